@@ -1,0 +1,32 @@
+// Package config reads what describes a cluster: Hadoop's XML, node lists, timed events and scenario files.
+package config
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A Scenario is everything that a run needs besides its workload. Runs share it and never change it.
+type Scenario struct {
+	Scheduler string // a registered name, such as "capacity"
+	Hadoop    model.Config
+	Nodes     []model.NodeSpec
+	Events    []Event // those of one millisecond run in this order
+	Seed      uint64
+	Until     sim.Time // the run stops here; 0 lets it run to its end
+	// Nudge moves heartbeat phases and arrivals by a seeded fraction of a second, to show how much
+	// of a result is chance.
+	Nudge           bool
+	EveryHeartbeat  bool
+	CheckInvariants bool
+}
+
+// An Event is something done to the cluster at a set time.
+type Event struct {
+	At     sim.Time
+	Action string
+	Target string
+	Value  string        // the action's argument, if it takes one
+	Hadoop *model.Config // for refresh-queues: the configuration from then on
+	Source model.Source
+}

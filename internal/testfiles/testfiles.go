@@ -1,0 +1,33 @@
+// Package testfiles finds files for tests: the repository's own, and the corpus kept beside it.
+package testfiles
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Root returns the repository's top folder.
+func Root() string {
+	dir, err := os.Getwd()
+	for err == nil && dir != filepath.Dir(dir) {
+		if _, missing := os.Stat(filepath.Join(dir, "go.mod")); missing == nil {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
+	panic("tests must run inside the repository")
+}
+
+// SharedRoot returns the folder that holds the corpus, which may not exist.
+func SharedRoot() string { return filepath.Join(filepath.Dir(Root()), "shared") }
+
+// Shared returns the path of a file under SharedRoot, such as "corpus/traces", and skips the test without it.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(SharedRoot(), filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("needs ../shared/%s, which is not part of the repository", name)
+	}
+	return path
+}

@@ -1,0 +1,98 @@
+package model
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Config is a cluster's Hadoop configuration, already read from its files. Runs share it and never change it.
+type Config struct {
+	// Site holds core-site, yarn-site, mapred-site and resource-types, under any overrides.
+	Site Properties
+	// Capacity is Site with capacity-scheduler.xml laid over it, under the same overrides.
+	Capacity Properties
+	// Allocations is the root element of the Fair scheduler's file, or nil without one.
+	Allocations *Element
+	// ResourceTypes names the custom resource types: the first is type 2 of a Resource.
+	ResourceTypes []string
+	// Release is the Hadoop release whose files these are. It only relaxes what is refused.
+	Release Release
+}
+
+// A Release is a Hadoop version such as {2, 7, 3}. The zero value means the current one, 3.4.1.
+type Release [3]int
+
+// Before reports whether r is older than the given release.
+func (r Release) Before(major, minor, patch int) bool {
+	if r == (Release{}) {
+		r = Release{3, 4, 1}
+	}
+	return slices.Compare(r[:], []int{major, minor, patch}) < 0
+}
+
+// Properties maps Hadoop property names to values, with variables expanded and deprecated names replaced.
+type Properties map[string]Property
+
+// A Property is a value and where it was set.
+type Property struct {
+	Value  string
+	Source Source
+}
+
+// With returns a copy of p with one value replaced.
+func (p Properties) With(key, value string, source Source) Properties {
+	changed := make(Properties, len(p)+1)
+	maps.Copy(changed, p)
+	changed[key] = Property{value, source}
+	return changed
+}
+
+// An Element is a node of an XML file.
+type Element struct {
+	Name       string
+	Attributes map[string]string
+	Text       string // the element's own character data, not trimmed
+	Children   []*Element
+	Source     Source
+}
+
+// A Source is a place in an input. Line is 0 where there are no lines, as for a flag.
+type Source struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+func (s Source) String() string {
+	if s.Line == 0 {
+		return s.File
+	}
+	return fmt.Sprintf("%s:%d", s.File, s.Line)
+}
+
+// A Finding is something wrong with a setting. As an error it is a refusal; otherwise a warning.
+type Finding struct {
+	Source
+	Setting string `json:"setting,omitempty"`
+	Message string `json:"message"`
+}
+
+func (f Finding) Error() string {
+	text := f.Message
+	if f.Setting != "" {
+		text = f.Setting + ": " + text
+	}
+	if f.File != "" {
+		text = f.String() + ": " + text
+	}
+	return text
+}
+
+// A NodeSpec describes one machine of the cluster.
+type NodeSpec struct {
+	Name        string
+	Rack        string
+	Label       string // its partition; empty for the default one
+	Capacity    Resource
+	CostPerHour float64
+}

@@ -1,0 +1,110 @@
+package model
+
+import "yarnsim/sim"
+
+// An AppID is an application's position in the workload.
+type AppID int32
+
+// A NodeID is a node's position in the cluster. Nodes that join later take the next numbers.
+type NodeID int32
+
+// A QueueID numbers the queues of a run from 0, parents before their children.
+type QueueID int32
+
+// An Observer is told what happens in a run, in order of time. It must not keep the pointers.
+type Observer interface {
+	// NodeChanged is called when a node joins, leaves or is resized.
+	NodeChanged(now sim.Time, node *NodeReport)
+	// QueueDefined is called when a queue appears, and when its guarantee or maximum has changed.
+	QueueDefined(now sim.Time, queue *QueueReport)
+	// QueueUsed gives a leaf queue's figures, over all partitions, at the end of a millisecond in which they moved.
+	QueueUsed(now sim.Time, queue QueueID, usage *Usage)
+	// ContainerAllocated is called when the scheduler grants a container.
+	ContainerAllocated(container *ContainerReport)
+	// ContainerEnded is called once for each container: at its release, or when the run ends.
+	ContainerEnded(container *ContainerReport)
+	// AppEnded is called once for each application: when it is over, or when the run ends.
+	AppEnded(app *AppReport)
+}
+
+// A NodeReport says what a node offers from now on.
+type NodeReport struct {
+	ID NodeID
+	NodeSpec
+	Active bool // whether the scheduler counts it
+}
+
+// A QueueReport places a queue in the tree. Amounts are summed over partitions.
+type QueueReport struct {
+	ID        QueueID
+	Parent    QueueID // -1 for the root
+	Path      string
+	Guarantee Resource // under Fair, the steady share
+	Maximum   Resource // never above the cluster
+}
+
+// Usage is what a queue or an application holds and asks for. Used leaves out Reserved.
+type Usage struct {
+	Used, Pending, Reserved Resource
+}
+
+// A ContainerReport is the life of a container as the ResourceManager saw it.
+type ContainerReport struct {
+	App       AppID
+	Attempt   int32 // from 1
+	Number    int32 // within the attempt; reservations use up numbers
+	Queue     QueueID
+	Node      NodeID
+	IsAM      bool
+	Locality  Locality
+	Exit      Exit
+	Size      Resource
+	Allocated sim.Time
+	Released  sim.Time // Never while it is held
+}
+
+// Locality says how near a container is to a host that its request named.
+type Locality uint8
+
+// The levels of locality.
+const (
+	NoPreference Locality = iota // the request named no host or rack
+	NodeLocal
+	RackLocal
+	OffSwitch
+)
+
+func (l Locality) String() string { return [...]string{"", "node", "rack", "off-switch"}[l] }
+
+// An Exit says why a container ended.
+type Exit uint8
+
+// The ways in which a container ends.
+const (
+	NotExited Exit = iota
+	Succeeded
+	Released
+	Preempted
+	Expired
+	Lost
+	Failed
+	Killed
+)
+
+func (e Exit) String() string {
+	return [...]string{"", "succeeded", "released", "preempted", "expired", "lost", "failed", "killed"}[e]
+}
+
+// An AppReport is the life of an application. Moments that never came are sim.Never.
+type AppReport struct {
+	ID          AppID
+	Queue       string // the full path after placement; empty if no queue took it
+	State       string // FINISHED, FAILED, KILLED, or the state it was left in: NEW if never submitted
+	Diagnostics string
+	Attempts    int
+	Submitted   sim.Time
+	AMAllocated sim.Time
+	Finished    sim.Time
+	Waits       []Wait
+	Left        Usage // what it held and asked for when the run ended before it
+}

@@ -1,0 +1,166 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/sim"
+)
+
+// Settings reads typed values from Properties by the rules of Hadoop's Configuration. A value
+// that does not parse gives the default and is kept for Err, so a caller reads everything and checks once.
+type Settings struct {
+	properties Properties
+	read       map[string]bool
+	err        error
+	warnings   []Finding
+}
+
+// NewSettings returns a reader of p.
+func NewSettings(p Properties) *Settings {
+	return &Settings{properties: p, read: map[string]bool{}}
+}
+
+// Raw returns a value as written, and whether it is set.
+func (s *Settings) Raw(key string) (string, bool) {
+	property, ok := s.properties[key]
+	if ok {
+		s.read[key] = true
+	}
+	return property.Value, ok
+}
+
+// Has reports whether key is set.
+func (s *Settings) Has(key string) bool {
+	_, ok := s.Raw(key)
+	return ok
+}
+
+// String returns a trimmed value.
+func (s *Settings) String(key, fallback string) string {
+	if value, ok := s.Raw(key); ok {
+		return strings.TrimSpace(value)
+	}
+	return fallback
+}
+
+// List returns the trimmed, non-empty items of a value separated by commas or line ends.
+func (s *Settings) List(key string) []string {
+	var items []string
+	for _, item := range strings.FieldsFunc(s.String(key, ""), func(r rune) bool { return r == ',' || r == '\n' }) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// Int returns a decimal or 0x-prefixed whole number.
+func (s *Settings) Int(key string, fallback int64) int64 {
+	if !s.Has(key) {
+		return fallback
+	}
+	text, base := s.String(key, ""), 10
+	if strings.HasPrefix(strings.ToLower(strings.TrimPrefix(text, "-")), "0x") {
+		base = 0
+	}
+	n, err := strconv.ParseInt(text, base, 64)
+	if err != nil {
+		s.Refuse(key, "%q is not a whole number", text)
+		return fallback
+	}
+	return n
+}
+
+// Millis returns a span of milliseconds, which must be no less than least.
+func (s *Settings) Millis(key string, fallback, least sim.Time) sim.Time {
+	span := sim.Time(s.Int(key, int64(fallback)))
+	if span < least {
+		s.Refuse(key, "must be at least %d, not %d", least, span)
+		return fallback
+	}
+	return span
+}
+
+// Float returns a number rounded as Java's float.
+func (s *Settings) Float(key string, fallback float32) float32 {
+	if !s.Has(key) {
+		return fallback
+	}
+	n, err := ParseFloat(s.String(key, ""), 32)
+	if err != nil {
+		s.Refuse(key, "%v", err)
+		return fallback
+	}
+	return float32(n)
+}
+
+// Bool returns true or false in any case. Like Hadoop it takes other text for the default, but it warns.
+func (s *Settings) Bool(key string, fallback bool) bool {
+	switch text := s.String(key, ""); strings.ToLower(text) {
+	case "true":
+		return true
+	case "false":
+		return false
+	case "":
+	default:
+		s.Warn(key, "%q is neither true nor false, so Hadoop takes %t", text, fallback)
+	}
+	return fallback
+}
+
+// Keys returns the names that start with prefix, sorted.
+func (s *Settings) Keys(prefix string) []string {
+	var keys []string
+	for key := range s.properties {
+		if strings.HasPrefix(key, prefix) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// Unread returns the names that start with prefix and that nothing has asked for, sorted.
+func (s *Settings) Unread(prefix string) []string {
+	return slices.DeleteFunc(s.Keys(prefix), func(key string) bool { return s.read[key] })
+}
+
+// Refuse records that key's value cannot be used. Only the first refusal is kept.
+func (s *Settings) Refuse(key, format string, args ...any) {
+	if s.err == nil {
+		s.err = s.finding(key, format, args)
+	}
+}
+
+// Warn records that key's value loads but is unlikely to be meant.
+func (s *Settings) Warn(key, format string, args ...any) {
+	if warning := s.finding(key, format, args); !slices.Contains(s.warnings, warning) {
+		s.warnings = append(s.warnings, warning)
+	}
+}
+
+// Err returns the first refusal, as a Finding, or nil.
+func (s *Settings) Err() error { return s.err }
+
+// Warnings returns the warnings in the order in which they were recorded.
+func (s *Settings) Warnings() []Finding { return s.warnings }
+
+func (s *Settings) finding(key, format string, args []any) Finding {
+	return Finding{Source: s.properties[key].Source, Setting: key, Message: fmt.Sprintf(format, args...)}
+}
+
+// ParseFloat reads a number as Java does, which allows blanks around it and an f or d after it.
+func ParseFloat(text string, bits int) (float64, error) {
+	number := strings.TrimSpace(text)
+	if last := len(number) - 1; last > 0 && strings.ContainsRune("fFdD", rune(number[last])) {
+		number = number[:last]
+	}
+	n, err := strconv.ParseFloat(number, bits)
+	if err != nil || strings.ContainsAny(number, "_nN") {
+		return 0, fmt.Errorf("%q is not a number", text)
+	}
+	return n, nil
+}

@@ -1,0 +1,70 @@
+// Package traces holds the workload type and its native format: one flat table, in Parquet or CSV.
+// Its sub-packages read foreign formats. It knows nothing of the simulator.
+package traces
+
+// The application types.
+const (
+	Generic   = "generic"
+	MapReduce = "mapreduce"
+	Spark     = "spark"
+	Service   = "service"
+	Gang      = "gang"
+	Tez       = "tez"
+)
+
+// A Workload is a list of applications, with every default filled in. Runs share it and never change it.
+type Workload struct {
+	// Apps is in order of SubmitMs, then of first row.
+	Apps []App
+	// OriginMs is the epoch time of millisecond 0, or 0 if the trace has no calendar.
+	OriginMs int64
+}
+
+// An App is one application. Times are milliseconds from the origin; nil means not given.
+type App struct {
+	ID, Name, Tags string
+	Type           string
+	Queue, User    string // as submitted, before placement rules
+	SubmitMs       int64
+	Priority       *int64
+	AMMemoryMB     int32
+	AMVCores       int32
+	DeadlineMs     *int64
+	KilledMs       *int64   // its owner kills it then, if it has not ended
+	AfterApps      []string // it is submitted ThinkMs after these end, and not at SubmitMs
+	ThinkMs        int64
+	ParentApp      string // the launcher that submits it
+	// Conf holds the application's own properties, such as spark.executor.cores: one column conf.<key> each.
+	Conf     map[string]string
+	Recorded *Recorded
+	Tasks    []Tasks
+}
+
+// Recorded is what became of an application on the cluster that the trace comes from.
+type Recorded struct {
+	StartMs   *int64 // its AM was allocated
+	FinishMs  *int64
+	State     string // FINISHED, FAILED or KILLED; empty if it had not ended
+	Estimated bool   // its tasks were estimated, not measured
+}
+
+// Tasks is a row of the trace: a group of identical tasks.
+type Tasks struct {
+	Stage        string
+	After        []string // stages that must finish first
+	DelayMs      int64    // the AM's own time between the end of those and the start of this stage
+	Count        int32
+	MemoryMB     int32 // as asked, before rounding
+	VCores       int32
+	PeakMemoryMB int32 // what a task really uses; 0 if unknown
+	DurationMs   int64 // one task's own work, without launch or waiting
+	Hosts        []string
+	Label        string
+	Resources    []Amount
+}
+
+// An Amount is a quantity of a custom resource type, such as yarn.io/gpu.
+type Amount struct {
+	Type  string
+	Value int64
+}

@@ -1,0 +1,104 @@
+// Package importer turns files of foreign formats into one workload. It walks folders and archives,
+// lets each format recognise its own files, reads them on all cores, and joins what they say of each
+// application. Package formats lists the formats that yarnsim knows.
+package importer
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"yarnsim/traces"
+)
+
+// A Format reads one kind of file. Its functions are called from several goroutines at once.
+type Format struct {
+	// Name is how messages speak of it, such as "job history".
+	Name string
+	// Recognize reports whether the file is of this format. Head is its first 64 KiB, after
+	// decompression and without a byte order mark, and is valid only during the call.
+	Recognize func(file *File, head []byte) bool
+	// Read reads one file. If it fails, all that it added is dropped and the file counts as skipped.
+	// The error should give the line or row; the importer adds the file's name.
+	Read func(file *File, out *Output) error
+	// Group is optional. Files for which it returns the same key, other than "", are pieces of one
+	// stream: Read is called once, and its File gives them end to end, in the order of their names,
+	// with numbers compared as numbers.
+	Group func(file *File) string
+	// Combine is optional. It makes one Part of all this format's parts that have the same ID, such as
+	// the attempts of one application, and is also called for a single part. They come in the order
+	// of their files. Without it they are joined like the parts of different formats.
+	Combine func(parts []Part) Part
+	// Codecs are compressions that only this format uses. Gzip, zstd and zip are always known.
+	Codecs []Codec
+}
+
+// A Codec is a compression, known by the bytes that its streams start with.
+type Codec struct {
+	Magic string
+	Open  func(compressed io.Reader) (io.ReadCloser, error)
+}
+
+// A Part is what one source knows of one application. A field left at its zero value is not known: it
+// comes from another source or gets the trace's default. Times are on the source's own scale, which
+// is epoch milliseconds if it has a calendar.
+//
+// Parts are joined if their ID is a YARN application id, or their format has Combine. Any other ID
+// is local to its file, and gains the file's name if another file uses it too.
+type Part struct {
+	traces.App
+	// Submission is the basis of SubmitMs, Queue, User, Name and the recorded times.
+	Submission Basis
+	// Work is the basis of Type, Tasks, Conf and the AM's size.
+	Work Basis
+	// Warnings are reported only if this part's Work is the one that is used.
+	Warnings []string
+	// Detail is the format's own, from Read to Combine.
+	Detail any
+}
+
+// A Basis says how a source knows something. Of two sources, the more trusted one wins.
+type Basis struct {
+	Trust Trust
+	// Note is for the summary, which counts the applications that share it: "task times from bytes".
+	Note string
+}
+
+// Trust is how well a source knows something.
+type Trust uint8
+
+// The levels of trust.
+const (
+	Unknown   Trust = iota // the source does not say; an application that no source gives a Submission is dropped
+	Estimated              // from a model or from totals
+	Inferred               // from recorded times of something close to it
+	Measured               // recorded as such
+)
+
+// String returns the word that the summary uses.
+func (t Trust) String() string { return [...]string{"unknown", "estimated", "inferred", "measured"}[t] }
+
+// An Output takes what one call of Read finds.
+type Output struct {
+	parts    []Part
+	warnings []string
+}
+
+// Add hands over what the file says of one application.
+func (o *Output) Add(part Part) { o.parts = append(o.parts, part) }
+
+// Warnf tells the user something about the file; the importer adds its name.
+func (o *Output) Warnf(format string, args ...any) {
+	o.warnings = append(o.warnings, fmt.Sprintf(format, args...))
+}
+
+var yarnID = regexp.MustCompile(`^application_\d+_\d+$`)
+
+// ApplicationID returns the YARN application id of a MapReduce job id, and any other id as it is.
+func ApplicationID(jobID string) string {
+	if id := "application_" + strings.TrimPrefix(jobID, "job_"); strings.HasPrefix(jobID, "job_") && yarnID.MatchString(id) {
+		return id
+	}
+	return jobID
+}

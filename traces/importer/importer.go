@@ -1,0 +1,198 @@
+package importer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// An Importer reads files of the formats that it was made with.
+type Importer struct {
+	// Options holds the formats' own settings, to be set before Import.
+	Options *flag.FlagSet
+	// Strict makes a file that cannot be read an error, instead of skipping it.
+	Strict bool
+	// Progress, if set, is told how many of the files' bytes have been read. Calls do not overlap.
+	Progress func(done, total int64)
+
+	formats []Format
+	codecs  []Codec
+}
+
+// New returns an importer. Each argument declares a format's options and returns the format.
+// A file belongs to the first format that recognises it.
+func New(formats ...func(options *flag.FlagSet) Format) *Importer {
+	im := &Importer{Options: flag.NewFlagSet("import", flag.ContinueOnError), codecs: slices.Clone(commonCodecs)}
+	for _, newFormat := range formats {
+		format := newFormat(im.Options)
+		im.formats = append(im.formats, format)
+		im.codecs = append(im.codecs, format.Codecs...)
+	}
+	return im
+}
+
+// A Reply is a file that is already in memory, such as a server's answer.
+type Reply struct {
+	Name string
+	Body []byte
+}
+
+// A task is one call of a format's Read, and its outcome.
+type task struct {
+	file   *File
+	format *Format
+	out    Output
+	err    error
+}
+
+// Import reads the files and folders at paths, and any replies, into one workload.
+// The result does not depend on the number of cores.
+func (im *Importer) Import(ctx context.Context, paths []string, replies ...Reply) (*Result, error) {
+	list := listing{seen: map[string]bool{}}
+	defer list.close()
+	for _, reply := range replies {
+		open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(reply.Body)), nil }
+		list.files = append(list.files, &File{Name: reply.Name, stored: open, size: int64(len(reply.Body))})
+	}
+	for _, path := range paths {
+		if err := list.add(path); err != nil {
+			return nil, err
+		}
+	}
+	if im.Strict && len(list.skipped) > 0 {
+		return nil, list.skipped[0]
+	}
+	tasks := make([]*task, len(list.files))
+	for i, file := range list.files {
+		file.ctx, file.codecs = ctx, im.codecs
+		tasks[i] = &task{file: file}
+	}
+	if err := im.each(ctx, tasks, im.recognize); err != nil {
+		return nil, err
+	}
+	tasks = group(tasks)
+	if err := im.each(ctx, tasks, im.reader(tasks)); err != nil {
+		return nil, err
+	}
+	return assemble(tasks, list.skipped)
+}
+
+// each runs step on all cores, for the tasks that have not failed. When strict, it returns the first
+// failure in the order of the tasks: those that began before a failure are left to end.
+func (im *Importer) each(ctx context.Context, tasks []*task, step func(*task) error) error {
+	workers, stopped := errgroup.WithContext(ctx)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, t := range tasks {
+		if stopped.Err() != nil {
+			break
+		}
+		if t.err == nil {
+			workers.Go(func() error {
+				if t.err = step(t); im.Strict {
+					return t.err
+				}
+				return nil
+			})
+		}
+	}
+	if failed := workers.Wait(); failed == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	first := tasks[slices.IndexFunc(tasks, func(t *task) bool { return t.err != nil })]
+	return Skipped{first.file.Name, cause(first.err)}
+}
+
+var errUnknownFormat = errors.New("not in a format that yarnsim imports (see 'yarnsim import --help')")
+
+func (im *Importer) recognize(t *task) error {
+	r, err := t.file.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	head := make([]byte, headBytes)
+	// A stream that breaks off may still be of use to its format, so that error waits.
+	n, err := io.ReadFull(r, head)
+	for i, format := range im.formats {
+		if format.Recognize(t.file, head[:n]) {
+			t.format = &im.formats[i]
+			return nil
+		}
+	}
+	switch {
+	case err == io.EOF:
+		return errors.New("it is empty")
+	case err != nil && err != io.ErrUnexpectedEOF:
+		return err
+	}
+	return errUnknownFormat
+}
+
+// group replaces the tasks of each group of files by one.
+func group(tasks []*task) []*task {
+	type key struct {
+		format *Format
+		name   string
+	}
+	groups := map[key]*File{}
+	var grouped []*task
+	for _, t := range tasks {
+		k := key{format: t.format}
+		if t.format != nil && t.format.Group != nil {
+			k.name = t.format.Group(t.file)
+		}
+		if k.name == "" {
+			grouped = append(grouped, t)
+			continue
+		}
+		if groups[k] == nil {
+			groups[k] = &File{ctx: t.file.ctx}
+			grouped = append(grouped, &task{file: groups[k], format: t.format})
+		}
+		whole := groups[k]
+		whole.pieces = append(whole.pieces, t.file)
+		slices.SortFunc(whole.pieces, func(a, b *File) int { return compareNames(a.Name, b.Name) })
+		whole.Name, whole.size = whole.pieces[0].Name, whole.size+t.file.size
+	}
+	return grouped
+}
+
+// reader returns the step that reads a task's file and reports progress.
+func (im *Importer) reader(tasks []*task) func(*task) error {
+	var lock sync.Mutex
+	var done, total int64
+	for _, t := range tasks {
+		if t.err == nil {
+			total += t.file.size
+		}
+	}
+	return func(t *task) error {
+		left := t.file.size // a file counts once, however often or partly it is read
+		advance := func(n int64) {
+			lock.Lock()
+			defer lock.Unlock()
+			n = min(n, left)
+			left, done = left-n, done+n
+			if im.Progress != nil && n > 0 {
+				im.Progress(done, total)
+			}
+		}
+		defer advance(t.file.size)
+		for _, file := range append([]*File{t.file}, t.file.pieces...) {
+			file.onRead = func(n int) { advance(int64(n)) }
+		}
+		if err := t.format.Read(t.file, &t.out); err != nil {
+			t.out = Output{}
+			return fmt.Errorf("%s: %w", t.format.Name, cause(err))
+		}
+		return nil
+	}
+}

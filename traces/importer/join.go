@@ -1,0 +1,226 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"yarnsim/traces"
+)
+
+// A Result is an imported workload, and how it came about.
+type Result struct {
+	Workload *traces.Workload
+	Files    []Count // the files read, by format
+	// Submissions and Work count the applications by the source that was used for each.
+	Submissions, Work []Count
+	Skipped           []Skipped
+	Warnings          []string
+}
+
+// A Count is a number of files or applications that have a format and a basis in common.
+type Count struct {
+	Format string
+	Basis
+	N int
+}
+
+// Skipped is a file that could not be read.
+type Skipped struct {
+	Name string
+	Err  error
+}
+
+// Error names the file and the cause.
+func (s Skipped) Error() string { return s.Name + ": " + s.Err.Error() }
+
+func tally(counts []Count, format string, basis Basis, n int) []Count {
+	i := slices.IndexFunc(counts, func(c Count) bool { return c.Format == format && c.Basis == basis })
+	if i < 0 {
+		return append(counts, Count{format, basis, n})
+	}
+	counts[i].N += n
+	return counts
+}
+
+// A sourced is a part and the format that it came from.
+type sourced struct {
+	*Part
+	format *Format
+}
+
+// assemble joins what the tasks found into a workload.
+func assemble(tasks []*task, skipped []Skipped) (*Result, error) {
+	result := &Result{Skipped: skipped}
+	separateLocalIDs(tasks)
+	var ids []string
+	byID := map[string][]sourced{}
+	for _, t := range tasks {
+		if t.err != nil {
+			result.Skipped = append(result.Skipped, Skipped{t.file.Name, cause(t.err)})
+			continue
+		}
+		result.Files = tally(result.Files, t.format.Name, Basis{}, max(1, len(t.file.pieces)))
+		for _, warning := range t.out.warnings {
+			result.Warnings = append(result.Warnings, t.file.Name+": "+warning)
+		}
+		for i := range t.out.parts {
+			part := &t.out.parts[i]
+			if byID[part.ID] == nil {
+				ids = append(ids, part.ID)
+			}
+			byID[part.ID] = append(byID[part.ID], sourced{part, t.format})
+		}
+	}
+	apps := make([]traces.App, 0, len(ids))
+	for _, id := range ids {
+		if app, ok := result.join(combine(byID[id])); ok {
+			apps = append(apps, app)
+		}
+	}
+	if len(apps) == 0 {
+		return nil, result.nothingFound()
+	}
+	result.Workload = &traces.Workload{Apps: apps}
+	return result, nil
+}
+
+func (r *Result) nothingFound() error {
+	if len(r.Skipped) == 1 && len(r.Files) == 0 {
+		return r.Skipped[0]
+	}
+	var reasons []string
+	for _, skipped := range r.Skipped {
+		reasons = append(reasons, skipped.Error())
+	}
+	return errors.New(strings.Join(append([]string{"found no application to import"}, firstFew(append(reasons, r.Warnings...))...), "\n  "))
+}
+
+// firstFew keeps a list of messages to a screenful.
+func firstFew(messages []string) []string {
+	const most = 20
+	if len(messages) <= most {
+		return messages
+	}
+	return append(messages[:most:most], fmt.Sprintf("and %d more", len(messages)-most))
+}
+
+// separateLocalIDs keeps apart the applications of two files that both count from job 1.
+func separateLocalIDs(tasks []*task) {
+	owners, prefixes := map[string]*task{}, map[string]bool{}
+	for _, t := range tasks {
+		if t.err != nil || t.format.Combine != nil {
+			continue
+		}
+		clash := false
+		for i := range t.out.parts {
+			if id := t.out.parts[i].ID; !yarnID.MatchString(id) {
+				owners[id] = cmp.Or(owners[id], t)
+				clash = clash || owners[id] != t
+			}
+		}
+		if clash {
+			// Ids are listed with spaces between them, so they hold none.
+			prefix := strings.Join(strings.Fields(filepath.Base(t.file.Name)), "_") + ":"
+			for prefixes[prefix] {
+				prefix += ":"
+			}
+			prefixes[prefix] = true
+			addPrefix(t.out.parts, prefix)
+		}
+	}
+}
+
+func addPrefix(parts []Part, prefix string) {
+	rename := func(id *string) {
+		if *id != "" && !yarnID.MatchString(*id) {
+			*id = prefix + *id
+		}
+	}
+	for i := range parts {
+		part := &parts[i]
+		rename(&part.ID)
+		rename(&part.ParentApp)
+		part.AfterApps = slices.Clone(part.AfterApps)
+		for j := range part.AfterApps {
+			rename(&part.AfterApps[j])
+		}
+	}
+}
+
+// combine lets each format that wants to make one part of its own parts of an application.
+func combine(parts []sourced) []sourced {
+	var combined []sourced
+	for _, part := range parts {
+		sameFormat := func(other sourced) bool { return other.format == part.format }
+		if part.format.Combine == nil {
+			combined = append(combined, part)
+		} else if !slices.ContainsFunc(combined, sameFormat) {
+			var own []Part
+			for _, other := range parts {
+				if sameFormat(other) {
+					own = append(own, *other.Part)
+					other.Detail = nil // it can be large
+				}
+			}
+			combined = append(combined, sourced{new(part.format.Combine(own)), part.format})
+		}
+	}
+	return combined
+}
+
+// join takes each field of an application from the most trusted source that has it.
+func (r *Result) join(parts []sourced) (app traces.App, ok bool) {
+	app.ID = parts[0].ID
+	slices.SortStableFunc(parts, func(a, b sourced) int { return cmp.Compare(b.Submission.Trust, a.Submission.Trust) })
+	if parts[0].Submission.Trust == Unknown {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is left out: only %s mentions it, without its submission", app.ID, parts[0].format.Name))
+		return app, false
+	}
+	r.Submissions = tally(r.Submissions, parts[0].format.Name, parts[0].Submission, 1)
+	app.SubmitMs = parts[0].SubmitMs
+	for _, part := range parts {
+		fillSubmission(&app, &part.App)
+	}
+
+	slices.SortStableFunc(parts, func(a, b sourced) int { return cmp.Compare(b.Work.Trust, a.Work.Trust) })
+	best := parts[0]
+	r.Work = tally(r.Work, best.format.Name, best.Work, 1)
+	for _, warning := range best.Warnings {
+		r.Warnings = append(r.Warnings, app.ID+": "+warning)
+	}
+	app.Tasks, app.Conf = best.Tasks, maps.Clone(best.Conf)
+	for _, part := range parts {
+		app.Type = cmp.Or(app.Type, part.Type)
+		app.AMMemoryMB = cmp.Or(app.AMMemoryMB, part.AMMemoryMB)
+		app.AMVCores = cmp.Or(app.AMVCores, part.AMVCores)
+	}
+	if app.Recorded != nil {
+		app.Recorded.Estimated = best.Work.Trust <= Estimated || best.Recorded != nil && best.Recorded.Estimated
+	}
+	return app, true
+}
+
+func fillSubmission(app, from *traces.App) {
+	app.Name = cmp.Or(app.Name, from.Name)
+	app.Tags = cmp.Or(app.Tags, from.Tags)
+	app.Queue = cmp.Or(app.Queue, from.Queue)
+	app.User = cmp.Or(app.User, from.User)
+	app.Priority = cmp.Or(app.Priority, from.Priority)
+	app.DeadlineMs = cmp.Or(app.DeadlineMs, from.DeadlineMs)
+	app.KilledMs = cmp.Or(app.KilledMs, from.KilledMs)
+	app.ParentApp = cmp.Or(app.ParentApp, from.ParentApp)
+	if app.AfterApps == nil {
+		app.AfterApps, app.ThinkMs = from.AfterApps, from.ThinkMs
+	}
+	if from.Recorded != nil {
+		app.Recorded = cmp.Or(app.Recorded, &traces.Recorded{})
+		app.Recorded.StartMs = cmp.Or(app.Recorded.StartMs, from.Recorded.StartMs)
+		app.Recorded.FinishMs = cmp.Or(app.Recorded.FinishMs, from.Recorded.FinishMs)
+		app.Recorded.State = cmp.Or(app.Recorded.State, from.Recorded.State)
+	}
+}

@@ -1,0 +1,137 @@
+package importer
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A listing is the files under some paths, each once, in a fixed order.
+type listing struct {
+	files    []*File
+	skipped  []Skipped
+	archives []io.Closer
+	seen     map[string]bool
+}
+
+// add lists a path that the user named, which therefore must exist.
+func (l *listing) add(name string) error {
+	info, err := os.Stat(name)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, cause(err))
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s: a pipe or device cannot be imported; save it to a file first", name)
+	}
+	l.visit(name)
+	return nil
+}
+
+func (l *listing) visit(name string) {
+	if err := l.tryVisit(name); err != nil {
+		l.skipped = append(l.skipped, Skipped{name, cause(err)})
+	}
+}
+
+func (l *listing) tryVisit(name string) error {
+	// Links are followed, so a file can be met twice, and a folder within itself.
+	target, err := filepath.EvalSymlinks(name)
+	if err == nil {
+		target, err = filepath.Abs(target)
+	}
+	if err != nil || l.seen[target] {
+		return err
+	}
+	l.seen[target] = true
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		entries, err := os.ReadDir(name)
+		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNames(a.Name(), b.Name()) })
+		for _, entry := range entries {
+			if !hidden(entry.Name()) {
+				l.visit(filepath.Join(name, entry.Name()))
+			}
+		}
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("not a regular file")
+	case isZip(name):
+		return l.addArchive(name)
+	}
+	open := func() (io.ReadCloser, error) { return os.Open(name) }
+	l.files = append(l.files, &File{Name: name, stored: open, size: info.Size(), onDisk: true})
+	return nil
+}
+
+func (l *listing) addArchive(name string) error {
+	archive, err := zip.OpenReader(name)
+	if err != nil {
+		return err
+	}
+	l.archives = append(l.archives, archive)
+	slices.SortStableFunc(archive.File, func(a, b *zip.File) int { return compareNames(a.Name, b.Name) })
+	for _, member := range archive.File {
+		if !member.FileInfo().IsDir() && !hidden(path.Base(member.Name)) {
+			l.files = append(l.files, &File{Name: name + "/" + member.Name, stored: member.Open, size: int64(member.UncompressedSize64)})
+		}
+	}
+	return nil
+}
+
+func (l *listing) close() {
+	for _, archive := range l.archives {
+		archive.Close()
+	}
+}
+
+// hidden follows Hadoop's convention, which covers checksums and _SUCCESS markers.
+func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
+
+func isZip(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false // the error shows when the file is read
+	}
+	defer file.Close()
+	var magic [4]byte
+	_, err = io.ReadFull(file, magic[:])
+	return err == nil && string(magic[:]) == "PK\x03\x04"
+}
+
+// cause drops the operation and path from a file error, for a message that names the file itself.
+func cause(err error) error {
+	if pathErr, ok := err.(*fs.PathError); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// compareNames orders text with its numbers compared as numbers, so that events_2 precedes events_10.
+func compareNames(a, b string) int {
+	for a != "" && b != "" {
+		x, y := leadingDigits(a), leadingDigits(b)
+		if x == 0 || y == 0 {
+			x, y = 1, 1
+		}
+		if x != y {
+			return x - y
+		}
+		if order := strings.Compare(a[:x], b[:y]); order != 0 {
+			return order
+		}
+		a, b = a[x:], b[y:]
+	}
+	return len(a) - len(b)
+}
+
+func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }

@@ -1,0 +1,99 @@
+package table
+
+import (
+	"io"
+	"slices"
+	"unsafe"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+const (
+	batchRows = 512     // small enough for a batch of every column to stay in the cache
+	groupRows = 1 << 17 // a row group is held in memory, compressed, until it is complete
+)
+
+// A parquetSink gathers rows and hands them to the library a column at a time, which is several
+// times faster than by rows.
+type parquetSink struct {
+	writer  *parquet.Writer
+	batches [][batchRows]parquet.Value
+	rows    int // in the batches
+	grouped int // in the open row group
+}
+
+// orderedGroup keeps its fields in the order given, where parquet.Group sorts them by name.
+type orderedGroup struct {
+	parquet.Group
+	fields []parquet.Field
+}
+
+func (g orderedGroup) Fields() []parquet.Field { return g.fields }
+
+func newParquetSink(out io.Writer, columns []Column) *parquetSink {
+	nodes := [...]parquet.Node{
+		Text:  parquet.Encoded(parquet.String(), &parquet.Plain),
+		Int:   parquet.Int(64),
+		Float: parquet.Leaf(parquet.DoubleType),
+		Bool:  parquet.Leaf(parquet.BooleanType),
+	}
+	root := orderedGroup{Group: parquet.Group{}}
+	options := []parquet.WriterOption{
+		parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
+		parquet.DataPageStatistics(false), parquet.CreatedBy("yarnsim", "1", ""),
+	}
+	for _, column := range columns {
+		node := parquet.Optional(nodes[column.Type])
+		root.Group[column.Name] = node
+		root.fields = append(root.fields, parquet.Group{column.Name: node}.Fields()...)
+		if column.Type == Text { // the least and greatest name cost much and help no query
+			options = append(options, parquet.SkipPageBounds(column.Name))
+		}
+	}
+	return &parquetSink{
+		writer:  parquet.NewWriter(out, slices.Concat(options, []parquet.WriterOption{parquet.NewSchema("table", root)})...),
+		batches: make([][batchRows]parquet.Value, len(columns)),
+	}
+}
+
+func (s *parquetSink) put(column int, value parquet.Value) {
+	s.batches[column][s.rows] = value.Level(0, 1, column)
+}
+
+func (s *parquetSink) null(column int) {
+	s.batches[column][s.rows] = parquet.NullValue().Level(0, 0, column)
+}
+
+// text lends the library the string's own bytes, which it only copies.
+func (s *parquetSink) text(column int, value string) {
+	s.put(column, parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(value), len(value))))
+}
+
+func (s *parquetSink) endRow() error {
+	if s.rows++; s.rows < batchRows {
+		return nil
+	}
+	return s.flush()
+}
+
+func (s *parquetSink) flush() error {
+	rows := s.rows
+	s.rows = 0
+	for i, column := range s.writer.ColumnWriters() {
+		if _, err := column.WriteRowValues(s.batches[i][:rows]); err != nil {
+			return err
+		}
+	}
+	if s.grouped += rows; s.grouped < groupRows {
+		return nil
+	}
+	s.grouped = 0
+	return s.writer.Flush()
+}
+
+func (s *parquetSink) close() error {
+	if err := s.flush(); err != nil {
+		return err
+	}
+	return s.writer.Close()
+}

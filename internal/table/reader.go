@@ -1,0 +1,165 @@
+// Package table reads and writes flat tables, as CSV or Parquet, one row at a time.
+//
+// Readers and writers keep their first error, as bufio.Scanner does, so a caller handles the
+// cells of a row without a check after each and asks once, at the end.
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A source is a file in one of the formats.
+type source interface {
+	// next fills row, or returns io.EOF. The position is the line or row that an error should name.
+	next(row []cell) (position int64, err error)
+}
+
+// A Reader walks the rows of a table. Cells are addressed by the result of Column.
+type Reader struct {
+	name     string
+	unit     string // what position counts: "line" or "row"
+	position int64
+	columns  []string
+	source   source
+	row      []cell
+	file     io.Closer
+	err      error
+	// decimalComma says that the file comes from a place where 1.000 may be a thousand.
+	decimalComma bool
+}
+
+// Open opens a table, which must have the required columns. The content tells the format.
+func Open(path string, required ...string) (*Reader, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := NewReader(path, file, required...)
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	r.file = file
+	return r, nil
+}
+
+// NewReader is Open for a stream; name is what errors call it.
+// Parquet that does not come from a regular file is held in memory.
+func NewReader(name string, in io.Reader, required ...string) (*Reader, error) {
+	r := &Reader{name: name}
+	buffered := bufio.NewReaderSize(in, 64<<10)
+	head, err := buffered.Peek(len(parquetMagic))
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+	case IsParquet(head):
+		err = r.openParquet(in, buffered)
+	default:
+		err = r.openCSV(buffered, required)
+	}
+	if err == nil {
+		err = r.checkColumns(required)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	r.row = make([]cell, len(r.columns))
+	return r, nil
+}
+
+const parquetMagic = "PAR1"
+
+// IsParquet says whether a file that starts with head is Parquet.
+func IsParquet(head []byte) bool { return bytes.HasPrefix(head, []byte(parquetMagic)) }
+
+func (r *Reader) checkColumns(required []string) error {
+	seen := make(map[string]bool, len(r.columns))
+	for _, name := range r.columns {
+		if name != "" && seen[fold(name)] {
+			return fmt.Errorf("%stwo columns are named %q; remove one", r.headerPlace(), name)
+		}
+		seen[fold(name)] = true
+	}
+	for _, name := range required {
+		if !seen[fold(name)] {
+			return fmt.Errorf("%sno column %s; add one (required: %s; found: %.200s)",
+				r.headerPlace(), name, strings.Join(required, ", "), strings.Join(r.columns, ", "))
+		}
+	}
+	return nil
+}
+
+func (r *Reader) headerPlace() string {
+	if r.position == 0 {
+		return ""
+	}
+	return r.Place(r.position) + ": "
+}
+
+// fold makes "App ID" the same column as "app_id". What follows a dot is a name of the user's, and is kept.
+func fold(name string) string {
+	first, rest, dotted := strings.Cut(name, ".")
+	first = strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(first, "-", " "))), "_")
+	if dotted {
+		return first + "." + rest
+	}
+	return first
+}
+
+// Columns returns the names of the columns, in the file's order, in lower case up to the first dot.
+func (r *Reader) Columns() []string {
+	names := make([]string, len(r.columns))
+	for i, name := range r.columns {
+		names[i] = fold(name)
+	}
+	return names
+}
+
+// Column returns the index of a column, or -1, all of whose cells are empty.
+func (r *Reader) Column(name string) int { return slices.Index(r.Columns(), fold(name)) }
+
+// Next moves to the next row. It returns false at the end, and after any error.
+func (r *Reader) Next() bool {
+	if r.err != nil {
+		return false
+	}
+	position, err := r.source.next(r.row)
+	if err == io.EOF {
+		return false
+	}
+	r.position = position
+	if err != nil {
+		r.Failf("%w", err)
+	}
+	return err == nil
+}
+
+// Position returns the number of the current line (CSV) or row (Parquet), from 1.
+func (r *Reader) Position() int64 { return r.position }
+
+// Place words a position: "line 7" or "row 6".
+func (r *Reader) Place(position int64) string { return fmt.Sprintf("%s %d", r.unit, position) }
+
+// Failf records an error in the current row, unless there is one already, and adds the file and place.
+func (r *Reader) Failf(format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%s: %s: %w", r.name, r.Place(r.position), fmt.Errorf(format, args...))
+	}
+}
+
+// Err returns the first error.
+func (r *Reader) Err() error { return r.err }
+
+// Close closes the file that Open opened.
+func (r *Reader) Close() error {
+	if r.file == nil {
+		return nil
+	}
+	return r.file.Close()
+}

@@ -1,0 +1,122 @@
+// Package catalog lists the settings that yarnsim knows, and how far it models each. The warnings
+// about unknown and unmodelled settings and docs/configuration.md all come from it.
+//
+// The list is kept in settings/*.tsv, one file a topic. A file starts with "# Title", and each further
+// line holds a setting, its default, its status and a note, separated by tabs. In a setting, <queue>
+// stands for a queue's path, * for any text, and any other <word> for a name. An element of the Fair
+// scheduler's file is written as a path: queue/weight.
+package catalog
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A Status says how far a setting is modelled.
+type Status string
+
+// The statuses.
+const (
+	Modelled     Status = "modelled"
+	Approximated Status = "approximated"
+	Ignored      Status = "ignored"   // it bears on scheduling in Hadoop, but not here
+	NoEffect     Status = "no-effect" // it is a real setting that decides nothing in Hadoop's scheduling
+)
+
+// An Entry is one setting, or a family of them.
+type Entry struct {
+	Pattern string
+	Default string
+	Status  Status
+	Note    string
+	matcher *regexp.Regexp
+	literal int // how many characters of Pattern are not placeholders
+}
+
+// A Topic is the entries of one file.
+type Topic struct {
+	Title   string
+	Entries []Entry
+}
+
+//go:embed settings/*.tsv
+var files embed.FS
+
+var placeholder = regexp.MustCompile(`<[a-z-]+>|\*`)
+
+// Topics returns the whole catalogue, in order of file name.
+var Topics = sync.OnceValue(func() []Topic {
+	names, _ := fs.Glob(files, "settings/*.tsv")
+	topics := make([]Topic, len(names))
+	for i, name := range names {
+		text, _ := files.ReadFile(name)
+		topics[i] = parseTopic(string(text))
+	}
+	return topics
+})
+
+func parseTopic(text string) Topic {
+	title, rows, _ := strings.Cut(text, "\n")
+	topic := Topic{Title: strings.TrimPrefix(title, "# ")}
+	for row := range strings.SplitSeq(rows, "\n") {
+		if row == "" || row[0] == '#' {
+			continue
+		}
+		cells := append(strings.Split(row, "\t"), "", "", "")
+		entry := Entry{Pattern: cells[0], Default: cells[1], Status: Status(cells[2]), Note: cells[3]}
+		entry.literal = len(placeholder.ReplaceAllString(entry.Pattern, ""))
+		if entry.literal < len(entry.Pattern) {
+			entry.matcher = compile(entry.Pattern)
+		}
+		topic.Entries = append(topic.Entries, entry)
+	}
+	return topic
+}
+
+func compile(pattern string) *regexp.Regexp {
+	var expression strings.Builder
+	holes := placeholder.FindAllString(pattern, -1)
+	for i, text := range placeholder.Split(pattern, -1) {
+		expression.WriteString(regexp.QuoteMeta(text))
+		switch {
+		case i == len(holes):
+		case holes[i] == "<queue>":
+			expression.WriteString(`root(?:\..+)?`)
+		default:
+			expression.WriteString(`.+`)
+		}
+	}
+	return regexp.MustCompile(fmt.Sprintf("^%s$", expression.String()))
+}
+
+func (e Entry) matches(key string) bool {
+	if e.matcher == nil {
+		return key == e.Pattern
+	}
+	return e.matcher.MatchString(key)
+}
+
+// Lookup returns the entry that describes key most closely.
+func Lookup(key string) (best Entry, found bool) {
+	for _, topic := range Topics() {
+		for _, entry := range topic.Entries {
+			if entry.literal > best.literal && entry.matches(key) {
+				best, found = entry, true
+			}
+		}
+	}
+	return best, found
+}
+
+// IsDefault reports whether value means the same as the entry's default.
+func (e Entry) IsDefault(value string) bool {
+	value = strings.TrimSpace(value)
+	a, errA := strconv.ParseFloat(value, 64)
+	b, errB := strconv.ParseFloat(e.Default, 64)
+	return strings.EqualFold(value, e.Default) || errA == nil && errB == nil && a == b
+}

@@ -1,0 +1,77 @@
+package catalog
+
+import "strings"
+
+// Nearest returns the known setting that key most resembles, and how many edits lie between them.
+// Placeholders are filled from key, so that the answer names the same queue.
+func Nearest(key string) (nearest string, edits int) {
+	edits = len(key)
+	words := strings.Split(key, ".")
+	for _, topic := range Topics() {
+		for _, entry := range topic.Entries {
+			candidate, ok := fill(entry.Pattern, words)
+			if gap := len(candidate) - len(key); !ok || max(gap, -gap) >= edits {
+				continue
+			}
+			if d := Distance(key, candidate); d < edits {
+				nearest, edits = candidate, d
+			}
+		}
+	}
+	return nearest, edits
+}
+
+// fill replaces each placeholder of a pattern by the words that stand in its place.
+// The first placeholder takes all the words that the others leave.
+func fill(pattern string, words []string) (string, bool) {
+	if !placeholder.MatchString(pattern) {
+		return pattern, true
+	}
+	parts := strings.Split(pattern, ".")
+	spare := len(words) - len(parts)
+	if spare < -1 {
+		return "", false
+	}
+	at := 0
+	for i, part := range parts {
+		if !placeholder.MatchString(part) {
+			at++
+			continue
+		}
+		taken := words[min(at, len(words)):min(at+1+spare, len(words))]
+		at, spare = at+len(taken), 0
+		if part == "<queue>" && (len(taken) == 0 || Distance(taken[0], "root") > 1) {
+			taken = append([]string{"root"}, taken...)
+		} else if part == "<queue>" {
+			taken = append([]string{"root"}, taken[1:]...)
+		}
+		if len(taken) == 0 {
+			return "", false
+		}
+		parts[i] = strings.Join(taken, ".")
+	}
+	return strings.Join(parts, "."), true
+}
+
+// Distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
+func Distance(a, b string) int {
+	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		older, last, row = last, row, older
+		row[0] = i + 1
+		for j := range len(b) {
+			replace := last[j]
+			if a[i] != b[j] {
+				replace++
+			}
+			row[j+1] = min(replace, last[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}

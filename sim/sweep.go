@@ -1,0 +1,104 @@
+package sim
+
+import "slices"
+
+// A Listener says which sleeping pulses of a Sweep must run after all. Its answers may change only
+// when an event runs, never with time alone, and asking must change nothing.
+type Listener interface {
+	// Idle reports that no pulse is needed.
+	Idle() bool
+	// Needs reports whether the pulse with this index must run its next beat.
+	Needs(index uint64) bool
+}
+
+// A Sweep holds many pulses of one kind and period by phase. Between two events it passes over the
+// sleeping ones whose beats fall there, and runs those that its listener needs. So a beat that is not
+// needed costs one question, and none while the listener is idle or after a whole period of refusals.
+type Sweep struct {
+	clock    *Clock
+	listener Listener
+	period   Time
+	buckets  [][]member // by time modulo the period, each in order of rank
+	occupied ring
+	members  int
+}
+
+type member struct {
+	rank  uint64
+	pulse *Pulse
+}
+
+// NewSweep gives the clock its one sweep.
+func NewSweep(clock *Clock, period Time, listener Listener) *Sweep {
+	clock.sweep = &Sweep{clock: clock, listener: listener, period: period,
+		buckets: make([][]member, period), occupied: newRing(int(period))}
+	return clock.sweep
+}
+
+// Add takes in a pulse of the sweep's period, for good.
+func (s *Sweep) Add(p *Pulse) {
+	if p.sweep == nil && p.running {
+		s.insert(p, p.next)
+	}
+	p.sweep = s
+}
+
+func (s *Sweep) move(p *Pulse, beat Time) {
+	if p.running {
+		s.remove(p)
+	}
+	s.insert(p, beat)
+}
+
+func (s *Sweep) insert(p *Pulse, beat Time) {
+	p.phase = int(beat % s.period)
+	bucket := append(s.buckets[p.phase], member{})
+	i := len(bucket) - 1
+	for ; i > 0 && bucket[i-1].rank > p.timer.at.rank; i-- {
+		bucket[i] = bucket[i-1]
+	}
+	bucket[i] = member{p.timer.at.rank, p}
+	s.buckets[p.phase] = bucket
+	s.occupied.set(p.phase)
+	s.members++
+}
+
+func (s *Sweep) remove(p *Pulse) {
+	bucket := s.buckets[p.phase]
+	i := slices.Index(bucket, member{p.timer.at.rank, p})
+	copy(bucket[i:], bucket[i+1:])
+	if s.buckets[p.phase] = bucket[:len(bucket)-1]; len(bucket) == 1 {
+		s.occupied.clear(p.phase)
+	}
+	s.members--
+}
+
+// runBefore runs the first needed beat after the clock's moment and before the limit, if there is one.
+func (s *Sweep) runBefore(limit Moment) bool {
+	if s.members == 0 || s.listener.Idle() {
+		return false
+	}
+	const indexBits = 1<<56 - 1
+	from := s.clock.reached
+	phase := int(from.Time % s.period)
+	for now, end := from.Time, min(limit.Time, from.Time+s.period); now <= end; {
+		for _, m := range s.buckets[phase] {
+			beat := Moment{now, m.rank}
+			if !beat.Before(limit) {
+				return false
+			}
+			if from.Before(beat) && s.listener.Needs(m.rank&indexBits) && !m.pulse.timer.IsSet() && m.pulse.next <= now {
+				m.pulse.catchUp()
+				s.clock.reached = beat
+				(*pulseBeat)(m.pulse).Fire()
+				return true
+			}
+		}
+		step := s.occupied.distance(phase)
+		now += Time(step)
+		if phase += step; phase >= int(s.period) {
+			phase -= int(s.period)
+		}
+	}
+	return false
+}

@@ -75,3 +75,14 @@ func Distance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// Closest returns the name that word is most likely a slip for, or "" if none is near.
+func Closest(word string, names []string) string {
+	closest, edits := "", 3
+	for _, name := range names {
+		if d := Distance(strings.ToLower(word), strings.ToLower(name)); d < edits {
+			closest, edits = name, d
+		}
+	}
+	return closest
+}

@@ -1,0 +1,208 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/catalog"
+	"yarnsim/internal/human"
+	"yarnsim/internal/table"
+	"yarnsim/model"
+)
+
+const (
+	maxNodes       = 1_000_000
+	resourceColumn = "resource."
+)
+
+var errTooManyNodes = fmt.Errorf("a cluster may have at most %s nodes", human.Count(maxNodes))
+
+func (r *resolver) buildCluster() error {
+	groups, err := r.readCluster()
+	if err != nil {
+		return err
+	}
+	groups = append(groups, r.in.NodeGroups...)
+	if err := r.chooseTypes(groups); err != nil {
+		return err
+	}
+	switch {
+	case r.in.Nodes < 0 || r.in.Nodes > maxNodes:
+		return errTooManyNodes
+	case r.in.Cluster == "" && len(groups) == 0:
+		return r.assumeCluster()
+	case r.in.NodeMemory != 0 || r.in.NodeVCores != 0 || r.in.Racks != 0:
+		return errors.New("a list of nodes gives their memory, vcores and racks; give either the list or those")
+	}
+	if r.Nodes, err = r.listNodes(groups); err != nil {
+		return err
+	}
+	if size := int(r.in.Nodes); size > 0 && size != len(r.Nodes) {
+		r.assume("%s in the same mix as the %s listed", human.Plural(size, "node"), human.Count(len(r.Nodes)))
+		r.Nodes = resize(r.Nodes, size)
+	}
+	r.reviewHosts()
+	return nil
+}
+
+func (r *resolver) readCluster() ([]NodeGroup, error) {
+	if r.in.Cluster == "" {
+		return nil, nil
+	}
+	rows, err := table.Open(r.in.Cluster, "node", "memory_mb", "vcores")
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	columns := r.reviewColumns(r.in.Cluster, rows, "node", "rack", "memory_mb", "vcores", "label", "count", "cost_per_hour", resourceColumn)
+	var groups []NodeGroup
+	for rows.Next() {
+		if len(groups) == maxNodes {
+			rows.Failf("%w", errTooManyNodes)
+		}
+		groups = append(groups, readGroup(rows, columns, r.in.Cluster))
+	}
+	return groups, rows.Err()
+}
+
+func readGroup(rows *table.Reader, columns func(string) int, path string) NodeGroup {
+	amount := func(column int, otherwise int64) Count {
+		n := rows.IntOr(column, otherwise)
+		if n < 0 {
+			rows.Reject(column, "write a whole number of at least 0")
+		}
+		return Count(n)
+	}
+	group := NodeGroup{
+		Name: rows.Text(columns("node")), Rack: rows.Text(columns("rack")), Label: rows.Text(columns("label")),
+		Memory: Megabytes(amount(columns("memory_mb"), -1)), VCores: amount(columns("vcores"), -1), Count: new(amount(columns("count"), 1)),
+		source: model.Source{File: path, Line: int(rows.Position())},
+	}
+	group.CostPerHour, _ = rows.Float(columns("cost_per_hour"))
+	for i, column := range rows.Columns() {
+		if name, ok := strings.CutPrefix(column, resourceColumn); ok && amount(i, 0) > 0 {
+			if group.Resources == nil {
+				group.Resources = map[string]Count{}
+			}
+			group.Resources[name] = amount(i, 0)
+		}
+	}
+	return group
+}
+
+// reviewColumns warns of columns that are not read, and returns a quick way to find those that are.
+// A known name that ends in a dot is a prefix.
+func (r *resolver) reviewColumns(path string, rows *table.Reader, known ...string) func(string) int {
+	names := rows.Columns()
+	for _, name := range names {
+		if prefix, _, dotted := strings.Cut(name, "."); name == "" || slices.Contains(known, name) || dotted && slices.Contains(known, prefix+".") {
+			continue
+		}
+		hint := ""
+		if nearest := catalog.Closest(name, known); nearest != "" {
+			hint = "; did you mean " + nearest + "?"
+		}
+		r.warn(model.Source{File: path}, "", "column %q is not read%s", name, hint)
+	}
+	return func(name string) int { return slices.Index(names, name) }
+}
+
+func (r *resolver) listNodes(groups []NodeGroup) ([]model.NodeSpec, error) {
+	var nodes []model.NodeSpec
+	listed := map[string]bool{}
+	for _, group := range groups {
+		node, err := group.spec(r.types)
+		if err != nil {
+			return nil, refusal(group.source, "%v", err)
+		}
+		count := *cmp.Or(group.Count, new(Count(1)))
+		if count > Count(maxNodes-len(nodes)) {
+			return nil, refusal(group.source, "%v", errTooManyNodes)
+		}
+		for i := range count {
+			if count > 1 {
+				node.Name = fmt.Sprintf("%s-%d", group.Name, i+1)
+			}
+			if listed[node.Name] {
+				return nil, refusal(group.source, "node %q is listed twice; give each its own name", node.Name)
+			}
+			listed[node.Name], nodes = true, append(nodes, node)
+		}
+	}
+	if len(nodes) == 0 {
+		return nil, refusal(model.Source{File: r.in.Cluster}, "the cluster has no nodes; list at least one")
+	}
+	return nodes, nil
+}
+
+// spec describes one node of the group.
+func (g NodeGroup) spec(types []string) (model.NodeSpec, error) {
+	// Hadoop tells a rack from a host by its slash.
+	rack := "/" + strings.TrimPrefix(cmp.Or(g.Rack, "default-rack"), "/")
+	node := model.NodeSpec{Name: g.Name, Rack: rack, Label: g.Label, CostPerHour: g.CostPerHour,
+		Capacity: model.Resource{Memory: int64(g.Memory), VCores: int64(g.VCores)}}
+	largest := max(int64(g.Memory), int64(g.VCores))
+	for i, name := range types {
+		node.Capacity, largest = node.Capacity.With(2+i, int64(g.Resources[name])), max(largest, int64(g.Resources[name]))
+	}
+	switch {
+	case g.Name == "":
+		return node, errors.New("a node has no name; give it one")
+	case g.Memory < 1 || g.VCores < 1:
+		return node, fmt.Errorf("node %q needs memory and vcores above 0", g.Name)
+	case largest > math.MaxInt32:
+		return node, fmt.Errorf("node %q has %d of a resource, and the limit is %d; memory is in MiB", g.Name, largest, math.MaxInt32)
+	case !(g.CostPerHour >= 0) || math.IsInf(g.CostPerHour, 0):
+		return node, fmt.Errorf("node %q needs a cost_per_hour of at least 0", g.Name)
+	}
+	return node, nil
+}
+
+// resize takes nodes at even steps through the list, so that each kind keeps its share.
+func resize(nodes []model.NodeSpec, size int) []model.NodeSpec {
+	taken := map[string]bool{}
+	for _, node := range nodes {
+		taken[node.Name] = true
+	}
+	resized := make([]model.NodeSpec, size)
+	var nextName func() string
+	for i, last := 0, -1; i < size; i++ {
+		from := i * len(nodes) / size
+		if resized[i] = nodes[from]; from == last {
+			resized[i].Name = nextName()
+		} else {
+			last, nextName = from, namer(nodes[from].Name+"-copy", taken)
+		}
+	}
+	return resized
+}
+
+// namer returns a source of names: prefix1, prefix2 and so on, without those that are taken.
+func namer(prefix string, taken map[string]bool) func() string {
+	n := 0
+	return func() string {
+		for {
+			n++
+			if name := fmt.Sprintf("%s%d", prefix, n); !taken[name] {
+				return name
+			}
+		}
+	}
+}
+
+// reviewHosts warns of preferred hosts that the cluster lacks, since tasks wait for them in vain.
+func (r *resolver) reviewHosts() {
+	have := make(map[string]bool, len(r.Nodes))
+	for _, node := range r.Nodes {
+		have[node.Name] = true
+	}
+	missing := slices.DeleteFunc(slices.Clone(r.demand.hosts), func(host string) bool { return have[host] })
+	if len(missing) > 0 {
+		r.warn(model.Source{File: r.in.Cluster}, "", "the cluster lacks %s of the %s that tasks prefer, such as %q",
+			human.Count(len(missing)), human.Plural(len(r.demand.hosts), "host"), missing[0])
+	}
+}

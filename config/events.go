@@ -1,0 +1,94 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/table"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+const (
+	refreshQueues = "refresh-queues"
+	maxEvents     = 1_000_000
+	// firstEpochMs is where times stop counting from the start of the run, and are dates, as in a trace.
+	firstEpochMs = 100_000_000_000
+)
+
+// readEvents puts all events in order of time. Whether an action exists is for the simulator to say.
+func (r *resolver) readEvents() error {
+	steps, err := r.readEventsFile()
+	if err != nil {
+		return err
+	}
+	steps = append(steps, r.in.Timeline...)
+	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.At, b.At) })
+	current := r.folder
+	for _, step := range steps {
+		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Source: step.source}
+		switch {
+		case step.Action == "":
+			return refusal(step.source, "this event has no action; give one, such as node-down")
+		case step.Action == refreshQueues:
+			if current, event.Hadoop, err = r.refreshed(current, step); err != nil {
+				return err
+			}
+		}
+		r.Events = append(r.Events, event)
+	}
+	return nil
+}
+
+// refreshed returns the configuration after a step has copied its files over the current ones.
+func (r *resolver) refreshed(current folder, step Step) (folder, *model.Config, error) {
+	if step.Target == "" {
+		return current, nil, refusal(step.source, "%s needs a target: the folder that holds the new files", refreshQueues)
+	}
+	top, err := openFolder(step.Target)
+	if err != nil {
+		return current, nil, refusal(step.source, "%s: %v", refreshQueues, err)
+	}
+	current = current.overlaid(top)
+	config, err := r.hadoopConfig(current)
+	return current, &config, err
+}
+
+func (r *resolver) readEventsFile() ([]Step, error) {
+	path := r.in.Events
+	if path == "" {
+		return nil, nil
+	}
+	rows, err := table.Open(path, "time_ms", "action", "target")
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	columns := r.reviewColumns(path, rows, "time_ms", "action", "target", "value")
+	var steps []Step
+	for rows.Next() {
+		step := Step{At: r.eventTime(rows, columns("time_ms")), Action: strings.ToLower(rows.Text(columns("action"))),
+			Target: rows.Text(columns("target")), Value: rows.Text(columns("value")), source: model.Source{File: path, Line: int(rows.Position())}}
+		if step.Action == refreshQueues && step.Target != "" {
+			step.Target = beside(path, step.Target)
+		}
+		if steps = append(steps, step); len(steps) > maxEvents {
+			rows.Failf("a run may have at most %d events", maxEvents)
+		}
+	}
+	return steps, rows.Err()
+}
+
+func (r *resolver) eventTime(rows *table.Reader, column int) Span {
+	ms, ok := rows.Millis(column)
+	if ms >= firstEpochMs && r.originMs == 0 {
+		rows.Reject(column, "that is a date, and the trace has none: write milliseconds from the start")
+	} else if ms >= firstEpochMs {
+		ms -= r.originMs
+	}
+	if !ok || ms < 0 || ms > maxTime {
+		rows.Reject(column, "write a time between the start of the trace and 100 years later")
+	}
+	return Span(ms)
+}

@@ -1,0 +1,184 @@
+package config
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"yarnsim/model"
+)
+
+// The standard names of Hadoop's files.
+const (
+	yarnSite     = "yarn-site.xml"
+	capacityFile = "capacity-scheduler.xml"
+	fairFile     = "fair-scheduler.xml"
+	restFile     = "scheduler-conf.json"
+)
+
+// siteFiles are laid over one another in this order.
+var siteFiles = []string{"core-site.xml", yarnSite, "mapred-site.xml", "resource-types.xml", "node-resources.xml"}
+
+// A folder is a Hadoop configuration as it was found. A file is parsed only when it is needed,
+// so that a broken file of a scheduler that is not in use does no harm.
+type folder struct {
+	files    map[string]string       // paths, by file name
+	exported map[string][]definition // what a manager's export holds, by the name of the file it would write
+	// allocations is the Fair scheduler's file, where an export holds it.
+	allocations *model.Element
+	workers     int // the node count, where an export gives it
+}
+
+// openFolder finds the configuration at a path: a folder, one XML file, or an export. "" is an empty one.
+func openFolder(path string) (folder, error) {
+	f := folder{files: map[string]string{}, exported: map[string][]definition{}}
+	if path == "" {
+		return f, nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return f, fileError(path, err)
+	}
+	if info.IsDir() {
+		err = f.addDir(path)
+	} else {
+		err = f.addFile(path)
+	}
+	return f, err
+}
+
+func (f *folder) addDir(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return fileError(dir, err)
+	}
+	var exports []string
+	standard := false
+	for _, entry := range entries {
+		name := entry.Name()
+		f.files[name] = filepath.Join(dir, name)
+		standard = standard || name == capacityFile || name == fairFile || slices.Contains(siteFiles, name)
+		if slices.Contains([]string{".json", ".yaml", ".yml", ".bp"}, filepath.Ext(name)) && name[0] != '.' {
+			exports = append(exports, f.files[name])
+		}
+	}
+	switch {
+	case f.files[restFile] != "":
+		// The scheduler's own answer is newer than its file, if the queues are kept in a store.
+		delete(f.files, capacityFile)
+		exports = []string{f.files[restFile]}
+	case standard:
+		return nil
+	case len(exports) == 0:
+		return refusal(model.Source{File: dir}, "holds none of %s, %s and %s; name the folder that does, or one file", yarnSite, capacityFile, fairFile)
+	}
+	for _, export := range exports {
+		if err := f.addFile(export); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addFile tells by a file's content what it is, so that it may have any name.
+func (f *folder) addFile(path string) error {
+	text, err := readText(path)
+	if err != nil {
+		return err
+	}
+	if filepath.Ext(path) != ".xml" && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
+		return f.addExport(path, text)
+	}
+	root, err := parseXML(text, path)
+	if err != nil {
+		return err
+	}
+	definitions, err := definitionsOf(root)
+	switch {
+	case root.Name == "allocations":
+		f.files[fairFile] = path
+	case slices.Contains(siteFiles, filepath.Base(path)):
+		f.files[filepath.Base(path)] = path
+	case filepath.Base(path) == capacityFile || slices.ContainsFunc(definitions, func(d definition) bool { return d.key == rootQueuesKey }):
+		f.files[capacityFile] = path
+	default:
+		f.files[yarnSite] = path
+	}
+	return err
+}
+
+// overlaid returns f with the files of top in place of its own.
+func (f folder) overlaid(top folder) folder {
+	f.files, f.exported = maps.Clone(f.files), maps.Clone(f.exported)
+	for name, path := range top.files {
+		f.files[name] = path
+		delete(f.exported, name)
+	}
+	for name, definitions := range top.exported {
+		f.exported[name] = definitions
+		delete(f.files, name)
+	}
+	if top.files[fairFile] != "" || top.allocations != nil {
+		f.allocations = top.allocations
+	}
+	return f
+}
+
+// definitions returns those of the named files, in order.
+func (f folder) definitions(names ...string) ([]definition, error) {
+	var all []definition
+	for _, name := range names {
+		if path := f.files[name]; path != "" {
+			root, err := readXML(path)
+			if err != nil {
+				return nil, err
+			}
+			definitions, err := definitionsOf(root)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, definitions...)
+		}
+		all = append(all, f.exported[name]...)
+	}
+	return all, nil
+}
+
+// allocationPath returns the path of the Fair scheduler's file, or "". The site names it by its
+// path on the real cluster, of which only the last part means anything here.
+func (f folder) allocationPath(site model.Properties) string {
+	if named := f.files[path.Base(strings.TrimSpace(site[allocationFileKey].Value))]; named != "" {
+		return named
+	}
+	return f.files[fairFile]
+}
+
+// readAllocations returns the root of the Fair scheduler's file, or nil without one.
+func (f folder) readAllocations(site model.Properties) (*model.Element, error) {
+	if f.allocations != nil {
+		return cloneElement(f.allocations), nil
+	}
+	if path := f.allocationPath(site); path != "" {
+		return readXML(path)
+	}
+	return nil, nil
+}
+
+func cloneElement(element *model.Element) *model.Element {
+	clone := *element
+	clone.Children = nil
+	for _, child := range element.Children {
+		clone.Children = append(clone.Children, cloneElement(child))
+	}
+	return &clone
+}
+
+func (f folder) has(name string) bool { return f.files[name] != "" || len(f.exported[name]) > 0 }
+
+func (f folder) hasAllocations(site model.Properties) bool {
+	return f.allocations != nil || f.allocationPath(site) != ""
+}

@@ -1,0 +1,141 @@
+package config
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/internal/human"
+	"yarnsim/model"
+)
+
+const (
+	schedulerClassKey = "yarn.resourcemanager.scheduler.class"
+	allocationFileKey = "yarn.scheduler.fair.allocation.file"
+	capacityPrefix    = "yarn.scheduler.capacity."
+	rootQueuesKey     = capacityPrefix + "root.queues"
+	minimumMemoryKey  = "yarn.scheduler.minimum-allocation-mb"
+	maximumMemoryKey  = "yarn.scheduler.maximum-allocation-mb"
+	maximumVCoresKey  = "yarn.scheduler.maximum-allocation-vcores"
+	labelsEnabledKey  = "yarn.node-labels.enabled"
+	resourceTypesKey  = "yarn.resource-types"
+)
+
+// properties reads the named files of a folder, under the overrides.
+func (r *resolver) properties(f folder, names []string) (model.Properties, error) {
+	definitions, err := f.definitions(names...)
+	if err != nil {
+		return nil, err
+	}
+	raw, lost := merge(definitions)
+	r.addWarnings(lost...)
+	for _, override := range r.in.overrides() {
+		if _, _, isElement := elementPath(override.key); isElement {
+			continue
+		}
+		if raw[override.key] = (model.Property{Value: override.value, Source: override.source}); override.value == "" {
+			delete(raw, override.key)
+		}
+	}
+	return expand(raw)
+}
+
+// hadoopConfig reads what the chosen scheduler needs of a folder.
+func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
+	config.ResourceTypes = r.types
+	if config.Release, err = parseRelease(r.in.HadoopVersion); err != nil {
+		return config, err
+	}
+	if config.Site, err = r.properties(f, siteFiles); err != nil {
+		return config, err
+	}
+	config.Capacity = config.Site
+	switch r.Scheduler {
+	case capacityScheduler:
+		config.Capacity, err = r.properties(f, append(slices.Clone(siteFiles), capacityFile))
+	case fairScheduler:
+		config.Allocations, err = f.readAllocations(config.Site)
+	}
+	if err != nil {
+		return config, err
+	}
+	r.reviewKeys(config.Capacity)
+	r.assumeSite(config.Site)
+	r.assumeSite(config.Capacity)
+	if _, given := config.Capacity[rootQueuesKey]; r.Scheduler == capacityScheduler && !given && f.files[capacityFile] == "" {
+		r.assumeCapacityQueues(config.Capacity)
+	}
+	if r.Scheduler == fairScheduler && config.Allocations == nil {
+		config.Allocations = r.assumeFairQueues(config.Site)
+	}
+	config.Allocations = r.overrideElements(config.Allocations)
+	return config, nil
+}
+
+// setDefault sets a property that is not set yet, and reports whether it did.
+func setDefault(p model.Properties, key, value string) bool {
+	_, given := p[key]
+	if !given {
+		p[key] = model.Property{Value: value, Source: assumedSource}
+	}
+	return !given
+}
+
+// assumeSite keeps Hadoop's defaults from refusing a workload that comes without a configuration.
+func (r *resolver) assumeSite(p model.Properties) {
+	if len(r.types) > 0 {
+		setDefault(p, resourceTypesKey, strings.Join(r.types, ","))
+	}
+	if r.in.Conf != "" {
+		return
+	}
+	largest := model.Resource{Memory: 8192, VCores: 4} // Hadoop's default
+	for _, node := range r.Nodes {
+		largest = largest.Max(node.Capacity)
+	}
+	memory := setDefault(p, maximumMemoryKey, strconv.FormatInt(largest.Memory, 10))
+	if vcores := setDefault(p, maximumVCoresKey, strconv.FormatInt(largest.VCores, 10)); memory && vcores {
+		r.assume("a container may be as large as a node")
+	}
+	if labels := labelsOf(r.Nodes); len(labels) > 0 && setDefault(p, labelsEnabledKey, "true") {
+		r.assume("node labels are on, with %s", human.Plural(len(labels), "exclusive partition"))
+	}
+}
+
+func labelsOf(nodes []model.NodeSpec) []string {
+	var labels []string
+	for _, node := range nodes {
+		if node.Label != "" {
+			labels = append(labels, node.Label)
+		}
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels)
+}
+
+// chooseTypes lists the custom resource types: those declared, then any others that nodes have or tasks ask for.
+func (r *resolver) chooseTypes(groups []NodeGroup) error {
+	for _, name := range model.NewSettings(r.site).List(resourceTypesKey) {
+		if name != "memory-mb" && name != "vcores" && !slices.Contains(r.types, name) {
+			r.types = append(r.types, name)
+		}
+	}
+	used := slices.Clone(r.demand.types)
+	for _, group := range groups {
+		for name := range group.Resources {
+			used = append(used, name)
+		}
+	}
+	slices.Sort(used)
+	for _, name := range slices.Compact(used) {
+		if !slices.Contains(r.types, name) {
+			r.types = append(r.types, name)
+			r.assume("%s lists %s", resourceTypesKey, name)
+		}
+	}
+	if len(r.types) > model.MaxCustomTypes {
+		return refusal(r.site[resourceTypesKey].Source, "the configuration, the nodes and the trace have %d custom resource types (%.200s); yarnsim takes at most %d",
+			len(r.types), strings.Join(r.types, ", "), model.MaxCustomTypes)
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package config
+
+import (
+	"maps"
+	"slices"
+
+	"yarnsim/model"
+)
+
+// Inputs describes a run as its user does: by flags, or by the keys of a scenario file. The zero
+// value is valid, and leaves everything to be assumed. To vary a run, copy its Inputs, set a field
+// or call With, and Resolve again. Copies share their maps and slices, so replace those whole.
+type Inputs struct {
+	Scheduler string `json:"scheduler,omitempty" yaml:"scheduler"`
+	// AllowCommand lets Scheduler be "exec:COMMAND". It is never stored, so that no file can name a command.
+	AllowCommand  bool   `json:"-" yaml:"-"`
+	Conf          string `json:"conf,omitempty" yaml:"conf"`
+	HadoopVersion string `json:"hadoop_version,omitempty" yaml:"hadoop_version"`
+	// Properties are laid over the files. A key may also name an element of the Fair scheduler's
+	// file, as model.Refusal's Setting does.
+	Properties map[string]string `json:"properties,omitempty" yaml:"properties"`
+
+	// Cluster is a file that lists nodes; NodeGroups lists more.
+	Cluster    string      `json:"cluster,omitempty" yaml:"cluster"`
+	NodeGroups []NodeGroup `json:"node_groups,omitempty" yaml:"node_groups"`
+	// Nodes is the size of the cluster. With a list of nodes, it shrinks or grows that list and keeps its mix.
+	Nodes      Count     `json:"nodes,omitempty" yaml:"nodes"`
+	NodeMemory Megabytes `json:"node_memory_mb,omitempty" yaml:"node_memory"`
+	NodeVCores Count     `json:"node_vcores,omitempty" yaml:"node_vcores"`
+	Racks      Count     `json:"racks,omitempty" yaml:"racks"`
+
+	// Events is a file of timed events; Timeline lists more.
+	Events   string `json:"events,omitempty" yaml:"events"`
+	Timeline []Step `json:"timeline,omitempty" yaml:"timeline"`
+
+	Targets         []string `json:"targets,omitempty" yaml:"targets"`
+	Seed            Count    `json:"seed" yaml:"seed"`
+	Until           Span     `json:"until_ms,omitempty" yaml:"until"`
+	Nudge           bool     `json:"nudge,omitempty" yaml:"nudge"`
+	EveryHeartbeat  bool     `json:"every_heartbeat,omitempty" yaml:"every_heartbeat"`
+	CheckInvariants bool     `json:"check_invariants,omitempty" yaml:"check_invariants"`
+
+	// sources says where in a scenario file a property was set.
+	sources map[string]model.Source
+}
+
+// A NodeGroup is a number of equal nodes. More than one are named Name-1, Name-2 and so on.
+type NodeGroup struct {
+	Name        string           `json:"name" yaml:"name"`
+	Count       *Count           `json:"count,omitempty" yaml:"count"` // nil means 1
+	Rack        string           `json:"rack,omitempty" yaml:"rack"`
+	Label       string           `json:"label,omitempty" yaml:"label"`
+	Memory      Megabytes        `json:"memory_mb" yaml:"memory"`
+	VCores      Count            `json:"vcores" yaml:"vcores"`
+	Resources   map[string]Count `json:"resources,omitempty" yaml:"resources"`
+	CostPerHour float64          `json:"cost_per_hour,omitempty" yaml:"cost_per_hour"`
+	source      model.Source
+}
+
+// A Step is an Event as it is written down.
+type Step struct {
+	At     Span   `json:"time_ms" yaml:"at"`
+	Action string `json:"action" yaml:"action"`
+	Target string `json:"target,omitempty" yaml:"target"`
+	Value  string `json:"value,omitempty" yaml:"value"`
+	source model.Source
+}
+
+// With returns a copy of in with one more property.
+func (in Inputs) With(key, value string) Inputs {
+	properties := map[string]string{}
+	maps.Copy(properties, in.Properties)
+	properties[key] = value
+	in.Properties, in.sources = properties, maps.Clone(in.sources)
+	delete(in.sources, key)
+	return in
+}
+
+// WithPaths returns a copy of in with each path that it holds changed, for use from another folder.
+func (in Inputs) WithPaths(change func(path string) string) Inputs {
+	in.Timeline = slices.Clone(in.Timeline)
+	paths := []*string{&in.Conf, &in.Cluster, &in.Events}
+	for i, step := range in.Timeline {
+		if step.Action == refreshQueues {
+			paths = append(paths, &in.Timeline[i].Target)
+		}
+	}
+	for _, path := range paths {
+		if *path != "" {
+			*path = change(*path)
+		}
+	}
+	return in
+}
+
+// overrides returns Properties in order of key.
+func (in Inputs) overrides() []definition {
+	var overrides []definition
+	for _, key := range slices.Sorted(maps.Keys(in.Properties)) {
+		source, ok := in.sources[key]
+		if !ok {
+			source = overrideSource
+		}
+		overrides = append(overrides, definition{key: currentName(key), value: in.Properties[key], source: source})
+	}
+	return overrides
+}
+
+// The sources of values that come from no file.
+var (
+	overrideSource = model.Source{File: "-D"}
+	assumedSource  = model.Source{File: "assumed"}
+)

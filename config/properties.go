@@ -1,0 +1,230 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/catalog"
+	"yarnsim/model"
+)
+
+const (
+	// maxSubstitutions is Hadoop's own limit on the variables of one value.
+	maxSubstitutions = 20
+	maxIncludes      = 1000
+)
+
+// deprecatedKeys gives today's name for the old MapReduce keys that bear on a simulation.
+var deprecatedKeys = map[string]string{
+	"mapred.job.map.memory.mb":                       "mapreduce.map.memory.mb",
+	"mapred.job.priority":                            "mapreduce.job.priority",
+	"mapred.job.queue.name":                          "mapreduce.job.queuename",
+	"mapred.job.reduce.memory.mb":                    "mapreduce.reduce.memory.mb",
+	"mapred.map.max.attempts":                        "mapreduce.map.maxattempts",
+	"mapred.map.tasks":                               "mapreduce.job.maps",
+	"mapred.map.tasks.speculative.execution":         "mapreduce.map.speculative",
+	"mapred.max.map.failures.percent":                "mapreduce.map.failures.maxpercent",
+	"mapred.max.reduce.failures.percent":             "mapreduce.reduce.failures.maxpercent",
+	"mapred.max.tracker.failures":                    "mapreduce.job.maxtaskfailures.per.tracker",
+	"mapred.reduce.max.attempts":                     "mapreduce.reduce.maxattempts",
+	"mapred.reduce.slowstart.completed.maps":         "mapreduce.job.reduce.slowstart.completedmaps",
+	"mapred.reduce.tasks":                            "mapreduce.job.reduces",
+	"mapred.reduce.tasks.speculative.execution":      "mapreduce.reduce.speculative",
+	"mapred.speculative.execution.slowTaskThreshold": "mapreduce.job.speculative.slowtaskthreshold",
+	"mapred.speculative.execution.speculativeCap":    "mapreduce.job.speculative.speculative-cap-running-tasks",
+	"mapred.task.timeout":                            "mapreduce.task.timeout",
+}
+
+func currentName(key string) string {
+	if name, ok := deprecatedKeys[key]; ok {
+		return name
+	}
+	return key
+}
+
+// A definition is one <property>. As in Hadoop, an empty value sets nothing.
+type definition struct {
+	key, value string
+	final      bool
+	source     model.Source
+}
+
+// A definitionReader collects the definitions of a file and of those that it includes.
+type definitionReader struct {
+	definitions []definition
+	including   []string // the files being read, outermost first
+	includes    int
+}
+
+func definitionsOf(root *model.Element) ([]definition, error) {
+	reader := definitionReader{including: []string{root.Source.File}}
+	err := reader.visit(root)
+	return reader.definitions, err
+}
+
+func (r *definitionReader) visit(element *model.Element) error {
+	switch element.Name {
+	case "property":
+		r.definitions = append(r.definitions, definitionOf(element))
+	case "include":
+		return r.include(element)
+	}
+	for _, child := range element.Children {
+		if err := r.visit(child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func definitionOf(property *model.Element) definition {
+	fields := maps.Clone(property.Attributes)
+	for _, child := range property.Children {
+		if child.Text != "" {
+			fields[child.Name] = child.Text
+		}
+	}
+	return definition{currentName(strings.TrimSpace(fields["name"])), fields["value"], fields["final"] == "true", property.Source}
+}
+
+func (r *definitionReader) include(element *model.Element) error {
+	href := element.Attributes["href"]
+	if href == "" {
+		return nil
+	}
+	path, found := findIncluded(href, filepath.Dir(element.Source.File))
+	if !found {
+		for _, child := range element.Children {
+			if child.Name == "fallback" {
+				return r.visit(child)
+			}
+		}
+		return refusal(element.Source, "the included file %q is not here; copy it into this folder", href)
+	}
+	if slices.Contains(r.including, path) {
+		return refusal(element.Source, "%q includes itself; remove this xi:include", href)
+	}
+	if r.includes++; r.includes > maxIncludes {
+		return refusal(element.Source, "more than %d files are included", maxIncludes)
+	}
+	root, err := readXML(path)
+	if err != nil {
+		return err
+	}
+	r.including = append(r.including, path)
+	defer func() { r.including = r.including[:len(r.including)-1] }()
+	return r.visit(root)
+}
+
+// findIncluded looks for a local file. An absolute path is one on the real cluster, so a copy
+// beside the including file comes first.
+func findIncluded(href, dir string) (string, bool) {
+	path := filepath.FromSlash(strings.TrimPrefix(href, "file:"))
+	beside := filepath.Join(dir, filepath.Base(path))
+	switch {
+	case strings.Contains(path, "://"):
+		return beside, isFile(beside)
+	case filepath.IsAbs(path) && isFile(beside):
+		return beside, true
+	case !filepath.IsAbs(path):
+		path = filepath.Join(dir, path)
+	}
+	return filepath.Clean(path), isFile(path)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// merge lays definitions over one another in order, and reports those of known settings that are lost.
+func merge(definitions []definition) (model.Properties, []model.Finding) {
+	properties, final := model.Properties{}, map[string]model.Source{}
+	var warnings []model.Finding
+	lose := func(key string, at model.Source, format string, args ...any) {
+		if entry, known := catalog.Lookup(key); known && entry.Status != catalog.NoEffect {
+			warnings = append(warnings, model.Finding{Source: at, Setting: key, Message: fmt.Sprintf(format, args...)})
+		}
+	}
+	for _, d := range definitions {
+		old, set := properties[d.key]
+		differs := strings.TrimSpace(old.Value) != strings.TrimSpace(d.value)
+		if at, fixed := final[d.key]; fixed {
+			if differs {
+				lose(d.key, d.source, "%q is ignored, because the setting is final at %s", d.value, at)
+			}
+			continue
+		}
+		if d.key != "" && d.value != "" {
+			if set && differs && old.Source.Line > 0 {
+				lose(d.key, old.Source, "%q is ignored, because it is set again to %q at %s", old.Value, d.value, d.source)
+			}
+			properties[d.key] = model.Property{Value: d.value, Source: d.source}
+		}
+		if d.final {
+			final[d.key] = d.source
+		}
+	}
+	return properties, warnings
+}
+
+var (
+	variable    = regexp.MustCompile(`\$\{([^}$ ]+)\}`)
+	envFallback = regexp.MustCompile(`^env\.[^-]*-(.*)$`)
+)
+
+// expand returns raw with its ${variables} replaced.
+func expand(raw model.Properties) (model.Properties, error) {
+	expanded, size := make(model.Properties, len(raw)), 0
+	for _, key := range slices.Sorted(maps.Keys(raw)) {
+		property := raw[key]
+		value, ends := substitute(property.Value, raw)
+		// Hadoop fails on an endless value only when it reads it.
+		if entry, known := catalog.Lookup(key); !ends && known && entry.Status != catalog.NoEffect {
+			return nil, model.Finding{Source: property.Source, Setting: key,
+				Message: fmt.Sprintf("its variables refer to themselves, or take more than %d steps to replace; write the value out", maxSubstitutions)}
+		}
+		if size += len(value); size > maxFileBytes {
+			return nil, refusal(property.Source, "with their variables replaced, the values are larger than %d MiB", maxFileBytes>>20)
+		}
+		expanded[key] = model.Property{Value: value, Source: property.Source}
+	}
+	return expanded, nil
+}
+
+// substitute follows Hadoop's Configuration: it stops at the first unbound variable, and leaves a loop as written.
+func substitute(written string, raw model.Properties) (text string, ends bool) {
+	text = written
+	for range maxSubstitutions {
+		at := variable.FindStringSubmatchIndex(text)
+		if at == nil {
+			return text, true
+		}
+		value, bound := valueOf(text[at[2]:at[3]], raw)
+		if !bound {
+			return text, true
+		}
+		if strings.Contains(value, text[at[0]:at[1]]) || len(text) > maxFileBytes {
+			break
+		}
+		text = text[:at[0]] + value + text[at[1]:]
+	}
+	return written, false
+}
+
+// valueOf never reads the environment: this machine's is not the cluster's.
+func valueOf(name string, raw model.Properties) (string, bool) {
+	if property, ok := raw[currentName(name)]; ok {
+		return property.Value, true
+	}
+	if match := envFallback.FindStringSubmatch(name); match != nil {
+		return match[1], true
+	}
+	entry, known := catalog.Lookup(name)
+	return entry.Default, known && entry.Default != ""
+}

@@ -1,0 +1,120 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// Resolved is a Scenario with what its user should be told about it.
+type Resolved struct {
+	Scenario
+	Targets     []string
+	Assumptions []string // what was not given, and what stands in for it
+	Warnings    []model.Finding
+}
+
+// The schedulers that Hadoop has.
+const (
+	fifoScheduler     = "fifo"
+	capacityScheduler = "capacity"
+	fairScheduler     = "fair"
+)
+
+const commandPrefix = "exec:"
+
+var errCommand = errors.New("a file cannot name a command to run; give this scheduler with --scheduler")
+
+// A resolver fills in a Resolved, step by step.
+type resolver struct {
+	Resolved
+	in     Inputs
+	demand demand
+	folder folder
+	site   model.Properties // as written, before anything is assumed
+	types  []string
+	// originMs is the epoch time of the start of the workload, or 0.
+	originMs int64
+}
+
+// Resolve reads the files that in names, and assumes what they leave open so that it suits the
+// workload. Without a workload (nil), it assumes one queue and ten nodes.
+func (in Inputs) Resolve(workload *traces.Workload) (*Resolved, error) {
+	r := &resolver{in: in}
+	r.Targets = in.Targets
+	r.Scenario = Scenario{Seed: uint64(in.Seed), Until: sim.Time(in.Until), Nudge: in.Nudge,
+		EveryHeartbeat: in.EveryHeartbeat, CheckInvariants: in.CheckInvariants}
+	if workload != nil {
+		r.originMs = workload.OriginMs
+	}
+	if err := r.readSite(); err != nil {
+		return nil, err
+	}
+	r.demand = measure(workload, model.NewSettings(r.site).Int(minimumMemoryKey, 1024))
+	for _, step := range []func() error{r.chooseScheduler, r.buildCluster, r.configure, r.readEvents} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return &r.Resolved, nil
+}
+
+func (r *resolver) assume(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r.Assumptions, text) {
+		r.Assumptions = append(r.Assumptions, text)
+	}
+}
+
+func (r *resolver) warn(at model.Source, setting, format string, args ...any) {
+	r.addWarnings(model.Finding{Source: at, Setting: setting, Message: fmt.Sprintf(format, args...)})
+}
+
+func (r *resolver) addWarnings(warnings ...model.Finding) {
+	for _, warning := range warnings {
+		if !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}
+
+func (r *resolver) readSite() (err error) {
+	if r.folder, err = openFolder(r.in.Conf); err != nil {
+		return err
+	}
+	r.site, err = r.properties(r.folder, siteFiles)
+	return err
+}
+
+func (r *resolver) chooseScheduler() error {
+	class := r.site[schedulerClassKey]
+	name := strings.TrimSpace(class.Value)
+	name = strings.TrimPrefix(name[strings.LastIndex(name, ".")+1:], "SLS") // the load simulator's wrappers
+	switch {
+	case strings.HasPrefix(r.in.Scheduler, commandPrefix) && !r.in.AllowCommand:
+		return errCommand
+	case r.in.Scheduler != "":
+		r.Scheduler = r.in.Scheduler
+	case name == "FifoScheduler" || name == "CapacityScheduler" || name == "FairScheduler":
+		r.Scheduler = strings.ToLower(strings.TrimSuffix(name, "Scheduler"))
+	case class.Value != "":
+		return model.Finding{Source: class.Source, Setting: schedulerClassKey,
+			Message: fmt.Sprintf("%q is none of Hadoop's three schedulers; correct it, or choose one with --scheduler", class.Value)}
+	case r.folder.hasAllocations(r.site) && !r.folder.has(capacityFile):
+		r.Scheduler = fairScheduler
+		r.assume("the Fair scheduler, since the configuration names none and holds only that one's file")
+	default:
+		r.Scheduler = capacityScheduler
+		r.assume("the Capacity scheduler, Hadoop's default")
+	}
+	return nil
+}
+
+func (r *resolver) configure() (err error) {
+	r.Hadoop, err = r.hadoopConfig(r.folder)
+	return err
+}

@@ -1,0 +1,133 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"yarnsim/internal/human"
+	"yarnsim/model"
+)
+
+const (
+	nodeMemoryKey = "yarn.nodemanager.resource.memory-mb"
+	nodeVCoresKey = "yarn.nodemanager.resource.cpu-vcores"
+	nodeTypeKey   = "yarn.nodemanager.resource-type."
+
+	usualMemoryMB = 64 << 10
+	usualVCores   = 16
+	// usualNodes is the size of a cluster that has no workload to go by.
+	usualNodes = 10
+)
+
+// assumeCluster makes equal nodes, for a run without a list of them.
+func (r *resolver) assumeCluster() error {
+	shape, err := r.nodeShape()
+	if err != nil {
+		return err
+	}
+	node, err := shape.spec(r.types)
+	if err != nil {
+		return err
+	}
+	labels, counts, err := r.partitionSizes(shape)
+	if err != nil {
+		return err
+	}
+	taken := map[string]bool{}
+	for _, host := range r.demand.hosts {
+		taken[host] = true
+	}
+	nextName := namer("n", taken)
+	for p, label := range labels {
+		for range counts[p] {
+			i := len(r.Nodes)
+			if i < len(r.demand.hosts) {
+				node.Name = r.demand.hosts[i]
+			} else {
+				node.Name = nextName()
+			}
+			node.Label, node.Rack = label, fmt.Sprintf("/r%d", i%int(max(r.in.Racks, 1))+1)
+			r.Nodes = append(r.Nodes, node)
+		}
+		if label != "" {
+			r.assume("%s with the label %s", human.Plural(counts[p], "node"), label)
+		}
+	}
+	if len(taken) > 0 {
+		r.assume("nodes are named after the hosts that tasks prefer")
+	}
+	r.reviewHosts()
+	return nil
+}
+
+// nodeShape takes each amount from the inputs, else from the NodeManager's settings, else from the workload.
+func (r *resolver) nodeShape() (NodeGroup, error) {
+	settings := model.NewSettings(r.site)
+	amount := func(given int64, key string, usual int64, kind string, text func(int64) string) int64 {
+		if given > 0 {
+			return given
+		}
+		if set := settings.Int(key, -1); set > 0 {
+			r.assume("each node has %s, from %s", text(set), key)
+			return set
+		}
+		for float64(usual) < r.demand.largest[kind] {
+			usual = max(2*usual, 1)
+		}
+		usual = min(usual, math.MaxInt32)
+		r.assume("each node has %s", text(usual))
+		return usual
+	}
+	shape := NodeGroup{Name: "n1", Resources: map[string]Count{}}
+	shape.Memory = Megabytes(amount(int64(r.in.NodeMemory), nodeMemoryKey, usualMemoryMB, memoryType, human.Memory))
+	shape.VCores = Count(amount(int64(r.in.NodeVCores), nodeVCoresKey, usualVCores, vcoresType, func(n int64) string { return human.Plural(n, "vcore") }))
+	for _, name := range r.types {
+		shape.Resources[name] = Count(amount(0, nodeTypeKey+name, 0, name, func(n int64) string { return human.Count(n) + " " + name }))
+	}
+	return shape, settings.Err()
+}
+
+// partitionSizes returns the labels, the default one first, and how many nodes have each.
+func (r *resolver) partitionSizes(shape NodeGroup) (labels []string, counts []int, err error) {
+	node := amounts{memoryType: float64(shape.Memory), vcoresType: float64(shape.VCores)}
+	for name, amount := range shape.Resources {
+		node[name] = float64(amount)
+	}
+	labels = slices.Sorted(maps.Keys(r.demand.partitions))
+	needs, needed := make([]float64, len(labels)), 0.0
+	for i, label := range labels {
+		needs[i] = r.demand.nodesFor(label, node)
+		needed += needs[i]
+	}
+	total := cmp.Or(int(r.in.Nodes), r.folder.workers)
+	switch {
+	case total > maxNodes || total == 0 && needed > maxNodes:
+		return nil, nil, fmt.Errorf("%w, and this one would need more; give its size with --nodes", errTooManyNodes)
+	case r.in.Nodes > 0:
+	case total > 0:
+		r.assume("%s, as in %s", human.Plural(total, "node"), r.in.Conf)
+	case r.demand.apps == 0:
+		total = usualNodes
+		r.assume("%s", human.Plural(total, "node"))
+	default:
+		total = int(needed)
+		r.assume("%s, which the trace keeps at most %s busy on average", human.Plural(total, "node"), human.Percent(targetLoad))
+	}
+	if !model.NewSettings(r.site).Bool(labelsEnabledKey, r.in.Conf == "") {
+		return labels[:1], []int{total}, nil
+	}
+	if total < len(labels) {
+		return nil, nil, fmt.Errorf("the trace needs %d partitions, the default one included; give at least as many nodes", len(labels))
+	}
+	// Each label gets its share, and the default partition what is left.
+	counts = make([]int, len(labels))
+	counts[0] = total
+	for i := len(labels) - 1; i > 0; i-- {
+		counts[i] = min(max(1, int(math.Round(float64(total)*needs[i]/needed))), counts[0]-i)
+		counts[0] -= counts[i]
+	}
+	return labels, counts, nil
+}

@@ -18,6 +18,9 @@ type Workload struct {
 	Apps []App
 	// OriginMs is the epoch time of millisecond 0, or 0 if the trace has no calendar.
 	OriginMs int64
+	// MeasureFromMs is where statistics begin. An application whose SubmitMs is earlier is warm-up:
+	// it runs, to load the cluster, and is not counted.
+	MeasureFromMs int64
 }
 
 // An App is one application. Times are milliseconds from the origin; nil means not given.
@@ -37,7 +40,7 @@ type App struct {
 	// Conf holds the application's own properties, such as spark.executor.cores: one column conf.<key> each.
 	Conf     map[string]string
 	Recorded *Recorded
-	Tasks    []Tasks
+	Tasks    []Tasks // may be empty: the AM then starts and ends
 }
 
 // Recorded is what became of an application on the cluster that the trace comes from.
@@ -51,7 +54,7 @@ type Recorded struct {
 // Tasks is a row of the trace: a group of identical tasks.
 type Tasks struct {
 	Stage        string
-	After        []string // stages that must finish first
+	After        []string // stages that must finish first; the same in every row of a stage
 	DelayMs      int64    // the AM's own time between the end of those and the start of this stage
 	Count        int32
 	MemoryMB     int32 // as asked, before rounding

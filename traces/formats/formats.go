@@ -5,6 +5,7 @@ import (
 	"flag"
 
 	"yarnsim/traces/importer"
+	"yarnsim/traces/native"
 )
 
 // all is in the order in which the formats are offered a file: those with a sure sign come first.
@@ -12,6 +13,7 @@ var all = []func(*flag.FlagSet) importer.Format{
 	// From clusters.
 
 	// From other tools and archives.
+	native.Format,
 }
 
 // NewImporter returns an importer for every format.

@@ -1,0 +1,217 @@
+package traces
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/table"
+)
+
+// formatVersion is written to the column format_version. It rises when an older yarnsim would misread a trace.
+const formatVersion = 1
+
+const (
+	confPrefix     = "conf."
+	resourcePrefix = "resource."
+)
+
+// A column ties a column of the file to a field of an App or of a Tasks.
+type column[T any] struct {
+	table.Column
+	read  func(r *reader, cell int, into *T) // only called for a cell that is not empty
+	write func(w *writer, from *T)
+	used  func(*T) bool
+}
+
+// appColumns are an application's own, besides app_id and conf.<key>.
+var appColumns = []column[App]{
+	submitColumn(),
+	textColumn("app_type", func(a *App) *string { return &a.Type }),
+	textColumn("name", func(a *App) *string { return &a.Name }),
+	textColumn("tags", func(a *App) *string { return &a.Tags }),
+	textColumn("queue", func(a *App) *string { return &a.Queue }),
+	textColumn("user", func(a *App) *string { return &a.User }),
+	priorityColumn(),
+	numberColumn("am_memory_mb", 1, maxAmount, func(a *App) *int32 { return &a.AMMemoryMB }),
+	numberColumn("am_vcores", 1, maxAmount, func(a *App) *int32 { return &a.AMVCores }),
+	momentColumn("deadline_ms", func(a *App) **int64 { return &a.DeadlineMs }),
+	momentColumn("killed_ms", func(a *App) **int64 { return &a.KilledMs }),
+	listColumn("after_apps", func(a *App) *[]string { return &a.AfterApps }),
+	numberColumn("think_ms", 0, maxSpanMs, func(a *App) *int64 { return &a.ThinkMs }),
+	textColumn("parent_app", func(a *App) *string { return &a.ParentApp }),
+	recorded(momentColumn("recorded_start_ms", func(r *Recorded) **int64 { return &r.StartMs })),
+	recorded(momentColumn("recorded_finish_ms", func(r *Recorded) **int64 { return &r.FinishMs })),
+	recorded(textColumn("recorded_state", func(r *Recorded) *string { return &r.State })),
+	recorded(estimatedColumn()),
+}
+
+// taskColumns are a row's own, besides resource.<type>.
+var taskColumns = []column[Tasks]{
+	textColumn("stage", func(t *Tasks) *string { return &t.Stage }),
+	listColumn("after", func(t *Tasks) *[]string { return &t.After }),
+	numberColumn("delay_ms", 0, maxSpanMs, func(t *Tasks) *int64 { return &t.DelayMs }),
+	always(numberColumn("count", 0, maxAppTasks, func(t *Tasks) *int32 { return &t.Count })),
+	always(numberColumn("duration_ms", 0, maxSpanMs, func(t *Tasks) *int64 { return &t.DurationMs })),
+	numberColumn("memory_mb", 1, maxAmount, func(t *Tasks) *int32 { return &t.MemoryMB }),
+	numberColumn("vcores", 1, maxAmount, func(t *Tasks) *int32 { return &t.VCores }),
+	numberColumn("peak_memory_mb", 0, maxAmount, func(t *Tasks) *int32 { return &t.PeakMemoryMB }),
+	listColumn("hosts", func(t *Tasks) *[]string { return &t.Hosts }),
+	textColumn("label", func(t *Tasks) *string { return &t.Label }),
+}
+
+func textColumn[T any](name string, field func(*T) *string) column[T] {
+	return column[T]{
+		Column: table.Column{Name: name, Type: table.Text},
+		read:   func(r *reader, cell int, into *T) { assign(r, cell, field(into), r.intern(r.Text(cell))) },
+		write:  func(w *writer, from *T) { w.text(*field(from)) },
+		used:   func(of *T) bool { return *field(of) != "" },
+	}
+}
+
+func listColumn[T any](name string, field func(*T) *[]string) column[T] {
+	return column[T]{
+		Column: table.Column{Name: name, Type: table.Text},
+		read: func(r *reader, cell int, into *T) {
+			list := r.internList(r.List(cell))
+			if r.repeated && !slices.Equal(*field(into), list) {
+				r.contradiction(cell, strings.Join(*field(into), " "))
+			}
+			*field(into) = list
+		},
+		write: func(w *writer, from *T) { w.text(strings.Join(*field(from), " ")) },
+		used:  func(of *T) bool { return len(*field(of)) > 0 },
+	}
+}
+
+func numberColumn[T any, N int32 | int64](name string, least, most int64, field func(*T) *N) column[T] {
+	return column[T]{
+		Column: table.Column{Name: name, Type: table.Int},
+		read: func(r *reader, cell int, into *T) {
+			if value, ok := r.number(cell, least, most); ok {
+				assign(r, cell, field(into), N(value))
+			}
+		},
+		write: func(w *writer, from *T) { w.IntIf(int64(*field(from)), *field(from) != 0) },
+		used:  func(of *T) bool { return *field(of) != 0 },
+	}
+}
+
+// always makes a number column write its zeros, because an empty cell would mean something else.
+func always(c column[Tasks]) column[Tasks] {
+	write, used := c.write, c.used
+	c.used = func(*Tasks) bool { return true }
+	c.write = func(w *writer, from *Tasks) {
+		if used(from) {
+			write(w, from)
+		} else {
+			w.Int(0)
+		}
+	}
+	return c
+}
+
+func submitColumn() column[App] {
+	return column[App]{
+		Column: table.Column{Name: "submit_ms", Type: table.Int},
+		read: func(r *reader, cell int, into *App) {
+			if value, ok := r.Millis(cell); ok {
+				assign(r, cell, &into.SubmitMs, value)
+			}
+		},
+		write: func(w *writer, from *App) { w.moment(&from.SubmitMs) },
+		used:  func(*App) bool { return true },
+	}
+}
+
+// momentColumn is an optional time on the scale of submit_ms.
+func momentColumn[T any](name string, field func(*T) **int64) column[T] {
+	return column[T]{
+		Column: table.Column{Name: name, Type: table.Int},
+		read: func(r *reader, cell int, into *T) {
+			if value, ok := r.Millis(cell); ok {
+				assignOptional(r, cell, field(into), value)
+			}
+		},
+		write: func(w *writer, from *T) { w.moment(*field(from)) },
+		used:  func(of *T) bool { return *field(of) != nil },
+	}
+}
+
+func priorityColumn() column[App] {
+	return column[App]{
+		Column: table.Column{Name: "priority", Type: table.Int},
+		read: func(r *reader, cell int, into *App) {
+			if value, ok := r.number(cell, math.MinInt32, math.MaxInt32); ok {
+				assignOptional(r, cell, &into.Priority, value)
+			}
+		},
+		write: func(w *writer, from *App) { w.optional(from.Priority, 0) },
+		used:  func(of *App) bool { return of.Priority != nil },
+	}
+}
+
+func estimatedColumn() column[Recorded] {
+	return column[Recorded]{
+		Column: table.Column{Name: "estimated", Type: table.Bool},
+		read:   func(r *reader, cell int, into *Recorded) { assign(r, cell, &into.Estimated, r.Bool(cell)) },
+		write:  func(w *writer, from *Recorded) { w.Bool(from.Estimated) },
+		used:   func(*Recorded) bool { return true },
+	}
+}
+
+// recorded makes a column of an application's record, which it may lack, a column of the application.
+func recorded(c column[Recorded]) column[App] {
+	return column[App]{
+		Column: c.Column,
+		read: func(r *reader, cell int, into *App) {
+			if into.Recorded == nil {
+				into.Recorded = &Recorded{}
+			}
+			c.read(r, cell, into.Recorded)
+		},
+		write: func(w *writer, from *App) {
+			if from.Recorded == nil {
+				w.Null()
+			} else {
+				c.write(w, from.Recorded)
+			}
+		},
+		used: func(of *App) bool { return of.Recorded != nil && c.used(of.Recorded) },
+	}
+}
+
+func confColumn(key string) column[App] {
+	return column[App]{
+		Column: table.Column{Name: confPrefix + key, Type: table.Text},
+		read: func(r *reader, cell int, into *App) {
+			value := r.intern(r.Text(cell))
+			if earlier, given := into.Conf[key]; given && earlier != value {
+				r.contradiction(cell, earlier)
+			}
+			if into.Conf == nil {
+				into.Conf = map[string]string{}
+			}
+			into.Conf[key] = value
+		},
+		write: func(w *writer, from *App) { w.text(from.Conf[key]) },
+	}
+}
+
+func resourceColumn(resourceType string) column[Tasks] {
+	return column[Tasks]{
+		Column: table.Column{Name: resourcePrefix + resourceType, Type: table.Int},
+		read: func(r *reader, cell int, into *Tasks) {
+			if value, ok := r.number(cell, 0, maxAmount); ok && value > 0 {
+				into.Resources = append(into.Resources, Amount{resourceType, value})
+			}
+		},
+		write: func(w *writer, from *Tasks) {
+			if i := slices.IndexFunc(from.Resources, func(a Amount) bool { return a.Type == resourceType }); i >= 0 {
+				w.Int(from.Resources[i].Value)
+			} else {
+				w.Null()
+			}
+		},
+	}
+}

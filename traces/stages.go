@@ -1,0 +1,143 @@
+package traces
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// TaskCount returns how many tasks the application has.
+func (a *App) TaskCount() (n int64) {
+	for i := range a.Tasks {
+		n += int64(a.Tasks[i].Count)
+	}
+	return n
+}
+
+// CriticalPathMs returns how long the application's own work takes on a cluster without limits:
+// the slowest chain of stages, each as long as its slowest task. Launches are not counted.
+func (a *App) CriticalPathMs() (longest int64) {
+	if !a.hasOrder() {
+		var slowest [2]int64 // reduces, which follow the maps, are apart from all else
+		for i := range a.Tasks {
+			t, phase := &a.Tasks[i], 0
+			if a.Type == MapReduce && t.Stage == "reduce" {
+				phase = 1
+			}
+			slowest[phase] = max(slowest[phase], t.DelayMs+t.DurationMs)
+		}
+		return slowest[0] + slowest[1]
+	}
+	s, _, _ := a.stages()
+	end := make([]int64, len(s.names))
+	for i := range a.Tasks {
+		stage := s.index[a.Tasks[i].Stage]
+		end[stage] = max(end[stage], a.Tasks[i].DelayMs+a.Tasks[i].DurationMs)
+	}
+	order, _ := s.after.order()
+	for _, stage := range order {
+		var start int64
+		for _, earlier := range s.after[stage] {
+			start = max(start, end[earlier])
+		}
+		end[stage] += start
+		longest = max(longest, end[stage])
+	}
+	return longest
+}
+
+func (a *App) hasOrder() bool {
+	for i := range a.Tasks {
+		if len(a.Tasks[i].After) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// A stageGraph is an application's stages, numbered in order of first appearance.
+type stageGraph struct {
+	names    []string
+	index    map[string]int
+	firstRow []int
+	after    graph
+}
+
+// stages gathers what each stage waits for, from all its rows. It fails at a row that names no stage.
+func (a *App) stages() (s stageGraph, row int, err error) {
+	s.index = map[string]int{}
+	for i := range a.Tasks {
+		name := a.Tasks[i].Stage
+		if _, known := s.index[name]; !known {
+			s.index[name] = len(s.names)
+			s.names, s.firstRow = append(s.names, name), append(s.firstRow, i)
+		}
+	}
+	s.after = make(graph, len(s.names))
+	linked := map[[2]int]bool{}
+	for i := range a.Tasks {
+		stage := s.index[a.Tasks[i].Stage]
+		for _, name := range a.Tasks[i].After {
+			earlier, known := s.index[name]
+			if !known {
+				return s, i, fmt.Errorf("after names %.80q, which is not one of its stages (%.200s); separate names with spaces", name, strings.Join(s.names, ", "))
+			}
+			if link := [2]int{stage, earlier}; !linked[link] {
+				linked[link], s.after[stage] = true, append(s.after[stage], earlier)
+			}
+		}
+	}
+	return s, 0, nil
+}
+
+// linkStages checks the order of the stages, gives all rows of a stage the same After, and drops the
+// rows without tasks. Whatever waited for a stage without tasks waits for what that stage waited for.
+func (a *App) linkStages() (row int, err error) {
+	if a.hasOrder() {
+		s, row, err := a.stages()
+		if err != nil {
+			return row, err
+		}
+		order, cycle := s.after.order()
+		if cycle != nil {
+			return s.firstRow[cycle[0]], fmt.Errorf("its stages wait for each other in a cycle (%s); take one of them out of after",
+				describeCycle(cycle, func(stage int) string { return s.names[stage] }))
+		}
+		a.spreadAfter(s, order)
+	}
+	a.Tasks = slices.DeleteFunc(a.Tasks, func(t Tasks) bool { return t.Count == 0 })
+	if len(a.Tasks) == 0 {
+		a.Tasks = nil
+	}
+	return 0, nil
+}
+
+func (a *App) spreadAfter(s stageGraph, order []int) {
+	hasTasks := make([]bool, len(s.names))
+	for i := range a.Tasks {
+		if a.Tasks[i].Count > 0 {
+			hasTasks[s.index[a.Tasks[i].Stage]] = true
+		}
+	}
+	after := make([][]string, len(s.names))
+	for _, stage := range order {
+		bridged := false
+		for _, earlier := range s.after[stage] {
+			if hasTasks[earlier] {
+				after[stage] = append(after[stage], s.names[earlier])
+			} else {
+				after[stage], bridged = append(after[stage], after[earlier]...), true
+			}
+		}
+		if bridged {
+			slices.Sort(after[stage])
+			after[stage] = slices.Compact(after[stage])
+		}
+	}
+	for i := range a.Tasks {
+		// A list that is right already may be shared with many other rows.
+		if t := &a.Tasks[i]; !slices.Equal(t.After, after[s.index[t.Stage]]) {
+			t.After = after[s.index[t.Stage]]
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package traces
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/table"
+)
+
+// WriteFile writes the workload as a native trace, Parquet or CSV by path's extension, with the
+// columns that it uses. The file appears whole or not at all.
+func (w *Workload) WriteFile(path string) error {
+	layout := w.layout()
+	return table.WriteFile(path, layout.columns(), layout.writeRows)
+}
+
+// WriteCSV is WriteFile for a stream.
+func (w *Workload) WriteCSV(out io.Writer) error {
+	layout := w.layout()
+	rows := table.NewWriter(out, table.CSV, layout.columns())
+	layout.writeRows(rows)
+	return rows.Close()
+}
+
+// Digest identifies the workload's content, whatever file it came from.
+func (w *Workload) Digest() string {
+	hash := sha256.New()
+	_ = w.WriteCSV(hash) // a hash takes every write
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// A layout is the columns that a workload needs.
+type layout struct {
+	*Workload
+	app, conf []column[App]
+	tasks     []column[Tasks]
+}
+
+func (w *Workload) layout() layout {
+	l := layout{Workload: w}
+	for _, c := range appColumns {
+		for i := range w.Apps {
+			if c.used(&w.Apps[i]) {
+				l.app = append(l.app, c)
+				break
+			}
+		}
+	}
+	for _, c := range taskColumns {
+		used := c.used(&Tasks{})
+		for i := 0; i < len(w.Apps) && !used; i++ {
+			for j := 0; j < len(w.Apps[i].Tasks) && !used; j++ {
+				used = c.used(&w.Apps[i].Tasks[j])
+			}
+		}
+		if used {
+			l.tasks = append(l.tasks, c)
+		}
+	}
+	keys, types := map[string]bool{}, map[string]bool{}
+	for i := range w.Apps {
+		for key := range w.Apps[i].Conf {
+			keys[key] = true
+		}
+		for j := range w.Apps[i].Tasks {
+			for _, amount := range w.Apps[i].Tasks[j].Resources {
+				types[amount.Type] = true
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		l.conf = append(l.conf, confColumn(key))
+	}
+	for _, resourceType := range slices.Sorted(maps.Keys(types)) {
+		l.tasks = append(l.tasks, resourceColumn(resourceType))
+	}
+	return l
+}
+
+func (l layout) columns() []table.Column {
+	columns := []table.Column{{Name: "app_id", Type: table.Text}}
+	for _, c := range l.app {
+		columns = append(columns, c.Column)
+	}
+	for _, c := range l.tasks {
+		columns = append(columns, c.Column)
+	}
+	for _, c := range l.conf {
+		columns = append(columns, c.Column)
+	}
+	return append(columns, table.Column{Name: "format_version", Type: table.Int})
+}
+
+func (l layout) writeRows(rows *table.Writer) {
+	w := &writer{rows, l.OriginMs}
+	noTasks := []Tasks{{}}
+	for i := 0; i < len(l.Apps) && w.Err() == nil; i++ {
+		app := &l.Apps[i]
+		tasks := app.Tasks
+		if len(tasks) == 0 {
+			tasks = noTasks
+		}
+		for j := range tasks {
+			l.writeRow(w, app, &tasks[j], j == 0)
+		}
+	}
+}
+
+// writeRow repeats the application's columns, which makes the table easy to filter, but not its properties, which are many.
+func (l layout) writeRow(w *writer, app *App, tasks *Tasks, first bool) {
+	w.text(app.ID)
+	for i := range l.app {
+		l.app[i].write(w, app)
+	}
+	for i := range l.tasks {
+		l.tasks[i].write(w, tasks)
+	}
+	for i := range l.conf {
+		if first {
+			l.conf[i].write(w, app)
+		} else {
+			w.Null()
+		}
+	}
+	w.Int(formatVersion)
+	w.EndRow()
+}
+
+// A writer writes times on the scale that they were read on.
+type writer struct {
+	*table.Writer
+	originMs int64
+}
+
+func (w *writer) text(text string) { w.Text(strings.ToValidUTF8(text, "\uFFFD")) }
+
+func (w *writer) moment(ms *int64) { w.optional(ms, w.originMs) }
+
+func (w *writer) optional(value *int64, offset int64) {
+	if value == nil {
+		w.Null()
+	} else {
+		w.Int(*value + offset)
+	}
+}

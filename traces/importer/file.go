@@ -13,6 +13,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"yarnsim/internal/human"
 )
 
 const (
@@ -21,6 +23,8 @@ const (
 	maxInMemory = 1 << 30
 	// maxLayers bounds compression within compression.
 	maxLayers = 3
+	// maxZstdWindow is also the most that the zstd program accepts unless told otherwise.
+	maxZstdWindow = 128 << 20
 )
 
 // A File is something to read: a file on disk, a member of a zip archive, or a server's reply.
@@ -33,9 +37,26 @@ type File struct {
 	onDisk bool
 	pieces []*File // if it is a group
 
-	ctx    context.Context
-	codecs []Codec
+	*batch
 	onRead func(storedBytes int)
+}
+
+// A batch is what the files of one import share.
+type batch struct {
+	ctx           context.Context
+	codecs        []Codec
+	maxUnpackedMB int64
+	byName        map[string]*File
+}
+
+// Peer returns the file of that name if it is part of the same import, and otherwise nil.
+func (f *File) Peer(name string) *File {
+	peer := f.byName[name]
+	if peer == nil {
+		return nil
+	}
+	// The peer's own reader reports progress through it, from another goroutine.
+	return &File{Name: name, stored: peer.stored, size: peer.size, onDisk: peer.onDisk, batch: f.batch}
 }
 
 // Open returns the content, decompressed and without a byte order mark. It may be called again.
@@ -48,7 +69,10 @@ func (f *File) Open() (io.ReadCloser, error) {
 		return nil, err
 	}
 	s := &stream{Reader: meter{f, stored}, closers: []io.Closer{stored}}
-	for range maxLayers {
+	for layer := range maxLayers {
+		if layer > 0 || !f.onDisk {
+			s.Reader = &bounded{Reader: s.Reader, limitMB: f.maxUnpackedMB}
+		}
 		buffered := bufio.NewReaderSize(s.Reader, headBytes)
 		codec := f.codecOf(buffered)
 		if codec == nil {
@@ -104,7 +128,7 @@ func (f *File) ReadAt(read func(content *io.SectionReader) error) error {
 var commonCodecs = []Codec{
 	{Magic: "\x1f\x8b", Open: func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
 	{Magic: "\x28\xb5\x2f\xfd", Open: func(r io.Reader) (io.ReadCloser, error) {
-		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return nil, err
 		}
@@ -139,6 +163,20 @@ func (m meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
 	if m.file.onRead != nil {
 		m.file.onRead(n)
+	}
+	return n, err
+}
+
+// A bounded reader ends a stream that unpacks without end.
+type bounded struct {
+	io.Reader
+	read, limitMB int64
+}
+
+func (b *bounded) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if b.read += int64(n); (b.read-1)>>20 >= b.limitMB {
+		return 0, fmt.Errorf("it unpacks to more than %s; raise --max-unpacked if that is expected", human.Memory(b.limitMB))
 	}
 	return n, err
 }

@@ -54,11 +54,14 @@ type Part struct {
 	Work Basis
 	// Warnings are reported only if this part's Work is the one that is used.
 	Warnings []string
+	// Step is the application's place in a workflow, if the source declares one.
+	Step *Step
 	// Detail is the format's own, from Read to Combine.
 	Detail any
 }
 
-// A Basis says how a source knows something. Of two sources, the more trusted one wins.
+// A Basis says how a source knows something. Of two sources, the more trusted one wins, and
+// of two that are trusted alike, the format that comes first.
 type Basis struct {
 	Trust Trust
 	// Note is for the summary, which counts the applications that share it: "task times from bytes".

@@ -20,6 +20,10 @@ type Importer struct {
 	Options *flag.FlagSet
 	// Strict makes a file that cannot be read an error, instead of skipping it.
 	Strict bool
+	// MaxUnpackedMB is the most that one compressed file, or one member of an archive, may unpack to.
+	MaxUnpackedMB int64
+	// Exclude is a file to pass over in folders, such as the output of an earlier import.
+	Exclude string
 	// Progress, if set, is told how many of the files' bytes have been read. Calls do not overlap.
 	Progress func(done, total int64)
 
@@ -30,7 +34,7 @@ type Importer struct {
 // New returns an importer. Each argument declares a format's options and returns the format.
 // A file belongs to the first format that recognises it.
 func New(formats ...func(options *flag.FlagSet) Format) *Importer {
-	im := &Importer{Options: flag.NewFlagSet("import", flag.ContinueOnError), codecs: slices.Clone(commonCodecs)}
+	im := &Importer{Options: flag.NewFlagSet("import", flag.ContinueOnError), MaxUnpackedMB: 16 << 10, codecs: slices.Clone(commonCodecs)}
 	for _, newFormat := range formats {
 		format := newFormat(im.Options)
 		im.formats = append(im.formats, format)
@@ -58,6 +62,7 @@ type task struct {
 func (im *Importer) Import(ctx context.Context, paths []string, replies ...Reply) (*Result, error) {
 	list := listing{seen: map[string]bool{}}
 	defer list.close()
+	list.exclude(im.Exclude)
 	for _, reply := range replies {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(reply.Body)), nil }
 		list.files = append(list.files, &File{Name: reply.Name, stored: open, size: int64(len(reply.Body))})
@@ -71,8 +76,9 @@ func (im *Importer) Import(ctx context.Context, paths []string, replies ...Reply
 		return nil, list.skipped[0]
 	}
 	tasks := make([]*task, len(list.files))
+	shared := &batch{ctx, im.codecs, im.MaxUnpackedMB, make(map[string]*File, len(tasks))}
 	for i, file := range list.files {
-		file.ctx, file.codecs = ctx, im.codecs
+		file.batch, shared.byName[file.Name] = shared, file
 		tasks[i] = &task{file: file}
 	}
 	if err := im.each(ctx, tasks, im.recognize); err != nil {
@@ -82,7 +88,7 @@ func (im *Importer) Import(ctx context.Context, paths []string, replies ...Reply
 	if err := im.each(ctx, tasks, im.reader(tasks)); err != nil {
 		return nil, err
 	}
-	return assemble(tasks, list.skipped)
+	return im.assemble(tasks, list.skipped)
 }
 
 // each runs step on all cores, for the tasks that have not failed. When strict, it returns the first
@@ -110,6 +116,8 @@ func (im *Importer) each(ctx context.Context, tasks []*task, step func(*task) er
 	return Skipped{first.file.Name, cause(first.err)}
 }
 
+const tarMagicAt = 257
+
 var errUnknownFormat = errors.New("not in a format that yarnsim imports (see 'yarnsim import --help')")
 
 func (im *Importer) recognize(t *task) error {
@@ -132,6 +140,8 @@ func (im *Importer) recognize(t *task) error {
 		return errors.New("it is empty")
 	case err != nil && err != io.ErrUnexpectedEOF:
 		return err
+	case bytes.HasPrefix(head[tarMagicAt:], []byte("ustar")), bytes.HasPrefix(head, []byte(zipMagic)):
+		return errors.New("it is a tar archive, or a zip archive within another; unpack it first")
 	}
 	return errUnknownFormat
 }
@@ -154,7 +164,7 @@ func group(tasks []*task) []*task {
 			continue
 		}
 		if groups[k] == nil {
-			groups[k] = &File{ctx: t.file.ctx}
+			groups[k] = &File{batch: t.file.batch}
 			grouped = append(grouped, &task{file: groups[k], format: t.format})
 		}
 		whole := groups[k]

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/human"
 	"yarnsim/traces"
 )
 
@@ -18,6 +19,7 @@ type Result struct {
 	Files    []Count // the files read, by format
 	// Submissions and Work count the applications by the source that was used for each.
 	Submissions, Work []Count
+	Linked            int // the applications whose place in a workflow their properties, name or tags gave
 	Skipped           []Skipped
 	Warnings          []string
 }
@@ -54,7 +56,7 @@ type sourced struct {
 }
 
 // assemble joins what the tasks found into a workload.
-func assemble(tasks []*task, skipped []Skipped) (*Result, error) {
+func (im *Importer) assemble(tasks []*task, skipped []Skipped) (*Result, error) {
 	result := &Result{Skipped: skipped}
 	separateLocalIDs(tasks)
 	var ids []string
@@ -76,17 +78,66 @@ func assemble(tasks []*task, skipped []Skipped) (*Result, error) {
 			byID[part.ID] = append(byID[part.ID], sourced{part, t.format})
 		}
 	}
-	apps := make([]traces.App, 0, len(ids))
+	rank := map[*Format]int{}
+	for i := range im.formats {
+		rank[&im.formats[i]] = i
+	}
+	apps, steps := make([]traces.App, 0, len(ids)), map[string]*Step{}
 	for _, id := range ids {
-		if app, ok := result.join(combine(byID[id])); ok {
-			apps = append(apps, app)
+		parts := combine(byID[id])
+		slices.SortStableFunc(parts, func(a, b sourced) int { return rank[a.format] - rank[b.format] })
+		app, err := result.join(parts)
+		if err != nil {
+			if im.Strict {
+				return nil, err
+			}
+			result.Warnings = append(result.Warnings, "left out "+err.Error())
+			continue
+		}
+		apps = append(apps, app)
+		for _, part := range parts {
+			if part.Step != nil {
+				steps[id] = part.Step
+			}
 		}
 	}
 	if len(apps) == 0 {
 		return nil, result.nothingFound()
 	}
-	result.Workload = &traces.Workload{Apps: apps}
-	return result, nil
+	return result, result.finish(apps, steps)
+}
+
+// finish makes a workload of the joined applications.
+func (r *Result) finish(apps []traces.App, steps map[string]*Step) (err error) {
+	if n := alignWithCalendar(apps); n > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the times of %s have no date, and count from the first submission that has one", human.Plural(n, "application")))
+	}
+	r.Linked = linkWorkflows(apps, steps)
+	if n := traces.DropMissingLinks(apps); n > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("dropped links from %s to others that are not among the files", human.Plural(n, "application")))
+	}
+	r.Workload, err = traces.New(apps)
+	return err
+}
+
+// epochFromMs is where a trace's times begin to be read as epoch times.
+const epochFromMs = 100_000_000_000
+
+// alignWithCalendar lets sources with and without dates share a trace. It returns how many applications it moved.
+func alignWithCalendar(apps []traces.App) (moved int) {
+	var origin int64
+	for i := range apps {
+		if ms := apps[i].SubmitMs; ms >= epochFromMs && (origin == 0 || ms < origin) {
+			origin = ms
+		}
+	}
+	for i := range apps {
+		if origin > 0 && apps[i].SubmitMs < epochFromMs {
+			apps[i] = apps[i].Shifted(origin)
+			moved++
+		}
+	}
+	return moved
 }
 
 func (r *Result) nothingFound() error {
@@ -174,27 +225,18 @@ func combine(parts []sourced) []sourced {
 }
 
 // join takes each field of an application from the most trusted source that has it.
-func (r *Result) join(parts []sourced) (app traces.App, ok bool) {
-	app.ID = parts[0].ID
-	slices.SortStableFunc(parts, func(a, b sourced) int { return cmp.Compare(b.Submission.Trust, a.Submission.Trust) })
-	if parts[0].Submission.Trust == Unknown {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is left out: only %s mentions it, without its submission", app.ID, parts[0].format.Name))
-		return app, false
+func (r *Result) join(parts []sourced) (traces.App, error) {
+	bySubmission := slices.SortedStableFunc(slices.Values(parts), func(a, b sourced) int { return cmp.Compare(b.Submission.Trust, a.Submission.Trust) })
+	byWork := slices.SortedStableFunc(slices.Values(parts), func(a, b sourced) int { return cmp.Compare(b.Work.Trust, a.Work.Trust) })
+	first, best := bySubmission[0], byWork[0]
+	app := traces.App{ID: first.ID, SubmitMs: first.SubmitMs, Tasks: best.Tasks, Conf: maps.Clone(best.Conf)}
+	if first.Submission.Trust == Unknown {
+		return app, fmt.Errorf("%s: only %s mentions it, without its submission", app.ID, first.format.Name)
 	}
-	r.Submissions = tally(r.Submissions, parts[0].format.Name, parts[0].Submission, 1)
-	app.SubmitMs = parts[0].SubmitMs
-	for _, part := range parts {
+	for _, part := range bySubmission {
 		fillSubmission(&app, &part.App)
 	}
-
-	slices.SortStableFunc(parts, func(a, b sourced) int { return cmp.Compare(b.Work.Trust, a.Work.Trust) })
-	best := parts[0]
-	r.Work = tally(r.Work, best.format.Name, best.Work, 1)
-	for _, warning := range best.Warnings {
-		r.Warnings = append(r.Warnings, app.ID+": "+warning)
-	}
-	app.Tasks, app.Conf = best.Tasks, maps.Clone(best.Conf)
-	for _, part := range parts {
+	for _, part := range byWork {
 		app.Type = cmp.Or(app.Type, part.Type)
 		app.AMMemoryMB = cmp.Or(app.AMMemoryMB, part.AMMemoryMB)
 		app.AMVCores = cmp.Or(app.AMVCores, part.AMVCores)
@@ -202,7 +244,25 @@ func (r *Result) join(parts []sourced) (app traces.App, ok bool) {
 	if app.Recorded != nil {
 		app.Recorded.Estimated = best.Work.Trust <= Estimated || best.Recorded != nil && best.Recorded.Estimated
 	}
-	return app, true
+	if err := check(app); err != nil {
+		return app, err
+	}
+	r.Submissions = tally(r.Submissions, first.format.Name, first.Submission, 1)
+	r.Work = tally(r.Work, best.format.Name, best.Work, 1)
+	for _, warning := range best.Warnings {
+		r.Warnings = append(r.Warnings, app.ID+": "+warning)
+	}
+	return app, nil
+}
+
+// check tries an application on its own, so that one with absurd values does not cost the others.
+func check(app traces.App) error {
+	if len(app.AfterApps) > 0 || app.ParentApp != "" {
+		app.AfterApps, app.ParentApp, app.KilledMs = nil, "", nil
+	}
+	app.Tasks = slices.Clone(app.Tasks)
+	_, err := traces.New([]traces.App{app})
+	return err
 }
 
 func fillSubmission(app, from *traces.App) {

@@ -34,6 +34,20 @@ func (l *listing) add(name string) error {
 	return nil
 }
 
+func (l *listing) exclude(name string) {
+	if target, err := realPath(name); err == nil && name != "" {
+		l.seen[target] = true
+	}
+}
+
+func realPath(name string) (string, error) {
+	target, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(target)
+}
+
 func (l *listing) visit(name string) {
 	if err := l.tryVisit(name); err != nil {
 		l.skipped = append(l.skipped, Skipped{name, cause(err)})
@@ -42,10 +56,7 @@ func (l *listing) visit(name string) {
 
 func (l *listing) tryVisit(name string) error {
 	// Links are followed, so a file can be met twice, and a folder within itself.
-	target, err := filepath.EvalSymlinks(name)
-	if err == nil {
-		target, err = filepath.Abs(target)
-	}
+	target, err := realPath(name)
 	if err != nil || l.seen[target] {
 		return err
 	}
@@ -97,6 +108,8 @@ func (l *listing) close() {
 // hidden follows Hadoop's convention, which covers checksums and _SUCCESS markers.
 func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
+const zipMagic = "PK\x03\x04"
+
 func isZip(name string) bool {
 	file, err := os.Open(name)
 	if err != nil {
@@ -105,7 +118,7 @@ func isZip(name string) bool {
 	defer file.Close()
 	var magic [4]byte
 	_, err = io.ReadFull(file, magic[:])
-	return err == nil && string(magic[:]) == "PK\x03\x04"
+	return err == nil && string(magic[:]) == zipMagic
 }
 
 // cause drops the operation and path from a file error, for a message that names the file itself.

@@ -1,0 +1,61 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"yarnsim/internal/human"
+	"yarnsim/internal/plain"
+)
+
+// WriteSummary says what was read, and what of it was measured or had to be estimated.
+func (r *Result) WriteSummary(out io.Writer) error {
+	var tasks int64
+	apps := r.Workload.Apps
+	for i := range apps {
+		tasks += apps[i].TaskCount()
+	}
+	since := ""
+	if r.Workload.OriginMs != 0 {
+		since = time.UnixMilli(r.Workload.OriginMs).UTC().Format(" from 2006-01-02 15:04 UTC")
+	}
+	var files []string
+	for _, count := range r.Files {
+		files = append(files, fmt.Sprintf("%s (%s)", human.Plural(count.N, "file"), count.Format))
+	}
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "Read %s.\n", cmp.Or(strings.Join(files, ", "), "nothing"))
+	if len(r.Skipped) > 0 {
+		fmt.Fprintf(w, "Skipped %s.\n", human.Plural(len(r.Skipped), "file"))
+	}
+	fmt.Fprintf(w, "Imported %s with %s, submitted over %s%s.\n", human.Plural(len(apps), "application"),
+		human.Plural(tasks, "task"), human.Duration(apps[len(apps)-1].SubmitMs-apps[0].SubmitMs), since)
+	writeCounts(w, "Submission", r.Submissions)
+	writeCounts(w, "Work", r.Work)
+	if r.Linked > 0 {
+		fmt.Fprintf(w, "\nLinked %s into workflows, by properties, names and tags.\n", human.Plural(r.Linked, "application"))
+	}
+	return w.Flush()
+}
+
+func writeCounts(w io.Writer, title string, counts []Count) {
+	fmt.Fprintf(w, "\n%s\n", title)
+	for _, count := range slices.SortedStableFunc(slices.Values(counts), func(a, b Count) int { return cmp.Compare(b.Trust, a.Trust) }) {
+		source := strings.TrimSuffix(count.Format+": "+count.Note, ": ")
+		fmt.Fprintf(w, "  %s\t%s\t%s\n", human.Count(count.N), count.Trust, plain.Text(source))
+	}
+}
+
+// Messages returns what the user should hear besides the summary: every skipped file, and a screenful of warnings.
+func (r *Result) Messages() []string {
+	var messages []string
+	for _, skipped := range r.Skipped {
+		messages = append(messages, "skipped "+skipped.Error())
+	}
+	return append(messages, firstFew(r.Warnings)...)
+}

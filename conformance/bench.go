@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"yarnsim/internal/human"
+	"yarnsim/internal/table"
+)
+
+const benchLine = "%-7s %-9s %11s %12s %10s %11s %10s %7s\n"
+
+func benchCommand() *cobra.Command {
+	var shapes, schedulers []string
+	var nodes, minutes int
+	var alone bool
+	cmd := &cobra.Command{
+		Use:     "bench",
+		Short:   "Run yarnsim and Hadoop on the same cases, and print containers per CPU second and peak memory",
+		Example: "  go run ./conformance bench --shapes steady --schedulers capacity,fair",
+		Args:    cobra.NoArgs,
+	}
+	cmd.Flags().StringSliceVar(&shapes, "shapes", []string{"steady", "mixed", "capped", "local"}, "the workloads")
+	cmd.Flags().StringSliceVar(&schedulers, "schedulers", []string{"fifo", "capacity", "fair"}, "the schedulers")
+	cmd.Flags().IntVar(&nodes, "nodes", 1000, "the size of the cluster")
+	cmd.Flags().IntVar(&minutes, "minutes", 10, "for how long applications arrive")
+	cmd.Flags().BoolVar(&alone, "alone", false, "leave Hadoop out")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		ctx, out := cmd.Context(), cmd.OutOrStdout()
+		return inWorkshop(ctx, func(w workshop) error {
+			if !alone { // so that building is not timed
+				if _, err := output(w.referee(ctx, "build")); err != nil {
+					return err
+				}
+			}
+			fmt.Fprintf(out, "Containers per CPU second of the whole process, on %d nodes with %d minutes of arrivals\n", nodes, minutes)
+			fmt.Fprintf(out, benchLine, "shape", "scheduler", "containers", "yarnsim", "peak", "Hadoop", "peak", "ratio")
+			for _, shape := range shapes {
+				for _, scheduler := range schedulers {
+					folder := filepath.Join(w.scratch, shape+"-"+scheduler)
+					if _, err := w.generate(ctx, "bench", shape, scheduler, strconv.Itoa(nodes), strconv.Itoa(minutes), folder); err != nil {
+						return err
+					}
+					ours, err := w.timeYarnsim(ctx, folder)
+					if err != nil {
+						return err
+					}
+					rate, peak, ratio := "-", "-", "-"
+					if !alone {
+						if theirs, err := w.timeHadoop(ctx, folder); err != nil {
+							rate = "failed" // its FIFO scheduler crashes on some requests for hosts
+							fmt.Fprintf(cmd.ErrOrStderr(), "%s: Hadoop failed: %v\n", filepath.Base(folder), err)
+						} else {
+							rate, peak = human.Count(int64(theirs.rate())), human.Memory(theirs.peakMB)
+							ratio = fmt.Sprintf("%.0f", ours.rate()/theirs.rate())
+						}
+					}
+					fmt.Fprintf(out, benchLine, shape, scheduler, human.Count(ours.containers),
+						human.Count(int64(ours.rate())), human.Memory(ours.peakMB), rate, peak, ratio)
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return cmd
+}
+
+// A cost is what one process did and used.
+type cost struct {
+	containers int64
+	cpuSeconds float64
+	peakMB     int64
+}
+
+func (c cost) rate() float64 { return float64(c.containers) / c.cpuSeconds }
+
+// timeYarnsim runs it as a user does: with wait causes, and the whole result folder written.
+func (w workshop) timeYarnsim(ctx context.Context, folder string) (cost, error) {
+	out := filepath.Join(folder, "yarnsim")
+	return measure(simulation(ctx, w.yarnsim, folder, out), filepath.Join(out, "containers.parquet"))
+}
+
+// timeHadoop runs it at its best: with Java's own hash tables and the optimising compiler.
+func (w workshop) timeHadoop(ctx context.Context, folder string) (cost, error) {
+	out := filepath.Join(folder, "hadoop")
+	cmd := w.referee(ctx, "record", folder, out)
+	cmd.Env = append(os.Environ(), "STOCK=true", "JAVA_OPTS="+cmp.Or(os.Getenv("JAVA_OPTS"), "-Xmx5g"))
+	return measure(cmd, filepath.Join(out, "containers.csv"))
+}
+
+// measure runs a program that writes a table of containers.
+func measure(cmd *exec.Cmd, containers string) (cost, error) {
+	if _, err := output(cmd); err != nil {
+		return cost{}, err
+	}
+	state := cmd.ProcessState
+	c := cost{cpuSeconds: (state.UserTime() + state.SystemTime()).Seconds(), peakMB: peakMB(state)}
+	rows, err := table.Open(containers)
+	if err != nil {
+		return c, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		c.containers++
+	}
+	return c, rows.Err()
+}

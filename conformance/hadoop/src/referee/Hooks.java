@@ -1,0 +1,51 @@
+package referee;
+
+import java.util.TimerTask;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
+
+/** What Hadoop calls in place of the JDK's clocks and timers. */
+public final class Hooks {
+  static final long EPOCH = Agent.SHUFFLE ? 1_755_555_555_557L : 1_700_000_000_000L;
+  private static int monitors;
+
+  public static long currentTimeMillis() {
+    return EPOCH + Clock.now;
+  }
+
+  public static long nanoTime() {
+    return currentTimeMillis() * 1_000_000;
+  }
+
+  /** Ends a background loop after one pass, so that {@link Timers} can run it as an event. */
+  public static void sleep(long ms) throws InterruptedException {
+    throw new InterruptedException();
+  }
+
+  public static void fairKill(Object timer, TimerTask task, long delay) {
+    Clock.at(Clock.now + delay, Clock.Kind.FAIR_KILL, 0, task::run);
+  }
+
+  public static void fairUpdateNow(Object scheduler) {
+    Timers.fairUpdateAt(Clock.now);
+  }
+
+  public static ScheduledFuture<?> monitor(Object pool, Runnable task, long first, long period, TimeUnit unit) {
+    Clock.every(Clock.now + unit.toMillis(first), unit.toMillis(period), Clock.Kind.MONITOR, monitors++, task::run);
+    return null;
+  }
+
+  public static ScheduledFuture<?> drop(Object pool, Runnable task, long first, long period, TimeUnit unit) {
+    return null;
+  }
+
+  public static void drop(Object timer, TimerTask task, long delay) {}
+
+  public static void drop(Object timer, TimerTask task, long delay, long period) {}
+
+  public static void containerEvent(Object container, Object event) {
+    Results.observe((RMContainer) container, (RMContainerEvent) event);
+  }
+}

@@ -1,0 +1,111 @@
+package referee;
+
+import java.lang.reflect.UndeclaredThrowableException;
+import java.security.PrivilegedExceptionAction;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.ApplicationMasterProtocol;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
+import org.apache.hadoop.yarn.api.protocolrecords.FinishApplicationMasterRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.FinishApplicationMasterResponse;
+import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterResponse;
+import org.apache.hadoop.yarn.api.protocolrecords.impl.pb.AllocateRequestPBImpl;
+import org.apache.hadoop.yarn.api.protocolrecords.impl.pb.AllocateResponsePBImpl;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
+
+/** The life that every ApplicationMaster attempt shares: launch, register, heartbeat, unregister, exit. */
+abstract class Master implements ApplicationMasterProtocol {
+  final Run run;
+  final App app;
+  final ApplicationAttemptId attemptId;
+  final Node.Process process;
+  private final UserGroupInformation user;
+  private boolean alive = true;
+  private long unregisterMs = Long.MAX_VALUE;
+
+  Master(Run run, App app, RMAppAttempt attempt) {
+    this.run = run;
+    this.app = app;
+    attemptId = attempt.getAppAttemptId();
+    user = UserGroupInformation.createRemoteUser(attemptId.toString());
+    user.addTokenIdentifier(new AMRMTokenIdentifier(attemptId, 0));
+    process = run.start(attempt.getMasterContainer(), () -> alive = false);
+    step(run.amLaunchMs, () -> {
+      register();
+      step(heartbeatMs(), this::beat);
+    });
+  }
+
+  abstract void register() throws Exception;
+
+  abstract void heartbeat() throws Exception;
+
+  abstract long heartbeatMs();
+
+  boolean isAlive() {
+    return alive;
+  }
+
+  /** Unregisters after the finish delay; heartbeats go on until then. */
+  void finish(FinalApplicationStatus status) {
+    if (unregisterMs != Long.MAX_VALUE) {
+      return;
+    }
+    unregisterMs = Clock.now + run.amFinishMs;
+    step(run.amFinishMs, () -> {
+      finishApplicationMaster(FinishApplicationMasterRequest.newInstance(status, "", ""));
+      process.finishAt(Clock.now + run.amExitMs, () -> {});
+    });
+  }
+
+  private void beat() throws Exception {
+    if (Clock.now < unregisterMs) {
+      heartbeat();
+      step(heartbeatMs(), this::beat);
+    }
+  }
+
+  private void step(long delay, Clock.Action action) {
+    Clock.at(Clock.now + delay, Clock.Kind.AM_STEP, app.index, () -> {
+      // An attempt that the RM has given up can change nothing there; it waits to be killed.
+      if (alive && app.inManager.getRMAppAttempt(attemptId).getFinishTime() == 0) {
+        action.run();
+      }
+    });
+  }
+
+  @Override
+  public RegisterApplicationMasterResponse registerApplicationMaster(RegisterApplicationMasterRequest request) throws YarnException {
+    return call(() -> run.rm.getApplicationMasterService().registerApplicationMaster(request));
+  }
+
+  @Override
+  public FinishApplicationMasterResponse finishApplicationMaster(FinishApplicationMasterRequest request) throws YarnException {
+    return call(() -> run.rm.getApplicationMasterService().finishApplicationMaster(request));
+  }
+
+  /** Copies both messages, as the wire would: each side changes the objects that it holds. */
+  @Override
+  public AllocateResponse allocate(AllocateRequest request) throws YarnException {
+    AllocateRequest sent = new AllocateRequestPBImpl(((AllocateRequestPBImpl) request).getProto());
+    AllocateResponse response = call(() -> run.rm.getApplicationMasterService().allocate(sent));
+    return new AllocateResponsePBImpl(((AllocateResponsePBImpl) response).getProto());
+  }
+
+  private <T> T call(PrivilegedExceptionAction<T> action) throws YarnException {
+    try {
+      return user.doAs(action);
+    } catch (UndeclaredThrowableException e) {
+      throw e.getCause() instanceof YarnException cause ? cause : new YarnException(e);
+    } catch (java.io.IOException | InterruptedException e) {
+      throw new YarnException(e);
+    } finally {
+      run.rm.drain();
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package referee;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerState;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatRequest;
+import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatResponse;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequest;
+import org.apache.hadoop.yarn.server.api.records.NodeAction;
+import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
+import org.apache.hadoop.yarn.server.api.records.NodeStatus;
+import org.apache.hadoop.yarn.util.Records;
+
+/** A NodeManager: it holds containers and reports them in heartbeats. */
+final class Node {
+  /** A started container. */
+  final class Process {
+    private final ContainerId id;
+    private final long order = started++;
+    private final Runnable onDeath;
+    private Clock.Event exit;
+    private boolean stopping;
+
+    private Process(ContainerId id, Runnable onDeath) {
+      this.id = id;
+      this.onDeath = onDeath;
+    }
+
+    /** Ends the container with success at the given time, unless it is stopped first. */
+    void finishAt(long time, Clock.Action onSuccess) {
+      if (!stopping) {
+        run.expect(time);
+        exit = Clock.at(time, Clock.Kind.CONTAINER_EXIT, (long) index << 32 | order, () -> {
+          exited(ContainerExitStatus.SUCCESS);
+          onSuccess.run();
+        });
+      }
+    }
+
+    /** Stops the work now; the container exits after the kill delay. */
+    void stop(int status) {
+      if (!stopping && running.containsKey(id)) {
+        halt();
+        exit = Clock.at(Clock.now + run.killMs, Clock.Kind.CONTAINER_EXIT, (long) index << 32 | order, () -> exited(status));
+      }
+    }
+
+    private void halt() {
+      stopping = true;
+      if (exit != null) {
+        exit.cancel();
+      }
+      onDeath.run();
+    }
+
+    private void exited(int status) {
+      running.remove(id);
+      completed.add(ContainerStatus.newInstance(id, ContainerState.COMPLETE, "", status));
+      heartbeatAt(Clock.now);
+    }
+  }
+
+  final NodeId id;
+  final Row spec;
+  private final Run run;
+  private final int index;
+  private final Map<ContainerId, Process> running = new LinkedHashMap<>();
+  private final List<ContainerStatus> completed = new ArrayList<>();
+  private Clock.Event heartbeat;
+  private long started;
+  private int responseId;
+  private boolean up;
+
+  Node(Run run, int index, Row spec) {
+    this.run = run;
+    this.index = index;
+    this.spec = spec;
+    this.id = NodeId.newInstance(spec.text("node"), Agent.SHUFFLE ? 45454 : 8041);
+  }
+
+  void register(long firstHeartbeat) throws Exception {
+    up = true;
+    responseId = 0;
+    RegisterNodeManagerRequest request = RegisterNodeManagerRequest.newInstance(id, 8042, spec.resource(), "3.4.1", List.of(), List.of());
+    request.setNodeStatus(status());
+    up = run.rm.getResourceTrackerService().registerNodeManager(request).getNodeAction() == NodeAction.NORMAL;
+    if (up) {
+      heartbeatAt(firstHeartbeat);
+    }
+  }
+
+  /** The machine dies without a word, and its containers with it. */
+  void crash() {
+    up = false;
+    heartbeat.cancel();
+    running.values().forEach(Process::halt);
+    running.clear();
+    completed.clear();
+  }
+
+  /** Starts a container. On a dead node it never runs, and nobody is told. */
+  Process start(ContainerId container, Runnable onDeath) {
+    Process process = new Process(container, onDeath);
+    if (up) {
+      running.put(container, process);
+    } else {
+      process.halt();
+    }
+    return process;
+  }
+
+  private void heartbeatAt(long time) {
+    if (heartbeat != null) {
+      heartbeat.cancel();
+    }
+    heartbeat = Clock.at(time, Clock.Kind.NODE_HEARTBEAT, index, this::heartbeat);
+  }
+
+  private void heartbeat() throws Exception {
+    NodeHeartbeatRequest request = Records.newRecord(NodeHeartbeatRequest.class);
+    request.setNodeStatus(status());
+    request.setLastKnownContainerTokenMasterKey(run.rm.getRMContext().getContainerTokenSecretManager().getCurrentKey());
+    request.setLastKnownNMTokenMasterKey(run.rm.getRMContext().getNMTokenSecretManager().getCurrentKey());
+    completed.clear();
+    NodeHeartbeatResponse response = run.rm.getResourceTrackerService().nodeHeartbeat(request);
+    if (response.getNodeAction() != NodeAction.NORMAL) {
+      throw new IllegalStateException(id + " was told to " + response.getNodeAction());
+    }
+    responseId = response.getResponseId();
+    for (ContainerId container : response.getContainersToCleanup()) {
+      if (running.containsKey(container)) {
+        running.get(container).stop(ContainerExitStatus.KILLED_BY_RESOURCEMANAGER);
+      }
+    }
+    heartbeatAt(Clock.now + response.getNextHeartBeatInterval());
+  }
+
+  private NodeStatus status() {
+    List<ContainerStatus> containers = new ArrayList<>(completed);
+    for (ContainerId container : running.keySet()) {
+      containers.add(ContainerStatus.newInstance(container, ContainerState.RUNNING, "", ContainerExitStatus.INVALID));
+    }
+    NodeHealthStatus health = NodeHealthStatus.newInstance(true, "", Hooks.currentTimeMillis());
+    return NodeStatus.newInstance(id, responseId, containers, List.of(), health, null, null, List.of());
+  }
+}

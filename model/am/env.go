@@ -1,0 +1,115 @@
+package am
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// An Env is what the ApplicationMasters of one run share.
+type Env struct {
+	Clock          *sim.Clock
+	Config         *model.Config
+	Settings       *model.Settings // of Config.Site; its refusals and warnings become the run's
+	Topology       *model.Topology
+	RM             model.MasterService
+	Nodes          model.ContainerManager
+	Seed           uint64
+	EveryHeartbeat bool
+
+	frameworks map[string]Framework
+	timing     Timing
+	request    model.AllocateRequest
+}
+
+// Load makes the frameworks that a workload needs, and checks that the cluster knows its resource types.
+func (e *Env) Load(workload *traces.Workload) error {
+	e.frameworks, e.timing = map[string]Framework{}, e.Timing(DefaultTiming())
+	for i := range workload.Apps {
+		app := &workload.Apps[i]
+		if err := e.checkResourceTypes(app); err != nil {
+			return err
+		}
+		if e.frameworks[app.Type] != nil {
+			continue
+		}
+		factory, known := frameworks[app.Type]
+		if !known {
+			return fmt.Errorf("application %q has the app_type %q: use one of %s", app.ID, app.Type, strings.Join(Types(), ", "))
+		}
+		framework, err := factory(e)
+		if err != nil {
+			return err
+		}
+		e.frameworks[app.Type] = framework
+	}
+	return e.Settings.Err()
+}
+
+func (e *Env) checkResourceTypes(app *traces.App) error {
+	for i := range app.Tasks {
+		for _, amount := range app.Tasks[i].Resources {
+			if amount.Value > 0 && !slices.Contains(e.Config.ResourceTypes, amount.Type) {
+				return fmt.Errorf("application %q asks for the resource %q: add it to yarn.resource-types", app.ID, amount.Type)
+			}
+		}
+	}
+	return nil
+}
+
+// Timing lays the general latency settings over a framework's defaults.
+func (e *Env) Timing(defaults Timing) Timing {
+	return Timing{
+		Launch:          e.Settings.Millis("yarnsim.am.launch-ms", defaults.Launch, 0),
+		Heartbeat:       e.Settings.Millis("yarnsim.am.heartbeat-ms", defaults.Heartbeat, 1),
+		ContainerLaunch: e.Settings.Millis("yarnsim.container.launch-ms", defaults.ContainerLaunch, 0),
+		Finish:          e.Settings.Millis("yarnsim.am.finish-ms", defaults.Finish, 0),
+		Exit:            e.Settings.Millis("yarnsim.am.exit-ms", defaults.Exit, 0),
+	}
+}
+
+// Size returns what each task of a row asks for.
+func (e *Env) Size(row *traces.Tasks) model.Resource {
+	size := model.Resource{Memory: int64(row.MemoryMB), VCores: int64(row.VCores)}
+	for _, amount := range row.Resources {
+		if i := slices.Index(e.Config.ResourceTypes, amount.Type); i >= 0 {
+			size = size.With(2+i, amount.Value)
+		}
+	}
+	return size
+}
+
+// Places returns the hosts that a row prefers and their racks, each once.
+func (e *Env) Places(row *traces.Tasks) (hosts, racks []model.Place) {
+	if len(row.Hosts) == 0 {
+		return nil, nil
+	}
+	both := make([]model.Place, 2*len(row.Hosts))
+	hosts, racks = both[:0:len(row.Hosts)], both[len(row.Hosts):][:0]
+	for _, name := range row.Hosts {
+		host := e.Topology.Host(name)
+		if !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+		if rack := e.Topology.Rack(host); !slices.Contains(racks, rack) {
+			racks = append(racks, rack)
+		}
+	}
+	return hosts, racks
+}
+
+// Submission prepares an application of the loaded workload for the ResourceManager.
+func (e *Env) Submission(id model.AppID, app *traces.App) *model.Submission {
+	job := &Job{ID: id, App: app, Timing: e.timing,
+		AMSize: model.Resource{Memory: int64(app.AMMemoryMB), VCores: int64(app.AMVCores)}}
+	newAttempt := e.frameworks[app.Type].Prepare(job)
+	return &model.Submission{
+		App: id, Name: app.Name, Type: app.Type, Tags: app.Tags, Queue: app.Queue, User: app.User,
+		Priority: app.Priority, AMSize: job.AMSize, MaxAttempts: job.MaxAttempts,
+		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },
+	}
+}

@@ -1,0 +1,146 @@
+package am
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A Master is one ApplicationMaster process: it launches, registers, heartbeats, unregisters and exits.
+// Its framework's Attempt decides what to ask for and what to run.
+type Master struct {
+	Env       *Env
+	Job       *Job
+	Container *model.Container // its own
+
+	attempt      Attempt
+	beat         sim.Pulse
+	step         sim.Timer // registration, and later unregistration
+	surplus      []*model.Container
+	alive        bool
+	unregisterAt sim.Time
+}
+
+func newMaster(env *Env, job *Job, c *model.Container, newAttempt func(*Master) Attempt) model.Process {
+	m := &Master{Env: env, Job: job, Container: c, alive: true, unregisterAt: sim.EndOfTime}
+	m.beat.Init(env.Clock, model.MasterStep, uint64(job.ID), job.Timing.Heartbeat, env.EveryHeartbeat, sim.Func(m.heartbeat))
+	m.attempt = newAttempt(m)
+	return (*masterProcess)(m)
+}
+
+// Now returns the current time.
+func (m *Master) Now() sim.Time { return m.Env.Clock.Now() }
+
+// Alive reports whether the process still runs. Its tasks may outlive it by a moment.
+func (m *Master) Alive() bool { return m.alive }
+
+// Wake makes the next heartbeat run. Called during one, it means the one after.
+func (m *Master) Wake() { m.beat.Wake() }
+
+// Beat returns the pulse of the heartbeats, for a framework that counts them or changes their pace.
+func (m *Master) Beat() *sim.Pulse { return &m.beat }
+
+// InitTimer prepares a timer of the framework's own, which ranks among this application's steps.
+func (m *Master) InitTimer(t *sim.Timer, handler sim.Handler) {
+	t.Init(model.MasterStep, uint64(m.Job.ID), handler)
+}
+
+// Start starts a granted container on its node.
+func (m *Master) Start(c *model.Container, process model.Process) {
+	m.Env.Nodes.StartContainer(c, process)
+}
+
+// Stop has a started container killed by its node.
+func (m *Master) Stop(c *model.Container) { m.Env.Nodes.StopContainer(c, model.ExitKilledByAM) }
+
+// Release gives a container back to the ResourceManager in the next heartbeat.
+func (m *Master) Release(c *model.Container) {
+	m.surplus = append(m.surplus, c)
+	m.Wake()
+}
+
+// Finishing reports whether Finish has been called.
+func (m *Master) Finishing() bool { return m.unregisterAt != sim.EndOfTime }
+
+// Finish unregisters after the finish delay. Heartbeats go on until then. Only the first call counts.
+func (m *Master) Finish(status model.FinalStatus, diagnostics string) {
+	if m.Finishing() || !m.alive {
+		return
+	}
+	m.unregisterAt = m.Now() + m.Job.Timing.Finish
+	m.InitTimer(&m.step, sim.Func(func() {
+		m.beat.Stop()
+		m.Env.RM.FinishMaster(m.Container.ID.AttemptID, status, diagnostics, (*masterReplies)(m))
+	}))
+	m.Env.Clock.Set(&m.step, m.unregisterAt)
+}
+
+// GiveUp is Finish without any further heartbeat.
+func (m *Master) GiveUp(status model.FinalStatus, diagnostics string) {
+	m.Finish(status, diagnostics)
+	m.beat.Stop()
+}
+
+// Crash ends the process now with a failure, without unregistering.
+func (m *Master) Crash() {
+	if m.alive {
+		m.end()
+		m.Container.Shell.ExitAt(m.Now(), model.ExitFailure)
+	}
+}
+
+func (m *Master) heartbeat() {
+	if m.Now() >= m.unregisterAt {
+		return
+	}
+	r := &m.Env.request
+	r.Attempt, r.Asks, r.Release = m.Container.ID.AttemptID, r.Asks[:0], append(r.Release[:0], m.surplus...)
+	r.Blacklist, r.Unblacklist = r.Blacklist[:0], r.Unblacklist[:0]
+	m.surplus = m.surplus[:0]
+	m.attempt.Ask(r)
+	m.Env.RM.Allocate(r, (*masterReplies)(m))
+}
+
+func (m *Master) end() {
+	if !m.alive {
+		return
+	}
+	m.alive = false
+	m.beat.Stop()
+	m.Env.Clock.Cancel(&m.step)
+	if abandoner, ok := m.attempt.(Abandoner); ok {
+		abandoner.Abandon()
+	}
+}
+
+// masterProcess is the Master as its NodeManager sees it.
+type masterProcess Master
+
+func (p *masterProcess) Launched(c *model.Container) {
+	m := (*Master)(p)
+	m.InitTimer(&m.step, sim.Func(func() { m.Env.RM.RegisterMaster(c.ID.AttemptID, &m.beat, (*masterReplies)(m)) }))
+	m.Env.Clock.Set(&m.step, m.Now()+m.Job.Timing.Launch)
+}
+
+func (p *masterProcess) Exited(*model.Container) { (*Master)(p).end() }
+func (p *masterProcess) Halted(*model.Container) { (*Master)(p).end() }
+
+// masterReplies is the Master as the ResourceManager sees it.
+type masterReplies Master
+
+func (r *masterReplies) Registered(response *model.RegisterResponse) {
+	if m := (*Master)(r); m.alive {
+		m.beat.Start(m.Now() + m.beat.Period())
+		m.attempt.Registered(response)
+	}
+}
+
+func (r *masterReplies) Allocated(response *model.AllocateResponse) {
+	if r.alive {
+		r.attempt.Answered(response)
+	}
+}
+
+func (r *masterReplies) Unregistered() {
+	m := (*Master)(r)
+	m.Container.Shell.ExitAt(m.Now()+m.Job.Timing.Exit, model.ExitSuccess)
+}

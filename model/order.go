@@ -1,0 +1,18 @@
+package model
+
+import "yarnsim/sim"
+
+// The kinds of event, in the order in which those of one millisecond run. Within a kind the
+// actor's index decides: a node's id, or an application's.
+const (
+	ScriptedEvent sim.Kind = iota * 8
+	PreemptionKill
+	SchedulerUpdate
+	SchedulerMonitor
+	LivenessCheck
+	AppSubmission
+	ContainerExit
+	NodeHeartbeat
+	MasterStep
+	EndOfMillisecond
+)

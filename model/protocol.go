@@ -1,0 +1,156 @@
+package model
+
+import "yarnsim/sim"
+
+// This file holds the channels through which actors meet. A reply goes to a handler: at once by
+// default, but late or never when the ResourceManager is overloaded or down. A message belongs to
+// its sender, who reuses it, so a receiver copies what it keeps.
+//
+// An actor's Beat stands for the heartbeats that it sleeps through. They count as signs of life for
+// as long as the pulse runs, and the ResourceManager wakes it when an answer would say something.
+
+// ResourceTracker is the channel from a NodeManager to the ResourceManager.
+type ResourceTracker interface {
+	RegisterNode(registration *NodeRegistration, reply NodeHandler)
+	NodeHeartbeat(status *NodeStatus, reply NodeHandler)
+}
+
+// A NodeRegistration offers a node to the cluster.
+type NodeRegistration struct {
+	Node NodeID
+	Spec NodeSpec
+	Beat *sim.Pulse
+}
+
+// A NodeStatus says what has happened on a node since its last heartbeat.
+type NodeStatus struct {
+	Node    NodeID
+	Started []*Container // and still running
+	Ended   []ContainerStatus
+}
+
+// A NodeAction is what the ResourceManager wants of a node as a whole.
+type NodeAction uint8
+
+// The actions.
+const (
+	NodeNormal NodeAction = iota
+	NodeResync
+	NodeShutdown
+)
+
+// NodeOrders answer a registration or a heartbeat.
+type NodeOrders struct {
+	Action    NodeAction
+	Kill      []*Container
+	EndedApps []AppID
+}
+
+// A NodeHandler takes the ResourceManager's replies to a NodeManager.
+type NodeHandler interface {
+	Registered(orders *NodeOrders)
+	Answered(orders *NodeOrders)
+}
+
+// MasterService is the channel from an ApplicationMaster to the ResourceManager. An attempt that
+// the ResourceManager has given up gets no reply.
+type MasterService interface {
+	RegisterMaster(attempt AttemptID, beat *sim.Pulse, reply MasterHandler)
+	Allocate(request *AllocateRequest, reply MasterHandler)
+	FinishMaster(attempt AttemptID, status FinalStatus, diagnostics string, reply MasterHandler)
+}
+
+// A MasterHandler takes the ResourceManager's replies to an ApplicationMaster.
+type MasterHandler interface {
+	Registered(response *RegisterResponse)
+	Allocated(response *AllocateResponse)
+	Unregistered()
+}
+
+// A RegisterResponse tells an ApplicationMaster the rules.
+type RegisterResponse struct {
+	MaxAllocation Resource
+	MemoryOnly    bool // the scheduler counts nothing but memory
+}
+
+// An Ask sets how many containers of one priority are wanted in one place. Size and Label count
+// only where the place is Anywhere, whose count is the total. Lower priorities are served first.
+type Ask struct {
+	Priority int32
+	Place    Place
+	Count    int32
+	Size     Resource // as asked, before rounding
+	Label    string
+}
+
+// An AllocateRequest is an ApplicationMaster's heartbeat.
+type AllocateRequest struct {
+	Attempt                AttemptID
+	Asks                   []Ask
+	Release                []*Container
+	Blacklist, Unblacklist []Place
+}
+
+// An AllocateResponse says what has happened since the last one.
+type AllocateResponse struct {
+	// Refusal is set if an ask is invalid. Then the whole request had no effect, and the rest is empty.
+	Refusal   error
+	Allocated []*Container
+	Completed []ContainerStatus // grouped by node
+	Unusable  []NodeID          // nodes that were lost, or became unhealthy or decommissioned
+	Headroom  Resource
+	Nodes     int // how many the cluster has
+}
+
+// A FinalStatus is an ApplicationMaster's own verdict.
+type FinalStatus uint8
+
+// The verdicts.
+const (
+	FinalSucceeded FinalStatus = iota
+	FinalFailed
+	FinalKilled
+)
+
+// ClientService is the channel from a user to the ResourceManager.
+type ClientService interface {
+	Submit(submission *Submission)
+	Kill(app AppID, diagnostics string)
+	// Report describes an application that is submitted and not yet over.
+	Report(app AppID) (AppReport, bool)
+}
+
+// A Submission describes an application. The ResourceManager keeps it.
+type Submission struct {
+	App              AppID
+	Name, Type, Tags string
+	Queue, User      string
+	Priority         *int64 // nil leaves it to the queue
+	AMSize           Resource
+	MaxAttempts      int // 0 leaves it to the cluster
+	// NewMaster returns the process for an attempt's first container.
+	NewMaster func(c *Container) Process
+	// Ended, if set, is called once when the application is over, however it ends.
+	Ended func(report *AppReport)
+}
+
+// ContainerManager is the channel to the NodeManagers. A container on a dead node is halted at
+// once, and nobody else is told.
+type ContainerManager interface {
+	StartContainer(c *Container, process Process)
+	// StopContainer halts a container now. It exits with the status after the node's kill delay.
+	StopContainer(c *Container, status ExitStatus)
+}
+
+// AdminService is the channel from an operator to the ResourceManager.
+type AdminService interface {
+	// RefreshQueues changes nothing if it returns an error.
+	RefreshQueues(config *Config) error
+}
+
+// An Outcome says how a run ended.
+type Outcome struct {
+	End      sim.Time
+	Stuck    bool // some application could never have finished
+	Warnings []string
+}

@@ -1,0 +1,111 @@
+package schedulers
+
+import (
+	"slices"
+
+	"yarnsim/model"
+)
+
+// keptRooms is how many rooms are kept up to date while nobody waits for them. Making one visits every node.
+const keptRooms = 24
+
+// A room is the gate of the nodes: whether any has room for one size in one partition.
+type room struct {
+	gate
+	fits int // how many nodes do
+}
+
+// An offer is the room that a node has for anyone who comes.
+type offer struct {
+	free model.Resource
+	open bool // in service and not reserved
+}
+
+// serves reports whether requests for one partition may run in another.
+func (p *Partition) serves(asked *Partition) bool {
+	return p == asked || asked.Name == "" && !p.Exclusive
+}
+
+func (w *waits) fits(r *room, node *Node) int {
+	if node.offered.open && w.cluster.Fits(r.want.Size, node.offered.free) && node.Partition.serves(r.want.Partition) {
+		return 1
+	}
+	return 0
+}
+
+func (w *waits) updateRooms(changed []*Node) {
+	if len(changed) == 0 {
+		return
+	}
+	for _, node := range changed {
+		for _, r := range w.rooms {
+			r.fits -= w.fits(r, node)
+		}
+		node.dirty, node.offered = false, offer{node.Free, node.Reservation == nil && !node.removed}
+		for _, r := range w.rooms {
+			r.fits += w.fits(r, node)
+		}
+	}
+	for _, r := range w.rooms {
+		if r.waiters > 0 && (r.fits == 0 || r.refusal != nil) {
+			w.judgeRoom(r)
+		}
+	}
+}
+
+func (w *waits) enterRoom(want Want) *gate {
+	want.ForAM = false
+	i := slices.IndexFunc(w.rooms, func(r *room) bool { return r.want == want })
+	if i < 0 {
+		if len(w.rooms) >= keptRooms {
+			w.rooms = slices.DeleteFunc(w.rooms, func(r *room) bool { return r.waiters == 0 })
+		}
+		r := &room{gate: gate{want: want}}
+		r.attach(&w.root, w.cluster.Clock.Now())
+		for _, node := range w.cluster.Nodes {
+			r.fits += w.fits(r, node)
+		}
+		i, w.rooms = len(w.rooms), append(w.rooms, r)
+	}
+	r := w.rooms[i]
+	if r.waiters++; r.waiters == 1 {
+		w.judgeRoom(r)
+	}
+	return &r.gate
+}
+
+func (w *waits) judgeRoom(r *room) {
+	var verdict model.Refusal
+	if r.fits == 0 {
+		nodes := 0
+		for _, p := range w.cluster.Partitions {
+			if p.serves(r.want.Partition) {
+				nodes += p.Nodes
+				verdict.Used, verdict.Limit = verdict.Used.Plus(p.Held), verdict.Limit.Plus(p.Total)
+			}
+		}
+		switch {
+		case nodes == 0:
+			verdict.Cause = model.NoNodes
+		case w.nearlyFull(r.want.Size, verdict.Used, verdict.Limit):
+			verdict.Cause = model.ClusterFull
+		default:
+			verdict.Cause = model.NoNodeFits
+		}
+	}
+	r.judge(&verdict, w.cluster.Clock.Now())
+}
+
+// nearlyFull reports whether under a tenth is free of some type that the size needs and the policy counts.
+func (w *waits) nearlyFull(size, held, total model.Resource) bool {
+	types := 2 + len(w.cluster.Config.ResourceTypes)
+	if w.cluster.Rules.MemoryOnly {
+		types = 1
+	}
+	for i := range types {
+		if size.Amount(i) > 0 && 10*(total.Amount(i)-held.Amount(i)) < total.Amount(i) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,200 @@
+package schedulers
+
+import (
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// waits gives each millisecond that an application waits to one cause. Gates that nobody waits
+// behind are kept but not judged, until somebody comes.
+type waits struct {
+	cluster   *Cluster
+	explainer Explainer
+	root      gate
+	rooms     []*room
+}
+
+// A waiter is an application's own gate, and what it has waited for so far.
+type waiter struct {
+	gate
+	waited []model.Wait
+}
+
+// A user is one user within one leaf queue.
+type user struct {
+	name       string
+	leaf       *Queue
+	containers int // reservations too
+	gates      []*gate
+	listed     bool // in the leaf's holders
+}
+
+func (q *Queue) user(name string) *user {
+	if q.users[name] == nil {
+		if q.users == nil {
+			q.users = map[string]*user{}
+		}
+		q.users[name] = &user{name: name, leaf: q}
+	}
+	return q.users[name]
+}
+
+func (u *user) count(containers int) {
+	if u.containers += containers; !u.listed {
+		u.listed, u.leaf.holders = true, append(u.leaf.holders, u)
+	}
+}
+
+func (w *waits) init(cluster *Cluster) {
+	w.cluster = cluster
+	w.root.refusal = &reason{model.Refusal{Cause: model.Heartbeat}}
+	w.root.reasons = []*reason{w.root.refusal}
+}
+
+// SetUnavailable says whether the ResourceManager is out of reach from now on, which then is the cause of every wait.
+func (d *Driver) SetUnavailable(unavailable bool) {
+	verdict := model.Refusal{Cause: model.Heartbeat}
+	if unavailable {
+		verdict.Cause = model.RMUnavailable
+	}
+	d.dirty.waits.root.judge(&verdict, d.Clock.Now())
+}
+
+// Waits returns what an application has waited for up to now. If the run ends while it waits, that wait is open.
+func (d *Driver) Waits(app *App, runEnds bool) []model.Wait {
+	waiter := &app.waits
+	if waiter.parent != nil {
+		waiter.settle(d.Clock.Now())
+		if runEnds {
+			waiter.entry(waiter.current()).Open = true
+		}
+	}
+	return waiter.waited
+}
+
+func (w *waits) updateQueue(q *Queue) {
+	for _, g := range q.gates {
+		if g.waiters > 0 {
+			w.judgeQueue(q, g)
+		}
+	}
+	holders := q.holders[:0]
+	for _, u := range q.holders {
+		for _, g := range u.gates {
+			if g.waiters > 0 {
+				w.judgeUser(u, g)
+			}
+		}
+		if u.listed = u.containers > 0; u.listed {
+			holders = append(holders, u)
+		}
+	}
+	q.holders = holders
+}
+
+func (w *waits) judgeQueue(q *Queue, g *gate) {
+	verdict := w.explainer.QueueRefusal(q, g.want)
+	g.judge(&verdict, w.cluster.Clock.Now())
+}
+
+func (w *waits) judgeUser(u *user, g *gate) {
+	var verdict model.Refusal
+	if u.containers > 0 {
+		verdict = w.explainer.UserRefusal(u.leaf, u.name, g.want)
+	}
+	g.judge(&verdict, w.cluster.Clock.Now())
+}
+
+// updateApp puts an application behind the gates of its most urgent request.
+func (w *waits) updateApp(app *App) {
+	waiter, now := &app.waits, w.cluster.Clock.Now()
+	if len(app.Attempt.Requests) == 0 {
+		waiter.leave(now)
+		return
+	}
+	request := app.Attempt.Requests[0]
+	if want := (Want{request.Size, request.Partition, request.ForAM}); waiter.parent == nil || waiter.want != want {
+		waiter.leave(now)
+		waiter.want = want
+		waiter.attach(w.enterUser(app.user, want), now)
+	}
+	if w.explainer != nil {
+		verdict := w.explainer.OwnRefusal(request)
+		waiter.judge(&verdict, now)
+	}
+}
+
+// enterUser returns the last gate before an application's own, and counts the application behind it and those above.
+func (w *waits) enterUser(u *user, want Want) *gate {
+	if w.explainer == nil {
+		return w.enterRoom(want)
+	}
+	g := w.enter(&u.gates, want, w.enterQueue(u.leaf, want))
+	if g.waiters == 1 {
+		w.judgeUser(u, g)
+	}
+	return g
+}
+
+func (w *waits) enterQueue(q *Queue, want Want) *gate {
+	if q == nil {
+		return w.enterRoom(want)
+	}
+	g := w.enter(&q.gates, want, w.enterQueue(q.Parent, want))
+	if g.waiters == 1 {
+		w.judgeQueue(q, g)
+	}
+	return g
+}
+
+// enter finds or makes the gate for a want, reusing one that nobody waits behind.
+func (w *waits) enter(gates *[]*gate, want Want, parent *gate) *gate {
+	var idle *gate
+	for _, g := range *gates {
+		if g.waiters == 0 {
+			idle = g
+		} else if g.want == want {
+			g.waiters++
+			return g
+		}
+	}
+	if idle == nil {
+		idle = &gate{}
+		*gates = append(*gates, idle)
+	}
+	idle.want, idle.waiters, idle.totals = want, 1, idle.totals[:0]
+	idle.attach(parent, w.cluster.Clock.Now())
+	return idle
+}
+
+func (w *waiter) leave(now sim.Time) {
+	if w.parent == nil {
+		return
+	}
+	w.settle(now)
+	for g := w.parent; g.parent != nil; g = g.parent {
+		g.waiters--
+	}
+	w.parent = nil
+}
+
+// settle moves the gate's totals into the application's account.
+func (w *waiter) settle(now sim.Time) {
+	w.catchUp(now)
+	for _, s := range w.totals {
+		w.entry(s.reason).Length += s.length
+	}
+	w.totals = w.totals[:0]
+}
+
+func (w *waiter) entry(r *reason) *model.Wait {
+	i := slices.IndexFunc(w.waited, func(wait model.Wait) bool { return sameReason(&wait.Refusal, &r.Refusal) })
+	if i < 0 {
+		i, w.waited = len(w.waited), append(w.waited, model.Wait{})
+	}
+	wait := &w.waited[i]
+	wait.Refusal, wait.Need = r.Refusal, w.want.Size
+	return wait
+}

@@ -6,11 +6,13 @@ import (
 
 	"yarnsim/traces/importer"
 	"yarnsim/traces/native"
+	"yarnsim/traces/spark"
 )
 
 // all is in the order in which the formats are offered a file: those with a sure sign come first.
 var all = []func(*flag.FlagSet) importer.Format{
 	// From clusters.
+	spark.Format,
 
 	// From other tools and archives.
 	native.Format,

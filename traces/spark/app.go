@@ -1,0 +1,224 @@
+package spark
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/internal/sparkconf"
+	"yarnsim/traces"
+	"yarnsim/traces/importer"
+)
+
+// An attempt is one log, reduced to what the trace needs.
+type attempt struct {
+	app      traces.App // without its tasks
+	number   int
+	steps    []*step
+	shapes   map[int]traces.Tasks // the executor's size, by resource profile
+	start    int64                // of the SparkContext
+	ready    int64                // the driver stopped waiting for YARN, and ran the program
+	end      int64                // of the log
+	ended    bool
+	warnings []string
+}
+
+func newAttempt(log *eventLog) (*attempt, error) {
+	a := &attempt{start: log.start, end: cmp.Or(log.end, log.last), ended: log.end != 0, steps: stepsOf(log)}
+	a.number, _ = strconv.Atoi(log.attempt)
+	kept := a.keepProperties(log)
+	conf := sparkconf.FromMap(kept)
+	a.app = traces.App{
+		ID: log.id, Name: log.name, User: log.user, Type: traces.Spark, Conf: kept, SubmitMs: log.start,
+		Queue: log.properties["spark.yarn.queue"], Tags: log.properties["spark.yarn.tags"],
+		AMMemoryMB: int32(conf.MasterMiB()), AMVCores: int32(conf.Int(conf.MasterPrefix()+".cores", 1, 1)),
+	}
+	if priority, err := strconv.ParseInt(log.properties["spark.yarn.priority"], 10, 32); err == nil {
+		a.app.Priority = &priority
+	}
+	// In cluster mode the context starts only once the AM runs. Spark 3.3 began to log the submission.
+	if submitted, _ := strconv.ParseInt(log.properties["spark.app.submitTime"], 10, 64); submitted > 0 && conf.ClusterMode() {
+		a.app.SubmitMs = min(submitted, log.start)
+	}
+	a.ready = readyAt(log, conf)
+	a.shapes = map[int]traces.Tasks{0: shapeOf(kept, onlyDevices(log.profiles[0]))}
+	for id, requests := range log.profiles {
+		if id != 0 {
+			a.shapes[id] = shapeOf(kept, requests)
+		}
+	}
+	conf.ExecutorMiB()
+	conf.Int("spark.executor.cores", 1, 1)
+	return a, conf.Err()
+}
+
+// keepProperties returns the properties that bear on a simulation. The rest can hold secrets.
+func (a *attempt) keepProperties(log *eventLog) map[string]string {
+	logged, kept := sparkconf.FromMap(log.properties), map[string]string{}
+	for _, key := range sparkconf.Keys {
+		if logged.Has(key) {
+			kept[key] = logged.String(key)
+		}
+	}
+	assume := func(key, value string) { kept[key] = cmp.Or(kept[key], value) }
+	master := logged.String("spark.master")
+	if master == "yarn-cluster" {
+		assume("spark.submit.deployMode", "cluster")
+	}
+	assume("spark.submit.deployMode", "client")
+	assume("spark.dynamicAllocation.enabled", "false")
+	if master != "" && !strings.HasPrefix(master, "yarn") {
+		a.warnings = append(a.warnings, fmt.Sprintf("it ran on %s, not on YARN; it gets as many executors and cores as it had there", master))
+		kept["spark.executor.cores"] = strconv.Itoa(int(max(1, log.cores)))
+		if !logged.Bool("spark.dynamicAllocation.enabled", false) {
+			kept["spark.executor.instances"] = strconv.Itoa(max(1, log.peak))
+		}
+	}
+	return kept
+}
+
+// readyAt returns when the driver had its AM and enough executors, or gave up waiting for those.
+func readyAt(log *eventLog, conf *sparkconf.Conf) int64 {
+	needed, timeout := conf.StartGate(conf.InitialExecutors(conf.Bool("spark.dynamicAllocation.enabled", false)))
+	ready := log.start
+	switch {
+	case needed == 0 || log.cores > 0 && len(log.arrivals) == 0: // the second is local mode
+	case needed <= len(log.arrivals):
+		ready = min(log.arrivals[needed-1], log.start+timeout)
+	default:
+		ready += timeout
+	}
+	return max(ready, log.registered)
+}
+
+// devices are Spark's names for the resource types that YARN has a name for.
+var devices = []string{"fpga", "gpu"}
+
+// onlyDevices drops what the default profile repeats from the properties.
+func onlyDevices(requests map[string]int32) map[string]int32 {
+	maps.DeleteFunc(requests, func(name string, _ int32) bool { return !slices.Contains(devices, name) })
+	return requests
+}
+
+// shapeOf returns the container of an executor whose profile lays requests over the properties.
+func shapeOf(properties map[string]string, requests map[string]int32) traces.Tasks {
+	properties = maps.Clone(properties)
+	for name, amount := range requests {
+		properties["spark.executor."+name] = strconv.Itoa(int(amount))
+		if name == "offHeap" {
+			properties["spark.memory.offHeap.size"] = fmt.Sprintf("%dm", amount)
+		}
+	}
+	conf := sparkconf.FromMap(properties)
+	shape := traces.Tasks{MemoryMB: int32(conf.ExecutorMiB()), VCores: int32(conf.Int("spark.executor.cores", 1, 1))}
+	for _, device := range devices {
+		if amount := requests[device]; amount > 0 {
+			shape.Resources = append(shape.Resources, traces.Amount{Type: "yarn.io/" + device, Value: int64(amount)})
+		}
+	}
+	return shape
+}
+
+// combine makes one application of its attempts. An earlier attempt that ran to its end failed by the
+// program's own doing, so its work stays. One whose log just stops was lost with its AM, and is left out.
+func combine(parts []importer.Part) importer.Part {
+	var attempts []*attempt
+	for _, part := range parts {
+		attempts = append(attempts, part.Detail.(*attempt))
+	}
+	// Of two copies of one log, the longer is kept.
+	slices.SortStableFunc(attempts, func(a, b *attempt) int {
+		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(b.end, a.end))
+	})
+	attempts = slices.CompactFunc(attempts, func(a, b *attempt) bool { return a.number == b.number })
+	first, last := attempts[0], attempts[len(attempts)-1]
+	part := importer.Part{
+		App:        last.app,
+		Submission: importer.Basis{Trust: importer.Inferred, Note: "submit time from the driver, which does not see the queue"},
+		Work:       importer.Basis{Trust: importer.Measured, Note: "task times and the driver's own time"},
+		Warnings:   last.warnings,
+	}
+	part.SubmitMs = first.app.SubmitMs
+	part.Tasks = rowsOf(slices.DeleteFunc(attempts, func(a *attempt) bool { return !a.ended && a != last }))
+	if last.ended {
+		part.Recorded = &traces.Recorded{FinishMs: new(max(last.end, part.SubmitMs)), State: "FINISHED"}
+	} else {
+		part.Warnings = append(part.Warnings, "its Spark log has no end event, so it runs only as far as the log goes")
+	}
+	if len(part.Tasks) == 1 {
+		part.Warnings = append(part.Warnings, "its Spark log has no finished task, so it only holds its executors")
+	}
+	return part
+}
+
+// rowsOf lays the attempts end to end, and closes them with the driver's time after the last job.
+func rowsOf(attempts []*attempt) []traces.Tasks {
+	tasks := 1
+	for _, a := range attempts {
+		for _, s := range a.steps {
+			tasks += len(s.durations)
+		}
+	}
+	rows := make([]traces.Tasks, 0, tasks)
+	var before []string // the steps that the next attempt, or the end, waits for
+	var carried int64   // the driver's time since they ended
+	for i, a := range attempts {
+		suffix := ""
+		if i > 0 {
+			suffix = fmt.Sprintf(".%d", a.number)
+			carried += max(0, min(a.ready, a.end)-attempts[i-1].end)
+		}
+		for _, s := range a.steps {
+			row := a.shapes[0]
+			if shape, ok := a.shapes[s.profile]; ok {
+				row = shape
+			}
+			row.Stage = s.name() + suffix
+			row.After, row.DelayMs = before, carried+max(0, s.start-a.ready)
+			if s.after != nil {
+				row.After, row.DelayMs = namesAndDelay(s.after, suffix, s.start)
+			}
+			rows = appendTasks(rows, row, s.durations)
+		}
+		if a.steps == nil {
+			carried += max(0, a.end-a.ready)
+		} else {
+			before, carried = namesAndDelay(frontier(jobEnds(a.steps), math.MaxInt64), suffix, a.end)
+		}
+	}
+	closing := attempts[len(attempts)-1].shapes[0]
+	closing.Stage, closing.After, closing.DelayMs, closing.Count = sparkconf.DriverStage, before, carried, 1
+	return append(rows, closing)
+}
+
+func (s *step) name() string {
+	if s.isResult {
+		return fmt.Sprintf("%s-%d", sparkconf.ResultPrefix, s.id)
+	}
+	return fmt.Sprintf("shuffle-%d", s.id)
+}
+
+// namesAndDelay returns the names of some steps, and how long before a time the last of them ended.
+func namesAndDelay(steps []*step, suffix string, at int64) (names []string, delay int64) {
+	var end int64
+	for _, s := range steps {
+		names, end = append(names, s.name()+suffix), max(end, s.end)
+	}
+	return names, max(0, at-end)
+}
+
+// appendTasks adds a row for each run of equal durations.
+func appendTasks(rows []traces.Tasks, row traces.Tasks, durations []int64) []traces.Tasks {
+	for i, duration := range durations {
+		if i == 0 || duration != durations[i-1] {
+			row.DurationMs = duration
+			rows = append(rows, row)
+		}
+		rows[len(rows)-1].Count++
+	}
+	return rows
+}

@@ -1,0 +1,171 @@
+package spark
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+)
+
+// An event holds the fields that are used of every kind of event. Spark's JsonProtocol names them.
+type event struct {
+	Kind      string `json:"Event"`
+	Timestamp int64
+
+	AppID      string            `json:"App ID"`
+	AppName    string            `json:"App Name"`
+	AppAttempt string            `json:"App Attempt ID"`
+	User       string            `json:"User"`
+	Properties map[string]string `json:"Spark Properties"`
+
+	ProfileID int                               `json:"Resource Profile Id"`
+	Requests  map[string]struct{ Amount int32 } `json:"Executor Resource Requests"`
+
+	ExecutorID string `json:"Executor ID"`
+	Executor   struct {
+		Cores int32 `json:"Total Cores"`
+	} `json:"Executor Info"`
+	BlockManager struct {
+		ExecutorID string `json:"Executor ID"`
+	} `json:"Block Manager ID"`
+
+	JobID        int         `json:"Job ID"`
+	JobSubmitted int64       `json:"Submission Time"`
+	JobStages    []stageInfo `json:"Stage Infos"`
+	Stage        stageInfo   `json:"Stage Info"`
+
+	StageID      int                     `json:"Stage ID"`
+	StageAttempt int32                   `json:"Stage Attempt ID"`
+	TaskType     string                  `json:"Task Type"`
+	End          struct{ Reason string } `json:"Task End Reason"`
+	Task         struct {
+		Index      int32
+		Launch     int64  `json:"Launch Time"`
+		Finish     int64  `json:"Finish Time"`
+		ExecutorID string `json:"Executor ID"`
+	} `json:"Task Info"`
+}
+
+type stageInfo struct {
+	ID        int   `json:"Stage ID"`
+	Tasks     int   `json:"Number of Tasks"`
+	Parents   []int `json:"Parent IDs"`
+	Submitted int64 `json:"Submission Time"`
+	ProfileID int   `json:"Resource Profile Id"`
+	RDDs      []struct {
+		ID int `json:"RDD ID"`
+	} `json:"RDD Info"`
+}
+
+const (
+	eventPrefix = `{"Event":"`
+	// batchBytes of wanted lines are decoded together, on all cores.
+	batchBytes = 4 << 20
+	// maxLine bounds the events that are used. Query plans are longer, and are passed over.
+	maxLine = 64 << 20
+)
+
+// A line is an event of a kind that is used, before and after decoding.
+type line struct {
+	number int
+	text   []byte
+	event  event
+	err    error
+}
+
+// A scanner reads a log in batches of lines.
+type scanner struct {
+	reader *bufio.Reader
+	number int // of the last line begun
+	text   []byte
+	batch  []line
+}
+
+// readLog streams a log. One that stops in the middle of a line, as that of a running or killed
+// application does, is read up to there.
+func readLog(content io.Reader) (*eventLog, error) {
+	log := newEventLog()
+	s := scanner{reader: bufio.NewReaderSize(content, 1<<20)}
+	for {
+		readErr := s.fill()
+		cut := errors.Is(readErr, io.ErrUnexpectedEOF)
+		if readErr != nil && readErr != io.EOF && !cut {
+			return nil, fmt.Errorf("line %d: %w", s.number, readErr)
+		}
+		s.decode()
+		for i := range s.batch {
+			switch l := &s.batch[i]; {
+			case l.err == nil:
+				log.apply(&l.event)
+			case readErr != nil && l.number == s.number:
+				cut = true
+			default:
+				return nil, fmt.Errorf("line %d is not an event as Spark writes it: %w", l.number, l.err)
+			}
+		}
+		if cut {
+			log.cutAtLine = s.number
+		}
+		if readErr != nil {
+			return log, nil
+		}
+	}
+}
+
+// fill reads the next batch. It returns io.EOF with the last.
+func (s *scanner) fill() (err error) {
+	s.text, s.batch = s.text[:0], s.batch[:0]
+	for err == nil && len(s.text) < batchBytes && len(s.batch) < batchBytes/512 {
+		s.number++
+		start := len(s.text)
+		var piece []byte
+		piece, err = s.reader.ReadSlice('\n')
+		keep := wanted(piece)
+		for ; ; piece, err = s.reader.ReadSlice('\n') {
+			if keep {
+				s.text = append(s.text, piece...)
+			}
+			if len(s.text)-start > maxLine {
+				return fmt.Errorf("it is longer than %d MiB", maxLine>>20)
+			}
+			if err != bufio.ErrBufferFull {
+				break
+			}
+		}
+		if keep {
+			s.batch = append(s.batch, line{number: s.number, text: s.text[start:]})
+		}
+	}
+	return err
+}
+
+// wanted reports whether a line that starts so may be of a kind that is used.
+func wanted(start []byte) bool {
+	if rest, ok := bytes.CutPrefix(start, []byte(eventPrefix)); ok {
+		kind, _, whole := bytes.Cut(rest, []byte(`"`))
+		return !whole || handlers[string(kind)] != nil
+	}
+	return len(bytes.TrimSpace(start)) > 0
+}
+
+func (s *scanner) decode() {
+	var workers sync.WaitGroup
+	count := runtime.GOMAXPROCS(0)
+	for first := range count {
+		workers.Go(func() {
+			for i := first; i < len(s.batch); i += count {
+				l := &s.batch[i]
+				l.err = json.Unmarshal(l.text, &l.event)
+				// An event of another kind may give one of these names another type.
+				if l.err != nil && l.event.Kind != "" && handlers[l.event.Kind] == nil {
+					l.err = nil
+				}
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,86 @@
+// Package spark imports Spark's event logs: single files, rolling logs, and the attempts of one application.
+package spark
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"yarnsim/traces/importer"
+)
+
+// Format returns the format of Spark's event logs. It has no options.
+func Format(*flag.FlagSet) importer.Format {
+	return importer.Format{
+		Name:      "Spark event log",
+		Recognize: recognize,
+		Read:      read,
+		Group:     rollingLogOf,
+		Combine:   combine,
+		Codecs:    codecs,
+	}
+}
+
+var (
+	eventStart  = regexp.MustCompile(`^\s*\{[^\n]*"Event"\s*:\s*"(SparkListener|org\.apache\.spark\.)`)
+	rollingPart = regexp.MustCompile(`^events_\d+_([^.]+)`)
+)
+
+// isMarker reports whether the file is the empty one whose name tells a rolling log's status.
+func isMarker(file *importer.File) bool {
+	return strings.HasPrefix(filepath.Base(file.Name), "appstatus_")
+}
+
+func recognize(file *importer.File, head []byte) bool {
+	if len(head) == 0 {
+		return isMarker(file)
+	}
+	// A later part of a rolling log can start with a vendor's own event.
+	return bytes.HasPrefix(head, []byte(eventPrefix)) && rollingLogOf(file) != "" ||
+		eventStart.Match(head[:min(len(head), 1024)])
+}
+
+func rollingLogOf(file *importer.File) string {
+	if match := rollingPart.FindStringSubmatch(filepath.Base(file.Name)); match != nil {
+		return filepath.Join(filepath.Dir(file.Name), match[1])
+	}
+	return ""
+}
+
+func read(file *importer.File, out *importer.Output) error {
+	if isMarker(file) {
+		return nil
+	}
+	content, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	log, err := readLog(content)
+	if err != nil {
+		return err
+	}
+	if log.start == 0 {
+		return errors.New("it has no SparkListenerApplicationStart event; for a rolling log, give the whole eventlog_v2_ folder")
+	}
+	if log.id == "" {
+		log.id = strings.Join(strings.Fields(filepath.Base(file.Name)), "_") // Spark 1.1 logged no id
+	}
+	if log.cutAtLine > 0 {
+		out.Warnf("it breaks off in line %d; the events before that are used", log.cutAtLine)
+	}
+	if strings.HasSuffix(file.Name, ".compact") {
+		out.Warnf("the History Server has compacted it, which drops finished jobs; their time counts as the driver's")
+	}
+	attempt, err := newAttempt(log)
+	if err != nil {
+		return err
+	}
+	part := importer.Part{Detail: attempt}
+	part.ID = log.id
+	out.Add(part)
+	return nil
+}

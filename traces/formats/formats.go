@@ -5,14 +5,22 @@ import (
 	"flag"
 
 	"yarnsim/traces/importer"
+	"yarnsim/traces/jhist"
 	"yarnsim/traces/native"
+	"yarnsim/traces/rest"
+	"yarnsim/traces/rmlog"
 	"yarnsim/traces/spark"
 )
 
 // all is in the order in which the formats are offered a file: those with a sure sign come first.
+// Of two that know an application equally well, the earlier one is believed.
 var all = []func(*flag.FlagSet) importer.Format{
 	// From clusters.
+	jhist.Format,
 	spark.Format,
+	rmlog.Format,
+	rest.Format,
+	rest.Others,
 
 	// From other tools and archives.
 	native.Format,

@@ -46,8 +46,7 @@ func (r *Result) WriteSummary(out io.Writer) error {
 func writeCounts(w io.Writer, title string, counts []Count) {
 	fmt.Fprintf(w, "\n%s\n", title)
 	for _, count := range slices.SortedStableFunc(slices.Values(counts), func(a, b Count) int { return cmp.Compare(b.Trust, a.Trust) }) {
-		source := strings.TrimSuffix(count.Format+": "+count.Note, ": ")
-		fmt.Fprintf(w, "  %s\t%s\t%s\n", human.Count(count.N), count.Trust, plain.Text(source))
+		fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", human.Count(count.N), count.Trust, count.Format, plain.Text(count.Note))
 	}
 }
 

@@ -1,0 +1,195 @@
+// Package rmreport turns what the ResourceManager reports of an application, over REST or in a
+// summary line of its log, into a part of a trace. It reports totals only, so the tasks are estimated.
+package rmreport
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"yarnsim/traces"
+	"yarnsim/traces/importer"
+)
+
+// A Report has the names of the REST API. Times are epoch milliseconds, and 0 if they have not come.
+type Report struct {
+	ID          string `json:"id" xml:"id"`
+	User        string `json:"user" xml:"user"`
+	Name        string `json:"name" xml:"name"`
+	Queue       string `json:"queue" xml:"queue"`
+	State       string `json:"state" xml:"state"`
+	FinalStatus string `json:"finalStatus" xml:"finalStatus"`
+	Type        string `json:"applicationType" xml:"applicationType"`
+	Tags        string `json:"applicationTags" xml:"applicationTags"`
+	Label       string `json:"appNodeLabelExpression" xml:"appNodeLabelExpression"`
+	Priority    int64  `json:"priority" xml:"priority"`
+	// StartedMs is when the ResourceManager took the application in, before any wait.
+	StartedMs  int64 `json:"startedTime" xml:"startedTime"`
+	FinishedMs int64 `json:"finishedTime" xml:"finishedTime"`
+	ElapsedMs  int64 `json:"elapsedTime" xml:"elapsedTime"`
+	// LaunchMs is when the first AM was launched. Older releases do not say.
+	LaunchMs *int64 `json:"launchTime" xml:"launchTime"`
+	// MemorySeconds and VCoreSeconds include the AM, and the work that preemption threw away.
+	MemorySeconds          int64 `json:"memorySeconds" xml:"memorySeconds"`
+	VCoreSeconds           int64 `json:"vcoreSeconds" xml:"vcoreSeconds"`
+	PreemptedMemorySeconds int64 `json:"preemptedMemorySeconds" xml:"preemptedMemorySeconds"`
+	PreemptedVCoreSeconds  int64 `json:"preemptedVcoreSeconds" xml:"preemptedVcoreSeconds"`
+}
+
+const (
+	// UnknownTaskMs is the length of a task of which nothing is known.
+	UnknownTaskMs = 60_000
+	// startUpMs is about what the simulator adds to any application: launching the AM, and then a container.
+	startUpMs = 5000
+	// stepMB is the usual minimum allocation. Estimated sizes are multiples of it, so that rounding adds nothing.
+	stepMB = 1024
+)
+
+// Ended reports whether the application had ended when it was reported.
+func (r *Report) Ended() bool { return r.FinishedMs > 0 && r.FinishedMs >= r.StartedMs }
+
+// Later returns the more advanced of two reports of one application; b if they are level.
+func Later(a, b *Report) *Report {
+	if a.Ended() != b.Ended() && a.Ended() || !a.Ended() && !b.Ended() && a.ElapsedMs > b.ElapsedMs {
+		return a
+	}
+	// A restarted ResourceManager can report an application that has ended without its totals.
+	if a.Ended() && a.MemorySeconds > b.MemorySeconds {
+		return a
+	}
+	return b
+}
+
+// Part returns the application with estimated tasks.
+func (r *Report) Part() importer.Part {
+	part := importer.Part{
+		App: traces.App{ID: r.ID, Name: r.Name, Tags: r.Tags, Type: r.appType(), Queue: r.Queue, User: r.User,
+			SubmitMs: r.StartedMs, Recorded: &traces.Recorded{State: r.outcome()}},
+		Submission: importer.Basis{Trust: importer.Measured, Note: "time, queue and user"},
+	}
+	if r.Priority > 0 {
+		part.Priority = new(r.Priority)
+	}
+	if r.launched() {
+		part.Recorded.StartMs = r.LaunchMs
+	}
+	if r.Ended() {
+		part.Recorded.FinishMs = new(r.FinishedMs)
+	}
+	// An application that gave up by itself is FINISHED to the ResourceManager, and needs no kill.
+	if r.Ended() && r.State == "KILLED" {
+		part.KilledMs = new(r.FinishedMs)
+	}
+	r.estimate(&part)
+	for i := range part.Tasks {
+		part.Tasks[i].Label = r.Partition()
+	}
+	return part
+}
+
+// Partition returns the label that the application asked for, without the placeholders that stand for none.
+func (r *Report) Partition() string {
+	if strings.HasPrefix(r.Label, "<") {
+		return ""
+	}
+	return r.Label
+}
+
+func (r *Report) launched() bool { return r.LaunchMs != nil && *r.LaunchMs > 0 }
+
+func (r *Report) appType() string {
+	switch appType := strings.ToLower(r.Type); appType {
+	case traces.MapReduce, traces.Spark, traces.Tez, "":
+		return appType
+	case "yarn-service", "org-apache-slider", "apache flink":
+		return traces.Service
+	default:
+		return traces.Generic
+	}
+}
+
+func (r *Report) outcome() string {
+	switch {
+	case !r.Ended():
+		return ""
+	case r.FinalStatus == "FAILED" || r.FinalStatus == "KILLED":
+		return r.FinalStatus
+	case r.State == "FAILED" || r.State == "KILLED":
+		return r.State
+	default:
+		return "FINISHED"
+	}
+}
+
+// runMs is how long the application ran, or had run. Without a launch time it includes the wait for the AM.
+func (r *Report) runMs() int64 {
+	end := r.StartedMs + r.ElapsedMs
+	if r.Ended() {
+		end = r.FinishedMs
+	}
+	if r.launched() {
+		return max(0, end-*r.LaunchMs)
+	}
+	return max(0, end-r.StartedMs)
+}
+
+func (r *Report) estimate(part *importer.Part) {
+	neverRan := !r.launched() && r.MemorySeconds <= 0 && (r.LaunchMs != nil || r.State == "ACCEPTED" || r.runMs() < 1000)
+	switch {
+	case neverRan && r.outcome() == "FAILED":
+		part.Work.Note = "failed before it started: no tasks"
+	case neverRan:
+		part.Work.Note = "never started: one task of a minute"
+		part.Tasks = []traces.Tasks{{Count: 1, DurationMs: UnknownTaskMs}}
+	case r.MemorySeconds <= 0:
+		part.Work.Note = "no resource-seconds: one task for its run time"
+		part.Tasks = []traces.Tasks{{Count: 1, DurationMs: r.workMs()}}
+	default:
+		part.Work = importer.Basis{Trust: importer.Estimated, Note: "containers from resource-seconds and run time"}
+		if !r.launched() {
+			part.Work.Note += ", which includes its wait to start"
+		}
+		// The default of a MapReduce AM is granted as two steps, unless the total is too small to hold that.
+		amMB := int32(stepMB)
+		if part.Type == traces.MapReduce && r.MemorySeconds/(2*stepMB) >= r.runMs()/1000 {
+			amMB *= 2
+		} else if part.Type == traces.MapReduce && r.launched() {
+			part.AMMemoryMB = amMB
+		}
+		part.Tasks = r.spread(amMB)
+	}
+	if !r.Ended() && !neverRan {
+		part.Work.Note += " (still running: the work so far)"
+	}
+}
+
+func (r *Report) workMs() int64 { return max(r.runMs()-startUpMs, r.runMs()/2, 1) }
+
+// spread returns containers that run side by side, so that both the run time and the memory-seconds are
+// kept: as many as the average width holds, and a shorter one for the rest.
+func (r *Report) spread(amMB int32) []traces.Tasks {
+	run, work := float64(r.runMs())/1000, r.workMs()
+	memory := max(0, float64(r.MemorySeconds)-float64(r.PreemptedMemorySeconds)-float64(amMB)*run)
+	vcores := float64(r.VCoreSeconds) - float64(r.PreemptedVCoreSeconds) - run
+	task := traces.Tasks{MemoryMB: stepMB, VCores: 1, DurationMs: work}
+	// With less than this, the ratio is mostly rounding and the error in the AM's size.
+	if perVCore := memory / vcores; vcores > max(1, run/10) && memory > 0 {
+		const slack = 0.1 // totals are rounded down container by container
+		task.MemoryMB = stepMB * int32(min(max(1, math.Floor(perVCore/stepMB+slack)), 1<<10))
+		task.VCores = int32(min(max(1, math.Round(stepMB/perVCore)), 4))
+	}
+	width := min(memory*1000/float64(task.MemoryMB)/float64(work), math.MaxInt32)
+	whole, rest := task, task
+	whole.Count = int32(width)
+	rest.Count, rest.DurationMs = 1, int64((width-math.Floor(width))*float64(work))
+	switch {
+	case whole.Count == 0: // mostly an AM on its own
+		rest.DurationMs = cmp.Or(rest.DurationMs, 1)
+		rest.DelayMs = work - rest.DurationMs
+		return []traces.Tasks{rest}
+	case rest.DurationMs == 0:
+		return []traces.Tasks{whole}
+	default:
+		return []traces.Tasks{whole, rest}
+	}
+}

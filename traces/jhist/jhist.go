@@ -1,0 +1,118 @@
+// Package jhist imports MapReduce job history: .jhist files in JSON or binary, and the _conf.xml beside them.
+package jhist
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"flag"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"yarnsim/traces/importer"
+)
+
+var jobID = regexp.MustCompile(`job_\d+_\d+`)
+
+const confSuffix = "_conf.xml"
+
+// Format returns the format.
+func Format(options *flag.FlagSet) importer.Format {
+	keepHosts := options.Bool("keep-hosts", false, "job history: keep the hosts that each map prefers, for a cluster with the same node names")
+	return importer.Format{
+		Name:      "job history",
+		Recognize: func(file *importer.File, head []byte) bool { return isHistory(head) || isConf(file.Name, head) },
+		Read: func(file *importer.File, out *importer.Output) error {
+			return read(file, out, *keepHosts)
+		},
+		Combine: combine,
+	}
+}
+
+func isHistory(head []byte) bool {
+	return bytes.HasPrefix(head, []byte(jsonVersion)) || bytes.HasPrefix(head, []byte(binaryVersion))
+}
+
+func isConf(name string, head []byte) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) && bytes.Contains(head, []byte("<configuration")) &&
+		(strings.Contains(filepath.Base(name), confSuffix) || bytes.Contains(head, []byte(">mapreduce.job.dir<")))
+}
+
+func read(file *importer.File, out *importer.Output, keepHosts bool) error {
+	content, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	buffered := bufio.NewReader(content)
+	var id string
+	var part importer.Part
+	if start, _ := buffered.Peek(len(binaryVersion)); isHistory(start) { // an error shows again in the reading
+		j, err := readJob(buffered, keepHosts)
+		if j != nil && errors.Is(err, errCutShort) {
+			out.Warnf("%v; the events before it are used", err)
+		} else if err != nil {
+			return err
+		}
+		id, part.Detail = j.id, j
+	} else {
+		c, err := readConf(buffered)
+		if err != nil {
+			return err
+		}
+		if id, part.Detail = jobOf(file, c), c; id == "" {
+			return errors.New("it does not say which job it configures; name it after the job, as in job_1700000000000_0001_conf.xml")
+		}
+	}
+	part.ID = importer.ApplicationID(id)
+	out.Add(part)
+	return nil
+}
+
+// jobOf returns the job that a configuration belongs to, or "". A renamed x_conf.xml belongs to x.jhist.
+func jobOf(file *importer.File, c conf) string {
+	if id := cmp.Or(jobID.FindString(filepath.Base(file.Name)), jobID.FindString(c["mapreduce.job.dir"])); id != "" {
+		return id
+	}
+	history := file.Peer(strings.Replace(file.Name, confSuffix, ".jhist", 1))
+	if history == nil {
+		return ""
+	}
+	// What is wrong with the history is reported when it is read for itself.
+	content, err := history.Open()
+	if err != nil {
+		return ""
+	}
+	defer content.Close()
+	if j, _ := readJob(content, false); j != nil {
+		return j.id
+	}
+	return ""
+}
+
+// combine joins a job's configuration with its history. Each attempt of the AM writes a history of its own,
+// and the last repeats what it recovered from the others.
+func combine(parts []importer.Part) importer.Part {
+	var latest *job
+	var c conf
+	for _, part := range parts {
+		switch detail := part.Detail.(type) {
+		case conf:
+			c = detail
+		case *job:
+			if latest == nil || detail.lastMs > latest.lastMs {
+				latest = detail
+			}
+		}
+	}
+	var part importer.Part
+	if latest != nil {
+		part = latest.part(c)
+	}
+	part.ID, part.Tags, part.Priority = parts[0].ID, c["mapreduce.job.tags"], c.priority()
+	const am = "yarn.app.mapreduce.am.resource."
+	part.AMMemoryMB, part.AMVCores = c.amount(am+"memory-mb", am+"memory", am+"mb"), c.amount(am+"vcores", am+"cpu-vcores")
+	return part
+}

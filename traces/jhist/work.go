@@ -1,0 +1,118 @@
+package jhist
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"yarnsim/traces"
+	"yarnsim/traces/importer"
+	"yarnsim/traces/internal/rmreport"
+)
+
+// part returns the job as an application whose tasks hold their own work, without the old cluster's queueing.
+func (j *job) part(c conf) importer.Part {
+	part := importer.Part{
+		App: traces.App{Name: j.name, Type: traces.MapReduce, Queue: j.queue, User: j.user, SubmitMs: j.submitMs,
+			Conf: c.settings(), Recorded: &traces.Recorded{State: j.state}},
+		Submission: importer.Basis{Trust: importer.Inferred, Note: "as the job saw it"},
+		Work:       importer.Basis{Trust: importer.Measured, Note: "task times"},
+		Step:       j.step,
+	}
+	if j.amStartMs > 0 {
+		part.Recorded.StartMs = new(j.amStartMs)
+	}
+	if j.finishMs >= j.submitMs {
+		part.Recorded.FinishMs = new(j.finishMs)
+		if j.state == "KILLED" {
+			part.KilledMs = new(j.finishMs)
+		}
+	}
+	if j.uber {
+		part.Conf["mapreduce.job.ubertask.enable"] = "true"
+	}
+	lastMapMs, mapsDone := j.maps.lastSuccess()
+	_, reducesDone := j.reduces.lastSuccess()
+	part.Tasks = slices.Concat(j.tasks(&j.maps, c, "map", 0), j.tasks(&j.reduces, c, "reduce", lastMapMs))
+
+	switch {
+	case j.cutOff():
+		part.Work = importer.Basis{Trust: importer.Estimated, Note: "killed or unfinished: the tasks that did not end"}
+	case j.state == "FAILED":
+		part.Work.Note = "failed: the attempts that ran"
+	case c == nil && j.maps.memoryMB > 0:
+		part.Work.Note = "task times, and sizes as granted (no _conf.xml)"
+	case c == nil:
+		part.Work.Note = "task times, with default sizes (no _conf.xml)"
+	default:
+		part.Work.Note = "task times and sizes"
+	}
+	if mapsDone+reducesDone == 0 && j.state != "FINISHED" {
+		part.Warnings = []string{"no task of this job finished, so its work is not known"}
+	}
+	return part
+}
+
+// cutOff reports whether the job had more to do than the file shows. One that failed would fail again.
+func (j *job) cutOff() bool { return j.state == "" || j.state == "KILLED" }
+
+func (p *phase) lastSuccess() (endMs int64, count int) {
+	for _, a := range p.attempts {
+		if a.outcome == succeeded {
+			endMs, count = max(endMs, a.endMs), count+1
+		}
+	}
+	return endMs, count
+}
+
+// tasks returns a row for each attempt that held a container, except those that were preempted, which
+// the simulated scheduler decides anew. A job that was cut off also gets a row for its remaining tasks.
+func (j *job) tasks(p *phase, c conf, stage string, lastMapMs int64) (rows []traces.Tasks) {
+	row := c.request(stage)
+	row.MemoryMB = cmp.Or(row.MemoryMB, c.memoryFromHeap(stage), narrow(p.memoryMB))
+	row.VCores = cmp.Or(row.VCores, narrow(p.vcores))
+	row.PeakMemoryMB = min(narrow(p.peakMB), row.MemoryMB)
+	done := map[string]bool{}
+	var successes, successMs, longestCutMs int64
+	for _, a := range p.attempts {
+		row.DurationMs = a.workMs(lastMapMs, j.lastMs)
+		switch {
+		case a.outcome == preempted:
+			continue
+		case j.cutOff() && (a.outcome == running || a.outcome == killed):
+			if stage == "map" { // a reduce may have done nothing but wait
+				longestCutMs = max(longestCutMs, row.DurationMs)
+			}
+			continue
+		case a.outcome == succeeded:
+			done[a.task], successes, successMs = true, successes+1, successMs+row.DurationMs
+		case stage == "reduce" && (lastMapMs == 0 || a.endMs <= lastMapMs):
+			continue // it ended while it still waited for maps
+		}
+		row.Hosts = nil
+		if a.hosts != "" {
+			row.Hosts = strings.Split(a.hosts, ",")
+		}
+		rows = append(rows, row)
+	}
+	if left := p.planned - int64(len(done)); left > 0 && j.cutOff() {
+		row.Count, row.DurationMs, row.Hosts = narrow(left), rmreport.UnknownTaskMs, nil
+		if successes > 0 {
+			row.DurationMs = successMs / successes
+		}
+		row.DurationMs = max(row.DurationMs, longestCutMs)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// workMs is the attempt's run, less the time in which a reduce could only wait for maps.
+// One that has no end ran at least until fileEndMs.
+func (a *attempt) workMs(lastMapMs, fileEndMs int64) int64 {
+	end := cmp.Or(a.endMs, fileEndMs)
+	// A map that ends after this reduce's shuffle was run again for the sake of another.
+	return max(0, end-max(a.startMs, min(lastMapMs, cmp.Or(a.shuffleMs, end))))
+}
+
+func narrow(n int64) int32 { return int32(min(max(n, 0), math.MaxInt32)) }

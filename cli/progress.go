@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+const (
+	// A bar waits this long before it shows, so that a quick command never flickers.
+	barDelay = 500 * time.Millisecond
+	barPause = 100 * time.Millisecond
+	barSteps = 1000
+)
+
+// A bar shows progress on standard error, if that is a terminal.
+type bar struct {
+	terminal *os.File
+	drawn    *progressbar.ProgressBar
+	next     time.Time
+}
+
+func newBar(cmd *cobra.Command) *bar {
+	b := &bar{next: time.Now().Add(barDelay)}
+	if stderr, isFile := cmd.ErrOrStderr().(*os.File); isFile && term.IsTerminal(int(stderr.Fd())) {
+		b.terminal = stderr
+	}
+	return b
+}
+
+// show moves the bar to a share of 1. A bar that cannot be drawn is no reason to stop, so its errors are dropped.
+func (b *bar) show(share float64, format string, args ...any) {
+	if b.terminal == nil || time.Now().Before(b.next) {
+		return
+	}
+	b.next = time.Now().Add(barPause)
+	if b.drawn == nil {
+		b.drawn = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(b.terminal), progressbar.OptionSetWidth(20), progressbar.OptionClearOnFinish())
+	}
+	b.drawn.Describe(fmt.Sprintf(format, args...))
+	_ = b.drawn.Set(min(int(share*barSteps), barSteps-1))
+}
+
+// runs suits experiments.Runner's Progress.
+func (b *bar) runs(done float64, runs int) {
+	b.show(done/float64(runs), "%d of %d runs", int(done), runs)
+}
+
+// clear takes the bar away. Call it before printing anything.
+func (b *bar) clear() {
+	if b.drawn != nil {
+		_ = b.drawn.Finish()
+		b.drawn = nil
+	}
+}

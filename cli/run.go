@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"yarnsim"
+	"yarnsim/internal/human"
+	"yarnsim/reports"
+	"yarnsim/sim"
+)
+
+func init() { commands = append(commands, newRun) }
+
+func newRun() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [TRACE...]",
+		Short: "Simulate a workload, and say how each queue fared and why work waited",
+		Long: `Run replays a trace on a simulated cluster. With no trace it runs a built-in example.
+What you leave out is assumed to suit the trace, and the summary says what that was.`,
+		Example: `  yarnsim run
+  yarnsim run trace.parquet --conf /etc/hadoop/conf --nodes 200 --out today
+  yarnsim run trace.parquet --conf conf --target 'root.etl: p95(start) < 60s' --format markdown`,
+	}
+	scenarioFlags, workloadFlags, format := addScenarioFlags(cmd), addWorkloadFlags(cmd), addFormatFlags(cmd)
+	out := cmd.Flags().String("out", "", "write the tables, summary.json and report.html to this `DIR`")
+	tables := addTablesFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		in, err := scenarioFlags.inputs()
+		if err != nil {
+			return err
+		}
+		if err := checkTargets(in.Targets); err != nil {
+			return err
+		}
+		trace, err := workloadFlags.open(args)
+		if err != nil {
+			return err
+		}
+		scenario, err := in.Resolve(trace.Workload)
+		if err != nil {
+			return err
+		}
+		options := yarnsim.Options{
+			Out: *out, Tables: tables.String(), Report: reports.HTML,
+			Inputs: provenance(cmd, args, trace.Spec, in), Warnings: trace.Warnings,
+		}
+		progress := newBar(cmd)
+		options.Hooks.Progress = func(now sim.Time, ended int) {
+			progress.show(float64(ended)/float64(len(trace.Workload.Apps)), "%s simulated", human.Duration(now))
+		}
+		result, err := yarnsim.Run(cmd.Context(), scenario, trace.Workload, options)
+		progress.clear()
+		if err != nil {
+			return err
+		}
+		summary := &result.Summary
+		printWarnings(cmd, summary.Warnings[len(trace.Warnings):]) // the trace's were printed as it was read
+		if err := format.print(reports.Summary(summary), summary); err != nil {
+			return err
+		}
+		if !summary.TargetsMet() {
+			return errMissed
+		}
+		return nil
+	}
+	return cmd
+}

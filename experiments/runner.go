@@ -1,0 +1,153 @@
+// Package experiments makes many runs to answer one question: which scheduler, which setting, how many nodes.
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"yarnsim"
+	"yarnsim/config"
+	"yarnsim/results"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// A Runner runs variants of a scenario side by side, over one workload that they share.
+// What it returns does not depend on how many run at once.
+type Runner struct {
+	Workload *traces.Workload
+	// Seeds is how often each variant runs; 0 means once. The first run is the variant as it is.
+	// Each further one takes the next seed, and has its heartbeats and arrivals nudged.
+	Seeds int
+	// Parallel is how many runs go at once; 0 means one for each core.
+	Parallel int
+	// SummariesOnly drops each Result, whose applications take nearly all the memory.
+	SummariesOnly bool
+	// Progress, if set, is told how many of a call's runs are done, with fractions. Calls do not overlap.
+	Progress func(done float64, runs int)
+}
+
+// A Variant is one scenario to run.
+type Variant struct {
+	Name   string
+	Inputs config.Inputs
+	// Workload, if set, stands in for the runner's.
+	Workload *traces.Workload
+	// Adjust, if set, changes the scenario in ways that Inputs cannot say. It is called once.
+	Adjust func(*config.Resolved) error
+	// Options are for the first run, which alone can be written to a folder. Their Hooks are the runner's to set.
+	Options yarnsim.Options
+}
+
+// An Outcome is what became of a variant. If its inputs were refused or a run failed, it has only its name and Err.
+type Outcome struct {
+	results.Runs
+	Err error
+}
+
+// Run returns an outcome for each variant, in their order. One variant's failure does not stop
+// the others, so the only error is that of the context.
+func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) {
+	seeds := max(r.Seeds, 1)
+	outcomes := make([]Outcome, len(variants))
+	errs := make([]error, len(variants)*seeds)
+	progress := &tally{report: r.Progress, shares: make([]float64, len(errs))}
+	var group errgroup.Group
+	group.SetLimit(cmp.Or(max(r.Parallel, 0), runtime.GOMAXPROCS(0)))
+	for i, variant := range variants {
+		variant.Workload = cmp.Or(variant.Workload, r.Workload)
+		outcome := &outcomes[i]
+		outcome.Name, outcome.Summaries = variant.Name, make([]*results.Summary, seeds)
+		resolve := sync.OnceValues(variant.resolve)
+		for repeat := 0; repeat < seeds && ctx.Err() == nil; repeat++ {
+			group.Go(func() error {
+				at := i*seeds + repeat
+				defer progress.set(at, 1)
+				scenario, err := resolve()
+				var result *results.Result
+				if err == nil {
+					result, err = variant.run(ctx, *scenario, repeat, func(share float64) { progress.set(at, share) })
+				}
+				if errs[at] = err; err == nil {
+					outcome.Summaries[repeat] = new(result.Summary)
+					if repeat == 0 && !r.SummariesOnly {
+						outcome.Result = result
+					}
+				}
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // errors are in errs
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	for i := range outcomes {
+		if err := cmp.Or(errs[i*seeds : (i+1)*seeds]...); err != nil {
+			outcomes[i] = Outcome{results.Runs{Name: variants[i].Name}, err}
+		}
+	}
+	return outcomes, nil
+}
+
+// RunAll is Run for variants that must all work: the first failure is the error.
+func (r Runner) RunAll(ctx context.Context, variants []Variant) ([]results.Runs, error) {
+	outcomes, err := r.Run(ctx, variants)
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]results.Runs, len(outcomes))
+	for i, outcome := range outcomes {
+		if outcome.Err != nil && outcome.Name != "" {
+			return nil, fmt.Errorf("%s: %w", outcome.Name, outcome.Err)
+		} else if outcome.Err != nil {
+			return nil, outcome.Err
+		}
+		runs[i] = outcome.Runs
+	}
+	return runs, nil
+}
+
+func (v Variant) resolve() (*config.Resolved, error) {
+	scenario, err := v.Inputs.Resolve(v.Workload)
+	if err == nil && v.Adjust != nil {
+		err = v.Adjust(scenario)
+	}
+	return scenario, err
+}
+
+func (v Variant) run(ctx context.Context, scenario config.Resolved, repeat int, progress func(share float64)) (*results.Result, error) {
+	options := v.Options
+	options.Inputs.Scenario = v.Inputs
+	if repeat > 0 {
+		scenario.Seed, scenario.Nudge = scenario.Seed+uint64(repeat), true
+		options.Inputs.Scenario.Seed, options.Inputs.Scenario.Nudge = config.Count(scenario.Seed), true
+		options.Out = ""
+	}
+	options.Hooks.Progress = func(_ sim.Time, ended int) { progress(float64(ended) / float64(max(1, len(v.Workload.Apps)))) }
+	return yarnsim.Run(ctx, &scenario, v.Workload, options)
+}
+
+// A tally sums the progress of runs that go at once.
+type tally struct {
+	mutex  sync.Mutex
+	shares []float64
+	done   float64
+	report func(done float64, runs int)
+}
+
+func (t *tally) set(run int, share float64) {
+	if t.report == nil {
+		return
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.done += share - t.shares[run]
+	t.shares[run] = share
+	t.report(t.done, len(t.shares))
+}

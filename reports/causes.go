@@ -1,0 +1,158 @@
+package reports
+
+import (
+	"fmt"
+	"strings"
+
+	"yarnsim/internal/human"
+	"yarnsim/model"
+	"yarnsim/results"
+)
+
+// A causeStyle is how every report speaks of a cause and draws it.
+type causeStyle struct {
+	waitedFor string // completes "waited for"
+	// color is from Okabe and Ito's scheme for colour-blind readers: limits are warm, lack of room is blue, and pace is grey.
+	color  string
+	remedy string // where no setting is named
+}
+
+var causes = map[string]causeStyle{
+	model.RMUnavailable.String():    {"the ResourceManager", "#000000", ""},
+	model.NoNodes.String():          {"a node that it may use", "#6b4c2a", "a node in its partition"},
+	model.RunningAppsLimit.String(): {"the limit on running applications", "#f0e442", ""},
+	model.AMLimit.String():          {"the AM limit", "#d55e00", ""},
+	model.QueueMaximum.String():     {"the maximum", "#e69f00", ""},
+	model.UserLimit.String():        {"the user limit", "#cc79a7", ""},
+	model.ClusterFull.String():      {"room in a full cluster", "#0072b2", "more nodes, or other work giving way"},
+	model.NoNodeFits.String():       {"a node with enough room", "#56b4e9", "smaller containers, or sizes that divide a node's"},
+	model.LocalityDelay.String():    {"a preferred node", "#009e73", ""},
+	model.Heartbeat.String():        {"the next heartbeats", "#b4bcc4", ""},
+}
+
+// waitedFor names a cause and, if it is a queue's limit, the queue.
+func waitedFor(cause, queue string) string {
+	limits := []model.Cause{model.RunningAppsLimit, model.AMLimit, model.QueueMaximum, model.UserLimit}
+	for _, limit := range limits {
+		if cause == limit.String() && queue != "" {
+			return causes[cause].waitedFor + " of " + queue
+		}
+	}
+	if cause == model.QueueMaximum.String() {
+		return "a queue's maximum"
+	}
+	return causes[cause].waitedFor
+}
+
+// deciding gives the numbers behind a wait, such as "10 GiB of 11 GiB in use, and it needs 2.5 GiB", or "".
+func deciding(wait *model.Wait, types []string) string {
+	i := tightestType(wait, len(types))
+	used, limit, need := amount(wait.Used, i, types), amount(wait.Limit, i, types), amount(wait.Need, i, types)
+	switch wait.Cause {
+	case model.RunningAppsLimit:
+		return fmt.Sprintf("%s of %s running", human.Count(wait.Used.Memory), human.Count(wait.Limit.Memory))
+	case model.AMLimit, model.QueueMaximum, model.UserLimit, model.ClusterFull:
+		return fmt.Sprintf("%s of %s in use, and it needs %s", used, limit, need)
+	case model.NoNodeFits:
+		return fmt.Sprintf("%s of %s in use, but the rest is in fragments or reserved, and it needs %s on one node", used, limit, size(wait.Need, types))
+	default:
+		return ""
+	}
+}
+
+// tightestType returns the first resource type of which the request would pass the limit. If there
+// is none, as in a cluster that is nearly full, it is the one most used.
+func tightestType(wait *model.Wait, types int) int {
+	tightest, most := 0, 0.0
+	for i := range types {
+		used, need, limit := wait.Used.Amount(i), wait.Need.Amount(i), wait.Limit.Amount(i)
+		if need > 0 && used+need > limit {
+			return i
+		}
+		// A scheduler that counts only memory may hand out more vcores than there are.
+		if share := float64(used) / float64(limit); need > 0 && share > most && share <= 1 {
+			tightest, most = i, share
+		}
+	}
+	return tightest
+}
+
+func amount(r model.Resource, i int, types []string) string {
+	switch i {
+	case 0:
+		return human.Memory(r.Memory)
+	case 1:
+		return human.Plural(r.VCores, "vcore")
+	default:
+		return human.Count(r.Amount(i)) + " " + types[i]
+	}
+}
+
+func size(r model.Resource, types []string) string {
+	var parts []string
+	for i := range types {
+		if i == 0 || r.Amount(i) > 0 {
+			parts = append(parts, amount(r, i, types))
+		}
+	}
+	return list(parts)
+}
+
+// list joins words as "a, b and c".
+func list(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+// waitSentence is like "waited 4m12s for the AM limit of root.etl: 10 GiB of 11 GiB in use, and it needs 2.5 GiB".
+func waitSentence(wait *model.Wait, s *results.Summary) string {
+	verb := "waited " + human.Duration(wait.Length)
+	if wait.Open && s.Stuck {
+		verb = "waits for ever"
+	} else if wait.Open {
+		verb = "has so far " + verb
+	}
+	sentence := verb + " for " + waitedFor(wait.Cause.String(), wait.Queue)
+	if numbers := deciding(wait, s.Resources); numbers != "" {
+		sentence += ": " + numbers
+	}
+	return sentence
+}
+
+// advice says what should relieve a cause, and that nobody has tried it.
+func advice(cause, setting string) string {
+	switch {
+	case setting != "":
+		return " Not tried: change " + setting + "."
+	case causes[cause].remedy != "":
+		return " Not tried: " + causes[cause].remedy + "."
+	default:
+		return ""
+	}
+}
+
+// label is how a sentence names an application.
+func label(a *results.App) string {
+	if a.Name == "" || a.Name == a.ID {
+		return a.ID
+	}
+	return fmt.Sprintf("%s (%.80s)", a.ID, a.Name)
+}
+
+// mainCause returns what the application was left waiting for, or else what it waited for longest.
+func mainCause(a *results.App) model.Cause {
+	if open := a.OpenWait(); open != nil {
+		return open.Cause
+	}
+	var sums [model.Heartbeat + 1]int64
+	main := model.NoCause
+	for i := range a.Waits {
+		wait := &a.Waits[i]
+		if sums[wait.Cause] += int64(wait.Length); sums[wait.Cause] > sums[main] {
+			main = wait.Cause
+		}
+	}
+	return main
+}

@@ -1,0 +1,102 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"yarnsim/internal/human"
+	"yarnsim/model"
+	"yarnsim/results"
+	"yarnsim/sim"
+)
+
+// Story tells what became of an application, and why it waited. Of several, as those of one
+// name, it takes the one that waited longest and lists the others.
+func Story(r *results.Result, apps []*results.App) *Page {
+	apps = slices.Clone(apps)
+	slices.SortStableFunc(apps, func(a, b *results.App) int { return cmp.Compare(b.Waited(), a.Waited()) })
+	a, s := apps[0], &r.Summary
+	p := &Page{Title: label(a), Subtitle: fmt.Sprintf("A %s application of %s, in %s", a.Type, a.User, cmp.Or(a.Queue, "no queue"))}
+	p.List(life(a, s)...)
+	if len(a.Waits) > 0 {
+		p.Heading("Why it waited " + human.Duration(a.Waited()))
+		p.List(waitsOf(a, s)...)
+	}
+	if s.Stuck && !a.Ended() {
+		addStuck(p, r)
+	}
+	if len(apps) > 1 {
+		p.Heading("Others that match")
+		p.Table(appTable(s, first(apps[1:], stuckRows)))
+		addRest(p, len(apps)-1-stuckRows)
+	}
+	return p
+}
+
+func life(a *results.App, s *results.Summary) []string {
+	if a.Submitted == sim.Never {
+		return []string{neverSubmitted(a)}
+	}
+	lines := []string{"It was submitted at " + moment(a.Submitted, s) + "."}
+	if a.AMAllocated == sim.Never {
+		lines = append(lines, "It never started.")
+	} else {
+		lines = append(lines, fmt.Sprintf("It started %s later, and had %s over %s.",
+			human.Duration(a.AMAllocated-a.Submitted), human.Plural(a.Containers, "container"), human.Plural(a.Attempts, "attempt")))
+	}
+	if a.Preempted > 0 {
+		lines = append(lines, fmt.Sprintf("It lost %s to preemption.", human.Plural(a.Preempted, "container")))
+	}
+	switch slowdown, ok := results.Slowdown.Of(a); {
+	case ok:
+		lines = append(lines, fmt.Sprintf("It finished after %s: %s its critical path of %s.",
+			human.Duration(a.Finished-a.Submitted), results.Slowdown.Format(slowdown), human.Duration(a.CriticalPath)))
+	case a.State == results.Finished:
+		lines = append(lines, "It finished after "+human.Duration(a.Finished-a.Submitted)+".")
+	case a.Ended():
+		lines = append(lines, "It "+ending(a))
+	case s.Stuck:
+		lines = append(lines, "It can never finish, and stays "+a.State+".")
+	default:
+		lines = append(lines, fmt.Sprintf("It was %s when the run ended, at %s.", a.State, moment(s.End, s)))
+	}
+	if late, ok := results.Lateness.Of(a); ok && late > 0 {
+		lines = append(lines, "It missed its deadline by "+human.Duration(late)+".")
+	} else if ok {
+		lines = append(lines, "It met its deadline with "+human.Duration(-late)+" to spare.")
+	}
+	return lines
+}
+
+func neverSubmitted(a *results.App) string {
+	switch {
+	case a.Ended():
+		return "It was never submitted, and " + ending(a)
+	case len(a.After) > 0:
+		return "It was never submitted: it follows " + list(a.After) + "."
+	case a.Parent != "":
+		return "It was never submitted: its launcher is " + a.Parent + "."
+	default:
+		return "The run ended before it was submitted."
+	}
+}
+
+func waitsOf(a *results.App, s *results.Summary) []string {
+	waits := slices.Clone(a.Waits)
+	slices.SortStableFunc(waits, func(a, b model.Wait) int { return cmp.Compare(b.Length, a.Length) })
+	lines := make([]string, len(waits))
+	for i := range waits {
+		lines[i] = "It " + waitSentence(&waits[i], s) + "." + advice(waits[i].Cause.String(), waits[i].Setting)
+	}
+	return lines
+}
+
+// moment writes a simulated time: on the trace's calendar, if it has one.
+func moment(at sim.Time, s *results.Summary) string {
+	if s.OriginMs == 0 {
+		return human.Duration(at)
+	}
+	return time.UnixMilli(s.OriginMs+int64(at)).UTC().Format(time.DateTime) + " UTC"
+}

@@ -1,0 +1,180 @@
+// Package reports turns results into answers: summaries, explanations, comparisons and HTML reports.
+// It reads only results, never the simulator.
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/human"
+	"yarnsim/internal/page"
+	"yarnsim/results"
+)
+
+// A Page is an answer, to be written by its methods WriteText, WriteMarkdown or HTML.
+type Page = page.Page
+
+// The most rows that a summary's tables have.
+const (
+	summaryQueues = 40
+	summaryCauses = 5
+)
+
+// Summary is what a run prints: how it ended, its queues, why work waited, and its targets.
+func Summary(s *results.Summary) *Page {
+	p := &Page{Title: runTitle(s)}
+	p.Findings(outcome(s)...)
+	addQueues(p, s, summaryQueues)
+	if len(s.Totals.Waits) > 0 {
+		p.Heading("Why work waited")
+		p.Table(causeTable(s.Totals.Waits, summaryCauses))
+	}
+	addTargets(p, s.Targets)
+	addAssumptions(p, s.Assumptions)
+	return p
+}
+
+func runTitle(s *results.Summary) string {
+	return fmt.Sprintf("%s on %s (%s, %s), %s simulated", schedulerName(s.Scheduler), human.Plural(s.Cluster.Nodes, "node"),
+		human.Memory(s.Cluster.MemoryMB), human.Plural(s.Cluster.VCores, "vcore"), human.Duration(s.End))
+}
+
+func schedulerName(name string) string {
+	known := map[string]string{"fifo": "FIFO", "capacity": "Capacity", "fair": "Fair"}
+	return cmp.Or(known[name], name) + " scheduler"
+}
+
+// outcome says what became of the applications, and which of them the statistics leave out.
+func outcome(s *results.Summary) []page.Note {
+	t := &s.Totals
+	ends := []string{human.Count(t.Finished) + " finished"}
+	for _, end := range []struct {
+		count int
+		words string
+	}{{t.Failed, "failed"}, {t.Cancelled, "cancelled by their owners"}, {t.Killed - t.Cancelled, "killed"}, {t.Unfinished, "unfinished"}} {
+		if end.count > 0 {
+			ends = append(ends, human.Count(end.count)+" "+end.words)
+		}
+	}
+	note := page.Note{Text: fmt.Sprintf("%s, %s: %s.", human.Plural(t.Apps, "application"), human.Plural(t.Containers, "container"), strings.Join(ends, ", "))}
+	if t.Incomplete() > 0 {
+		note.Tone = page.Bad
+		note.Text += fmt.Sprintf(" Durations and waits leave out the %s that did not complete.", human.Count(t.Incomplete()))
+	}
+	notes := []page.Note{note}
+	if s.Stuck {
+		notes = slices.Insert(notes, 0, page.Note{Text: "The run is stuck. " + s.StuckReason, Tone: page.Bad})
+	}
+	if t.Late > 0 {
+		notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of the %s with a deadline missed it, by up to %s.",
+			human.Count(t.Late), human.Count(t.Lateness.Count+t.Lateness.Missing), human.Duration(t.Lateness.Max))})
+	}
+	if s.MeasureFrom > 0 {
+		notes = append(notes, page.Note{Text: fmt.Sprintf("The first %s are warm-up, and are not counted.", human.Duration(s.MeasureFrom))})
+	}
+	return notes
+}
+
+// busyQueues returns the leaves that had applications, in the order of the tree.
+func busyQueues(s *results.Summary) []*results.QueueSummary {
+	var queues []*results.QueueSummary
+	for i := range s.Queues {
+		if q := &s.Queues[i]; q.Leaf && q.Apps > 0 {
+			queues = append(queues, q)
+		}
+	}
+	return queues
+}
+
+func waited(stats *results.AppStats) (sum float64) {
+	for _, wait := range stats.Waits {
+		sum += float64(wait.Length)
+	}
+	return sum
+}
+
+func longestWaitFirst(a, b *results.QueueSummary) int {
+	return cmp.Compare(waited(&b.AppStats), waited(&a.AppStats))
+}
+
+func addQueues(p *Page, s *results.Summary, most int) {
+	t := page.Table{Columns: []page.Column{
+		page.Col("queue", page.Words), page.Col("apps", page.Count), page.Col("incomplete", page.Count),
+		page.Col("start p50", page.Duration), page.Col("p95", page.Duration),
+		page.Col("duration p50", page.Duration), page.Col("p95", page.Duration), page.Col("max", page.Duration),
+		page.Col("memory", page.Percent), page.Col("vcores", page.Percent),
+	}}
+	add := func(name string, q *results.Stats) {
+		t.Add(name, q.Apps, q.Incomplete(), figure(q.Start, q.Start.P50), figure(q.Start, q.Start.P95),
+			figure(q.Duration, q.Duration.P50), figure(q.Duration, q.Duration.P95), figure(q.Duration, q.Duration.Max),
+			q.Utilisation[s.Resources[0]], q.Utilisation[s.Resources[1]])
+	}
+	queues := busyQueues(s)
+	if len(queues) > most {
+		slices.SortStableFunc(queues, longestWaitFirst)
+	}
+	for _, q := range first(queues, most) {
+		add(q.Queue, &q.Stats)
+	}
+	if len(queues) != 1 || queues[0].Apps != s.Totals.Apps {
+		add("all", &s.Totals)
+	}
+	t.Searchable = len(t.Rows) > summaryQueues+1
+	p.Table(t)
+	if len(queues) > most {
+		p.Textf("These are the %d of %s queues that waited longest; --json has them all.", most, human.Count(len(queues)))
+	}
+}
+
+// figure is a cell for one of a distribution's figures, which is empty if the distribution is.
+func figure(d results.Distribution, value float64) any {
+	if d.Count == 0 {
+		return nil
+	}
+	return value
+}
+
+func first[T any](items []T, most int) []T { return items[:min(most, len(items))] }
+
+func causeTable(waits []results.WaitTotal, most int) page.Table {
+	t := page.Table{Columns: []page.Column{
+		page.Col("cause", page.Words), page.Col("share", page.Percent), page.Col("time", page.Duration),
+		page.Col("apps", page.Count), page.Col("setting", page.Words),
+	}}
+	for _, wait := range first(waits, most) {
+		if wait.Forever > 0 {
+			t.Add(wait.Cause, nil, page.Note{Text: "for ever", Tone: page.Bad}, wait.Forever, wait.Setting)
+		} else {
+			t.Add(wait.Cause, wait.Share, wait.Length, wait.Apps, wait.Setting)
+		}
+	}
+	return t
+}
+
+func verdictNote(met bool) page.Note {
+	if met {
+		return page.Note{Text: "met", Tone: page.Good}
+	}
+	return page.Note{Text: "MISSED", Tone: page.Bad}
+}
+
+func addTargets(p *Page, verdicts []results.Verdict) {
+	if len(verdicts) == 0 {
+		return
+	}
+	t := page.Table{Columns: []page.Column{{Name: "target"}, {Name: "verdict"}, {Name: "measured"}}}
+	for _, verdict := range verdicts {
+		t.Add(verdict.Target, verdictNote(verdict.Met), verdict.Detail())
+	}
+	p.Heading("Targets")
+	p.Table(t)
+}
+
+func addAssumptions(p *Page, assumptions []string) {
+	if len(assumptions) > 0 {
+		p.Heading("Assumed")
+		p.List(assumptions...)
+	}
+}

@@ -1,0 +1,53 @@
+package results
+
+import (
+	"errors"
+	"os"
+
+	"yarnsim/internal/table"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A containerWriter streams the containers table, in order of release.
+type containerWriter struct {
+	file        *os.File
+	rows        *table.Writer
+	customTypes int
+}
+
+func newContainerWriter(path string, format table.Format, customTypes []string) (*containerWriter, error) {
+	columns := []table.Column{
+		text("app_id"), whole("attempt"), whole("container"), flag("is_am"), text("node"), whole(memoryMB), whole(vcores),
+		whole("allocated_ms"), whole("released_ms"), text("exit"), text("locality"),
+	}
+	for _, name := range customTypes {
+		columns = append(columns, whole("resource."+name))
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	return &containerWriter{file, table.NewWriter(file, format, columns), len(customTypes)}, nil
+}
+
+func (cw *containerWriter) write(c *model.ContainerReport, app *App, node string) {
+	w := cw.rows
+	w.Text(app.ID)
+	w.Int(int64(c.Attempt))
+	w.Int(int64(c.Number))
+	w.Bool(c.IsAM)
+	w.Text(node)
+	w.Int(c.Size.Memory)
+	w.Int(c.Size.VCores)
+	w.Int(int64(c.Allocated))
+	w.IntIf(int64(c.Released), c.Released != sim.Never)
+	w.Text(c.Exit.String())
+	w.Text(c.Locality.String())
+	for i := range cw.customTypes {
+		w.Int(c.Size.Amount(2 + i))
+	}
+	w.EndRow()
+}
+
+func (cw *containerWriter) close() error { return errors.Join(cw.rows.Close(), cw.file.Close()) }

@@ -1,0 +1,132 @@
+package results
+
+import "yarnsim/sim"
+
+// maxIntervals bounds a timeline, however long the run.
+const maxIntervals = 600
+
+// longestRun keeps the arithmetic of intervals from overflowing: some 35,000 years.
+const longestRun sim.Time = 1 << 50
+
+// widerInterval returns the next round length, which is a multiple of this one.
+func widerInterval(interval sim.Time) sim.Time {
+	for _, round := range [...]sim.Time{
+		sim.Second, 5 * sim.Second, 10 * sim.Second, 30 * sim.Second, sim.Minute, 5 * sim.Minute,
+		10 * sim.Minute, 30 * sim.Minute, sim.Hour, 2 * sim.Hour, 6 * sim.Hour,
+	} {
+		if round > interval {
+			return round
+		}
+	}
+	return 2 * interval
+}
+
+// intervalFor returns the shortest round interval that covers the time up to end.
+func intervalFor(end sim.Time) sim.Time {
+	interval := widerInterval(0)
+	for end > interval*maxIntervals {
+		interval = widerInterval(interval)
+	}
+	return interval
+}
+
+// A gauge follows an amount through time, and keeps its area and peak in each interval. The run's
+// length is not known in advance, so intervals merge as it goes on. A gauge that stays 0 has no cells.
+type gauge struct {
+	value    int64
+	since    sim.Time
+	interval sim.Time
+	cells    []cell
+	warmUp   float64 // the part of the area that does not count
+}
+
+type cell struct {
+	area float64 // amount × milliseconds
+	peak int64
+}
+
+func (g *gauge) add(now sim.Time, change int64) {
+	if change != 0 {
+		g.advance(now)
+		g.value += change
+	}
+}
+
+func (g *gauge) set(now sim.Time, value int64) { g.add(now, value-g.value) }
+
+// advance accounts for the time up to now. A value that lasted no time is no peak.
+func (g *gauge) advance(now sim.Time) {
+	for g.value != 0 && g.since < now {
+		edge := sim.Time(len(g.cells)) * g.interval
+		if g.since >= edge {
+			g.grow()
+			continue
+		}
+		until, last := min(now, edge), &g.cells[len(g.cells)-1]
+		last.area += float64(float64(g.value) * float64(until-g.since)) // the conversion forbids a fused multiply-add
+		last.peak = max(last.peak, g.value)
+		g.since = until
+	}
+	g.since = max(g.since, now)
+}
+
+// discount leaves the time up to now out of the gauge's total area.
+func (g *gauge) discount(now sim.Time) {
+	g.advance(now)
+	for _, cell := range g.cells {
+		g.warmUp += cell.area
+	}
+}
+
+// grow makes the cell that holds g.since the last one.
+func (g *gauge) grow() {
+	g.widen(intervalFor(g.since + 1))
+	for sim.Time(len(g.cells))*g.interval <= g.since {
+		g.cells = append(g.cells, cell{})
+	}
+}
+
+func (g *gauge) widen(interval sim.Time) {
+	if interval <= g.interval {
+		return
+	}
+	if len(g.cells) > 0 {
+		factor := int(interval / g.interval)
+		for i := 1; i < len(g.cells); i++ {
+			from, into := g.cells[i], &g.cells[i/factor]
+			if i%factor == 0 {
+				*into = cell{}
+			}
+			into.area += from.area
+			into.peak = max(into.peak, from.peak)
+		}
+		g.cells = g.cells[:(len(g.cells)+factor-1)/factor]
+	}
+	g.interval = interval
+}
+
+// A curve is a gauge's whole story. Means and peaks are nil if it was 0 throughout.
+type curve struct {
+	means, peaks []float64
+	area         float64
+	peak         int64
+}
+
+func intervalsUpTo(end sim.Time) int { return int((end + intervalFor(end) - 1) / intervalFor(end)) }
+
+// close ends the gauge at the end of the run.
+func (g *gauge) close(end sim.Time) curve {
+	g.advance(end)
+	g.widen(intervalFor(end))
+	if len(g.cells) == 0 {
+		return curve{}
+	}
+	c := curve{area: -g.warmUp, means: make([]float64, intervalsUpTo(end)), peaks: make([]float64, intervalsUpTo(end))}
+	for i, cell := range g.cells {
+		c.means[i] = tidy(cell.area / float64(min(g.interval, end-sim.Time(i)*g.interval)))
+		c.peaks[i] = float64(cell.peak)
+		c.area += cell.area
+		c.peak = max(c.peak, cell.peak)
+	}
+	return c
+}

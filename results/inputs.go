@@ -1,0 +1,41 @@
+package results
+
+import (
+	"os"
+	"path/filepath"
+
+	"yarnsim/config"
+	"yarnsim/traces/source"
+)
+
+// Inputs says where a run came from, so that it can be made again.
+type Inputs struct {
+	// Command is the command line, without the flags that only say where the output goes.
+	Command string `json:"command,omitempty"`
+	// Directory is the one that relative paths start from.
+	Directory string        `json:"directory,omitempty"`
+	Trace     source.Spec   `json:"trace"`
+	Scenario  config.Inputs `json:"scenario"`
+	// QueuesFrom names the scheduler from whose file this run's queues were converted, if they were.
+	QueuesFrom string `json:"queues_from,omitempty"`
+}
+
+// Located returns the inputs with paths that work from the current directory. Where the run's
+// own directory is gone, as for a result made on another machine, the paths stay as they were typed.
+func (in Inputs) Located() Inputs {
+	if _, err := os.Stat(in.Directory); err != nil {
+		return in
+	}
+	locate := func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(in.Directory, path)
+	}
+	paths := make([]string, len(in.Trace.Paths))
+	for i, path := range in.Trace.Paths {
+		paths[i] = locate(path)
+	}
+	in.Trace.Paths, in.Scenario = paths, in.Scenario.WithPaths(locate)
+	return in
+}

@@ -1,0 +1,241 @@
+package results
+
+import (
+	"slices"
+
+	"yarnsim/config"
+	"yarnsim/model"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// maxNodeGroups bounds the rows of the node heat map for the nodes that a cluster starts with.
+const maxNodeGroups = 100
+
+// A Recorder observes one run and makes its Result.
+type Recorder struct {
+	scenario  *config.Scenario
+	workload  *traces.Workload
+	resources []string
+	apps      []App
+	queues    []*queueRecord // by id
+	nodes     []nodeRecord   // by id
+	groups    []nodeGroup
+	groupSize int
+
+	activeNodes gauge
+	capacity    []gauge // by resource type
+	cost        float64
+	// idle is the cluster's unused memory × milliseconds, from 0 to idleSince. A queue reads the difference over each wait.
+	idle      float64
+	idleSince sim.Time
+	usedMB    int64
+
+	measureFrom sim.Time
+	warmingUp   bool
+
+	held       []model.ContainerReport // those that outlived the run
+	containers *containerWriter        // nil without a folder
+}
+
+var _ model.Observer = (*Recorder)(nil)
+
+type queueRecord struct {
+	path               string
+	parent             *queueRecord
+	hasChildren        bool
+	usage              model.Usage // its own, not its children's
+	types              []typeGauges
+	idleWhileWaiting   float64
+	idleWhenWaitBegan  float64
+	locality           [model.OffSwitch + 1]int64
+	containers, memory [model.Killed + 1]float64 // by exit; memory is MB × milliseconds
+}
+
+// typeGauges follows one resource type in a queue and those below it.
+type typeGauges struct{ used, pending, reserved, guarantee, maximum gauge }
+
+type nodeRecord struct {
+	model.NodeReport
+	since sim.Time
+	group int
+}
+
+type nodeGroup struct {
+	NodeSeries
+	used, capacity gauge
+}
+
+// NewRecorder returns a recorder for a run of the workload in the scenario.
+func NewRecorder(scenario *config.Scenario, workload *traces.Workload) *Recorder {
+	r := &Recorder{
+		scenario: scenario, workload: workload,
+		resources: append([]string{memoryMB, vcores}, scenario.Hadoop.ResourceTypes...),
+		apps:      make([]App, len(workload.Apps)),
+		groupSize: max(1, (len(scenario.Nodes)+maxNodeGroups-1)/maxNodeGroups),
+	}
+	r.measureFrom = max(0, sim.Time(workload.MeasureFromMs))
+	r.warmingUp = r.measureFrom > 0
+	r.capacity = make([]gauge, len(r.resources))
+	for i := range workload.Apps {
+		r.apps[i] = newApp(&workload.Apps[i])
+		r.apps[i].WarmUp = r.measureFrom > 0 && workload.Apps[i].SubmitMs < workload.MeasureFromMs
+	}
+	return r
+}
+
+func newApp(a *traces.App) App {
+	return App{
+		ID: a.ID, Name: a.Name, Tags: a.Tags, Type: a.Type, User: a.User, SubmittedQueue: a.Queue,
+		State: "NEW", Submitted: sim.Never, AMAllocated: sim.Never, Finished: sim.Never,
+		Deadline: (*sim.Time)(a.DeadlineMs), CriticalPath: sim.Time(a.CriticalPathMs()), After: a.AfterApps, Parent: a.ParentApp,
+	}
+}
+
+// NodeChanged implements model.Observer.
+func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
+	for int(node.ID) >= len(r.nodes) {
+		group := len(r.nodes) / r.groupSize
+		if group == len(r.groups) {
+			r.groups = append(r.groups, nodeGroup{})
+		}
+		r.nodes = append(r.nodes, nodeRecord{group: group})
+	}
+	record := &r.nodes[node.ID]
+	r.advanceIdle(now)
+	r.countNode(now, record, -1)
+	record.NodeReport = *node
+	r.countNode(now, record, +1)
+}
+
+// countNode adds an active node to the totals, or takes it out and pays for its time.
+func (r *Recorder) countNode(now sim.Time, node *nodeRecord, sign int64) {
+	if !node.Active {
+		return
+	}
+	r.activeNodes.add(now, sign)
+	for i := range r.capacity {
+		r.capacity[i].add(now, sign*node.Capacity.Amount(i))
+	}
+	r.groups[node.group].capacity.add(now, sign*node.Capacity.Memory)
+	if sign < 0 {
+		r.cost += node.CostPerHour * float64(now-node.since) / float64(sim.Hour)
+	}
+	node.since = now
+}
+
+// QueueDefined implements model.Observer.
+func (r *Recorder) QueueDefined(now sim.Time, queue *model.QueueReport) {
+	for int(queue.ID) >= len(r.queues) {
+		r.queues = append(r.queues, &queueRecord{types: make([]typeGauges, len(r.resources))})
+	}
+	q := r.queues[queue.ID]
+	q.path = queue.Path
+	if queue.Parent >= 0 {
+		q.parent = r.queues[queue.Parent]
+		q.parent.hasChildren = true
+	}
+	for i := range q.types {
+		q.types[i].guarantee.set(now, queue.Guarantee.Amount(i))
+		q.types[i].maximum.set(now, queue.Maximum.Amount(i))
+	}
+}
+
+// QueueUsed implements model.Observer.
+func (r *Recorder) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usage) {
+	leaf := r.queues[queue]
+	if leaf.usage == *usage {
+		return
+	}
+	used, pending, reserved := usage.Used.Minus(leaf.usage.Used), usage.Pending.Minus(leaf.usage.Pending), usage.Reserved.Minus(leaf.usage.Reserved)
+	leaf.usage = *usage
+	r.advanceIdle(now)
+	r.usedMB += used.Memory
+	for q := leaf; q != nil; q = q.parent {
+		waited := q.waiting()
+		for i := range q.types {
+			gauges := &q.types[i]
+			gauges.used.add(now, used.Amount(i))
+			gauges.pending.add(now, pending.Amount(i))
+			gauges.reserved.add(now, reserved.Amount(i))
+		}
+		if waits := q.waiting(); waits && !waited {
+			q.idleWhenWaitBegan = r.idle
+		} else if waited && !waits {
+			q.idleWhileWaiting += r.idle - q.idleWhenWaitBegan
+		}
+	}
+}
+
+func (q *queueRecord) waiting() bool { return q.types[0].pending.value > 0 }
+
+// endWarmUp takes the time so far out of the utilisation. It stays in the timeline.
+func (r *Recorder) endWarmUp() {
+	r.warmingUp, r.idleSince = false, r.measureFrom
+	for i := range r.capacity {
+		r.capacity[i].discount(r.measureFrom)
+		for _, q := range r.queues {
+			q.types[i].used.discount(r.measureFrom)
+		}
+	}
+}
+
+// advanceIdle comes before every change to capacity or use.
+func (r *Recorder) advanceIdle(now sim.Time) {
+	if r.warmingUp {
+		if now < r.measureFrom {
+			return
+		}
+		r.endWarmUp()
+	}
+	r.idle += float64(float64(max(0, r.capacity[0].value-r.usedMB)) * float64(now-r.idleSince))
+	r.idleSince = now
+}
+
+// ContainerAllocated implements model.Observer.
+func (r *Recorder) ContainerAllocated(c *model.ContainerReport) {
+	r.groups[r.nodes[c.Node].group].used.add(c.Allocated, c.Size.Memory)
+}
+
+// ContainerEnded implements model.Observer.
+func (r *Recorder) ContainerEnded(c *model.ContainerReport) {
+	if r.containers != nil {
+		r.containers.write(c, &r.apps[c.App], r.nodes[c.Node].Name)
+	}
+	if c.Released == sim.Never {
+		r.held = append(r.held, *c)
+		return
+	}
+	r.groups[r.nodes[c.Node].group].used.add(c.Released, -c.Size.Memory)
+	r.countContainer(c, c.Released)
+}
+
+func (r *Recorder) countContainer(c *model.ContainerReport, until sim.Time) {
+	app, queue, life := &r.apps[c.App], r.queues[c.Queue], int64(until-c.Allocated)
+	app.Containers++
+	app.MemoryMBMs += c.Size.Memory * life
+	app.VCoreMs += c.Size.VCores * life
+	if c.Exit == model.Preempted {
+		app.Preempted++
+	}
+	if app.WarmUp {
+		return
+	}
+	queue.locality[c.Locality]++
+	queue.containers[c.Exit]++
+	queue.memory[c.Exit] += float64(c.Size.Memory * life)
+}
+
+// AppEnded implements model.Observer.
+func (r *Recorder) AppEnded(report *model.AppReport) {
+	a, killedMs := &r.apps[report.ID], r.workload.Apps[report.ID].KilledMs
+	a.Queue, a.State, a.Diagnostics, a.Attempts = report.Queue, report.State, report.Diagnostics, int64(report.Attempts)
+	a.Submitted, a.AMAllocated, a.Finished = report.Submitted, report.AMAllocated, report.Finished
+	a.Cancelled = a.State == Killed && killedMs != nil && int64(a.Finished) >= *killedMs
+	if len(report.Waits) > 0 {
+		a.Waits = slices.Clone(report.Waits)
+	}
+	if !report.Left.Used.IsZero() || !report.Left.Pending.IsZero() {
+		a.Left = &Left{Held: report.Left.Used, Pending: report.Left.Pending}
+	}
+}

@@ -1,0 +1,178 @@
+// Package results holds what a run leaves: its tables and statistics, recorded from the
+// simulator, written to a folder and read back. Targets judge a result; reports show one.
+package results
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// FormatVersion is the format_version of the folders that this package writes and reads.
+const FormatVersion = 1
+
+// A Result is a finished run. Containers are not kept: they stream to the folder, if there is one.
+// Apps takes nearly all the memory, so a caller that holds many results can keep only each Summary.
+type Result struct {
+	Summary  Summary
+	Apps     []App // in the order of the workload
+	Timeline Timeline
+}
+
+// A Summary is summary.json. It holds nothing that varies between two runs of the same inputs.
+type Summary struct {
+	FormatVersion int    `json:"format_version"`
+	Version       string `json:"version"`
+	Inputs        Inputs `json:"inputs"`
+	Scheduler     string `json:"scheduler"`
+	Seed          uint64 `json:"seed"`
+	// OriginMs is the epoch time of millisecond 0, or 0 if the trace has no calendar.
+	OriginMs int64 `json:"origin_ms,omitempty"`
+	// MeasureFrom is the end of the warm-up, which statistics leave out.
+	MeasureFrom sim.Time `json:"measure_from_ms,omitempty"`
+	End         sim.Time `json:"end_ms"`
+	Interval    sim.Time `json:"interval_ms"` // of the timeline
+	// Resources names the resource types, in the order of model.Resource: memory_mb, vcores, then custom ones.
+	Resources   []string       `json:"resources"`
+	Stuck       bool           `json:"stuck"`
+	StuckReason string         `json:"stuck_reason,omitempty"`
+	Cluster     Cluster        `json:"cluster"`
+	Totals      Stats          `json:"totals"`
+	Queues      []QueueSummary `json:"queues"` // each parent before its children
+	Targets     []Verdict      `json:"targets"`
+	Assumptions []string       `json:"assumptions"`
+	Warnings    []string       `json:"warnings"`
+}
+
+// Cluster is the size of the cluster at its largest, and what it cost over the run.
+type Cluster struct {
+	Nodes     int64   `json:"nodes"`
+	MemoryMB  int64   `json:"memory_mb"`
+	VCores    int64   `json:"vcores"`
+	NodeHours float64 `json:"node_hours"`
+	Cost      float64 `json:"cost,omitempty"`
+}
+
+// A QueueSummary describes a queue and those below it.
+type QueueSummary struct {
+	Queue string `json:"queue"`
+	Leaf  bool   `json:"leaf"`
+	// GuaranteeMB and MaximumMB are the largest that the queue had during the run.
+	GuaranteeMB int64 `json:"guarantee_mb"`
+	MaximumMB   int64 `json:"maximum_mb"`
+	PeakUsedMB  int64 `json:"peak_used_mb"`
+	Stats
+}
+
+// WriteJSON writes the summary as it stands in summary.json.
+func (s *Summary) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(s)
+}
+
+// TargetsMet reports whether every target was met.
+func (s *Summary) TargetsMet() bool {
+	for _, verdict := range s.Targets {
+		if !verdict.Met {
+			return false
+		}
+	}
+	return true
+}
+
+// The states in which an application ends.
+const (
+	Finished = "FINISHED"
+	Failed   = "FAILED"
+	Killed   = "KILLED"
+)
+
+// An App is a row of the apps table, with its rows of the waits table. Moments that never came are sim.Never.
+type App struct {
+	ID, Name, Tags, Type, User string
+	Queue                      string // the full path after placement; empty if no queue took it
+	SubmittedQueue             string // as the trace has it
+	State                      string // Finished, Failed, Killed, or the state that it was left in
+	Diagnostics                string
+	Cancelled                  bool // it was killed when the trace says that its owner killed it
+	WarmUp                     bool // it only loads the cluster, and no statistic counts it
+	Attempts                   int64
+	Submitted                  sim.Time
+	AMAllocated                sim.Time
+	Finished                   sim.Time
+	Deadline                   *sim.Time // nil without one
+	CriticalPath               sim.Time  // its longest chain of stages, each as long as its longest task
+	After                      []string  // the applications that it follows in a workflow
+	Parent                     string    // the launcher that submits it
+	Containers, Preempted      int64
+	MemoryMBMs, VCoreMs        int64 // what it held, times how long
+	Waits                      []model.Wait
+	Left                       *Left // nil unless the run ended while it held or asked for something
+}
+
+// Left is what an application held and asked for when the run ended.
+type Left struct {
+	Held, Pending model.Resource
+	Tasks         int64 // the containers held, besides the AM's
+}
+
+// Completed reports whether the application ended as the trace meant it to: finished, or cancelled by its owner.
+func (a *App) Completed() bool { return a.State == Finished || a.Cancelled }
+
+// Ended reports whether the application was over when the run ended.
+func (a *App) Ended() bool { return a.State == Finished || a.State == Failed || a.State == Killed }
+
+// Waited returns how long the application had waited, in all, when it or the run ended.
+func (a *App) Waited() sim.Time {
+	var sum sim.Time
+	for i := range a.Waits {
+		sum += a.Waits[i].Length
+	}
+	return sum
+}
+
+// OpenWait returns what the application was still waiting for when the run ended, or nil.
+func (a *App) OpenWait() *model.Wait {
+	for i := range a.Waits {
+		if a.Waits[i].Open {
+			return &a.Waits[i]
+		}
+	}
+	return nil
+}
+
+// In reports whether the application ran in the queue with this path, or in one below it.
+func (a *App) In(queue string) bool { return within(a.Queue, queue) }
+
+func within(path, ancestor string) bool {
+	rest, ok := strings.CutPrefix(path, ancestor)
+	return ok && (rest == "" || rest[0] == '.')
+}
+
+// A Timeline is the run in fixed intervals of Summary.Interval, from 0. The last may be cut short.
+type Timeline struct {
+	Intervals int
+	Queues    []QueueSeries // in the order of Summary.Queues
+	Nodes     []NodeSeries
+}
+
+// A QueueSeries is one queue's rows of the queues table.
+type QueueSeries struct {
+	Queue string
+	// Columns holds a value for each interval, by the table's column name, such as
+	// "used_memory_mb_mean". A column that is zero throughout is left out.
+	Columns map[string][]float64
+}
+
+// A NodeSeries is the use of neighbouring nodes: of one node each, in a small cluster.
+type NodeSeries struct {
+	First, Last string
+	Nodes       int64
+	// Utilisation is the share of their memory in use in each interval, or NaN while none of them was active.
+	Utilisation []float64
+}

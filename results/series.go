@@ -1,0 +1,131 @@
+package results
+
+import (
+	"math"
+	"slices"
+
+	"yarnsim/internal/table"
+	"yarnsim/sim"
+)
+
+// A seriesRow is one interval of a queue or of some nodes.
+type seriesRow struct {
+	time       sim.Time
+	name, last string
+	nodes      int64
+	values     []float64
+}
+
+// valueField reads into the end of values, so the fields must come in the order of their indexes.
+func valueField(name string, index int) field[seriesRow] {
+	return field[seriesRow]{decimal(name),
+		func(w *table.Writer, row *seriesRow) { w.Float(row.values[index]) },
+		func(r *table.Reader, column int, row *seriesRow) {
+			value, ok := r.Float(column)
+			if !ok {
+				value = math.NaN()
+			}
+			row.values = append(row.values, value)
+		}}
+}
+
+func queueFields(types []string) (fields []field[seriesRow], valueColumns []string) {
+	fields = []field[seriesRow]{
+		wholeField("time_ms", func(row *seriesRow) *sim.Time { return &row.time }),
+		textField("queue", func(row *seriesRow) *string { return &row.name }),
+	}
+	for _, resource := range types {
+		valueColumns = append(valueColumns, queueColumns(resource)...)
+	}
+	for i, name := range valueColumns {
+		fields = append(fields, valueField(name, i))
+	}
+	return fields, valueColumns
+}
+
+func writeQueues(path string, r *Result) error {
+	fields, columns := queueFields(r.Summary.Resources)
+	return writeTable(path, fields, func(yield func(*seriesRow)) {
+		row := seriesRow{values: make([]float64, len(columns))}
+		for _, q := range r.Timeline.Queues {
+			for t := range r.Timeline.Intervals {
+				row.time, row.name = sim.Time(t)*r.Summary.Interval, q.Queue
+				for i, column := range columns {
+					if row.values[i] = 0; q.Columns[column] != nil {
+						row.values[i] = q.Columns[column][t]
+					}
+				}
+				yield(&row)
+			}
+		}
+	})
+}
+
+func readQueues(path string, r *Result) error {
+	byPath := map[string]map[string][]float64{}
+	for _, q := range r.Summary.Queues {
+		byPath[q.Queue] = map[string][]float64{}
+		r.Timeline.Queues = append(r.Timeline.Queues, QueueSeries{q.Queue, byPath[q.Queue]})
+	}
+	fields, columns := queueFields(r.Summary.Resources)
+	return readTable(path, fields, len(fields), func(reader *table.Reader, row *seriesRow) {
+		series := byPath[row.name]
+		if series == nil {
+			reader.Failf("queue %q is not in %s", row.name, summaryFile)
+			return
+		}
+		t, ok := r.intervalAt(reader, row.time)
+		for i, value := range row.values {
+			if ok && value > 0 {
+				if series[columns[i]] == nil {
+					series[columns[i]] = make([]float64, r.Timeline.Intervals)
+				}
+				series[columns[i]][t] = value
+			}
+		}
+	})
+}
+
+func (r *Result) intervalAt(reader *table.Reader, time sim.Time) (int, bool) {
+	if time < 0 || time >= r.Summary.End {
+		reader.Failf("time_ms %d is outside the run", time)
+		return 0, false
+	}
+	return int(time / r.Summary.Interval), true
+}
+
+func nodeFields() []field[seriesRow] {
+	return []field[seriesRow]{
+		wholeField("time_ms", func(row *seriesRow) *sim.Time { return &row.time }),
+		textField("first_node", func(row *seriesRow) *string { return &row.name }),
+		textField("last_node", func(row *seriesRow) *string { return &row.last }),
+		wholeField("nodes", func(row *seriesRow) *int64 { return &row.nodes }),
+		valueField("memory_utilisation", 0),
+	}
+}
+
+func writeNodes(path string, r *Result) error {
+	return writeTable(path, nodeFields(), func(yield func(*seriesRow)) {
+		var row seriesRow
+		for _, group := range r.Timeline.Nodes {
+			for t := range group.Utilisation {
+				row = seriesRow{sim.Time(t) * r.Summary.Interval, group.First, group.Last, group.Nodes, group.Utilisation[t:]}
+				yield(&row)
+			}
+		}
+	})
+}
+
+func readNodes(path string, r *Result) error {
+	index := map[string]int{}
+	return readTable(path, nodeFields(), len(nodeFields()), func(reader *table.Reader, row *seriesRow) {
+		at, known := index[row.name]
+		if !known {
+			at, index[row.name] = len(index), len(index)
+			r.Timeline.Nodes = append(r.Timeline.Nodes, NodeSeries{row.name, row.last, row.nodes, slices.Repeat([]float64{math.NaN()}, r.Timeline.Intervals)})
+		}
+		if t, ok := r.intervalAt(reader, row.time); ok {
+			r.Timeline.Nodes[at].Utilisation[t] = row.values[0]
+		}
+	})
+}

@@ -1,0 +1,304 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"yarnsim/internal/human"
+	"yarnsim/sim"
+)
+
+const day = 24 * sim.Hour
+
+// A Target is a condition on a result, such as "root.etl: p95(start) < 60s". Make one with ParseTarget.
+type Target struct {
+	text      string
+	scope     []func(a *App, originMs int64) bool
+	byClock   bool // it needs the trace's calendar
+	statistic string
+	measure   Measure
+	orEqual   bool
+	limit     float64
+	finishBy  *sim.Time // the time of day, in UTC, in a target on finish
+}
+
+// A Verdict is what a target made of a result.
+type Verdict struct {
+	Target  string  `json:"target"`
+	Met     bool    `json:"met"`
+	Measure Measure `json:"measure"`
+	// Value is the statistic over the applications that have a figure, or nil if none has.
+	// Like Limit it is in milliseconds, except for slowdown.
+	Value *float64 `json:"value"`
+	Limit float64  `json:"limit"`
+	Apps  int      `json:"apps"`
+	// Incomplete counts those among them that failed or never finished. Any such misses the target.
+	Incomplete int `json:"incomplete"`
+}
+
+var (
+	targetForm    = regexp.MustCompile(`^(?:(.*):)?\s*(\w+)\s*\(\s*(\w+)\s*\)\s*([<>=≤]+)\s*(.+)$`)
+	statisticForm = regexp.MustCompile(`^(mean|max|p[5-9]\d)$`)
+	scopeBreak    = regexp.MustCompile(`[,\s]\s*(queue|user|name|submitted)\s*=`)
+	daysForm      = regexp.MustCompile(`^(\d+)d(.*)$`)
+)
+
+// ParseTarget reads "[SCOPE:] STATISTIC(MEASURE) < LIMIT". docs/results.md has the whole grammar.
+func ParseTarget(text string) (Target, error) {
+	t := Target{text: strings.TrimSpace(text)}
+	if err := t.parse(); err != nil {
+		return Target{}, fmt.Errorf("target %q: %w", text, err)
+	}
+	return t, nil
+}
+
+// ParseTargets reads each of the texts.
+func ParseTargets(texts []string) ([]Target, error) {
+	targets := make([]Target, len(texts))
+	for i, text := range texts {
+		var err error
+		if targets[i], err = ParseTarget(text); err != nil {
+			return nil, err
+		}
+	}
+	return targets, nil
+}
+
+func (t Target) String() string { return t.text }
+
+func (t *Target) parse() error {
+	parts := targetForm.FindStringSubmatch(t.text)
+	if parts == nil {
+		return errors.New("write it like 'p95(start) < 60s' or 'root.etl: max(duration) < 2h'")
+	}
+	t.statistic, t.measure = strings.ToLower(parts[2]), Measure(strings.ToLower(parts[3]))
+	if !statisticForm.MatchString(t.statistic) {
+		return fmt.Errorf("%q is not a statistic; use mean, max, or p50 to p99", parts[2])
+	}
+	if t.orEqual = parts[4] == "<=" || parts[4] == "≤"; !t.orEqual && parts[4] != "<" {
+		return errors.New("a target is an upper limit; compare with < or <=")
+	}
+	if err := t.parseLimit(strings.TrimSpace(parts[5])); err != nil {
+		return err
+	}
+	for term := range strings.SplitSeq(scopeBreak.ReplaceAllString(parts[1], "\n$1="), "\n") {
+		if err := t.parseScope(strings.Trim(term, ", \t")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Target) parseLimit(text string) (err error) {
+	switch t.measure {
+	case Start, Duration, Wait, Lateness:
+		t.limit, err = parseSpan(text)
+	case Slowdown:
+		t.limit, err = strconv.ParseFloat(strings.TrimRight(text, "x×"), 64)
+		if err != nil || math.IsNaN(t.limit) || math.IsInf(t.limit, 0) {
+			return fmt.Errorf("slowdown is a ratio, such as 2.5, and %q is not", text)
+		}
+	case "finish":
+		var clock sim.Time
+		clock, err = parseClock(text)
+		t.measure, t.finishBy, t.byClock = Lateness, &clock, true
+	default:
+		return fmt.Errorf("%q is not a measure; use start, duration, wait, slowdown, lateness or finish", string(t.measure))
+	}
+	return err
+}
+
+func parseSpan(text string) (float64, error) {
+	rest, days := strings.NewReplacer(" ", "", "min", "m", "sec", "s").Replace(strings.ToLower(text)), 0.0
+	if parts := daysForm.FindStringSubmatch(rest); parts != nil {
+		days, _ = strconv.ParseFloat(parts[1], 64)
+		rest = "0s" + parts[2]
+	}
+	span, err := time.ParseDuration(rest)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a length of time with its unit, such as 500ms, 60s or 1h30m", text)
+	}
+	return days*float64(day) + float64(span)/float64(time.Millisecond), nil
+}
+
+// parseClock returns a time of day in UTC.
+func parseClock(text string) (sim.Time, error) {
+	for _, layout := range []string{"15:04", "15:04Z07:00"} {
+		if clock, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
+			return timeOfDay(sim.Time(clock.UnixMilli())), nil
+		}
+	}
+	return 0, fmt.Errorf("%q is not a time of day, such as 06:00 (UTC) or 06:00+02:00", text)
+}
+
+func timeOfDay(epochMs sim.Time) sim.Time { return (epochMs%day + day) % day }
+
+func (t *Target) parseScope(term string) error {
+	if term == "" {
+		return nil
+	}
+	key, value, found := strings.Cut(term, "=")
+	if !found {
+		key, value = "queue", term
+	}
+	value = strings.TrimSpace(value)
+	switch strings.TrimSpace(key) {
+	case "queue":
+		// A queue stands for those below it too, and may be named by the end of its path.
+		pattern := glob(`^(.*\.)?`, value, `(\..*)?$`)
+		t.scope = append(t.scope, func(a *App, _ int64) bool { return pattern.MatchString(a.queueAskedOrGiven()) })
+	case "user":
+		pattern := glob("^", value, "$")
+		t.scope = append(t.scope, func(a *App, _ int64) bool { return pattern.MatchString(a.User) })
+	case "name":
+		pattern := glob("^", value, "$")
+		t.scope = append(t.scope, func(a *App, _ int64) bool {
+			return pattern.MatchString(a.Name) || a.Name == "" && pattern.MatchString(a.ID)
+		})
+	case "submitted":
+		return t.parseHours(value)
+	default:
+		return fmt.Errorf("%q cannot limit a target; use a queue's path, user=, name= or submitted=", key+"=")
+	}
+	return nil
+}
+
+func (t *Target) parseHours(text string) error {
+	first, second, _ := strings.Cut(text, "..")
+	from, errFrom := parseClock(first)
+	to, errTo := parseClock(second)
+	if errFrom != nil || errTo != nil {
+		return fmt.Errorf("%q is not a part of the day, such as 09:00..17:00 (UTC) or 22:00+02:00..06:00+02:00", text)
+	}
+	t.byClock = true
+	t.scope = append(t.scope, func(a *App, originMs int64) bool {
+		// When one that was never submitted would have been is unknown, so it cannot slip out of the target.
+		return a.Submitted == sim.Never || timeOfDay(sim.Time(originMs)+a.Submitted-from) < timeOfDay(to-from)
+	})
+	return nil
+}
+
+func glob(before, pattern, after string) *regexp.Regexp {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?"))
+	return regexp.MustCompile("(?s)" + before + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(quoted) + after)
+}
+
+// queueAskedOrGiven lets an application that was turned away count against the queue that it asked for.
+func (a *App) queueAskedOrGiven() string {
+	switch {
+	case a.Queue != "":
+		return a.Queue
+	case within(a.SubmittedQueue, "root"):
+		return a.SubmittedQueue
+	default:
+		return "root." + a.SubmittedQueue
+	}
+}
+
+// Apps returns the applications of the result that the target is about.
+func (t Target) Apps(r *Result) []*App {
+	return r.Select(func(a *App) bool {
+		outside := func(in func(*App, int64) bool) bool { return !in(a, r.Summary.OriginMs) }
+		return !slices.ContainsFunc(t.scope, outside) && (t.finishBy != nil && Duration.appliesTo(a) || t.measure.appliesTo(a))
+	})
+}
+
+// Judge applies the target to a result. It is an error if the target is about no application.
+func (t Target) Judge(r *Result) (Verdict, error) {
+	if t.byClock && r.Summary.OriginMs == 0 {
+		return Verdict{}, fmt.Errorf("target %q: the trace has no time of day; give it timestamps in submit_ms", t.text)
+	}
+	apps := t.Apps(r)
+	if len(apps) == 0 {
+		return Verdict{}, fmt.Errorf("target %q matches no application%s", t.text, t.hint(r))
+	}
+	verdict := Verdict{Target: t.text, Measure: t.measure, Limit: t.limit, Apps: len(apps)}
+	for i, a := range apps {
+		if !a.Completed() {
+			verdict.Incomplete++
+		}
+		if t.finishBy != nil {
+			apps[i] = withDailyDeadline(*a, *t.finishBy, r.Summary.OriginMs)
+		}
+	}
+	if sorted, _ := t.measure.Values(apps); len(sorted) > 0 {
+		value := tidy(t.apply(sorted))
+		verdict.Value = &value
+		verdict.Met = verdict.Incomplete == 0 && (value < t.limit || t.orEqual && value == t.limit)
+	}
+	return verdict, nil
+}
+
+// withDailyDeadline gives a copy of the application the first such time of day after its submission as its deadline.
+func withDailyDeadline(a App, clock sim.Time, originMs int64) *App {
+	a.Deadline = new(a.Submitted + day - timeOfDay(sim.Time(originMs)+a.Submitted-clock))
+	return &a
+}
+
+func (t Target) apply(sorted []float64) float64 {
+	switch t.statistic {
+	case "mean":
+		return stat.Mean(sorted, nil)
+	case "max":
+		return sorted[len(sorted)-1]
+	default:
+		percent, _ := strconv.Atoi(t.statistic[1:])
+		return percentile(sorted, percent)
+	}
+}
+
+func (t Target) hint(r *Result) string {
+	if t.measure == Lateness && t.finishBy == nil {
+		return " with a deadline_ms"
+	}
+	var busy []string
+	for _, q := range r.Summary.Queues {
+		if q.Leaf && q.Apps > 0 {
+			busy = append(busy, q.Queue)
+		}
+	}
+	if len(busy) == 0 || len(busy) > 10 {
+		return ""
+	}
+	return "; the queues in use are " + strings.Join(busy, ", ")
+}
+
+// Judge applies each target to the result.
+func (r *Result) Judge(targets []Target) ([]Verdict, error) {
+	verdicts := make([]Verdict, len(targets))
+	for i, target := range targets {
+		var err error
+		if verdicts[i], err = target.Judge(r); err != nil {
+			return nil, err
+		}
+	}
+	return verdicts, nil
+}
+
+// Format writes a figure of this measure with its unit.
+func (m Measure) Format(value float64) string {
+	if m == Slowdown {
+		return human.Number(value) + "×"
+	}
+	return human.Duration(value)
+}
+
+// Detail says what was measured, such as "4m12s over 96 applications".
+func (v Verdict) Detail() string {
+	text := "no figure for " + human.Plural(v.Apps, "application")
+	if v.Value != nil {
+		text = v.Measure.Format(*v.Value) + " over " + human.Plural(v.Apps, "application")
+	}
+	if v.Incomplete > 0 {
+		text += ", of which " + human.Count(v.Incomplete) + " failed or never finished"
+	}
+	return text
+}

@@ -1,0 +1,165 @@
+package mapreduce
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A run is the process of an attempt, in a container of its own or inside the AM.
+type run struct {
+	attempt   *attempt
+	container *model.Container // nil inside the AM
+	timeout   *sim.Timer
+
+	ready   sim.Time // when its JVM is up, or Never before its container is launched
+	begin   sim.Time // when its work begins, or Never
+	span    sim.Time // how long the whole work takes
+	silent  sim.Time // when it stops making progress, or EndOfTime
+	working bool     // it has its input
+	fails   bool
+}
+
+func newRun(a *attempt, c *model.Container) *run {
+	return &run{attempt: a, container: c, ready: sim.Never, begin: sim.Never, silent: sim.EndOfTime}
+}
+
+func (r *run) start() {
+	j := r.attempt.job()
+	if r.container == nil {
+		r.ready = j.clock.Now()
+		return
+	}
+	r.container.PeakMemoryMB = r.attempt.task.row.PeakMemoryMB
+	j.master.Start(r.container, r)
+}
+
+func (r *run) stop() {
+	r.cancelTimeout()
+	if r.container != nil {
+		r.attempt.job().master.Stop(r.container)
+	}
+}
+
+// Launched is called by the node.
+func (r *run) Launched(*model.Container) {
+	j := r.attempt.job()
+	r.ready = j.clock.Now() + j.master.Job.Timing.ContainerLaunch
+	if r.working && r.isHeard() {
+		r.work()
+		j.speculator.review()
+	}
+}
+
+// Exited is called by the node. The job hears of it at once, and the allocator only through the RM.
+func (r *run) Exited(*model.Container) {
+	if r.isHeard() {
+		r.report()
+		r.attempt.job().review()
+	}
+}
+
+// Halted is called by the node. To the AM the task has only fallen silent.
+func (r *run) Halted(*model.Container) {
+	if j := r.attempt.job(); r.isHeard() && !r.isSilent() {
+		r.fallSilent(j.clock.Now())
+		j.speculator.review()
+	}
+}
+
+func (r *run) isHeard() bool {
+	return r.attempt.state == attemptRunning && r.attempt.job().master.Alive()
+}
+
+func (r *run) isSilent() bool { return r.silent <= r.attempt.job().clock.Now() }
+
+func (r *run) report() {
+	if r.fails {
+		r.attempt.fire(taFailMsg)
+	} else {
+		r.attempt.fire(taDone)
+	}
+}
+
+// work begins the task's own work as soon as its JVM is up.
+func (r *run) work() {
+	if r.working = true; r.ready == sim.Never || r.isSilent() {
+		return
+	}
+	j := r.attempt.job()
+	fate := j.fateOf(r.attempt)
+	r.begin, r.span, r.fails = max(j.clock.Now(), r.ready), r.plannedSpan(fate.slowdown), fate.fails
+	end := r.begin + sim.Time(float64(r.span)*fate.shareDone)
+	switch {
+	case fate.hangs:
+		r.fallSilent(end)
+	case r.container == nil:
+		j.after(end-j.clock.Now(), r.endInside)
+	case fate.fails:
+		r.container.Shell.ExitAt(end, model.ExitFailure)
+	default:
+		r.container.Shell.ExitAt(end, model.ExitSuccess)
+	}
+	r.announce()
+}
+
+func (r *run) plannedSpan(slowdown float64) sim.Time {
+	a, c := r.attempt, r.container
+	if c == nil {
+		c = a.job().master.Container
+	}
+	return c.Shell.Stretch(sim.Time(float64(a.task.row.DurationMs)*slowdown*a.distanceFactor(c) + 0.5))
+}
+
+// fallSilent has the AM time the attempt out, at the first of its checks that finds it overdue.
+func (r *run) fallSilent(at sim.Time) {
+	r.cancelTimeout()
+	r.silent = at
+	r.announce()
+	j := r.attempt.job()
+	if j.settings.timeout <= 0 {
+		return
+	}
+	period := j.settings.timeoutCheck
+	check := j.registered + ((at+j.settings.timeout-j.registered)/period+1)*period
+	r.timeout = j.after(check-j.clock.Now(), func() { r.attempt.fire(taTimedOut) })
+}
+
+func (r *run) cancelTimeout() {
+	if r.timeout != nil {
+		r.attempt.job().clock.Cancel(r.timeout)
+	}
+}
+
+// announce tells the speculator how late the attempt may end.
+func (r *run) announce() {
+	runtimes := &r.attempt.phase().runtimes
+	runtimes.latestEnd = max(runtimes.latestEnd, r.latestEnd())
+}
+
+func (r *run) latestEnd() sim.Time {
+	if r.silent != sim.EndOfTime {
+		return sim.EndOfTime
+	}
+	return r.begin + r.span
+}
+
+// progress is the share of its work that the attempt has done. A reduce that waits for maps has none.
+func (r *run) progress(now sim.Time) float64 {
+	if r.begin == sim.Never {
+		return 0
+	}
+	return min(1, float64(max(0, min(now, r.silent)-r.begin))/float64(max(1, r.span)))
+}
+
+// expectedEnd extrapolates from the attempt's reports. It is Never before the first.
+func (r *run) expectedEnd(now sim.Time) sim.Time {
+	const leastProgress = 0.0001
+	switch launch := r.attempt.since; {
+	case now >= r.silent+firstReport:
+		return launch + sim.Time(float64(now-launch)/max(leastProgress, r.progress(now)))
+	case r.begin != sim.Never && now >= r.begin+firstReport:
+		return r.begin + r.span
+	default:
+		return sim.Never
+	}
+}

@@ -1,0 +1,125 @@
+package mapreduce
+
+import (
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A shuffle follows map output that has died with its node. A reduce copies each output as soon as
+// both exist, so only one that is launched after the loss misses it.
+type shuffle struct {
+	outagesSeen int
+	lost        []lostOutput   // in order of loss
+	unusable    []model.NodeID // what JOB_UPDATED_NODES is about
+	reporter    *attempt       // who JOB_TASK_ATTEMPT_FETCH_FAILURE is from
+}
+
+// A lostOutput belongs to a map that the job still takes for done.
+type lostOutput struct {
+	attempt *attempt
+	at      sim.Time
+	reports int
+}
+
+// beginShuffle takes a reduce that has just been launched.
+func (j *job) beginShuffle(reduce *attempt) {
+	j.noticeOutages()
+	if j.missesOutput(reduce) {
+		j.awaitFetchFailure(reduce)
+	} else if j.maps.isDone() {
+		reduce.run.work()
+	}
+}
+
+func (j *job) startWaitingReduces() {
+	for a := j.reduces.assigned.first; a != nil; a = a.next {
+		if a.isShuffling() && !j.missesOutput(a) {
+			a.run.work()
+		}
+	}
+}
+
+func (a *attempt) isShuffling() bool { return a.state == attemptRunning && !a.run.working }
+
+func (j *job) missesOutput(reduce *attempt) bool {
+	return len(j.shuffle.lost) > 0 && j.shuffle.lost[0].at <= reduce.since
+}
+
+func (j *job) noticeOutages() {
+	if !j.settings.loseOutput || j.uber {
+		return
+	}
+	s, outages := &j.shuffle, j.outages()
+	for _, outage := range outages[s.outagesSeen:] {
+		for i := range j.maps.tasks {
+			if a := j.maps.tasks[i].successful(); a != nil && a.node == outage.Node && a.since <= outage.Time && !a.outputLost {
+				a.outputLost = true
+				s.lost = append(s.lost, lostOutput{attempt: a, at: outage.Time})
+			}
+		}
+	}
+	s.outagesSeen = len(outages)
+}
+
+// awaitFetchFailure has a reduce complain each time that it gives up connecting.
+func (j *job) awaitFetchFailure(reduce *attempt) {
+	j.after(j.settings.fetchTimeout, func() {
+		if j.state == jobRunning && reduce.isShuffling() && !reduce.run.isSilent() && j.missesOutput(reduce) {
+			j.shuffle.reporter = reduce
+			j.fire(jobFetchFailure)
+			j.awaitFetchFailure(reduce)
+		}
+	})
+}
+
+// countFetchFailures fails the maps of which enough of the shuffling reduces have complained.
+func (j *job) countFetchFailures() {
+	shuffling := 0
+	for a := j.reduces.assigned.first; a != nil; a = a.next {
+		if a.isShuffling() {
+			shuffling++
+		}
+	}
+	var failed []*attempt
+	for i := range j.shuffle.lost {
+		output := &j.shuffle.lost[i]
+		if output.at > j.shuffle.reporter.since {
+			break
+		}
+		output.reports++
+		if output.reports >= j.settings.fetchReports && float32(output.reports)/float32(shuffling) >= j.settings.fetchReportedShare {
+			output.attempt.outputLost = false
+			failed = append(failed, output.attempt)
+		}
+	}
+	j.discardOutputs(failed, taTooManyFetchFailure)
+}
+
+// rerunMapsOfUnusableNodes does not wait for complaints, nor ask whether a reduce still needs the output.
+func (j *job) rerunMapsOfUnusableNodes() {
+	if !j.settings.loseOutput || j.uber || j.reduces.isDone() {
+		return
+	}
+	var outputs []*attempt
+	for i := range j.maps.tasks {
+		if a := j.maps.tasks[i].successful(); a != nil && slices.Contains(j.shuffle.unusable, a.node) {
+			a.outputLost, a.task.hurried = false, true
+			outputs = append(outputs, a)
+		}
+	}
+	j.discardOutputs(outputs, taKill)
+}
+
+// discardOutputs takes back the success of maps, which must no longer be marked as lost.
+func (j *job) discardOutputs(outputs []*attempt, event attemptEvent) {
+	j.shuffle.lost = slices.DeleteFunc(j.shuffle.lost, func(o lostOutput) bool { return !o.attempt.outputLost })
+	for _, a := range outputs {
+		if j.state != jobRunning {
+			return
+		}
+		a.containerEnded(false) // in case the RM has yet to say so
+		a.fire(event)
+	}
+}

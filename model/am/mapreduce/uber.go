@@ -1,0 +1,35 @@
+package mapreduce
+
+// considerUber decides whether the job is small enough to run its tasks inside the AM, one after another.
+func (j *job) considerUber() {
+	if !j.settings.uber || len(j.maps.tasks) > j.maps.uberLimit || len(j.reduces.tasks) > j.reduces.uberLimit {
+		return
+	}
+	for i := range j.app.Tasks {
+		if tasks := &j.app.Tasks[i]; tasks.MemoryMB > j.app.AMMemoryMB || tasks.VCores > j.app.AMVCores {
+			return
+		}
+	}
+	j.uber = true
+	for _, p := range j.phases() {
+		p.maxAttempts, p.speculative = 1, false
+	}
+}
+
+func (j *job) runNextInside() {
+	for _, p := range j.phases() {
+		for i := range p.tasks {
+			if t := &p.tasks[i]; t.state == taskScheduled {
+				a, own := t.latest, j.master.Container
+				a.node, a.host, a.run = own.Node, own.Host, newRun(a, nil)
+				a.fire(taAssigned)
+				return
+			}
+		}
+	}
+}
+
+func (r *run) endInside() {
+	r.report()
+	r.attempt.containerEnded(false)
+}

@@ -42,12 +42,7 @@ func New(apps []App) (*Workload, error) {
 	w := &Workload{Apps: apps}
 	var tasks int64
 	for i := range apps {
-		apps[i].fillDefaults()
-		row, err := apps[i].check()
-		if err == nil {
-			row, err = apps[i].linkStages()
-		}
-		if err != nil {
+		if row, err := apps[i].complete(); err != nil {
 			return nil, faultf(apps, i, row, "%v", err)
 		}
 		if tasks += apps[i].TaskCount(); tasks > maxTasks {
@@ -62,6 +57,24 @@ func New(apps []App) (*Workload, error) {
 	}
 	w.Apps = sortedBySubmission(apps)
 	return w, nil
+}
+
+// Check returns what New would refuse in this application alone, so that a reader can name its line.
+func (a App) Check() error {
+	a.Tasks = slices.Clone(a.Tasks)
+	_, err := a.complete()
+	if err != nil {
+		return faultf([]App{a}, 0, 0, "%v", err)
+	}
+	return (&Workload{Apps: []App{a}}).shiftToOrigin()
+}
+
+func (a *App) complete() (row int, err error) {
+	a.fillDefaults()
+	if row, err := a.check(); err != nil {
+		return row, err
+	}
+	return a.linkStages()
 }
 
 func (a *App) fillDefaults() {

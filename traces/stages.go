@@ -14,6 +14,21 @@ func (a *App) TaskCount() (n int64) {
 	return n
 }
 
+// MemoryTime returns the megabyte-milliseconds that the application needs if nothing waits or idles:
+// its tasks', and its AM's along the critical path. A Spark task counts as one core of its executor.
+func (a *App) MemoryTime() float64 {
+	sum := float64(float64(a.AMMemoryMB) * float64(a.CriticalPathMs()))
+	for i := range a.Tasks {
+		t := &a.Tasks[i]
+		memoryMB := float64(t.MemoryMB)
+		if a.Type == Spark {
+			memoryMB /= float64(max(1, t.VCores))
+		}
+		sum += float64(memoryMB * float64(t.Count) * float64(t.DurationMs))
+	}
+	return sum
+}
+
 // CriticalPathMs returns how long the application's own work takes on a cluster without limits:
 // the slowest chain of stages, each as long as its slowest task. Launches are not counted.
 func (a *App) CriticalPathMs() (longest int64) {

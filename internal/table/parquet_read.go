@@ -47,6 +47,9 @@ func survive(err *error) {
 }
 
 func randomAccess(in, buffered io.Reader) (io.ReaderAt, int64, error) {
+	if section, ok := in.(*io.SectionReader); ok {
+		return section, section.Size(), nil
+	}
 	if file, ok := in.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			return file, info.Size(), nil

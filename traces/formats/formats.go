@@ -4,12 +4,20 @@ package formats
 import (
 	"flag"
 
+	"yarnsim/traces/alibaba"
+	"yarnsim/traces/dynoyarn"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/jhist"
 	"yarnsim/traces/native"
+	"yarnsim/traces/opendc"
 	"yarnsim/traces/rest"
 	"yarnsim/traces/rmlog"
+	"yarnsim/traces/rumen"
+	"yarnsim/traces/sls"
 	"yarnsim/traces/spark"
+	"yarnsim/traces/swf"
+	"yarnsim/traces/swim"
+	"yarnsim/traces/wta"
 )
 
 // all is in the order in which the formats are offered a file: those with a sure sign come first.
@@ -23,6 +31,15 @@ var all = []func(*flag.FlagSet) importer.Format{
 	rest.Others,
 
 	// From other tools and archives.
+	rumen.Format,
+	sls.Format,
+	sls.Synth,
+	dynoyarn.Format,
+	wta.Format,
+	opendc.Format,
+	swf.Format,
+	alibaba.Format,
+	swim.Format,
 	native.Format,
 }
 

@@ -150,9 +150,7 @@ func workflows(apps []traces.App) []workflow {
 	for i := range apps {
 		flow := &flows[find(i)]
 		flow.apps = append(flow.apps, i)
-		for _, t := range apps[i].Tasks {
-			flow.work += float64(float64(t.Count) * float64(t.DurationMs) * float64(t.MemoryMB))
-		}
+		flow.work += apps[i].MemoryTime()
 	}
 	flows = slices.DeleteFunc(flows, func(flow workflow) bool { return flow.apps == nil })
 	slices.SortStableFunc(flows, func(a, b workflow) int {

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"yarnsim/config"
+	"yarnsim/internal/generate"
+	"yarnsim/internal/human"
+	"yarnsim/internal/plain"
+	"yarnsim/internal/table"
+	"yarnsim/traces"
+	"yarnsim/traces/shape"
+)
+
+func init() { commands = append(commands, generateCommand) }
+
+type generateFlags struct {
+	generate.Options
+	workload *workloadFlags
+	like     []string
+	out      string
+}
+
+// modelFlags describe a made-up workload, so they have no meaning beside --like.
+var modelFlags = []string{"nodes", "node-memory", "utilization", "containers", "mix", "queues", "users", "tail", "arrivals", "daily-swing", "peak"}
+
+func generateCommand() *cobra.Command {
+	f := &generateFlags{Options: generate.Defaults()}
+	cmd := &cobra.Command{
+		Use:   "generate -o TRACE",
+		Short: "Make a synthetic trace, from a model or like another trace",
+		Long: `Generate draws applications of heavy-tailed size from a mix of frameworks, with a daily cycle of
+arrivals, and gives their tasks the length that loads --nodes to --utilization.
+With --like it resamples a trace of yours instead, and keeps that trace's daily shape.`,
+		Example: `  yarnsim generate --nodes 200 --mix mapreduce=1,spark=3 -o day.parquet
+  yarnsim generate --like trace.parquet --duration 7d --load 1.2 -o week.parquet`,
+		Args: cobra.NoArgs,
+		RunE: f.run,
+	}
+	set := cmd.Flags()
+	set.StringVarP(&f.out, "out", "o", "", "write the trace to this `FILE`, .parquet or .csv")
+	set.StringArrayVar(&f.like, "like", nil, "resample this `TRACE`")
+	set.Var((*config.Span)(&f.DurationMs), "duration", "how long applications arrive for")
+	set.Uint64Var(&f.Seed, "seed", f.Seed, "the seed of everything random")
+	set.Var((*config.Count)(&f.Nodes), "nodes", "the size of the cluster to load")
+	set.Var((*config.Megabytes)(&f.NodeMemoryMB), "node-memory", "the memory of each node")
+	set.Float64Var(&f.Utilization, "utilization", f.Utilization, "the mean `SHARE` of its memory that is asked for")
+	set.Var((*config.Count)(&f.Containers), "containers", "how many containers in all (default: 4,300 a node and day)")
+	set.StringToIntVar(&f.Mix, "mix", f.Mix, "the `WEIGHTS` of mapreduce, spark, generic, tez, service and gang")
+	set.Var((*config.Count)(&f.Queues), "queues", "how many queues")
+	set.Var((*config.Count)(&f.Users), "users", "how many users")
+	set.Float64Var(&f.Tail, "tail", f.Tail, "the `SIGMA` of the log-normal sizes of applications; 0 makes them equal")
+	set.StringVar(&f.Arrivals, "arrivals", f.Arrivals, "the `PROCESS`: poisson, bursty or even")
+	set.Float64Var(&f.DailySwing, "daily-swing", f.DailySwing, "the `SHARE` by which arrivals rise at the peak and fall 12 hours later")
+	set.Var((*config.Span)(&f.PeakMs), "peak", "the time of day of the peak")
+	for name, text := range map[string]string{"duration": "24h", "peak": "14h", "node-memory": "64GiB", "mix": "mapreduce=5,spark=3,generic=2"} {
+		set.Lookup(name).DefValue = text
+	}
+	f.workload = addWorkloadFlags(cmd)
+	for _, name := range modelFlags {
+		cmd.MarkFlagsMutuallyExclusive("like", name)
+	}
+	return cmd
+}
+
+func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
+	if err := checkTraceOut(f.out, f.like); err != nil {
+		return err
+	}
+	if err := f.Check(); err != nil {
+		return usageError{err}
+	}
+	w, err := f.generate(cmd)
+	if err != nil {
+		return err
+	}
+	if err := w.WriteFile(f.out); err != nil {
+		return err
+	}
+	var tasks int64
+	for i := range w.Apps {
+		tasks += w.Apps[i].TaskCount()
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s: %s with %s.\n", plain.Text(f.out), human.Plural(len(w.Apps), "application"), human.Plural(tasks, "task"))
+	return nil
+}
+
+func (f *generateFlags) generate(cmd *cobra.Command) (*traces.Workload, error) {
+	if len(f.like) == 0 {
+		if len(f.workload.spec.Args()) > 0 {
+			return nil, usagef("--from, --to, --warm-up, --only-queue and --load shape the trace of --like; without one, use --duration and --utilization")
+		}
+		return f.Workload(cmd.Context())
+	}
+	opened, err := f.workload.open(f.like)
+	if err != nil {
+		return nil, err
+	}
+	return shape.Resample(opened.Workload, f.DurationMs, f.Seed)
+}

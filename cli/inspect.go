@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"encoding/json"
+
+	"github.com/spf13/cobra"
+
+	"yarnsim/internal/inspect"
+)
+
+func init() { commands = append(commands, inspectCommand) }
+
+func inspectCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "inspect [TRACE...]",
+		Short: "Check a trace and summarise it, without running it",
+		Long: `Inspect reads a trace, or anything that import reads, and shows its size, its arrivals, and how its
+load is spread over queues and frameworks. With no trace it shows the built-in example.`,
+		Example: `  yarnsim inspect trace.parquet
+  yarnsim inspect trace.parquet --from 8h --to 12h --only-queue etl --json`,
+	}
+	workload := addWorkloadFlags(cmd)
+	asJSON := cmd.Flags().Bool("json", false, "print JSON instead of tables")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		opened, err := workload.open(paths)
+		if err != nil {
+			return err
+		}
+		summary := inspect.Summarize(opened.Workload)
+		if !*asJSON {
+			return summary.Page().WriteText(cmd.OutOrStdout())
+		}
+		out := json.NewEncoder(cmd.OutOrStdout())
+		out.SetIndent("", "  ")
+		return out.Encode(summary)
+	}
+	return cmd
+}

@@ -85,7 +85,7 @@ func (t *trace) readLine(line string) error {
 	if t.layout == nil || len(fields) != t.columns {
 		return fmt.Errorf("it is not a row of this batch_task table (it has %s); correct or remove it", human.Plural(len(fields), "cell"))
 	}
-	n, err := foreign.Numbers(fields[t.start], fields[t.end], cmp.Or(fields[t.instances], "1"), cmp.Or(fields[t.cpu], "0"), cmp.Or(fields[t.memory], "0"))
+	n, err := foreign.Numbers(fields[t.start], fields[t.end], cmp.Or(fields[t.instances], "0"), cmp.Or(fields[t.cpu], "0"), cmp.Or(fields[t.memory], "0"))
 	if err != nil {
 		return err
 	}

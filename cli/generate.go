@@ -9,7 +9,6 @@ import (
 	"yarnsim/internal/generate"
 	"yarnsim/internal/human"
 	"yarnsim/internal/plain"
-	"yarnsim/internal/table"
 	"yarnsim/traces"
 	"yarnsim/traces/shape"
 )

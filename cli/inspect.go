@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
-
 	"github.com/spf13/cobra"
 
 	"yarnsim/internal/inspect"
@@ -20,19 +18,14 @@ load is spread over queues and frameworks. With no trace it shows the built-in e
   yarnsim inspect trace.parquet --from 8h --to 12h --only-queue etl --json`,
 	}
 	workload := addWorkloadFlags(cmd)
-	asJSON := cmd.Flags().Bool("json", false, "print JSON instead of tables")
+	format := addFormatFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		opened, err := workload.open(paths)
 		if err != nil {
 			return err
 		}
 		summary := inspect.Summarize(opened.Workload)
-		if !*asJSON {
-			return summary.Page().WriteText(cmd.OutOrStdout())
-		}
-		out := json.NewEncoder(cmd.OutOrStdout())
-		out.SetIndent("", "  ")
-		return out.Encode(summary)
+		return format.print(summary.Page(), summary)
 	}
 	return cmd
 }

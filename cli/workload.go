@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"yarnsim/internal/plain"
+	"yarnsim/internal/table"
 	"yarnsim/traces/source"
 )
 
@@ -80,4 +82,23 @@ func readingProgress(cmd *cobra.Command) (progress func(read, total int64), done
 			_ = bar.Finish()
 		}
 	}
+}
+
+// checkTraceOut refuses a wrong --out for a trace before the long part begins.
+func checkTraceOut(path string, inputs []string) error {
+	if path == "" {
+		return usagef("--out is missing; add -o trace.parquet")
+	}
+	if _, err := table.FormatOf(path); err != nil {
+		return usageError{err}
+	}
+	out, err := os.Stat(path)
+	isOut := func(input string) bool {
+		in, err := os.Stat(input)
+		return err == nil && os.SameFile(in, out)
+	}
+	if err == nil && slices.ContainsFunc(inputs, isOut) {
+		return usagef("%s is both read and written; give --out another name", path)
+	}
+	return nil
 }

@@ -41,7 +41,7 @@ func fixedSettings(in *config.Inputs) *pflag.FlagSet {
 	set.StringVar(&in.Scheduler, "scheduler", in.Scheduler, "the scheduler's `NAME`: fifo, capacity or fair (default: as in yarn-site.xml, else capacity)")
 	set.StringVar(&in.Conf, "conf", in.Conf, "the `DIR` that holds Hadoop's XML, or one such file, or a cluster manager's export")
 	set.StringVar(&in.HadoopVersion, "hadoop-version", in.HadoopVersion, "the `RELEASE` that the configuration is for, if it is older than 3.4.1")
-	set.StringVar(&in.Cluster, "cluster", in.Cluster, "a CSV `FILE` of node,rack,memory_mb,vcores")
+	set.StringVar(&in.Cluster, "cluster", in.Cluster, "a `FILE` of nodes: a CSV of node,rack,memory_mb,vcores, the REST nodes answer, or an SLS or Rumen topology")
 	set.Var(&in.Nodes, "nodes", "how many equal nodes (default: enough for the trace)")
 	set.Var(&in.NodeMemory, "node-memory", "the memory of each node (default: as in yarn-site.xml, else 64GiB)")
 	set.Var(&in.NodeVCores, "node-vcores", "the vcores of each node (default: as in yarn-site.xml, else 16)")
@@ -101,7 +101,7 @@ func (f *scenarioFlags) setField(field *pflag.Flag, text string) error {
 	if field.Value.String() == "0" {
 		return usagef("--%s must be at least 1", field.Name)
 	}
-	if f.set.Changed("cluster") && f.set.Changed(field.Name) {
+	if f.set.Changed("cluster") && f.set.Changed(field.Name) && (field.Name == "nodes" || field.Name == "racks") {
 		return usagef("--cluster lists the nodes, so it does not go with --%s", field.Name)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ func (r *resolver) buildCluster() error {
 	if err != nil {
 		return err
 	}
+	unsized := slices.ContainsFunc(groups, NodeGroup.lacksSize)
 	groups = append(groups, r.in.NodeGroups...)
 	if err := r.chooseTypes(groups); err != nil {
 		return err
@@ -35,8 +37,11 @@ func (r *resolver) buildCluster() error {
 		return errTooManyNodes
 	case r.in.Cluster == "" && len(groups) == 0:
 		return r.assumeCluster()
-	case r.in.NodeMemory != 0 || r.in.NodeVCores != 0 || r.in.Racks != 0:
+	case !unsized && (r.in.NodeMemory != 0 || r.in.NodeVCores != 0) || r.in.Racks != 0:
 		return errors.New("a list of nodes gives their memory, vcores and racks; give either the list or those")
+	}
+	if err := r.fillSizes(groups); err != nil {
+		return err
 	}
 	if r.Nodes, err = r.listNodes(groups); err != nil {
 		return err
@@ -45,6 +50,7 @@ func (r *resolver) buildCluster() error {
 		r.assume("%s in the same mix as the %s listed", human.Plural(size, "node"), human.Count(len(r.Nodes)))
 		r.Nodes = resize(r.Nodes, size)
 	}
+	r.reviewLabels()
 	r.reviewHosts()
 	return nil
 }
@@ -53,11 +59,24 @@ func (r *resolver) readCluster() ([]NodeGroup, error) {
 	if r.in.Cluster == "" {
 		return nil, nil
 	}
-	rows, err := table.Open(r.in.Cluster, "node", "memory_mb", "vcores")
+	text, err := readText(r.in.Cluster)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
+	return r.parseCluster(text)
+}
+
+func (r *resolver) parseCluster(text []byte) ([]NodeGroup, error) {
+	switch start := bytes.TrimSpace(text); {
+	case bytes.HasPrefix(start, []byte("{")):
+		return r.parseNodesJSON(text)
+	case bytes.HasPrefix(start, []byte("<")):
+		return r.parseNodesXML(text)
+	}
+	rows, err := table.NewReader(r.in.Cluster, bytes.NewReader(text), "node", "memory_mb", "vcores")
+	if err != nil {
+		return nil, err
+	}
 	columns := r.reviewColumns(r.in.Cluster, rows, "node", "rack", "memory_mb", "vcores", "label", "count", "cost_per_hour", resourceColumn)
 	var groups []NodeGroup
 	for rows.Next() {
@@ -147,7 +166,11 @@ func (g NodeGroup) spec(types []string) (model.NodeSpec, error) {
 		Capacity: model.Resource{Memory: int64(g.Memory), VCores: int64(g.VCores)}}
 	largest := max(int64(g.Memory), int64(g.VCores))
 	for i, name := range types {
-		node.Capacity, largest = node.Capacity.With(2+i, int64(g.Resources[name])), max(largest, int64(g.Resources[name]))
+		amount := int64(g.Resources[name])
+		if amount < 0 {
+			return node, fmt.Errorf("node %q has less than 0 of %s", g.Name, name)
+		}
+		node.Capacity, largest = node.Capacity.With(2+i, amount), max(largest, amount)
 	}
 	switch {
 	case g.Name == "":
@@ -191,6 +214,17 @@ func namer(prefix string, taken map[string]bool) func() string {
 				return name
 			}
 		}
+	}
+}
+
+// reviewLabels takes the labels off the nodes if the configuration turns labels off.
+func (r *resolver) reviewLabels() {
+	if len(labelsOf(r.Nodes)) == 0 || model.NewSettings(r.site).Bool(labelsEnabledKey, true) {
+		return
+	}
+	r.warn(r.site[labelsEnabledKey].Source, labelsEnabledKey, "is false, so the labels of the nodes are ignored")
+	for i := range r.Nodes {
+		r.Nodes[i].Label = ""
 	}
 }
 

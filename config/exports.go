@@ -48,8 +48,7 @@ func (f *folder) countExported() (count int) {
 func parseDocument(path string, text []byte) (*yaml.Node, error) {
 	if start := bytes.TrimSpace(text); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-			line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
-			return nil, refusal(model.Source{File: path, Line: line}, "not valid JSON: %v", syntax)
+			return nil, refusal(placeOf(path, text, syntax.Offset), "not valid JSON: %v", syntax)
 		}
 		// JSON may indent with tabs and escape a slash; YAML may not.
 		text = []byte(strings.NewReplacer("\t", " ", `\\`, `\\`, `\/`, "/").Replace(string(text)))
@@ -59,6 +58,11 @@ func parseDocument(path string, text []byte) (*yaml.Node, error) {
 		return nil, yamlError(path, err)
 	}
 	return &document, nil
+}
+
+// placeOf returns the line of a file that a byte is on.
+func placeOf(path string, text []byte, offset int64) model.Source {
+	return model.Source{File: path, Line: 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))}
 }
 
 // field follows keys down through mappings, whatever their case. A missing one gives an empty node.
@@ -122,7 +126,7 @@ func (e *export) dataproc(cluster, properties *yaml.Node) {
 	}
 	for _, group := range []string{"workerConfig", "secondaryWorkerConfig"} {
 		count, _ := strconv.Atoi(field(cluster, group, "numInstances").Value) // a group may be absent
-		e.workers += count
+		e.workers += min(max(count, 0), maxNodes+1)
 	}
 }
 

@@ -20,8 +20,8 @@ const (
 	restFile     = "scheduler-conf.json"
 )
 
-// siteFiles are laid over one another in this order.
-var siteFiles = []string{"core-site.xml", yarnSite, "mapred-site.xml", "resource-types.xml", "node-resources.xml"}
+// siteFiles are laid over one another in this order, as Hadoop loads them.
+var siteFiles = []string{"core-site.xml", "mapred-site.xml", yarnSite, "resource-types.xml", "node-resources.xml"}
 
 // A folder is a Hadoop configuration as it was found. A file is parsed only when it is needed,
 // so that a broken file of a scheduler that is not in use does no harm.

@@ -18,6 +18,7 @@ const (
 	maximumMemoryKey  = "yarn.scheduler.maximum-allocation-mb"
 	maximumVCoresKey  = "yarn.scheduler.maximum-allocation-vcores"
 	labelsEnabledKey  = "yarn.node-labels.enabled"
+	nonExclusiveKey   = "yarnsim.node-labels.non-exclusive"
 	resourceTypesKey  = "yarn.resource-types"
 )
 
@@ -86,6 +87,12 @@ func (r *resolver) assumeSite(p model.Properties) {
 	if len(r.types) > 0 {
 		setDefault(p, resourceTypesKey, strings.Join(r.types, ","))
 	}
+	if labels := labelsOf(r.Nodes); len(labels) > 0 && setDefault(p, labelsEnabledKey, "true") {
+		r.assume("node labels are on, with %s besides the default one", human.Plural(len(labels), "partition"))
+	}
+	if len(r.sharedLabels) > 0 {
+		setDefault(p, nonExclusiveKey, strings.Join(r.sharedLabels, ","))
+	}
 	if r.in.Conf != "" {
 		return
 	}
@@ -96,9 +103,6 @@ func (r *resolver) assumeSite(p model.Properties) {
 	memory := setDefault(p, maximumMemoryKey, strconv.FormatInt(largest.Memory, 10))
 	if vcores := setDefault(p, maximumVCoresKey, strconv.FormatInt(largest.VCores, 10)); memory && vcores {
 		r.assume("a container may be as large as a node")
-	}
-	if labels := labelsOf(r.Nodes); len(labels) > 0 && setDefault(p, labelsEnabledKey, "true") {
-		r.assume("node labels are on, with %s", human.Plural(len(labels), "exclusive partition"))
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 // Inputs describes a run as its user does: by flags, or by the keys of a scenario file. The zero
 // value is valid, and leaves everything to be assumed. To vary a run, copy its Inputs, set a field
 // or call With, and Resolve again. Copies share their maps and slices, so replace those whole.
+//
+// A field with a yaml tag is a key of the scenario file, checked against its type with no more code,
+// and its json tag stores it in a result. Resolve carries it into the Scenario.
 type Inputs struct {
 	Scheduler string `json:"scheduler,omitempty" yaml:"scheduler"`
 	// AllowCommand lets Scheduler be "exec:COMMAND". It is never stored, so that no file can name a command.
@@ -55,6 +58,8 @@ type NodeGroup struct {
 	Resources   map[string]Count `json:"resources,omitempty" yaml:"resources"`
 	CostPerHour float64          `json:"cost_per_hour,omitempty" yaml:"cost_per_hour"`
 	source      model.Source
+	// usual is set by a kind of file that may leave sizes out: it stands in if nothing else gives them.
+	usual model.Resource
 }
 
 // A Step is an Event as it is written down.

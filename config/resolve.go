@@ -17,6 +17,8 @@ type Resolved struct {
 	Targets     []string
 	Assumptions []string // what was not given, and what stands in for it
 	Warnings    []model.Finding
+	// MemoryAssumed and VCoresAssumed say that nothing gave that amount for some of the nodes.
+	MemoryAssumed, VCoresAssumed bool
 }
 
 // The schedulers that Hadoop has.
@@ -38,6 +40,8 @@ type resolver struct {
 	folder folder
 	site   model.Properties // as written, before anything is assumed
 	types  []string
+	// sharedLabels are those that the cluster file marks as not exclusive.
+	sharedLabels []string
 	// originMs is the epoch time of the start of the workload, or 0.
 	originMs int64
 }

@@ -133,8 +133,10 @@ func checkShape(path, name string, node *yaml.Node, want reflect.Type) error {
 }
 
 func checkEntry(path string, key, value *yaml.Node, owner reflect.Type) error {
-	if key.Tag == "!!merge" {
-		return nil // what it merges was checked where it was written
+	if key.Tag == "!!merge" && value.Kind == yaml.MappingNode {
+		return checkShape(path, key.Value, value, owner)
+	} else if key.Tag == "!!merge" {
+		return nil // an alias was checked where it was written
 	}
 	want, err := typeOfKey(path, key, owner)
 	if err != nil || value.Tag == "!!null" {

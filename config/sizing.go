@@ -63,31 +63,72 @@ func (r *resolver) assumeCluster() error {
 	return nil
 }
 
-// nodeShape takes each amount from the inputs, else from the NodeManager's settings, else from the workload.
+// nodeShape returns one node of an assumed cluster.
 func (r *resolver) nodeShape() (NodeGroup, error) {
 	settings := model.NewSettings(r.site)
-	amount := func(given int64, key string, usual int64, kind string, text func(int64) string) int64 {
-		if given > 0 {
-			return given
-		}
-		if set := settings.Int(key, -1); set > 0 {
-			r.assume("each node has %s, from %s", text(set), key)
-			return set
-		}
-		for float64(usual) < r.demand.largest[kind] {
-			usual = max(2*usual, 1)
-		}
-		usual = min(usual, math.MaxInt32)
-		r.assume("each node has %s", text(usual))
-		return usual
-	}
-	shape := NodeGroup{Name: "n1", Resources: map[string]Count{}}
-	shape.Memory = Megabytes(amount(int64(r.in.NodeMemory), nodeMemoryKey, usualMemoryMB, memoryType, human.Memory))
-	shape.VCores = Count(amount(int64(r.in.NodeVCores), nodeVCoresKey, usualVCores, vcoresType, func(n int64) string { return human.Plural(n, "vcore") }))
+	shape := NodeGroup{Name: "n1", Resources: map[string]Count{},
+		Memory: r.nodeMemory(settings, "each node", usualMemoryMB), VCores: r.nodeVCores(settings, "each node", usualVCores)}
 	for _, name := range r.types {
-		shape.Resources[name] = Count(amount(0, nodeTypeKey+name, 0, name, func(n int64) string { return human.Count(n) + " " + name }))
+		shape.Resources[name] = Count(r.nodeAmount(settings, nodeTypeKey+name, name, 0, func(n int64) string {
+			return fmt.Sprintf("each node has %s %s", human.Count(n), name)
+		}))
 	}
 	return shape, settings.Err()
+}
+
+func (g NodeGroup) lacksSize() bool { return !g.usual.IsZero() && (g.Memory == 0 || g.VCores == 0) }
+
+// fillSizes completes the nodes that a file only names.
+func (r *resolver) fillSizes(groups []NodeGroup) error {
+	const which = "each node of unlisted size"
+	settings := model.NewSettings(r.site)
+	var memory Megabytes
+	var vcores Count
+	for i := range groups {
+		if group := &groups[i]; group.lacksSize() {
+			if group.Memory == 0 && memory == 0 {
+				memory = r.nodeMemory(settings, which, group.usual.Memory)
+			}
+			if group.VCores == 0 && vcores == 0 {
+				vcores = r.nodeVCores(settings, which, group.usual.VCores)
+			}
+			group.Memory, group.VCores = cmp.Or(group.Memory, memory), cmp.Or(group.VCores, vcores)
+		}
+	}
+	return settings.Err()
+}
+
+func (r *resolver) nodeMemory(settings *model.Settings, which string, usual int64) Megabytes {
+	if r.in.NodeMemory > 0 {
+		return r.in.NodeMemory
+	}
+	return Megabytes(r.nodeAmount(settings, nodeMemoryKey, memoryType, usual, func(mb int64) string {
+		return which + " has " + human.Memory(mb) + " of memory"
+	}))
+}
+
+func (r *resolver) nodeVCores(settings *model.Settings, which string, usual int64) Count {
+	if r.in.NodeVCores > 0 {
+		return r.in.NodeVCores
+	}
+	return Count(r.nodeAmount(settings, nodeVCoresKey, vcoresType, usual, func(n int64) string {
+		return which + " has " + human.Plural(n, "vcore")
+	}))
+}
+
+// nodeAmount takes the NodeManager's setting, else the usual amount, doubled until the largest container fits.
+func (r *resolver) nodeAmount(settings *model.Settings, key, kind string, usual int64, sentence func(int64) string) int64 {
+	if set := settings.Int(key, -1); set > 0 {
+		r.assume("%s, from %s", sentence(set), key)
+		return set
+	}
+	for float64(usual) < min(r.demand.largest[kind], math.MaxInt32) {
+		usual = max(2*usual, 1)
+	}
+	usual = min(usual, math.MaxInt32)
+	r.MemoryAssumed, r.VCoresAssumed = r.MemoryAssumed || kind == memoryType, r.VCoresAssumed || kind == vcoresType
+	r.assume("%s", sentence(usual))
+	return usual
 }
 
 // partitionSizes returns the labels, the default one first, and how many nodes have each.

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -12,9 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"yarnsim/internal/table"
 	"yarnsim/model"
 )
 
@@ -43,14 +43,20 @@ func fileError(path string, err error) error {
 	return refusal(model.Source{File: path}, "%v", err)
 }
 
-// readText returns a file's bytes, as UTF-8 if it starts with a byte-order mark.
+// readText returns a file's bytes, unpacked if it is named *.gz, and as UTF-8 if it starts with a byte-order mark.
 func readText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fileError(path, err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	var content io.Reader = file
+	if strings.HasSuffix(path, ".gz") {
+		if content, err = gzip.NewReader(file); err != nil {
+			return nil, fileError(path, err)
+		}
+	}
+	text, err := io.ReadAll(io.LimitReader(table.Decode(content), maxFileBytes+1))
 	if err != nil {
 		return nil, fileError(path, err)
 	}

@@ -34,7 +34,7 @@ func fill(pattern string, words []string) (string, bool) {
 	}
 	at := 0
 	for i, part := range parts {
-		if !placeholder.MatchString(part) {
+		if part == "" || placeholder.FindString(part) != part {
 			at++
 			continue
 		}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"yarnsim/internal/check"
+	"yarnsim/internal/human"
+	"yarnsim/internal/plain"
+)
+
+func init() { commands = append(commands, checkCommand) }
+
+type checkFlags struct {
+	scenario       *scenarioFlags
+	options        check.Options
+	strict, asJSON bool
+}
+
+func checkCommand() *cobra.Command {
+	f := &checkFlags{}
+	cmd := &cobra.Command{
+		Use:   "check --conf DIR",
+		Short: "Say whether a configuration loads, and what each queue really gets",
+		Long: `Check needs no trace. It refuses what the ResourceManager would refuse to start on, and warns of
+what loads but cannot be meant, and of scheduling settings that yarnsim does not model. For each queue
+it prints the guarantee, the maximum, the most that one user can hold, and how many
+ApplicationMasters (AMs) can run.`,
+		Example: `  yarnsim check --conf /etc/hadoop/conf --nodes 200
+  yarnsim check --conf proposed --previous /etc/hadoop/conf --strict`,
+		Args: cobra.NoArgs,
+		RunE: f.run,
+	}
+	f.scenario = addScenarioFlags(cmd, "events", "target", "seed", "until", "every-heartbeat", "check-invariants")
+	set := cmd.Flags()
+	set.Lookup("nodes").Usage = "how many equal nodes (default 10)"
+	set.StringVar(&f.options.Previous, "previous", "", "the `DIR` that is in use now: also apply the stricter rules of a refresh")
+	set.Var(&f.options.AMMemory, "am-memory", "the size of the AMs that are counted (default: MapReduce's)")
+	set.BoolVar(&f.strict, "strict", false, "give exit status 1 for a warning too")
+	set.BoolVar(&f.asJSON, "json", false, "print errors, warnings and queues as JSON")
+	return cmd
+}
+
+func (f *checkFlags) run(cmd *cobra.Command, _ []string) error {
+	in, err := f.scenario.inputs()
+	if err != nil {
+		return err
+	}
+	if in.Conf == "" {
+		return usagef("name the configuration to check with --conf")
+	}
+	report := check.Run(in, f.options)
+	switch err := f.print(cmd, report); {
+	case err != nil:
+		return err
+	case len(report.Errors) > 0:
+		return report.Errors[0]
+	case f.strict && len(report.Warnings) > 0:
+		return fmt.Errorf("%s, and --strict allows none", human.Plural(len(report.Warnings), "warning"))
+	}
+	return nil
+}
+
+func (f *checkFlags) print(cmd *cobra.Command, report *check.Report) error {
+	if f.asJSON {
+		encoder := json.NewEncoder(cmd.OutOrStdout())
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(report)
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", plain.Text(warning.Error()))
+	}
+	if len(report.Errors) > 0 {
+		return nil
+	}
+	return report.Page().WriteText(cmd.OutOrStdout())
+}

@@ -1,24 +1,33 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"yarnsim/config"
+	"yarnsim/internal/human"
+	"yarnsim/internal/livecluster"
 	"yarnsim/internal/plain"
 	"yarnsim/internal/table"
+	"yarnsim/traces"
 	"yarnsim/traces/formats"
 	"yarnsim/traces/importer"
+	"yarnsim/traces/shape"
 )
 
 func init() { commands = append(commands, importCommand) }
 
 type importFlags struct {
-	importer *importer.Importer
-	out      string
+	importer        *importer.Importer
+	out, clusterOut string
+	inferWorkflows  bool
 }
 
 func importCommand() *cobra.Command {
@@ -28,51 +37,98 @@ func importCommand() *cobra.Command {
 		Short: "Turn a cluster's history, or another tool's workload, into a trace",
 		Long: `Import reads files and folders, tells their formats by their content, and opens gzip, zstd and zip.
 Sources join by application id. It says what was measured and what had to be estimated.
+A PATH may also be a ResourceManager's address, whose applications, nodes and queues it then reads.
 
 From clusters:  ResourceManager REST apps (JSON, XML), ResourceManager logs, MapReduce job
                 history (.jhist with _conf.xml), Spark event logs, Tez history
 From elsewhere: SWIM, SLS, SYNTH, Rumen, DynoYARN, SWF, Alibaba 2017 and 2018, the Workflow
                 Trace Archive, OpenDC, and yarnsim's own traces`,
 		Example: `  yarnsim import apps.json history/done spark-logs -o trace.parquet
-  yarnsim import hadoop-yarn-resourcemanager.log* -o trace.csv --strict`,
+  yarnsim import hadoop-yarn-resourcemanager.log* -o trace.csv --strict
+  yarnsim import http://rm:8088 -o trace.parquet`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: f.run,
 	}
 	set := cmd.Flags()
 	set.StringVarP(&f.out, "out", "o", "", "write the trace to this `FILE`, .parquet or .csv; without it, only say what would be imported")
+	set.StringVar(&f.clusterOut, "cluster-out", "", "write a ResourceManager's nodes and settings to this `DIR` (default: beside the trace, as NAME-cluster)")
+	set.BoolVar(&f.inferWorkflows, "infer-workflows", false, "chain each user's back-to-back applications, so that a late one delays the next")
 	set.BoolVar(&f.importer.Strict, "strict", false, "stop at a file that cannot be read, instead of skipping it")
 	set.Var((*config.Megabytes)(&f.importer.MaxUnpackedMB), "max-unpacked", "the most that one compressed file may unpack to")
 	set.AddGoFlagSet(f.importer.Options)
 	return cmd
 }
 
-func (f *importFlags) run(cmd *cobra.Command, paths []string) error {
-	if err := f.checkOut(paths); err != nil {
+func (f *importFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.checkOut(args); err != nil {
 		return err
 	}
+	paths := slices.DeleteFunc(slices.Clone(args), livecluster.IsAddress)
+	var replies []importer.Reply
+	var live *livecluster.Snapshot
+	switch addresses := len(args) - len(paths); {
+	case addresses > 1:
+		return usagef("name one ResourceManager at a time")
+	case addresses == 0 && f.clusterOut != "":
+		return usagef("--cluster-out needs the address of a ResourceManager, such as http://rm:8088")
+	case addresses == 1:
+		var err error
+		if live, err = livecluster.Fetch(cmd.Context(), args[slices.IndexFunc(args, livecluster.IsAddress)]); err != nil {
+			return err
+		}
+		replies = append(replies, live.Apps)
+		printImportWarnings(cmd, live.Warnings)
+	}
+
 	progress, done := readingProgress(cmd)
 	f.importer.Progress, f.importer.Exclude = progress, f.out
-	result, err := f.importer.Import(cmd.Context(), paths)
+	result, err := f.importer.Import(cmd.Context(), paths, replies...)
 	done()
 	if err != nil {
 		return err
 	}
-	for _, message := range result.Messages() {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", plain.Text(message))
-	}
+	printImportWarnings(cmd, result.Messages())
 	stdout := cmd.OutOrStdout()
 	if err := result.WriteSummary(stdout); err != nil {
 		return err
 	}
+	workload := result.Workload
+	if f.inferWorkflows {
+		var chains, links int
+		workload, chains, links = shape.InferWorkflows(workload)
+		fmt.Fprintf(stdout, "\nInferred %s with %s from users' back-to-back applications; check the after_apps column.\n",
+			human.Plural(chains, "chain"), human.Plural(links, "link"))
+	}
+	fmt.Fprintln(stdout)
+	return f.write(stdout, workload, live)
+}
+
+func (f *importFlags) write(stdout io.Writer, workload *traces.Workload, live *livecluster.Snapshot) error {
+	dir := f.clusterOut
 	if f.out == "" {
-		fmt.Fprintln(stdout, "\nNothing was written; add -o trace.parquet.")
+		fmt.Fprintln(stdout, "No trace was written; add -o trace.parquet.")
+	} else {
+		if err := workload.WriteFile(f.out); err != nil {
+			return err
+		}
+		fmt.Fprintf(stdout, "Wrote %s.\n", plain.Text(f.out))
+		dir = cmp.Or(dir, strings.TrimSuffix(f.out, filepath.Ext(f.out))+"-cluster")
+	}
+	if live == nil || dir == "" {
 		return nil
 	}
-	if err := result.Workload.WriteFile(f.out); err != nil {
+	if err := live.Save(dir); err != nil {
 		return err
 	}
-	fmt.Fprintf(stdout, "\nWrote %s.\n", plain.Text(f.out))
+	replay := human.Command([]string{"yarnsim", "run", cmp.Or(f.out, "TRACE"), "--scenario", filepath.Join(dir, livecluster.ScenarioFile)})
+	fmt.Fprintf(stdout, "Wrote the nodes and settings to %s. To replay:\n  %s\n", plain.Text(dir), plain.Text(replay))
 	return nil
+}
+
+func printImportWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", plain.Text(warning))
+	}
 }
 
 // checkOut refuses a wrong --out before the long part begins.

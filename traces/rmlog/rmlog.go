@@ -174,6 +174,8 @@ func (l *log) readContainer(ms int64, line string) {
 		news = sized(container{releasedMs: ms}, line)
 	case has("MasterContainer: "):
 		news = sized(container{isAM: true}, line)
+	case has("from NEW to ALLOCATED"):
+		news.allocatedMs = ms
 	case has("from ALLOCATED to ACQUIRED"):
 		news.acquiredMs = ms
 	case has("from ACQUIRED to RELEASED"), has("from ALLOCATED to KILLED"), has("from ALLOCATED to EXPIRED"):

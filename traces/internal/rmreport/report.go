@@ -176,7 +176,9 @@ func (r *Report) spread(amMB int32) []traces.Tasks {
 	if perVCore := memory / vcores; vcores > max(1, run/10) && memory > 0 {
 		const slack = 0.1 // totals are rounded down container by container
 		task.MemoryMB = stepMB * int32(min(max(1, math.Floor(perVCore/stepMB+slack)), 1<<10))
-		task.VCores = int32(min(max(1, math.Round(stepMB/perVCore)), 4))
+		if r.appType() != traces.Spark { // whose AM would run several of these tasks in one container
+			task.VCores = int32(min(max(1, math.Round(stepMB/perVCore)), 4))
+		}
 	}
 	width := min(memory*1000/float64(task.MemoryMB)/float64(work), math.MaxInt32)
 	whole, rest := task, task

@@ -1,0 +1,184 @@
+package jhist
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/twmb/avro"
+
+	"yarnsim/traces/importer"
+	"yarnsim/traces/internal/importtest"
+)
+
+const epoch = 1_700_000_000_000
+
+// schema has one kind of record with every field, and one field that is not read.
+const schema = `{"type":"record","name":"Event","fields":[{"name":"type","type":"string"},{"name":"event","type":[{"type":"record","name":"Any","fields":[` +
+	`{"name":"jobid","type":"string","default":""},{"name":"taskid","type":"string","default":""},{"name":"attemptId","type":"string","default":""},` +
+	`{"name":"error","type":"string","default":""},{"name":"splitLocations","type":"string","default":""},{"name":"state","type":"string","default":"x"},` +
+	`{"name":"submitTime","type":"long","default":0},{"name":"startTime","type":"long","default":0},{"name":"finishTime","type":"long","default":0},` +
+	`{"name":"shuffleFinishTime","type":"long","default":0},{"name":"totalMaps","type":"int","default":0},{"name":"totalReduces","type":"int","default":0},` +
+	`{"name":"workflowId","type":["null","string"]},{"name":"workflowNodeName","type":["null","string"]},{"name":"workflowAdjacencies","type":["null","string"]}]}]}]}`
+
+type fields = map[string]any
+
+type record struct {
+	kind string
+	fields
+}
+
+func ran(kind, id string, start, end int64, outcome string, more fields) []record {
+	task := "task_1_1_" + id[:strings.LastIndex(id, "_")]
+	last := fields{"attemptId": id, "finishTime": epoch + end}
+	for key, value := range more {
+		last[key] = value
+	}
+	return []record{
+		{"TASK_STARTED", fields{"taskid": task, "splitLocations": "a,b"}},
+		{kind + "_ATTEMPT_STARTED", fields{"taskid": task, "attemptId": id, "startTime": epoch + start}},
+		{kind + "_ATTEMPT_" + outcome, last},
+	}
+}
+
+var wholeJob = slices.Concat(
+	[]record{{"JOB_SUBMITTED", fields{"jobid": "job_1_1", "submitTime": epoch}}, {"JOB_INITED", fields{"totalMaps": 2, "totalReduces": 1}}},
+	ran("MAP", "m_0_0", 5000, 15_000, "FINISHED", nil),
+	ran("MAP", "m_1_0", 5000, 9000, "KILLED", fields{"error": "Container preempted by scheduler"}),
+	ran("MAP", "m_1_1", 40_000, 42_000, "FAILED", nil),
+	[]record{{"MAP_ATTEMPT_KILLED", fields{"attemptId": "m_1_2"}}},
+	ran("MAP", "m_1_3", 60_000, 80_000, "FINISHED", nil),
+	ran("REDUCE", "r_0_0", 16_000, 88_000, "FINISHED", fields{"shuffleFinishTime": epoch + 81_000}),
+	[]record{{"JOB_FINISHED", fields{"finishTime": epoch + 88_100}}},
+)
+
+func asJSON(records []record) string {
+	text := jsonVersion + "\n" + schema + "\n"
+	for _, r := range records {
+		line, _ := json.Marshal(fields{"type": r.kind, "event": fields{"Any": r.fields}})
+		text += string(line) + "\n\n"
+	}
+	return text
+}
+
+func asBinary(t testing.TB, records []record) string {
+	text, parsed := []byte(binaryVersion+"\n"+schema+"\n"), avro.MustParse(schema)
+	for _, r := range records {
+		var err error
+		if text, err = parsed.AppendEncode(text, fields{"type": r.kind, "event": fields{"Any": r.fields}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return string(text)
+}
+
+func confOf(keysAndValues ...string) string {
+	text := "<configuration>"
+	for i := 0; i < len(keysAndValues); i += 2 {
+		text += fmt.Sprintf("<property><name>%s</name><value>%s</value></property>", keysAndValues[i], keysAndValues[i+1])
+	}
+	return text + "</configuration>"
+}
+
+func TestWaitingAndPreemptionAreTakenOutOfTheWork(t *testing.T) {
+	for _, content := range []string{asJSON(wholeJob), asBinary(t, wholeJob)} {
+		app := importtest.MustTexts(t, Format, "job", content).Workload.Apps[0]
+		want := "map 1x10000ms 1024MB; map 1x2000ms 1024MB; map 1x20000ms 1024MB; reduce 1x8000ms 1024MB"
+		if got := importtest.Rows(app); got != want || app.ID != "application_1_1" || app.Recorded.Estimated || app.Tasks[0].Hosts != nil {
+			t.Errorf("got %s in %+v, want %s", got, app, want)
+		}
+	}
+}
+
+func TestAKilledJobKeepsTheTasksThatItHadLeft(t *testing.T) {
+	records := append(slices.Clone(wholeJob[:5]), record{"JOB_KILLED", fields{"finishTime": epoch + 30_000}})
+	app := importtest.MustTexts(t, Format, "job", asJSON(records)).Workload.Apps[0]
+	want := "map 1x10000ms 1024MB; map 1x10000ms 1024MB; reduce 1x60000ms 1024MB"
+	if got := importtest.Rows(app); got != want || *app.KilledMs != 30_000 || !app.Recorded.Estimated {
+		t.Errorf("got %s in %+v, want %s", got, app, want)
+	}
+}
+
+func TestTheLastAttemptOfTheAMCounts(t *testing.T) {
+	w := importtest.MustTexts(t, Format, "job_2", asJSON(wholeJob), "job_1", asJSON(wholeJob[:5])).Workload
+	if len(w.Apps) != 1 || w.Apps[0].Recorded.State != "FINISHED" {
+		t.Errorf("got %+v", w.Apps)
+	}
+}
+
+func TestAFileThatBreaksOffIsUsedSoFar(t *testing.T) {
+	for _, content := range []string{strings.TrimSpace(asJSON(wholeJob)), asBinary(t, wholeJob)} {
+		for cut := 1; cut < 30; cut++ {
+			result := importtest.MustTexts(t, Format, "job", content[:len(content)-cut])
+			if app := result.Workload.Apps[0]; app.TaskCount() != 4 || !strings.Contains(fmt.Sprint(result.Warnings), "breaks off") {
+				t.Fatalf("without its last %d bytes: %s; %q", cut, importtest.Rows(app), result.Warnings)
+			}
+		}
+	}
+}
+
+func TestBadFilesAreExplained(t *testing.T) {
+	for content, want := range map[string]string{
+		strings.Replace(asJSON(wholeJob), `"JOB_INITED"`, "oops", 1): "line 5: invalid character",
+		asJSON(wholeJob[1:]):              "no JOB_SUBMITTED event",
+		binaryVersion + "\n{\n":           "line 2",
+		jsonVersion + "\n":                "no schema",
+		confOf("mapreduce.job.dir", "/x"): "which job it configures",
+	} {
+		if _, err := importtest.Texts(t, importer.New(Format), "job", content); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+var sampleConf = confOf("mapreduce.map.memory.mb", "-1", "mapreduce.map.java.opts", "-Xmx1g -Xmx2g", "mapreduce.map.resource.yarn.io/gpu", "1",
+	"mapreduce.reduce.memory.mb", "3000", "mapreduce.reduce.cpu.vcores", "2", "mapreduce.reduce.node-label-expression", "ssd",
+	"yarn.app.mapreduce.am.resource.mb", "512", "mapreduce.job.priority", "HIGH", "mapreduce.job.running.map.limit", "0",
+	"mapreduce.job.reduce.slowstart.completedmaps", "0.8", "fs.s3a.secret.key", "secret")
+
+func TestTheConfigurationGivesSizesAndSettings(t *testing.T) {
+	im := importer.New(Format)
+	if err := im.Options.Set("keep-hosts", "true"); err != nil {
+		t.Fatal(err)
+	}
+	result, err := importtest.Texts(t, im, "job_1_1_conf.xml", sampleConf, "history", asBinary(t, wholeJob))
+	if err != nil {
+		t.Fatal(err)
+	}
+	app := result.Workload.Apps[0]
+	first, last := app.Tasks[0], app.Tasks[len(app.Tasks)-1]
+	got := fmt.Sprint([]any{first.MemoryMB, first.Resources, first.Hosts, last.MemoryMB, last.VCores, last.Label, app.AMMemoryMB, *app.Priority, app.Conf})
+	if want := "[2560 [{yarn.io/gpu 1}] [a b] 3000 2 ssd 512 4 map[mapreduce.job.reduce.slowstart.completedmaps:0.8]]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestDeclaredWorkflowsAreFollowedThroughStagesWithoutJobs(t *testing.T) {
+	stage := func(job, node string, submit int64) []record {
+		return []record{{"JOB_SUBMITTED", fields{"jobid": job, "submitTime": epoch + submit, "workflowId": "hive_q", "workflowNodeName": node,
+			"workflowAdjacencies": `"s\.1"="move" "move"="s\.3,s\.4" `}}, {"JOB_FINISHED", fields{"finishTime": epoch + submit + 10_000}}}
+	}
+	wrapped := strings.Replace(asJSON(stage("job_1_3", "s.3", 50_000)), `"hive_q"`, `{"string":"hive_q"}`, 1)
+	apps := importtest.MustTexts(t, Format, "1", asBinary(t, stage("job_1_1", "s.1", 0)), "2", asJSON(stage("job_1_2", "s.2", 20_000)), "3", wrapped).Workload.Apps
+	if got := fmt.Sprint(apps[1].AfterApps, apps[2].AfterApps, apps[2].ThinkMs); got != "[] [application_1_1] 40000" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func FuzzHistory(f *testing.F) {
+	importtest.Fuzz(f, Format, "job", asJSON(wholeJob), asBinary(f, wholeJob))
+}
+
+func FuzzConf(f *testing.F) {
+	f.Add(sampleConf)
+	history := asJSON(wholeJob)
+	f.Fuzz(func(t *testing.T, content string) {
+		// Sizes past the limits of a trace are the only thing that can cost the job itself.
+		_, err := importtest.Texts(t, importer.New(Format), "job", history, "job_1_1_conf.xml", content)
+		if err != nil && !strings.Contains(err.Error(), "write numbers from") {
+			t.Fatal(err)
+		}
+	})
+}

@@ -15,6 +15,17 @@ type ResourceTracker interface {
 	NodeHeartbeat(status *NodeStatus, reply NodeHandler)
 }
 
+// NodeHeartbeatInterval returns the time between two heartbeats of a node.
+func NodeHeartbeatInterval(settings *Settings) sim.Time {
+	const key = "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms"
+	interval := settings.Millis(key, sim.Second, 1)
+	if interval > sim.Hour {
+		settings.Refuse(key, "must be at most an hour, not %d ms", interval)
+		return sim.Second
+	}
+	return interval
+}
+
 // A NodeRegistration offers a node to the cluster.
 type NodeRegistration struct {
 	Node NodeID

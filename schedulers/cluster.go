@@ -74,6 +74,7 @@ type Node struct {
 	offered offer // what the wait causes last saw of it
 	dirty   bool
 	removed bool
+	shrunk  bool // it was made smaller under its containers, so it may be overcommitted
 }
 
 // A Queue is a node of the policy's queue tree.

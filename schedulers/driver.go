@@ -70,6 +70,7 @@ func (d *Driver) AddNode(id model.NodeID, spec model.NodeSpec, beat *sim.Pulse) 
 func (d *Driver) ResizeNode(node *Node, size model.Resource) {
 	was := node.Total
 	d.setSize(node, size)
+	node.shrunk = node.shrunk || !d.Fits(model.Resource{}, node.Free)
 	if d.nodeWatcher != nil {
 		d.nodeWatcher.NodeResized(node, was)
 	}

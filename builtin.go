@@ -1,0 +1,7 @@
+package yarnsim
+
+// The built-in frameworks and schedulers register themselves.
+import (
+	_ "yarnsim/model/am/generic"
+	_ "yarnsim/schedulers/fifo"
+)

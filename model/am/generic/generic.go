@@ -1,0 +1,116 @@
+// Package generic is the ApplicationMaster of the app_type generic: stages of tasks, one container each.
+package generic
+
+import (
+	"yarnsim/model"
+	"yarnsim/model/am"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+func init() {
+	am.Register(traces.Generic, func(*am.Env) (am.Framework, error) { return framework{}, nil })
+}
+
+type framework struct{}
+
+func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
+	done := make([]int32, len(job.App.Tasks))
+	return func(m *am.Master) am.Attempt { return &attempt{master: m, done: done} }
+}
+
+// An attempt runs the tasks that no earlier one knew to be done.
+type attempt struct {
+	master  *am.Master
+	done    []int32 // by row
+	groups  []*group
+	touched []*group // those with counts to send
+	ready   []*stage // those whose turn has come since the last heartbeat
+	open    int      // stages with tasks left
+}
+
+// A row is a row of the trace. Its tasks are alike, so it stands for any of them.
+type row struct {
+	*traces.Tasks
+	index        int
+	stage        *stage
+	group        *group
+	hosts, racks []model.Place
+}
+
+func (a *attempt) Registered(*model.RegisterResponse) {
+	a.plan()
+	a.advance()
+}
+
+func (a *attempt) Ask(request *model.AllocateRequest) {
+	for _, g := range a.touched {
+		request.Asks = g.appendAsks(request.Asks)
+	}
+	a.touched = a.touched[:0]
+}
+
+func (a *attempt) Answered(response *model.AllocateResponse) {
+	if response.Refusal != nil {
+		a.master.GiveUp(model.FinalFailed, "a request was refused: "+response.Refusal.Error())
+		return
+	}
+	for _, c := range response.Allocated {
+		a.granted(c)
+	}
+	for _, status := range response.Completed {
+		if r, running := status.Container.AM.(*row); running {
+			a.completed(r, status.Exit)
+		}
+	}
+	a.advance()
+}
+
+func (a *attempt) granted(c *model.Container) {
+	r := a.groups[c.Priority-1].take(c.Host, c.Rack)
+	if r == nil {
+		a.master.Release(c)
+		return
+	}
+	a.count(r, -1)
+	c.AM, c.PeakMemoryMB = r, r.PeakMemoryMB
+	a.master.Start(c, a)
+}
+
+func (a *attempt) completed(r *row, exit model.ExitStatus) {
+	switch {
+	case exit == model.ExitSuccess:
+		a.done[r.index]++
+		if r.stage.left--; r.stage.left == 0 {
+			a.stageDone(r.stage)
+		}
+	case exit == model.ExitExceededMemory:
+		a.master.GiveUp(model.FinalFailed, "a task of the stage "+r.Stage+" exceeded its memory")
+	default:
+		a.ask(r, 1)
+	}
+}
+
+// ask puts tasks of a row at the end of their group.
+func (a *attempt) ask(r *row, tasks int32) {
+	r.group.add(r, tasks)
+	a.count(r, tasks)
+}
+
+func (a *attempt) count(r *row, tasks int32) {
+	if !r.group.touched {
+		a.touched = append(a.touched, r.group)
+		a.master.Wake()
+	}
+	r.group.count(r, tasks)
+}
+
+// Launched implements model.Process for the tasks.
+func (a *attempt) Launched(c *model.Container) {
+	work := c.Shell.Stretch(sim.Time(c.AM.(*row).DurationMs))
+	c.Shell.ExitAt(a.master.Now()+a.master.Job.Timing.ContainerLaunch+work, model.ExitSuccess)
+}
+
+// Exited and Halted do nothing: this AM hears of its tasks only through the ResourceManager.
+func (a *attempt) Exited(*model.Container) {}
+func (a *attempt) Halted(*model.Container) {}

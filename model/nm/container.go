@@ -1,0 +1,152 @@
+package nm
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+type containerState uint8
+
+const (
+	containerNew containerState = iota
+	containerLocalizing
+	containerScheduled
+	containerRunning
+	containerExitedWithSuccess
+	containerExitedWithFailure
+	containerKilling
+	containerCleanedUpAfterKill
+	containerDone
+)
+
+type containerEvent uint8
+
+const (
+	onInitContainer containerEvent = iota
+	onResourceLocalized
+	onContainerLaunched
+	onExitedWithSuccess
+	onExitedWithFailure
+	onKillContainer
+	onKilledOnRequest
+	onResourcesCleanedUp
+)
+
+var containerTable *sim.Table[containerState, containerEvent, container]
+
+func init() {
+	running, ready := sim.Of(containerRunning), sim.Of(containerLocalizing, containerScheduled)
+	containerTable = sim.NewTable("Container",
+		"NEW LOCALIZING SCHEDULED RUNNING EXITED_WITH_SUCCESS EXITED_WITH_FAILURE KILLING CONTAINER_CLEANEDUP_AFTER_KILL DONE",
+		"INIT_CONTAINER RESOURCE_LOCALIZED CONTAINER_LAUNCHED CONTAINER_EXITED_WITH_SUCCESS CONTAINER_EXITED_WITH_FAILURE "+
+			"KILL_CONTAINER CONTAINER_KILLED_ON_REQUEST CONTAINER_RESOURCES_CLEANEDUP",
+		[]sim.Rule[containerState, containerEvent, container]{
+			{From: sim.Of(containerNew), On: sim.Of(onInitContainer), Choose: (*container).requestResources, Among: ready},
+			{From: sim.Of(containerLocalizing), On: sim.Of(onResourceLocalized), Choose: (*container).resourceLocalized, Among: ready},
+			{From: sim.Of(containerScheduled), On: sim.Of(onContainerLaunched), To: containerRunning, Do: (*container).run},
+			{From: running, On: sim.Of(onExitedWithSuccess), To: containerExitedWithSuccess, Do: (*container).cleanUp},
+			{From: running, On: sim.Of(onExitedWithFailure), To: containerExitedWithFailure, Do: (*container).cleanUp},
+			{From: sim.Of(containerLocalizing, containerRunning), On: sim.Of(onKillContainer), To: containerKilling, Do: (*container).kill},
+			{From: sim.Of(containerKilling), On: sim.Of(onKilledOnRequest), To: containerCleanedUpAfterKill, Do: (*container).cleanUp},
+			{From: sim.Of(containerExitedWithSuccess, containerExitedWithFailure, containerCleanedUpAfterKill),
+				On: sim.Of(onResourcesCleanedUp), To: containerDone, Do: (*container).done},
+		})
+}
+
+// A container is Hadoop's ContainerImpl, and the Shell of its process.
+type container struct {
+	node    *node
+	app     *application
+	token   *model.Container
+	process model.Process
+	exit    sim.Timer
+	slot    int32 // in the node's containers
+	status  model.ExitStatus
+	state   containerState
+	missing uint8 // resources that are not yet localized
+	halted  bool  // its process does no more
+}
+
+func (c *container) String() string { return c.token.ID.String() }
+
+// AppID says whose transitions these are.
+func (c *container) AppID() model.AppID { return c.token.ID.App }
+
+func (c *container) fire(event containerEvent) {
+	containerTable.Fire(c.node.fleet.clock, c, &c.state, event)
+}
+
+// advance hands the container an event that may complete its localization, and launches it if so.
+func (c *container) advance(event containerEvent) {
+	if c.fire(event); c.state == containerScheduled {
+		c.fire(onContainerLaunched)
+	}
+}
+
+func (c *container) requestResources() containerState {
+	n := c.node
+	c.need(&n.shared, n.fleet.sharedDownload, nil)
+	c.need(&c.app.files, n.fleet.appDownload, c.app)
+	return c.readiness()
+}
+
+func (c *container) resourceLocalized() containerState {
+	c.missing--
+	return c.readiness()
+}
+
+func (c *container) readiness() containerState {
+	if c.missing > 0 {
+		return containerLocalizing
+	}
+	return containerScheduled
+}
+
+func (c *container) run() { c.process.Launched(c.token) }
+
+// ExitAt implements model.Shell.
+func (c *container) ExitAt(at sim.Time, status model.ExitStatus) {
+	if !c.halted {
+		c.status = status
+		c.node.fleet.clock.Set(&c.exit, at)
+	}
+}
+
+// Stretch implements model.Shell.
+func (c *container) Stretch(work sim.Time) sim.Time { return work }
+
+// Fire is the exit of the process.
+func (c *container) Fire() {
+	if c.state == containerKilling {
+		c.fire(onKilledOnRequest)
+		return
+	}
+	c.halted = true
+	if c.status == model.ExitSuccess {
+		c.fire(onExitedWithSuccess)
+	} else {
+		c.fire(onExitedWithFailure)
+	}
+	c.process.Exited(c.token)
+}
+
+func (c *container) halt() {
+	c.node.fleet.clock.Cancel(&c.exit)
+	if !c.halted {
+		c.halted = true
+		c.process.Halted(c.token)
+	}
+}
+
+func (c *container) kill() {
+	c.halt()
+	fleet := c.node.fleet
+	fleet.clock.Set(&c.exit, fleet.clock.Now()+fleet.killDelay)
+}
+
+func (c *container) cleanUp() { c.fire(onResourcesCleanedUp) }
+
+func (c *container) done() {
+	c.node.done(c)
+	c.app.fire(onContainerFinished)
+}

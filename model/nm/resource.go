@@ -1,0 +1,81 @@
+package nm
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+type resourceState uint8
+
+const (
+	resourceInit resourceState = iota
+	resourceDownloading
+	resourceLocalized
+)
+
+type resourceEvent uint8
+
+const (
+	onRequest resourceEvent = iota
+	onLocalized
+)
+
+var resourceTable *sim.Table[resourceState, resourceEvent, resource]
+
+func init() {
+	resourceTable = sim.NewTable("LocalizedResource", "INIT DOWNLOADING LOCALIZED", "REQUEST LOCALIZED",
+		[]sim.Rule[resourceState, resourceEvent, resource]{
+			{From: sim.Of(resourceInit), On: sim.Of(onRequest), To: resourceDownloading, Do: (*resource).download},
+			{From: sim.Of(resourceDownloading, resourceLocalized), On: sim.Of(onRequest), Stay: true},
+			{From: sim.Of(resourceDownloading), On: sim.Of(onLocalized), To: resourceLocalized, Do: (*resource).notify},
+		})
+}
+
+// A resource is Hadoop's LocalizedResource: files that a node downloads once and then has in its cache.
+type resource struct {
+	node    *node
+	owner   *application // nil for the shared files
+	takes   sim.Time
+	waiting []*container
+	state   resourceState
+}
+
+// need makes the container wait for the resource in a cache slot, unless it is there or takes no time.
+func (c *container) need(slot **resource, takes sim.Time, owner *application) {
+	if takes == 0 {
+		return
+	}
+	if *slot == nil {
+		*slot = &resource{node: c.node, owner: owner, takes: takes}
+	}
+	r := *slot
+	if r.fire(onRequest); r.state != resourceLocalized {
+		r.waiting = append(r.waiting, c)
+		c.missing++
+	}
+}
+
+func (r *resource) String() string {
+	if r.owner != nil {
+		return "files of " + r.owner.String()
+	}
+	return "public files on " + r.node.spec.Name
+}
+
+func (r *resource) fire(event resourceEvent) {
+	resourceTable.Fire(r.node.fleet.clock, r, &r.state, event)
+}
+
+func (r *resource) download() {
+	clock := r.node.fleet.clock
+	clock.At(clock.Now()+r.takes, model.ContainerExit, uint64(r.node.status.Node)<<32, func() { r.fire(onLocalized) })
+}
+
+func (r *resource) notify() {
+	for _, c := range r.waiting {
+		if !c.halted {
+			c.advance(onResourceLocalized)
+		}
+	}
+	r.waiting = nil
+}

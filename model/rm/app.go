@@ -1,0 +1,256 @@
+package rm
+
+import (
+	"fmt"
+	"iter"
+	"math/bits"
+
+	"yarnsim/model"
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+)
+
+type appState uint8
+
+const (
+	appNew appState = iota
+	appNewSaving
+	appSubmitted
+	appAccepted
+	appRunning
+	appFinalSaving
+	appFinishing
+	appFinished
+	appFailed
+	appKilling
+	appKilled
+)
+
+type appEvent uint8
+
+const (
+	onAppStart appEvent = iota
+	onAppNewSaved
+	onAppAccepted
+	onAppRejected
+	onAttemptLaunched
+	onAttemptRegistered
+	onAttemptUnregistered
+	onAttemptFinished
+	onAttemptFailed
+	onAttemptKilled
+	onAppRunningOnNode
+	onNodeUpdate
+	onAppKill
+	onAppUpdateSaved
+)
+
+var appTable *sim.Table[appState, appEvent, app]
+
+func init() {
+	active := sim.Of(appAccepted, appRunning)
+	appTable = sim.NewTable("RMApp",
+		"NEW NEW_SAVING SUBMITTED ACCEPTED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLING KILLED",
+		"START APP_NEW_SAVED APP_ACCEPTED APP_REJECTED ATTEMPT_LAUNCHED ATTEMPT_REGISTERED ATTEMPT_UNREGISTERED "+
+			"ATTEMPT_FINISHED ATTEMPT_FAILED ATTEMPT_KILLED APP_RUNNING_ON_NODE NODE_UPDATE KILL APP_UPDATE_SAVED",
+		[]sim.Rule[appState, appEvent, app]{
+			{From: sim.Of(appNew), On: sim.Of(onAppStart), To: appNewSaving, Do: func(a *app) { a.store(onAppNewSaved) }},
+			{From: sim.Of(appNewSaving), On: sim.Of(onAppNewSaved), To: appSubmitted, Do: (*app).addToScheduler},
+			{From: sim.Of(appSubmitted), On: sim.Of(onAppAccepted), To: appAccepted, Do: (*app).startAttempt},
+			{From: sim.Of(appSubmitted), On: sim.Of(onAppRejected), To: appFinalSaving, Do: func(a *app) { a.saveAs(appFailed) }},
+			{From: sim.Of(appAccepted), On: sim.Of(onAttemptLaunched), Stay: true},
+			{From: sim.Of(appAccepted), On: sim.Of(onAttemptRegistered), To: appRunning},
+			{From: active, On: sim.Of(onAppRunningOnNode), Stay: true, Do: (*app).ranOnNode},
+			{From: active, On: sim.Of(onNodeUpdate), Stay: true, Do: (*app).nodeUnusable},
+			{From: active, On: sim.Of(onAttemptFailed), Choose: (*app).attemptFailed, Among: sim.Of(appAccepted, appFinalSaving)},
+			{From: active, On: sim.Of(onAppKill), To: appKilling, Do: (*app).killAttempt},
+			{From: sim.Of(appRunning), On: sim.Of(onAttemptUnregistered), To: appFinalSaving, Do: func(a *app) { a.saveAs(appFinishing) }},
+			{From: sim.Of(appKilling), On: sim.Of(onAttemptKilled), To: appFinalSaving, Do: func(a *app) { a.saveAs(appKilled) }},
+			{From: sim.Of(appFinalSaving), On: sim.Of(onAppUpdateSaved), Choose: (*app).saved, Among: sim.Of(appFinishing, appFailed, appKilled)},
+			{From: sim.Of(appFinishing), On: sim.Of(onAttemptFinished), To: appFinished, Do: (*app).end},
+			{From: sim.Of(appFinishing), On: sim.Of(onAppKill), Stay: true},
+		})
+}
+
+// An app is Hadoop's RMApp.
+type app struct {
+	books      schedulers.App
+	manager    *Manager
+	submission *model.Submission
+	state      appState
+	target     appState     // where it goes from FINAL_SAVING
+	node       model.NodeID // of the event being handled
+	accepted   bool         // the scheduler has it
+	amAsk      model.Ask
+	attempt    *attempt // the latest
+	failures   failures
+	lifetime   watch
+	ranOn      []uint64 // a bit for each node
+	unusable   []model.NodeID
+
+	verdict               model.FinalStatus
+	diagnostics           string
+	amAllocated, finished sim.Time
+	older, newer          *app
+}
+
+type appMessage struct {
+	app   *app
+	node  model.NodeID
+	event appEvent
+}
+
+func (m appMessage) deliver() {
+	m.app.node = m.node
+	appTable.Fire(m.app.manager.clock, m.app, &m.app.state, m.event)
+}
+
+func (a *app) post(event appEvent) { a.manager.appEvents.Post(appMessage{app: a, event: event}) }
+
+func (a *app) String() string { return fmt.Sprintf("application_%04d", a.books.ID+1) }
+
+// AppID says whose transitions these are.
+func (a *app) AppID() model.AppID { return a.books.ID }
+
+// store has the state store save the application, and answer with an event.
+func (a *app) store(saved appEvent) { a.manager.chores.Post(func() { a.post(saved) }) }
+
+func (a *app) addToScheduler() {
+	m := a.manager
+	m.chores.Post(func() {
+		var err error
+		if a.amAsk, err = m.books.AddApp(&a.books); err != nil {
+			a.diagnostics = err.Error()
+			a.post(onAppRejected)
+			return
+		}
+		a.accepted = true
+		if a.books.Lifetime > 0 {
+			m.monitors.lifetime.register(&a.lifetime, a, a.books.Submitted+a.books.Lifetime)
+		}
+		a.post(onAppAccepted)
+	})
+}
+
+func (a *app) expire() {
+	a.kill(fmt.Sprintf("killed at the end of its lifetime of %d s", a.books.Lifetime/sim.Second))
+}
+
+func (a *app) kill(diagnostics string) {
+	if a.finished == sim.Never {
+		a.diagnostics = diagnostics
+	}
+	a.post(onAppKill)
+}
+
+func (a *app) startAttempt() {
+	id := model.AttemptID{App: a.books.ID, Attempt: 1}
+	if a.attempt != nil {
+		id.Attempt += a.attempt.books.ID.Attempt
+	}
+	a.attempt = &attempt{manager: a.manager, app: a, books: schedulers.Attempt{ID: id, App: &a.books}}
+	a.attempt.post(onAttemptStart, nil)
+}
+
+func (a *app) attemptFailed() appState {
+	if a.failures.exhausted(a.manager.limits.allowed(a.submission.MaxAttempts)) {
+		a.diagnostics = fmt.Sprintf("attempt %d was the last allowed, and %s", a.attempt.books.ID.Attempt, a.failures.latest)
+		a.saveAs(appFailed)
+		return appFinalSaving
+	}
+	a.startAttempt()
+	return appAccepted
+}
+
+func (a *app) killAttempt() { a.attempt.post(onAttemptKill, nil) }
+
+func (a *app) ranOnNode() {
+	a.ranOn = grown(a.ranOn, int(a.node/64))
+	a.ranOn[a.node/64] |= 1 << (a.node % 64)
+}
+
+func (a *app) nodeUnusable() {
+	a.unusable = append(a.unusable, a.node)
+	a.attempt.wake()
+}
+
+func (a *app) saveAs(target appState) {
+	a.target, a.finished = target, a.manager.clock.Now()
+	a.lifetime.unregister()
+	a.store(onAppUpdateSaved)
+}
+
+func (a *app) saved() appState {
+	if a.target != appFinishing {
+		a.end()
+	}
+	return a.target
+}
+
+func (a *app) end() {
+	m := a.manager
+	for word, nodes := range a.ranOn {
+		for ; nodes != 0; nodes &= nodes - 1 {
+			m.nodeEvents.Post(nodeMessage{node: model.NodeID(word*64 + bits.TrailingZeros64(nodes)), event: onCleanupApp, app: a.books.ID})
+		}
+	}
+	m.chores.Post(func() {
+		if a.accepted {
+			m.books.RemoveApp(&a.books)
+		}
+		m.apps[a.books.ID] = nil
+		m.liveApps.remove(a)
+		report := a.report(false)
+		m.observer.AppEnded(&report)
+		if a.submission.Ended != nil {
+			a.submission.Ended(&report)
+		}
+	})
+}
+
+func (a *app) report(runEnds bool) model.AppReport {
+	report := model.AppReport{ID: a.books.ID, State: appTable.StateName(a.state), Diagnostics: a.diagnostics,
+		Submitted: a.books.Submitted, AMAllocated: a.amAllocated, Finished: a.finished}
+	if a.state == appFinished {
+		report.State = [...]string{model.FinalSucceeded: "FINISHED", model.FinalFailed: "FAILED", model.FinalKilled: "KILLED"}[a.verdict]
+	}
+	if a.attempt != nil {
+		report.Queue, report.Attempts = a.books.Queue.Path, int(a.attempt.books.ID.Attempt)
+		report.Waits = a.manager.books.Waits(&a.books, runEnds)
+	}
+	return report
+}
+
+// An appList holds applications in order of submission.
+type appList struct{ oldest, newest *app }
+
+func (l *appList) add(a *app) {
+	if a.older = l.newest; a.older != nil {
+		a.older.newer = a
+	} else {
+		l.oldest = a
+	}
+	l.newest = a
+}
+
+func (l *appList) remove(a *app) {
+	if a.older != nil {
+		a.older.newer = a.newer
+	} else {
+		l.oldest = a.newer
+	}
+	if a.newer != nil {
+		a.newer.older = a.older
+	} else {
+		l.newest = a.older
+	}
+	a.older, a.newer = nil, nil
+}
+
+func (l *appList) all() iter.Seq[*app] {
+	return func(yield func(*app) bool) {
+		for a := l.oldest; a != nil && yield(a); {
+			a = a.newer
+		}
+	}
+}

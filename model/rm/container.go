@@ -1,0 +1,174 @@
+package rm
+
+import (
+	"yarnsim/model"
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+)
+
+type containerState uint8
+
+const (
+	containerNew containerState = iota
+	containerReserved
+	containerAllocated
+	containerAcquired
+	containerRunning
+	containerCompleted
+	containerExpired
+	containerReleased
+	containerKilled
+)
+
+type containerEvent uint8
+
+const (
+	onContainerStart containerEvent = iota
+	onContainerReserved
+	onContainerAcquired
+	onContainerLaunched
+	onContainerFinished
+	onContainerReleased
+	onContainerExpire
+	onContainerKill
+)
+
+var containerTable *sim.Table[containerState, containerEvent, container]
+
+func init() {
+	held := sim.Of(containerAcquired, containerRunning)
+	containerTable = sim.NewTable("RMContainer",
+		"NEW RESERVED ALLOCATED ACQUIRED RUNNING COMPLETED EXPIRED RELEASED KILLED",
+		"START RESERVED ACQUIRED LAUNCHED FINISHED RELEASED EXPIRE KILL",
+		[]sim.Rule[containerState, containerEvent, container]{
+			{From: sim.Of(containerNew, containerReserved), On: sim.Of(onContainerStart), To: containerAllocated, Do: (*container).announce},
+			{From: sim.Of(containerNew), On: sim.Of(onContainerReserved), To: containerReserved},
+			{From: sim.Of(containerReserved), On: sim.Of(onContainerReleased), To: containerReleased},
+			{From: sim.Of(containerReserved), On: sim.Of(onContainerKill), To: containerKilled},
+			{From: sim.Of(containerAllocated), On: sim.Of(onContainerAcquired), To: containerAcquired, Do: (*container).acquire},
+			{From: sim.Of(containerAllocated), On: sim.Of(onContainerKill), To: containerKilled, Do: (*container).finish},
+			{From: sim.Of(containerAcquired), On: sim.Of(onContainerLaunched), To: containerRunning},
+			{From: sim.Of(containerAcquired), On: sim.Of(onContainerExpire), To: containerExpired, Do: (*container).kill},
+			{From: held, On: sim.Of(onContainerFinished), To: containerCompleted, Do: (*container).finish},
+			{From: held, On: sim.Of(onContainerReleased), To: containerReleased, Do: (*container).kill},
+			{From: held, On: sim.Of(onContainerKill), To: containerKilled, Do: (*container).kill},
+		})
+}
+
+// A container is Hadoop's RMContainer.
+type container struct {
+	books   schedulers.Container
+	attempt *attempt
+	expiry  watch
+	state   containerState
+	status  model.ExitStatus
+	exited  bool // its node has reported its exit
+}
+
+func containerOf(token *model.Container) *container { return token.RM.(*container) }
+
+func (c *container) token() *model.Container { return &c.books.Container }
+func (c *container) String() string          { return c.books.ID.String() }
+
+// AppID says whose transitions these are.
+func (c *container) AppID() model.AppID { return c.books.ID.App }
+
+func (c *container) fire(event containerEvent) {
+	containerTable.Fire(c.attempt.manager.clock, c, &c.state, event)
+}
+
+func (c *container) announce() {
+	a := c.attempt
+	a.granted = append(a.granted, c)
+	a.post(onContainerAllocated, nil)
+}
+
+func (c *container) acquire() {
+	m := c.attempt.manager
+	c.books.Fetched = true
+	m.monitors.allocation.register(&c.expiry, c, m.clock.Now())
+	m.appEvents.Post(appMessage{app: c.attempt.app, event: onAppRunningOnNode, node: c.books.Container.Node})
+}
+
+func (c *container) expire() {
+	m := c.attempt.manager
+	m.chores.Post(func() { m.books.Revoke(&c.books, model.Expired) })
+}
+
+func (c *container) kill() {
+	c.attempt.manager.nodeEvents.Post(nodeMessage{node: c.books.Container.Node, event: onCleanupContainer, container: c})
+	c.finish()
+}
+
+func (c *container) finish() {
+	c.expiry.unregister()
+	c.attempt.post(onAttemptContainerFinished, c)
+}
+
+// host is the Manager as the scheduler's books see it.
+type host Manager
+
+func (h *host) NewContainer() *schedulers.Container {
+	c := &container{}
+	c.books.RM = c
+	return &c.books
+}
+
+func (h *host) adopt(books *schedulers.Container) *container {
+	c := containerOf(&books.Container)
+	c.attempt = h.apps[books.ID.App].attempt
+	return c
+}
+
+func (h *host) Reserved(books *schedulers.Container) { h.adopt(books).fire(onContainerReserved) }
+
+func (h *host) Granted(books *schedulers.Container) {
+	c := h.adopt(books)
+	if app := c.attempt.app; app.amAllocated == sim.Never {
+		app.amAllocated = h.clock.Now()
+	}
+	c.fire(onContainerStart)
+	h.clock.Progress()
+	h.observer.ContainerAllocated((*Manager)(h).describe(books, model.NotExited))
+}
+
+func (h *host) Ended(books *schedulers.Container, exit model.Exit, status model.ExitStatus) {
+	c := containerOf(&books.Container)
+	c.status = status
+	switch {
+	case c.exited:
+		c.fire(onContainerFinished)
+	case exit == model.Released:
+		c.fire(onContainerReleased)
+	case exit == model.Expired:
+		c.fire(onContainerExpire)
+	default:
+		c.fire(onContainerKill)
+	}
+	if !books.Reserved {
+		h.clock.Progress()
+		h.observer.ContainerEnded((*Manager)(h).describe(books, exit))
+	}
+}
+
+func (m *Manager) describe(c *schedulers.Container, exit model.Exit) *model.ContainerReport {
+	r := &m.report
+	r.App, r.Attempt, r.Number, r.Queue, r.Node = c.ID.App, c.ID.Attempt, c.ID.Number, c.Attempt.App.Queue.ID, c.Container.Node
+	r.IsAM, r.Locality, r.Exit, r.Size, r.Allocated, r.Released = c.IsAM(), c.Locality, exit, c.Size, c.Since, sim.Never
+	if exit != model.NotExited {
+		r.Released = m.clock.Now()
+	}
+	return r
+}
+
+// exitOf names the exit status that a node reports.
+func exitOf(status model.ExitStatus) model.Exit {
+	switch status {
+	case model.ExitSuccess:
+		return model.Succeeded
+	case model.ExitKilledByAM, model.ExitKilledByRM, model.ExitAborted:
+		return model.Killed
+	default:
+		return model.Failed
+	}
+}

@@ -1,0 +1,117 @@
+// Package rm is the ResourceManager: the state machines of applications, attempts, containers and
+// nodes, the services that the other actors call, and the liveness monitors. It knows the Scheduler
+// interface and no policy.
+package rm
+
+import (
+	"yarnsim/model"
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+)
+
+// A Manager is one ResourceManager. Each call's events run to their end, first in first out, before it returns.
+type Manager struct {
+	clock    *sim.Clock
+	books    *schedulers.Driver
+	policy   schedulers.Scheduler
+	launcher model.ContainerManager
+	observer model.Observer
+	limits   attemptLimits
+
+	dispatcher    sim.Dispatcher
+	appEvents     *sim.Route[appMessage]
+	attemptEvents *sim.Route[attemptMessage]
+	nodeEvents    *sim.Route[nodeMessage]
+	nodeUpdates   *sim.Route[*node]
+	// chores carries the rare events: those of the state store and the launcher, and the scheduler's
+	// other than a node's update.
+	chores *sim.Route[func()]
+
+	apps     []*app // by id; nil before submission and after the end
+	liveApps appList
+	nodes    []*node // by id; nil unless registered and not given up
+	monitors monitors
+
+	// Messages that are reused.
+	orders   model.NodeOrders
+	response model.AllocateResponse
+	report   model.ContainerReport
+	grouping grouping
+}
+
+var (
+	_ model.ResourceTracker = (*Manager)(nil)
+	_ model.MasterService   = (*Manager)(nil)
+	_ model.ClientService   = (*Manager)(nil)
+	_ model.AdminService    = (*Manager)(nil)
+)
+
+// New returns a ResourceManager whose policy works on the given cluster, which has no nodes yet.
+func New(cluster *schedulers.Cluster, policy schedulers.Factory, launcher model.ContainerManager, observer model.Observer) (*Manager, error) {
+	m := &Manager{clock: cluster.Clock, launcher: launcher, observer: observer, limits: readAttemptLimits(cluster.Settings)}
+	m.appEvents = sim.Register(&m.dispatcher, appMessage.deliver)
+	m.attemptEvents = sim.Register(&m.dispatcher, attemptMessage.deliver)
+	m.nodeEvents = sim.Register(&m.dispatcher, m.deliverToNode)
+	m.nodeUpdates = sim.Register(&m.dispatcher, (*node).updateScheduler)
+	m.chores = sim.Register(&m.dispatcher, func(chore func()) { chore() })
+	m.monitors.init(m.clock, cluster.Settings)
+	interval := model.NodeHeartbeatInterval(cluster.Settings)
+
+	var err error
+	if m.books, err = schedulers.NewDriver(cluster, policy, (*host)(m), observer); err != nil {
+		return nil, err
+	}
+	m.policy = m.books.Policy()
+	if !cluster.EveryHeartbeat {
+		pacer, _ := m.policy.(schedulers.Pacer)
+		m.monitors.sweep = sim.NewSweep(m.clock, interval, &pace{m, pacer})
+	}
+	return m, nil
+}
+
+// Settle handles the events that a timer has raised. The run calls it after each step of the clock.
+func (m *Manager) Settle() { m.dispatcher.Drain() }
+
+// Warnings returns what the scheduler has warned of.
+func (m *Manager) Warnings() []model.Finding { return m.books.Warnings() }
+
+// RefreshQueues hands the scheduler a new configuration.
+func (m *Manager) RefreshQueues(config *model.Config) error {
+	defer m.dispatcher.Drain()
+	return m.books.Refresh(config)
+}
+
+// Stop reports the containers and applications that the end of the run has cut short.
+func (m *Manager) Stop() {
+	for a := range m.liveApps.all() {
+		report := a.report(true)
+		if a.attempt != nil {
+			for c := range a.attempt.books.Containers() {
+				m.observer.ContainerEnded(m.describe(c, model.NotExited))
+			}
+			report.Left = a.attempt.books.Usage
+		}
+		m.observer.AppEnded(&report)
+	}
+}
+
+// pace tells the sweep which sleeping nodes the policy needs. Without a Pacer that is all of them.
+type pace struct {
+	manager *Manager
+	pacer   schedulers.Pacer
+}
+
+func (p *pace) Idle() bool { return p.pacer != nil && p.pacer.Idle() }
+
+func (p *pace) Needs(id uint64) bool {
+	n := p.manager.nodes[id]
+	return n != nil && n.books != nil && (p.pacer == nil || p.pacer.Needs(n.books))
+}
+
+// grown returns a table that has the index.
+func grown[T any](table []T, index int) []T {
+	if index >= len(table) {
+		table = append(table, make([]T, index+1-len(table))...)
+	}
+	return table
+}

@@ -1,0 +1,82 @@
+package yarnsim
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// killRank puts an owner's kill after the scripted events of its millisecond.
+const killRank = 1 << 40
+
+// users are the people behind the workload: they submit its applications, and kill some.
+type users struct {
+	*world
+	submitted []bool
+	doomed    map[model.AppID]bool // killed by an event before their submission
+	ended     int
+}
+
+func (u *users) init() error {
+	u.submitted, u.doomed = make([]bool, len(u.workload.Apps)), map[model.AppID]bool{}
+	return nil
+}
+
+func (u *users) start() error {
+	u.expect(0)
+	return nil
+}
+
+func (u *users) allEnded() bool { return u.ended == len(u.workload.Apps) }
+
+// expect waits for one application's arrival, and only then for the next, so that those to come cost nothing.
+func (u *users) expect(id model.AppID) {
+	if int(id) == len(u.workload.Apps) {
+		return
+	}
+	u.clock.At(sim.Time(u.workload.Apps[id].SubmitMs), model.AppSubmission, uint64(id), func() {
+		u.expect(id + 1)
+		if !u.scenario.Nudge {
+			u.submit(id)
+			return
+		}
+		delay := sim.Time(sim.Stream(u.scenario.Seed, "arrivals", uint64(id)).Int64N(int64(sim.Second)))
+		u.clock.At(u.clock.Now()+delay, model.AppSubmission, uint64(id), func() { u.submit(id) })
+	})
+}
+
+func (u *users) submit(id model.AppID) {
+	app := &u.workload.Apps[id]
+	var kill *sim.Timer
+	if app.KilledMs != nil {
+		kill = u.clock.At(max(sim.Time(*app.KilledMs), u.clock.Now()), model.ScriptedEvent, killRank+uint64(id), func() { u.kill(id) })
+	}
+	submission := u.masters.Submission(id, app)
+	submission.Ended = func(*model.AppReport) {
+		if u.ended++; kill != nil {
+			u.clock.Cancel(kill)
+		}
+	}
+	u.submitted[id] = true
+	u.manager.Submit(submission)
+	if u.doomed[id] {
+		u.kill(id)
+	}
+}
+
+func (u *users) kill(id model.AppID) {
+	if u.submitted[id] {
+		u.manager.Kill(id, "killed by its owner")
+	} else {
+		u.doomed[id] = true
+	}
+}
+
+// stop reports the applications that the run ended before.
+func (u *users) stop() {
+	for id, submitted := range u.submitted {
+		if !submitted {
+			u.observer.AppEnded(&model.AppReport{ID: model.AppID(id), State: "NEW", Diagnostics: "never submitted: the run ended first",
+				Submitted: sim.Never, AMAllocated: sim.Never, Finished: sim.Never})
+		}
+	}
+}

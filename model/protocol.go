@@ -151,6 +151,15 @@ type ContainerManager interface {
 	StartContainer(c *Container, process Process)
 	// StopContainer halts a container now. It exits with the status after the node's kill delay.
 	StopContainer(c *Container, status ExitStatus)
+	// Outages lists every loss of a node's local files so far, oldest first. It stands for what a task
+	// would find on trying to fetch them.
+	Outages() []Outage
+}
+
+// An Outage is the loss of what containers had left on a node, such as map output.
+type Outage struct {
+	Node NodeID
+	Time sim.Time
 }
 
 // AdminService is the channel from an operator to the ResourceManager.

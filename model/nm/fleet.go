@@ -19,6 +19,7 @@ type Fleet struct {
 	// The times to download an application's own files, and those that all applications share.
 	appDownload, sharedDownload sim.Time
 	nodes                       []*node
+	outages                     []model.Outage
 }
 
 var _ model.ContainerManager = (*Fleet)(nil)
@@ -48,7 +49,13 @@ func (f *Fleet) Add(spec model.NodeSpec) model.NodeID {
 func (f *Fleet) Start(id model.NodeID, delay sim.Time) { f.nodes[id].register(delay) }
 
 // Crash makes a node die without a word, and its containers with it.
-func (f *Fleet) Crash(id model.NodeID) { f.nodes[id].crash() }
+func (f *Fleet) Crash(id model.NodeID) {
+	f.outages = append(f.outages, model.Outage{Node: id, Time: f.clock.Now()})
+	f.nodes[id].crash()
+}
+
+// Outages lists the crashes so far.
+func (f *Fleet) Outages() []model.Outage { return f.outages }
 
 // StartContainer starts a process in a granted container.
 func (f *Fleet) StartContainer(token *model.Container, process model.Process) {

@@ -74,7 +74,7 @@ func (j *job) Registered(response *model.RegisterResponse) {
 		return
 	}
 	if j.history.last == nil {
-		j.history.firstOutages = len(j.outages())
+		j.history.firstOutages = len(j.master.Env.Nodes.Outages())
 	}
 	j.shuffle.outagesSeen = j.history.firstOutages
 	j.speculator.start(j)
@@ -139,10 +139,3 @@ func (j *job) recall(t *task) *attempt {
 	}
 	return j.history.last.phaseOf(t.row.Tasks).tasks[t.index].successful()
 }
-
-type outage struct {
-	Node model.NodeID
-	Time sim.Time
-}
-
-func (j *job) outages() []outage { return nil }

@@ -51,7 +51,7 @@ func (j *job) noticeOutages() {
 	if !j.settings.loseOutput || j.uber {
 		return
 	}
-	s, outages := &j.shuffle, j.outages()
+	s, outages := &j.shuffle, j.master.Env.Nodes.Outages()
 	for _, outage := range outages[s.outagesSeen:] {
 		for i := range j.maps.tasks {
 			if a := j.maps.tasks[i].successful(); a != nil && a.node == outage.Node && a.since <= outage.Time && !a.outputLost {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -123,4 +124,28 @@ func checkTargets(texts []string) error {
 		return usageError{err}
 	}
 	return nil
+}
+
+// maxSeeds is far above what narrows an interval usefully.
+const maxSeeds = 1000
+
+// A seedCount is the value of --seeds.
+type seedCount int
+
+func (n *seedCount) String() string { return strconv.Itoa(int(*n)) }
+func (n *seedCount) Type() string   { return "N" }
+
+func (n *seedCount) Set(text string) error {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 || count > maxSeeds {
+		return fmt.Errorf("write a whole number from 1 to %d", maxSeeds)
+	}
+	*n = seedCount(count)
+	return nil
+}
+
+func addSeedsFlag(cmd *cobra.Command) *seedCount {
+	seeds := new(seedCount(1))
+	cmd.Flags().Var(seeds, "seeds", "run each case this often, with heartbeats and arrivals nudged, to tell a difference from chance")
+	return seeds
 }

@@ -26,7 +26,7 @@ type Runner struct {
 	Seeds int
 	// Parallel is how many runs go at once; 0 means one for each core.
 	Parallel int
-	// SummariesOnly drops each Result, whose applications take nearly all the memory.
+	// SummariesOnly drops Result and Repeats, whose applications take nearly all the memory.
 	SummariesOnly bool
 	// Progress, if set, is told how many of a call's runs are done, with fractions. Calls do not overlap.
 	Progress func(done float64, runs int)
@@ -63,6 +63,9 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 		variant.Workload = cmp.Or(variant.Workload, r.Workload)
 		outcome := &outcomes[i]
 		outcome.Name, outcome.Summaries = variant.Name, make([]*results.Summary, seeds)
+		if !r.SummariesOnly {
+			outcome.Repeats = make([][]float64, seeds-1)
+		}
 		resolve := sync.OnceValues(variant.resolve)
 		for repeat := 0; repeat < seeds && ctx.Err() == nil; repeat++ {
 			group.Go(func() error {
@@ -77,6 +80,8 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 					outcome.Summaries[repeat] = new(result.Summary)
 					if repeat == 0 && !r.SummariesOnly {
 						outcome.Result = result
+					} else if !r.SummariesOnly {
+						outcome.Repeats[repeat-1] = result.Durations()
 					}
 				}
 				return nil

@@ -50,18 +50,18 @@ func addUse(p *Page, r *results.Result) {
 
 	queues := busyQueues(s)
 	slices.SortStableFunc(queues, longestWaitFirst)
-	var byQueue []page.Choice
+	var choices []page.Choice
 	for _, q := range first(queues, queuesInMenu) {
 		at := slices.IndexFunc(r.Timeline.Queues, func(series results.QueueSeries) bool { return series.Queue == q.Queue })
 		if at > 0 {
-			byQueue = append(byQueue, page.Choice{Name: q.Queue, Charts: useCharts(s, r.Timeline.Queues[at], s.Resources[0])})
+			choices = append(choices, page.Choice{Name: q.Queue, Charts: useCharts(s, r.Timeline.Queues[at], s.Resources[0])})
 		}
 	}
-	if len(byQueue) > queuesAbreast {
-		p.Picker("Queue, from the longest wait down", byQueue...)
+	if len(choices) > queuesAbreast {
+		p.Picker("Queue, from the longest wait down", choices...)
 		return
 	}
-	for _, choice := range byQueue {
+	for _, choice := range choices {
 		p.Charts(choice.Charts...)
 	}
 }

@@ -97,9 +97,13 @@ func addApps(p *Page, s *results.Summary, waiters []*results.App) {
 		t.Add(a.ID, fmt.Sprintf("%.80s", a.Name), a.Queue, a.User, a.State, submitted, measured(results.Start, a),
 			measured(results.Duration, a), measured(results.Slowdown, a), waitCell(s, a), mainCause(a).String())
 	}
+	addAppTable(p, t, len(waiters))
+}
+
+func addAppTable(p *Page, t page.Table, all int) {
 	p.Heading("Applications")
-	if len(waiters) > reportApps {
-		p.Textf("These are the %s of %s that waited longest. The apps table has them all.", human.Count(reportApps), human.Count(len(waiters)))
+	if all > reportApps {
+		p.Textf("These are the %s of %s that waited longest. The apps table has them all.", human.Count(reportApps), human.Count(all))
 	}
 	p.Table(t)
 }

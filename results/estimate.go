@@ -14,6 +14,8 @@ type Runs struct {
 	Result *Result `json:"-"`
 	// Summaries has one for each seed, starting with Result's.
 	Summaries []*Summary `json:"summaries"`
+	// Repeats has the Durations of each run after the first.
+	Repeats [][]float64 `json:"-"`
 }
 
 // TargetsMet reports whether every target was met under every seed.

@@ -11,6 +11,7 @@ import (
 
 	"yarnsim/internal/outdir"
 	"yarnsim/internal/table"
+	"yarnsim/model"
 )
 
 const summaryFile = "summary.json"
@@ -126,6 +127,9 @@ func readSummary(dir string, s *Summary) error {
 	if _, err := os.Stat(dir); err != nil {
 		return fmt.Errorf("%s: %w", dir, errors.Unwrap(err))
 	}
+	if IsComparison(dir) {
+		return fmt.Errorf("%s holds a comparison; name one of the result folders inside it", dir)
+	}
 	if !IsFolder(dir) {
 		return fmt.Errorf("%s is not a result folder; 'yarnsim run --out DIR' writes one", dir)
 	}
@@ -141,25 +145,35 @@ func readSummary(dir string, s *Summary) error {
 }
 
 func (s *Summary) decode(content []byte) error {
-	// The version comes first, since a newer format need not fit our types.
+	if err := decodeVersioned(content, s); err != nil {
+		return err
+	}
+	return s.check()
+}
+
+func (s *Summary) check() error {
+	if s.FormatVersion < 1 || s.End < 0 || s.End > longestRun || s.Interval != intervalFor(s.End) ||
+		len(s.Resources) < 2 || len(s.Resources) > 2+model.MaxCustomTypes {
+		return errors.New("it is not the summary of one run; 'yarnsim run --out DIR' writes one")
+	}
+	return nil
+}
+
+// decodeVersioned looks at the version first, since a newer format need not fit our types.
+func decodeVersioned(content []byte, into any) error {
 	var head struct {
-		FormatVersion int    `json:"format_version"`
-		Version       string `json:"version"`
+		FormatVersion int `json:"format_version"`
 	}
 	content = bytes.TrimPrefix(content, []byte("\ufeff"))
 	err := json.Unmarshal(content, &head)
 	if err == nil && head.FormatVersion > FormatVersion {
-		return fmt.Errorf("format_version %d, written by yarnsim %s, is newer than the %d that this yarnsim reads; use a newer yarnsim",
-			head.FormatVersion, head.Version, FormatVersion)
+		return fmt.Errorf("format_version %d is newer than the %d that this yarnsim reads; use a newer yarnsim", head.FormatVersion, FormatVersion)
 	}
 	if err == nil {
-		err = json.Unmarshal(content, s)
+		err = json.Unmarshal(content, into)
 	}
 	if err != nil {
 		return fmt.Errorf("it is damaged (%w); run it again with --out", err)
-	}
-	if s.FormatVersion < 1 || s.End < 0 || s.End > longestRun || s.Interval != intervalFor(s.End) || len(s.Resources) < 2 {
-		return errors.New("it is not the summary of one run; 'yarnsim run --out DIR' writes one")
 	}
 	return nil
 }

@@ -3,8 +3,10 @@
 package results
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 
 	"yarnsim/model"
@@ -175,4 +177,12 @@ type NodeSeries struct {
 	Nodes       int64
 	// Utilisation is the share of their memory in use in each interval, or NaN while none of them was active.
 	Utilisation []float64
+}
+
+// LongestWaiter returns the first of the applications that waited longest, or nil if there are none.
+func LongestWaiter(apps []*App) *App {
+	if len(apps) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(apps, func(a, b *App) int { return cmp.Compare(a.Waited(), b.Waited()) })
 }

@@ -1,0 +1,213 @@
+// Package knob finds the value in force of a setting that a wait names, turns it up or down, and
+// writes the change as the XML that Hadoop takes.
+package knob
+
+import (
+	"cmp"
+	"html"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/internal/catalog"
+	"yarnsim/internal/human"
+	"yarnsim/model"
+	"yarnsim/results"
+)
+
+const capacityPrefix = "yarn.scheduler.capacity."
+
+// A Knob is a setting, named as in model.Refusal, and its value.
+type Knob struct{ Setting, Value string }
+
+// A kind is what must be known of a setting to scale it.
+type kind struct {
+	ceiling   float64 // 0 for none
+	whole     bool
+	inherited string // the setting that applies where it is not set, if that is not the catalogue's default
+}
+
+// kinds is by the last word of a setting's name.
+var kinds = map[string]kind{
+	"maximum-am-resource-percent":    {ceiling: 1, inherited: capacityPrefix + "maximum-am-resource-percent"},
+	"maximum-capacity":               {ceiling: 100},
+	"user-limit-factor":              {inherited: capacityPrefix + "user-limit-factor"},
+	"minimum-user-limit-percent":     {ceiling: 100, whole: true, inherited: capacityPrefix + "minimum-user-limit-percent"},
+	"max-parallel-apps":              {whole: true, inherited: capacityPrefix + "max-parallel-apps"},
+	"node-locality-delay":            {whole: true},
+	"rack-locality-additional-delay": {whole: true},
+	"maxAMShare":                     {ceiling: 1, inherited: "queueMaxAMShareDefault"},
+	"queueMaxAMShareDefault":         {ceiling: 1},
+	"maxResources":                   {inherited: "queueMaxResourcesDefault"},
+	"maxRunningApps":                 {whole: true, inherited: "queueMaxAppsDefault"},
+	"queueMaxAppsDefault":            {whole: true},
+	"userMaxAppsDefault":             {whole: true},
+	"node":                           {ceiling: 1}, // locality.threshold.node
+	"rack":                           {ceiling: 1},
+	"locality-delay-node-ms":         {whole: true},
+	"locality-delay-rack-ms":         {whole: true},
+}
+
+func lastWord(setting string) string { return setting[strings.LastIndexAny(setting, ". ")+1:] }
+
+func isProperty(setting string) bool { return strings.HasPrefix(setting, "yarn") }
+
+// Find returns the setting with the value in force, and whether it has one that can be scaled.
+func Find(config model.Config, setting string) (Knob, bool) {
+	inherited := kinds[lastWord(setting)].inherited
+	if strings.HasPrefix(setting, "user ") {
+		inherited = "userMaxAppsDefault"
+	}
+	for _, value := range []string{written(config, setting), written(config, inherited), defaultOf(setting), defaultOf(inherited)} {
+		if value = strings.TrimSpace(value); value != "" {
+			return Knob{setting, value}, amount.MatchString(value) || isSwitch(value)
+		}
+	}
+	return Knob{}, false
+}
+
+func written(config model.Config, setting string) string {
+	if isProperty(setting) {
+		return cmp.Or(config.Capacity[setting].Value, config.Site[setting].Value)
+	}
+	at := config.Allocations
+	for i, step := range elementSteps(setting) {
+		if next := child(at, step); next != nil || i > 0 || step.name != "root" { // the file may leave root out
+			at = next
+		}
+	}
+	if at == nil || setting == "" {
+		return ""
+	}
+	return at.Text
+}
+
+// A step is an element of the Fair scheduler's file, and its name attribute.
+type step struct{ element, name string }
+
+func elementSteps(setting string) (steps []step) {
+	last := lastWord(setting)
+	owner := strings.TrimSpace(strings.TrimSuffix(setting, last))
+	if user, ok := strings.CutPrefix(owner, "user "); ok {
+		steps = append(steps, step{"user", user})
+	} else if owner != "" {
+		for name := range strings.SplitSeq(owner, ".") {
+			steps = append(steps, step{"queue", name})
+		}
+	}
+	return append(steps, step{element: last})
+}
+
+func child(parent *model.Element, s step) *model.Element {
+	if parent == nil {
+		return nil
+	}
+	for _, c := range slices.Backward(parent.Children) {
+		if (c.Name == s.element || c.Name == "pool" && s.element == "queue") && strings.TrimSpace(c.Attributes["name"]) == s.name {
+			return c
+		}
+	}
+	return nil
+}
+
+// defaultOf returns the catalogue's default, if that is a value rather than a description.
+func defaultOf(setting string) string {
+	if !isProperty(setting) {
+		steps := elementSteps(setting)
+		owner := "allocations"
+		if len(steps) > 1 {
+			owner = steps[0].element
+		}
+		setting = owner + "/" + lastWord(setting)
+	}
+	entry, _ := catalog.Lookup(setting)
+	if _, err := strconv.ParseFloat(entry.Default, 64); err != nil && !isSwitch(entry.Default) {
+		return ""
+	}
+	return entry.Default
+}
+
+// AMLimit returns the setting that bounds the ApplicationMasters of a queue, or "" if the scheduler has none.
+func AMLimit(scheduler string, config model.Config, queue string) string {
+	own := map[string]string{"capacity": capacityPrefix + queue + ".maximum-am-resource-percent", "fair": queue + " maxAMShare"}[scheduler]
+	if written(config, own) != "" {
+		return own
+	}
+	return kinds[lastWord(own)].inherited
+}
+
+// amount matches each number of a value such as "10240 mb, 4 vcores", "[memory=2048,vcores=2]" or "50%".
+var amount = regexp.MustCompile(`(?:-|\.|\b)\d+(?:\.\d+)?(\s*%)?`)
+
+func isSwitch(value string) bool {
+	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
+}
+
+// Scaled returns the change that multiplies each of the value's numbers by factor, as far as the
+// setting allows. A switch is turned the other way.
+func (k Knob) Scaled(factor float64) results.Change {
+	of := kinds[lastWord(k.Setting)]
+	_, notBare := model.ParseFloat(k.Value, 64)
+	to := amount.ReplaceAllStringFunc(k.Value, func(text string) string {
+		number, isPercent := strings.CutSuffix(text, "%")
+		old, _ := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		switch {
+		case isPercent:
+			return scaled(old, factor, kind{ceiling: 100}) + "%"
+		case notBare != nil:
+			return scaled(old, factor, kind{whole: true})
+		default:
+			return scaled(old, factor, of)
+		}
+	})
+	if isSwitch(k.Value) {
+		to = strconv.FormatBool(strings.EqualFold(k.Value, "false"))
+	}
+	file, xml := XML(k.Setting, to)
+	return results.Change{Setting: k.Setting, From: k.Value, To: to, Flags: human.Command([]string{"-D", k.Setting + "=" + to}), File: file, XML: xml}
+}
+
+func scaled(old, factor float64, of kind) string {
+	value := old * factor
+	switch {
+	case old < 0 && (factor >= 1 || of.ceiling == 0): // -1 is no limit, which cannot be raised
+		value = old
+	case old < 0:
+		value = of.ceiling * factor
+	case old == 0 && factor > 1: // a closed door opens a little
+		value = factor * cmp.Or(of.ceiling/10, 1)
+	}
+	if of.ceiling > 0 {
+		value = min(value, of.ceiling)
+	}
+	if of.whole {
+		value = math.Ceil(value)
+	}
+	return strconv.FormatFloat(math.Round(value*1e6)/1e6, 'f', -1, 64)
+}
+
+// XML returns the lines that give a setting a value, and the file that they belong in.
+func XML(setting, value string) (file, text string) {
+	escape := html.EscapeString // its five entities are XML's too
+	if isProperty(setting) {
+		if file = "yarn-site.xml"; strings.HasPrefix(setting, capacityPrefix) {
+			file = "capacity-scheduler.xml"
+		}
+		return file, "<property>\n  <name>" + escape(setting) + "</name>\n  <value>" + escape(value) + "</value>\n</property>\n"
+	}
+	steps := elementSteps(setting)
+	if len(steps) > 2 && steps[0] == (step{"queue", "root"}) {
+		steps = steps[1:] // a second element for root would be refused beside other queues
+	}
+	for depth, s := range slices.Backward(steps) {
+		indent := strings.Repeat("  ", depth)
+		if text == "" {
+			text = indent + "<" + s.element + ">" + escape(value) + "</" + s.element + ">\n"
+		} else {
+			text = indent + "<" + s.element + ` name="` + escape(s.name) + "\">\n" + text + indent + "</" + s.element + ">\n"
+		}
+	}
+	return "fair-scheduler.xml", text
+}

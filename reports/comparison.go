@@ -1,0 +1,213 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"yarnsim/internal/human"
+	"yarnsim/internal/page"
+	"yarnsim/results"
+)
+
+// Comparison sets scenarios side by side, and says who gains and who loses against the first.
+func Comparison(c *results.Comparison) *Page {
+	p := comparisonHead(c)
+	addGains(p, c)
+	addComparedAssumptions(p, c)
+	return p
+}
+
+// ComparisonHTML returns the report of a comparison: one file that needs no network.
+func ComparisonHTML(c *results.Comparison) ([]byte, error) {
+	p := comparisonHead(c)
+	addComparisonCharts(p, c)
+	addGains(p, c)
+	addComparedApps(p, c)
+	p.Heading("Inputs")
+	var commands []string
+	for _, runs := range c.Runs {
+		s := runs.Summaries[0]
+		p.Textf("%s: %s", runs.Name, runTitle(s))
+		p.List(inputLines(s)...)
+		if !slices.Contains(commands, s.Inputs.Command) && s.Inputs.Command != "" {
+			commands = append(commands, s.Inputs.Command)
+		}
+	}
+	if len(commands) > 0 {
+		p.Textf("To make it again, with yarnsim %s:", c.Runs[0].Summaries[0].Version)
+	}
+	for _, command := range commands {
+		p.Code(command)
+	}
+	addComparedAssumptions(p, c)
+	addWarnings(p, ComparisonWarnings(c))
+	return p.HTML()
+}
+
+func comparisonHead(c *results.Comparison) *Page {
+	base := &c.Runs[0]
+	p := &Page{Title: list(runNames(c)) + " compared", Subtitle: human.Plural(base.Summaries[0].Totals.Apps, "application")}
+	if len(c.Runs) > 4 {
+		p.Title = human.Plural(len(c.Runs), "scenario") + " compared"
+	}
+	cluster := base.Summaries[0].Cluster
+	if !slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Cluster.MemoryMB != cluster.MemoryMB }) {
+		p.Subtitle += fmt.Sprintf(" on %s (%s)", human.Plural(cluster.Nodes, "node"), human.Memory(cluster.MemoryMB))
+	}
+	p.Findings(comparisonFindings(c)...)
+	p.Heading("Side by side")
+	p.Table(sideBySide(c))
+	if seeds := len(base.Summaries); seeds > 1 {
+		p.Textf("Means of %d seeds, with 95%% intervals. Changes are against %s; (=) is no difference, since the intervals overlap.", seeds, base.Name)
+	} else {
+		p.Textf("Changes are against %s. Each ran once, so a small difference may be chance: 'compare --seeds 5' tells.", base.Name)
+	}
+	return p
+}
+
+func runNames(c *results.Comparison) []string {
+	names := make([]string, len(c.Runs))
+	for i := range c.Runs {
+		names[i] = c.Runs[i].Name
+	}
+	return names
+}
+
+func sideBySide(c *results.Comparison) page.Table {
+	t := page.Table{Columns: []page.Column{{}}}
+	for _, name := range runNames(c) {
+		t.Columns = append(t.Columns, page.Col(name, page.Number))
+	}
+	for _, m := range metrics() {
+		base := c.Runs[0].Estimate(m.of)
+		row, known := []any{m.name, estimateText(base, m.unit)}, base.N
+		for i := range c.Runs[1:] {
+			e := c.Runs[i+1].Estimate(m.of)
+			row, known = append(row, m.against(base, e)), known+e.N
+		}
+		if known > 0 {
+			t.Add(row...)
+		}
+	}
+	for _, target := range acrossRuns(c, targetTexts) {
+		row := []any{target}
+		for i := range c.Runs {
+			row = append(row, verdictCell(&c.Runs[i], target))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func targetTexts(s *results.Summary) (texts []string) {
+	for _, verdict := range s.Targets {
+		texts = append(texts, verdict.Target)
+	}
+	return texts
+}
+
+// verdictCell calls a target met only if it is under every seed.
+func verdictCell(runs *results.Runs, target string) any {
+	var worst *results.Verdict
+	for _, s := range runs.Summaries {
+		if at := slices.Index(targetTexts(s), target); at >= 0 && (worst == nil || worst.Met && !s.Targets[at].Met) {
+			worst = &s.Targets[at]
+		}
+	}
+	if worst == nil {
+		return nil
+	}
+	note := verdictNote(worst.Met)
+	if worst.Value != nil {
+		note.Text += " (" + worst.Measure.Format(*worst.Value) + ")"
+	}
+	return note
+}
+
+func comparisonFindings(c *results.Comparison) []page.Note {
+	var notes []page.Note
+	fewest := math.Inf(1)
+	for i := range c.Runs {
+		runs := &c.Runs[i]
+		fewest = min(fewest, runs.Estimate(incompleteApps.of).Mean)
+		if at := slices.IndexFunc(runs.Summaries, func(s *results.Summary) bool { return s.Stuck }); at >= 0 {
+			notes = append(notes, page.Note{Text: runs.Name + " gets stuck. " + runs.Summaries[at].StuckReason, Tone: page.Bad})
+		} else if n := runs.Summaries[0].Totals.Incomplete(); n > 0 {
+			notes = append(notes, page.Note{Text: fmt.Sprintf("Under %s, %s did not complete, and the durations leave them out.", runs.Name, human.Plural(n, "application")), Tone: page.Bad})
+		}
+	}
+	// One that completes less has not won by being quick with the rest.
+	eligible := slices.DeleteFunc(slices.Clone(c.Runs), func(r results.Runs) bool { return r.Estimate(incompleteApps.of).Mean > fewest })
+	if len(eligible) == 1 {
+		notes = append(notes, page.Note{Text: eligible[0].Name + " completes the most applications.", Tone: page.Good})
+	} else {
+		notes = append(notes, winner(eligible, meanDuration, "mean duration")...)
+		notes = append(notes, winner(eligible, slowStart, "start at the 95th percentile")...)
+		notes = append(notes, winner(eligible, distributionMetric(results.Slowdown, "p95"), "slowdown at the 95th percentile")...)
+	}
+	for _, note := range c.Notes {
+		notes = append(notes, page.Note{Text: note})
+	}
+	return notes
+}
+
+// winner names those that are best by a metric of which less is better, and those that cannot be told from them.
+func winner(runs []results.Runs, m metric, words string) []page.Note {
+	slices.SortStableFunc(runs, func(a, b results.Runs) int { return cmp.Compare(a.Estimate(m.of).Mean, b.Estimate(m.of).Mean) })
+	best := runs[0].Estimate(m.of)
+	if best.N == 0 {
+		return nil
+	}
+	var level, behind []string
+	for i := range runs {
+		if e := runs[i].Estimate(m.of); !e.Differs(best) || m.unit.Format(e.Mean) == m.unit.Format(best.Mean) {
+			level = append(level, runs[i].Name)
+		} else {
+			behind = append(behind, estimateText(e, m.unit)+" for "+runs[i].Name)
+		}
+	}
+	if len(behind) == 0 {
+		return []page.Note{{Text: fmt.Sprintf("There is no difference in %s: %s.", words, estimateText(best, m.unit))}}
+	}
+	return []page.Note{{Tone: page.Good, Text: fmt.Sprintf("The lowest %s is under %s: %s, against %s.", words, list(level), estimateText(best, m.unit), list(behind))}}
+}
+
+// acrossRuns returns each distinct line that the scenarios' summaries have, in order.
+func acrossRuns(c *results.Comparison, lines func(*results.Summary) []string) (all []string) {
+	for _, runs := range c.Runs {
+		for _, line := range lines(runs.Summaries[0]) {
+			if !slices.Contains(all, line) {
+				all = append(all, line)
+			}
+		}
+	}
+	return all
+}
+
+// attributed is acrossRuns, with the scenarios' names before a line that not all of them have.
+func attributed(c *results.Comparison, lines func(*results.Summary) []string) []string {
+	all := acrossRuns(c, lines)
+	for i, line := range all {
+		var names []string
+		for _, runs := range c.Runs {
+			if slices.Contains(lines(runs.Summaries[0]), line) {
+				names = append(names, runs.Name)
+			}
+		}
+		if len(names) < len(c.Runs) {
+			all[i] = list(names) + ": " + line
+		}
+	}
+	return all
+}
+
+// ComparisonWarnings returns the warnings of all the scenarios, each once.
+func ComparisonWarnings(c *results.Comparison) []string {
+	return attributed(c, func(s *results.Summary) []string { return s.Warnings })
+}
+
+func addComparedAssumptions(p *Page, c *results.Comparison) {
+	addAssumptions(p, attributed(c, func(s *results.Summary) []string { return s.Assumptions }))
+}

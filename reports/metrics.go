@@ -1,0 +1,103 @@
+package reports
+
+import (
+	"cmp"
+	"math"
+
+	"yarnsim/internal/human"
+	"yarnsim/internal/page"
+	"yarnsim/results"
+)
+
+// A metric is a figure of a whole run, or NaN where a run has none.
+type metric struct {
+	name   string
+	unit   page.Unit
+	of     func(*results.Summary) float64
+	better int // -1 if less is better, +1 if more is, 0 if neither
+}
+
+var (
+	incompleteApps = metric{"incomplete applications", page.Number, func(s *results.Summary) float64 { return float64(s.Totals.Incomplete()) }, -1}
+	meanDuration   = distributionMetric("duration", "mean")
+	slowStart      = distributionMetric("start", "p95")
+	slowDuration   = distributionMetric("duration", "p95")
+)
+
+func distributionMetric(measure results.Measure, statistic string) metric {
+	m := metric{name: string(measure) + " " + statistic, unit: page.Duration, better: -1}
+	if measure == results.Slowdown {
+		m.unit = page.Ratio
+	}
+	m.of = func(s *results.Summary) float64 {
+		t := &s.Totals
+		d := map[results.Measure]results.Distribution{results.Start: t.Start, results.Duration: t.Duration, results.Slowdown: t.Slowdown}[measure]
+		if d.Count == 0 {
+			return math.NaN()
+		}
+		return map[string]float64{"mean": d.Mean, "p50": d.P50, "p95": d.P95, "p99": d.P99}[statistic]
+	}
+	return m
+}
+
+func metrics() []metric {
+	all := []metric{incompleteApps, meanDuration}
+	for _, measure := range []results.Measure{results.Duration, results.Start, results.Slowdown} {
+		for _, statistic := range []string{"p50", "p95", "p99"} {
+			all = append(all, distributionMetric(measure, statistic))
+		}
+	}
+	return append(all,
+		metric{"last finish", page.Duration, func(s *results.Summary) float64 { return float64(s.End) }, -1},
+		metric{"memory in use", page.Percent, func(s *results.Summary) float64 { return s.Totals.Utilisation[s.Resources[0]] }, 0},
+		metric{"idle while work waited", page.Percent, func(s *results.Summary) float64 { return s.Totals.IdleWhileWaiting }, -1},
+		metric{"fairness (Jain's index)", page.Number, func(s *results.Summary) float64 { return s.Totals.Fairness }, +1},
+		metric{"on a preferred host", page.Percent, func(s *results.Summary) float64 {
+			if share, ok := s.Totals.NodeLocal(); ok {
+				return share
+			}
+			return math.NaN()
+		}, +1},
+		metric{"work lost to preemption", page.Percent, func(s *results.Summary) float64 { return s.Totals.Exits["preempted"].Share }, -1},
+	)
+}
+
+func estimateText(e results.Estimate, unit page.Unit) string {
+	switch {
+	case e.N == 0:
+		return "-"
+	case e.Margin > 0:
+		return unit.Format(e.Mean) + " ±" + unit.Format(e.Margin)
+	default:
+		return unit.Format(e.Mean)
+	}
+}
+
+// against writes a figure, and how it stands to the first scenario's: = where there is no difference.
+func (m metric) against(base, e results.Estimate) page.Note {
+	note := page.Note{Text: estimateText(e, m.unit)}
+	switch {
+	case e.N == 0 || base.N == 0:
+	case !e.Differs(base) || m.unit.Format(e.Mean) == m.unit.Format(base.Mean):
+		note.Text += " (=)"
+	default:
+		note.Tone = map[int]page.Tone{1: page.Good, -1: page.Bad}[m.better*cmp.Compare(e.Mean, base.Mean)]
+		if (m.unit == page.Duration || m.unit == page.Ratio) && base.Mean > 0 {
+			note.Text += " (" + change(base.Mean, e.Mean) + ")"
+		}
+	}
+	return note
+}
+
+func change(before, after float64) string {
+	switch {
+	case before == 0:
+		return "from 0"
+	case after >= 3*before:
+		return "×" + human.Number(after/before)
+	case after >= before:
+		return "+" + human.Percent(after/before-1)
+	default:
+		return "-" + human.Percent(1-after/before)
+	}
+}

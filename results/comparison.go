@@ -1,0 +1,149 @@
+package results
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"yarnsim/internal/table"
+)
+
+const (
+	comparisonFile = "comparison.json"
+	repeatsFile    = "repeats.parquet"
+)
+
+// A Comparison is one workload in several scenarios. The others are measured against the first.
+type Comparison struct {
+	FormatVersion int      `json:"format_version"`
+	Notes         []string `json:"notes"` // what a reader must know to trust it
+	Runs          []Runs   `json:"runs"`
+}
+
+// TargetsMet reports whether every scenario met every target.
+func (c *Comparison) TargetsMet() bool {
+	return !slices.ContainsFunc(c.Runs, func(r Runs) bool { return !r.TargetsMet() })
+}
+
+// Subfolder returns the name of the result folder, inside a comparison's, of the scenario at a position.
+func Subfolder(position int, name string) string {
+	safe := []byte(fmt.Sprintf("%d-%.40s", position+1, name))
+	for i, c := range safe {
+		if letter := c | ' '; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') {
+			safe[i] = '-'
+		}
+	}
+	return string(safe)
+}
+
+type repeatRow struct {
+	run, repeat, app, duration int64 // positions, but for the duration
+}
+
+func repeatFields() []field[repeatRow] {
+	return []field[repeatRow]{
+		wholeField("run", func(row *repeatRow) *int64 { return &row.run }),
+		wholeField("repeat", func(row *repeatRow) *int64 { return &row.repeat }),
+		wholeField("app", func(row *repeatRow) *int64 { return &row.app }),
+		wholeField("duration_ms", func(row *repeatRow) *int64 { return &row.duration }),
+	}
+}
+
+// Write puts the comparison's own files in dir, beside a result folder for each scenario.
+func (c *Comparison) Write(dir string) error {
+	text, err := json.MarshalIndent(c, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, comparisonFile), append(text, '\n'), 0o666); err != nil {
+		return err
+	}
+	return writeTable(filepath.Join(dir, repeatsFile), repeatFields(), func(yield func(*repeatRow)) {
+		for run := range c.Runs {
+			for repeat, durations := range c.Runs[run].Repeats {
+				for app, duration := range durations {
+					if !math.IsNaN(duration) {
+						yield(&repeatRow{int64(run), int64(repeat), int64(app), int64(duration)})
+					}
+				}
+			}
+		}
+	})
+}
+
+// IsComparison reports whether path is a folder with a comparison.json.
+func IsComparison(path string) bool {
+	_, err := os.Stat(filepath.Join(path, comparisonFile))
+	return err == nil
+}
+
+// ReadComparison compares result folders, or loads the one folder of a comparison that was written.
+func ReadComparison(dirs []string) (*Comparison, error) {
+	if len(dirs) == 1 && IsComparison(dirs[0]) {
+		return readWritten(dirs[0])
+	}
+	c := &Comparison{FormatVersion: FormatVersion, Notes: []string{}}
+	for _, dir := range dirs {
+		result, err := Read(dir)
+		if err != nil {
+			return nil, err
+		}
+		c.Runs = append(c.Runs, Runs{Name: filepath.Clean(dir), Result: result, Summaries: []*Summary{&result.Summary}})
+		ours, first := result.Summary.Inputs.Trace, c.Runs[0].Result.Summary.Inputs.Trace
+		ours.Paths, first.Paths = nil, nil
+		if ours.Digest != first.Digest || !slices.Equal(ours.Args(), first.Args()) {
+			c.Notes = append(c.Notes, fmt.Sprintf("%s and %s ran different workloads. Gains and losses cover only the application ids that they share.", dirs[0], dir))
+		}
+	}
+	return c, nil
+}
+
+func readWritten(dir string) (*Comparison, error) {
+	path, c := filepath.Join(dir, comparisonFile), &Comparison{}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := decodeVersioned(content, c); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(c.Runs) == 0 || slices.ContainsFunc(c.Runs, func(r Runs) bool {
+		return len(r.Summaries) == 0 || slices.ContainsFunc(r.Summaries, func(s *Summary) bool { return s == nil || s.check() != nil })
+	}) {
+		return nil, errors.New(path + ": it is damaged; run it again with --out")
+	}
+	for i := range c.Runs {
+		runs := &c.Runs[i]
+		if runs.Result, err = Read(filepath.Join(dir, Subfolder(i, runs.Name))); err != nil {
+			return nil, err
+		}
+		for range runs.Summaries[1:] {
+			runs.Repeats = append(runs.Repeats, slices.Repeat([]float64{math.NaN()}, len(runs.Result.Apps)))
+		}
+	}
+	return c, readTable(filepath.Join(dir, repeatsFile), repeatFields(), len(repeatFields()), func(reader *table.Reader, row *repeatRow) {
+		if !has(c.Runs, row.run) || !has(c.Runs[row.run].Repeats, row.repeat) || !has(c.Runs[row.run].Result.Apps, row.app) {
+			reader.Failf("it does not belong to this %s", comparisonFile)
+			return
+		}
+		c.Runs[row.run].Repeats[row.repeat][row.app] = float64(row.duration)
+	})
+}
+
+func has[T any](items []T, index int64) bool { return index >= 0 && index < int64(len(items)) }
+
+// Judge adds verdicts on more targets. Only the first seed has the applications to judge them by.
+func (c *Comparison) Judge(targets []Target) error {
+	for _, runs := range c.Runs {
+		verdicts, err := runs.Result.Judge(targets)
+		if err != nil {
+			return fmt.Errorf("%s: %w", runs.Name, err)
+		}
+		runs.Summaries[0].Targets = append(runs.Summaries[0].Targets, verdicts...)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package results
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"yarnsim/sim"
+)
+
+// Durations returns the duration of each application, or NaN for one that did not complete.
+func (r *Result) Durations() []float64 {
+	durations := make([]float64, len(r.Apps))
+	for i := range r.Apps {
+		var ok bool
+		if durations[i], ok = Duration.Of(&r.Apps[i]); !ok {
+			durations[i] = math.NaN()
+		}
+	}
+	return durations
+}
+
+// A Shift is how a group of applications fares in one scenario against another.
+type Shift struct {
+	Name string `json:"name"`
+	// Apps counts those that complete in both, under every seed. Before and After are their mean duration.
+	Apps   int      `json:"apps"`
+	Before Estimate `json:"before_ms"`
+	After  Estimate `json:"after_ms"`
+	// Freed complete only after, and Lost only before.
+	Freed int `json:"freed"`
+	Lost  int `json:"lost"`
+}
+
+// The least change in duration that is worth a reader's attention, whatever the intervals say.
+const (
+	leastShare = 0.03
+	leastTime  = float64(sim.Second)
+)
+
+// Gain is the time saved over all the group's applications, or 0 if the change is slight or within chance.
+func (s Shift) Gain() float64 {
+	saved := s.Before.Mean - s.After.Mean
+	if !s.Before.Differs(s.After) || math.Abs(saved) < max(leastTime, leastShare*s.Before.Mean) {
+		return 0
+	}
+	return saved * float64(s.Apps)
+}
+
+// Compare is positive if s is the better news: completing counts first, then time.
+func (s Shift) Compare(other Shift) int {
+	return cmp.Or(cmp.Compare(s.Freed-s.Lost, other.Freed-other.Lost), cmp.Compare(s.Gain(), other.Gain()))
+}
+
+// Shifts compares the applications that two scenarios share, by id, from the best news to the worst.
+// Group names the group of each of before's applications, or returns "" to leave it out.
+func Shifts(before, after *Runs, group func(*App) string) []Shift {
+	inAfter := make(map[string]int, len(after.Result.Apps))
+	for i := range after.Result.Apps {
+		inAfter[after.Result.Apps[i].ID] = i
+	}
+	var shifts []Shift
+	var members [][2][]int // by group: the positions in before and in after
+	groups := map[string]int{}
+	old, now := before.durations(), after.durations()
+	for i := range before.Result.Apps {
+		a := &before.Result.Apps[i]
+		j, shared := inAfter[a.ID]
+		name := group(a)
+		if !shared || a.WarmUp || name == "" {
+			continue
+		}
+		at, known := groups[name]
+		if !known {
+			at, groups[name] = len(shifts), len(shifts)
+			shifts, members = append(shifts, Shift{Name: name}), append(members, [2][]int{})
+		}
+		switch was, is := old.alwaysHas(i), now.alwaysHas(j); {
+		case was && is:
+			members[at] = [2][]int{append(members[at][0], i), append(members[at][1], j)}
+		case is:
+			shifts[at].Freed++
+		case was:
+			shifts[at].Lost++
+		}
+	}
+	for i, m := range members {
+		shifts[i].Apps, shifts[i].Before, shifts[i].After = len(m[0]), old.mean(m[0]), now.mean(m[1])
+	}
+	slices.SortStableFunc(shifts, func(a, b Shift) int { return b.Compare(a) })
+	return shifts
+}
+
+// bySeed holds the Durations under each seed.
+type bySeed [][]float64
+
+func (r *Runs) durations() bySeed { return append(bySeed{r.Result.Durations()}, r.Repeats...) }
+
+func (d bySeed) alwaysHas(app int) bool {
+	return !slices.ContainsFunc(d, func(durations []float64) bool { return math.IsNaN(durations[app]) })
+}
+
+func (d bySeed) mean(apps []int) Estimate {
+	if len(apps) == 0 {
+		return Estimate{}
+	}
+	means := make([]float64, len(d))
+	for seed, durations := range d {
+		for _, app := range apps {
+			means[seed] += durations[app]
+		}
+		means[seed] /= float64(len(apps))
+	}
+	return EstimateOf(means)
+}

@@ -22,7 +22,7 @@ type Master struct {
 
 func newMaster(env *Env, job *Job, c *model.Container, newAttempt func(*Master) Attempt) model.Process {
 	m := &Master{Env: env, Job: job, Container: c, alive: true, unregisterAt: sim.EndOfTime}
-	m.beat.Init(env.Clock, model.MasterStep, uint64(job.ID), job.Timing.Heartbeat, env.EveryHeartbeat, sim.Func(m.heartbeat))
+	m.beat.Init(env.Clock, model.MasterStep, m.rank()+1, job.Timing.Heartbeat, env.EveryHeartbeat, sim.Func(m.heartbeat))
 	m.attempt = newAttempt(m)
 	return (*masterProcess)(m)
 }
@@ -39,10 +39,23 @@ func (m *Master) Wake() { m.beat.Wake() }
 // Beat returns the pulse of the heartbeats, for a framework that counts them or changes their pace.
 func (m *Master) Beat() *sim.Pulse { return &m.beat }
 
-// InitTimer prepares a timer of the framework's own, which ranks among this application's steps.
+// InitTimer prepares a timer of the framework's own, which runs just before a heartbeat of its millisecond.
 func (m *Master) InitTimer(t *sim.Timer, handler sim.Handler) {
-	t.Init(model.MasterStep, uint64(m.Job.ID), handler)
+	t.Init(model.MasterStep, m.rank(), handler)
 }
+
+// After runs a function once, like a timer from InitTimer, if the process is still alive then.
+func (m *Master) After(delay sim.Time, action func()) *sim.Timer {
+	return m.Env.Clock.At(m.Now()+delay, model.MasterStep, m.rank(), func() {
+		if m.alive {
+			action()
+		}
+	})
+}
+
+// rank is that of the application's timers. Its heartbeat has the next: a tie would go to whichever
+// was set first, and so depend on whether the heartbeat had slept.
+func (m *Master) rank() uint64 { return 2 * uint64(m.Job.ID) }
 
 // Start starts a granted container on its node.
 func (m *Master) Start(c *model.Container, process model.Process) {

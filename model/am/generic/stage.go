@@ -74,7 +74,7 @@ func (a *attempt) advance() {
 	}
 	for _, s := range a.ready {
 		if delay := sim.Time(s.rows[0].DelayMs); delay > 0 {
-			m.Env.Clock.At(m.Now()+delay, model.MasterStep, uint64(m.Job.ID), func() { a.begin(s) })
+			m.After(delay, func() { a.begin(s) })
 		} else {
 			a.begin(s)
 		}

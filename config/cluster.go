@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ const (
 	maxNodes       = 1_000_000
 	resourceColumn = "resource."
 )
+
+var labelName = regexp.MustCompile(`^([0-9a-zA-Z][\w-]*)?$`)
 
 var errTooManyNodes = fmt.Errorf("a cluster may have at most %s nodes", human.Count(maxNodes))
 
@@ -83,6 +86,9 @@ func (r *resolver) parseCluster(text []byte) ([]NodeGroup, error) {
 		if len(groups) == maxNodes {
 			rows.Failf("%w", errTooManyNodes)
 		}
+		if name := strings.ToLower(rows.Text(columns("node"))); len(groups) > 0 && slices.Contains([]string{"total", "totals", "grand total", "sum"}, name) {
+			rows.Reject(columns("node"), "that looks like a row of totals: remove it, or give the node another name")
+		}
 		groups = append(groups, readGroup(rows, columns, r.in.Cluster))
 	}
 	return groups, rows.Err()
@@ -106,6 +112,9 @@ func readGroup(rows *table.Reader, columns func(string) int, path string) NodeGr
 		if name, ok := strings.CutPrefix(column, resourceColumn); ok && amount(i, 0) > 0 {
 			if group.Resources == nil {
 				group.Resources = map[string]Count{}
+			}
+			if strings.EqualFold(name, gpuType) { // under a header in capitals
+				name = gpuType
 			}
 			group.Resources[name] = amount(i, 0)
 		}
@@ -175,6 +184,8 @@ func (g NodeGroup) spec(types []string) (model.NodeSpec, error) {
 	switch {
 	case g.Name == "":
 		return node, errors.New("a node has no name; give it one")
+	case !labelName.MatchString(g.Label):
+		return node, fmt.Errorf("node %q has the label %.80q; YARN takes one label, of letters, digits, - and _", g.Name, g.Label)
 	case g.Memory < 1 || g.VCores < 1:
 		return node, fmt.Errorf("node %q needs memory and vcores above 0", g.Name)
 	case largest > math.MaxInt32:

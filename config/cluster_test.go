@@ -58,17 +58,19 @@ func TestFlagsAndSettingsCompleteAClusterFile(t *testing.T) {
 func TestBadClusterFiles(t *testing.T) {
 	const header = "node,memory_mb,vcores,count\n"
 	for text, want := range map[string]string{
-		header:                                 "has no nodes",
-		header + "a,1024,1,1\na,1024,1,1\n":    `nodes:3: node "a" is listed twice`,
-		header + "a,64GB,1,1\n":                `line 2: memory_mb is "64GB"`,
-		header + "a,0,1,1\n":                   "nodes:2: node \"a\" needs memory",
-		header + "a,68719476736,1,1\n":         "memory is in MiB",
-		header + "a,1024,1,1000000000000000\n": "at most 1,000,000 nodes",
-		"node,vcores\na,1\n":                   "no column memory_mb",
-		`{"nodes": null}`:                      "has no nodes",
-		`{"apps": null}`:                       "lists no nodes in a form",
-		`{"nodes": [{"node": 3}]}`:             "cannot be a JSON number",
-		"<apps/>":                              "not the ResourceManager's nodes answer",
+		header:                                        "has no nodes",
+		header + "a,1024,1,1\na,1024,1,1\n":           `nodes:3: node "a" is listed twice`,
+		header + "a,64GB,1,1\n":                       `line 2: memory_mb is "64GB"`,
+		header + "a,0,1,1\n":                          "nodes:2: node \"a\" needs memory",
+		header + "a,68719476736,1,1\n":                "memory is in MiB",
+		header + "a,1024,1,1000000000000000\n":        "at most 1,000,000 nodes",
+		"node,vcores\na,1\n":                          "no column memory_mb",
+		header + "a,1024,1,2\nTotal,1024,1,2\n":       "looks like a row of totals",
+		"node,memory_mb,vcores,label\na,1024,1,x y\n": "YARN takes one label",
+		`{"nodes": null}`:                             "has no nodes",
+		`{"apps": null}`:                              "lists no nodes in a form",
+		`{"nodes": [{"node": 3}]}`:                    "cannot be a JSON number",
+		"<apps/>":                                     "not the ResourceManager's nodes answer",
 	} {
 		inFolder(t, "nodes", text)
 		_, err := Inputs{Cluster: "nodes"}.Resolve(nil)

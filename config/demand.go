@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"yarnsim/internal/sparkconf"
 	"yarnsim/traces"
 )
 
@@ -53,7 +54,7 @@ func measure(workload *traces.Workload, stepMB int64) demand {
 			for _, amount := range tasks.Resources {
 				each[amount.Type] = float64(amount.Value)
 			}
-			d.add(tasks.Label, each, float64(tasks.Count)*float64(tasks.DurationMs))
+			d.add(tasks.Label, each, float64(tasks.Count)*float64(tasks.DurationMs)/slots(app, tasks))
 			if app.Type == traces.Gang || app.Type == traces.Service {
 				together[tasks.Label] = together[tasks.Label].plus(each, float64(tasks.Count))
 			}
@@ -82,6 +83,14 @@ func measure(workload *traces.Workload, stepMB int64) demand {
 	d.apps, d.queues, d.hosts = len(workload.Apps), slices.Sorted(maps.Keys(masters)), slices.Sorted(maps.Keys(hosts))
 	d.types = slices.DeleteFunc(slices.Sorted(maps.Keys(d.largest)), func(name string) bool { return name == memoryType || name == vcoresType })
 	return d
+}
+
+// slots returns how many tasks share one container at a time.
+func slots(app traces.App, tasks traces.Tasks) float64 {
+	if app.Type != traces.Spark {
+		return 1
+	}
+	return float64(max(int(tasks.VCores)/sparkconf.FromMap(app.Conf).Int("spark.task.cpus", 1, 1), 1))
 }
 
 // shortestRun estimates an application's length on an empty cluster, as if its stages ran one after another.

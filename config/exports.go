@@ -1,8 +1,6 @@
 package config
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
@@ -42,40 +40,6 @@ func (f *folder) countExported() (count int) {
 		count += len(definitions)
 	}
 	return count
-}
-
-// parseDocument reads JSON as the YAML that it nearly is, which gives each value a line.
-func parseDocument(path string, text []byte) (*yaml.Node, error) {
-	if start := bytes.TrimSpace(text); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
-		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-			return nil, refusal(placeOf(path, text, syntax.Offset), "not valid JSON: %v", syntax)
-		}
-		// JSON may indent with tabs and escape a slash; YAML may not.
-		text = []byte(strings.NewReplacer("\t", " ", `\\`, `\\`, `\/`, "/").Replace(string(text)))
-	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, yamlError(path, err)
-	}
-	return &document, nil
-}
-
-// placeOf returns the line of a file that a byte is on.
-func placeOf(path string, text []byte, offset int64) model.Source {
-	return model.Source{File: path, Line: 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))}
-}
-
-// field follows keys down through mappings, whatever their case. A missing one gives an empty node.
-func field(node *yaml.Node, keys ...string) *yaml.Node {
-	if len(keys) == 0 {
-		return node
-	}
-	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		if strings.EqualFold(node.Content[i].Value, keys[0]) {
-			return field(node.Content[i+1], keys[1:]...)
-		}
-	}
-	return &yaml.Node{}
 }
 
 // visit finds each manager's shape at any depth, since their APIs and tools wrap it in different ways.

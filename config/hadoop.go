@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,14 +133,19 @@ func (r *resolver) chooseTypes(groups []NodeGroup) error {
 	}
 	slices.Sort(used)
 	for _, name := range slices.Compact(used) {
-		if !slices.Contains(r.types, name) {
+		if len(r.types) > model.MaxCustomTypes {
+			break
+		}
+		if i := slices.IndexFunc(r.types, func(other string) bool { return strings.EqualFold(name, other) }); i >= 0 && r.types[i] != name {
+			return fmt.Errorf("the resource types %q and %q differ only in case; spell it one way in the configuration, the nodes and the trace", r.types[i], name)
+		} else if i < 0 {
 			r.types = append(r.types, name)
 			r.assume("%s lists %s", resourceTypesKey, name)
 		}
 	}
 	if len(r.types) > model.MaxCustomTypes {
-		return refusal(r.site[resourceTypesKey].Source, "the configuration, the nodes and the trace have %d custom resource types (%.200s); yarnsim takes at most %d",
-			len(r.types), strings.Join(r.types, ", "), model.MaxCustomTypes)
+		return refusal(r.site[resourceTypesKey].Source, "the configuration, the nodes and the trace have too many custom resource types (%.200s); yarnsim takes at most %d",
+			strings.Join(r.types, ", "), model.MaxCustomTypes)
 	}
 	return nil
 }

@@ -113,7 +113,7 @@ func TestTheFairFileIsFoundByItsName(t *testing.T) {
 func TestManagersExports(t *testing.T) {
 	const key = capacityPrefix + "maximum-applications"
 	for name, text := range map[string]string{
-		"rest.json":      `{"property": [{"name": "KEY", "value": "7"}]}`,
+		"rest.json":      `{"property": [{"name": "KEY", "value": "7", "note": "\ud83d\ude00"}]}`,
 		"ambari.json":    `{"items": [{"type": "capacity-scheduler", "properties": {"KEY": 7}}]}`,
 		"blueprint.json": `{"configurations": [{"capacity-scheduler": {"properties": {"KEY": "7"}}}]}`,
 		"emr.json":       "[{\n\t\"Classification\": \"capacity-scheduler\", \"Properties\": {\"KEY\": \"7\"}}]",

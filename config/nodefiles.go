@@ -108,7 +108,9 @@ type restResource struct {
 
 func (r *resolver) runningNodes(answer restNodes) []NodeGroup {
 	listed := len(answer.Node)
-	running := slices.DeleteFunc(answer.Node, func(node restNode) bool { return node.State != "RUNNING" && node.State != "" })
+	running := slices.DeleteFunc(answer.Node, func(node restNode) bool {
+		return node.State != "" && !strings.EqualFold(strings.TrimSpace(node.State), "RUNNING")
+	})
 	if len(running) < listed {
 		r.warn(model.Source{File: r.in.Cluster}, "", "left out %s not in the state RUNNING", human.Plural(listed-len(running), "node"))
 	}

@@ -101,6 +101,8 @@ func (r *resolver) chooseScheduler() error {
 	switch {
 	case strings.HasPrefix(r.in.Scheduler, commandPrefix) && !r.in.AllowCommand:
 		return errCommand
+	case slices.Contains([]string{fifoScheduler, capacityScheduler, fairScheduler}, strings.ToLower(r.in.Scheduler)):
+		r.Scheduler = strings.ToLower(r.in.Scheduler)
 	case r.in.Scheduler != "":
 		r.Scheduler = r.in.Scheduler
 	case name == "FifoScheduler" || name == "CapacityScheduler" || name == "FairScheduler":

@@ -2,11 +2,9 @@ package config
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -162,19 +160,4 @@ func typeOfKey(path string, key *yaml.Node, owner reflect.Type) (reflect.Type, e
 		fix = "did you mean " + nearest + "?"
 	}
 	return nil, refusal(model.Source{File: path, Line: key.Line}, "unknown key %.80q; %s", key.Value, fix)
-}
-
-var yamlPlace = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
-
-// yamlError moves the line number out of the library's message, to where every refusal has it.
-func yamlError(path string, err error) error {
-	message, prefix := err.Error(), ""
-	if several, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message = several.Errors[0]
-	} else if strings.HasPrefix(message, "yaml: ") {
-		prefix = "not valid YAML: "
-	}
-	place := yamlPlace.FindStringSubmatch(message)
-	line, _ := strconv.Atoi(place[1]) // 0 if it names none
-	return refusal(model.Source{File: path, Line: line}, "%s%s", prefix, message[len(place[0]):])
 }

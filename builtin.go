@@ -4,5 +4,6 @@ package yarnsim
 import (
 	_ "yarnsim/model/am/generic"
 	_ "yarnsim/model/am/mapreduce"
+	_ "yarnsim/schedulers/fair"
 	_ "yarnsim/schedulers/fifo"
 )

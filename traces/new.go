@@ -12,7 +12,7 @@ import (
 
 // The limits of a trace.
 const (
-	maxRows     = 50_000_000
+	maxRows     = 20_000_000
 	maxAppTasks = 10_000_000
 	maxTasks    = 10_000_000_000
 	maxAmount   = 1_000_000_000 // of megabytes, vcores or any other resource

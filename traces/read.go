@@ -42,16 +42,17 @@ type reader struct {
 	taskCells   []boundColumn[Tasks]
 	id, version int
 
-	apps  []App
+	apps  []*App
 	given []uint32 // for each application, a bit for each of appColumns that one of its rows has filled
 	index map[string]int32
 	rows  []rowOrigin
 	words map[string]string
 	lists map[string][]string
 
-	current  int32 // the application of this row
-	repeated bool  // an earlier row of it has filled the cell being read
-	filled   bool  // the cell being read held a value, not a word for none such as NA
+	pending  []Tasks // the latest rows, which are all of the current application
+	current  int32   // the application of this row
+	repeated bool    // an earlier row of it has filled the cell being read
+	filled   bool    // the cell being read held a value, not a word for none such as NA
 }
 
 type boundColumn[T any] struct {
@@ -81,6 +82,9 @@ func read(name string, rows *table.Reader) (*Workload, []string, error) {
 	}
 	if len(r.apps) == 0 {
 		return nil, nil, fmt.Errorf("%s: it has no rows; add one for each group of tasks", name)
+	}
+	if id := r.apps[r.current].ID; len(r.apps) > 1 && slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(id)) {
+		warnings = append(warnings, fmt.Sprintf("%s: %s: %q is read as an application; remove the row if it holds sums", name, r.Place(r.Position()), id))
 	}
 	w, err := r.workload()
 	if f, ok := errors.AsType[*fault](err); ok {
@@ -130,7 +134,7 @@ func (r *reader) readRow() {
 	if version, ok := r.Int(r.version); ok && version > formatVersion {
 		r.Failf("format_version is %d, and this yarnsim reads traces up to version %d; use a newer yarnsim", version, formatVersion)
 	}
-	if len(r.rows) == maxRows {
+	if max(int64(len(r.rows))+1, r.Declared()) > maxRows {
 		r.Failf("a trace may have at most %s rows; split it, or merge identical tasks with count", human.Count(maxRows))
 	}
 	app := r.findApp()
@@ -146,8 +150,8 @@ func (r *reader) readRow() {
 
 	const unset = -1
 	r.repeated = false
-	app.Tasks = append(app.Tasks, Tasks{Count: 1, DurationMs: unset})
-	tasks := &app.Tasks[len(app.Tasks)-1]
+	r.pending = append(r.pending, Tasks{Count: 1, DurationMs: unset})
+	tasks := &r.pending[len(r.pending)-1]
 	for i := range r.taskCells {
 		if c := &r.taskCells[i]; !r.Empty(c.cell) {
 			c.read(r, c.cell, tasks)
@@ -165,36 +169,37 @@ func (r *reader) findApp() *App {
 		r.Failf("app_id is empty; every row names its application")
 	}
 	if len(r.apps) > 0 && r.apps[r.current].ID == id {
-		return &r.apps[r.current]
+		return r.apps[r.current]
 	}
-	if len(r.apps) > 0 {
-		r.dropSpareRows()
-	}
+	r.flush()
 	var known bool
 	if r.current, known = r.index[id]; !known {
 		id = strings.Clone(id)
 		r.current = int32(len(r.apps))
 		r.index[id] = r.current
-		r.apps, r.given = append(r.apps, App{ID: id}), append(r.given, 0)
+		r.apps, r.given = append(r.apps, &App{ID: id}), append(r.given, 0)
 	}
-	return &r.apps[r.current]
+	return r.apps[r.current]
 }
 
-// dropSpareRows frees what append has kept in reserve for an application whose rows came together.
-func (r *reader) dropSpareRows() {
-	tasks := &r.apps[r.current].Tasks
-	if n := len(*tasks); n < cap(*tasks) && int(r.current) == len(r.apps)-1 && r.rows[len(r.rows)-n].app == r.current {
-		*tasks = append(make([]Tasks, 0, n), *tasks...)
+// flush hands the pending rows over at once, so that an application whose rows came together has no spare room.
+func (r *reader) flush() {
+	if len(r.pending) > 0 {
+		app := r.apps[r.current]
+		app.Tasks, r.pending = append(app.Tasks, r.pending...), r.pending[:0]
 	}
 }
 
 func (r *reader) workload() (*Workload, error) {
-	for i, given := range r.given {
-		if given&submitBit == 0 {
-			return nil, faultf(r.apps, i, 0, "submit_ms is empty; fill it in one of its rows")
+	r.flush()
+	apps := make([]App, len(r.apps))
+	for i, app := range r.apps {
+		if apps[i] = *app; r.given[i]&submitBit == 0 {
+			return nil, faultf(apps, i, 0, "submit_ms is empty; fill it in one of its rows")
 		}
 	}
-	return New(r.apps)
+	r.apps, r.index = nil, nil
+	return New(apps)
 }
 
 // place words where the given row of an application is in the file.

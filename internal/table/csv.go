@@ -18,7 +18,11 @@ import (
 // headerLines is how far down a file its header may be, under a title or comments.
 const headerLines = 20
 
+// maxLine keeps a file without line ends, or a quotation mark that is never closed, from filling the memory.
+const maxLine = 16 << 20
+
 type csvSource struct {
+	budget  io.LimitedReader // of the line being read
 	records *csv.Reader
 	header  []string
 	skipped int64 // lines above the header
@@ -43,16 +47,20 @@ func (r *Reader) openCSV(in io.Reader, required []string) error {
 		return errors.New("its lines end in a bare carriage return, as on a classic Mac; save it as CSV UTF-8")
 	}
 	offset, delimiter := findHeader(head, required)
-	s := &csvSource{records: csv.NewReader(text), skipped: int64(bytes.Count(head[:offset], []byte("\n")))}
+	s := &csvSource{budget: io.LimitedReader{R: text}, skipped: int64(bytes.Count(head[:offset], []byte("\n")))}
 	if _, err := text.Discard(offset); err != nil {
 		return err
 	}
+	s.records = csv.NewReader(&s.budget)
 	s.records.Comma = delimiter
 	s.records.FieldsPerRecord = -1
 	s.records.ReuseRecord = true
 	s.records.TrimLeadingSpace = delimiter != '\t'
 
 	r.unit, r.source, r.decimalComma = "line", s, delimiter == ';'
+	if s.header = r.columns; s.header != nil {
+		return nil
+	}
 	header, err := s.read()
 	if err == io.EOF {
 		return errors.New("it is empty; a table starts with a line that names its columns")
@@ -92,7 +100,12 @@ func findHeader(head []byte, required []string) (offset int, delimiter rune) {
 // read returns the trimmed cells of the next line that has any.
 func (s *csvSource) read() ([]string, error) {
 	for {
+		s.budget.N = maxLine
 		record, err := s.records.Read()
+		if s.budget.N == 0 {
+			s.line++
+			return nil, fmt.Errorf("it is longer than the limit of %d MiB; end each row with a line end, and close every quotation mark", maxLine>>20)
+		}
 		if err != nil {
 			if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
 				s.line = s.skipped + int64(syntax.StartLine)

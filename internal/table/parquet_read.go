@@ -81,7 +81,7 @@ func (r *Reader) openParquet(in, buffered io.Reader) (err error) {
 			s.leaves = append(s.leaves, l)
 		}
 	}
-	r.unit, r.source = "row", s
+	r.unit, r.source, r.declared = "row", s, s.total
 	return nil
 }
 

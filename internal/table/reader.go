@@ -26,6 +26,7 @@ type Reader struct {
 	name     string
 	unit     string // what position counts: "line" or "row"
 	position int64
+	declared int64
 	columns  []string
 	source   source
 	row      []cell
@@ -53,12 +54,21 @@ func Open(path string, required ...string) (*Reader, error) {
 // NewReader is Open for a stream; name is what errors call it.
 // Parquet that does not come from a regular file is held in memory.
 func NewReader(name string, in io.Reader, required ...string) (*Reader, error) {
-	r := &Reader{name: name}
+	return open(&Reader{name: name}, in, required)
+}
+
+// NewBareReader is NewReader for CSV without a header, which has the given columns.
+func NewBareReader(name string, in io.Reader, columns ...string) (*Reader, error) {
+	return open(&Reader{name: name, columns: columns}, in, nil)
+}
+
+func open(r *Reader, in io.Reader, required []string) (*Reader, error) {
 	buffered := bufio.NewReaderSize(in, 64<<10)
 	head, err := buffered.Peek(len(parquetMagic))
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 	case IsParquet(head):
+		r.columns = nil
 		err = r.openParquet(in, buffered)
 	default:
 		err = r.openCSV(buffered, required)
@@ -67,7 +77,7 @@ func NewReader(name string, in io.Reader, required ...string) (*Reader, error) {
 		err = r.checkColumns(required)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", r.name, err)
 	}
 	r.row = make([]cell, len(r.columns))
 	return r, nil
@@ -142,6 +152,9 @@ func (r *Reader) Next() bool {
 
 // Position returns the number of the current line (CSV) or row (Parquet), from 1.
 func (r *Reader) Position() int64 { return r.position }
+
+// Declared returns how many rows the file says that it has, which is 0 for CSV.
+func (r *Reader) Declared() int64 { return r.declared }
 
 // Place words a position: "line 7" or "row 6".
 func (r *Reader) Place(position int64) string { return fmt.Sprintf("%s %d", r.unit, position) }

@@ -4,7 +4,6 @@ package native
 
 import (
 	"bytes"
-	"errors"
 	"flag"
 	"io"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"yarnsim/internal/table"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
+	"yarnsim/traces/internal/foreign"
 )
 
 // Format returns the format. It takes any Parquet file, so it must be offered files last.
@@ -32,7 +32,8 @@ func hasColumn(head []byte) bool {
 			return true
 		}
 	}
-	return false
+	// A table that cannot even be opened gets a message that says why.
+	return bytes.Contains(head[:min(len(head), 200)], []byte("submit_ms"))
 }
 
 // IsFile reports whether the file at path is meant as a trace, and is not compressed.
@@ -51,7 +52,7 @@ func read(file *importer.File, out *importer.Output) error {
 		// The importer names the file in each message.
 		w, warnings, err := traces.Read("", content)
 		if err != nil {
-			return errors.New(strings.TrimPrefix(err.Error(), ": "))
+			return foreign.WithoutName(err)
 		}
 		for _, warning := range warnings {
 			out.Warnf("%s", strings.TrimPrefix(warning, ": "))

@@ -3,6 +3,7 @@
 package swim
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -45,8 +46,8 @@ func recognize(_ *importer.File, head []byte) bool {
 
 // A job is a line of the file. Sizes are in bytes.
 type job struct {
-	name                            string
-	submitS, input, shuffle, output float64
+	name                                  string
+	submitS, gapS, input, shuffle, output float64
 }
 
 func parse(line string) (job, error) {
@@ -62,11 +63,13 @@ func parse(line string) (job, error) {
 	if slices.Min(n) < 0 {
 		return job{}, fmt.Errorf("%v is negative; times and bytes start at 0", slices.Min(n))
 	}
-	return job{strings.TrimSpace(fields[0]), n[0], n[2], n[3], n[4]}, nil
+	return job{strings.TrimSpace(fields[0]), n[0], n[1], n[2], n[3], n[4]}, nil
 }
 
 func (m model) read(file *importer.File, out *importer.Output) error {
 	seen, cut := map[string]bool{}, 0
+	var lastS float64
+	var outOfStep string
 	err := foreign.Lines(file, func(line string) error {
 		if foreign.IsComment(line) {
 			return nil
@@ -78,7 +81,10 @@ func (m model) read(file *importer.File, out *importer.Output) error {
 		if seen[j.name] {
 			return fmt.Errorf("job %.80q comes twice; give each job its own name", j.name)
 		}
-		seen[j.name] = true
+		if len(seen) > 0 && math.Abs(lastS+j.gapS-j.submitS) > 1 {
+			outOfStep = cmp.Or(outOfStep, j.name)
+		}
+		seen[j.name], lastS = true, j.submitS
 		tasks := m.tasks(j)
 		if max(tasks[0].DurationMs, tasks[1].DurationMs) == *m.longestMs {
 			cut++
@@ -89,6 +95,9 @@ func (m model) read(file *importer.File, out *importer.Output) error {
 			Work:       importer.Basis{Trust: importer.Estimated, Note: "tasks and their times from bytes"},
 		})
 	})
+	if outOfStep != "" {
+		out.Warnf("at %.80q the gaps stop adding up to the submit times, which are the ones used", outOfStep)
+	}
 	if cut > 0 {
 		out.Warnf("the tasks of %s are cut to %s (--swim-longest-task)", human.Plural(cut, "job"), human.Duration(*m.longestMs))
 	}

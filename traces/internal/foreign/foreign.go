@@ -180,7 +180,15 @@ func (n Number) Whole() int64 { return Whole(float64(n)) }
 // Amount returns the number as a count or a size.
 func (n Number) Amount() int32 { return Amount(float64(n)) }
 
-// Table calls read with the file's rows. The importer names the file in messages, so Table does not.
+// WithoutName tidies the error of a table that was given no name, because the importer adds the file's.
+func WithoutName(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), ": "))
+}
+
+// Table calls read with the file's rows.
 func Table(file *importer.File, read func(rows *table.Reader), required ...string) error {
 	err := file.ReadAt(func(content *io.SectionReader) error {
 		rows, err := table.NewReader("", content, required...)
@@ -190,10 +198,7 @@ func Table(file *importer.File, read func(rows *table.Reader), required ...strin
 		read(rows)
 		return rows.Err()
 	})
-	if err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), ": "))
-	}
-	return nil
+	return WithoutName(err)
 }
 
 // HasColumns reports whether the file is Parquet with these columns.

@@ -1,0 +1,50 @@
+package generate
+
+import (
+	"math"
+	"strconv"
+	"testing"
+
+	"yarnsim/traces"
+)
+
+func TestAWorkloadMeetsItsOptions(t *testing.T) {
+	for _, arrivals := range []string{"poisson", "bursty", "even"} {
+		o := Defaults()
+		o.Nodes, o.Arrivals, o.DailySwing, o.PeakMs = 200, arrivals, 0.5, dayMs/4
+		w, err := o.Workload(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var containers, work, morning, mapReduce, largest float64
+		for _, app := range w.Apps {
+			own := float64(app.TaskCount())
+			if app.Type == traces.Spark {
+				own, _ = strconv.ParseFloat(app.Conf["spark.executor.instances"], 64)
+			} else if app.Type == traces.MapReduce {
+				mapReduce++
+			}
+			if app.SubmitMs < dayMs/2 {
+				morning++
+			}
+			containers, work, largest = containers+own+1, work+app.MemoryTime(), max(largest, own)
+		}
+		apps := float64(len(w.Apps))
+		for _, c := range []struct {
+			what             string
+			got, want, slack float64
+		}{
+			{"containers", containers, 860_000, 0.001},
+			{"utilization", work / (200 * 65536 * dayMs), 0.7, 0.001},
+			{"share of the half day around the peak", morning / apps, 0.5 + 0.5/math.Pi, 0.08},
+			{"share of MapReduce", mapReduce / apps, 0.5, 0.05},
+		} {
+			if math.Abs(c.got/c.want-1) > c.slack {
+				t.Errorf("%s: %s is %v, want %v", arrivals, c.what, c.got, c.want)
+			}
+		}
+		if largest < 30*containers/apps {
+			t.Errorf("%s: the largest application has only %v containers", arrivals, largest)
+		}
+	}
+}

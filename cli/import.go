@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"yarnsim/internal/human"
 	"yarnsim/internal/livecluster"
 	"yarnsim/internal/plain"
-	"yarnsim/internal/table"
 	"yarnsim/traces"
 	"yarnsim/traces/formats"
 	"yarnsim/traces/importer"
@@ -60,8 +58,10 @@ From elsewhere: SWIM, SLS, SYNTH, Rumen, DynoYARN, SWF, Alibaba 2017 and 2018, t
 }
 
 func (f *importFlags) run(cmd *cobra.Command, args []string) error {
-	if err := f.checkOut(args); err != nil {
-		return err
+	if f.out != "" {
+		if err := checkTraceOut(f.out, args); err != nil {
+			return err
+		}
 	}
 	paths := slices.DeleteFunc(slices.Clone(args), livecluster.IsAddress)
 	var replies []importer.Reply
@@ -77,7 +77,7 @@ func (f *importFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		replies = append(replies, live.Apps)
-		printImportWarnings(cmd, live.Warnings)
+		printWarnings(cmd, live.Warnings)
 	}
 
 	progress, done := readingProgress(cmd)
@@ -87,7 +87,7 @@ func (f *importFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	printImportWarnings(cmd, result.Messages())
+	printWarnings(cmd, result.Messages())
 	stdout := cmd.OutOrStdout()
 	if err := result.WriteSummary(stdout); err != nil {
 		return err
@@ -122,30 +122,5 @@ func (f *importFlags) write(stdout io.Writer, workload *traces.Workload, live *l
 	}
 	replay := human.Command([]string{"yarnsim", "run", cmp.Or(f.out, "TRACE"), "--scenario", filepath.Join(dir, livecluster.ScenarioFile)})
 	fmt.Fprintf(stdout, "Wrote the nodes and settings to %s. To replay:\n  %s\n", plain.Text(dir), plain.Text(replay))
-	return nil
-}
-
-func printImportWarnings(cmd *cobra.Command, warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", plain.Text(warning))
-	}
-}
-
-// checkOut refuses a wrong --out before the long part begins.
-func (f *importFlags) checkOut(paths []string) error {
-	if f.out == "" {
-		return nil
-	}
-	if _, err := table.FormatOf(f.out); err != nil {
-		return usageError{err}
-	}
-	out, err := os.Stat(f.out)
-	isOut := func(path string) bool {
-		in, err := os.Stat(path)
-		return err == nil && os.SameFile(in, out)
-	}
-	if err == nil && slices.ContainsFunc(paths, isOut) {
-		return usagef("%s is both read and written; give --out another name", f.out)
-	}
 	return nil
 }

@@ -244,7 +244,8 @@ func (r *Result) join(parts []sourced) (traces.App, error) {
 	if app.Recorded != nil {
 		app.Recorded.Estimated = best.Work.Trust <= Estimated || best.Recorded != nil && best.Recorded.Estimated
 	}
-	if err := check(app); err != nil {
+	// One application with absurd values must not cost the others.
+	if err := app.Check(); err != nil {
 		return app, err
 	}
 	r.Submissions = tally(r.Submissions, first.format.Name, first.Submission, 1)
@@ -253,16 +254,6 @@ func (r *Result) join(parts []sourced) (traces.App, error) {
 		r.Warnings = append(r.Warnings, app.ID+": "+warning)
 	}
 	return app, nil
-}
-
-// check tries an application on its own, so that one with absurd values does not cost the others.
-func check(app traces.App) error {
-	if len(app.AfterApps) > 0 || app.ParentApp != "" {
-		app.AfterApps, app.ParentApp, app.KilledMs = nil, "", nil
-	}
-	app.Tasks = slices.Clone(app.Tasks)
-	_, err := traces.New([]traces.App{app})
-	return err
 }
 
 func fillSubmission(app, from *traces.App) {

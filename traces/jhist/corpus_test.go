@@ -65,7 +65,7 @@ func TestCorpusMatchesItsFacts(t *testing.T) {
 func TestARenamedConfigurationFindsItsJob(t *testing.T) {
 	result := importtest.Corpus(t, Format, "traces/jhist/pi-2018_conf.xml", "traces/jhist/pi-2018.jhist")
 	app := result.Workload.Apps[0]
-	if result.Work[0].Note != "task times and sizes" || app.AMMemoryMB != 1536 || len(app.Conf) != 0 ||
+	if result.Work[0].Note != "task times and sizes" || app.AMMemoryMB != 1536 || app.Conf["mapreduce.job.reduce.slowstart.completedmaps"] != "" ||
 		importtest.Rows(app) != "map 1x2097ms 1024MB; reduce 1x2211ms 1024MB" {
 		t.Errorf("got %+v from %+v", app, result.Work)
 	}

@@ -150,7 +150,8 @@ func TestTheConfigurationGivesSizesAndSettings(t *testing.T) {
 	app := result.Workload.Apps[0]
 	first, last := app.Tasks[0], app.Tasks[len(app.Tasks)-1]
 	got := fmt.Sprint([]any{first.MemoryMB, first.Resources, first.Hosts, last.MemoryMB, last.VCores, last.Label, app.AMMemoryMB, *app.Priority, app.Conf})
-	if want := "[2560 [{yarn.io/gpu 1}] [a b] 3000 2 ssd 512 4 map[mapreduce.job.reduce.slowstart.completedmaps:0.8]]"; got != want {
+	if want := "[2560 [{yarn.io/gpu 1}] [a b] 3000 2 ssd 512 4 map[mapreduce.job.reduce.slowstart.completedmaps:0.8 " +
+		"mapreduce.map.speculative:false mapreduce.reduce.speculative:false]]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"yarnsim/traces"
@@ -29,8 +30,10 @@ func (j *job) part(c conf) importer.Part {
 			part.KilledMs = new(j.finishMs)
 		}
 	}
+	rmreport.StopSpeculation(part.Conf)
 	if j.uber {
 		part.Conf["mapreduce.job.ubertask.enable"] = "true"
+		part.Conf["mapreduce.job.ubertask.maxmaps"] = strconv.FormatInt(max(j.maps.planned, int64(len(j.maps.attempts))), 10)
 	}
 	lastMapMs, mapsDone := j.maps.lastSuccess()
 	_, reducesDone := j.reduces.lastSuccess()

@@ -81,10 +81,19 @@ func (r *Report) Part() importer.Part {
 		part.KilledMs = new(r.FinishedMs)
 	}
 	r.estimate(&part)
+	if part.Type == traces.MapReduce {
+		part.Conf = map[string]string{}
+		StopSpeculation(part.Conf)
+	}
 	for i := range part.Tasks {
 		part.Tasks[i].Label = r.Partition()
 	}
 	return part
+}
+
+// StopSpeculation sets up a MapReduce job whose recorded work holds its speculative attempts already.
+func StopSpeculation(conf map[string]string) {
+	conf["mapreduce.map.speculative"], conf["mapreduce.reduce.speculative"] = "false", "false"
 }
 
 // Partition returns the label that the application asked for, without the placeholders that stand for none.

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"yarnsim/config"
+	"yarnsim/experiments/calibrate"
+	"yarnsim/internal/outdir"
+)
+
+func init() { commands = append(commands, newCalibrate) }
+
+func newCalibrate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "calibrate TRACE...",
+		Short: "Replay history, say how far the simulation is from it, and fit the cluster's latencies",
+		Long: `Calibrate replays a trace with recorded times under the settings and nodes of that time, and
+reports the error in start and duration by queue and application. It fits the few latencies that
+all applications share, except those that you set. Fitting takes up to 65 runs for each seed;
+--from and --to keep that short on a large trace.`,
+		Example: `  yarnsim calibrate trace.parquet --conf /etc/hadoop/conf --cluster nodes.csv --out fit
+  yarnsim run trace.parquet --scenario fit/scenario.yaml --conf new-conf --cluster nodes.csv`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	scenarioFlags, workloadFlags, format := addScenarioFlags(cmd, "target"), addWorkloadFlags(cmd), addFormatFlags(cmd)
+	out := cmd.Flags().String("out", "", "write the latencies as scenario.yaml, and report.html with the plots, to this `DIR`")
+	noFit := cmd.Flags().Bool("no-fit", false, "only measure the error, with the latencies as they are")
+	var seeds config.Count
+	cmd.Flags().Var(&seeds, "seeds", "how many runs, with nudged heartbeats and arrivals, judge each choice (default: 5 for a small trace, else 1)")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("load") {
+			return usagef("--load changes the work, so its record no longer applies; leave it out")
+		}
+		if seeds > 100 {
+			return usagef("--seeds is %d; the limit is 100", seeds)
+		}
+		in, err := scenarioFlags.inputs()
+		if err != nil {
+			return err
+		}
+		trace, err := workloadFlags.open(args)
+		if err != nil {
+			return err
+		}
+		var dir *outdir.Dir
+		if *out != "" {
+			if dir, err = outdir.Begin(*out); err != nil {
+				return err
+			}
+			defer dir.Discard()
+		}
+		progress := newBar(cmd)
+		calibration, err := calibrate.Run(cmd.Context(), trace.Workload, in, calibrate.Options{
+			NoFit: *noFit, Seeds: int(seeds), Progress: func(share float64) { progress.show(share, "replaying") },
+		})
+		progress.clear()
+		if err == nil && dir != nil {
+			err = calibration.Write(dir)
+		}
+		if err != nil {
+			return err
+		}
+		printWarnings(cmd, calibration.Warnings)
+		return format.print(calibration.Page(), calibration)
+	}
+	return cmd
+}

@@ -2,8 +2,12 @@ package yarnsim
 
 // The built-in frameworks and schedulers register themselves.
 import (
+	_ "yarnsim/model/am/gang"
 	_ "yarnsim/model/am/generic"
 	_ "yarnsim/model/am/mapreduce"
+	_ "yarnsim/model/am/service"
+	_ "yarnsim/model/am/spark"
+	_ "yarnsim/model/am/tez"
 	_ "yarnsim/schedulers/fair"
 	_ "yarnsim/schedulers/fifo"
 )

@@ -30,7 +30,6 @@ var Keys = slices.Concat(ExecutorMemoryKeys, []string{
 	"spark.dynamicAllocation.minExecutors", "spark.dynamicAllocation.maxExecutors",
 	"spark.dynamicAllocation.executorAllocationRatio", "spark.dynamicAllocation.executorIdleTimeout",
 	"spark.dynamicAllocation.schedulerBacklogTimeout", "spark.dynamicAllocation.sustainedSchedulerBacklogTimeout",
-	"spark.dynamicAllocation.shuffleTracking.enabled", "spark.dynamicAllocation.shuffleTracking.timeout",
 	"spark.speculation", "spark.speculation.interval", "spark.speculation.multiplier",
 	"spark.speculation.quantile", "spark.speculation.minTaskRuntime",
 })

@@ -47,7 +47,22 @@ func (e *Env) Load(workload *traces.Workload) error {
 		}
 		e.frameworks[app.Type] = framework
 	}
-	return e.Settings.Err()
+	if err := e.Settings.Err(); err != nil {
+		return err
+	}
+	return e.checkApps(workload)
+}
+
+func (e *Env) checkApps(workload *traces.Workload) error {
+	for i := range workload.Apps {
+		app := &workload.Apps[i]
+		if checker, ok := e.frameworks[app.Type].(Checker); ok {
+			if err := checker.Check(app); err != nil {
+				return fmt.Errorf("application %q: %w", app.ID, err)
+			}
+		}
+	}
+	return nil
 }
 
 func (e *Env) checkResourceTypes(app *traces.App) error {

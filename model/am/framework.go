@@ -22,6 +22,9 @@ type Framework interface {
 	Prepare(job *Job) (newAttempt func(*Master) Attempt)
 }
 
+// A Checker is a Framework that looks at each application before the run, to refuse properties that it cannot use.
+type Checker interface{ Check(app *traces.App) error }
+
 // An Attempt is a framework's side of one ApplicationMaster process.
 //
 // Heartbeats sleep. One runs only after Master.Wake, or when the ResourceManager has containers to

@@ -1,0 +1,171 @@
+// Package gang is the ApplicationMaster of an MPI job. A stage starts only when it holds all its
+// containers, and keeps those that it has while it waits for the rest, so two gangs can deadlock.
+// The members end together, with the slowest. If one is lost, all start again once it is replaced.
+package gang
+
+import (
+	"fmt"
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/model/am"
+	"yarnsim/model/am/internal/work"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// maxFailures is how many members may fail by their own fault before the application does.
+const maxFailures = 4
+
+func init() {
+	am.Register(traces.Gang, func(env *am.Env) (am.Framework, error) { return framework{}, nil })
+}
+
+type framework struct{}
+
+// Prepare keeps nothing across attempts: a new AM starts from the first stage.
+func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
+	return func(m *am.Master) am.Attempt {
+		stages := work.Stages(job.App)
+		return &attempt{Requests: work.NewRequests(m), master: m, clock: m.Env.Clock,
+			stages: stages, progress: work.NewProgress(m.Env.Clock, job.ID, stages)}
+	}
+}
+
+type attempt struct {
+	*work.Requests
+	master   *am.Master
+	clock    *sim.Clock
+	stages   []work.Stage
+	progress *work.Progress
+	gangs    []*gang
+	roles    []*role // by priority
+	failures int
+}
+
+// A gang is a stage that has begun.
+type gang struct {
+	attempt *attempt
+	stage   int
+	members []*member // whose containers run
+	timer   sim.Timer // the end of the run
+	ended   bool
+}
+
+// A role is a row of the trace.
+type role struct {
+	*gang
+	row      *traces.Tasks
+	priority int
+}
+
+type member struct {
+	*role
+	container *model.Container
+	lost      bool
+}
+
+var _ am.Abandoner = (*attempt)(nil)
+
+func (a *attempt) Registered(*model.RegisterResponse) {
+	a.progress.Run(a.begin)
+	a.finishIfDone()
+}
+
+func (a *attempt) Abandon() {
+	a.progress.Pause()
+	for _, g := range a.gangs {
+		g.ended = true
+		a.clock.Cancel(&g.timer)
+	}
+}
+
+func (a *attempt) begin(stage int) {
+	g := &gang{attempt: a, stage: stage}
+	work.InitTimer(&g.timer, a.master.Job.ID, sim.Func(g.end))
+	a.gangs = append(a.gangs, g)
+	for _, row := range a.stages[stage].Rows {
+		r := &role{gang: g, row: row, priority: len(a.roles)}
+		a.roles = append(a.roles, r)
+		a.want(r, int(row.Count))
+	}
+}
+
+func (a *attempt) want(r *role, count int) {
+	a.Add(r.priority, a.master.Env.Size(r.row), r.row.Label, count)
+}
+
+func (a *attempt) Answered(response *model.AllocateResponse) {
+	if response.Refusal != nil {
+		a.master.GiveUp(model.FinalFailed, response.Refusal.Error())
+		return
+	}
+	for _, c := range response.Allocated {
+		if !a.Remove(int(c.Priority)) {
+			a.master.Release(c)
+			continue
+		}
+		m := &member{role: a.roles[c.Priority], container: c}
+		c.AM, c.PeakMemoryMB = m, m.row.PeakMemoryMB
+		a.master.Start(c, m)
+	}
+	for _, status := range response.Completed {
+		if m, ours := status.Container.AM.(*member); ours && !m.ended {
+			a.replace(m, status.Exit)
+		}
+	}
+}
+
+func (a *attempt) replace(m *member, exit model.ExitStatus) {
+	m.Halted(m.container)
+	if work.OwnFault(exit) {
+		if a.failures++; a.failures >= maxFailures {
+			a.master.GiveUp(model.FinalFailed, fmt.Sprintf("%d members of the gang failed", a.failures))
+		}
+	}
+	a.want(m.role, 1)
+}
+
+// Launched starts the run if this member is the last.
+func (m *member) Launched(*model.Container) {
+	a := m.attempt
+	if m.lost || m.ended {
+		return
+	}
+	if m.members = append(m.members, m); len(m.members) < a.stages[m.stage].Tasks {
+		return
+	}
+	var longest sim.Time
+	for _, other := range m.members {
+		longest = max(longest, other.container.Shell.Stretch(sim.Time(other.row.DurationMs)))
+	}
+	a.clock.Set(&m.timer, a.clock.Now()+a.master.Job.Timing.ContainerLaunch+longest)
+}
+
+// Halted stops the whole gang, which cannot go on without any of its members.
+func (m *member) Halted(*model.Container) {
+	if !m.lost && !m.ended {
+		m.lost = true
+		m.members = slices.DeleteFunc(m.members, func(other *member) bool { return other == m })
+		m.attempt.clock.Cancel(&m.timer)
+	}
+}
+
+func (m *member) Exited(c *model.Container) { m.Halted(c) }
+
+func (g *gang) end() {
+	a := g.attempt
+	g.ended = true
+	for _, m := range g.members {
+		m.container.Shell.ExitAt(a.clock.Now(), model.ExitSuccess)
+	}
+	g.members = nil
+	a.progress.Finish(g.stage)
+	a.finishIfDone()
+}
+
+func (a *attempt) finishIfDone() {
+	if a.progress.Done() {
+		a.master.Finish(model.FinalSucceeded, "")
+	}
+}

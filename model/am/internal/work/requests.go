@@ -1,0 +1,55 @@
+package work
+
+import (
+	"yarnsim/model"
+	"yarnsim/model/am"
+)
+
+// Requests are what one attempt wants, anywhere in the cluster, by priority. Like YARN's AMRMClient
+// it sends a count whenever that has changed, also by a grant.
+type Requests struct {
+	master  *am.Master
+	asks    map[int32]*request
+	changed []*request
+}
+
+type request struct {
+	model.Ask
+	changed bool
+}
+
+// NewRequests returns requests for nothing.
+func NewRequests(m *am.Master) *Requests { return &Requests{master: m, asks: map[int32]*request{}} }
+
+// Add asks for more containers. All those of a priority have one size and label.
+func (r *Requests) Add(priority int, size model.Resource, label string, count int) {
+	if r.asks[int32(priority)] == nil {
+		r.asks[int32(priority)] = &request{Ask: model.Ask{Priority: int32(priority), Place: model.Anywhere, Size: size, Label: label}}
+	}
+	r.change(r.asks[int32(priority)], count)
+}
+
+// Remove asks for one container less, and reports whether any was wanted.
+func (r *Requests) Remove(priority int) bool {
+	ask := r.asks[int32(priority)]
+	if ask == nil || ask.Count == 0 {
+		return false
+	}
+	r.change(ask, -1)
+	return true
+}
+
+func (r *Requests) change(ask *request, by int) {
+	if ask.Count += int32(by); !ask.changed {
+		ask.changed, r.changed = true, append(r.changed, ask)
+		r.master.Wake()
+	}
+}
+
+// Ask appends the changed counts to a heartbeat.
+func (r *Requests) Ask(heartbeat *model.AllocateRequest) {
+	for _, ask := range r.changed {
+		ask.changed, heartbeat.Asks = false, append(heartbeat.Asks, ask.Ask)
+	}
+	r.changed = r.changed[:0]
+}

@@ -1,0 +1,227 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/model/am"
+	"yarnsim/model/am/internal/work"
+	"yarnsim/sim"
+)
+
+// A driver runs the application's program: it submits stages and gives their tasks to executors.
+// Every event ends with advance, which does whatever has become possible.
+type driver struct {
+	*settings
+	framework *framework
+	clock     *sim.Clock
+	job       *am.Job
+	allocator *allocator // nil while no AM is registered
+
+	stages   []stage
+	progress *work.Progress // begun once the program runs
+	runnable []*stage       // submitted, with all their input, in order of priority
+	profiles []*profile
+	// nodeOutputs are the tasks whose output a node's shuffle service keeps.
+	nodeOutputs map[model.NodeID][]*task
+
+	submitted  sim.Time
+	gate       sim.Timer // ends the wait for the first executors
+	registered int       // executors, ever
+	over       bool
+	failure    string // why the program failed, if it did
+	scaler     scaler
+}
+
+func newDriver(f *framework, job *am.Job, s *settings, submitted sim.Time) *driver {
+	d := &driver{settings: s, framework: f, clock: f.env.Clock, job: job, submitted: submitted}
+	d.planStages(work.Stages(job.App))
+	d.initTimer(&d.gate, d.startProgram)
+	d.scaler.init(d)
+	return d
+}
+
+// initTimer prepares a timer for an event of the driver's.
+func (d *driver) initTimer(t *sim.Timer, event func()) {
+	work.InitTimer(t, d.job.ID, sim.Func(func() {
+		event()
+		d.advance()
+	}))
+}
+
+// attach lets the driver go on, now that an AM is registered.
+func (d *driver) attach(a *allocator) {
+	d.allocator = a
+	if d.over {
+		a.conclude(d.failure)
+		return
+	}
+	now := d.clock.Now()
+	if len(d.profiles) > 0 {
+		d.profiles[0].use(d.initialExecutors)
+	}
+	switch {
+	case d.progress.Begun() || d.gateExecutors == 0 || len(d.profiles) == 0:
+		d.startProgram()
+	case d.clusterMode:
+		d.clock.Set(&d.gate, now+d.gateTimeout)
+	default: // a client has been counting since it submitted
+		d.clock.Set(&d.gate, max(now, d.submitted+d.gateTimeout))
+	}
+	d.advance()
+}
+
+// detach is called when the AM has ended, and its executors with it.
+func (d *driver) detach() {
+	d.allocator = nil
+	for _, p := range d.profiles {
+		for len(p.executors) > 0 {
+			d.lose(p.executors[len(p.executors)-1], false)
+		}
+	}
+	d.stopTimers()
+}
+
+func (d *driver) stopTimers() {
+	d.clock.Cancel(&d.gate)
+	d.clock.Cancel(&d.scaler.timer)
+	d.progress.Pause()
+	for i := range d.stages {
+		d.clock.Cancel(&d.stages[i].timer)
+	}
+}
+
+func (d *driver) startProgram() {
+	d.clock.Cancel(&d.gate)
+	d.progress.Run(func(stage int) {
+		d.begin(&d.stages[stage])
+		d.advance()
+	})
+}
+
+func (d *driver) advance() {
+	switch {
+	case d.over || d.allocator == nil:
+	case d.failure != "" || d.progress.Done():
+		d.stop()
+	default:
+		d.dispatch()
+		d.scaler.review()
+	}
+}
+
+// stop ends the SparkContext, which tells its executors to exit.
+func (d *driver) stop() {
+	d.over = true
+	d.stopTimers()
+	for _, p := range d.profiles {
+		p.target = 0
+		for _, e := range p.executors {
+			e.shutDown()
+		}
+		p.executors, p.offers = nil, nil
+	}
+	d.allocator.conclude(d.failure)
+}
+
+// dispatch fills free slots, stage by stage in order of priority (FIFOSchedulingAlgorithm).
+func (d *driver) dispatch() {
+	for _, s := range d.runnable {
+		for s.pending() > 0 && len(s.profile.offers) > 0 {
+			d.launch(s.nextTask(), s.profile.takeSlot(0))
+		}
+		if len(s.speculatable) > 0 {
+			d.launchCopies(s)
+		}
+	}
+}
+
+func (d *driver) launch(t *task, slot *slot) {
+	s, e := t.stage, slot.executor
+	lasts, fails := d.framework.luck.Draw(t.work, e.container.ID.AttemptID, s.index, int(t.index), int(t.tries))
+	slot.task, slot.fails, slot.started = t, fails, d.clock.Now()
+	t.tries++
+	t.copies++
+	s.profile.busy++
+	d.clock.Set(&slot.timer, slot.started+e.container.Shell.Stretch(lasts))
+	if d.speculation != nil {
+		d.checkStragglersSoon(s)
+	}
+}
+
+// taskEnded is the end of the attempt in a slot.
+func (d *driver) taskEnded(slot *slot) {
+	t, fails := slot.task, slot.fails
+	slot.vacate()
+	if fails {
+		d.retry(t, true)
+		return
+	}
+	s := t.stage
+	t.done = true
+	s.done++
+	d.allocator.failuresInARow = 0
+	d.keepOutput(t, slot.executor)
+	if d.speculation != nil {
+		d.noteSuccess(t, d.clock.Now()-slot.started)
+	}
+	if s.done == s.Tasks {
+		d.complete(s)
+	}
+}
+
+// retry queues a task again, unless a copy of it still runs (TaskSetManager.handleFailedTask).
+func (d *driver) retry(t *task, counts bool) {
+	s := t.stage
+	if counts {
+		if t.failures++; int(t.failures) >= d.maxTaskFailures && d.failure == "" {
+			d.failure = fmt.Sprintf("task %d of stage %s failed %d times (spark.task.maxFailures)", t.index, s.Name, t.failures)
+		}
+	}
+	if t.copies == 0 {
+		s.withdrawCopy(t)
+		s.again = append(s.again, t)
+		d.submit(s)
+	}
+}
+
+// keepOutput notes where a task's shuffle output lives.
+func (d *driver) keepOutput(t *task, e *executor) {
+	switch {
+	case !t.stage.shuffles:
+	case d.shuffleService:
+		if d.nodeOutputs == nil {
+			d.nodeOutputs = map[model.NodeID][]*task{}
+		}
+		d.nodeOutputs[e.container.Node] = append(d.nodeOutputs[e.container.Node], t)
+	default:
+		e.outputs = append(e.outputs, t)
+		if !slices.Contains(e.serves, t.stage) {
+			e.serves = append(slices.DeleteFunc(e.serves, (*stage).isRead), t.stage)
+		}
+	}
+}
+
+// loseOutputs has the tasks done again that are still needed, now or when a later stage is submitted.
+func (d *driver) loseOutputs(tasks []*task) {
+	if len(tasks) == 0 {
+		return
+	}
+	for _, t := range tasks {
+		t.done = false
+		t.stage.done--
+		t.stage.again = append(t.stage.again, t)
+	}
+	for i := range d.stages {
+		if s := &d.stages[i]; s.submitted {
+			d.submit(s)
+		}
+	}
+}
+
+func (d *driver) loseNode(node model.NodeID) {
+	outputs := d.nodeOutputs[node]
+	delete(d.nodeOutputs, node)
+	d.loseOutputs(outputs)
+}

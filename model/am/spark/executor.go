@@ -1,0 +1,232 @@
+package spark
+
+import (
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// networkTimeout is how long the driver waits for a silent executor (spark.network.timeout).
+const networkTimeout = 120 * sim.Second
+
+// A profile is one shape of executor (a ResourceProfile), and the executors of that shape.
+type profile struct {
+	size   model.Resource
+	label  string
+	peakMB int32
+	slots  int
+
+	inUse     bool
+	target    int         // how many executors the driver wants
+	toAdd     int         // the next step of dynamic allocation
+	executors []*executor // starting or running
+	running   int         // those that have registered
+	offers    []*executor // those with a free slot, in turn
+	busy      int         // slots
+}
+
+// use gives a profile its first target, and reports whether this was the first call.
+func (p *profile) use(initial int) bool {
+	if p.inUse {
+		return false
+	}
+	p.inUse, p.target, p.toAdd = true, initial, 1
+	return true
+}
+
+// profileFor returns the profile that fits all rows of a stage. Only dynamic allocation can have several.
+func (d *driver) profileFor(rows []*traces.Tasks) *profile {
+	var wanted profile
+	for _, row := range rows {
+		wanted.size, wanted.peakMB = wanted.size.Max(d.framework.env.Size(row)), max(wanted.peakMB, row.PeakMemoryMB)
+	}
+	wanted.label = rows[0].Label
+	for _, p := range d.profiles {
+		if d.dynamic == nil || p.size == wanted.size && p.label == wanted.label {
+			p.size, p.peakMB = p.size.Max(wanted.size), max(p.peakMB, wanted.peakMB)
+			return p
+		}
+	}
+	d.profiles = append(d.profiles, &wanted)
+	return &wanted
+}
+
+// sizeProfiles applies the properties, which size only the default profile, and counts the slots.
+func (d *driver) sizeProfiles() {
+	gpu := slices.Index(d.framework.env.Config.ResourceTypes, "yarn.io/gpu")
+	for i, p := range d.profiles {
+		if i == 0 {
+			p.size = d.resize(p.size)
+		}
+		p.slots = int(p.size.VCores) / d.taskCPUs
+		if gpu >= 0 && d.taskGPUs > 0 && p.size.Amount(2+gpu) > 0 {
+			p.slots = min(p.slots, int(float64(p.size.Amount(2+gpu))/d.taskGPUs))
+		}
+		p.slots = max(1, p.slots)
+	}
+}
+
+// takeSlot takes a slot of the executor at a place in the offers, which then goes to their end. Spark
+// also spreads tasks over its executors, though in a random order.
+func (p *profile) takeSlot(place int) *slot {
+	e := p.offers[place]
+	p.offers[place] = p.offers[0]
+	p.offers = p.offers[1:]
+	last := len(e.free) - 1
+	taken := e.free[last]
+	if e.free = e.free[:last]; last > 0 {
+		p.offers = append(p.offers, e)
+	}
+	return taken
+}
+
+type executorState uint8
+
+const (
+	starting executorState = iota
+	running
+	silent // its process is dead, and the driver does not know yet
+	gone
+)
+
+// An executor is the process in a container, and the driver's record of it.
+type executor struct {
+	driver    *driver
+	profile   *profile
+	container *model.Container
+	state     executorState
+	timer     sim.Timer // its registration; once silent, the driver's patience
+
+	slots     []slot // made when it registers
+	free      []*slot
+	idleSince sim.Time
+	outputs   []*task  // whose shuffle output dies with it
+	serves    []*stage // the stages of those, less some that have been read
+}
+
+// A slot runs one attempt at a task.
+type slot struct {
+	executor *executor
+	task     *task // nil if it is free
+	started  sim.Time
+	fails    bool
+	timer    sim.Timer
+}
+
+func (d *driver) newExecutor(p *profile, c *model.Container) *executor {
+	e := &executor{driver: d, profile: p, container: c}
+	d.initTimer(&e.timer, e.timerFired)
+	p.executors = append(p.executors, e)
+	c.AM, c.PeakMemoryMB = e, p.peakMB
+	return e
+}
+
+func (e *executor) Launched(*model.Container) {
+	if d := e.driver; e.state == starting {
+		d.clock.Set(&e.timer, d.clock.Now()+d.job.Timing.ContainerLaunch)
+	}
+}
+
+func (e *executor) Exited(c *model.Container) { e.Halted(c) }
+
+// Halted freezes the executor's tasks. The driver learns why from the AM, which it asks at once, or
+// gives up on it when it has been silent for too long.
+func (e *executor) Halted(*model.Container) {
+	d := e.driver
+	if e.state == silent || e.state == gone {
+		return
+	}
+	e.freeze(silent)
+	if e.slots != nil {
+		d.clock.Set(&e.timer, d.clock.Now()+networkTimeout)
+		d.allocator.hurry()
+	}
+}
+
+func (e *executor) freeze(state executorState) {
+	e.state = state
+	e.driver.clock.Cancel(&e.timer)
+	for i := range e.slots {
+		e.driver.clock.Cancel(&e.slots[i].timer)
+	}
+	if at := slices.Index(e.profile.offers, e); at >= 0 {
+		e.profile.offers = slices.Delete(e.profile.offers, at, at+1)
+	}
+}
+
+func (e *executor) timerFired() {
+	d := e.driver
+	if e.state == starting {
+		e.register()
+		return
+	}
+	d.allocator.master.Release(e.container)
+	d.lose(e, true)
+	d.loseNode(e.container.Node)
+}
+
+func (e *executor) register() {
+	d, p := e.driver, e.profile
+	e.state, e.idleSince = running, d.clock.Now()
+	e.slots, e.free = make([]slot, p.slots), make([]*slot, p.slots)
+	for i := range e.slots {
+		s := &e.slots[i]
+		s.executor, e.free[i] = e, s
+		d.initTimer(&s.timer, func() { d.taskEnded(s) })
+	}
+	p.offers = append(p.offers, e)
+	p.running++
+	d.scaler.reconsiderIdle()
+	if d.registered++; !d.progress.Begun() && d.registered >= d.gateExecutors {
+		d.startProgram()
+	}
+}
+
+func (e *executor) isIdle() bool { return e.state == running && len(e.free) == len(e.slots) }
+
+// vacate ends the attempt in a slot, and offers the slot again if its executor lives.
+func (s *slot) vacate() {
+	e := s.executor
+	e.driver.clock.Cancel(&s.timer)
+	s.task.copies--
+	s.task = nil
+	e.profile.busy--
+	if e.free = append(e.free, s); len(e.free) == 1 && e.state == running {
+		e.profile.offers = append(e.profile.offers, e)
+	}
+	if e.isIdle() {
+		e.idleSince = e.driver.clock.Now()
+		e.driver.scaler.noteIdle(e)
+	}
+}
+
+// lose forgets an executor. Its tasks run again, and so do those whose output it kept.
+func (d *driver) lose(e *executor, ownFault bool) {
+	p := e.profile
+	e.freeze(gone)
+	at := slices.Index(p.executors, e)
+	p.executors = slices.Delete(p.executors, at, at+1)
+	if e.slots != nil {
+		p.running--
+	}
+	for i := range e.slots {
+		if t := e.slots[i].task; t != nil {
+			e.slots[i].vacate()
+			d.retry(t, ownFault)
+		}
+	}
+	d.loseOutputs(e.outputs)
+	e.outputs = nil
+}
+
+// shutDown ends an executor with its application. One that has not registered cannot be told to.
+func (e *executor) shutDown() {
+	if d := e.driver; e.state == running {
+		e.container.Shell.ExitAt(d.clock.Now(), model.ExitSuccess)
+	} else {
+		d.allocator.master.Release(e.container)
+	}
+	e.freeze(gone)
+}

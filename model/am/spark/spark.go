@@ -1,0 +1,103 @@
+// Package spark is Spark on YARN: a driver that runs stages of tasks in the slots of executors, and an
+// ApplicationMaster that keeps as many executors as the driver wants. The rules are those of Spark 3.5.
+package spark
+
+import (
+	"slices"
+	"strings"
+
+	"yarnsim/internal/sparkconf"
+	"yarnsim/model"
+	"yarnsim/model/am"
+	"yarnsim/model/am/internal/work"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+func init() { am.Register(traces.Spark, newFramework) }
+
+// recordedTiming holds the medians of Spark on a live cluster. The heartbeat is Spark's own setting.
+var recordedTiming = am.Timing{Launch: 9802, ContainerLaunch: 3634, Finish: 244, Exit: 248}
+
+type framework struct {
+	env          *am.Env
+	timing       am.Timing // Heartbeat is 0 unless the general setting overrides Spark's
+	firstRequest sim.Time
+	maxAttempts  int // the cluster's
+	luck         work.Luck
+}
+
+var _ am.Checker = (*framework)(nil)
+
+func newFramework(env *am.Env) (am.Framework, error) {
+	defaults := recordedTiming
+	defaults.Heartbeat = sparkconf.Forever
+	f := &framework{
+		env:          env,
+		timing:       env.Timing(defaults),
+		firstRequest: env.Settings.Millis("yarnsim.spark.first-request-ms", 1000, 0),
+		maxAttempts:  int(env.Settings.Int("yarn.resourcemanager.am.max-attempts", 2)),
+		luck:         work.NewLuck(env.Settings, env.Seed),
+	}
+	if f.timing.Heartbeat == defaults.Heartbeat {
+		f.timing.Heartbeat = 0
+	}
+	for _, key := range env.Settings.Keys("spark.") {
+		if !slices.Contains(sparkconf.Keys, key) && !configuresShuffleService(key) {
+			env.Settings.Warn(key, "is not a Spark property that yarnsim models, so it changes nothing (docs/frameworks.md lists them)")
+		}
+	}
+	// What is wrong with the cluster's own values is no application's fault.
+	conf := f.confOf(&traces.App{})
+	readSettings(conf, &traces.App{})
+	return f, conf.Err()
+}
+
+// configuresShuffleService reports whether a property is one that yarn-site.xml holds for the NodeManagers.
+func configuresShuffleService(key string) bool {
+	return slices.ContainsFunc([]string{"spark.shuffle.", "spark.yarn.shuffle.", "spark.authenticate"},
+		func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+// confOf lays the run's properties over the application's own, so that -D asks "what if they all...".
+func (f *framework) confOf(app *traces.App) *sparkconf.Conf {
+	return sparkconf.New(func(key string) (string, bool) {
+		if value, ok := f.env.Settings.Raw(key); ok {
+			return value, true
+		}
+		value, ok := app.Conf[key]
+		return value, ok
+	})
+}
+
+// Check refuses properties that Spark would refuse.
+func (f *framework) Check(app *traces.App) error {
+	conf := f.confOf(app)
+	s := readSettings(conf, app)
+	for i := range app.Tasks {
+		if cores := s.resize(model.Resource{VCores: int64(app.Tasks[i].VCores)}).VCores; cores < int64(s.taskCPUs) {
+			conf.Refuse("spark.task.cpus", "a task of %d cores does not fit in an executor of %d; raise spark.executor.cores", s.taskCPUs, cores)
+			break
+		}
+	}
+	return conf.Err()
+}
+
+// Prepare sizes the AM. In client mode the driver outlives it; in cluster mode each attempt starts afresh.
+func (f *framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
+	s := readSettings(f.confOf(job.App), job.App)
+	if f.timing.Heartbeat > 0 {
+		s.heartbeat = f.timing.Heartbeat
+	}
+	job.Timing, job.MaxAttempts = f.timing, s.maxAttempts
+	job.Timing.Heartbeat = s.heartbeat
+	job.AMSize = s.master.resize(job.AMSize)
+	submitted := f.env.Clock.Now()
+	var d *driver
+	return func(m *am.Master) am.Attempt {
+		if d == nil || s.clusterMode {
+			d = newDriver(f, job, s, submitted)
+		}
+		return newAllocator(m, d)
+	}
+}

@@ -1,0 +1,180 @@
+package tez
+
+import (
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/model/am/internal/work"
+	"yarnsim/sim"
+)
+
+type containerState uint8
+
+// The states of a container, and what its timer means in each.
+const (
+	starting containerState = iota // its process is up
+	fetching                       // no timer: its task waits for input
+	working                        // its task ends
+	idle                           // it is offered again, or released
+	silent                         // its process is dead, and the AM gives up on its task
+	gone
+)
+
+// A container is a process that runs one task after another.
+type container struct {
+	*model.Container
+	scheduler *scheduler
+	madeFor   *vertex
+	state     containerState
+	timer     sim.Timer
+
+	task       *task
+	assignedAt sim.Time
+	fails      bool
+
+	expiresAt sim.Time // Never until it has been idle with nothing asked for
+	passedBy  bool     // it has already found nothing that it could take, though tasks were waiting
+	kept      bool     // by the session
+}
+
+func (s *scheduler) newContainer(granted *model.Container, v *vertex) *container {
+	c := &container{Container: granted, scheduler: s, madeFor: v}
+	work.InitTimer(&c.timer, s.master.Job.ID, c)
+	granted.AM, granted.PeakMemoryMB = c, v.peakMB
+	s.held = append(s.held, c)
+	return c
+}
+
+// suits reports whether the container can be reused for a vertex. Tez compares Java options, which follow the size.
+func (c *container) suits(v *vertex) bool {
+	return c.madeFor.size == v.size && c.madeFor.Rows[0].Label == v.Rows[0].Label
+}
+
+func (c *container) assign(t *task) {
+	s := c.scheduler
+	c.task, c.assignedAt, c.expiresAt, c.passedBy = t, s.clock.Now(), sim.Never, false
+	if c.state == idle {
+		c.leaveIdle()
+		c.run()
+	}
+}
+
+func (c *container) leaveIdle() {
+	s := c.scheduler
+	s.clock.Cancel(&c.timer)
+	if at := slices.Index(s.idle, c); at >= 0 {
+		s.idle = slices.Delete(s.idle, at, at+1)
+	}
+}
+
+// run starts the task's own work, or has it wait for its input.
+func (c *container) run() {
+	s, t := c.scheduler, c.task
+	if c.state = fetching; !t.vertex.hasInput() {
+		return
+	}
+	lasts, fails := s.luck.Draw(t.work, c.ID.AttemptID, t.vertex.index, int(t.index), int(t.tries))
+	t.tries++
+	c.state, c.fails = working, fails
+	s.clock.Set(&c.timer, s.clock.Now()+c.Shell.Stretch(lasts))
+}
+
+func (c *container) Launched(*model.Container) {
+	if s := c.scheduler; c.state == starting {
+		s.clock.Set(&c.timer, s.clock.Now()+s.master.Job.Timing.ContainerLaunch)
+	}
+}
+
+func (c *container) Exited(granted *model.Container) { c.Halted(granted) }
+
+func (c *container) Halted(*model.Container) {
+	s := c.scheduler
+	if c.state == silent || c.state == gone {
+		return
+	}
+	c.state = silent
+	c.leaveIdle()
+	if s.taskTimeout > 0 {
+		s.clock.Set(&c.timer, s.clock.Now()+s.taskTimeout)
+	}
+}
+
+// Fire is the container's timer.
+func (c *container) Fire() {
+	s := c.scheduler
+	switch {
+	case c.state == starting:
+		c.run()
+	case c.state == idle:
+		c.offer()
+	case c.state == silent || c.fails:
+		s.retry(c.release(), true)
+	default:
+		t := c.task
+		c.task, c.state, s.idle = nil, idle, append(s.idle, c)
+		if s.reuse {
+			c.offer()
+		} else {
+			c.release()
+		}
+		s.succeeded(t, c.Node)
+	}
+}
+
+// offer finds an idle container its next task, or decides how long it is kept (tryAssignReuseContainer).
+func (c *container) offer() {
+	s := c.scheduler
+	now := s.clock.Now()
+	if len(s.asking) == 0 {
+		c.rest()
+		return
+	}
+	switch at := slices.IndexFunc(s.asking, func(v *vertex) bool { return !s.blocked[v] && c.suits(v) }); {
+	case at >= 0:
+		s.serve(s.asking[at], c)
+	case c.passedBy:
+		c.release()
+	default:
+		c.passedBy = true
+		s.clock.Set(&c.timer, now+s.reuseDelay)
+	}
+}
+
+// rest keeps a container that nobody asks for until its idle timeout, or for as long as the session lasts.
+func (c *container) rest() {
+	s := c.scheduler
+	now := s.clock.Now()
+	if s.session && !c.kept && s.kept < s.sessionHeld {
+		c.kept = true
+		s.kept++
+	}
+	if c.kept || s.idleLeast <= 0 {
+		return
+	}
+	if c.expiresAt == sim.Never {
+		c.expiresAt = now + s.idleLeast + sim.Time(s.random.Int64N(int64(max(1, s.idleMost-s.idleLeast))))
+	}
+	if now >= c.expiresAt {
+		c.release()
+	} else {
+		s.clock.Set(&c.timer, c.expiresAt)
+	}
+}
+
+// release gives the container back to YARN, and returns the task that it had, if any.
+func (c *container) release() *task {
+	c.scheduler.master.Release(c.Container)
+	return c.forget()
+}
+
+func (c *container) forget() *task {
+	s := c.scheduler
+	c.state = gone
+	c.leaveIdle()
+	at := slices.Index(s.held, c)
+	s.held = slices.Delete(s.held, at, at+1)
+	if c.kept {
+		s.kept--
+	}
+	return c.task
+}

@@ -23,7 +23,12 @@ type allocator struct {
 	retriedMaps                         attemptQueue
 	blacklist                           blacklist
 
-	granted []*model.Container // of the current answer, and without an attempt so far
+	*scratch
+}
+
+// scratch is room for handling one answer. The jobs of a run share it, and leave it empty.
+type scratch struct {
+	granted []*model.Container // without an attempt so far
 	notices []notice
 }
 
@@ -36,7 +41,7 @@ type notice struct {
 
 func (al *allocator) init(j *job, rules *model.RegisterResponse) {
 	*al = allocator{
-		job: j, settings: j.settings, maps: &j.maps, reduces: &j.reduces,
+		job: j, scratch: j.scratch, settings: j.settings, maps: &j.maps, reduces: &j.reduces,
 		maxAllocation: rules.MaxAllocation, countsVCores: !rules.MemoryOnly,
 		forMaps:        requests{priority: mapPriority, phase: &j.maps, limit: noLimit},
 		forReduces:     requests{priority: reducePriority, phase: &j.reduces, limit: noLimit},
@@ -285,5 +290,6 @@ func (al *allocator) deliver() {
 			a.fire(taAssigned)
 		}
 	}
+	clear(al.notices)
 	al.notices = al.notices[:0]
 }

@@ -73,6 +73,7 @@ type job struct {
 	app        *traces.App
 	settings   *settings
 	history    *history
+	scratch    *scratch
 	registered sim.Time
 
 	state         jobState

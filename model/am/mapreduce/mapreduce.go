@@ -18,6 +18,7 @@ type framework struct {
 	env      *am.Env
 	timing   am.Timing
 	settings settings
+	scratch  scratch
 }
 
 func init() { am.Register(traces.MapReduce, newFramework) }
@@ -42,7 +43,7 @@ func (f *framework) Prepare(submitted *am.Job) func(*am.Master) am.Attempt {
 	submitted.Timing.Heartbeat = own.heartbeat
 	past := &history{}
 	return func(m *am.Master) am.Attempt {
-		j := &job{master: m, clock: f.env.Clock, app: submitted.App, settings: own, history: past}
+		j := &job{master: m, clock: f.env.Clock, app: submitted.App, settings: own, history: past, scratch: &f.scratch}
 		if err != nil {
 			j.diagnostics = err.Error()
 		}

@@ -183,7 +183,7 @@ var queueElements = map[string]func(*reader, *Queue, field){
 	"aclSubmitReservations":        func(r *reader, _ *Queue, f field) { r.readUnmodelled(f) },
 	"reservation": func(r *reader, q *Queue, f field) {
 		q.Reservable = true
-		r.warn(f, "is not modelled: yarnsim has no reservation system, so the queue is a parent without children")
+		r.warn(f, "is not modelled: yarnsim has no reservation system, so every application runs in the child queue %s-default", q.Name)
 	},
 }
 

@@ -46,6 +46,9 @@ func (s *scheduler) AddApp(application *schedulers.App) error {
 	if err != nil {
 		return err
 	}
+	if plan := s.allocations.Queue(path); plan != nil && plan.Reservable {
+		path += "." + plan.Name + "-default" // where a plan queue runs what has no reservation
+	}
 	if !s.admitsUser(path, application.User, groups) {
 		return fmt.Errorf("user %s may not submit to %s: see aclSubmitApps", application.User, path)
 	}

@@ -24,6 +24,9 @@ func newContainerWriter(path string, format table.Format, customTypes []string) 
 	for _, name := range customTypes {
 		columns = append(columns, whole("resource."+name))
 	}
+	for i, column := range columns {
+		columns[i].Full = column.Name != "released_ms" && column.Name != "exit" && column.Name != "locality"
+	}
 	file, err := os.Create(path)
 	if err != nil {
 		return nil, err

@@ -35,6 +35,8 @@ func intervalFor(end sim.Time) sim.Time {
 type gauge struct {
 	value    int64
 	since    sim.Time
+	edge     sim.Time // the end of the last cell
+	open     cell     // what the last cell has yet to be given; most changes touch nothing further away
 	interval sim.Time
 	cells    []cell
 	warmUp   float64 // the part of the area that does not count
@@ -45,29 +47,54 @@ type cell struct {
 	peak int64
 }
 
+func (c *cell) absorb(other cell) {
+	c.area += other.area
+	c.peak = max(c.peak, other.peak)
+}
+
 func (g *gauge) add(now sim.Time, change int64) {
 	if change != 0 {
-		g.advance(now)
-		g.value += change
+		g.change(now, change)
 	}
 }
 
 func (g *gauge) set(now sim.Time, value int64) { g.add(now, value-g.value) }
 
-// advance accounts for the time up to now. A value that lasted no time is no peak.
+func (g *gauge) change(now sim.Time, by int64) {
+	if now <= g.edge {
+		g.holdUntil(now)
+	} else {
+		g.advance(now)
+	}
+	g.value += by
+}
+
+// holdUntil accounts for time within the last cell. A value that lasted no time is no peak.
+func (g *gauge) holdUntil(now sim.Time) {
+	if now > g.since {
+		g.open.absorb(cell{float64(float64(g.value) * float64(now-g.since)), g.value}) // the conversion forbids a fused multiply-add
+		g.since = now
+	}
+}
+
+// advance accounts for the time up to now, all of it in the cells.
 func (g *gauge) advance(now sim.Time) {
+	g.flush()
 	for g.value != 0 && g.since < now {
-		edge := sim.Time(len(g.cells)) * g.interval
-		if g.since >= edge {
+		if g.since >= g.edge {
 			g.grow()
-			continue
 		}
-		until, last := min(now, edge), &g.cells[len(g.cells)-1]
-		last.area += float64(float64(g.value) * float64(until-g.since)) // the conversion forbids a fused multiply-add
-		last.peak = max(last.peak, g.value)
-		g.since = until
+		g.holdUntil(min(now, g.edge))
+		g.flush()
 	}
 	g.since = max(g.since, now)
+}
+
+func (g *gauge) flush() {
+	if g.open != (cell{}) {
+		g.cells[len(g.cells)-1].absorb(g.open)
+		g.open = cell{}
+	}
 }
 
 // discount leaves the time up to now out of the gauge's total area.
@@ -84,6 +111,7 @@ func (g *gauge) grow() {
 	for sim.Time(len(g.cells))*g.interval <= g.since {
 		g.cells = append(g.cells, cell{})
 	}
+	g.edge = sim.Time(len(g.cells)) * g.interval
 }
 
 func (g *gauge) widen(interval sim.Time) {
@@ -97,8 +125,7 @@ func (g *gauge) widen(interval sim.Time) {
 			if i%factor == 0 {
 				*into = cell{}
 			}
-			into.area += from.area
-			into.peak = max(into.peak, from.peak)
+			into.absorb(from)
 		}
 		g.cells = g.cells[:(len(g.cells)+factor-1)/factor]
 	}

@@ -147,21 +147,31 @@ func (r *Recorder) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usa
 	if leaf.usage == *usage {
 		return
 	}
-	used, pending, reserved := usage.Used.Minus(leaf.usage.Used), usage.Pending.Minus(leaf.usage.Pending), usage.Reserved.Minus(leaf.usage.Reserved)
-	leaf.usage = *usage
+	old := &leaf.usage
 	r.advanceIdle(now)
-	r.usedMB += used.Memory
-	for q := leaf; q != nil; q = q.parent {
-		waited := q.waiting()
-		for i := range q.types {
+	r.usedMB += usage.Used.Memory - old.Used.Memory
+	for i := range leaf.types {
+		used, pending := usage.Used.Amount(i)-old.Used.Amount(i), usage.Pending.Amount(i)-old.Pending.Amount(i)
+		reserved := usage.Reserved.Amount(i) - old.Reserved.Amount(i)
+		for q := leaf; q != nil; q = q.parent {
 			gauges := &q.types[i]
-			gauges.used.add(now, used.Amount(i))
-			gauges.pending.add(now, pending.Amount(i))
-			gauges.reserved.add(now, reserved.Amount(i))
+			gauges.used.add(now, used)
+			gauges.pending.add(now, pending)
+			gauges.reserved.add(now, reserved)
 		}
-		if waits := q.waiting(); waits && !waited {
+	}
+	if (old.Pending.Memory > 0) != (usage.Pending.Memory > 0) {
+		r.countIdle(leaf, usage.Pending.Memory-old.Pending.Memory)
+	}
+	*old = *usage
+}
+
+// countIdle opens or closes the wait of each queue whose backlog has just begun or ended by this change.
+func (r *Recorder) countIdle(leaf *queueRecord, change int64) {
+	for q := leaf; q != nil; q = q.parent {
+		if pending := q.types[0].pending.value; pending == change {
 			q.idleWhenWaitBegan = r.idle
-		} else if waited && !waits {
+		} else if pending == 0 {
 			q.idleWhileWaiting += r.idle - q.idleWhenWaitBegan
 		}
 	}

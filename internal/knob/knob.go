@@ -139,7 +139,7 @@ func AMLimit(scheduler string, config model.Config, queue string) string {
 }
 
 // amount matches each number of a value such as "10240 mb, 4 vcores", "[memory=2048,vcores=2]" or "50%".
-var amount = regexp.MustCompile(`(?:-|\.|\b)\d+(?:\.\d+)?(\s*%)?`)
+var amount = regexp.MustCompile(`(?:^-|\.|\b)\d+(?:\.\d+)?(\s*%)?`)
 
 func isSwitch(value string) bool {
 	return strings.EqualFold(value, "true") || strings.EqualFold(value, "false")

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 )
 
 const (
@@ -18,6 +20,7 @@ const (
 type parquetSink struct {
 	writer  *parquet.Writer
 	batches [][batchRows]parquet.Value
+	columns []Column
 	rows    int // in the batches
 	grouped int // in the open row group
 }
@@ -30,6 +33,13 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
+// quickSnappy gives up a little of the library's compression for speed.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
+	return s2.EncodeSnappy(dst[:cap(dst)], src), nil
+}
+
 func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 	nodes := [...]parquet.Node{
 		Text:  parquet.Encoded(parquet.String(), &parquet.Plain),
@@ -39,11 +49,14 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 	}
 	root := orderedGroup{Group: parquet.Group{}}
 	options := []parquet.WriterOption{
-		parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
+		parquet.Compression(quickSnappy{&parquet.Snappy}), parquet.DataPageVersion(1),
 		parquet.DataPageStatistics(false), parquet.CreatedBy("yarnsim", "1", ""),
 	}
 	for _, column := range columns {
-		node := parquet.Optional(nodes[column.Type])
+		node := nodes[column.Type]
+		if !column.Full {
+			node = parquet.Optional(node)
+		}
 		root.Group[column.Name] = node
 		root.fields = append(root.fields, parquet.Group{column.Name: node}.Fields()...)
 		if column.Type == Text { // the least and greatest name cost much and help no query
@@ -53,15 +66,20 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 	return &parquetSink{
 		writer:  parquet.NewWriter(out, slices.Concat(options, []parquet.WriterOption{parquet.NewSchema("table", root)})...),
 		batches: make([][batchRows]parquet.Value, len(columns)),
+		columns: columns,
 	}
 }
 
 func (s *parquetSink) put(column int, value parquet.Value) {
-	s.batches[column][s.rows] = value.Level(0, 1, column)
+	if s.columns[column].Full {
+		s.batches[column][s.rows] = value
+	} else {
+		s.batches[column][s.rows] = value.Level(0, 1, column)
+	}
 }
 
 func (s *parquetSink) null(column int) {
-	s.batches[column][s.rows] = parquet.NullValue().Level(0, 0, column)
+	s.batches[column][s.rows] = parquet.NullValue()
 }
 
 // text lends the library the string's own bytes, which it only copies.

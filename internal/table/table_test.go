@@ -11,7 +11,7 @@ import (
 
 var (
 	formats = []Format{CSV, Parquet}
-	columns = []Column{{"name", Text}, {"count", Int}, {"share", Float}, {"is_am", Bool}}
+	columns = []Column{{Name: "name", Type: Text}, {Name: "count", Type: Int}, {Name: "share", Type: Float}, {Name: "is_am", Type: Bool}}
 	names   = []string{"plain", "", "=1+1", "'=x", "'kept", "-", "a,\"b\"\nc", "队列", "@x;y"}
 )
 
@@ -128,7 +128,7 @@ func TestDamagedParquetNeverPanicsOrLosesRows(t *testing.T) {
 func BenchmarkWriteContainerRow(b *testing.B) {
 	var columns []Column
 	for i, t := range []Type{Text, Text, Text, Text, Bool, Int, Int, Int, Int, Int, Int, Int} {
-		columns = append(columns, Column{fmt.Sprint("c", i), t})
+		columns = append(columns, Column{Name: fmt.Sprint("c", i), Type: t})
 	}
 	var nodes []string
 	for i := range 3000 {

@@ -42,10 +42,11 @@ const (
 	Bool
 )
 
-// A Column is a name and a type. Any of its cells may be null.
+// A Column is a name and a type. Any of its cells may be null, unless it is Full.
 type Column struct {
 	Name string
 	Type Type
+	Full bool // such a column is quicker to write as Parquet, where a null becomes 0 or ""
 }
 
 // csvFlushBytes is how much CSV is gathered for one write.

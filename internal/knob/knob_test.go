@@ -1,0 +1,62 @@
+package knob
+
+import (
+	"testing"
+
+	"yarnsim/model"
+)
+
+func TestScaled(t *testing.T) {
+	for _, c := range []struct {
+		setting, from string
+		factor        float64
+		want          string
+	}{
+		{"root.etl maxAMShare", "0.3", 5, "1"},
+		{"root.etl maxAMShare", "-1.0f", 0.5, "0.5f"},
+		{"root.etl maxAMShare", ".2", 2, "0.4"},
+		{"root.etl maxRunningApps", "5", 0.5, "3"},
+		{"root.etl maxRunningApps", "0", 2, "2"},
+		{"root.etl maxResources", "10240mb,3vcores", 0.5, "5120mb,2vcores"},
+		{"root.etl maxResources", "60% memory, 12.5 % cpu", 2, "100% memory, 25% cpu"},
+		{"root.etl maxResources", "memory-mb=4096, x86=2", 2, "memory-mb=8192, x86=4"},
+		{capacityPrefix + "root.a.maximum-capacity", "70", 2, "100"},
+		{capacityPrefix + "root.a.maximum-capacity", "[memory=2048,vcores=2]", 2, "[memory=4096,vcores=4]"},
+		{capacityPrefix + "root.a.user-limit-factor", "-1", 0.5, "-1"},
+		{"yarn.scheduler.fair.assignmultiple", "False", 2, "true"},
+	} {
+		if got := (Knob{c.setting, c.from}).Scaled(c.factor).To; got != c.want {
+			t.Errorf("%s %q × %v is %q, want %q", c.setting, c.from, c.factor, got, c.want)
+		}
+	}
+}
+
+func TestFindFollowsInheritance(t *testing.T) {
+	share := &model.Element{Name: "maxAMShare", Text: " 0.2 "}
+	config := model.Config{
+		Capacity: model.Properties{capacityPrefix + "maximum-am-resource-percent": {Value: "0.3"}},
+		Allocations: &model.Element{Children: []*model.Element{
+			{Name: "pool", Attributes: map[string]string{"name": "etl"}, Children: []*model.Element{share}},
+			{Name: "userMaxAppsDefault", Text: "7"},
+		}},
+	}
+	for setting, want := range map[string]string{
+		capacityPrefix + "root.a.maximum-am-resource-percent": "0.3",
+		"root.etl maxAMShare":       "0.2",
+		"root.other maxAMShare":     "0.5",
+		"queueMaxAMShareDefault":    "0.5",
+		"user alice maxRunningApps": "7",
+		"root.etl maxResources":     "",
+	} {
+		if got, _ := Find(config, setting); got.Value != want {
+			t.Errorf("%s is %q, want %q", setting, got.Value, want)
+		}
+	}
+}
+
+func TestXMLNestsQueuesAndEscapesNames(t *testing.T) {
+	const want = "<queue name=\"a\">\n  <queue name=\"r&amp;d\">\n    <weight>2</weight>\n  </queue>\n</queue>\n"
+	if file, got := XML("root.a.r&d weight", "2"); got != want || file != "fair-scheduler.xml" {
+		t.Errorf("got, for %s:\n%s", file, got)
+	}
+}

@@ -1,0 +1,60 @@
+package page
+
+import (
+	"math"
+	"strings"
+	"testing"
+)
+
+func sample(name string) *Page {
+	p := &Page{Title: "Sizes"}
+	p.Heading("Queues")
+	t := Table{Columns: []Column{{Name: "queue"}, Col("used", Memory), Col("wait", Duration)}}
+	t.Add(name, 2560, nil)
+	t.Add("b", math.NaN(), Note{"for ever", Bad})
+	p.Table(t)
+	p.Charts(Lines{Title: name, Series: []Series{{Name: name, X: []float64{1, 2}, Y: []float64{math.NaN(), math.Inf(1)}}}})
+	p.Code("```" + name)
+	return p
+}
+
+func TestTextAlignsAndSpellsOutControlCharacters(t *testing.T) {
+	var got strings.Builder
+	if err := sample("a\x1b[2J").WriteText(&got); err != nil {
+		t.Fatal(err)
+	}
+	const want = `Sizes
+
+Queues:
+  queue        used      wait
+  a\x1b[2J  2.5 GiB         -
+  b               -  for ever
+
+    ` + "```" + `a\x1b[2J
+`
+	if got.String() != want {
+		t.Errorf("got\n%s\nwant\n%s", &got, want)
+	}
+}
+
+func TestMarkdownKeepsNamesAsText(t *testing.T) {
+	var got strings.Builder
+	if err := sample("<b>|[x](y) @all").WriteMarkdown(&got); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{`| \<b\>\|\[x\](y) \@&#8288;all | 2.5 GiB | - |`, "| --- | ---: | ---: |", "````\n```<b>"} {
+		if !strings.Contains(got.String(), want) {
+			t.Errorf("no %q in\n%s", want, &got)
+		}
+	}
+}
+
+func TestHTMLKeepsNamesAsTextAndGapsAsNull(t *testing.T) {
+	html, err := sample("</script><img src=x>").HTML()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := string(html); strings.Contains(text, "<img src=x") || !strings.Contains(text, "[[1,2],[null,null]]") {
+		t.Error("a name became markup, or a gap is not null")
+	}
+}

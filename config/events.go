@@ -13,6 +13,7 @@ import (
 const (
 	refreshQueues = "refresh-queues"
 	maxEvents     = 1_000_000
+	maxRefreshes  = 2000 // each keeps a whole configuration
 	// firstEpochMs is where times stop counting from the start of the run, and are dates, as in a trace.
 	firstEpochMs = 100_000_000_000
 )
@@ -25,13 +26,16 @@ func (r *resolver) readEvents() error {
 	}
 	steps = append(steps, r.in.Timeline...)
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.At, b.At) })
-	current := r.folder
+	current, refreshes := r.folder, 0
 	for _, step := range steps {
 		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Source: step.source}
-		switch {
-		case step.Action == "":
+		switch step.Action {
+		case "":
 			return refusal(step.source, "this event has no action; give one, such as node-down")
-		case step.Action == refreshQueues:
+		case refreshQueues:
+			if refreshes++; refreshes > maxRefreshes {
+				return refusal(step.source, "a run may refresh its queues at most %d times", maxRefreshes)
+			}
 			if current, event.Hadoop, err = r.refreshed(current, step); err != nil {
 				return err
 			}

@@ -65,6 +65,7 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 		"after the end":        {site() + "<property/>", "yarn-site.xml:3: not well-formed XML: <property> stands after the end"},
 		"undeclared Latin-1":   {site("a.b=\xe9"), "name its encoding"},
 		"a variable loop":      {site(nodeMemoryKey+"=${a}", "a=${b}", "b=${a}"), "yarn-site.xml:2: " + nodeMemoryKey + ": its variables refer to themselves"},
+		"variables that swell": {site("a="+strings.Repeat("${b}", 19), "b="+strings.Repeat("x", 1<<20)), "more than 64 MiB of text"},
 		"it includes itself":   {site(`<xi:include href="./yarn-site.xml"/>`), `yarn-site.xml:2: "./yarn-site.xml" includes itself`},
 		"a remote include":     {site(`<xi:include href="https://example.invalid/x.xml"/>`), "copy it into this folder"},
 		"endless nesting":      {strings.Repeat("<a>", 100_000), "nested more than 200 deep"},

@@ -12,8 +12,9 @@ import (
 const (
 	// maxSlip is how many edits may lie between a key and the one that it is taken to be meant for.
 	maxSlip = 2
-	// maxKeyLength keeps the search for a near key quick.
+	// The search for a near key is slow for a long one, and of no use after so many warnings.
 	maxKeyLength = 300
+	maxHints     = 500
 )
 
 // reviewKeys warns of settings that are not modelled, and of keys that nothing reads.
@@ -42,15 +43,19 @@ func (r *resolver) isForOtherScheduler(key string) bool {
 // reviewUnknown keeps quiet about Hadoop's many other settings. The catalogue is complete only
 // for the schedulers and for yarnsim; elsewhere a key must be very near a known one.
 func (r *resolver) reviewUnknown(key string, at model.Source) {
-	nearest, edits := "", len(key)
-	if len(key) <= maxKeyLength {
-		nearest, edits = catalog.Nearest(key)
-	}
 	_, overridden := r.in.Properties[key]
 	complete := strings.HasPrefix(key, "yarn.scheduler.") || strings.HasPrefix(key, "yarnsim.")
+	nearest := ""
+	switch {
+	case len(key) > maxKeyLength || len(r.Warnings) > maxHints:
+	case complete || overridden:
+		nearest = catalog.Nearest(key, max(maxSlip, len(key)/6))
+	default:
+		nearest = catalog.Nearest(key, maxSlip)
+	}
 	entry, _ := catalog.Lookup(nearest)
 	switch {
-	case nearest != "" && (edits <= maxSlip && entry.Status != catalog.NoEffect || (complete || overridden) && edits <= len(key)/6):
+	case nearest != "" && (complete || overridden || entry.Status != catalog.NoEffect):
 		r.warn(at, key, "is not a setting; did you mean %s?", nearest)
 	case complete:
 		r.warn(at, key, "is not a setting, so it has no effect")

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"yarnsim/internal/catalog"
+	"yarnsim/internal/human"
 	"yarnsim/model"
 )
 
@@ -17,6 +18,7 @@ const (
 	// maxSubstitutions is Hadoop's own limit on the variables of one value.
 	maxSubstitutions = 20
 	maxIncludes      = 1000
+	maxProperties    = 200_000
 )
 
 // deprecatedKeys gives today's name for the old MapReduce keys that bear on a simulation.
@@ -70,6 +72,9 @@ func definitionsOf(root *model.Element) ([]definition, error) {
 func (r *definitionReader) visit(element *model.Element) error {
 	switch element.Name {
 	case "property":
+		if len(r.definitions) == maxProperties {
+			return refusal(element.Source, "a file and those that it includes may have at most %s properties", human.Count(maxProperties))
+		}
 		r.definitions = append(r.definitions, definitionOf(element))
 	case "include":
 		return r.include(element)
@@ -180,17 +185,17 @@ var (
 
 // expand returns raw with its ${variables} replaced.
 func expand(raw model.Properties) (model.Properties, error) {
-	expanded, size := make(model.Properties, len(raw)), 0
+	expanded, room := make(model.Properties, len(raw)), maxFileBytes
 	for _, key := range slices.Sorted(maps.Keys(raw)) {
 		property := raw[key]
-		value, ends := substitute(property.Value, raw)
+		value, ends := substitute(property.Value, raw, &room)
+		if room < 0 {
+			return nil, refusal(property.Source, "replacing variables makes more than %d MiB of text; write the values out", maxFileBytes>>20)
+		}
 		// Hadoop fails on an endless value only when it reads it.
 		if entry, known := catalog.Lookup(key); !ends && known && entry.Status != catalog.NoEffect {
 			return nil, model.Finding{Source: property.Source, Setting: key,
 				Message: fmt.Sprintf("its variables refer to themselves, or take more than %d steps to replace; write the value out", maxSubstitutions)}
-		}
-		if size += len(value); size > maxFileBytes {
-			return nil, refusal(property.Source, "with their variables replaced, the values are larger than %d MiB", maxFileBytes>>20)
 		}
 		expanded[key] = model.Property{Value: value, Source: property.Source}
 	}
@@ -198,7 +203,8 @@ func expand(raw model.Properties) (model.Properties, error) {
 }
 
 // substitute follows Hadoop's Configuration: it stops at the first unbound variable, and leaves a loop as written.
-func substitute(written string, raw model.Properties) (text string, ends bool) {
+// The text that it makes is taken out of room.
+func substitute(written string, raw model.Properties, room *int) (text string, ends bool) {
 	text = written
 	for range maxSubstitutions {
 		at := variable.FindStringSubmatchIndex(text)
@@ -209,7 +215,7 @@ func substitute(written string, raw model.Properties) (text string, ends bool) {
 		if !bound {
 			return text, true
 		}
-		if strings.Contains(value, text[at[0]:at[1]]) || len(text) > maxFileBytes {
+		if *room -= len(text) + len(value); *room < 0 || strings.Contains(value, text[at[0]:at[1]]) {
 			break
 		}
 		text = text[:at[0]] + value + text[at[1]:]

@@ -36,6 +36,7 @@ var errCommand = errors.New("a file cannot name a command to run; give this sche
 type resolver struct {
 	Resolved
 	in     Inputs
+	warned map[model.Finding]bool
 	demand demand
 	folder folder
 	site   model.Properties // as written, before anything is assumed
@@ -49,7 +50,7 @@ type resolver struct {
 // Resolve reads the files that in names, and assumes what they leave open so that it suits the
 // workload. Without a workload (nil), it assumes one queue and ten nodes.
 func (in Inputs) Resolve(workload *traces.Workload) (*Resolved, error) {
-	r := &resolver{in: in}
+	r := &resolver{in: in, warned: map[model.Finding]bool{}}
 	r.Targets = in.Targets
 	r.Scenario = Scenario{Seed: uint64(in.Seed), Until: sim.Time(in.Until), Nudge: in.Nudge,
 		EveryHeartbeat: in.EveryHeartbeat, CheckInvariants: in.CheckInvariants}
@@ -80,8 +81,8 @@ func (r *resolver) warn(at model.Source, setting, format string, args ...any) {
 
 func (r *resolver) addWarnings(warnings ...model.Finding) {
 	for _, warning := range warnings {
-		if !slices.Contains(r.Warnings, warning) {
-			r.Warnings = append(r.Warnings, warning)
+		if !r.warned[warning] {
+			r.warned[warning], r.Warnings = true, append(r.Warnings, warning)
 		}
 	}
 }

@@ -35,7 +35,8 @@ type Entry struct {
 	Status  Status
 	Note    string
 	matcher *regexp.Regexp
-	literal int // how many characters of Pattern are not placeholders
+	suffix  string // what follows the last placeholder
+	literal int    // how many characters of Pattern are not placeholders
 }
 
 // A Topic is the entries of one file.
@@ -71,7 +72,7 @@ func parseTopic(text string) Topic {
 		entry := Entry{Pattern: cells[0], Default: cells[1], Status: Status(cells[2]), Note: cells[3]}
 		entry.literal = len(placeholder.ReplaceAllString(entry.Pattern, ""))
 		if entry.literal < len(entry.Pattern) {
-			entry.matcher = compile(entry.Pattern)
+			entry.matcher, entry.suffix = compile(entry.Pattern), entry.Pattern[strings.LastIndexAny(entry.Pattern, ">*")+1:]
 		}
 		topic.Entries = append(topic.Entries, entry)
 	}
@@ -98,7 +99,7 @@ func (e Entry) matches(key string) bool {
 	if e.matcher == nil {
 		return key == e.Pattern
 	}
-	return e.matcher.MatchString(key)
+	return strings.HasSuffix(key, e.suffix) && e.matcher.MatchString(key)
 }
 
 // Lookup returns the entry that describes key most closely.

@@ -76,7 +76,7 @@ func TestNearestNamesTheSameQueue(t *testing.T) {
 		"yarn.scheduler.capacity.default.user-limit-factor": "yarn.scheduler.capacity.root.default.user-limit-factor",
 		"yarn.nodemanager.resource.memory.mb":               "yarn.nodemanager.resource.memory-mb",
 	} {
-		if got, _ := Nearest(key); got != want {
+		if got := Nearest(key, len(key)/6); got != want {
 			t.Errorf("%s: got %s, want %s", key, got, want)
 		}
 	}

@@ -2,31 +2,45 @@ package catalog
 
 import "strings"
 
-// Nearest returns the known setting that key most resembles, and how many edits lie between them.
+// Nearest returns the known setting that key most resembles, or "" if none is within the given number of edits.
 // Placeholders are filled from key, so that the answer names the same queue.
-func Nearest(key string) (nearest string, edits int) {
-	edits = len(key)
+func Nearest(key string, within int) (nearest string) {
 	words := strings.Split(key, ".")
 	for _, topic := range Topics() {
 		for _, entry := range topic.Entries {
-			candidate, ok := fill(entry.Pattern, words)
-			if gap := len(candidate) - len(key); !ok || max(gap, -gap) >= edits {
+			candidate, ok := entry.Pattern, true
+			if entry.matcher != nil {
+				candidate, ok = fill(entry.Pattern, words)
+			}
+			if !ok || leastDistance(key, candidate) > within {
 				continue
 			}
-			if d := Distance(key, candidate); d < edits {
-				nearest, edits = candidate, d
+			if d := Distance(key, candidate); d <= within {
+				nearest, within = candidate, d-1
 			}
 		}
 	}
-	return nearest, edits
+	return nearest
+}
+
+// leastDistance is a quick lower bound on Distance: the letters that one text has and the other lacks.
+func leastDistance(a, b string) int {
+	var spare [256]int32
+	for i := range len(a) {
+		spare[a[i]]++
+	}
+	shared := 0
+	for i := range len(b) {
+		if spare[b[i]]--; spare[b[i]] >= 0 {
+			shared++
+		}
+	}
+	return max(len(a), len(b)) - shared
 }
 
 // fill replaces each placeholder of a pattern by the words that stand in its place.
 // The first placeholder takes all the words that the others leave.
 func fill(pattern string, words []string) (string, bool) {
-	if !placeholder.MatchString(pattern) {
-		return pattern, true
-	}
 	parts := strings.Split(pattern, ".")
 	spare := len(words) - len(parts)
 	if spare < -1 {
@@ -34,7 +48,7 @@ func fill(pattern string, words []string) (string, bool) {
 	}
 	at := 0
 	for i, part := range parts {
-		if part == "" || placeholder.FindString(part) != part {
+		if part != "*" && !strings.HasPrefix(part, "<") {
 			at++
 			continue
 		}

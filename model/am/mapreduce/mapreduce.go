@@ -11,9 +11,6 @@ import (
 	"yarnsim/traces"
 )
 
-// ownTimers ranks a job's timers after the heartbeats of their millisecond, whether those ran or slept.
-const ownTimers = model.MasterStep + 1
-
 type framework struct {
 	env      *am.Env
 	timing   am.Timing
@@ -37,17 +34,20 @@ type history struct {
 	firstOutages int  // how many outages there had been before any map ran
 }
 
+// Check refuses a job whose own properties cannot be used.
+func (f *framework) Check(app *traces.App) error {
+	_, err := f.settingsUnder(app.Conf)
+	return err
+}
+
+// Prepare gives a job its settings.
 func (f *framework) Prepare(submitted *am.Job) func(*am.Master) am.Attempt {
-	own, err := f.settingsUnder(submitted.App.Conf)
+	own, _ := f.settingsUnder(submitted.App.Conf) // Check has passed
 	submitted.Timing, submitted.MaxAttempts = f.timing, own.maxMasters
 	submitted.Timing.Heartbeat = own.heartbeat
 	past := &history{}
 	return func(m *am.Master) am.Attempt {
-		j := &job{master: m, clock: f.env.Clock, app: submitted.App, settings: own, history: past, scratch: &f.scratch}
-		if err != nil {
-			j.diagnostics = err.Error()
-		}
-		return j
+		return &job{master: m, clock: f.env.Clock, app: submitted.App, settings: own, history: past, scratch: &f.scratch}
 	}
 }
 
@@ -61,7 +61,7 @@ func (f *framework) settingsUnder(conf map[string]string) (*settings, error) {
 	}
 	own, from := f.settings, model.NewSettings(properties)
 	if own.read(from); from.Err() != nil {
-		return &f.settings, fmt.Errorf("the trace's column conf.%w", from.Err())
+		return &f.settings, fmt.Errorf("conf.%w", from.Err())
 	}
 	return &own, nil
 }
@@ -70,10 +70,6 @@ func (f *framework) settingsUnder(conf map[string]string) (*settings, error) {
 func (j *job) Registered(response *model.RegisterResponse) {
 	j.registered = j.clock.Now()
 	j.allocator.init(j, response)
-	if j.diagnostics != "" {
-		j.master.GiveUp(model.FinalFailed, j.diagnostics)
-		return
-	}
 	if j.history.last == nil {
 		j.history.firstOutages = len(j.master.Env.Nodes.Outages())
 	}
@@ -114,11 +110,9 @@ func (j *job) review() {
 
 // after runs an action later, if the AM still lives.
 func (j *job) after(span sim.Time, action func()) *sim.Timer {
-	return j.clock.At(j.clock.Now()+span, ownTimers, uint64(j.master.Job.ID), func() {
-		if j.master.Alive() {
-			action()
-			j.review()
-		}
+	return j.master.After(span, func() {
+		action()
+		j.review()
 	})
 }
 

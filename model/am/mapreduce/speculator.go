@@ -1,8 +1,13 @@
 package mapreduce
 
-import "yarnsim/sim"
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
 
 const (
+	// speculationRound ranks a round after every heartbeat of its millisecond.
+	speculationRound = model.MasterStep + 1
 	// firstReport is how long a task works before its AM knows its pace.
 	firstReport = 3 * sim.Second
 	// leastDoneToSpeculate is the share of a phase's tasks that must have ended.
@@ -30,7 +35,7 @@ type speculator struct {
 func (s *speculator) start(j *job) {
 	s.job = j
 	period := j.settings.speculation.afterNone
-	s.pulse.Init(j.clock, ownTimers, uint64(j.master.Job.ID), period, false, s)
+	s.pulse.Init(j.clock, speculationRound, uint64(j.master.Job.ID), period, false, s)
 	if j.settings.maps.speculative || j.settings.reduces.speculative {
 		s.pulse.Start(j.clock.Now() + period)
 	}

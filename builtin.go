@@ -8,6 +8,7 @@ import (
 	_ "yarnsim/model/am/service"
 	_ "yarnsim/model/am/spark"
 	_ "yarnsim/model/am/tez"
+	_ "yarnsim/schedulers/capacity"
 	_ "yarnsim/schedulers/fair"
 	_ "yarnsim/schedulers/fifo"
 )

@@ -88,6 +88,7 @@ func Load(hadoop *model.Config, step, largest resource) (*Config, error) {
 		byPath:       map[string]*Queue{},
 		byName:       map[string][]*Queue{},
 	}
+	c.checkAllocations()
 	c.readCalculator()
 	c.readPace()
 	c.readMonitors()
@@ -101,11 +102,20 @@ func Load(hadoop *model.Config, step, largest resource) (*Config, error) {
 	if err := s.Err(); err != nil {
 		return nil, err
 	}
+	c.checkIntent()
 	return c, nil
 }
 
 // Warnings returns what loads but is unlikely to be meant.
 func (c *Config) Warnings() []model.Finding { return c.settings.Warnings() }
+
+func (c *Config) checkAllocations() {
+	for i, unit := range []string{"mb", "vcores"} {
+		if least, most := c.Step.Amount(i), c.Largest.Amount(i); least <= 0 || least > most {
+			c.settings.Refuse("yarn.scheduler.minimum-allocation-"+unit, "it must be from 1 to yarn.scheduler.maximum-allocation-%s, %d, not %d", unit, most, least)
+		}
+	}
+}
 
 func (c *Config) readCalculator() {
 	const key, home = Prefix + "resource-calculator", "org.apache.hadoop.yarn.util.resource."

@@ -15,6 +15,7 @@ type resource = model.Resource
 
 // A Queue is one queue's figures in one partition.
 type Queue struct {
+	Owner     any // the caller's own record
 	Children  []*Queue
 	Guarantee resource
 	Maximum   resource

@@ -30,9 +30,6 @@ const (
 
 func (p Policy) String() string { return [...]string{"fair", "fifo", "drf"}[p] }
 
-// Allows reports whether a queue of policy p may have a child of the given policy.
-func (p Policy) Allows(child Policy) bool { return p == DRF || p == Fair && child != DRF }
-
 // Allocations is the content of an allocation file.
 type Allocations struct {
 	Root *Queue
@@ -47,6 +44,21 @@ type Allocations struct {
 	Warnings []model.Finding
 
 	byPath map[string]*Queue
+	// mixesPolicies is for old releases, which let any policies nest, and ran a fifo parent as fair.
+	mixesPolicies bool
+}
+
+// Nests reports whether a queue of one policy may have a child of another.
+func (a *Allocations) Nests(parent, child Policy) bool {
+	return a.mixesPolicies || parent == DRF || parent == Fair && child != DRF
+}
+
+// InForce returns the policy that a leaf or a parent runs when it is given one.
+func (a *Allocations) InForce(policy Policy, isLeaf bool) Policy {
+	if a.mixesPolicies && !isLeaf && policy == FIFO {
+		return Fair
+	}
+	return policy
 }
 
 // A Queue is a queue that the file declares.

@@ -24,6 +24,7 @@ func Read(config model.Config) (*Allocations, error) {
 		UserMaxApps:        map[string]int{},
 		Written:            map[string]model.Source{},
 		byPath:             map[string]*Queue{},
+		mixesPolicies:      config.Release.Before(2, 8, 0),
 	}
 	file := config.Allocations
 	if file == nil {
@@ -35,8 +36,8 @@ func Read(config model.Config) (*Allocations, error) {
 	queues, placement := r.readTop(file)
 	r.readTree(file, queues)
 	r.readRules(placement, model.NewSettings(config.Site))
-	if r.err != nil {
-		return nil, r.err
+	if r.refusal != nil {
+		return nil, *r.refusal
 	}
 	slices.SortStableFunc(r.Warnings, func(a, b model.Finding) int { return a.Line - b.Line })
 	return r.Allocations, nil

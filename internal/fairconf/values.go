@@ -9,12 +9,12 @@ import (
 	"yarnsim/sim"
 )
 
-// A reader turns elements into values. It keeps the first refusal, so callers read on and check once.
+// A reader turns elements into values. It keeps the refusal that is first in the file, so callers read on and check once.
 type reader struct {
 	*Allocations
 	release model.Release
 	limits  limitParser
-	err     error
+	refusal *model.Finding
 }
 
 // A field is an element with the owner by which messages name it: a queue's path, "user alice", or "".
@@ -28,8 +28,9 @@ func (f field) finding(format string, args []any) model.Finding {
 }
 
 func (r *reader) refuse(f field, format string, args ...any) {
-	if r.err == nil {
-		r.err = f.finding(format, args)
+	if r.refusal == nil || f.Source.Line < r.refusal.Line {
+		refusal := f.finding(format, args)
+		r.refusal = &refusal
 	}
 }
 

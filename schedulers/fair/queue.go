@@ -105,10 +105,10 @@ func (s *scheduler) ensureQueue(path string, isLeaf bool) (*queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch policy := s.settingsOf(path, parent).Policy; {
+	switch policy := s.policyOf(path, parent, isLeaf); {
 	case parent.isLeaf:
 		return nil, fmt.Errorf("%s cannot be created, because %s is a leaf", path, parent.Path)
-	case !parent.Policy.Allows(policy):
+	case !s.allocations.Nests(parent.Policy, policy):
 		return nil, fmt.Errorf("%s cannot be created, because its policy %s is not allowed under %s, whose policy is %s", path, policy, parent.Path, parent.Policy)
 	case !isLeaf && policy == fairconf.FIFO:
 		return nil, fmt.Errorf("%s cannot be created, because only a leaf can have the policy fifo", path)
@@ -131,7 +131,7 @@ func (s *scheduler) newQueue(parent *queue, path string, isLeaf bool) *queue {
 	if isLeaf {
 		s.leaves = append(s.leaves, q)
 	}
-	s.configure(q, s.settingsOf(path, parent).Policy)
+	s.configure(q, s.policyOf(path, parent, isLeaf))
 	s.steadyIsStale = true
 	s.updates.Wake()
 	return q
@@ -154,6 +154,10 @@ func (s *scheduler) settingsOf(path string, parent *queue) fairconf.Settings {
 		return declared.Settings
 	}
 	return s.allocations.Undeclared(&parent.Settings)
+}
+
+func (s *scheduler) policyOf(path string, parent *queue, isLeaf bool) fairconf.Policy {
+	return s.allocations.InForce(s.settingsOf(path, parent).Policy, isLeaf)
 }
 
 // configure gives a queue its settings. The policy comes apart, because a refresh may not change it.

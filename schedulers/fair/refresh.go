@@ -53,9 +53,9 @@ func (s *scheduler) load(allocations *fairconf.Allocations) {
 
 // changePolicies gives existing queues their new policies, children first, up to the first that does not suit its parent's.
 func (s *scheduler) changePolicies(q *queue) bool {
-	policy := s.settingsOf(q.Path, q.parent).Policy
+	policy := s.policyOf(q.Path, q.parent, q.isLeaf)
 	for _, child := range q.children {
-		if !policy.Allows(s.settingsOf(child.Path, q).Policy) || !s.changePolicies(child) {
+		if !s.allocations.Nests(policy, s.policyOf(child.Path, q, child.isLeaf)) || !s.changePolicies(child) {
 			return false
 		}
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"yarnsim/config"
 	"yarnsim/experiments/calibrate"
 	"yarnsim/internal/outdir"
 )
@@ -25,15 +24,12 @@ all applications share, except those that you set. Fitting takes up to 65 runs f
 	scenarioFlags, workloadFlags, format := addScenarioFlags(cmd, "target"), addWorkloadFlags(cmd), addFormatFlags(cmd)
 	out := cmd.Flags().String("out", "", "write the latencies as scenario.yaml, and report.html with the plots, to this `DIR`")
 	noFit := cmd.Flags().Bool("no-fit", false, "only measure the error, with the latencies as they are")
-	var seeds config.Count
+	var seeds seedCount
 	cmd.Flags().Var(&seeds, "seeds", "how many runs, with nudged heartbeats and arrivals, judge each choice (default: 5 for a small trace, else 1)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("load") {
 			return usagef("--load changes the work, so its record no longer applies; leave it out")
-		}
-		if seeds > 100 {
-			return usagef("--seeds is %d; the limit is 100", seeds)
 		}
 		in, err := scenarioFlags.inputs()
 		if err != nil {

@@ -74,6 +74,7 @@ type Timing struct {
 }
 
 // DefaultTiming returns latencies measured on a live cluster, for frameworks that have none of their own.
+// ContainerLaunch ends when the process starts, since the task times that clusters record include a JVM's start.
 func DefaultTiming() Timing {
-	return Timing{Launch: 5124, Heartbeat: 1000, ContainerLaunch: 4700, Finish: 253, Exit: 248}
+	return Timing{Launch: 5124, Heartbeat: 1000, ContainerLaunch: 134, Finish: 253, Exit: 248}
 }

@@ -113,6 +113,7 @@ func readSettings(r *model.Settings) *settings {
 		heartbeatsApart: within("tez.am.preemption.heartbeats-between-preemptions", 3, 1, many),
 		preemptWait:     millis("tez.am.preemption.max.wait-time-ms", 60_000, 0),
 	}
+	s.timing.ContainerLaunch = 4700 // Tez times a task from when its JVM is up, which took this long for maps
 	s.timing.Heartbeat = millis("tez.am.am-rm.heartbeat.interval-ms.max", 1000, 1)
 	s.sleepBeforeExit = millis("tez.am.sleep.time.before.exit.millis", 5000, 0)
 	s.slowStartTo = r.Float(slowStart+"max-src-fraction", max(0.75, s.slowStartFrom))

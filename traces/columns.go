@@ -8,10 +8,11 @@ import (
 	"yarnsim/internal/table"
 )
 
-// formatVersion is written to the column format_version. It rises when an older yarnsim would misread a trace.
+// formatVersion is written to versionColumn. It rises when an older yarnsim would misread a trace.
 const formatVersion = 1
 
 const (
+	versionColumn  = "format_version"
 	confPrefix     = "conf."
 	resourcePrefix = "resource."
 )

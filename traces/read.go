@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -17,21 +18,37 @@ var requiredColumns = []string{"app_id", "submit_ms", "duration_ms"}
 // ReadFile reads a native trace. The content tells whether it is Parquet or CSV.
 // The warnings name the columns that it does not know.
 func ReadFile(path string) (w *Workload, warnings []string, err error) {
-	rows, err := table.Open(path, requiredColumns...)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer rows.Close()
-	return read(path, rows)
+	defer file.Close()
+	return Read(path, file)
 }
 
 // Read is ReadFile for a stream; name is what messages call it.
 func Read(name string, in io.Reader) (w *Workload, warnings []string, err error) {
-	rows, err := table.NewReader(name, in, requiredColumns...)
+	rows, err := table.NewUncheckedReader(name, in, requiredColumns...)
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := rows.Require(requiredColumns...); err != nil {
+		// A later version may have other columns, and then the version is the cause to name.
+		if rows.Next() && refuseNewer(rows, rows.Column(versionColumn)) {
+			err = rows.Err()
+		}
+		return nil, nil, err
+	}
 	return read(name, rows)
+}
+
+// refuseNewer fails a row that a later version of the format wrote, and says whether it did.
+func refuseNewer(rows *table.Reader, cell int) bool {
+	version, _ := rows.Int(cell)
+	if version > formatVersion {
+		rows.Failf("%s is %d, and this yarnsim reads traces up to version %d; use a newer yarnsim", versionColumn, version, formatVersion)
+	}
+	return version > formatVersion
 }
 
 // A reader gathers a table's rows into applications.
@@ -70,7 +87,7 @@ const submitBit = 1
 func read(name string, rows *table.Reader) (*Workload, []string, error) {
 	r := &reader{
 		Reader: rows, names: rows.Columns(),
-		id: rows.Column("app_id"), version: rows.Column("format_version"),
+		id: rows.Column("app_id"), version: rows.Column(versionColumn),
 		index: map[string]int32{}, words: map[string]string{}, lists: map[string][]string{},
 	}
 	warnings := r.bindColumns(name)
@@ -131,9 +148,7 @@ func suggestColumn(name string) string {
 }
 
 func (r *reader) readRow() {
-	if version, ok := r.Int(r.version); ok && version > formatVersion {
-		r.Failf("format_version is %d, and this yarnsim reads traces up to version %d; use a newer yarnsim", version, formatVersion)
-	}
+	refuseNewer(r.Reader, r.version)
 	if max(int64(len(r.rows))+1, r.Declared()) > maxRows {
 		r.Failf("a trace may have at most %s rows; split it, or merge identical tasks with count", human.Count(maxRows))
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"yarnsim/internal/table"
 	"yarnsim/traces"
 )
 
@@ -59,6 +60,30 @@ func TestVersion1StaysReadable(t *testing.T) {
 	}
 }
 
+func TestANewerVersionIsRefusedByName(t *testing.T) {
+	for _, format := range []table.Format{table.CSV, table.Parquet} {
+		for _, duration := range []string{"duration_ms", "renamed"} {
+			var content bytes.Buffer
+			var columns []table.Column
+			for _, name := range []string{"app_id", "submit_ms", duration, "format_version"} {
+				columns = append(columns, table.Column{Name: name, Type: table.Int})
+			}
+			w := table.NewWriter(&content, format, columns)
+			for range columns {
+				w.Int(2)
+			}
+			w.EndRow()
+			if err := w.Close(); err != nil {
+				t.Fatal(err)
+			}
+			_, _, err := traces.Read("t", &content)
+			if err == nil || !strings.Contains(err.Error(), "format_version is 2, and this yarnsim reads traces up to version 1") {
+				t.Errorf("%s with %s: got %v", format, duration, err)
+			}
+		}
+	}
+}
+
 func TestRowsMayComeInAnyOrder(t *testing.T) {
 	tidy := readText(t, "app_id,submit_ms,queue,stage,after,duration_ms\nb,0,,,,3\na,5,q,x,,1\na,5,q,y,x,2\na,5,q,y,x,4\n")
 	mixed := readText(t, "Duration MS;after;stage;queue;submit_ms;App ID\r\n1;;x;;;a\r\n3;;;;0;b\r\n2;;y;q;;a\r\n4;x;y;;5;a\r\n")
@@ -85,7 +110,6 @@ var badTraces = map[string]string{
 	"app_id,submit_ms,duration_ms\na,0,9000000000000000000\n":            "write a number from 0 to 99999999999",
 	"app_id,submit_ms,duration_ms,count\na,0,1,1000000000000000\n":       "line 2: count is \"1000000000000000\"; write a number from 0 to 10000000",
 	"app_id,submit_ms,duration_ms,count\na,0,1,9000000\na,0,1,9000000\n": "line 3: application \"a\": it has 18,000,000 tasks",
-	"app_id,submit_ms,duration_ms,format_version\na,0,1,2\n":             "format_version is 2, and this yarnsim reads traces up to version 1",
 	"app_id,submit_ms,duration_ms,app_type\na,0,1,sprak\n":               "did you mean spark?",
 	"app_id,submit_ms,duration_ms,stage,after\na,0,1,x,y\na,0,1,y,x\n":   "line 2: application \"a\": its stages wait for each other in a cycle (x -> y -> x)",
 	"app_id,submit_ms,duration_ms,stage,after\na,0,1,x,\na,0,1,y,z\n":    `line 3: application "a": after names "z"`,

@@ -92,7 +92,7 @@ func (l layout) columns() []table.Column {
 	for _, c := range l.conf {
 		columns = append(columns, c.Column)
 	}
-	return append(columns, table.Column{Name: "format_version", Type: table.Int})
+	return append(columns, table.Column{Name: versionColumn, Type: table.Int})
 }
 
 func (l layout) writeRows(rows *table.Writer) {

@@ -54,7 +54,19 @@ func Open(path string, required ...string) (*Reader, error) {
 // NewReader is Open for a stream; name is what errors call it.
 // Parquet that does not come from a regular file is held in memory.
 func NewReader(name string, in io.Reader, required ...string) (*Reader, error) {
-	return open(&Reader{name: name}, in, required)
+	r, err := NewUncheckedReader(name, in, required...)
+	if err == nil {
+		err = r.Require(required...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// NewUncheckedReader is NewReader for a table that may lack the columns: they only help to find its header.
+func NewUncheckedReader(name string, in io.Reader, expected ...string) (*Reader, error) {
+	return open(&Reader{name: name}, in, expected)
 }
 
 // NewBareReader is NewReader for CSV without a header, which has the given columns.
@@ -62,7 +74,7 @@ func NewBareReader(name string, in io.Reader, columns ...string) (*Reader, error
 	return open(&Reader{name: name, columns: columns}, in, nil)
 }
 
-func open(r *Reader, in io.Reader, required []string) (*Reader, error) {
+func open(r *Reader, in io.Reader, expected []string) (*Reader, error) {
 	buffered := bufio.NewReaderSize(in, 64<<10)
 	head, err := buffered.Peek(len(parquetMagic))
 	switch {
@@ -71,10 +83,10 @@ func open(r *Reader, in io.Reader, required []string) (*Reader, error) {
 		r.columns = nil
 		err = r.openParquet(in, buffered)
 	default:
-		err = r.openCSV(buffered, required)
+		err = r.openCSV(buffered, expected)
 	}
 	if err == nil {
-		err = r.checkColumns(required)
+		err = r.checkColumns()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.name, err)
@@ -88,7 +100,7 @@ const parquetMagic = "PAR1"
 // IsParquet says whether a file that starts with head is Parquet.
 func IsParquet(head []byte) bool { return bytes.HasPrefix(head, []byte(parquetMagic)) }
 
-func (r *Reader) checkColumns(required []string) error {
+func (r *Reader) checkColumns() error {
 	seen := make(map[string]bool, len(r.columns))
 	for _, name := range r.columns {
 		if name != "" && seen[fold(name)] {
@@ -96,10 +108,15 @@ func (r *Reader) checkColumns(required []string) error {
 		}
 		seen[fold(name)] = true
 	}
+	return nil
+}
+
+// Require names the first of these columns that the table lacks. Call it before Next.
+func (r *Reader) Require(required ...string) error {
 	for _, name := range required {
-		if !seen[fold(name)] {
-			return fmt.Errorf("%sno column %s; add one (required: %s; found: %.200s)",
-				r.headerPlace(), name, strings.Join(required, ", "), strings.Join(r.columns, ", "))
+		if r.Column(name) < 0 {
+			return fmt.Errorf("%s: %sno column %s; add one (required: %s; found: %.200s)",
+				r.name, r.headerPlace(), name, strings.Join(required, ", "), strings.Join(r.columns, ", "))
 		}
 	}
 	return nil

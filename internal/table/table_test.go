@@ -125,6 +125,37 @@ func TestDamagedParquetNeverPanicsOrLosesRows(t *testing.T) {
 	}
 }
 
+// Any content gives rows or an error that names the file, however its cells are asked for.
+func FuzzReader(f *testing.F) {
+	for _, format := range formats {
+		f.Add(sample(f, format, 4))
+	}
+	f.Add([]byte("\ufeffMy jobs\r\nName;ms\r\n'=a b;1000,0\r\n\"c\";2024-03-01 14:30\r\n"))
+	f.Add([]byte("\xff\xfen\x00a\x00m\x00e\x00\n\x00a\x00"))
+	asks := []func(*Reader, int){
+		func(r *Reader, cell int) { r.List(cell) },
+		func(r *Reader, cell int) { r.Float(cell) },
+		func(r *Reader, cell int) { r.Millis(cell) },
+		func(r *Reader, cell int) { r.Bool(cell) },
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		for _, ask := range asks {
+			r, err := NewReader("t", bytes.NewReader(content), "name")
+			for rows := 0; err == nil && rows < 1000 && r.Next(); rows++ {
+				for cell := range r.Columns() {
+					ask(r, cell)
+				}
+			}
+			if err == nil {
+				err = r.Err()
+			}
+			if err != nil && !strings.HasPrefix(err.Error(), "t: ") {
+				t.Fatal(err)
+			}
+		}
+	})
+}
+
 func BenchmarkWriteContainerRow(b *testing.B) {
 	var columns []Column
 	for i, t := range []Type{Text, Text, Text, Text, Bool, Int, Int, Int, Int, Int, Int, Int} {

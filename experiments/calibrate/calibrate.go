@@ -7,8 +7,11 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/stat"
 
 	"yarnsim/config"
 	"yarnsim/experiments"
@@ -66,7 +69,7 @@ var knobs = []knob{
 
 const (
 	passes = 2
-	// leastGain is the share of the loss that a value must remove. Less than that is fitting chance.
+	// leastGain is the share of the loss that a value must remove.
 	leastGain       = 0.05
 	smallTraceTasks = 100_000
 )
@@ -107,10 +110,23 @@ type choice map[string]int64
 // A trial is a choice and how it fared.
 type trial struct {
 	choice  choice
-	loss    float64 // the mean over the seeds
+	losses  []float64 // by seed, as are the medians
 	medians []float64
 	replay  Replay
 	summary results.Summary
+}
+
+func (t trial) loss() float64 { return stat.Mean(t.losses, nil) }
+
+// beats reports whether t is better than other by more than chance. On a busy cluster a heartbeat can
+// change who starts first, so the best of many tries always looks a little better than it is.
+func (t trial) beats(other trial) bool {
+	needed := leastGain * other.loss()
+	if seeds := float64(len(t.losses)); seeds > 1 {
+		standardError := math.Sqrt((stat.Variance(t.losses, nil) + stat.Variance(other.losses, nil)) / seeds)
+		needed = max(needed, 2*standardError)
+	}
+	return other.loss()-t.loss() > needed
 }
 
 type search struct {
@@ -153,7 +169,7 @@ func (s *search) descend(ctx context.Context, best trial, free []knob) (trial, e
 			return best, err
 		}
 		settled++
-		if least := slices.MinFunc(trials, func(a, b trial) int { return cmp.Compare(a.loss, b.loss) }); least.loss < (1-leastGain)*best.loss {
+		if least := slices.MinFunc(trials, func(a, b trial) int { return cmp.Compare(a.loss(), b.loss()) }); least.beats(best) {
 			best, settled = least, 1
 		}
 	}
@@ -189,7 +205,7 @@ func (s *search) try(ctx context.Context, choices []choice) ([]trial, error) {
 		if i%s.seeds == 0 {
 			*t = trial{choice: choices[i/s.seeds], replay: replay, summary: run.Result.Summary}
 		}
-		t.loss += replay.loss() / float64(s.seeds)
+		t.losses = append(t.losses, replay.loss())
 		t.medians = append(t.medians, replay.Error.MedianDuration)
 	}
 	return trials, nil

@@ -80,3 +80,11 @@ func TestNoApplicationIsDroppedWithoutAWord(t *testing.T) {
 		}
 	}
 }
+
+func TestAGainWithinChanceIsNotFitted(t *testing.T) {
+	steady, noisy := trial{losses: []float64{0.2, 0.21, 0.19}}, trial{losses: []float64{0.1, 0.2, 0.3}}
+	better := trial{losses: []float64{0.15, 0.15, 0.15}}
+	if !better.beats(steady) || better.beats(noisy) {
+		t.Errorf("against steady losses %v, against noisy ones of the same mean %v", better.beats(steady), better.beats(noisy))
+	}
+}

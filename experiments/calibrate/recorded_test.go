@@ -33,7 +33,7 @@ func TestRecordedRunsReplayClosely(t *testing.T) {
 		c := calibrated(t, r.workload, r.inputs, Options{})
 		t.Logf("%s: median error %.3f by default and %.3f with %v; by seed %.3f; 90th percentile %.3f",
 			name, c.Before.MedianDuration, c.Error.MedianDuration, c.Latencies, c.SeedMedians, c.Error.P90Duration)
-		if c.Error.MedianDuration > 0.10 || c.Error.Apps != 7 || c.Error.Unfinished > 0 {
+		if max(c.Before.MedianDuration, c.Error.MedianDuration) > 0.10 || c.Error.Apps != 7 || c.Error.Unfinished > 0 {
 			t.Errorf("%s: %+v", name, c.Error)
 		}
 		if killed := c.Apps[4]; killed.Name != "backfill" || killed.LeftOut != "killed" || !killed.Estimated {

@@ -148,6 +148,9 @@ func (s *scheduler) Vet(book *schedulers.App, ask *model.Ask) error {
 	if err := s.cluster.CheckSize(ask.Size, largest); err != nil {
 		return err
 	}
+	if a.am.Partition == nil {
+		ask.Label = cmp.Or(ask.Label, s.config.AMLabel)
+	}
 	if ask.Label = cmp.Or(ask.Label, a.queue.DefaultLabel); ask.Label != "" {
 		if err := s.vetLabel(a.queue, ask.Label); err != nil {
 			return fmt.Errorf("it asks for the node label %q, %w", ask.Label, err)

@@ -45,6 +45,8 @@ type Config struct {
 	PassInterval sim.Time
 	// LendToAMs lets an AM borrow a node of a non-exclusive partition.
 	LendToAMs bool
+	// AMLabel is the partition of every AM, if it is not left to the queue.
+	AMLabel string
 
 	settings     *model.Settings
 	release      model.Release
@@ -79,7 +81,8 @@ func Load(hadoop *model.Config, step, largest resource) (*Config, error) {
 		MaxPriority:  int(s.Int("yarn.cluster.max-application-priority", 0)),
 		EnforceACLs:  s.Bool("yarn.acl.enable", false),
 		KeepLooking:  s.Bool(Prefix+"reservations-continue-look-all-nodes", true),
-		LendToAMs:    s.Bool("yarn.node-labels.am.allow-non-exclusive-allocation", false),
+		LendToAMs:    s.Bool("yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", false),
+		AMLabel:      s.String("yarn.resourcemanager.node-labels.am.default-node-label-expression", ""),
 		settings:     s,
 		release:      hadoop.Release,
 		types:        append([]string{"memory-mb", "vcores"}, hadoop.ResourceTypes...),

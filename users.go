@@ -11,13 +11,16 @@ const killRank = 1 << 40
 // users are the people behind the workload: they submit its applications, and kill some.
 type users struct {
 	*world
-	submitted []bool
+	workflows workflows
+	settled   []bool               // submitted, or reported as never submitted
 	doomed    map[model.AppID]bool // killed by an event before their submission
 	ended     int
 }
 
 func (u *users) init() error {
-	u.submitted, u.doomed = make([]bool, len(u.workload.Apps)), map[model.AppID]bool{}
+	u.settled, u.doomed = make([]bool, len(u.workload.Apps)), map[model.AppID]bool{}
+	u.workflows.world = u.world
+	u.workflows.init()
 	return nil
 }
 
@@ -30,6 +33,9 @@ func (u *users) allEnded() bool { return u.ended == len(u.workload.Apps) }
 
 // expect waits for one application's arrival, and only then for the next, so that those to come cost nothing.
 func (u *users) expect(id model.AppID) {
+	for u.workflows.submits(id) {
+		id++
+	}
 	if int(id) == len(u.workload.Apps) {
 		return
 	}
@@ -50,13 +56,13 @@ func (u *users) submit(id model.AppID) {
 	if app.KilledMs != nil {
 		kill = u.clock.At(max(sim.Time(*app.KilledMs), u.clock.Now()), model.ScriptedEvent, killRank+uint64(id), func() { u.kill(id) })
 	}
-	submission := u.masters.Submission(id, app)
+	submission := u.workflows.submission(id, app)
 	submission.Ended = func(*model.AppReport) {
 		if u.ended++; kill != nil {
 			u.clock.Cancel(kill)
 		}
 	}
-	u.submitted[id] = true
+	u.settled[id] = true
 	u.manager.Submit(submission)
 	if u.doomed[id] {
 		u.kill(id)
@@ -64,7 +70,7 @@ func (u *users) submit(id model.AppID) {
 }
 
 func (u *users) kill(id model.AppID) {
-	if u.submitted[id] {
+	if u.settled[id] {
 		u.manager.Kill(id, "killed by its owner")
 	} else {
 		u.doomed[id] = true
@@ -73,10 +79,15 @@ func (u *users) kill(id model.AppID) {
 
 // stop reports the applications that the run ended before.
 func (u *users) stop() {
-	for id, submitted := range u.submitted {
-		if !submitted {
-			u.observer.AppEnded(&model.AppReport{ID: model.AppID(id), State: "NEW", Diagnostics: "never submitted: the run ended first",
-				Submitted: sim.Never, AMAllocated: sim.Never, Finished: sim.Never})
+	for id, settled := range u.settled {
+		if !settled {
+			u.neverSubmit(model.AppID(id), u.workflows.obstacle(model.AppID(id)))
 		}
 	}
+}
+
+func (u *users) neverSubmit(id model.AppID, why string) {
+	u.settled[id] = true
+	u.observer.AppEnded(&model.AppReport{ID: id, State: "NEW", Diagnostics: "never submitted: " + why,
+		Submitted: sim.Never, AMAllocated: sim.Never, Finished: sim.Never})
 }

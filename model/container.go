@@ -50,6 +50,12 @@ type Process interface {
 	Halted(c *Container)
 }
 
+// A Lingerer is a Process that may stay when its work is done.
+type Lingerer interface {
+	// Lingers is called when the process is about to exit with success. After true it runs on, until the next Shell.ExitAt.
+	Lingers(c *Container) bool
+}
+
 // A Shell is how a process acts on its own container.
 type Shell interface {
 	// ExitAt makes the process end by itself at the given time, instead of any set before.

@@ -27,6 +27,12 @@ type Observer interface {
 	AppEnded(app *AppReport)
 }
 
+// A LauncherObserver is an Observer that wants to know when the last child of a launcher has ended,
+// and how long the launcher had then been waiting for nothing else.
+type LauncherObserver interface {
+	LauncherReleased(app AppID, waited sim.Time)
+}
+
 // A NodeReport says what a node offers from now on.
 type NodeReport struct {
 	ID NodeID

@@ -141,6 +141,9 @@ type Submission struct {
 	MaxAttempts      int // 0 leaves it to the cluster
 	// NewMaster returns the process for an attempt's first container.
 	NewMaster func(c *Container) Process
+	// Finished, if set, is called at the application's finish time, before its ApplicationMaster exits.
+	// It runs inside the ResourceManager, and must not call it.
+	Finished func(status FinalStatus)
 	// Ended, if set, is called once when the application is over, however it ends.
 	Ended func(report *AppReport)
 }

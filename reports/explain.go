@@ -26,6 +26,7 @@ func Explain(r *results.Result) *Page {
 	p.Findings(outcome(s)...)
 	addStuck(p, r)
 	addFailures(p, r)
+	addCriticalPaths(p, r, explainedWorkflows, stuckRows)
 	if len(s.Totals.Waits) == 0 {
 		p.Textf("No application waited.")
 		return p
@@ -52,7 +53,7 @@ func costliest(r *results.Result, most int) []string {
 		if total.Forever > 0 {
 			item = fmt.Sprintf("%s will wait for ever for %s (%s).", human.Plural(total.Forever, "application"), waitedFor(total.Cause, total.Queue), total.Cause)
 		}
-		if app, wait := worstCase(r, total); app != nil && deciding(wait, r.Summary.Resources) != "" {
+		if app, wait := worstCase(r.Select(nil), total); app != nil && deciding(wait, r.Summary.Resources) != "" {
 			item += fmt.Sprintf(" For one, %s %s.", label(app), waitSentence(wait, &r.Summary))
 		}
 		items = append(items, item+advice(total.Cause, total.Setting))
@@ -60,8 +61,8 @@ func costliest(r *results.Result, most int) []string {
 	return items
 }
 
-func worstCase(r *results.Result, total results.WaitTotal) (app *results.App, worst *model.Wait) {
-	for _, a := range r.Select(nil) {
+func worstCase(apps []*results.App, total results.WaitTotal) (app *results.App, worst *model.Wait) {
+	for _, a := range apps {
 		for i := range a.Waits {
 			wait := &a.Waits[i]
 			same := wait.Cause.String() == total.Cause && wait.Setting == total.Setting && (total.Queue == "" || wait.Queue == total.Queue)
@@ -88,8 +89,9 @@ func idleSentence(s *results.Summary) string {
 }
 
 // longestWaiters returns the applications, those that never ended first, then by how long they waited.
-func longestWaiters(r *results.Result) []*results.App {
-	apps := r.Select(nil)
+func longestWaiters(r *results.Result) []*results.App { return byWait(r.Select(nil)) }
+
+func byWait(apps []*results.App) []*results.App {
 	slices.SortStableFunc(apps, func(a, b *results.App) int {
 		if a.Ended() != b.Ended() {
 			if a.Ended() {
@@ -158,8 +160,9 @@ func addStuck(p *Page, r *results.Result) {
 		p.List(first(waiters, stuckRows)...)
 		addRest(p, len(waiters)-stuckRows)
 	}
+	addStuckLaunchers(p, r)
 	if unsubmitted > 0 {
-		p.Textf("%s that depend on these will never be submitted.", human.Plural(unsubmitted, "application"))
+		p.Textf("%s of their workflows will never be submitted.", human.Plural(unsubmitted, "application"))
 	}
 }
 

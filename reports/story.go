@@ -24,6 +24,7 @@ func Story(r *results.Result, apps []*results.App) *Page {
 		p.Heading("Why it waited " + human.Duration(a.Waited()))
 		p.List(waitsOf(a, s)...)
 	}
+	addOwnPath(p, r, a)
 	if s.Stuck && !a.Ended() {
 		addStuck(p, r)
 	}
@@ -45,6 +46,9 @@ func life(a *results.App, s *results.Summary) []string {
 	} else {
 		lines = append(lines, fmt.Sprintf("It started %s later, and had %s over %s.",
 			human.Duration(a.AMAllocated-a.Submitted), human.Plural(a.Containers, "container"), human.Plural(a.Attempts, "attempt")))
+	}
+	if a.WaitedForChildren > 0 {
+		lines = append(lines, "With its own work done, it stayed "+human.Duration(a.WaitedForChildren)+" for its children.")
 	}
 	if a.Preempted > 0 {
 		lines = append(lines, fmt.Sprintf("It lost %s to preemption.", human.Plural(a.Preempted, "container")))
@@ -74,10 +78,8 @@ func neverSubmitted(a *results.App) string {
 	switch {
 	case a.Ended():
 		return "It was never submitted, and " + ending(a)
-	case len(a.After) > 0:
-		return "It was never submitted: it follows " + list(a.After) + "."
-	case a.Parent != "":
-		return "It was never submitted: its launcher is " + a.Parent + "."
+	case len(a.After) > 0 || a.Parent != "":
+		return "It was " + a.Diagnostics + "."
 	default:
 		return "The run ended before it was submitted."
 	}

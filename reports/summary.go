@@ -31,6 +31,7 @@ func Summary(s *results.Summary) *Page {
 		p.Heading("Why work waited")
 		p.Table(causeTable(s.Totals.Waits, summaryCauses))
 	}
+	addLateWorkflows(p, s)
 	addTargets(p, s.Targets)
 	addAssumptions(p, s.Assumptions)
 	return p
@@ -71,6 +72,7 @@ func outcome(s *results.Summary) []page.Note {
 		notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of the %s with a deadline missed it, by up to %s.",
 			human.Count(t.Late), human.Count(t.Lateness.Count+t.Lateness.Missing), human.Duration(t.Lateness.Max))})
 	}
+	notes = append(notes, workflowNotes(s)...)
 	if s.MeasureFrom > 0 {
 		notes = append(notes, page.Note{Text: fmt.Sprintf("The first %s are warm-up, and are not counted.", human.Duration(s.MeasureFrom))})
 	}

@@ -41,6 +41,7 @@ func (r *Recorder) Finish(outcome model.Outcome) *Result {
 	capacity := r.closeNodes(result)
 	r.closeQueues(result, capacity)
 	result.Summary.Totals.AppStats = result.Describe(result.Select(nil))
+	result.Summary.Workflows = result.Workflows().describe()
 	if outcome.Stuck {
 		result.Summary.StuckReason = stuckReason(result)
 	}
@@ -219,6 +220,7 @@ func stuckReason(r *Result) string {
 		}
 		reason += fmt.Sprintf(" %s of the cluster's %s is held, by %s.", human.Memory(heldMB), human.Memory(r.Summary.Cluster.MemoryMB), what)
 	}
+	reason += stuckLaunchers(r)
 	var causes []string
 	for _, wait := range r.Summary.Totals.Waits {
 		if wait.Forever > 0 && len(causes) < 3 {

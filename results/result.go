@@ -44,6 +44,7 @@ type Summary struct {
 	Cluster     Cluster        `json:"cluster"`
 	Totals      Stats          `json:"totals"`
 	Queues      []QueueSummary `json:"queues"` // each parent before its children
+	Workflows   WorkflowStats  `json:"workflows,omitzero"`
 	Targets     []Verdict      `json:"targets"`
 	Assumptions []string       `json:"assumptions"`
 	Warnings    []string       `json:"warnings"`
@@ -111,6 +112,7 @@ type App struct {
 	CriticalPath               sim.Time  // its longest chain of stages, each as long as its longest task
 	After                      []string  // the applications that it follows in a workflow
 	Parent                     string    // the launcher that submits it
+	WaitedForChildren          sim.Time  // how long it stayed for its children alone, as a launcher
 	Containers, Preempted      int64
 	MemoryMBMs, VCoreMs        int64 // what it held, times how long
 	Waits                      []model.Wait

@@ -127,6 +127,7 @@ func appFields(types []string) []field[appRow] {
 		wholeField("critical_path_ms", func(a *appRow) *sim.Time { return &a.CriticalPath }),
 		textField("after_apps", func(a *appRow) *string { return &a.after }),
 		textField("parent_app", func(a *appRow) *string { return &a.Parent }),
+		wholeField("waited_for_children_ms", func(a *appRow) *sim.Time { return &a.WaitedForChildren }),
 		wholeField("attempts", func(a *appRow) *int64 { return &a.Attempts }),
 		wholeField("containers", func(a *appRow) *int64 { return &a.Containers }),
 		wholeField("preempted_containers", func(a *appRow) *int64 { return &a.Preempted }),

@@ -221,12 +221,20 @@ func (t Target) Judge(r *Result) (Verdict, error) {
 		return Verdict{}, fmt.Errorf("target %q matches no application%s", t.text, t.hint(r))
 	}
 	verdict := Verdict{Target: t.text, Measure: t.measure, Limit: t.limit, Apps: len(apps)}
+	var began map[*App]sim.Time
+	if t.finishBy != nil {
+		began = r.Workflows().beginnings()
+	}
 	for i, a := range apps {
 		if !a.Completed() {
 			verdict.Incomplete++
 		}
 		if t.finishBy != nil {
-			apps[i] = withDailyDeadline(*a, *t.finishBy, r.Summary.OriginMs)
+			since, follows := began[a]
+			if !follows {
+				since = a.Submitted
+			}
+			apps[i] = withDailyDeadline(*a, since, *t.finishBy, r.Summary.OriginMs)
 		}
 	}
 	if sorted, _ := t.measure.Values(apps); len(sorted) > 0 {
@@ -237,9 +245,9 @@ func (t Target) Judge(r *Result) (Verdict, error) {
 	return verdict, nil
 }
 
-// withDailyDeadline gives a copy of the application the first such time of day after its submission as its deadline.
-func withDailyDeadline(a App, clock sim.Time, originMs int64) *App {
-	a.Deadline = new(a.Submitted + day - timeOfDay(sim.Time(originMs)+a.Submitted-clock))
+// withDailyDeadline gives a copy of the application the first such time of day after a moment as its deadline.
+func withDailyDeadline(a App, since, clock sim.Time, originMs int64) *App {
+	a.Deadline = new(since + day - timeOfDay(sim.Time(originMs)+since-clock))
 	return &a
 }
 

@@ -118,8 +118,9 @@ func (e *Env) Places(row *traces.Tasks) (hosts, racks []model.Place) {
 }
 
 // Submission prepares an application of the loaded workload for the ResourceManager.
-func (e *Env) Submission(id model.AppID, app *traces.App) *model.Submission {
-	job := &Job{ID: id, App: app, Timing: e.timing,
+// The launcher is nil unless the application has children.
+func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *model.Submission {
+	job := &Job{ID: id, App: app, Timing: e.timing, launcher: launcher,
 		AMSize: model.Resource{Memory: int64(app.AMMemoryMB), VCores: int64(app.AMVCores)}}
 	newAttempt := e.frameworks[app.Type].Prepare(job)
 	return &model.Submission{

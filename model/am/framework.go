@@ -49,6 +49,8 @@ type Job struct {
 	Timing      Timing
 	AMSize      model.Resource
 	MaxAttempts int // 0 leaves it to the cluster
+
+	launcher *Launcher // nil unless it has children
 }
 
 var frameworks = map[string]Factory{}

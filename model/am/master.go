@@ -12,17 +12,21 @@ type Master struct {
 	Job       *Job
 	Container *model.Container // its own
 
-	attempt      Attempt
-	beat         sim.Pulse
-	step         sim.Timer // registration, and later unregistration
-	surplus      []*model.Container
-	alive        bool
-	unregisterAt sim.Time
+	attempt        Attempt
+	beat           sim.Pulse
+	step           sim.Timer // registration, and later unregistration
+	surplus        []*model.Container
+	alive          bool
+	unregisterAt   sim.Time
+	awaitsChildren bool // it is a launcher whose own work is done
 }
 
 func newMaster(env *Env, job *Job, c *model.Container, newAttempt func(*Master) Attempt) model.Process {
 	m := &Master{Env: env, Job: job, Container: c, alive: true, unregisterAt: sim.EndOfTime}
 	m.beat.Init(env.Clock, model.MasterStep, m.rank()+1, job.Timing.Heartbeat, env.EveryHeartbeat, sim.Func(m.heartbeat))
+	if job.launcher != nil {
+		job.launcher.master = m
+	}
 	m.attempt = newAttempt(m)
 	return (*masterProcess)(m)
 }
@@ -59,6 +63,10 @@ func (m *Master) rank() uint64 { return 2 * uint64(m.Job.ID) }
 
 // Start starts a granted container on its node.
 func (m *Master) Start(c *model.Container, process model.Process) {
+	if m.Job.launcher != nil {
+		m.Job.launcher.working++
+		process = &launcherTask{Process: process, master: m}
+	}
 	m.Env.Nodes.StartContainer(c, process)
 }
 
@@ -72,12 +80,21 @@ func (m *Master) Release(c *model.Container) {
 }
 
 // Finishing reports whether Finish has been called.
-func (m *Master) Finishing() bool { return m.unregisterAt != sim.EndOfTime }
+func (m *Master) Finishing() bool { return m.awaitsChildren || m.unregisterAt != sim.EndOfTime }
 
 // Finish unregisters after the finish delay. Heartbeats go on until then. Only the first call counts.
+// A launcher that has succeeded first waits for its children, and takes on their failure.
 func (m *Master) Finish(status model.FinalStatus, diagnostics string) {
-	if m.Finishing() || !m.alive {
+	if m.unregisterAt != sim.EndOfTime || !m.alive {
 		return
+	}
+	if l := m.Job.launcher; l != nil && status == model.FinalSucceeded {
+		if m.awaitsChildren = m.awaitsChildren || l.holds(); m.awaitsChildren {
+			return
+		}
+		if l.failure != "" {
+			status, diagnostics = model.FinalFailed, l.failure
+		}
 	}
 	m.unregisterAt = m.Now() + m.Job.Timing.Finish
 	m.InitTimer(&m.step, sim.Func(func() {
@@ -143,6 +160,9 @@ type masterReplies Master
 func (r *masterReplies) Registered(response *model.RegisterResponse) {
 	if m := (*Master)(r); m.alive {
 		m.beat.Start(m.Now() + m.beat.Period())
+		if m.Job.launcher != nil && !hasTasks(m.Job.App) {
+			m.TaskBegan()
+		}
 		m.attempt.Registered(response)
 	}
 }

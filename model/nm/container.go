@@ -121,6 +121,9 @@ func (c *container) Fire() {
 		c.fire(onKilledOnRequest)
 		return
 	}
+	if p, ok := c.process.(model.Lingerer); ok && c.status == model.ExitSuccess && p.Lingers(c.token) {
+		return
+	}
 	c.halted = true
 	if c.status == model.ExitSuccess {
 		c.fire(onExitedWithSuccess)

@@ -178,6 +178,20 @@ func (a *app) saveAs(target appState) {
 	a.target, a.finished = target, a.manager.clock.Now()
 	a.lifetime.unregister()
 	a.store(onAppUpdateSaved)
+	if a.submission.Finished != nil {
+		a.submission.Finished(a.finalStatus())
+	}
+}
+
+func (a *app) finalStatus() model.FinalStatus {
+	switch a.target {
+	case appFailed:
+		return model.FinalFailed
+	case appKilled:
+		return model.FinalKilled
+	default:
+		return a.verdict
+	}
 }
 
 func (a *app) saved() appState {

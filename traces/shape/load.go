@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"yarnsim/internal/human"
+	"yarnsim/internal/workflow"
 	"yarnsim/traces"
 )
 
@@ -35,6 +36,7 @@ func Load(w *traces.Workload, factor float64, seed uint64) (*traces.Workload, er
 	if factor*float64(len(w.Apps)) > maxApps {
 		return nil, fmt.Errorf("a load of %v makes more than %s applications, which is the limit", factor, human.Count(maxApps))
 	}
+	w = inTurn(w)
 	flows := workflows(w.Apps)
 	scaled := *w
 	scaled.Apps = nil
@@ -48,9 +50,7 @@ func Load(w *traces.Workload, factor float64, seed uint64) (*traces.Workload, er
 		}
 		for i, flow := range flows {
 			if moveMs := move(w, w.Apps[flow.apps[0]].SubmitMs, random); chosen[i] {
-				for _, app := range flow.apps {
-					scaled.Apps = append(scaled.Apps, copyOf(w.Apps[app], fmt.Sprint(mark, layer), moveMs))
-				}
+				scaled.Apps = flow.appendCopy(scaled.Apps, w.Apps, fmt.Sprint(mark, layer), moveMs)
 			}
 		}
 	}
@@ -73,7 +73,7 @@ func choose(n int, share float64, random *rand.Rand) []bool {
 }
 
 // originals keeps the trace's order, which breaks ties between submissions.
-func originals(apps []traces.App, flows []workflow, chosen []bool) (kept []traces.App) {
+func originals(apps []traces.App, flows []flow, chosen []bool) (kept []traces.App) {
 	var positions []int
 	for i, flow := range flows {
 		if chosen[i] {
@@ -105,8 +105,21 @@ func copyMark(apps []traces.App) string {
 	return mark
 }
 
+// appendCopy copies the flow. A copy never ran, so it has no record, except that a workflow needs
+// its record to go on after a kill as the original did.
+func (f flow) appendCopy(copies, apps []traces.App, suffix string, moveMs int64) []traces.App {
+	survivesKill := len(f.apps) > 1 && slices.ContainsFunc(f.apps, func(i int) bool { return apps[i].KilledMs != nil })
+	for _, i := range f.apps {
+		app := apps[i]
+		if !survivesKill {
+			app.Recorded = nil
+		}
+		copies = append(copies, copyOf(app, suffix, moveMs))
+	}
+	return copies
+}
+
 func copyOf(app traces.App, suffix string, moveMs int64) traces.App {
-	app.Recorded = nil // the copy never ran
 	app = app.Shifted(moveMs)
 	app.ID += suffix
 	if app.ParentApp != "" {
@@ -119,41 +132,22 @@ func copyOf(app traces.App, suffix string, moveMs int64) traces.App {
 	return app
 }
 
-// A workflow is applications that are linked to each other, or one that stands alone.
-type workflow struct {
+// A flow is applications that are linked to each other, or one that stands alone.
+type flow struct {
 	apps []int // positions in the workload, rising
 	work float64
 }
 
-// workflows returns the workflows by queue, and within a queue from the least work to the most.
-func workflows(apps []traces.App) []workflow {
-	index, leader := make(map[string]int, len(apps)), make([]int, len(apps))
-	for i := range apps {
-		index[apps[i].ID], leader[i] = i, i
-	}
-	find := func(i int) int {
-		for leader[i] != i {
-			leader[i] = leader[leader[i]]
-			i = leader[i]
+// workflows returns the flows by queue, and within a queue from the least work to the most.
+func workflows(apps []traces.App) (flows []flow) {
+	for _, members := range workflow.Of(apps).Workflows(len(apps)) {
+		f := flow{apps: members}
+		for _, i := range members {
+			f.work += apps[i].MemoryTime()
 		}
-		return i
+		flows = append(flows, f)
 	}
-	for i := range apps {
-		for _, id := range append([]string{apps[i].ParentApp}, apps[i].AfterApps...) {
-			if other, linked := index[id]; linked {
-				a, b := find(i), find(other)
-				leader[max(a, b)] = min(a, b)
-			}
-		}
-	}
-	flows := make([]workflow, len(apps))
-	for i := range apps {
-		flow := &flows[find(i)]
-		flow.apps = append(flow.apps, i)
-		flow.work += apps[i].MemoryTime()
-	}
-	flows = slices.DeleteFunc(flows, func(flow workflow) bool { return flow.apps == nil })
-	slices.SortStableFunc(flows, func(a, b workflow) int {
+	slices.SortStableFunc(flows, func(a, b flow) int {
 		return cmp.Or(cmp.Compare(apps[a.apps[0]].Queue, apps[b.apps[0]].Queue), cmp.Compare(a.work, b.work))
 	})
 	return flows

@@ -19,6 +19,7 @@ func Resample(w *traces.Workload, durationMs int64, seed uint64) (*traces.Worklo
 	if len(w.Apps) == 0 {
 		return nil, errors.New("the trace has no application to resample")
 	}
+	w = inTurn(w)
 	first, period := w.Apps[0].SubmitMs, period(w)
 	cycles := durationMs/period + 1
 	if float64(cycles)*float64(len(w.Apps)) > maxApps {
@@ -34,9 +35,7 @@ func Resample(w *traces.Workload, durationMs int64, seed uint64) (*traces.Worklo
 				submitMs := w.Apps[flow.apps[0]].SubmitMs
 				if moveMs := (cycle-first/period)*period + move(w, submitMs, random); submitMs+moveMs < durationMs {
 					copies++
-					for _, app := range flow.apps {
-						like.Apps = append(like.Apps, copyOf(w.Apps[app], fmt.Sprint(mark, copies), moveMs))
-					}
+					like.Apps = flow.appendCopy(like.Apps, w.Apps, fmt.Sprint(mark, copies), moveMs)
 				}
 			}
 		}

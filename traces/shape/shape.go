@@ -14,10 +14,14 @@ import (
 
 // Window keeps the applications submitted from fromMs until before toMs, and as warm-up those of the
 // warmUpMs before. Times stay as they are, so that they match the whole trace's and its events'.
+// Past the window's end it keeps the children of its launchers, and the followers that lead to a deadline.
 func Window(w *traces.Workload, fromMs, toMs, warmUpMs int64) (*traces.Workload, error) {
-	window := keep(w, func(app *traces.App) bool { return app.SubmitMs >= fromMs-warmUpMs && app.SubmitMs < toMs })
+	w = inTurn(w)
+	inside := func(i int) bool { return w.Apps[i].SubmitMs >= fromMs-warmUpMs && w.Apps[i].SubmitMs < toMs }
+	later := sequels(w.Apps, inside)
+	window := keep(w, func(i int) bool { return inside(i) || later[i] })
 	window.MeasureFromMs = max(fromMs, w.MeasureFromMs)
-	if n := len(window.Apps); n == 0 || window.Apps[n-1].SubmitMs < window.MeasureFromMs {
+	if !slices.ContainsFunc(window.Apps, func(app traces.App) bool { return app.SubmitMs >= window.MeasureFromMs && app.SubmitMs < toMs }) {
 		return nil, fmt.Errorf("no application is submitted in that window; the trace's submissions run from %s to %s after its start",
 			human.Duration(w.Apps[0].SubmitMs), human.Duration(w.Apps[len(w.Apps)-1].SubmitMs))
 	}
@@ -42,7 +46,8 @@ func Queues(w *traces.Workload, names []string) (*traces.Workload, error) {
 			return nil, fmt.Errorf("no application is submitted to queue %q; the trace has %.500s", name, strings.Join(slices.Sorted(maps.Keys(queues)), ", "))
 		}
 	}
-	return keep(w, func(app *traces.App) bool { return queues[app.Queue] }), nil
+	w = inTurn(w)
+	return keep(w, func(i int) bool { return queues[w.Apps[i].Queue] }), nil
 }
 
 // within also takes a leaf's short name, as the Capacity scheduler does.
@@ -51,11 +56,11 @@ func within(queue, name string) bool {
 	return name == "root" || queue == name || strings.HasPrefix(queue, name+".") || strings.HasSuffix(queue, "."+name)
 }
 
-func keep(w *traces.Workload, wanted func(*traces.App) bool) *traces.Workload {
+func keep(w *traces.Workload, wanted func(position int) bool) *traces.Workload {
 	kept := *w
 	kept.Apps = nil
 	for i := range w.Apps {
-		if wanted(&w.Apps[i]) {
+		if wanted(i) {
 			kept.Apps = append(kept.Apps, w.Apps[i])
 		}
 	}

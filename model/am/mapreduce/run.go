@@ -27,6 +27,7 @@ func (r *run) start() {
 	j := r.attempt.job()
 	if r.container == nil {
 		r.ready = j.clock.Now()
+		j.master.TaskBegan()
 		return
 	}
 	r.container.PeakMemoryMB = r.attempt.task.row.PeakMemoryMB

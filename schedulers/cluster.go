@@ -87,6 +87,7 @@ type Queue struct {
 	Data any
 
 	guarantee, maximum model.Resource
+	reported           model.Usage // what the observer was last told
 	ownsApps           bool
 	dirty, redefined   bool
 	gates              []*gate

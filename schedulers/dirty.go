@@ -1,6 +1,9 @@
 package schedulers
 
 import (
+	"cmp"
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -73,9 +76,12 @@ func (d *dirtySet) Fire() {
 		d.defineQueues(d.queues)
 	}
 	d.waits.updateRooms(d.nodes)
+	// The order in which they were marked depends on which idle heartbeats ran.
+	slices.SortFunc(d.queues, func(a, b *Queue) int { return cmp.Compare(a.ID, b.ID) })
 	for _, q := range d.queues {
 		q.dirty = false
-		if q.ownsApps {
+		if q.ownsApps && q.Usage != q.reported {
+			q.reported = q.Usage
 			d.observer.QueueUsed(c.Clock.Now(), q.ID, &q.Usage)
 		}
 		d.waits.updateQueue(q)

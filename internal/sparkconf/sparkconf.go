@@ -5,6 +5,7 @@ package sparkconf
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,6 +32,11 @@ var formerNames = map[string]string{
 	"spark.executor.memoryOverhead": "spark.yarn.executor.memoryOverhead",
 	"spark.driver.memoryOverhead":   "spark.yarn.driver.memoryOverhead",
 	"spark.executor.maxNumFailures": "spark.yarn.max.executor.failures",
+}
+
+// Knows reports whether a property bears on a simulation, under its present name or a former one.
+func Knows(key string) bool {
+	return slices.ContainsFunc(Keys, func(known string) bool { return key == known || key == formerNames[known] })
 }
 
 // String returns a trimmed value, or "" if it is not set.

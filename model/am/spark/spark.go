@@ -43,7 +43,7 @@ func newFramework(env *am.Env) (am.Framework, error) {
 		f.timing.Heartbeat = 0
 	}
 	for _, key := range env.Settings.Keys("spark.") {
-		if !slices.Contains(sparkconf.Keys, key) && !configuresShuffleService(key) {
+		if !sparkconf.Knows(key) && !configuresShuffleService(key) {
 			env.Settings.Warn(key, "is not a Spark property that yarnsim models, so it changes nothing (docs/frameworks.md lists them)")
 		}
 	}
@@ -61,9 +61,10 @@ func configuresShuffleService(key string) bool {
 
 // confOf lays the run's properties over the application's own, so that -D asks "what if they all...".
 func (f *framework) confOf(app *traces.App) *sparkconf.Conf {
+	run := sparkconf.New(f.env.Settings.Raw)
 	return sparkconf.New(func(key string) (string, bool) {
-		if value, ok := f.env.Settings.Raw(key); ok {
-			return value, true
+		if run.Has(key) {
+			return run.String(key), true
 		}
 		value, ok := app.Conf[key]
 		return value, ok

@@ -9,10 +9,13 @@ import "yarnsim/sim"
 // An actor's Beat stands for the heartbeats that it sleeps through. They count as signs of life for
 // as long as the pulse runs, and the ResourceManager wakes it when an answer would say something.
 
-// ResourceTracker is the channel from a NodeManager to the ResourceManager.
+// ResourceTracker is the channel from a NodeManager to the ResourceManager. A node makes no further
+// call until it has the reply, and leaves its message alone until then.
 type ResourceTracker interface {
 	RegisterNode(registration *NodeRegistration, reply NodeHandler)
 	NodeHeartbeat(status *NodeStatus, reply NodeHandler)
+	// UnregisterNode is the last word of a NodeManager that is stopped in good order.
+	UnregisterNode(node NodeID)
 }
 
 // NodeHeartbeatInterval returns the time between two heartbeats of a node.
@@ -26,11 +29,15 @@ func NodeHeartbeatInterval(settings *Settings) sim.Time {
 	return interval
 }
 
-// A NodeRegistration offers a node to the cluster.
+// A NodeRegistration offers a node to the cluster. Its first heartbeat reports the containers again.
 type NodeRegistration struct {
-	Node NodeID
-	Spec NodeSpec
-	Beat *sim.Pulse
+	Node      NodeID
+	Spec      NodeSpec
+	Beat      *sim.Pulse
+	Unhealthy bool
+	Running   []*Container      // oldest first
+	Ended     []ContainerStatus // that no heartbeat has got through
+	Apps      []AppID           // whose end it has not heard of, in order
 }
 
 // A NodeStatus says what has happened on a node since its last heartbeat.
@@ -38,6 +45,10 @@ type NodeStatus struct {
 	Node    NodeID
 	Started []*Container // and still running
 	Ended   []ContainerStatus
+	Running int // how many containers it has
+	Unhealthy bool
+	// OutOfStep says that it does not follow on the last answer, by its response id.
+	OutOfStep bool
 }
 
 // A NodeAction is what the ResourceManager wants of a node as a whole.
@@ -55,6 +66,7 @@ type NodeOrders struct {
 	Action    NodeAction
 	Kill      []*Container
 	EndedApps []AppID
+	Resized *Resource // what it offers from now on, if an operator has changed that
 }
 
 // A NodeHandler takes the ResourceManager's replies to a NodeManager.
@@ -157,6 +169,8 @@ type ContainerManager interface {
 	// Outages lists every loss of a node's local files so far, oldest first. It stands for what a task
 	// would find on trying to fetch them.
 	Outages() []Outage
+	// LastFault returns the latest failure of a node, which is to blame if it is given up.
+	LastFault(node NodeID) Fault
 }
 
 // An Outage is the loss of what containers had left on a node, such as map output.
@@ -169,6 +183,15 @@ type Outage struct {
 type AdminService interface {
 	// RefreshQueues changes nothing if it returns an error.
 	RefreshQueues(config *Config) error
+	// RefreshNodes replaces the lists of hosts. Nodes that they bar leave at once, or gracefully within the timeout.
+	RefreshNodes(lists HostLists, graceful bool, timeout sim.Time)
+	// Decommission puts one host on the exclude list. Its node leaves when its applications have ended, or
+	// after the timeout, which may be Never.
+	Decommission(host string, timeout sim.Time)
+	// Recommission takes it off again. A node that has already left must be started anew.
+	Recommission(host string)
+	// ResizeNode changes what a registered node offers. What no longer fits is preempted after the timeout, which may be Never.
+	ResizeNode(node NodeID, size Resource, timeout sim.Time)
 }
 
 // An Outcome says how a run ended.

@@ -43,6 +43,8 @@ type Rules struct {
 	MemoryOnly bool
 	// Partitions makes node labels count. Without it, every node is in the default partition.
 	Partitions bool
+	// KeepsOvercommitted spares the containers that a node no longer has room for, whatever the timeout.
+	KeepsOvercommitted bool
 	// A request is raised to Minimum, then to a multiple of Increment, and may not exceed Maximum.
 	Minimum, Increment, Maximum model.Resource
 }

@@ -66,9 +66,13 @@ func (d *Driver) AddNode(id model.NodeID, spec model.NodeSpec, beat *sim.Pulse) 
 	return node
 }
 
-// ResizeNode changes what a node offers. Its containers stay.
+// ResizeNode changes what a node offers. Its containers stay. As in Hadoop, it then counts as the newest node.
 func (d *Driver) ResizeNode(node *Node, size model.Resource) {
 	was := node.Total
+	if size != was {
+		i := slices.Index(d.Nodes, node)
+		d.Nodes = append(slices.Delete(d.Nodes, i, i+1), node)
+	}
 	d.setSize(node, size)
 	node.shrunk = node.shrunk || !d.Fits(model.Resource{}, node.Free)
 	if d.nodeWatcher != nil {

@@ -59,7 +59,7 @@ type application struct {
 
 func (n *node) application(id model.AppID) *application {
 	a := n.apps[id]
-	if a == nil {
+	if a == nil || a.state != applicationRunning {
 		if n.apps == nil {
 			n.apps = map[model.AppID]*application{}
 		}
@@ -87,7 +87,6 @@ func (a *application) fire(event applicationEvent) {
 func (a *application) add(c *container) {
 	c.app = a
 	a.fire(onAddContainer)
-	c.advance(onInitContainer)
 }
 
 func (a *application) lessOne() applicationState {
@@ -102,4 +101,8 @@ func (a *application) ending() applicationState {
 	return applicationCleaningUp
 }
 
-func (a *application) forget() { delete(a.node.apps, a.id) }
+func (a *application) forget() {
+	if a.node.apps[a.id] == a {
+		delete(a.node.apps, a.id)
+	}
+}

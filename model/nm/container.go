@@ -42,6 +42,7 @@ func init() {
 			"KILL_CONTAINER CONTAINER_KILLED_ON_REQUEST CONTAINER_RESOURCES_CLEANEDUP",
 		[]sim.Rule[containerState, containerEvent, container]{
 			{From: sim.Of(containerNew), On: sim.Of(onInitContainer), Choose: (*container).requestResources, Among: ready},
+			{From: sim.Of(containerNew), On: sim.Of(onKillContainer), To: containerDone, Do: (*container).killUnborn},
 			{From: sim.Of(containerLocalizing), On: sim.Of(onResourceLocalized), Choose: (*container).resourceLocalized, Among: ready},
 			{From: sim.Of(containerScheduled), On: sim.Of(onContainerLaunched), To: containerRunning, Do: (*container).run},
 			{From: running, On: sim.Of(onExitedWithSuccess), To: containerExitedWithSuccess, Do: (*container).cleanUp},
@@ -61,6 +62,7 @@ type container struct {
 	process model.Process
 	exit    sim.Timer
 	slot    int32 // in the node's containers
+	order uint32 // of its start on the node
 	status  model.ExitStatus
 	state   containerState
 	missing uint8 // resources that are not yet localized
@@ -102,7 +104,36 @@ func (c *container) readiness() containerState {
 	return containerScheduled
 }
 
-func (c *container) run() { c.process.Launched(c.token) }
+func (c *container) run() {
+	if int64(c.token.PeakMemoryMB) > c.token.Size.Memory {
+		c.monitor()
+	}
+	c.process.Launched(c.token)
+}
+
+// monitor has the container monitor find a process that is over its limit from its launch: at the first
+// look if it takes more than twice the limit, else at the second, since a young process gets some grace.
+func (c *container) monitor() {
+	n := c.node
+	period := n.fleet.monitorInterval
+	if period <= 0 {
+		return
+	}
+	due := n.nextCheck(n.fleet.clock.Now()+1, period)
+	if int64(c.token.PeakMemoryMB) <= 2*c.token.Size.Memory {
+		due += period
+	}
+	n.at(due, func() {
+		switch {
+		case c.halted:
+		case n.phase == restarting:
+			n.whenBack = append(n.whenBack, c.monitor)
+		default:
+			c.token.Blame(model.FaultMemory)
+			n.fleet.StopContainer(c.token, model.ExitExceededMemory)
+		}
+	})
+}
 
 // ExitAt implements model.Shell.
 func (c *container) ExitAt(at sim.Time, status model.ExitStatus) {
@@ -113,7 +144,12 @@ func (c *container) ExitAt(at sim.Time, status model.ExitStatus) {
 }
 
 // Stretch implements model.Shell.
-func (c *container) Stretch(work sim.Time) sim.Time { return work }
+func (c *container) Stretch(work sim.Time) sim.Time {
+	if c.node.slowdown == 0 {
+		return work
+	}
+	return sim.Time(min(float64(work)*c.node.slowdown+0.5, float64(sim.EndOfTime/4)))
+}
 
 // Fire is the exit of the process.
 func (c *container) Fire() {
@@ -145,6 +181,11 @@ func (c *container) kill() {
 	c.halt()
 	fleet := c.node.fleet
 	fleet.clock.Set(&c.exit, fleet.clock.Now()+fleet.killDelay)
+}
+
+func (c *container) killUnborn() {
+	c.halt()
+	c.done()
 }
 
 func (c *container) cleanUp() { c.fire(onResourcesCleanedUp) }

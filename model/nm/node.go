@@ -1,98 +1,125 @@
 package nm
 
 import (
-	"slices"
-
 	"yarnsim/model"
 	"yarnsim/sim"
 )
 
-// A node is one NodeManager.
+type phase uint8
+
+const (
+	down phase = iota
+	up
+	restarting // the NodeManager is away, and its containers run on
+)
+
+// A node is one machine and its NodeManager.
 type node struct {
 	fleet      *Fleet
 	beat       sim.Pulse
-	status     model.NodeStatus // what the next heartbeat will report
-	up         bool
+	updater    *updater // nil unless it is up
+	id         model.NodeID
+	phase      phase
+	fault      model.Fault // the latest
 	starts     uint32
 	containers []*container // in no order
-	apps       map[model.AppID]*application
-	shared     *resource // the files that all applications share
-	firstDelay sim.Time  // from registration to the first heartbeat
-	spec       model.NodeSpec
+	// What the next heartbeat will report.
+	started []*model.Container
+	ended   []model.ContainerStatus
+
+	apps     map[model.AppID]*application
+	shared   *resource // the files that all applications share
+	slowdown float64   // 0 at the usual speed
+	since    sim.Time  // when the NodeManager started, which is the phase of its checks
+	whenBack []func()  // what waits for the end of a restart
+
+	script, disks check
+	cut           *partition // nil while it can reach the ResourceManager
+	spec          model.NodeSpec
 }
 
-func (n *node) register(firstDelay sim.Time) {
-	n.firstDelay = firstDelay
-	n.fleet.Tracker.RegisterNode(&model.NodeRegistration{Node: n.status.Node, Spec: n.spec, Beat: &n.beat}, n)
+// at runs something on the node, before its heartbeat of that millisecond.
+func (n *node) at(when sim.Time, action func()) *sim.Timer {
+	return n.fleet.clock.At(when, model.ContainerExit, uint64(n.id)<<32, action)
 }
 
-// Registered starts the heartbeats, if the node is wanted.
-func (n *node) Registered(orders *model.NodeOrders) {
-	if n.up = orders.Action == model.NodeNormal; n.up {
-		n.beat.Start(n.fleet.clock.Now() + n.firstDelay)
-	}
+// nextCheck returns the first run of a periodic check that is no earlier than a time.
+func (n *node) nextCheck(from, period sim.Time) sim.Time {
+	return from + (period-(from-n.since)%period)%period
 }
 
-// Fire is a heartbeat.
-func (n *node) Fire() {
-	s := &n.status
-	if len(s.Ended) > 0 {
-		s.Started = slices.DeleteFunc(s.Started, func(c *model.Container) bool { return c.Shell.(*container).state == containerDone })
-	}
-	n.fleet.Tracker.NodeHeartbeat(s, n)
-}
-
-// Answered carries out the ResourceManager's orders. What the heartbeat reported is then known to have arrived.
-func (n *node) Answered(orders *model.NodeOrders) {
-	n.forgetReport()
-	if orders.Action != model.NodeNormal {
-		n.crash()
-		if orders.Action == model.NodeResync {
-			n.register(n.fleet.interval)
-		}
+func (n *node) boot(firstDelay sim.Time) {
+	if n.phase == up {
 		return
 	}
-	for _, token := range orders.Kill {
-		n.fleet.StopContainer(token, model.ExitKilledByRM)
+	n.phase, n.since = up, n.fleet.clock.Now()
+	n.script.seen, n.disks.seen = n.script.failing, n.disks.failing
+	waiting := n.whenBack
+	n.whenBack = nil
+	for _, action := range waiting {
+		action()
 	}
-	for _, id := range orders.EndedApps {
-		if app := n.apps[id]; app != nil {
-			app.fire(onFinishApplication)
+	n.updater = &updater{node: n, size: n.spec.Capacity}
+	n.updater.register(firstDelay)
+}
+
+// halt stops the machine, and loses all that it ran and kept.
+func (n *node) halt(fault model.Fault) {
+	f := n.fleet
+	n.phase, n.fault, n.updater, n.whenBack = down, fault, nil, nil
+	n.beat.Stop()
+	n.loseFiles()
+	for _, status := range n.ended {
+		status.Container.Blame(fault)
+	}
+	n.dropContainers()
+	n.ended, n.shared = nil, nil
+	if f.OnDown != nil {
+		f.OnDown(n.id)
+	}
+}
+
+func (n *node) loseFiles() {
+	n.fleet.outages = append(n.fleet.outages, model.Outage{Node: n.id, Time: n.fleet.clock.Now()})
+}
+
+// dropContainers ends every container now, without a report.
+func (n *node) dropContainers() {
+	containers := n.containers
+	n.containers, n.apps, n.started = nil, nil, nil
+	for _, c := range containers {
+		if !c.halted {
+			c.token.Blame(n.fault)
 		}
 	}
-}
-
-func (n *node) forgetReport() {
-	s := &n.status
-	clear(s.Started)
-	clear(s.Ended)
-	s.Started, s.Ended = s.Started[:0], s.Ended[:0]
-}
-
-func (n *node) crash() {
-	n.up = false
-	n.beat.Stop()
-	n.forgetReport()
-	containers := n.containers
-	n.containers, n.apps, n.shared = nil, nil, nil
 	for _, c := range containers {
 		c.halt()
 	}
 }
 
 func (n *node) start(token *model.Container, process model.Process) {
-	c := &container{node: n, token: token, process: process}
+	c := &container{node: n, token: token, process: process, order: n.starts}
 	token.Shell = c
-	if !n.up {
+	if n.phase == down {
+		token.Blame(n.fault)
 		c.halt()
 		return
 	}
 	c.exit.Init(model.ContainerExit, uint64(token.Node)<<32|uint64(n.starts), c)
 	n.starts++
 	c.slot, n.containers = int32(len(n.containers)), append(n.containers, c)
-	n.status.Started = append(n.status.Started, token)
+	n.started = append(n.started, token)
 	n.beat.Wake()
 	n.application(token.ID.App).add(c)
+	if n.phase == up {
+		c.advance(onInitContainer)
+		return
+	}
+	n.whenBack = append(n.whenBack, func() {
+		if !c.halted {
+			c.advance(onInitContainer)
+		}
+	})
 }
 
 // done reports a container's exit at once, which moves the phase of the heartbeats.
@@ -101,6 +128,8 @@ func (n *node) done(c *container) {
 	moved := n.containers[last]
 	n.containers[c.slot], moved.slot = moved, c.slot
 	n.containers[last], n.containers = nil, n.containers[:last]
-	n.status.Ended = append(n.status.Ended, model.ContainerStatus{Container: c.token, Exit: c.status})
-	n.beat.Start(n.fleet.clock.Now())
+	n.ended = append(n.ended, model.ContainerStatus{Container: c.token, Exit: c.status})
+	if n.beat.Running() && n.fleet.clock.Now() >= n.updater.retryAt {
+		n.beat.Start(n.fleet.clock.Now())
+	}
 }

@@ -1,9 +1,6 @@
 package nm
 
-import (
-	"yarnsim/model"
-	"yarnsim/sim"
-)
+import "yarnsim/sim"
 
 type resourceState uint8
 
@@ -67,8 +64,7 @@ func (r *resource) fire(event resourceEvent) {
 }
 
 func (r *resource) download() {
-	clock := r.node.fleet.clock
-	clock.At(clock.Now()+r.takes, model.ContainerExit, uint64(r.node.status.Node)<<32, func() { r.fire(onLocalized) })
+	r.node.at(r.node.fleet.clock.Now()+r.takes, func() { r.fire(onLocalized) })
 }
 
 func (r *resource) notify() {

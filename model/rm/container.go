@@ -155,10 +155,30 @@ func (m *Manager) describe(c *schedulers.Container, exit model.Exit) *model.Cont
 	r := &m.report
 	r.App, r.Attempt, r.Number, r.Queue, r.Node = c.ID.App, c.ID.Attempt, c.ID.Number, c.Attempt.App.Queue.ID, c.Container.Node
 	r.IsAM, r.Locality, r.Exit, r.Size, r.Allocated, r.Released = c.IsAM(), c.Locality, exit, c.Size, c.Since, sim.Never
-	if exit != model.NotExited {
+	if r.Fault = model.NoFault; exit != model.NotExited {
 		r.Released = m.clock.Now()
+		if exit != model.Succeeded {
+			r.Fault = containerOf(&c.Container).fault()
+		}
 	}
 	return r
+}
+
+// fault returns the failure that doomed the container, or else the one that ended its attempt.
+func (c *container) fault() model.Fault {
+	a := c.attempt
+	switch {
+	case c.books.Fault != model.NoFault:
+		return c.books.Fault
+	case c == a.master && c.status > 0:
+		return model.FaultAM
+	case a.target != attemptFailed || a.master == nil:
+		return model.NoFault
+	case a.master.books.Fault == model.NoFault && a.master.status != model.ExitPreempted:
+		return model.FaultAM
+	default:
+		return a.master.books.Fault
+	}
 }
 
 // exitOf names the exit status that a node reports.

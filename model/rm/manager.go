@@ -30,6 +30,7 @@ type Manager struct {
 	apps     []*app // by id; nil before submission and after the end
 	liveApps appList
 	nodes    []*node // by id; nil unless registered and not given up
+	hosts hosts
 	monitors monitors
 
 	// Messages that are reused.
@@ -55,6 +56,7 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, launcher model.
 	m.nodeUpdates = sim.Register(&m.dispatcher, (*node).updateScheduler)
 	m.chores = sim.Register(&m.dispatcher, func(chore func()) { chore() })
 	m.monitors.init(m.clock, cluster.Settings)
+	m.hosts.init(cluster.Settings)
 	interval := model.NodeHeartbeatInterval(cluster.Settings)
 
 	var err error

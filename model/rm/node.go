@@ -1,6 +1,8 @@
 package rm
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -11,7 +13,12 @@ type nodeState uint8
 const (
 	nodeNew nodeState = iota
 	nodeRunning
+	nodeUnhealthy
+	nodeDecommissioning
+	nodeDecommissioned
 	nodeLost
+	nodeRebooted
+	nodeShutDown
 )
 
 type nodeEvent uint8
@@ -20,37 +27,57 @@ const (
 	onNodeStarted nodeEvent = iota
 	onStatusUpdate
 	onReconnected
+	onResourceUpdate
 	onCleanupApp
 	onCleanupContainer
+	onGracefulDecommission
+	onRecommission
+	onDecommission
 	onNodeExpire
+	onRebooting
+	onShutdown
 )
 
 var nodeTable *sim.Table[nodeState, nodeEvent, node]
 
 func init() {
-	running := sim.Of(nodeRunning)
+	active, inService := sim.Of(nodeRunning, nodeUnhealthy, nodeDecommissioning), sim.Of(nodeRunning, nodeUnhealthy)
+	draining, drained := sim.Of(nodeDecommissioning), sim.Of(nodeDecommissioning, nodeDecommissioned)
 	nodeTable = sim.NewTable("RMNode",
-		"NEW RUNNING LOST",
-		"STARTED STATUS_UPDATE RECONNECTED CLEANUP_APP CLEANUP_CONTAINER EXPIRE",
+		"NEW RUNNING UNHEALTHY DECOMMISSIONING DECOMMISSIONED LOST REBOOTED SHUTDOWN",
+		"STARTED STATUS_UPDATE RECONNECTED RESOURCE_UPDATE CLEANUP_APP CLEANUP_CONTAINER "+
+			"GRACEFUL_DECOMMISSION RECOMMISSION DECOMMISSION EXPIRE REBOOTING SHUTDOWN",
 		[]sim.Rule[nodeState, nodeEvent, node]{
-			{From: sim.Of(nodeNew), On: sim.Of(onNodeStarted), To: nodeRunning, Do: (*node).addToScheduler},
-			{From: running, On: sim.Of(onStatusUpdate), Stay: true, Do: (*node).offerToScheduler},
-			{From: running, On: sim.Of(onReconnected), Stay: true, Do: (*node).reconnect},
-			{From: running, On: sim.Of(onCleanupApp), Stay: true, Do: (*node).cleanUpApp},
-			{From: running, On: sim.Of(onCleanupContainer), Stay: true, Do: (*node).cleanUpContainer},
-			{From: running, On: sim.Of(onNodeExpire), To: nodeLost, Do: (*node).deactivate},
+			{From: sim.Of(nodeNew), On: sim.Of(onNodeStarted), Choose: (*node).join, Among: inService},
+			{From: sim.Of(nodeRunning), On: sim.Of(onStatusUpdate), Choose: (*node).heardWhileRunning, Among: inService},
+			{From: sim.Of(nodeUnhealthy), On: sim.Of(onStatusUpdate), Choose: (*node).heardWhileUnhealthy, Among: inService},
+			{From: draining, On: sim.Of(onStatusUpdate), Choose: (*node).heardWhileDraining, Among: drained},
+			{From: inService, On: sim.Of(onReconnected), Stay: true, Do: (*node).reconnect},
+			{From: draining, On: sim.Of(onReconnected), Choose: (*node).reconnectWhileDraining, Among: drained},
+			{From: active, On: sim.Of(onResourceUpdate), Stay: true, Do: (*node).updateResource},
+			{From: active, On: sim.Of(onCleanupApp), Stay: true, Do: (*node).cleanUpApp},
+			{From: active, On: sim.Of(onCleanupContainer), Stay: true, Do: (*node).cleanUpContainer},
+			{From: active, On: sim.Of(onGracefulDecommission), To: nodeDecommissioning, Do: (*node).beginDraining},
+			{From: draining, On: sim.Of(onRecommission), To: nodeRunning, Do: (*node).recommission},
+			{From: active, On: sim.Of(onDecommission), To: nodeDecommissioned, Do: (*node).dismiss},
+			{From: active, On: sim.Of(onNodeExpire), To: nodeLost, Do: (*node).giveUp},
+			{From: active, On: sim.Of(onRebooting), To: nodeRebooted, Do: (*node).giveUp},
+			{From: active, On: sim.Of(onShutdown), To: nodeShutDown, Do: (*node).giveUp},
 		})
 }
 
 // A node is Hadoop's RMNode. One that comes back after it was given up is a new one.
 type node struct {
-	manager  *Manager
-	id       model.NodeID
-	state    nodeState
-	message  nodeMessage      // the one being handled
-	books    *schedulers.Node // nil while the scheduler does not have it
-	beat     *sim.Pulse
-	liveness watch
+	manager   *Manager
+	id        model.NodeID
+	state     nodeState
+	unhealthy bool             // by its last word
+	resized   bool             // it has yet to hear of its new size
+	message   nodeMessage      // the one being handled
+	books     *schedulers.Node // nil while the scheduler does not have it
+	beat      *sim.Pulse
+	liveness  watch
+	apps      []model.AppID // that have not ended, of which it has reported a container
 
 	// What it has reported, and the scheduler has yet to see.
 	started []*model.Container
@@ -59,7 +86,10 @@ type node struct {
 	toKill    []*model.Container
 	endedApps []model.AppID
 
-	spec model.NodeSpec
+	drain *drain // nil unless it is decommissioning, or was at its last heartbeat
+	// mustFitBy is when what exceeds its size is preempted, or Never.
+	mustFitBy sim.Time
+	spec      model.NodeSpec
 }
 
 type nodeMessage struct {
@@ -67,11 +97,19 @@ type nodeMessage struct {
 	app       model.AppID
 	event     nodeEvent
 	container *container
+	details   *nodeDetails
+}
+
+// nodeDetails are the arguments of the rare events.
+type nodeDetails struct {
+	registration model.NodeRegistration
+	size         model.Resource
+	timeout      sim.Time
 }
 
 // deliverToNode drops what is meant for a node that has been given up, as Hadoop does.
 func (m *Manager) deliverToNode(message nodeMessage) {
-	if n := m.nodes[message.node]; n != nil {
+	if n := m.nodes[message.node]; n != nil && (message.event != onRecommission || n.state == nodeDecommissioning) {
 		n.message = message
 		nodeTable.Fire(m.clock, n, &n.state, message.event)
 		n.message.container = nil
@@ -80,79 +118,146 @@ func (m *Manager) deliverToNode(message nodeMessage) {
 
 func (n *node) String() string { return n.spec.Name }
 
-func (n *node) post(event nodeEvent) {
-	n.manager.nodeEvents.Post(nodeMessage{node: n.id, event: event})
+func (n *node) post(event nodeEvent) { n.postWith(event, nil) }
+
+func (n *node) postWith(event nodeEvent, details *nodeDetails) {
+	n.manager.nodeEvents.Post(nodeMessage{node: n.id, event: event, details: details})
 }
 
 func (n *node) expire() { n.post(onNodeExpire) }
 
-func (n *node) addToScheduler() {
-	m := n.manager
-	m.chores.Post(func() {
-		n.books = m.books.AddNode(n.id, n.spec, n.beat)
-		m.observer.NodeChanged(m.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: n.spec, Active: true})
-	})
-}
-
-func (n *node) removeFromScheduler() {
-	m := n.manager
-	m.chores.Post(func() {
-		books := n.books
-		n.books = nil
-		m.books.RemoveNode(books)
-		m.observer.NodeChanged(m.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: n.spec})
-	})
-}
-
-// reconnect handles a node that registers again with nothing running: what it had is lost.
-func (n *node) reconnect() {
-	n.removeFromScheduler()
+func (n *node) join() nodeState {
+	if n.noteApps(n.message.details.registration.Apps); n.unhealthy {
+		n.reportUnusable()
+		return nodeUnhealthy
+	}
 	n.addToScheduler()
+	return nodeRunning
 }
 
-func (n *node) deactivate() {
-	m := n.manager
-	m.nodes[n.id] = nil
-	n.liveness.unregister()
-	n.removeFromScheduler()
-	m.chores.Post(func() {
-		for a := range m.liveApps.all() {
-			if a.finished == sim.Never {
-				appMessage{app: a, event: onNodeUpdate, node: n.id}.deliver()
-			}
+// heardWhileRunning leaves the report of an unhealthy node for the time when it is healthy again.
+func (n *node) heardWhileRunning() nodeState {
+	if n.unhealthy {
+		n.removeFromScheduler(n.manager.launcher.LastFault(n.id))
+		n.reportUnusable()
+		return nodeUnhealthy
+	}
+	n.takeReport()
+	return nodeRunning
+}
+
+func (n *node) heardWhileUnhealthy() nodeState {
+	if n.unhealthy {
+		return nodeUnhealthy
+	}
+	n.addToScheduler()
+	n.beat.Wake() // only the next heartbeat's report is taken
+	for a := range n.manager.liveApps.all() {
+		a.unusable = slices.DeleteFunc(a.unusable, func(id model.NodeID) bool { return id == n.id })
+	}
+	return nodeRunning
+}
+
+func (n *node) takeReport() {
+	for _, token := range n.started {
+		n.noteApp(token.ID.App)
+	}
+	for _, status := range n.ended {
+		if !containerOf(status.Container).books.Running {
+			n.noteApp(status.Container.ID.App)
 		}
-	})
+	}
+	n.manager.nodeUpdates.Post(n)
+}
+
+// noteApp notes that an application has run here. If it is over, the node may forget it.
+func (n *node) noteApp(id model.AppID) {
+	for _, known := range slices.Backward(n.apps) {
+		if known == id {
+			return
+		}
+	}
+	if a := n.manager.app(id); a == nil || a.state == appFinished || a.state == appFailed || a.state == appKilled {
+		n.endedApps = append(n.endedApps, id)
+	} else {
+		n.apps, a.node = append(n.apps, id), n.id
+		a.ranOnNode()
+	}
+}
+
+func (n *node) noteApps(ids []model.AppID) {
+	for _, id := range ids {
+		n.noteApp(id)
+	}
 }
 
 // cleanUpApp wakes nobody: the news only lets the node forget the application, so it can wait for a heartbeat that runs.
-func (n *node) cleanUpApp() { n.endedApps = append(n.endedApps, n.message.app) }
+func (n *node) cleanUpApp() {
+	if i := slices.Index(n.apps, n.message.app); i >= 0 {
+		n.apps = slices.Delete(n.apps, i, i+1)
+	}
+	n.endedApps = append(n.endedApps, n.message.app)
+}
 
 func (n *node) cleanUpContainer() {
 	n.toKill = append(n.toKill, n.message.container.token())
 	n.beat.Wake()
 }
 
-func (n *node) offerToScheduler() { n.manager.nodeUpdates.Post(n) }
+// bringsWork reports whether a node that registers again has kept anything. Applications that are over
+// do not count, since a node that sleeps hears of their end late.
+func (n *node) bringsWork() bool {
+	r := &n.message.details.registration
+	return len(r.Running) > 0 || slices.ContainsFunc(r.Apps, func(id model.AppID) bool { return n.manager.app(id) != nil })
+}
 
-// updateScheduler is the scheduler's side of a heartbeat: starts, then exits, then new grants.
-func (n *node) updateScheduler() {
-	m := n.manager
-	for _, token := range n.started {
-		if c := containerOf(token); c.books.Ended {
-			m.nodeEvents.Post(nodeMessage{node: n.id, event: onCleanupContainer, container: c})
-		} else {
-			c.expiry.unregister()
-			c.books.Running = true
-			c.fire(onContainerLaunched)
+// reconnect handles a node that registers again before it was given up. What it does not bring is lost.
+func (n *node) reconnect() {
+	m, r := n.manager, &n.message.details.registration
+	resized, fault := n.spec.Capacity != r.Spec.Capacity, m.launcher.LastFault(n.id)
+	n.spec, n.started = r.Spec, nil
+	if !n.bringsWork() {
+		n.ended = nil
+		if n.removeFromScheduler(fault); n.state == nodeRunning {
+			n.addToScheduler()
 		}
+		return
 	}
-	for _, status := range n.ended {
-		c := containerOf(status.Container)
-		c.exited = true
-		m.books.Exited(&c.books, exitOf(status.Exit), status.Exit)
+	n.noteApps(r.Apps)
+	m.chores.Post(func() { n.writeOffMissing(r, fault) })
+	if resized && n.state == nodeRunning {
+		n.resizeInScheduler(sim.Never)
 	}
-	clear(n.started)
-	clear(n.ended)
-	n.started, n.ended = n.started[:0], n.ended[:0]
-	m.policy.Heartbeat(n.books)
+}
+
+func (n *node) dismiss() { n.deactivate(model.FaultDecommission) }
+
+// giveUp blames the operator for a node that is shut down because the include list has dropped it.
+func (n *node) giveUp() {
+	if n.state == nodeShutDown && n.beat.Running() {
+		n.dismiss()
+	} else {
+		n.deactivate(n.manager.launcher.LastFault(n.id))
+	}
+}
+
+func (n *node) deactivate(fault model.Fault) {
+	n.manager.nodes[n.id] = nil
+	n.liveness.unregister()
+	n.endDraining()
+	n.beat.Wake() // to hear that it is gone
+	if n.removeFromScheduler(fault); n.state != nodeRebooted {
+		n.reportUnusable()
+	}
+}
+
+func (n *node) reportUnusable() {
+	m := n.manager
+	m.chores.Post(func() {
+		for a := range m.liveApps.all() {
+			if a.state == appAccepted || a.state == appRunning {
+				appMessage{app: a, event: onNodeUpdate, node: n.id}.deliver()
+			}
+		}
+	})
 }

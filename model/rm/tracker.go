@@ -6,44 +6,77 @@ import (
 	"yarnsim/model"
 )
 
-// RegisterNode takes a node into the cluster, unless it is too small for any container.
+// RegisterNode takes a node into the cluster, unless its host is barred or it is too small for any container.
 func (m *Manager) RegisterNode(registration *model.NodeRegistration, reply model.NodeHandler) {
-	id, size, least := registration.Node, registration.Spec.Capacity, m.books.Rules.Minimum
-	if size.Memory < least.Memory || size.VCores < least.VCores {
+	id, spec, least := registration.Node, registration.Spec, m.books.Rules.Minimum
+	m.nodes = grown(m.nodes, int(id))
+	n, event := m.nodes[id], onReconnected
+	if !m.admits(spec.Name, n) {
+		reply.Registered(&model.NodeOrders{Action: model.NodeShutdown})
+		return
+	}
+	if size := spec.Capacity; size.Memory < least.Memory || size.VCores < least.VCores {
 		m.books.Warn(model.Finding{Message: fmt.Sprintf(
 			"nodes of %v are turned away, as they are smaller than the minimum allocation of %v", size, least)})
 		reply.Registered(&model.NodeOrders{Action: model.NodeShutdown})
 		return
 	}
-	m.nodes = grown(m.nodes, int(id))
-	n, event := m.nodes[id], onReconnected
 	if n == nil {
-		n, event = &node{manager: m, id: id}, onNodeStarted
-		m.nodes[id] = n
+		n, event = &node{manager: m, id: id, spec: spec, beat: registration.Beat, unhealthy: registration.Unhealthy}, onNodeStarted
+		m.nodes[id], m.hosts.ids[spec.Name] = n, id
 	}
-	n.spec, n.beat = registration.Spec, registration.Beat
 	if m.monitors.sweep != nil {
 		m.monitors.sweep.Add(n.beat)
 	}
 	m.monitors.node.register(&n.liveness, n, m.clock.Now())
 	n.liveness.follow(n.beat)
-	n.post(event)
+	n.postWith(event, &nodeDetails{registration: *registration})
 	reply.Registered(&model.NodeOrders{})
+	n.heard()
 	m.dispatcher.Drain()
+}
+
+// heard notes a call of the node, which may have fallen silent since it made it.
+func (n *node) heard() {
+	if n.beat.Running() {
+		n.liveness.heard(n.beat)
+	} else if n.liveness.monitor != nil {
+		n.liveness.silentSince(n.manager.clock.Now())
+	}
 }
 
 // NodeHeartbeat answers first, and handles the report after that.
 func (m *Manager) NodeHeartbeat(status *model.NodeStatus, reply model.NodeHandler) {
-	n := m.nodes[status.Node]
+	n := m.node(status.Node)
 	if n == nil {
-		reply.Answered(&model.NodeOrders{Action: model.NodeResync})
+		reply.Answered(&model.NodeOrders{Action: model.NodeResync}) // one that is barred learns that when it registers
 		return
 	}
-	n.liveness.heard(n.beat)
-	n.started, n.ended = append(n.started, status.Started...), append(n.ended, status.Ended...)
-	m.orders.Kill, m.orders.EndedApps = n.toKill, n.endedApps
-	n.toKill, n.endedApps = nil, n.endedApps[:0]
-	n.post(onStatusUpdate)
-	reply.Answered(&m.orders)
+	n.heard()
+	switch drained := n.drain != nil && n.watchDraining(status.Running); {
+	case status.OutOfStep:
+		n.post(onRebooting)
+		m.dispatcher.Drain()
+		reply.Answered(&model.NodeOrders{Action: model.NodeResync})
+	case drained:
+		n.post(onDecommission)
+		reply.Answered(&model.NodeOrders{Action: model.NodeShutdown})
+	default:
+		n.started, n.ended, n.unhealthy = append(n.started, status.Started...), append(n.ended, status.Ended...), status.Unhealthy
+		if m.orders.Kill, m.orders.EndedApps, m.orders.Resized = n.toKill, n.endedApps, nil; n.resized {
+			m.orders.Resized = new(n.spec.Capacity)
+		}
+		n.toKill, n.endedApps, n.resized = nil, n.endedApps[:0], false
+		n.post(onStatusUpdate)
+		reply.Answered(&m.orders)
+	}
 	m.dispatcher.Drain()
+}
+
+// UnregisterNode lets a node go without waiting for it to expire.
+func (m *Manager) UnregisterNode(id model.NodeID) {
+	if n := m.node(id); n != nil {
+		n.post(onShutdown)
+		m.dispatcher.Drain()
+	}
 }

@@ -1,0 +1,33 @@
+package model
+
+// A Fault is a kind of failure that costs containers. No actor decides by it: it is kept for the results.
+type Fault uint8
+
+// The kinds of failure.
+const (
+	NoFault           Fault = iota
+	FaultCrash              // a node died
+	FaultRack               // a whole rack did
+	FaultReboot             // a node died, and started again by itself
+	FaultPartition          // a node lost touch with the ResourceManager
+	FaultUnhealthy          // its health check failed
+	FaultDisk               // its disks did
+	FaultShutdown           // its NodeManager was stopped or restarted
+	FaultDecommission       // it was taken out of the cluster
+	FaultResize             // it was made too small for its containers
+	FaultMemory             // the container exceeded its memory
+	FaultAM                 // its ApplicationMaster failed for no fault of a node
+	FaultRMRestart          // the ResourceManager restarted or failed over
+)
+
+func (f Fault) String() string {
+	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
+		"memory", "am", "rm-restart"}[f]
+}
+
+// Blame notes the failure that has doomed a container, unless an earlier one had.
+func (c *Container) Blame(fault Fault) {
+	if c.Fault == NoFault {
+		c.Fault = fault
+	}
+}

@@ -1,0 +1,142 @@
+package rm
+
+import (
+	"cmp"
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+)
+
+// This file is the scheduler's side of what happens to a node.
+
+func (n *node) addToScheduler() {
+	m, spec := n.manager, n.spec
+	m.chores.Post(func() {
+		n.books, n.mustFitBy = m.books.AddNode(n.id, spec, n.beat), sim.Never
+		m.observer.NodeChanged(m.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: spec, Active: true})
+	})
+}
+
+func (n *node) removeFromScheduler(fault model.Fault) {
+	m := n.manager
+	m.chores.Post(func() {
+		books := n.books
+		if n.books = nil; books == nil {
+			return
+		}
+		for _, c := range books.Containers {
+			c.Blame(fault)
+		}
+		m.books.RemoveNode(books)
+		m.observer.NodeChanged(m.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: n.spec})
+	})
+}
+
+// updateScheduler is the scheduler's side of a heartbeat: starts, then exits, then new grants.
+func (n *node) updateScheduler() {
+	m := n.manager
+	for _, token := range n.started {
+		if c := containerOf(token); c.books.Ended {
+			m.nodeEvents.Post(nodeMessage{node: n.id, event: onCleanupContainer, container: c})
+		} else if !c.books.Running {
+			c.expiry.unregister()
+			c.books.Running = true
+			c.fire(onContainerLaunched)
+		}
+	}
+	for _, status := range n.ended {
+		c := containerOf(status.Container)
+		c.exited = true
+		m.books.Exited(&c.books, exitOf(status.Exit), status.Exit)
+	}
+	clear(n.started)
+	clear(n.ended)
+	if n.started, n.ended = n.started[:0], n.ended[:0]; n.books == nil {
+		return // it was unhealthy when its decommissioning began
+	}
+	if n.state == nodeDecommissioning && !n.books.Free.IsZero() {
+		n.postWith(onResourceUpdate, &nodeDetails{size: n.books.Total.Minus(n.books.Free)})
+	}
+	if n.mustFitBy != sim.Never {
+		n.preemptExcess()
+	}
+	m.policy.Heartbeat(n.books)
+}
+
+// writeOffMissing ends the containers that ran on a node, and of which its registration knows nothing.
+func (n *node) writeOffMissing(r *model.NodeRegistration, fault model.Fault) {
+	if n.books == nil {
+		return
+	}
+	for _, c := range slices.Clone(n.books.Containers) {
+		reports := func(status model.ContainerStatus) bool { return status.Container == &c.Container }
+		if c.Running && !slices.Contains(r.Running, &c.Container) && !slices.ContainsFunc(r.Ended, reports) && !slices.ContainsFunc(n.ended, reports) {
+			c.Blame(fault)
+			n.manager.books.Exited(c, model.Lost, model.ExitAborted)
+		}
+	}
+}
+
+func (n *node) updateResource() {
+	n.spec.Capacity, n.resized = n.message.details.size, true
+	n.beat.Wake()
+	if n.state != nodeUnhealthy {
+		n.resizeInScheduler(n.message.details.timeout)
+	}
+}
+
+func (n *node) resizeInScheduler(timeout sim.Time) {
+	m, spec := n.manager, n.spec
+	m.chores.Post(func() {
+		if n.books == nil {
+			return
+		}
+		changed := n.books.Total != spec.Capacity
+		if m.books.ResizeNode(n.books, spec.Capacity); !changed {
+			return
+		}
+		m.observer.NodeChanged(m.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: spec, Active: true})
+		if timeout < 0 || m.books.Rules.KeepsOvercommitted {
+			return
+		}
+		if n.mustFitBy = m.clock.Now() + timeout; timeout == 0 {
+			n.preemptExcess()
+		} else {
+			m.clock.At(n.mustFitBy, model.LivenessCheck, watcherRank+uint64(n.id), n.beat.Wake)
+		}
+	})
+}
+
+// preemptExcess takes the youngest containers off a node that has shrunk, and ApplicationMasters last.
+func (n *node) preemptExcess() {
+	m, free := n.manager, n.books.Free
+	if m.clock.Now() < n.mustFitBy || m.books.Fits(model.Resource{}, free) {
+		return
+	}
+	fault := model.FaultResize
+	if n.state == nodeDecommissioning {
+		fault = model.FaultDecommission
+	}
+	for _, c := range slices.SortedStableFunc(slices.Values(n.books.Containers), firstToGo) {
+		m.chores.Post(func() {
+			c.Blame(fault)
+			m.books.Kill(c)
+		})
+		if free = free.Plus(c.Size); m.books.Fits(model.Resource{}, free) {
+			return
+		}
+	}
+}
+
+func firstToGo(a, b *schedulers.Container) int {
+	switch {
+	case a.IsAM() == b.IsAM():
+		return cmp.Compare(b.Since, a.Since)
+	case a.IsAM():
+		return 1
+	default:
+		return -1
+	}
+}

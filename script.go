@@ -1,87 +1,213 @@
 package yarnsim
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"yarnsim/config"
+	"yarnsim/internal/catalog"
 	"yarnsim/model"
+	"yarnsim/sim"
 )
 
-// A script plays a scenario's timed events. Each is checked before the run starts.
+// A script plays a scenario's timed events and random faults. Each is checked before the run starts.
 type script struct {
 	*world
-	steps []func()
-	nodes map[string]model.NodeID
-	apps  map[string]model.AppID
+	steps     []func()
+	processes []*process
+	nodes     map[string]model.NodeID // those that exist so far
+	planned   []model.NodeSpec        // the cluster's, and those that events will add
+	names     map[string]int          // in planned
+	numbered  map[string]int          // the last number given to a new node, by its prefix
+	apps      map[string]model.AppID
 }
 
-// actions maps each action to a function that checks an event, and returns what to do at its time.
-var actions = map[string]func(*script, *config.Event) (func(), error){
-	"node-down": onNode(func(w *world, id model.NodeID) { w.fleet.Crash(id) }),
-	"node-up":   onNode(func(w *world, id model.NodeID) { w.fleet.Start(id, 0) }),
-	"kill-app": func(s *script, event *config.Event) (func(), error) {
-		id, known := s.apps[event.Target]
-		if !known {
-			return nil, fmt.Errorf("the trace has no application with the app_id %q", event.Target)
-		}
-		return func() { s.users.kill(id) }, nil
-	},
-	"refresh-queues": func(s *script, event *config.Event) (func(), error) {
-		return func() {
+// An action is something that an event or a random process can do.
+type action struct {
+	on subject
+	// undone says that it may be given a time to last, after which it is undone. usually is that time if none is given.
+	undone  bool
+	usually sim.Time
+	// takesValue says that it reads the event's value.
+	takesValue bool
+	// prepare checks an event, other than its target if that names nodes or an application.
+	prepare func(*script, *config.Event) (effect, error)
+}
+
+// A subject is what an action's target names.
+type subject uint8
+
+const (
+	onCluster subject = iota // nothing, or something that the action reads for itself
+	onNodes                  // a node, a rack or a pattern: the effect is for each node
+	onApp
+)
+
+// An effect acts on the node or application with an id, and returns what undoes that, or nil.
+type effect func(id int) (undo func())
+
+// actions holds every action by name. Each file adds its own.
+var actions = map[string]action{
+	"kill-app": {on: onApp, prepare: func(s *script, _ *config.Event) (effect, error) {
+		return func(id int) func() {
+			s.users.kill(model.AppID(id))
+			return nil
+		}, nil
+	}},
+	"refresh-queues": {prepare: func(s *script, event *config.Event) (effect, error) {
+		return func(int) func() {
 			if err := s.manager.RefreshQueues(event.Hadoop); err != nil {
 				s.warn(event, "the refresh at %d ms was refused, and changed nothing: %v", event.At, err)
 			}
+			return nil
 		}, nil
-	},
-}
-
-func onNode(act func(*world, model.NodeID)) func(*script, *config.Event) (func(), error) {
-	return func(s *script, event *config.Event) (func(), error) {
-		id, known := s.nodes[event.Target]
-		if !known {
-			return nil, fmt.Errorf("the cluster has no node %q", event.Target)
-		}
-		return func() { act(s.world, id) }, nil
-	}
+	}},
 }
 
 func (s *script) init() error {
-	if len(s.scenario.Events) == 0 {
-		return nil
-	}
-	s.nodes, s.apps = map[string]model.NodeID{}, map[string]model.AppID{}
-	for id, node := range s.scenario.Nodes {
-		s.nodes[node.Name] = model.NodeID(id)
-	}
-	for id := range s.workload.Apps {
-		s.apps[s.workload.Apps[id].ID] = model.AppID(id)
+	s.nodes, s.names, s.numbered = map[string]model.NodeID{}, map[string]int{}, map[string]int{}
+	for _, spec := range s.scenario.Nodes {
+		s.plan(spec)
 	}
 	for i := range s.scenario.Events {
 		event := &s.scenario.Events[i]
-		prepare, known := actions[event.Action]
-		if !known {
-			return model.Finding{Source: event.Source, Message: fmt.Sprintf("there is no action %q: use one of %s",
-				event.Action, strings.Join(slices.Sorted(maps.Keys(actions)), ", "))}
-		}
-		step, err := prepare(s, event)
+		step, err := s.prepareEvent(event, uint64(i))
 		if err != nil {
-			return model.Finding{Source: event.Source, Message: fmt.Sprintf("%s: %v", event.Action, err)}
+			return model.Finding{Source: event.Source, Message: err.Error()}
 		}
 		s.steps = append(s.steps, step)
 	}
-	return nil
+	return s.prepareProcesses()
+}
+
+func (s *script) plan(spec model.NodeSpec) {
+	s.names[spec.Name], s.planned = len(s.planned), append(s.planned, spec)
+	s.masters.Topology.Add(spec)
 }
 
 func (s *script) start() error {
 	for i, step := range s.steps {
 		s.clock.At(s.scenario.Events[i].At, model.ScriptedEvent, uint64(i), step)
 	}
+	s.startProcesses()
 	return nil
 }
 
+// addNode makes a node, which registers now and first heartbeats after a delay. Its name must be new.
+// From then on events can name it, and random faults strike it.
+func (s *script) addNode(spec model.NodeSpec, delay sim.Time) model.NodeID {
+	id := s.fleet.Add(spec)
+	s.nodes[spec.Name] = id
+	s.fleet.Start(id, delay)
+	for _, p := range s.processes {
+		p.nodeAdded(id, spec)
+	}
+	return id
+}
+
+// prepareAction returns an event's action, and a function that applies it to an id and sees to its undoing.
+func (s *script) prepareAction(event *config.Event, rank uint64) (action, func(id int), error) {
+	a, known := actions[event.Action]
+	if !known {
+		names := slices.Sorted(maps.Keys(actions))
+		if nearest := catalog.Closest(event.Action, names); nearest != "" {
+			return a, nil, fmt.Errorf("there is no action %q; did you mean %s?", event.Action, nearest)
+		}
+		return a, nil, fmt.Errorf("there is no action %q: use one of %s", event.Action, strings.Join(names, ", "))
+	}
+	act, err := a.prepare(s, event)
+	switch {
+	case event.Lasts > 0 && !a.undone:
+		err = errors.New("nothing undoes it, so it cannot be given a time to last")
+	case event.Value != "" && !a.takesValue:
+		err = errors.New("it takes no value; how long it lasts goes under lasts, or lasts_ms in an events file")
+	}
+	if err != nil {
+		return a, nil, fmt.Errorf("%s: %w", event.Action, err)
+	}
+	lasts := a.lasts(event)
+	return a, func(id int) {
+		if undo := act(id); undo != nil && lasts > 0 {
+			s.clock.At(s.clock.Now()+lasts, model.ScriptedEvent, rank, undo)
+		}
+	}, nil
+}
+
+func (a action) lasts(event *config.Event) sim.Time {
+	if event.Lasts > 0 {
+		return event.Lasts
+	}
+	return a.usually
+}
+
+func (s *script) prepareEvent(event *config.Event, rank uint64) (func(), error) {
+	a, apply, err := s.prepareAction(event, rank)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.on == onApp:
+		id, err := s.appNamed(event)
+		return func() { apply(int(id)) }, err
+	case a.on == onNodes:
+		return func() { s.eachNode(event.Target, apply) }, s.checkNodes(event)
+	default:
+		return func() { apply(0) }, nil
+	}
+}
+
+func (s *script) appNamed(event *config.Event) (model.AppID, error) {
+	if s.apps == nil {
+		s.apps = map[string]model.AppID{}
+		for id := range s.workload.Apps {
+			s.apps[s.workload.Apps[id].ID] = model.AppID(id)
+		}
+	}
+	id, known := s.apps[event.Target]
+	if !known {
+		return 0, fmt.Errorf("%s: the trace has no application with the app_id %q", event.Action, event.Target)
+	}
+	return id, nil
+}
+
+func (s *script) checkNodes(event *config.Event) error {
+	if _, known := s.names[event.Target]; known || slices.ContainsFunc(s.planned, func(spec model.NodeSpec) bool { return s.selects(event.Target, spec) }) {
+		return nil
+	}
+	return fmt.Errorf("%s: the cluster has no node or rack %q", event.Action, event.Target)
+}
+
+// selects reports whether a target stands for a node: as its name, else as its rack or a pattern such as worker-*.
+func (s *script) selects(target string, spec model.NodeSpec) bool {
+	if _, isNode := s.names[target]; isNode || target == "" {
+		return target == spec.Name
+	}
+	matches, _ := path.Match(target, spec.Name) // a malformed pattern matches nothing
+	return matches || s.isRack(target, spec)
+}
+
+func (s *script) isRack(target string, spec model.NodeSpec) bool {
+	_, isNode := s.names[target]
+	return !isNode && strings.TrimPrefix(target, "/") == strings.TrimPrefix(spec.Rack, "/")
+}
+
+func (s *script) eachNode(target string, apply func(id int)) {
+	if id, known := s.nodes[target]; known {
+		apply(int(id))
+		return
+	}
+	for id := range s.fleet.Len() {
+		if s.selects(target, s.fleet.Spec(model.NodeID(id))) {
+			apply(id)
+		}
+	}
+}
+
 func (s *script) warn(event *config.Event, format string, args ...any) {
-	s.warnings = append(s.warnings, model.Finding{Source: event.Source, Message: fmt.Sprintf(format, args...)})
+	if warning := (model.Finding{Source: event.Source, Message: fmt.Sprintf(format, args...)}); !slices.Contains(s.warnings, warning) {
+		s.warnings = append(s.warnings, warning)
+	}
 }

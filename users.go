@@ -64,6 +64,7 @@ func (u *users) submit(id model.AppID) {
 	}
 	u.settled[id] = true
 	u.manager.Submit(submission)
+	u.script.appSubmitted(id)
 	if u.doomed[id] {
 		u.kill(id)
 	}

@@ -45,6 +45,7 @@ type world struct {
 	fleet    *nm.Fleet
 	masters  *am.Env
 	users    users
+	script   script
 	warnings []model.Finding
 }
 
@@ -60,12 +61,12 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 		}
 	}()
 	w.users.world = w
-	script := &script{world: w}
+	w.script.world = w
 	services := &sim.Service{Name: "cluster", Children: []*sim.Service{
 		{Name: "ResourceManager", OnInit: w.connect, OnStop: func() { w.manager.Stop() }},
 		{Name: "NodeManagers", OnStart: w.startNodes},
 		{Name: "users", OnInit: w.users.init, OnStart: w.users.start, OnStop: w.users.stop},
-		{Name: "events", OnInit: script.init, OnStart: script.start},
+		{Name: "events", OnInit: w.script.init, OnStart: w.script.start, OnStop: w.script.stop},
 	}}
 	if err = services.Init(); err != nil {
 		return outcome, err
@@ -108,12 +109,13 @@ func (w *world) connect() error {
 // startNodes registers every node, and spreads their heartbeats over one interval.
 func (w *world) startNodes() error {
 	interval, phases := w.fleet.Interval(), sim.Stream(w.scenario.Seed, "heartbeat phases")
+	w.manager.RefreshNodes(w.scenario.Hosts, false, 0)
 	for i, spec := range w.scenario.Nodes {
 		phase := sim.Time(i) * interval / sim.Time(len(w.scenario.Nodes))
 		if w.scenario.Nudge {
 			phase = sim.Time(phases.Int64N(int64(interval)))
 		}
-		w.fleet.Start(w.fleet.Add(spec), phase)
+		w.script.addNode(spec, phase)
 	}
 	return nil
 }

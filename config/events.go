@@ -26,19 +26,25 @@ func (r *resolver) readEvents() error {
 	}
 	steps = append(steps, r.in.Timeline...)
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.At, b.At) })
-	current, refreshes := r.folder, 0
+	current, hosts, refreshes := r.folder, r.Hosts, 0
 	for _, step := range steps {
-		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Source: step.source}
+		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Lasts: sim.Time(step.Lasts), Source: step.source}
+		if step.namesFolder() {
+			if refreshes++; refreshes > maxRefreshes {
+				return refusal(step.source, "a run may refresh its queues and nodes at most %d times", maxRefreshes)
+			}
+		}
 		switch step.Action {
 		case "":
 			return refusal(step.source, "this event has no action; give one, such as node-down")
 		case refreshQueues:
-			if refreshes++; refreshes > maxRefreshes {
-				return refusal(step.source, "a run may refresh its queues at most %d times", maxRefreshes)
-			}
-			if current, event.Hadoop, err = r.refreshed(current, step); err != nil {
-				return err
-			}
+			current, event.Hadoop, err = r.refreshed(current, step)
+		case refreshNodes:
+			hosts, err = r.refreshedHosts(hosts, step)
+			event.Hosts = new(hosts)
+		}
+		if err != nil {
+			return err
 		}
 		r.Events = append(r.Events, event)
 	}
@@ -69,12 +75,15 @@ func (r *resolver) readEventsFile() ([]Step, error) {
 		return nil, err
 	}
 	defer rows.Close()
-	columns := r.reviewColumns(path, rows, "time_ms", "action", "target", "value")
+	columns := r.reviewColumns(path, rows, "time_ms", "action", "target", "value", "lasts_ms")
 	var steps []Step
 	for rows.Next() {
 		step := Step{At: r.eventTime(rows, columns("time_ms")), Action: strings.ToLower(rows.Text(columns("action"))),
 			Target: rows.Text(columns("target")), Value: rows.Text(columns("value")), source: model.Source{File: path, Line: int(rows.Position())}}
-		if step.Action == refreshQueues && step.Target != "" {
+		if step.Lasts = Span(rows.IntOr(columns("lasts_ms"), 0)); step.Lasts < 0 || step.Lasts > maxTime {
+			rows.Reject(columns("lasts_ms"), "write milliseconds, from 0 to 100 years")
+		}
+		if step.namesFolder() && step.Target != "" {
 			step.Target = beside(path, step.Target)
 		}
 		if steps = append(steps, step); len(steps) > maxEvents {

@@ -33,8 +33,9 @@ type Inputs struct {
 	Racks      Count     `json:"racks,omitempty" yaml:"racks"`
 
 	// Events is a file of timed events; Timeline lists more.
-	Events   string `json:"events,omitempty" yaml:"events"`
-	Timeline []Step `json:"timeline,omitempty" yaml:"timeline"`
+	Events   string        `json:"events,omitempty" yaml:"events"`
+	Timeline []Step        `json:"timeline,omitempty" yaml:"timeline"`
+	Faults   []RandomFault `json:"faults,omitempty" yaml:"faults"`
 
 	Targets         []string `json:"targets,omitempty" yaml:"targets"`
 	Seed            Count    `json:"seed" yaml:"seed"`
@@ -68,8 +69,11 @@ type Step struct {
 	Action string `json:"action" yaml:"action"`
 	Target string `json:"target,omitempty" yaml:"target"`
 	Value  string `json:"value,omitempty" yaml:"value"`
+	Lasts  Span   `json:"lasts_ms,omitempty" yaml:"lasts"`
 	source model.Source
 }
+
+func (s Step) namesFolder() bool { return s.Action == refreshQueues || s.Action == refreshNodes }
 
 // With returns a copy of in with one more property.
 func (in Inputs) With(key, value string) Inputs {
@@ -86,7 +90,7 @@ func (in Inputs) WithPaths(change func(path string) string) Inputs {
 	in.Timeline = slices.Clone(in.Timeline)
 	paths := []*string{&in.Conf, &in.Cluster, &in.Events}
 	for i, step := range in.Timeline {
-		if step.Action == refreshQueues {
+		if step.namesFolder() {
 			paths = append(paths, &in.Timeline[i].Target)
 		}
 	}

@@ -12,6 +12,8 @@ type Scenario struct {
 	Hadoop    model.Config
 	Nodes     []model.NodeSpec
 	Events    []Event // those of one millisecond run in this order
+	Faults    []Event // those that come at random
+	Hosts     model.HostLists
 	Seed      uint64
 	Until     sim.Time // the run stops here; 0 lets it run to its end
 	// Nudge moves heartbeat phases and arrivals by a seeded fraction of a second, to show how much
@@ -21,12 +23,18 @@ type Scenario struct {
 	CheckInvariants bool
 }
 
-// An Event is something done to the cluster at a set time.
+// An Event is something done to the cluster at a set time, or at random.
 type Event struct {
 	At     sim.Time
 	Action string
 	Target string
-	Value  string        // the action's argument, if it takes one
-	Hadoop *model.Config // for refresh-queues: the configuration from then on
+	Value  string           // the action's argument, if it takes one
+	Lasts  sim.Time         // after which it is undone; 0 leaves that to the action
+	Hadoop *model.Config    // for refresh-queues: the configuration from then on
+	Hosts  *model.HostLists // for refresh-nodes: the lists from then on
 	Source model.Source
+
+	// These are for a random fault, which may strike from At on. See RandomFault.
+	Every, Until sim.Time
+	PerRack      bool
 }

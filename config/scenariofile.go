@@ -73,6 +73,9 @@ func parseScenario(path string, text []byte) (Inputs, error) {
 	for i, node := range field(root, "node_groups").Content {
 		in.NodeGroups[i].source = at(node)
 	}
+	for i, node := range field(root, "faults").Content {
+		in.Faults[i].source = at(node)
+	}
 	for i, node := range field(root, "timeline").Content {
 		if in.Timeline[i].source = at(node); field(node, "action").Kind != 0 && field(node, "at").Kind == 0 {
 			return Inputs{}, refusal(at(node), "this event has no time; add one, such as at: 10m")

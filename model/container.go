@@ -31,7 +31,7 @@ type Container struct {
 	Priority   int32
 	// PeakMemoryMB is what its process will really use, or 0. The ApplicationMaster sets it before the start.
 	PeakMemoryMB int32
-	Fault Fault // see Blame
+	Fault        Fault    // see Blame
 	Size         Resource // as granted
 
 	RM    any   // the ResourceManager's

@@ -64,7 +64,7 @@ type ContainerReport struct {
 	IsAM      bool
 	Locality  Locality
 	Exit      Exit
-	Fault Fault // the failure that cost its work, if one did
+	Fault     Fault // the failure that cost its work, if one did
 	Size      Resource
 	Allocated sim.Time
 	Released  sim.Time // Never while it is held

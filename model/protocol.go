@@ -42,10 +42,10 @@ type NodeRegistration struct {
 
 // A NodeStatus says what has happened on a node since its last heartbeat.
 type NodeStatus struct {
-	Node    NodeID
-	Started []*Container // and still running
-	Ended   []ContainerStatus
-	Running int // how many containers it has
+	Node      NodeID
+	Started   []*Container // and still running
+	Ended     []ContainerStatus
+	Running   int // how many containers it has
 	Unhealthy bool
 	// OutOfStep says that it does not follow on the last answer, by its response id.
 	OutOfStep bool
@@ -66,7 +66,7 @@ type NodeOrders struct {
 	Action    NodeAction
 	Kill      []*Container
 	EndedApps []AppID
-	Resized *Resource // what it offers from now on, if an operator has changed that
+	Resized   *Resource // what it offers from now on, if an operator has changed that
 }
 
 // A NodeHandler takes the ResourceManager's replies to a NodeManager.

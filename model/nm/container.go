@@ -61,8 +61,8 @@ type container struct {
 	token   *model.Container
 	process model.Process
 	exit    sim.Timer
-	slot    int32 // in the node's containers
-	order uint32 // of its start on the node
+	slot    int32  // in the node's containers
+	order   uint32 // of its start on the node
 	status  model.ExitStatus
 	state   containerState
 	missing uint8 // resources that are not yet localized

@@ -1,6 +1,8 @@
 package nm
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -38,7 +40,7 @@ func (f *Fleet) StopManager(id model.NodeID) bool {
 	case !f.keepOnRestart:
 		return f.ShutDown(id, model.FaultShutdown)
 	}
-	n.ended = append(n.updater.status.Ended, n.ended...) // those of a heartbeat that has no reply yet
+	n.ended = slices.Concat(n.updater.status.Ended, n.ended) // those of a heartbeat that has no reply yet
 	n.phase, n.fault, n.updater = restarting, model.FaultShutdown, nil
 	n.beat.Stop()
 	return true
@@ -100,18 +102,21 @@ type partition struct {
 	gaveUp   bool
 }
 
-// Partition cuts a node off from the ResourceManager, and reports whether it was in touch.
-func (f *Fleet) Partition(id model.NodeID) bool {
-	n := f.nodes[id]
-	if n.cut != nil {
-		return false
+// Partition cuts a node off from the ResourceManager, or ends that.
+func (f *Fleet) Partition(id model.NodeID, cut bool) {
+	if n := f.nodes[id]; cut && n.cut == nil {
+		n.cutOff()
+	} else if !cut && n.cut != nil {
+		n.heal()
 	}
+}
+
+func (n *node) cutOff() {
 	if n.cut = new(partition); n.beat.Running() {
 		n.fault = model.FaultPartition
 		n.awaitHealing(n.beat.Next())
 		n.beat.Stop()
 	}
-	return true
 }
 
 // awaitHealing repeats a call from the given time, and stops the NodeManager when its patience is at an end.
@@ -129,13 +134,9 @@ func (n *node) awaitHealing(firstTry sim.Time) {
 	}
 }
 
-// Heal ends a partition. The node is heard at its next try, and one that has given up is started again.
-func (f *Fleet) Heal(id model.NodeID) {
-	n := f.nodes[id]
-	p, u := n.cut, n.updater
-	if p == nil {
-		return
-	}
+// heal ends a partition. The node is heard at its next try, and one that has given up is started again.
+func (n *node) heal() {
+	f, p, u := n.fleet, n.cut, n.updater
 	if n.cut = nil; p.giveUp != nil {
 		f.clock.Cancel(p.giveUp)
 	}

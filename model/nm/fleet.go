@@ -27,8 +27,8 @@ type Fleet struct {
 	// Whether containers outlive a restart of the NodeManager, and an order to resync.
 	keepOnRestart, keepOnResync bool
 
-	nodes []*node
-	outages                     []model.Outage
+	nodes   []*node
+	outages []model.Outage
 }
 
 var _ model.ContainerManager = (*Fleet)(nil)
@@ -41,10 +41,10 @@ func NewFleet(clock *sim.Clock, settings *model.Settings, everyHeartbeat bool) *
 		appDownload:    settings.Millis("yarnsim.localization.application-ms", 0, 0),
 		sharedDownload: settings.Millis("yarnsim.localization.public-ms", 0, 0),
 		healthInterval: settings.Millis("yarn.nodemanager.health-checker.interval-ms", 10*sim.Minute, 0),
-		retryInterval: settings.Millis("yarn.resourcemanager.connect.retry-interval.ms", 30*sim.Second, 0),
-		patience: settings.Millis("yarn.resourcemanager.connect.max-wait.ms", 15*sim.Minute, sim.Never),
-		keepOnRestart: settings.Bool("yarn.nodemanager.recovery.enabled", false) && settings.Bool("yarn.nodemanager.recovery.supervised", false),
-		keepOnResync: settings.Bool("yarn.resourcemanager.work-preserving-recovery.enabled", true),
+		retryInterval:  settings.Millis("yarn.resourcemanager.connect.retry-interval.ms", 30*sim.Second, 0),
+		patience:       settings.Millis("yarn.resourcemanager.connect.max-wait.ms", 15*sim.Minute, sim.Never),
+		keepOnRestart:  settings.Bool("yarn.nodemanager.recovery.enabled", false) && settings.Bool("yarn.nodemanager.recovery.supervised", false),
+		keepOnResync:   settings.Bool("yarn.resourcemanager.work-preserving-recovery.enabled", true),
 	}
 	f.retryInterval = max(1, optionalMillis(settings, "yarn.nodemanager.resourcemanager.connect.retry-interval.ms", f.retryInterval))
 	f.patience = optionalMillis(settings, "yarn.nodemanager.resourcemanager.connect.max-wait.ms", f.patience)

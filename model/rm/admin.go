@@ -109,8 +109,8 @@ type drain struct {
 	ordered  bool            // false once it is called off
 	fullSize *model.Resource // what the node offered before
 	timeout  sim.Time
-	since sim.Time // its first heartbeat, which starts the watcher's clock; Never before that
-	poll             sim.Timer
+	since    sim.Time // its first heartbeat, which starts the watcher's clock; Never before that
+	poll     sim.Timer
 }
 
 func (n *node) orderDraining(timeout sim.Time) {

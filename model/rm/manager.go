@@ -30,7 +30,7 @@ type Manager struct {
 	apps     []*app // by id; nil before submission and after the end
 	liveApps appList
 	nodes    []*node // by id; nil unless registered and not given up
-	hosts hosts
+	hosts    hosts
 	monitors monitors
 
 	// Messages that are reused.

@@ -23,7 +23,8 @@ func newCompare() *cobra.Command {
 		Use:   "compare [TRACE... | RESULT...]",
 		Short: "Run schedulers or configurations side by side, and say who gains and who loses",
 		Long: `Compare runs a trace under every scheduler, or under those named, or under several
-configurations. Given result folders, it compares those. The first is the one to beat.
+configurations. Given result folders, it compares those. The first is the one to beat, so
+only the others fail the command when they miss a --target.
 
 A scheduler that has no queue file gets the nearest equivalent of the one that has.`,
 		Example: `  yarnsim compare trace.parquet --nodes 200 --seeds 5 --out comparison

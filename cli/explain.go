@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -45,17 +46,18 @@ and shows what improves, who pays for it, and the XML to paste.`,
 				return err
 			}
 		}
-		switch {
-		case *try:
+		if *try {
 			return tryChanges(cmd, format, result, apps, int(*seeds))
-		case apps != nil:
-			return format.print(reports.Story(result, apps), result.Describe(apps))
 		}
-		answer := reports.Explain(result)
-		if len(result.Summary.Totals.Waits) > 0 {
-			answer.Textf("To try the changes: %s", human.Command([]string{"yarnsim", "explain", args[0], "--try"}))
+		answer, data, waits := reports.Explain(result), any(result.Summary), result.Summary.Totals.Waits
+		if apps != nil {
+			stats := result.Describe(apps)
+			answer, data, waits = reports.Story(result, apps), stats, stats.Waits
 		}
-		return format.print(answer, result.Summary)
+		if len(waits) > 0 && result.Summary.Inputs.QueuesFrom == "" {
+			answer.Textf("To try changes: %s", human.Command(slices.Concat([]string{"yarnsim", "explain"}, args, []string{"--try"})))
+		}
+		return format.print(answer, data)
 	}
 	return cmd
 }

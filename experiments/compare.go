@@ -94,6 +94,14 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 			} else if len(confs) > 1 {
 				variant.Name = conf
 			}
+			if name == "fifo" && conf != "" && (own.Scheduler == convert.Capacity || own.Scheduler == convert.Fair) {
+				// A target on a queue must mean the same applications as where there are queues.
+				seen, err := observePlacement(ctx, own.Scenario, r.Workload)
+				if err != nil {
+					return nil, err
+				}
+				variant.Workload = seen.placed
+			}
 			from, err := r.BorrowQueues(ctx, &variant)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", variant.Name, err)

@@ -5,16 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
-	"yarnsim/config"
-	"yarnsim/internal/knob"
-	"yarnsim/model"
 	"yarnsim/results"
 )
-
-// triedSettings is how many of the settings behind the top causes are tried.
-const triedSettings = 3
 
 // Try runs a result's workload again with each of the settings behind its longest waits changed, up
 // and down. With an application it goes by that one's waits, and looks for what helps that one.
@@ -32,7 +25,8 @@ func (r Runner) Try(ctx context.Context, stored *results.Result, app *results.Ap
 		advice.Focus, apps = app.ID, []*results.App{app}
 	}
 	variants := []Variant{{Inputs: in}}
-	for _, candidate := range candidates(in, scenario, stored, apps) {
+	worthTrying := shortlist{inputs: in, scenario: scenario, workload: r.Workload, stored: stored, apps: apps}
+	for _, candidate := range worthTrying.candidates() {
 		variants = append(variants, Variant{Name: candidate.Flags, Inputs: candidate.inputs})
 		advice.Trials = append(advice.Trials, results.Trial{Change: candidate.Change})
 	}
@@ -97,66 +91,11 @@ func betterFirst(a, b results.Trial) int {
 	rank := func(t *results.Trial) int {
 		return slices.Index([]bool{t.Helps && t.XML != "", t.Helps, t.Refused == "", true}, true)
 	}
+	time := b.Effect.Compare(a.Effect)
+	if a.Effect.Freed > 0 && a.Effect.Freed == b.Effect.Freed { // a gain leaves out those that were freed
+		duration := func(s *results.Summary) float64 { return s.Totals.Duration.Mean }
+		time = cmp.Compare(a.After.Estimate(duration).Mean, b.After.Estimate(duration).Mean)
+	}
 	return cmp.Or(cmp.Compare(rank(&a), rank(&b)), cmp.Compare(incomplete(&a.After), incomplete(&b.After)),
-		cmp.Compare(missed(&a.After), missed(&b.After)), b.Effect.Compare(a.Effect))
-}
-
-type candidate struct {
-	results.Change
-	inputs config.Inputs
-}
-
-// candidates returns the changes that are worth a run, going by what the applications waited for.
-func candidates(in config.Inputs, scenario *config.Resolved, stored *results.Result, apps []*results.App) []candidate {
-	var found []candidate
-	scale := func(setting string, factors ...float64) bool {
-		k, ok := knob.Find(scenario.Hadoop, setting)
-		if !ok {
-			return false
-		}
-		for _, factor := range factors {
-			change := k.Scaled(factor)
-			if change.To != change.From && !slices.ContainsFunc(found, func(c candidate) bool { return c.Change == change }) {
-				found = append(found, candidate{change, in.With(setting, change.To)})
-			}
-		}
-		return true
-	}
-	var settings int
-	var crowded, full bool
-	for i, wait := range stored.Describe(apps).Waits {
-		if i > 0 && wait.Forever == 0 && wait.Share < 0.02 {
-			break
-		}
-		factors := []float64{2, 5, 0.5}
-		switch wait.Cause {
-		case model.LocalityDelay.String():
-			factors = []float64{0.5, 0, 2}
-		case model.ClusterFull.String(), model.NoNodeFits.String():
-			crowded, full = true, true
-		case model.QueueMaximum.String(), model.UserLimit.String():
-			crowded = crowded || wait.Forever > 0
-		}
-		if wait.Setting != "" && settings < triedSettings && scale(wait.Setting, factors...) {
-			settings++
-		}
-	}
-	if crowded { // a loose AM limit refuses nobody, so no wait names it
-		scale(knob.AMLimit(scenario.Scheduler, scenario.Hadoop, longestWaitingQueue(stored)), 0.5, 0.25)
-	}
-	if nodes := len(scenario.Nodes); full {
-		in.Nodes = config.Count(nodes + (nodes+3)/4)
-		found = append(found, candidate{results.Change{Setting: "nodes", From: strconv.Itoa(nodes), To: in.Nodes.String(), Flags: "--nodes " + in.Nodes.String()}, in})
-	}
-	return found
-}
-
-func longestWaitingQueue(r *results.Result) (longest string) {
-	waited := map[string]int64{}
-	for _, a := range r.Select(nil) {
-		if waited[a.Queue] += int64(a.Waited()); waited[a.Queue] > waited[longest] {
-			longest = a.Queue
-		}
-	}
-	return longest
+		cmp.Compare(missed(&a.After), missed(&b.After)), time)
 }

@@ -18,10 +18,6 @@ func Advice(a *results.Advice) *Page {
 		p.Findings(page.Note{Tone: page.Bad, Text: "The configuration or yarnsim has changed since that result was written. All figures here are of today's."})
 	}
 	p.Findings(outcome(s)...)
-	if len(s.Totals.Waits) > 0 && a.Focus == "" {
-		p.Heading("Why work waited")
-		p.Table(causeTable(s.Totals.Waits, summaryCauses))
-	}
 	if len(a.Trials) == 0 {
 		p.Textf("There is nothing to try: no setting is behind the longest waits.")
 		return p
@@ -29,6 +25,7 @@ func Advice(a *results.Advice) *Page {
 	addTrials(p, a)
 	if best := &a.Trials[0]; best.Helps {
 		addBest(p, a, best)
+		addRunnersUp(p, a)
 	} else {
 		p.Textf("None of these helps.")
 	}
@@ -36,7 +33,7 @@ func Advice(a *results.Advice) *Page {
 }
 
 func addTrials(p *Page, a *results.Advice) {
-	shown := []metric{incompleteApps, meanDuration, slowDuration, slowStart}
+	shown := []metric{incompleteApps, meanDuration, slowStart}
 	t := page.Table{Columns: []page.Column{{Name: "setting"}, {Name: "value"}, page.Col("incomplete", page.Number)}}
 	for _, m := range shown[1:] {
 		t.Columns = append(t.Columns, page.Col(m.name, page.Number))
@@ -69,6 +66,11 @@ func addTrials(p *Page, a *results.Advice) {
 	p.Heading("Tried")
 	p.Table(t)
 	p.List(refused...)
+	if seeds := len(a.Before.Summaries); seeds > 1 {
+		p.Textf("Means of %d seeds, with 95%% intervals. The effect is on the mean duration of those that complete either way.", seeds)
+	} else {
+		p.Textf("The effect is on the mean duration of those that complete either way. Each ran once, so a small one may be chance: --seeds 5 tells.")
+	}
 }
 
 func addBest(p *Page, a *results.Advice, best *results.Trial) {
@@ -78,7 +80,7 @@ func addBest(p *Page, a *results.Advice, best *results.Trial) {
 	if a.Focus != "" {
 		addShifts(&gains, byApp, []results.Shift{best.Effect})
 	}
-	for _, by := range []grouping{byQueue, byUser, byApp} {
+	for _, by := range groupings(a.Before.Result) {
 		gain, lose := affected(&a.Before, &best.After, by)
 		if by.kind != byApp.kind {
 			addShifts(&gains, by, gain)
@@ -94,29 +96,61 @@ func addBest(p *Page, a *results.Advice, best *results.Trial) {
 		p.Textf("Nobody: no queue, user or application is noticeably slower.")
 	}
 	if best.XML != "" {
-		p.Heading("To paste into " + best.File)
+		p.Heading("To paste into " + best.File + ", in place of any value that it has")
 		p.Code(best.XML)
 	}
 	p.Heading("To run it, add")
 	p.Code(best.Flags)
 }
 
-// remaining keeps a change that only helps from passing for one that cures.
-func remaining(a *results.Advice, best *results.Trial) string {
-	stuck := func(s *results.Summary) bool { return s.Stuck }
-	switch at := slices.IndexFunc(best.After.Summaries, stuck); {
-	case at >= 0:
-		return fmt.Sprintf(" The run is still stuck, with %s unfinished.", human.Plural(best.After.Summaries[at].Totals.Unfinished, "application"))
-	case slices.ContainsFunc(a.Before.Summaries, stuck):
-		return " The run is no longer stuck."
-	case !best.After.TargetsMet():
-		return " A target is still missed."
-	case !a.Before.TargetsMet():
-		return " Every target is then met."
-	default:
-		return ""
+// addRunnersUp gives the best value of each other setting that helps, since the best of all may be ruled out.
+func addRunnersUp(p *Page, a *results.Advice) {
+	var lines []string
+	seen := []string{a.Trials[0].Setting}
+	for i := range a.Trials {
+		trial := &a.Trials[i]
+		if !trial.Helps || slices.Contains(seen, trial.Setting) {
+			continue
+		}
+		seen = append(seen, trial.Setting)
+		lines = append(lines, fmt.Sprintf("%s from %s to %s. %s%s", trial.Setting, trial.From, trial.To, payer(a, trial), remaining(a, trial)))
+	}
+	if len(lines) > 0 {
+		p.Heading("These help too (--json has their XML)")
+		p.List(lines...)
 	}
 }
+
+// payer names the widest group that loses by a change.
+func payer(a *results.Advice, trial *results.Trial) string {
+	for _, by := range groupings(a.Before.Result) {
+		if _, lose := affected(&a.Before, &trial.After, by); len(lose) > 0 {
+			return fmt.Sprintf("The %s %s pays most: %s.", by.kind, lose[0].Name, shiftNote(lose[0]).Text)
+		}
+	}
+	return "Nobody pays."
+}
+
+// remaining keeps a change that only helps from passing for one that cures.
+func remaining(a *results.Advice, trial *results.Trial) string {
+	var text string
+	if at := slices.IndexFunc(trial.After.Summaries, isStuck); at >= 0 {
+		return fmt.Sprintf(" The run is still stuck, with %s unfinished.", human.Plural(trial.After.Summaries[at].Totals.Unfinished, "application"))
+	} else if slices.ContainsFunc(a.Before.Summaries, isStuck) {
+		text = " The run is no longer stuck."
+	}
+	switch before, after := a.Before.TargetsMet(), trial.After.TargetsMet(); {
+	case !after && before:
+		text += " A target is then missed."
+	case !after:
+		text += " A target is still missed."
+	case !before:
+		text += " Every target is met."
+	}
+	return text
+}
+
+func isStuck(s *results.Summary) bool { return s.Stuck }
 
 // shortSetting keeps a table narrow enough for a terminal.
 func shortSetting(setting string) string {

@@ -24,8 +24,8 @@ var causes = map[string]causeStyle{
 	model.AMLimit.String():          {"the AM limit", "#d55e00", ""},
 	model.QueueMaximum.String():     {"the maximum", "#e69f00", ""},
 	model.UserLimit.String():        {"the user limit", "#cc79a7", ""},
-	model.ClusterFull.String():      {"room in a full cluster", "#0072b2", "more nodes, or other work giving way"},
-	model.NoNodeFits.String():       {"a node with enough room", "#56b4e9", "smaller containers, or sizes that divide a node's"},
+	model.ClusterFull.String():      {"room in a full cluster", "#0072b2", "more nodes, or preemption of other work"},
+	model.NoNodeFits.String():       {"a node with enough room", "#56b4e9", "smaller containers, finer rounding, or sizes that divide a node's"},
 	model.LocalityDelay.String():    {"a preferred node", "#009e73", ""},
 	model.Heartbeat.String():        {"the next heartbeats", "#b4bcc4", ""},
 }
@@ -44,17 +44,20 @@ func waitedFor(cause, queue string) string {
 	return causes[cause].waitedFor
 }
 
-// deciding gives the numbers behind a wait, such as "10 GiB of 11 GiB in use, and it needs 2.5 GiB", or "".
-func deciding(wait *model.Wait, types []string) string {
+// deciding gives the numbers behind a wait, such as ": 10 GiB of 11 GiB in use, and it needs 2.5 GiB", or "".
+func deciding(wait *model.Wait, types []string, subject string) string {
 	i := tightestType(wait, len(types))
 	used, limit, need := amount(wait.Used, i, types), amount(wait.Limit, i, types), amount(wait.Need, i, types)
 	switch wait.Cause {
 	case model.RunningAppsLimit:
-		return fmt.Sprintf("%s of %s running", human.Count(wait.Used.Memory), human.Count(wait.Limit.Memory))
+		return fmt.Sprintf(": %s of %s running", human.Count(wait.Used.Memory), human.Count(wait.Limit.Memory))
 	case model.AMLimit, model.QueueMaximum, model.UserLimit, model.ClusterFull:
-		return fmt.Sprintf("%s of %s in use, and it needs %s", used, limit, need)
+		if wait.Used.IsZero() && wait.Need.Amount(i) > wait.Limit.Amount(i) {
+			return fmt.Sprintf(": %s needs %s, and the whole limit is %s", subject, need, limit)
+		}
+		return fmt.Sprintf(": %s of %s in use, and %s needs %s", used, limit, subject, need)
 	case model.NoNodeFits:
-		return fmt.Sprintf("%s of %s in use, but the rest is in fragments or reserved, and it needs %s on one node", used, limit, size(wait.Need, types))
+		return fmt.Sprintf(": %s of %s in use, but the rest is in fragments or reserved, and %s needs %s on one node", used, limit, subject, size(wait.Need, types))
 	default:
 		return ""
 	}
@@ -114,18 +117,16 @@ func waitSentence(wait *model.Wait, s *results.Summary) string {
 	} else if wait.Open {
 		verb = "has so far " + verb
 	}
-	sentence := verb + " for " + waitedFor(wait.Cause.String(), wait.Queue)
-	if numbers := deciding(wait, s.Resources); numbers != "" {
-		sentence += ": " + numbers
-	}
-	return sentence
+	return verb + " for " + waitedFor(wait.Cause.String(), wait.Queue) + deciding(wait, s.Resources, "it")
 }
 
 // advice says what should relieve a cause, and that nobody has tried it.
 func advice(cause, setting string) string {
 	switch {
+	case setting != "" && cause == model.LocalityDelay.String():
+		return " Not tried: lower " + setting + "."
 	case setting != "":
-		return " Not tried: change " + setting + "."
+		return " Not tried: raise " + setting + "."
 	case causes[cause].remedy != "":
 		return " Not tried: " + causes[cause].remedy + "."
 	default:

@@ -15,6 +15,10 @@ import (
 func Comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
 	addGains(p, c)
+	if t := comparedCauses(c); len(t.Rows) > 0 {
+		p.Heading("Why work waited")
+		p.Table(t)
+	}
 	addComparedAssumptions(p, c)
 	return p
 }
@@ -22,15 +26,14 @@ func Comparison(c *results.Comparison) *Page {
 // ComparisonHTML returns the report of a comparison: one file that needs no network.
 func ComparisonHTML(c *results.Comparison) ([]byte, error) {
 	p := comparisonHead(c)
-	addComparisonCharts(p, c)
 	addGains(p, c)
+	addComparisonCharts(p, c)
 	addComparedApps(p, c)
 	p.Heading("Inputs")
+	p.List(attributed(c, func(s *results.Summary) []string { return append([]string{runTitle(s)}, inputLines(s)...) })...)
 	var commands []string
 	for _, runs := range c.Runs {
 		s := runs.Summaries[0]
-		p.Textf("%s: %s", runs.Name, runTitle(s))
-		p.List(inputLines(s)...)
 		if !slices.Contains(commands, s.Inputs.Command) && s.Inputs.Command != "" {
 			commands = append(commands, s.Inputs.Command)
 		}
@@ -48,9 +51,9 @@ func ComparisonHTML(c *results.Comparison) ([]byte, error) {
 
 func comparisonHead(c *results.Comparison) *Page {
 	base := &c.Runs[0]
-	p := &Page{Title: list(runNames(c)) + " compared", Subtitle: human.Plural(base.Summaries[0].Totals.Apps, "application")}
+	p := &Page{Title: "Comparison of " + list(runNames(c)), Subtitle: human.Plural(base.Summaries[0].Totals.Apps, "application")}
 	if len(c.Runs) > 4 {
-		p.Title = human.Plural(len(c.Runs), "scenario") + " compared"
+		p.Title = "Comparison of " + human.Plural(len(c.Runs), "scenario")
 	}
 	cluster := base.Summaries[0].Cluster
 	if !slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Cluster.MemoryMB != cluster.MemoryMB }) {
@@ -101,6 +104,39 @@ func sideBySide(c *results.Comparison) page.Table {
 	return t
 }
 
+// comparedCauses lists the top causes in each scenario's first run.
+func comparedCauses(c *results.Comparison) (t page.Table) {
+	const most = 2
+	for _, runs := range c.Runs {
+		own := causeTable(runs.Summaries[0].Totals.Waits, most)
+		t.Columns = append([]page.Column{{Name: "under"}}, own.Columns...)
+		for _, row := range own.Rows {
+			t.Add(append([]any{runs.Name}, row...)...)
+		}
+	}
+	return t
+}
+
+// targetFindings says, of each target that any scenario missed, which did.
+func targetFindings(c *results.Comparison) (notes []page.Note) {
+	for _, target := range acrossRuns(c, targetTexts) {
+		var met, missed []string
+		for i := range c.Runs {
+			if verdict := worstVerdict(&c.Runs[i], target); verdict != nil && verdict.Met {
+				met = append(met, c.Runs[i].Name)
+			} else if verdict != nil {
+				missed = append(missed, c.Runs[i].Name)
+			}
+		}
+		if text := fmt.Sprintf("The target '%s' is missed under %s", target, list(missed)); len(met) == 0 {
+			notes = append(notes, page.Note{Text: text + ".", Tone: page.Bad})
+		} else if len(missed) > 0 {
+			notes = append(notes, page.Note{Text: text + ", and met under " + list(met) + ".", Tone: page.Bad})
+		}
+	}
+	return notes
+}
+
 func targetTexts(s *results.Summary) (texts []string) {
 	for _, verdict := range s.Targets {
 		texts = append(texts, verdict.Target)
@@ -108,14 +144,18 @@ func targetTexts(s *results.Summary) (texts []string) {
 	return texts
 }
 
-// verdictCell calls a target met only if it is under every seed.
-func verdictCell(runs *results.Runs, target string) any {
-	var worst *results.Verdict
+// worstVerdict calls a target met only if it is under every seed. It is nil if the scenario has no such target.
+func worstVerdict(runs *results.Runs, target string) (worst *results.Verdict) {
 	for _, s := range runs.Summaries {
 		if at := slices.Index(targetTexts(s), target); at >= 0 && (worst == nil || worst.Met && !s.Targets[at].Met) {
 			worst = &s.Targets[at]
 		}
 	}
+	return worst
+}
+
+func verdictCell(runs *results.Runs, target string) any {
+	worst := worstVerdict(runs, target)
 	if worst == nil {
 		return nil
 	}
@@ -132,12 +172,13 @@ func comparisonFindings(c *results.Comparison) []page.Note {
 	for i := range c.Runs {
 		runs := &c.Runs[i]
 		fewest = min(fewest, runs.Estimate(incompleteApps.of).Mean)
-		if at := slices.IndexFunc(runs.Summaries, func(s *results.Summary) bool { return s.Stuck }); at >= 0 {
+		if at := slices.IndexFunc(runs.Summaries, isStuck); at >= 0 {
 			notes = append(notes, page.Note{Text: runs.Name + " gets stuck. " + runs.Summaries[at].StuckReason, Tone: page.Bad})
 		} else if n := runs.Summaries[0].Totals.Incomplete(); n > 0 {
 			notes = append(notes, page.Note{Text: fmt.Sprintf("Under %s, %s did not complete, and the durations leave them out.", runs.Name, human.Plural(n, "application")), Tone: page.Bad})
 		}
 	}
+	notes = append(notes, targetFindings(c)...)
 	// One that completes less has not won by being quick with the rest.
 	eligible := slices.DeleteFunc(slices.Clone(c.Runs), func(r results.Runs) bool { return r.Estimate(incompleteApps.of).Mean > fewest })
 	if len(eligible) == 1 {
@@ -169,7 +210,7 @@ func winner(runs []results.Runs, m metric, words string) []page.Note {
 		}
 	}
 	if len(behind) == 0 {
-		return []page.Note{{Text: fmt.Sprintf("There is no difference in %s: %s.", words, estimateText(best, m.unit))}}
+		return []page.Note{{Text: fmt.Sprintf("There is no difference in %s between %s.", words, list(level))}}
 	}
 	return []page.Note{{Tone: page.Good, Text: fmt.Sprintf("The lowest %s is under %s: %s, against %s.", words, list(level), estimateText(best, m.unit), list(behind))}}
 }

@@ -16,14 +16,13 @@ import (
 const (
 	explainedCauses = 5
 	explainedApps   = 5
-	stuckRows       = 20
 )
 
 // Explain ranks what cost the most across a run. Of a stuck run it says who holds what, and who waits for it.
 func Explain(r *results.Result) *Page {
 	s := &r.Summary
 	p := &Page{Title: runTitle(s)}
-	p.Findings(outcome(s)...)
+	p.Findings(append(outcome(s), diagnosis(r)...)...)
 	addStuck(p, r)
 	addFailures(p, r)
 	addCriticalPaths(p, r, explainedWorkflows, stuckRows)
@@ -31,8 +30,10 @@ func Explain(r *results.Result) *Page {
 		p.Textf("No application waited.")
 		return p
 	}
-	p.Heading("What cost the most")
-	p.List(costliest(r, explainedCauses)...)
+	if items := costliest(r, explainedCauses); len(items) > 0 {
+		p.Heading("What cost the most")
+		p.List(items...)
+	}
 	if idle := idleSentence(s); idle != "" {
 		p.Textf("%s", idle)
 	}
@@ -43,22 +44,65 @@ func Explain(r *results.Result) *Page {
 
 // costliest has a few sentences for each of the top causes, with the numbers of its worst case.
 func costliest(r *results.Result, most int) []string {
+	s := &r.Summary
 	var items []string
-	for i, total := range first(r.Summary.Totals.Waits, most) {
-		if i > 0 && total.Share < 0.01 && total.Forever == 0 {
-			break
+	if sums := byCause(s.Totals.Waits); sums != "" && !s.Stuck {
+		items = append(items, sums)
+	}
+	filled := r.FilledByAMs() != ""
+	for i, total := range first(s.Totals.Waits, most) {
+		what := fmt.Sprintf("%s (%s)", waitedFor(total.Cause, total.Queue), total.Cause)
+		switch {
+		case total.Forever > 0 && filled: // the diagnosis has the better advice
+		case total.Forever > 0:
+			items = append(items, fmt.Sprintf("%s will wait for ever for %s.%s", human.Plural(total.Forever, "application"), what, advice(total.Cause, total.Setting)))
+		case i == 0 || total.Share >= 0.01:
+			items = append(items, fmt.Sprintf("%s of all waiting was for %s%s%s", human.Percent(total.Share), what, evidence(r, total), advice(total.Cause, total.Setting)))
 		}
-		item := fmt.Sprintf("%s of all waiting was for %s (%s): %s over %s.", human.Percent(total.Share),
-			waitedFor(total.Cause, total.Queue), total.Cause, human.Duration(total.Length), human.Plural(total.Apps, "application"))
-		if total.Forever > 0 {
-			item = fmt.Sprintf("%s will wait for ever for %s (%s).", human.Plural(total.Forever, "application"), waitedFor(total.Cause, total.Queue), total.Cause)
-		}
-		if app, wait := worstCase(r.Select(nil), total); app != nil && deciding(wait, r.Summary.Resources) != "" {
-			item += fmt.Sprintf(" For one, %s %s.", label(app), waitSentence(wait, &r.Summary))
-		}
-		items = append(items, item+advice(total.Cause, total.Setting))
 	}
 	return items
+}
+
+// evidence ends a sentence about a cause with its size, and adds the numbers of its worst case.
+func evidence(r *results.Result, total results.WaitTotal) string {
+	sum := fmt.Sprintf(": %s over %s.", human.Duration(total.Length), human.Plural(total.Apps, "application"))
+	app, wait := worstCase(r.Select(nil), total)
+	if app == nil || total.Cause == model.Heartbeat.String() {
+		return sum
+	}
+	worst := "waited " + human.Duration(wait.Length) + deciding(wait, r.Summary.Resources, "it")
+	if total.Apps == 1 {
+		return fmt.Sprintf(". Only %s %s.", label(app), worst)
+	}
+	return fmt.Sprintf("%s The worst hit, %s, %s.", sum, label(app), worst)
+}
+
+// byCause sums each cause over its settings, if one has several: a limit may cost little in each queue, and much in all.
+func byCause(waits []results.WaitTotal) string {
+	sums := causeShares(waits)
+	if len(sums) == len(waits) {
+		return ""
+	}
+	var parts []string
+	for _, sum := range sums {
+		if sum.Share >= 0.01 {
+			parts = append(parts, human.Percent(sum.Share)+" "+sum.Cause)
+		}
+	}
+	return "Over all queues, waiting was " + list(parts) + "."
+}
+
+// causeShares returns only the cause and share of each cause, the largest first.
+func causeShares(waits []results.WaitTotal) (sums []results.WaitTotal) {
+	for _, wait := range waits {
+		if at := slices.IndexFunc(sums, func(sum results.WaitTotal) bool { return sum.Cause == wait.Cause }); at >= 0 {
+			sums[at].Share += wait.Share
+		} else {
+			sums = append(sums, results.WaitTotal{Cause: wait.Cause, Share: wait.Share})
+		}
+	}
+	slices.SortStableFunc(sums, func(a, b results.WaitTotal) int { return cmp.Compare(b.Share, a.Share) })
+	return sums
 }
 
 func worstCase(apps []*results.App, total results.WaitTotal) (app *results.App, worst *model.Wait) {
@@ -82,10 +126,10 @@ func idleSentence(s *results.Summary) string {
 			limited += total.Share
 		}
 	}
-	if limited < 0.1 || s.Totals.IdleWhileWaiting < 0.05 {
+	if s.Stuck || limited < 0.1 || s.Totals.IdleWhileWaiting < 0.05 {
 		return ""
 	}
-	return fmt.Sprintf("%s of the cluster's memory, over the whole run, stood idle while work waited.", human.Percent(s.Totals.IdleWhileWaiting))
+	return fmt.Sprintf("Over the whole run, %s of the cluster's memory stood idle while work waited.", human.Percent(s.Totals.IdleWhileWaiting))
 }
 
 // longestWaiters returns the applications, those that never ended first, then by how long they waited.
@@ -129,63 +173,19 @@ func appTable(s *results.Summary, apps []*results.App) page.Table {
 	return t
 }
 
-// addStuck says who holds what, and who waits for it.
-func addStuck(p *Page, r *results.Result) {
-	if !r.Summary.Stuck {
-		return
-	}
-	types := r.Summary.Resources
-	holders := page.Table{Columns: []page.Column{{Name: "application"}, {Name: "queue"}, {Name: "user"}, {Name: "holds"}, {Name: "in"}}}
-	var waiters []string
-	var unsubmitted int
-	for i := range r.Apps { // the warm-up too, since it may hold what others need
-		a := &r.Apps[i]
-		if a.Left != nil && !a.Left.Held.IsZero() {
-			holders.Add(label(a), a.Queue, a.User, size(a.Left.Held, types), holding(a.Left))
-		}
-		if wait := a.OpenWait(); wait != nil {
-			waiters = append(waiters, label(a)+" "+waitSentence(wait, &r.Summary)+".")
-		} else if !a.Ended() && a.Submitted < 0 {
-			unsubmitted++
-		}
-	}
-	if more := len(holders.Rows) - stuckRows; len(holders.Rows) > 0 {
-		holders.Rows = first(holders.Rows, stuckRows)
-		p.Heading("Who holds what")
-		p.Table(holders)
-		addRest(p, more)
-	}
-	if len(waiters) > 0 {
-		p.Heading("Who waits for it")
-		p.List(first(waiters, stuckRows)...)
-		addRest(p, len(waiters)-stuckRows)
-	}
-	addStuckLaunchers(p, r)
-	if unsubmitted > 0 {
-		p.Textf("%s of their workflows will never be submitted.", human.Plural(unsubmitted, "application"))
-	}
-}
-
-func holding(left *results.Left) string {
-	if left.Tasks == 0 {
-		return "its AM alone"
-	}
-	return "its AM and " + human.Plural(left.Tasks, "container")
-}
-
 func addRest(p *Page, more int) {
 	if more > 0 {
 		p.Textf("And %s more, in the apps table.", human.Count(more))
 	}
 }
 
-// addFailures gives the diagnostics of some applications that failed or were killed, one for each queue.
+// addFailures gives the diagnostics of the applications that failed or were killed: of many, one for each queue.
 func addFailures(p *Page, r *results.Result) {
 	failed := r.Select(func(a *results.App) bool { return a.Ended() && !a.Completed() })
 	var items []string
 	shown := map[[2]string]bool{}
 	for _, a := range failed {
-		if kind := [2]string{a.State, a.SubmittedQueue}; !shown[kind] && len(items) < explainedApps {
+		if kind := [2]string{a.State, a.SubmittedQueue}; len(failed) <= explainedApps || !shown[kind] && len(items) < explainedApps {
 			shown[kind] = true
 			items = append(items, label(a)+" "+ending(a))
 		}

@@ -25,6 +25,14 @@ var (
 	byApp   = grouping{"application", label}
 )
 
+// groupings leaves out users if there is but one, who would only repeat the totals.
+func groupings(r *results.Result) []grouping {
+	if slices.ContainsFunc(r.Apps, func(a results.App) bool { return a.User != r.Apps[0].User }) {
+		return []grouping{byQueue, byUser, byApp}
+	}
+	return []grouping{byQueue, byApp}
+}
+
 // affected returns the groups that gain most and those that lose most, each from the largest change down.
 func affected(before, after *results.Runs, by grouping) (gain, lose []results.Shift) {
 	for _, shift := range results.Shifts(before, after, by.of) {
@@ -71,7 +79,7 @@ func addGains(p *Page, c *results.Comparison) {
 	p.Heading("Who gains and who loses")
 	for i := range c.Runs[1:] {
 		other, t := &c.Runs[i+1], shiftTable()
-		for _, by := range []grouping{byQueue, byUser, byApp} {
+		for _, by := range groupings(base.Result) {
 			gain, lose := affected(base, other, by)
 			addShifts(&t, by, append(gain, lose...))
 		}
@@ -104,7 +112,7 @@ func addComparisonCharts(p *Page, c *results.Comparison) {
 	use.Clock, backlog.Clock = &span, &span
 	p.Heading("Durations")
 	if len(c.Runs[0].Summaries) > 1 {
-		p.Textf("The charts show the first seed.")
+		p.Textf("From here on, all is of the first seed.")
 	}
 	p.Charts(distributions(runNames(c), apps)...)
 	p.Charts(durationsByQueue(c))
@@ -112,6 +120,7 @@ func addComparisonCharts(p *Page, c *results.Comparison) {
 	p.Charts(use, backlog)
 	p.Heading("Why work waited")
 	p.Charts(causeBars("Causes by scenario", runNames(c), totals))
+	p.Table(comparedCauses(c))
 }
 
 // durationsByQueue keeps each application in the queue that it had in the first scenario, since FIFO has but one.

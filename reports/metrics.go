@@ -21,7 +21,6 @@ var (
 	incompleteApps = metric{"incomplete applications", page.Number, func(s *results.Summary) float64 { return float64(s.Totals.Incomplete()) }, -1}
 	meanDuration   = distributionMetric("duration", "mean")
 	slowStart      = distributionMetric("start", "p95")
-	slowDuration   = distributionMetric("duration", "p95")
 )
 
 func distributionMetric(measure results.Measure, statistic string) metric {

@@ -36,6 +36,7 @@ func HTML(r *results.Result) ([]byte, error) {
 
 	p.Heading("Use and backlog")
 	addUse(p, r)
+	p.Heading("Queues")
 	addQueues(p, s, reportQueues)
 	if len(s.Totals.Waits) > 0 {
 		p.Heading("Why work waited")
@@ -66,7 +67,7 @@ func headline(label string, d results.Distribution, ms float64) page.Figure {
 // findings is what a reader who goes no further should know.
 func findings(r *results.Result) []page.Note {
 	s := &r.Summary
-	notes := outcome(s)
+	notes := append(outcome(s), diagnosis(r)...)
 	for _, verdict := range s.Targets {
 		if !verdict.Met {
 			notes = append(notes, page.Note{Text: fmt.Sprintf("The target '%s' was missed: %s.", verdict.Target, verdict.Detail()), Tone: page.Bad})

@@ -18,14 +18,15 @@ func Story(r *results.Result, apps []*results.App) *Page {
 	apps = slices.Clone(apps)
 	slices.SortStableFunc(apps, func(a, b *results.App) int { return cmp.Compare(b.Waited(), a.Waited()) })
 	a, s := apps[0], &r.Summary
-	p := &Page{Title: label(a), Subtitle: fmt.Sprintf("A %s application of %s, in %s", a.Type, a.User, cmp.Or(a.Queue, "no queue"))}
+	p := &Page{Title: label(a), Subtitle: fmt.Sprintf("User %s, queue %s, type %s", a.User, cmp.Or(a.Queue, "none"), a.Type)}
 	p.List(life(a, s)...)
 	if len(a.Waits) > 0 {
 		p.Heading("Why it waited " + human.Duration(a.Waited()))
-		p.List(waitsOf(a, s)...)
+		p.List(waitsOf(a, s, r.FilledByAMs() != "")...)
 	}
 	addOwnPath(p, r, a)
 	if s.Stuck && !a.Ended() {
+		p.Findings(diagnosis(r)...)
 		addStuck(p, r)
 	}
 	if len(apps) > 1 {
@@ -44,8 +45,10 @@ func life(a *results.App, s *results.Summary) []string {
 	if a.AMAllocated == sim.Never {
 		lines = append(lines, "It never started.")
 	} else {
-		lines = append(lines, fmt.Sprintf("It started %s later, and had %s over %s.",
-			human.Duration(a.AMAllocated-a.Submitted), human.Plural(a.Containers, "container"), human.Plural(a.Attempts, "attempt")))
+		lines = append(lines, fmt.Sprintf("It started %s later, and was granted %s.", human.Duration(a.AMAllocated-a.Submitted), human.Plural(a.Containers, "container")))
+	}
+	if a.Attempts > 1 {
+		lines = append(lines, "It took "+human.Plural(a.Attempts, "attempt")+".")
 	}
 	if a.WaitedForChildren > 0 {
 		lines = append(lines, "With its own work done, it stayed "+human.Duration(a.WaitedForChildren)+" for its children.")
@@ -85,12 +88,16 @@ func neverSubmitted(a *results.App) string {
 	}
 }
 
-func waitsOf(a *results.App, s *results.Summary) []string {
+// waitsOf leaves the advice on an endless wait to the diagnosis, if there is one.
+func waitsOf(a *results.App, s *results.Summary, diagnosed bool) []string {
 	waits := slices.Clone(a.Waits)
 	slices.SortStableFunc(waits, func(a, b model.Wait) int { return cmp.Compare(b.Length, a.Length) })
 	lines := make([]string, len(waits))
 	for i := range waits {
-		lines[i] = "It " + waitSentence(&waits[i], s) + "." + advice(waits[i].Cause.String(), waits[i].Setting)
+		lines[i] = "It " + waitSentence(&waits[i], s) + "."
+		if !diagnosed || !waits[i].Open {
+			lines[i] += advice(waits[i].Cause.String(), waits[i].Setting)
+		}
 	}
 	return lines
 }

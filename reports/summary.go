@@ -27,10 +27,7 @@ func Summary(s *results.Summary) *Page {
 	p := &Page{Title: runTitle(s)}
 	p.Findings(outcome(s)...)
 	addQueues(p, s, summaryQueues)
-	if len(s.Totals.Waits) > 0 {
-		p.Heading("Why work waited")
-		p.Table(causeTable(s.Totals.Waits, summaryCauses))
-	}
+	addCauses(p, s)
 	addLateWorkflows(p, s)
 	addTargets(p, s.Targets)
 	addAssumptions(p, s.Assumptions)
@@ -114,16 +111,16 @@ func addQueues(p *Page, s *results.Summary, most int) {
 			q.Utilisation[s.Resources[0]], q.Utilisation[s.Resources[1]])
 	}
 	queues := busyQueues(s)
-	if len(queues) > most {
+	if len(queues) > summaryQueues {
 		slices.SortStableFunc(queues, longestWaitFirst)
 	}
 	for _, q := range first(queues, most) {
 		add(q.Queue, &q.Stats)
 	}
-	if len(queues) != 1 || queues[0].Apps != s.Totals.Apps {
+	t.Searchable = len(t.Rows) > summaryQueues
+	if !t.Searchable && (len(queues) != 1 || queues[0].Apps != s.Totals.Apps) {
 		add("all", &s.Totals)
 	}
-	t.Searchable = len(t.Rows) > summaryQueues+1
 	p.Table(t)
 	if len(queues) > most {
 		p.Textf("These are the %d of %s queues that waited longest; --json has them all.", most, human.Count(len(queues)))
@@ -139,6 +136,17 @@ func figure(d results.Distribution, value float64) any {
 }
 
 func first[T any](items []T, most int) []T { return items[:min(most, len(items))] }
+
+func addCauses(p *Page, s *results.Summary) {
+	if len(s.Totals.Waits) == 0 {
+		return
+	}
+	p.Heading("Why work waited")
+	p.Table(causeTable(s.Totals.Waits, summaryCauses))
+	if sums := byCause(s.Totals.Waits); sums != "" && !s.Stuck {
+		p.Textf("%s", sums)
+	}
+}
 
 func causeTable(waits []results.WaitTotal, most int) page.Table {
 	t := page.Table{Columns: []page.Column{

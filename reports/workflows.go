@@ -151,7 +151,7 @@ func pathCauses(r *results.Result, path []*results.App) (items []string) {
 		if total.Forever > 0 {
 			item = fmt.Sprintf("The path waits for ever for %s (%s).", waitedFor(total.Cause, total.Queue), total.Cause)
 		}
-		if app, wait := worstCase(path, total); app != nil && deciding(wait, r.Summary.Resources) != "" {
+		if app, wait := worstCase(path, total); app != nil && deciding(wait, r.Summary.Resources, "it") != "" {
 			item += fmt.Sprintf(" %s %s.", label(app), waitSentence(wait, &r.Summary))
 		}
 		items = append(items, item+advice(total.Cause, total.Setting))

@@ -24,9 +24,10 @@ type Comparison struct {
 	Runs          []Runs   `json:"runs"`
 }
 
-// TargetsMet reports whether every scenario met every target.
+// TargetsMet reports whether every scenario after the first met every target. The first is how
+// things stand, and its misses must not fail the change that mends them.
 func (c *Comparison) TargetsMet() bool {
-	return !slices.ContainsFunc(c.Runs, func(r Runs) bool { return !r.TargetsMet() })
+	return !slices.ContainsFunc(c.Runs[min(1, len(c.Runs)-1):], func(r Runs) bool { return !r.TargetsMet() })
 }
 
 // Subfolder returns the name of the result folder, inside a comparison's, of the scenario at a position.

@@ -204,6 +204,29 @@ func (q *queueRecord) workByExit() map[string]Work {
 	return exits
 }
 
+// FilledByAMs returns the queue in which the most ApplicationMasters wait for ever for room for a first
+// task, if a stuck run has several. They hold that room themselves, so fewer of them would get on.
+func (r *Result) FilledByAMs() (queue string) {
+	idle, all := map[string]int{}, 0
+	for i := range r.Apps {
+		a := &r.Apps[i]
+		wait := a.OpenWait()
+		if wait != nil && a.Parent != "" {
+			return "" // a launcher holds its room for this one, whatever the number of AMs
+		}
+		if wait == nil || wait.Cause < model.QueueMaximum || wait.Cause > model.NoNodeFits || a.Left == nil || a.Left.Held.IsZero() || a.Left.Tasks > 0 {
+			continue
+		}
+		if idle[a.Queue], all = idle[a.Queue]+1, all+1; idle[a.Queue] > idle[queue] {
+			queue = a.Queue
+		}
+	}
+	if !r.Summary.Stuck || all < 2 {
+		return ""
+	}
+	return queue
+}
+
 // stuckReason says in brief who holds what, and what the most applications wait for.
 func stuckReason(r *Result) string {
 	var holders, tasks, heldMB int64
@@ -225,8 +248,8 @@ func stuckReason(r *Result) string {
 	for _, wait := range r.Summary.Totals.Waits {
 		if wait.Forever > 0 && len(causes) < 3 {
 			cause := fmt.Sprintf("%s for %s", human.Count(wait.Forever), wait.Cause)
-			if wait.Setting != "" {
-				cause += " (" + wait.Setting + ")"
+			if wait.Queue != "" {
+				cause += " in " + wait.Queue
 			}
 			causes = append(causes, cause)
 		}

@@ -24,6 +24,7 @@ func (r *Result) Durations() []float64 {
 type Shift struct {
 	Name string `json:"name"`
 	// Apps counts those that complete in both, under every seed. Before and After are their mean duration.
+	// If there are none, Before is that of the lost, and After that of the freed.
 	Apps   int      `json:"apps"`
 	Before Estimate `json:"before_ms"`
 	After  Estimate `json:"after_ms"`
@@ -41,7 +42,7 @@ const (
 // Gain is the time saved over all the group's applications, or 0 if the change is slight or within chance.
 func (s Shift) Gain() float64 {
 	saved := s.Before.Mean - s.After.Mean
-	if !s.Before.Differs(s.After) || math.Abs(saved) < max(leastTime, leastShare*s.Before.Mean) {
+	if s.Apps == 0 || !s.Before.Differs(s.After) || math.Abs(saved) < max(leastTime, leastShare*s.Before.Mean) {
 		return 0
 	}
 	return saved * float64(s.Apps)
@@ -60,7 +61,8 @@ func Shifts(before, after *Runs, group func(*App) string) []Shift {
 		inAfter[after.Result.Apps[i].ID] = i
 	}
 	var shifts []Shift
-	var members [][2][]int // by group: the positions in before and in after
+	type positions struct{ before, after, lost, freed []int }
+	var members []positions // by group
 	groups := map[string]int{}
 	old, now := before.durations(), after.durations()
 	for i := range before.Result.Apps {
@@ -73,19 +75,23 @@ func Shifts(before, after *Runs, group func(*App) string) []Shift {
 		at, known := groups[name]
 		if !known {
 			at, groups[name] = len(shifts), len(shifts)
-			shifts, members = append(shifts, Shift{Name: name}), append(members, [2][]int{})
+			shifts, members = append(shifts, Shift{Name: name}), append(members, positions{})
 		}
-		switch was, is := old.alwaysHas(i), now.alwaysHas(j); {
+		switch m, was, is := &members[at], old.alwaysHas(i), now.alwaysHas(j); {
 		case was && is:
-			members[at] = [2][]int{append(members[at][0], i), append(members[at][1], j)}
+			m.before, m.after = append(m.before, i), append(m.after, j)
 		case is:
-			shifts[at].Freed++
+			m.freed = append(m.freed, j)
 		case was:
-			shifts[at].Lost++
+			m.lost = append(m.lost, i)
 		}
 	}
 	for i, m := range members {
-		shifts[i].Apps, shifts[i].Before, shifts[i].After = len(m[0]), old.mean(m[0]), now.mean(m[1])
+		shift := &shifts[i]
+		if shift.Apps, shift.Freed, shift.Lost = len(m.before), len(m.freed), len(m.lost); shift.Apps == 0 {
+			m.before, m.after = m.lost, m.freed
+		}
+		shift.Before, shift.After = old.mean(m.before), now.mean(m.after)
 	}
 	slices.SortStableFunc(shifts, func(a, b Shift) int { return b.Compare(a) })
 	return shifts

@@ -21,7 +21,7 @@ const day = 24 * sim.Hour
 // A Target is a condition on a result, such as "root.etl: p95(start) < 60s". Make one with ParseTarget.
 type Target struct {
 	text      string
-	scope     []func(a *App, originMs int64) bool
+	scope     []func(*App, *Summary) bool
 	byClock   bool // it needs the trace's calendar
 	statistic string
 	measure   Measure
@@ -154,13 +154,13 @@ func (t *Target) parseScope(term string) error {
 	case "queue":
 		// A queue stands for those below it too, and may be named by the end of its path.
 		pattern := glob(`^(.*\.)?`, value, `(\..*)?$`)
-		t.scope = append(t.scope, func(a *App, _ int64) bool { return pattern.MatchString(a.queueAskedOrGiven()) })
+		t.scope = append(t.scope, func(a *App, s *Summary) bool { return pattern.MatchString(a.queueAskedOrGiven(s)) })
 	case "user":
 		pattern := glob("^", value, "$")
-		t.scope = append(t.scope, func(a *App, _ int64) bool { return pattern.MatchString(a.User) })
+		t.scope = append(t.scope, func(a *App, _ *Summary) bool { return pattern.MatchString(a.User) })
 	case "name":
 		pattern := glob("^", value, "$")
-		t.scope = append(t.scope, func(a *App, _ int64) bool {
+		t.scope = append(t.scope, func(a *App, _ *Summary) bool {
 			return pattern.MatchString(a.Name) || a.Name == "" && pattern.MatchString(a.ID)
 		})
 	case "submitted":
@@ -179,9 +179,9 @@ func (t *Target) parseHours(text string) error {
 		return fmt.Errorf("%q is not a part of the day, such as 09:00..17:00 (UTC) or 22:00+02:00..06:00+02:00", text)
 	}
 	t.byClock = true
-	t.scope = append(t.scope, func(a *App, originMs int64) bool {
+	t.scope = append(t.scope, func(a *App, s *Summary) bool {
 		// When one that was never submitted would have been is unknown, so it cannot slip out of the target.
-		return a.Submitted == sim.Never || timeOfDay(sim.Time(originMs)+a.Submitted-from) < timeOfDay(to-from)
+		return a.Submitted == sim.Never || timeOfDay(sim.Time(s.OriginMs)+a.Submitted-from) < timeOfDay(to-from)
 	})
 	return nil
 }
@@ -192,9 +192,10 @@ func glob(before, pattern, after string) *regexp.Regexp {
 }
 
 // queueAskedOrGiven lets an application that was turned away count against the queue that it asked for.
-func (a *App) queueAskedOrGiven() string {
+// So does every one under FIFO, whose single queue would leave a queue's target nothing to compare.
+func (a *App) queueAskedOrGiven(s *Summary) string {
 	switch {
-	case a.Queue != "":
+	case a.Queue != "" && s.Scheduler != "fifo":
 		return a.Queue
 	case within(a.SubmittedQueue, "root"):
 		return a.SubmittedQueue
@@ -206,7 +207,7 @@ func (a *App) queueAskedOrGiven() string {
 // Apps returns the applications of the result that the target is about.
 func (t Target) Apps(r *Result) []*App {
 	return r.Select(func(a *App) bool {
-		outside := func(in func(*App, int64) bool) bool { return !in(a, r.Summary.OriginMs) }
+		outside := func(in func(*App, *Summary) bool) bool { return !in(a, &r.Summary) }
 		return !slices.ContainsFunc(t.scope, outside) && (t.finishBy != nil && Duration.appliesTo(a) || t.measure.appliesTo(a))
 	})
 }
@@ -268,11 +269,11 @@ func (t Target) hint(r *Result) string {
 		return " with a deadline_ms"
 	}
 	var busy []string
-	for _, q := range r.Summary.Queues {
-		if q.Leaf && q.Apps > 0 {
-			busy = append(busy, q.Queue)
-		}
+	for _, a := range r.Select(nil) {
+		busy = append(busy, a.queueAskedOrGiven(&r.Summary))
 	}
+	slices.Sort(busy)
+	busy = slices.Compact(busy)
 	if len(busy) == 0 || len(busy) > 10 {
 		return ""
 	}

@@ -38,6 +38,8 @@ var kinds = map[string]kind{
 	"max-parallel-apps":              {whole: true, inherited: capacityPrefix + "max-parallel-apps"},
 	"node-locality-delay":            {whole: true},
 	"rack-locality-additional-delay": {whole: true},
+	"minimum-allocation-mb":          {whole: true},
+	"increment-allocation-mb":        {whole: true},
 	"maxAMShare":                     {ceiling: 1, inherited: "queueMaxAMShareDefault"},
 	"queueMaxAMShareDefault":         {ceiling: 1},
 	"maxResources":                   {inherited: "queueMaxResourcesDefault"},
@@ -54,12 +56,21 @@ func lastWord(setting string) string { return setting[strings.LastIndexAny(setti
 
 func isProperty(setting string) bool { return strings.HasPrefix(setting, "yarn") }
 
-// Find returns the setting with the value in force, and whether it has one that can be scaled.
-func Find(config model.Config, setting string) (Knob, bool) {
+// Inherited returns the wider setting from which one takes its value, or "" if it has a value of its own.
+func Inherited(config model.Config, setting string) string {
 	inherited := kinds[lastWord(setting)].inherited
 	if strings.HasPrefix(setting, "user ") {
 		inherited = "userMaxAppsDefault"
 	}
+	if inherited == setting || written(config, setting) != "" {
+		return ""
+	}
+	return inherited
+}
+
+// Find returns the setting with the value in force, and whether it has one that can be scaled.
+func Find(config model.Config, setting string) (Knob, bool) {
+	inherited := Inherited(config, setting)
 	for _, value := range []string{written(config, setting), written(config, inherited), defaultOf(setting), defaultOf(inherited)} {
 		if value = strings.TrimSpace(value); value != "" {
 			return Knob{setting, value}, amount.MatchString(value) || isSwitch(value)
@@ -130,12 +141,8 @@ func defaultOf(setting string) string {
 }
 
 // AMLimit returns the setting that bounds the ApplicationMasters of a queue, or "" if the scheduler has none.
-func AMLimit(scheduler string, config model.Config, queue string) string {
-	own := map[string]string{"capacity": capacityPrefix + queue + ".maximum-am-resource-percent", "fair": queue + " maxAMShare"}[scheduler]
-	if written(config, own) != "" {
-		return own
-	}
-	return kinds[lastWord(own)].inherited
+func AMLimit(scheduler, queue string) string {
+	return map[string]string{"capacity": capacityPrefix + queue + ".maximum-am-resource-percent", "fair": queue + " maxAMShare"}[scheduler]
 }
 
 // amount matches each number of a value such as "10240 mb, 4 vcores", "[memory=2048,vcores=2]" or "50%".
@@ -149,7 +156,7 @@ func isSwitch(value string) bool {
 // setting allows. A switch is turned the other way.
 func (k Knob) Scaled(factor float64) results.Change {
 	of := kinds[lastWord(k.Setting)]
-	_, notBare := model.ParseFloat(k.Value, 64)
+	bare, notBare := model.ParseFloat(k.Value, 64)
 	to := amount.ReplaceAllStringFunc(k.Value, func(text string) string {
 		number, isPercent := strings.CutSuffix(text, "%")
 		old, _ := strconv.ParseFloat(strings.TrimSpace(number), 64)
@@ -164,6 +171,9 @@ func (k Knob) Scaled(factor float64) results.Change {
 	})
 	if isSwitch(k.Value) {
 		to = strconv.FormatBool(strings.EqualFold(k.Value, "false"))
+	}
+	if now, _ := model.ParseFloat(to, 64); notBare == nil && now == bare {
+		to = k.Value // 1 is no change from 1.0
 	}
 	file, xml := XML(k.Setting, to)
 	return results.Change{Setting: k.Setting, From: k.Value, To: to, Flags: human.Command([]string{"-D", k.Setting + "=" + to}), File: file, XML: xml}

@@ -14,6 +14,7 @@ func TestScaled(t *testing.T) {
 	}{
 		{"root.etl maxAMShare", "0.3", 5, "1"},
 		{"root.etl maxAMShare", "-1.0f", 0.5, "0.5f"},
+		{"root.etl maxAMShare", "1.0", 2, "1.0"},
 		{"root.etl maxAMShare", ".2", 2, "0.4"},
 		{"root.etl maxRunningApps", "5", 0.5, "3"},
 		{"root.etl maxRunningApps", "0", 2, "2"},

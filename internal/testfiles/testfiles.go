@@ -3,6 +3,7 @@ package testfiles
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 )
@@ -28,6 +29,18 @@ func Shared(t testing.TB, name string) string {
 	path := filepath.Join(SharedRoot(), filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("needs ../shared/%s, which is not part of the repository", name)
+	}
+	return path
+}
+
+// Tool returns the path of a program, and skips the test without it. Under YARNSIM_REQUIRE_TOOLS=1 it fails instead.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("YARNSIM_REQUIRE_TOOLS") == "1" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skipf("needs %s, which .ci/run installs", name)
 	}
 	return path
 }

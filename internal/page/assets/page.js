@@ -25,7 +25,7 @@ function memory(mb) {
 const units = {
   duration, memory,
   count: (x) => digits(x, 0),
-  percent: (x) => digits(100 * x, Math.abs(x) < 0.1 ? 1 : 0) + "%",
+  percent: (x) => x > 0 && x < 0.0005 ? "<0.1%" : digits(100 * x, Math.abs(x) < 0.1 ? 1 : 0) + "%",
   ratio: (x) => number(x) + "×",
 };
 
@@ -41,7 +41,7 @@ function element(tag, text, className) {
 // Charts.
 
 const zoom = { start: 0, end: 100, charts: new Set() };
-const roundDurations = [1, 10, 100, 1e3, 1e4, 6e4, 6e5, 36e5, 216e5, 864e5, 6048e5];
+const roundDurations = [1, 10, 100, 300, 1e3, 3e3, 1e4, 3e4, 6e4, 12e4, 3e5, 6e5, 18e5, 36e5, 108e5, 216e5, 432e5, 864e5, 2592e5, 6048e5];
 
 function moment(at, clock, withDate) {
   if (!clock.origin) return duration(at);
@@ -172,6 +172,7 @@ function draw(drawing, figure) {
     grid: { left: 48, right: 20, top: 30, bottom: 46 }, textStyle: { fontFamily: "system-ui, sans-serif" },
   });
   option.series = option.series || [];
+  for (const series of option.series) series.progressive = 0; // or a large one is drawn in slow instalments, again at each zoom
   styleAxis(Object.assign(option.xAxis[0], { nameLocation: "middle", nameGap: 26 }), drawing.x);
   styleAxis(Object.assign(option.yAxis[0], { nameTextStyle: { align: "left" } }), drawing.y);
   if (drawing.clock) addClock(option, drawing.clock);
@@ -209,7 +210,7 @@ function setUpCharts(group) {
 
 // Tables.
 
-const pageRows = 25;
+const pageRows = 15;
 const collator = new Intl.Collator("en", { numeric: true });
 
 function compareCells(a, b) {

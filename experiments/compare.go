@@ -107,7 +107,7 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 				return nil, fmt.Errorf("%s: %w", variant.Name, err)
 			}
 			if from != "" {
-				c.Notes = append(c.Notes, fmt.Sprintf("%s has no queue file, so it runs the nearest equivalent of %s's queues: %s. Each application goes to the queue that %[2]s chose for it.",
+				c.Notes = append(c.Notes, fmt.Sprintf("There is no queue file for %s, so it runs the nearest equivalent of %s's queues: %s. Each application goes to the queue that %[2]s chose for it.",
 					variant.Name, from, convert.Carried))
 			}
 			variants = append(variants, variant)

@@ -63,11 +63,19 @@ func comparisonHead(c *results.Comparison) *Page {
 	p.Heading("Side by side")
 	p.Table(sideBySide(c))
 	if seeds := len(base.Summaries); seeds > 1 {
-		p.Textf("Means of %d seeds, with 95%% intervals. Changes are against %s; (=) is no difference, since the intervals overlap.", seeds, base.Name)
+		p.Textf("Means of %d seeds, with 95%% intervals. Changes are against %s; (=) is no difference: the intervals overlap, or it is under 1%%.", seeds, base.Name)
 	} else {
-		p.Textf("Changes are against %s. Each ran once, so a small difference may be chance: 'compare --seeds 5' tells.", base.Name)
+		p.Textf("Changes are against %s; (=) is under 1%%. Each ran once, so a small difference may be chance: 'compare --seeds 5' tells.", base.Name)
+	}
+	if slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return !completeAlike(base, &r) }) {
+		p.Textf("Times show no change where they cover different applications.")
 	}
 	return p
+}
+
+// completeAlike reports whether two scenarios complete so nearly as many applications that their times can be compared.
+func completeAlike(a, b *results.Runs) bool {
+	return math.Abs(a.Estimate(incompleteApps.of).Mean-b.Estimate(incompleteApps.of).Mean) <= 0.01*float64(a.Summaries[0].Totals.Apps)
 }
 
 func runNames(c *results.Comparison) []string {
@@ -88,7 +96,11 @@ func sideBySide(c *results.Comparison) page.Table {
 		row, known := []any{m.name, estimateText(base, m.unit)}, base.N
 		for i := range c.Runs[1:] {
 			e := c.Runs[i+1].Estimate(m.of)
-			row, known = append(row, m.against(base, e)), known+e.N
+			if known += e.N; m.ofCompleted() && !completeAlike(&c.Runs[0], &c.Runs[i+1]) {
+				row = append(row, estimateText(e, m.unit))
+			} else {
+				row = append(row, m.against(base, e))
+			}
 		}
 		if known > 0 {
 			t.Add(row...)
@@ -173,7 +185,7 @@ func comparisonFindings(c *results.Comparison) []page.Note {
 		runs := &c.Runs[i]
 		fewest = min(fewest, runs.Estimate(incompleteApps.of).Mean)
 		if at := slices.IndexFunc(runs.Summaries, isStuck); at >= 0 {
-			notes = append(notes, page.Note{Text: runs.Name + " gets stuck. " + runs.Summaries[at].StuckReason, Tone: page.Bad})
+			notes = append(notes, page.Note{Text: "Under " + runs.Name + ", the run is stuck. " + runs.Summaries[at].StuckReason, Tone: page.Bad})
 		} else if n := runs.Summaries[0].Totals.Incomplete(); n > 0 {
 			notes = append(notes, page.Note{Text: fmt.Sprintf("Under %s, %s did not complete, and the durations leave them out.", runs.Name, human.Plural(n, "application")), Tone: page.Bad})
 		}
@@ -203,7 +215,7 @@ func winner(runs []results.Runs, m metric, words string) []page.Note {
 	}
 	var level, behind []string
 	for i := range runs {
-		if e := runs[i].Estimate(m.of); !e.Differs(best) || m.unit.Format(e.Mean) == m.unit.Format(best.Mean) {
+		if e := runs[i].Estimate(m.of); !m.differs(best, e) {
 			level = append(level, runs[i].Name)
 		} else {
 			behind = append(behind, estimateText(e, m.unit)+" for "+runs[i].Name)

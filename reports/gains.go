@@ -87,7 +87,7 @@ func addGains(p *Page, c *results.Comparison) {
 			p.Textf("From %s to %s, nobody gains or loses.", base.Name, other.Name)
 			continue
 		}
-		p.Textf("From %s to %s:", base.Name, other.Name)
+		t.Columns[2].Name, t.Columns[3].Name = "mean duration, "+base.Name, other.Name
 		p.Table(t)
 	}
 }

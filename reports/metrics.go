@@ -47,7 +47,12 @@ func metrics() []metric {
 		}
 	}
 	return append(all,
-		metric{"last finish", page.Duration, func(s *results.Summary) float64 { return float64(s.End) }, -1},
+		metric{"last finish", page.Duration, func(s *results.Summary) float64 {
+			if s.Totals.Unfinished > 0 {
+				return math.NaN()
+			}
+			return float64(s.End)
+		}, -1},
 		metric{"memory in use", page.Percent, func(s *results.Summary) float64 { return s.Totals.Utilisation[s.Resources[0]] }, 0},
 		metric{"idle while work waited", page.Percent, func(s *results.Summary) float64 { return s.Totals.IdleWhileWaiting }, -1},
 		metric{"fairness (Jain's index)", page.Number, func(s *results.Summary) float64 { return s.Totals.Fairness }, +1},
@@ -72,16 +77,25 @@ func estimateText(e results.Estimate, unit page.Unit) string {
 	}
 }
 
+// differs reports whether two figures are apart by more than their intervals, and by enough to be worth a word.
+func (m metric) differs(a, b results.Estimate) bool {
+	const least = 0.01
+	return a.Differs(b) && m.unit.Format(a.Mean) != m.unit.Format(b.Mean) && math.Abs(a.Mean-b.Mean) >= least*max(a.Mean, b.Mean)
+}
+
+// ofCompleted reports whether the figure leaves out the applications that did not complete.
+func (m metric) ofCompleted() bool { return m.unit == page.Duration || m.unit == page.Ratio }
+
 // against writes a figure, and how it stands to the first scenario's: = where there is no difference.
 func (m metric) against(base, e results.Estimate) page.Note {
 	note := page.Note{Text: estimateText(e, m.unit)}
 	switch {
 	case e.N == 0 || base.N == 0:
-	case !e.Differs(base) || m.unit.Format(e.Mean) == m.unit.Format(base.Mean):
+	case !m.differs(base, e):
 		note.Text += " (=)"
 	default:
 		note.Tone = map[int]page.Tone{1: page.Good, -1: page.Bad}[m.better*cmp.Compare(e.Mean, base.Mean)]
-		if (m.unit == page.Duration || m.unit == page.Ratio) && base.Mean > 0 {
+		if m.ofCompleted() && base.Mean > 0 {
 			note.Text += " (" + change(base.Mean, e.Mean) + ")"
 		}
 	}

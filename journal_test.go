@@ -78,7 +78,9 @@ func (j *journal) ContainerAllocated(c *model.ContainerReport) {
 	if c.Locality != model.NoPreference {
 		locality = ", " + c.Locality.String()
 	}
-	j.add("containers", c.Allocated, "%s gets %d MB on %s%s", j.name(c), c.Size.Memory, j.nodes[c.Node], locality)
+	for _, topic := range []string{"containers", "grants"} {
+		j.add(topic, c.Allocated, "%s gets %d MB on %s%s", j.name(c), c.Size.Memory, j.nodes[c.Node], locality)
+	}
 }
 
 func (j *journal) ContainerEnded(c *model.ContainerReport) {
@@ -101,6 +103,9 @@ func (j *journal) AppEnded(app *model.AppReport) {
 		j.add("apps", sim.Never, "%s is %s", name, verdict)
 	} else {
 		j.lines = append(j.lines, line{"apps", fmt.Sprintf("%s at %s %s", name, seconds(app.Finished), verdict)})
+	}
+	if app.Queue != "" {
+		j.lines = append(j.lines, line{"queues", "  in " + app.Queue})
 	}
 	for _, wait := range app.Waits {
 		text := fmt.Sprintf("  %s waited %s for %v", name, seconds(wait.Length), wait.Cause)

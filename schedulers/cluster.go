@@ -88,28 +88,26 @@ type Queue struct {
 	model.Usage
 	Data any
 
-	guarantee, maximum model.Resource
-	reported           model.Usage // what the observer was last told
-	ownsApps           bool
-	dirty, redefined   bool
-	gates              []*gate
-	users              map[string]*user
-	holders            []*user // users with gates who hold containers
+	guarantee, maximum      model.Resource
+	dirty, moved, redefined bool
+	gates                   []*gate
+	users                   map[string]*user
+	holders                 []*user // users with gates who hold containers
 }
 
 // NewQueue adds a queue under parent, or the root if that is nil. Paths are whole, such as "root.etl".
 func (c *Cluster) NewQueue(parent *Queue, path string) *Queue {
-	q := &Queue{ID: model.QueueID(len(c.Queues)), Path: path, Parent: parent, maximum: model.Unbounded(), redefined: true}
+	q := &Queue{ID: model.QueueID(len(c.Queues)), Path: path, Parent: parent, maximum: model.Unbounded()}
 	c.Queues = append(c.Queues, q)
-	c.ReconsiderQueue(q)
+	c.redefine(q)
 	return q
 }
 
 // SetBounds tells reports a queue's guarantee and maximum, summed over partitions. It limits nothing.
 func (c *Cluster) SetBounds(q *Queue, guarantee, maximum model.Resource) {
 	if q.guarantee != guarantee || q.maximum != maximum {
-		q.guarantee, q.maximum, q.redefined = guarantee, maximum, true
-		c.ReconsiderQueue(q)
+		q.guarantee, q.maximum = guarantee, maximum
+		c.redefine(q)
 	}
 }
 

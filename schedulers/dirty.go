@@ -1,9 +1,6 @@
 package schedulers
 
 import (
-	"cmp"
-	"slices"
-
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -16,7 +13,9 @@ type dirtySet struct {
 	timer      sim.Timer
 	nodes      []*Node
 	queues     []*Queue
+	moved      []*Queue // the leaves whose usage has changed, in an order that no idle pass affects
 	attempts   []*Attempt
+	redefined  bool // some queue is new, or has new bounds
 	everything bool // the cluster's size or its configuration has changed
 	waits      waits
 }
@@ -42,7 +41,7 @@ func (c *Cluster) Reconsider(a *Attempt) {
 	}
 }
 
-// ReconsiderQueue says that Explainer.QueueRefusal or UserRefusal may have changed for a queue.
+// ReconsiderQueue says that QueueRefusal or UserRefusal may have changed for a queue.
 func (c *Cluster) ReconsiderQueue(q *Queue) {
 	for ; q != nil && !q.dirty; q = q.Parent {
 		q.dirty, c.dirty.queues = true, append(c.dirty.queues, q)
@@ -50,8 +49,16 @@ func (c *Cluster) ReconsiderQueue(q *Queue) {
 	}
 }
 
+func (c *Cluster) redefine(q *Queue) {
+	q.redefined, c.dirty.redefined = true, true
+	c.ReconsiderQueue(q)
+}
+
 func (c *Cluster) touch(leaf *Queue) {
 	c.Changes++
+	if !leaf.moved {
+		leaf.moved, c.dirty.moved = true, append(c.dirty.moved, leaf)
+	}
 	c.ReconsiderQueue(leaf)
 }
 
@@ -71,19 +78,18 @@ func (d *dirtySet) Fire() {
 			c.ReconsiderQueue(q)
 		}
 		c.Clock.Cancel(&d.timer)
-		d.defineQueues(c.Queues)
-	} else {
-		d.defineQueues(d.queues)
+	}
+	if d.everything || d.redefined {
+		d.defineQueues()
 	}
 	d.waits.updateRooms(d.nodes)
-	// The order in which they were marked depends on which idle heartbeats ran.
-	slices.SortFunc(d.queues, func(a, b *Queue) int { return cmp.Compare(a.ID, b.ID) })
+	for _, q := range d.moved {
+		q.moved = false
+		d.observer.QueueUsed(c.Clock.Now(), q.ID, &q.Usage)
+	}
+	d.moved = d.moved[:0]
 	for _, q := range d.queues {
 		q.dirty = false
-		if q.ownsApps && q.Usage != q.reported {
-			q.reported = q.Usage
-			d.observer.QueueUsed(c.Clock.Now(), q.ID, &q.Usage)
-		}
 		d.waits.updateQueue(q)
 	}
 	for _, a := range d.attempts {
@@ -94,22 +100,18 @@ func (d *dirtySet) Fire() {
 	d.nodes, d.queues, d.attempts, d.everything = d.nodes[:0], d.queues[:0], d.attempts[:0], false
 }
 
-func (d *dirtySet) defineQueues(queues []*Queue) {
-	for _, q := range queues {
-		if q.redefined || d.everything {
-			d.define(q)
+// defineQueues reports the queues that have changed. They go by id, which puts parents first.
+func (d *dirtySet) defineQueues() {
+	d.redefined = false
+	for _, q := range d.cluster.Queues {
+		if !q.redefined && !d.everything {
+			continue
 		}
-	}
-}
-
-// define reports a queue, after any ancestor that is still unreported.
-func (d *dirtySet) define(q *Queue) {
-	report := model.QueueReport{ID: q.ID, Parent: -1, Path: q.Path, Guarantee: q.guarantee, Maximum: q.maximum.Min(d.cluster.Total)}
-	if q.Parent != nil {
-		if report.Parent = q.Parent.ID; q.Parent.redefined {
-			d.define(q.Parent)
+		report := model.QueueReport{ID: q.ID, Parent: -1, Path: q.Path, Guarantee: q.guarantee, Maximum: q.maximum.Min(d.cluster.Total)}
+		if q.Parent != nil {
+			report.Parent = q.Parent.ID
 		}
+		q.redefined = false
+		d.observer.QueueDefined(d.cluster.Clock.Now(), &report)
 	}
-	q.redefined = false
-	d.observer.QueueDefined(d.cluster.Clock.Now(), &report)
 }

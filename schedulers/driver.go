@@ -42,6 +42,7 @@ func NewDriver(cluster *Cluster, factory Factory, host Host, observer model.Obse
 	cluster.requestWatcher, _ = policy.(RequestWatcher)
 	cluster.nodeWatcher, _ = policy.(NodeWatcher)
 	cluster.dirty.waits.explainer, _ = policy.(Explainer)
+	cluster.dirty.waits.ofUsers, _ = policy.(UserExplainer)
 	d.gatekeeper, _ = policy.(Gatekeeper)
 	return d, nil
 }
@@ -130,7 +131,9 @@ func (d *Driver) AddApp(app *App) (model.Ask, error) {
 		d.policy.AppRemoved(app)
 		return ask, fmt.Errorf("its ApplicationMaster is refused: %w", err)
 	}
-	app.Queue.ownsApps, app.user = true, app.Queue.user(app.User)
+	if d.dirty.waits.ofUsers != nil {
+		app.user = app.Queue.user(app.User)
+	}
 	return ask, nil
 }
 

@@ -83,11 +83,16 @@ type Explainer interface {
 	// from the queue alone. It is asked at the end of each millisecond in which the usage of the queue
 	// moved, a node came or went, or ReconsiderQueue was called.
 	QueueRefusal(queue *Queue, want Want) model.Refusal
-	// UserRefusal gives a UserLimit in a leaf. It is asked at the same times, for users who hold containers there.
-	UserRefusal(leaf *Queue, user string, want Want) model.Refusal
 	// OwnRefusal gives what holds back one attempt: RunningAppsLimit, AMLimit or LocalityDelay. It is asked
 	// at the end of each millisecond in which the attempt's requests changed or Reconsider was called.
 	OwnRefusal(request *Request) model.Refusal
+}
+
+// A UserExplainer is an Explainer that also limits what one user may hold.
+type UserExplainer interface {
+	Explainer
+	// UserRefusal gives a UserLimit in a leaf. It is asked when QueueRefusal is, for users who hold containers there.
+	UserRefusal(leaf *Queue, user string, want Want) model.Refusal
 }
 
 // A Want is a kind of container that somebody waits for.

@@ -12,6 +12,7 @@ import (
 type waits struct {
 	cluster   *Cluster
 	explainer Explainer
+	ofUsers   UserExplainer
 	root      gate
 	rooms     []*room
 }
@@ -22,7 +23,7 @@ type waiter struct {
 	waited []model.Wait
 }
 
-// A user is one user within one leaf queue.
+// A user is one user within one leaf queue. Only a UserExplainer's applications have one.
 type user struct {
 	name       string
 	leaf       *Queue
@@ -42,6 +43,9 @@ func (q *Queue) user(name string) *user {
 }
 
 func (u *user) count(containers int) {
+	if u == nil {
+		return
+	}
 	if u.containers += containers; !u.listed {
 		u.listed, u.leaf.holders = true, append(u.leaf.holders, u)
 	}
@@ -102,7 +106,7 @@ func (w *waits) judgeQueue(q *Queue, g *gate) {
 func (w *waits) judgeUser(u *user, g *gate) {
 	var verdict model.Refusal
 	if u.containers > 0 {
-		verdict = w.explainer.UserRefusal(u.leaf, u.name, g.want)
+		verdict = w.ofUsers.UserRefusal(u.leaf, u.name, g.want)
 	}
 	g.judge(&verdict, w.cluster.Clock.Now())
 }
@@ -118,7 +122,7 @@ func (w *waits) updateApp(app *App) {
 	if want := (Want{request.Size, request.Partition, request.ForAM}); waiter.parent == nil || waiter.want != want {
 		waiter.leave(now)
 		waiter.want = want
-		waiter.attach(w.enterUser(app.user, want), now)
+		waiter.attach(w.enterLast(app, want), now)
 	}
 	if w.explainer != nil {
 		verdict := w.explainer.OwnRefusal(request)
@@ -126,10 +130,14 @@ func (w *waits) updateApp(app *App) {
 	}
 }
 
-// enterUser returns the last gate before an application's own, and counts the application behind it and those above.
-func (w *waits) enterUser(u *user, want Want) *gate {
-	if w.explainer == nil {
+// enterLast returns the last gate before an application's own, and counts the application behind it and those above.
+func (w *waits) enterLast(app *App, want Want) *gate {
+	u := app.user
+	switch {
+	case w.explainer == nil:
 		return w.enterRoom(want)
+	case u == nil:
+		return w.enterQueue(app.Queue, want)
 	}
 	g := w.enter(&u.gates, want, w.enterQueue(u.leaf, want))
 	if g.waiters == 1 {

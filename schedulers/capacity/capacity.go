@@ -45,7 +45,7 @@ var (
 	_ schedulers.Gatekeeper     = (*scheduler)(nil)
 	_ schedulers.RequestWatcher = (*scheduler)(nil)
 	_ schedulers.NodeWatcher    = (*scheduler)(nil)
-	_ schedulers.Explainer      = (*scheduler)(nil)
+	_ schedulers.UserExplainer  = (*scheduler)(nil)
 	_ schedulers.Refresher      = (*scheduler)(nil)
 	_ schedulers.Checker        = (*scheduler)(nil)
 	_ schedulers.Describer      = (*scheduler)(nil)

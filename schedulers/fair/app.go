@@ -7,7 +7,6 @@ import (
 	"yarnsim/internal/fairconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
-	"yarnsim/sim"
 )
 
 // An app is one attempt of an application.
@@ -22,7 +21,7 @@ type app struct {
 	demand        model.Resource
 	demandIsStale bool
 	weight        float32
-	ownShare      model.Resource // its share, unless its queue's are even
+	ownShare      model.Resource // its share, unless its queue shares by weight
 
 	user *user
 	// isRunnable says that no running-applications limit holds it; heldBy names the one that does.
@@ -93,7 +92,7 @@ func (s *scheduler) AttemptAdded(attempt *schedulers.Attempt) {
 	a := &app{Attempt: attempt, queue: queueOf(attempt.App.Queue), user: s.userNamed(attempt.App.User)}
 	a.seat = seat[app]{owner: a, rank: rank{started: attempt.Started, sequence: attempt.App.Sequence}}
 	a.weight = s.weightOf(a)
-	a.lastAtShare, a.nextCheck = attempt.Started, sim.Never
+	a.lastAtShare, a.dueSeat = attempt.Started, a.seat
 	attempt.Data = a
 	s.admit(a)
 }

@@ -51,11 +51,6 @@ func (s *scheduler) QueueRefusal(of *schedulers.Queue, want schedulers.Want) mod
 	return model.Refusal{}
 }
 
-// UserRefusal finds none: the Fair scheduler limits a user's applications, not their resources.
-func (s *scheduler) UserRefusal(*schedulers.Queue, string, schedulers.Want) model.Refusal {
-	return model.Refusal{}
-}
-
 func (s *scheduler) OwnRefusal(request *schedulers.Request) model.Refusal {
 	if a := appOf(request.Attempt); !a.isRunnable {
 		return a.heldBy

@@ -150,7 +150,9 @@ func (s *scheduler) recompute() {
 	s.total, s.resized = s.cluster.Total, false
 	s.root.walk(func(q *queue) { q.setMaximum(s.total) })
 	for _, leaf := range s.leaves {
-		s.reorder(leaf)
+		for _, a := range leaf.runnable {
+			s.reseat(a)
+		}
 		s.reviewAMs(leaf)
 	}
 	s.maximaMoved, s.steadyIsStale = true, true

@@ -71,6 +71,9 @@ func (s *scheduler) checkLeaf(q *queue) (need, error) {
 		if !a.demandIsStale && a.demand != a.Used.Plus(a.Pending) {
 			return exact, fmt.Errorf("the next update would miss the demand of %v", a.ID)
 		}
+		if isDue := s.site.Preemption && a.line != nil && !a.isResting; isDue != a.dueSeat.isTaken || isDue && a.dueSeat.rank != a.seat.rank {
+			return exact, fmt.Errorf("%v has the wrong place among those that may be starved", a.ID)
+		}
 		if a.line == nil {
 			continue
 		}

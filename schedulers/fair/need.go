@@ -100,11 +100,19 @@ func (s *scheduler) refile(a *app) {
 			s.levels.count(l.level, 1)
 		}
 	}
-	if l != nil {
+	s.reseat(a)
+	s.refileLeaf(a.queue)
+}
+
+// reseat brings an application's place within its line up to date, and the line's need.
+func (s *scheduler) reseat(a *app) {
+	if l := a.line; l != nil {
 		l.apps.put(&a.seat, s.standingOfApp(a))
 		s.includeApp(&l.need, a)
 	}
-	s.refileLeaf(a.queue)
+	if s.site.Preemption {
+		a.fileAsDue()
+	}
 }
 
 func (s *scheduler) includeApp(n *need, a *app) {
@@ -149,16 +157,6 @@ func (q *queue) sumLines() (isAsking bool) {
 		}
 	}
 	return isAsking
-}
-
-// reorder files a leaf's applications afresh, after a change that concerns them all.
-func (s *scheduler) reorder(leaf *queue) {
-	for _, a := range leaf.runnable {
-		if a.line != nil {
-			a.line.apps.put(&a.seat, s.standingOfApp(a))
-			s.includeApp(&a.line.need, a)
-		}
-	}
 }
 
 // Idle reports that nothing is asked for that the limits let through, and that no node is spoken for.

@@ -12,7 +12,10 @@ import (
 // A preemptor chooses the containers that starved applications take from others.
 type preemptor struct {
 	starved      heap[*app]
+	resting      []*app // those that have preempted, by their next check
 	claimedNodes int
+	// fruitless holds the sizes for which no node had victims, since this update began or last doomed any.
+	fruitless []model.Resource
 }
 
 // doom is the Data of a container that has been chosen.
@@ -92,6 +95,7 @@ func (s *scheduler) distinctPlaces(request ask) iter.Seq2[model.Place, int] {
 }
 
 func (s *scheduler) doom(victims []*schedulers.Container, starved *app) {
+	s.fruitless = s.fruitless[:0]
 	for _, c := range victims {
 		owner := appOf(c.Attempt)
 		c.Data, owner.doomed = doom{}, owner.doomed.Plus(c.Size)
@@ -114,7 +118,13 @@ func (s *scheduler) findVictims(place model.Place, size model.Resource) []*sched
 			return nil
 		}
 	}
+	if place == model.Anywhere && !s.exhaustive && slices.Contains(s.fruitless, size) {
+		return nil
+	}
 	s.improve(&best, s.cluster.Nodes, size)
+	if place == model.Anywhere && len(best.containers) == 0 {
+		s.fruitless = append(s.fruitless, size)
+	}
 	return best.containers
 }
 

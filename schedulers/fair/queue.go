@@ -8,6 +8,7 @@ import (
 	"yarnsim/internal/fairconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
+	"yarnsim/schedulers/fair/internal/shares"
 	"yarnsim/sim"
 )
 
@@ -44,13 +45,15 @@ type queue struct {
 	runnable []*app // by the time at which they started
 	held     []*app // by a running-applications limit, oldest first
 	amUsed   model.Resource
-	// appShare is every application's share while sharesAreEven.
-	appShare      model.Resource
-	sharesAreEven bool
-	isWatched     bool // it is in the scheduler's amWatch
-	preemptsAMs   bool
-	lastAtMin     sim.Time
-	shortOfMin    int // applications whose minShortfall is not zero
+	weights  shares.Tally // of the runnable
+	// rates give each application's share of each type while sharesByWeight, which is under any policy but fifo.
+	rates          [maxTypes]shares.Rate
+	sharesByWeight bool
+	due            ranking[app] // those in lines that have not just preempted, while preemption is on
+	isWatched      bool         // it is in the scheduler's amWatch
+	preemptsAMs    bool
+	lastAtMin      sim.Time
+	shortOfMin     int // applications whose minShortfall is not zero
 }
 
 func queueOf(q *schedulers.Queue) *queue { return q.Data.(*queue) }

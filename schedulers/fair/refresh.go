@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"math"
 	"reflect"
 	"strings"
 
@@ -48,7 +49,7 @@ func (s *scheduler) load(allocations *fairconf.Allocations) {
 	for name, u := range s.users {
 		s.configureUser(u, name)
 	}
-	s.release(heldBelow(s.root, nil), func(int) bool { return true })
+	s.release(heldBelow(s.root, nil), math.MaxInt, func() bool { return true })
 }
 
 // changePolicies gives existing queues their new policies, children first, up to the first that does not suit its parent's.

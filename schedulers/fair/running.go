@@ -66,6 +66,7 @@ func (s *scheduler) letRun(a *app) {
 	a.isRunnable, a.joinedAt = true, s.updatesRun
 	after := sort.Search(len(leaf.runnable), func(i int) bool { return leaf.runnable[i].Started > a.Started })
 	leaf.runnable = slices.Insert(leaf.runnable, after, a)
+	leaf.weights.Add(a.weight, 1)
 	s.countRunning(a, 1)
 	s.refile(a)
 }
@@ -88,6 +89,7 @@ func (s *scheduler) dismiss(a *app) {
 		return
 	}
 	a.isRunnable, a.queue.runnable = false, without(a.queue.runnable, a)
+	a.queue.weights.Add(a.weight, -1)
 	s.countRunning(a, -1)
 
 	var opened *queue // the highest queue that was full until now
@@ -104,9 +106,14 @@ func (s *scheduler) dismiss(a *app) {
 	if userOpened {
 		lists = append(lists, u.held)
 	}
-	s.release(lists, func(released int) bool {
-		return released < len(lists) && (opened != nil && opened.running < opened.MaxRunningApps || userOpened && u.running < u.limit)
-	})
+	// Hadoop lets no more run than there are lists. Once the queue is full again, only the user's list can yield any.
+	most := len(lists)
+	if opened != nil {
+		most -= s.release(lists, most, func() bool { return opened.running < opened.MaxRunningApps })
+	}
+	if userOpened {
+		s.release([][]*app{u.held}, most, func() bool { return u.running < u.limit })
+	}
 }
 
 // heldBelow appends the held applications of each leaf that a queue's limits leave room for.
@@ -123,9 +130,9 @@ func heldBelow(q *queue, lists [][]*app) [][]*app {
 	return lists
 }
 
-// release lets held applications run, oldest first, while goesOn says that there may be room. Empty
+// release lets held applications run, oldest first, while there is room, and returns how many. Empty
 // lists stay in the heap, because they too decide between applications of the same millisecond.
-func (s *scheduler) release(lists [][]*app, goesOn func(released int) bool) {
+func (s *scheduler) release(lists [][]*app, most int, hasRoom func() bool) int {
 	firstStart := func(list []*app) sim.Time {
 		if len(list) == 0 {
 			return math.MaxInt64
@@ -137,7 +144,7 @@ func (s *scheduler) release(lists [][]*app, goesOn func(released int) bool) {
 		merged.push(list)
 	}
 	var released []*app
-	for len(merged.items) > 0 && len(merged.items[0]) > 0 && goesOn(len(released)) {
+	for len(merged.items) > 0 && len(merged.items[0]) > 0 && len(released) < most && hasRoom() {
 		list := merged.pop()
 		merged.push(list[1:])
 		a := list[0]
@@ -156,6 +163,7 @@ func (s *scheduler) release(lists [][]*app, goesOn func(released int) bool) {
 	for _, a := range released {
 		unhold(a)
 	}
+	return len(released)
 }
 
 func unhold(a *app) {

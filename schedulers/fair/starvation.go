@@ -1,8 +1,6 @@
 package fair
 
 import (
-	"iter"
-
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -13,8 +11,11 @@ type starvation struct {
 	// queue's below the minimum. They stand until an update looks at the application again.
 	fairShortfall, minShortfall model.Resource
 	lastAtShare                 sim.Time
-	nextCheck                   sim.Time
-	isQueued                    bool // among the starved
+	// After preempting it rests until nextCheck. Otherwise, while it asks, it has a seat in its queue's due.
+	isResting bool
+	nextCheck sim.Time
+	dueSeat   seat[app]
+	isQueued  bool // among the starved
 	// asked lists its requests in the order in which it made them.
 	asked []ask
 	// doomed is the sum of its own containers that are to be preempted.
@@ -37,15 +38,22 @@ func (s *scheduler) looksForStarvation() bool {
 }
 
 func (s *scheduler) relieveStarvation() {
+	for len(s.resting) > 0 && s.resting[0].nextCheck <= s.now() {
+		a := s.resting[0]
+		s.resting[0], s.resting, a.isResting = nil, s.resting[1:], false
+		a.fileAsDue()
+	}
 	for _, leaf := range s.leaves {
 		explained := s.findBelowFairShare(leaf)
 		s.spreadMinShortfall(leaf, lessOrZero(s.shortfallOfMin(leaf), explained))
 	}
+	s.fruitless = s.fruitless[:0]
 	for len(s.starved.items) > 0 {
 		a := s.starved.pop()
 		a.isQueued = false
 		s.preemptFor(a)
-		a.nextCheck = s.now() + s.checkDelay()
+		a.isResting, a.nextCheck, s.resting = true, s.now()+s.checkDelay(), append(s.resting, a)
+		a.fileAsDue()
 	}
 }
 
@@ -59,24 +67,20 @@ func (s *scheduler) checkDelay() sim.Time {
 	return delay
 }
 
-// dueForCheck yields a leaf's asking applications in order, less those that have just preempted.
-func (s *scheduler) dueForCheck(leaf *queue) iter.Seq[*app] {
-	return func(yield func(*app) bool) {
-		for _, l := range leaf.lines {
-			l.next = 0
-		}
-		for a := nextInOrder(leaf.lines); a != nil; a = nextInOrder(leaf.lines) {
-			if s.now() >= a.nextCheck && !yield(a) {
-				return
-			}
-		}
+// fileAsDue follows a change in the application's line, standing or rest.
+func (a *app) fileAsDue() {
+	if a.line != nil && !a.isResting {
+		a.queue.due.put(&a.dueSeat, a.seat.standing)
+	} else {
+		a.queue.due.remove(&a.dueSeat)
 	}
 }
 
 // findBelowFairShare queues the applications that have been short for too long, and returns the sum
 // of their shortfalls. It stops at the first that has not, so the clocks of the rest do not move.
 func (s *scheduler) findBelowFairShare(leaf *queue) (sum model.Resource) {
-	for a := range s.dueForCheck(leaf) {
+	for _, seat := range leaf.due {
+		a := seat.owner
 		due := s.scaled(s.shareOf(a), leaf.FairShareThreshold).Min(a.demand)
 		a.fairShortfall = model.Resource{}
 		if !s.isBelow(leaf.Policy, a.Used, due) {
@@ -107,7 +111,8 @@ func (s *scheduler) shortfallOfMin(leaf *queue) model.Resource {
 
 // spreadMinShortfall hands a leaf's shortfall to its applications in order.
 func (s *scheduler) spreadMinShortfall(leaf *queue, left model.Resource) {
-	for a := range s.dueForCheck(leaf) {
+	for _, seat := range leaf.due {
+		a := seat.owner
 		if left.IsZero() {
 			if leaf.shortOfMin == 0 {
 				return

@@ -75,8 +75,7 @@ func (s *scheduler) takeDemand(a *app) {
 	}
 	a.demand = demand
 	if s.site.SizeBasedWeight {
-		a.weight = s.weightOf(a)
-		s.reshare(a.queue)
+		s.reweigh(a)
 	}
 	for q := a.queue; q != nil; q = q.parent {
 		was := q.demand
@@ -97,6 +96,16 @@ func (s *scheduler) capDemand(q *queue) {
 		}
 	}
 	q.demand = q.wanted.Min(q.max)
+}
+
+func (s *scheduler) reweigh(a *app) {
+	weight := s.weightOf(a)
+	if a.isRunnable {
+		a.queue.weights.Add(a.weight, -1)
+		a.queue.weights.Add(weight, 1)
+		s.reshare(a.queue)
+	}
+	a.weight = weight
 }
 
 func (s *scheduler) weightOf(a *app) float32 {
@@ -174,28 +183,24 @@ func (s *scheduler) divideAmongChildren(q *queue, whole model.Resource, takesPar
 }
 
 func (s *scheduler) divideAmongApps(leaf *queue) {
-	wereEven := leaf.sharesAreEven
-	leaf.sharesAreEven = leaf.Policy != fairconf.FIFO && !s.site.SizeBasedWeight
+	wasByWeight := leaf.sharesByWeight
+	leaf.sharesByWeight = leaf.Policy != fairconf.FIFO
 	switch {
 	case len(leaf.runnable) == 0:
-	case leaf.sharesAreEven:
+	case leaf.sharesByWeight:
 		for i := range s.sharedTypes(leaf.Policy) {
-			all := []shares.Claim{{Weight: 1, Max: shares.Unlimited, Count: int64(len(leaf.runnable))}}
-			shares.Divide(leaf.share.Amount(i), all)
-			leaf.appShare = leaf.appShare.With(i, all[0].Share)
+			leaf.rates[i] = shares.Divide(leaf.share.Amount(i), leaf.weights)
 		}
-	case leaf.Policy == fairconf.FIFO:
+	default:
 		// The oldest gets all, and the others keep what they had: under an earlier policy too.
-		if wereEven {
+		if wasByWeight {
 			for _, a := range leaf.runnable {
 				if a.joinedAt < s.updatesRun-1 {
-					a.ownShare = leaf.appShare
+					a.ownShare = s.shareByWeight(a)
 				}
 			}
 		}
 		leaf.runnable[0].ownShare = leaf.share
-	default:
-		s.divideByWeight(leaf)
 	}
 	// With a larger share an application may count as starved, and so reserve.
 	for _, l := range leaf.lines {
@@ -206,23 +211,19 @@ func (s *scheduler) divideAmongApps(leaf *queue) {
 	s.reviewAMs(leaf)
 }
 
-func (s *scheduler) divideByWeight(leaf *queue) {
-	s.claims = s.claims[:0]
-	for _, a := range leaf.runnable {
-		s.claims = append(s.claims, shares.Claim{Weight: a.weight, Max: shares.Unlimited, Count: 1})
-	}
-	for i := range s.sharedTypes(leaf.Policy) {
-		shares.Divide(leaf.share.Amount(i), s.claims)
-		for j, a := range leaf.runnable {
-			a.ownShare = a.ownShare.With(i, s.claims[j].Share)
-		}
-	}
-}
-
 // shareOf returns an application's fair share. It has none until an update has found it runnable.
 func (s *scheduler) shareOf(a *app) model.Resource {
-	if a.queue.sharesAreEven && a.isRunnable && a.joinedAt < s.updatesRun {
-		return a.queue.appShare
+	if a.queue.sharesByWeight && a.isRunnable && a.joinedAt < s.updatesRun {
+		return s.shareByWeight(a)
 	}
 	return a.ownShare
+}
+
+func (s *scheduler) shareByWeight(a *app) model.Resource {
+	rates := &a.queue.rates
+	share := model.Resource{Memory: rates[0].For(a.weight), VCores: rates[1].For(a.weight)}
+	for i := 2; i < s.types(); i++ {
+		share = share.With(i, rates[i].For(a.weight))
+	}
+	return share
 }

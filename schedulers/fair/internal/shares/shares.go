@@ -3,6 +3,11 @@
 // it rounds as Hadoop does: the shares may add up to slightly more than the whole.
 package shares
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Unlimited is a maximum that holds nothing back, and is small enough to add up.
 const Unlimited = 1 << 40
 
@@ -16,8 +21,30 @@ type Claim struct {
 	Share    int64
 }
 
-// Divide shares out total among the claims.
-func Divide(total int64, claims []Claim) {
+// Tally holds claims that differ only in weight, one for each weight, so that a backlog of like claimants costs no more than one.
+type Tally []Claim
+
+// Add counts claimants of a weight, or takes them off.
+func (t *Tally) Add(weight float32, count int64) {
+	i, found := slices.BinarySearchFunc(*t, weight, func(c Claim, w float32) int { return cmp.Compare(c.Weight, w) })
+	if !found {
+		*t = slices.Insert(*t, i, Claim{Weight: weight, Max: Unlimited})
+	}
+	if (*t)[i].Count += count; (*t)[i].Count == 0 {
+		*t = slices.Delete(*t, i, i+1)
+	}
+}
+
+// A Rate is an amount per unit of weight.
+type Rate float64
+
+// For returns the share of a weight that has neither minimum nor maximum.
+func (r Rate) For(weight float32) int64 {
+	return int64(min(float64(weight)*float64(r), Unlimited))
+}
+
+// Divide shares out total among the claims, and returns the rate at which it did.
+func Divide(total int64, claims []Claim) Rate {
 	var wanted int64
 	for i := range claims {
 		c := &claims[i]
@@ -34,7 +61,7 @@ func Divide(total int64, claims []Claim) {
 	}
 	total = min(max(total, 0), wanted)
 
-	low, high := 0.0, 1.0
+	low, high := Rate(0), Rate(1)
 	for handOut(claims, high) < total {
 		high *= 2
 	}
@@ -42,7 +69,7 @@ func Divide(total int64, claims []Claim) {
 		middle := (low + high) / 2
 		given := handOut(claims, middle)
 		if given == total {
-			return
+			return middle
 		} else if given < total {
 			low = middle
 		} else {
@@ -50,15 +77,15 @@ func Divide(total int64, claims []Claim) {
 		}
 	}
 	handOut(claims, high)
+	return high
 }
 
-// handOut sets the shares that depend on weight, at a given amount per unit of it, and returns their sum.
-func handOut(claims []Claim, perWeight float64) int64 {
+// handOut sets the shares that depend on weight, at a given rate, and returns their sum.
+func handOut(claims []Claim, rate Rate) int64 {
 	var sum int64
 	for i := range claims {
 		if c := &claims[i]; c.Max > 0 && c.Weight > 0 {
-			byWeight := int64(min(float64(c.Weight)*perWeight, Unlimited))
-			c.Share = min(max(byWeight, c.Min), c.Max)
+			c.Share = min(max(rate.For(c.Weight), c.Min), c.Max)
 			sum += c.Share * c.Count
 		}
 	}

@@ -71,6 +71,7 @@ func (s *scheduler) passesAMShare(a *app, unused model.Resource) bool {
 func (s *scheduler) addAM(leaf *queue, size model.Resource) {
 	leaf.amUsed = leaf.amUsed.Plus(size)
 	s.reviewAMs(leaf)
+	s.cluster.ReconsiderQueue(leaf.Queue)
 }
 
 // reviewAMs follows a change in what a leaf's AMs hold, or in its share.
@@ -81,7 +82,6 @@ func (s *scheduler) reviewAMs(leaf *queue) {
 		}
 	}
 	s.refileLeaf(leaf)
-	s.cluster.ReconsiderQueue(leaf.Queue)
 }
 
 // An amWatch keeps wait causes right for the leaves whose AM share goes by what the cluster has

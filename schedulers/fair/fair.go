@@ -154,6 +154,7 @@ func (s *scheduler) recompute() {
 			s.reseat(a)
 		}
 		s.reviewAMs(leaf)
+		s.cluster.ReconsiderQueue(leaf.Queue)
 	}
 	s.maximaMoved, s.steadyIsStale = true, true
 	s.updates.Wake()

@@ -133,6 +133,7 @@ func (s *scheduler) divide(q *queue) {
 	s.divideAmongChildren(q, q.share, func(child *queue) bool { return child.running > 0 }, func(child *queue, i int, amount int64) {
 		if child.share.Amount(i) != amount {
 			child.share, child.shareIsStale = child.share.With(i, amount), true
+			s.cluster.ReconsiderQueue(child.Queue)
 		}
 	})
 	for _, child := range q.children {

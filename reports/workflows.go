@@ -24,9 +24,9 @@ const (
 // workflowNotes are a run's findings about its workflows.
 func workflowNotes(s *results.Summary) (notes []page.Note) {
 	w := &s.Workflows
-	if w.Late > 0 {
+	if w.Late > 0 && w.Late != s.Totals.Late { // else the note on late applications has said it
 		notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of %s with a deadline missed it.", human.Count(w.Late), human.Plural(w.WithDeadline, "workflow"))})
-	} else if w.WithDeadline > 0 && s.Totals.Unfinished == 0 {
+	} else if w.Late == 0 && w.WithDeadline > 0 && s.Totals.Unfinished == 0 {
 		notes = append(notes, page.Note{Text: human.Plural(w.WithDeadline, "workflow") + " with a deadline met it."})
 	}
 	if w.NeverSubmitted > 0 {

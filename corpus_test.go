@@ -18,11 +18,8 @@ import (
 var holdsNoWorkload = regexp.MustCompile(`README\.md$|/conf/|conf\.xml(\.gz)?$|^recorded/[^/]*/[^/]*\.csv$|` +
 	`(/|-)(nodes|metrics|scheduler|info|appattempts|topology)[^/]*$|wta-shell/(workflows|workload)/`)
 
-const (
-	largeTestsSwitch = "YARNSIM_LARGE_TESTS"
-	// Without the switch, a workload with more applications or tasks is imported but not run.
-	mostQuickApps, mostQuickTasks = 1000, 50_000
-)
+// A workload with more applications or tasks is always imported, but run only among the large tests.
+const mostQuickApps, mostQuickTasks = 1000, 50_000
 
 func TestEveryWorkloadOfTheCorpusRunsToItsEnd(t *testing.T) {
 	corpus := testfiles.Shared(t, "corpus")
@@ -58,8 +55,8 @@ func importAndRun(t *testing.T, path string) {
 	for i := range w.Apps {
 		tasks += w.Apps[i].TaskCount()
 	}
-	if (len(w.Apps) > mostQuickApps || tasks > mostQuickTasks) && os.Getenv(largeTestsSwitch) == "" {
-		t.Skipf("imported; set %s=1 to run its %d applications with %d tasks", largeTestsSwitch, len(w.Apps), tasks)
+	if len(w.Apps) > mostQuickApps || tasks > mostQuickTasks {
+		testfiles.NeedLarge(t)
 	}
 	scenario, err := config.Inputs{}.Resolve(w)
 	if err != nil {

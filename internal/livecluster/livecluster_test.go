@@ -7,11 +7,14 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"yarnsim"
 	"yarnsim/config"
 	"yarnsim/internal/testfiles"
+	"yarnsim/traces/formats"
 )
 
 // serve answers on loopback with replies by path, and fails the test on anything but GET.
@@ -70,17 +73,63 @@ func requireIn(t *testing.T, text []byte, pieces ...string) {
 
 func setting(key, value string) string { return key + "</name><value>" + value + "</value>" }
 
+func recordedReplies(t *testing.T, run string) map[string]string {
+	dir := "recorded/" + run + "/rest/"
+	replies := map[string]string{"/conf": corpus(t, dir+"conf.xml.gz")}
+	for _, name := range []string{"apps", "nodes", "scheduler"} {
+		replies[api+name] = corpus(t, dir+name+".json")
+	}
+	return replies
+}
+
+func saved(t *testing.T, s *Snapshot) config.Inputs {
+	out := filepath.Join(t.TempDir(), "cluster")
+	if err := s.Save(out); err != nil {
+		t.Fatal(err)
+	}
+	in, err := config.ReadScenario(filepath.Join(out, ScenarioFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return in
+}
+
+func TestRebuiltSettingsRunLikeTheClustersOwn(t *testing.T) {
+	for _, run := range []string{"mr-capacity", "mr-fair", "spark-preemption"} {
+		s := fetch(t, serve(t, recordedReplies(t, run)))
+		imported, err := formats.NewImporter().Import(t.Context(), nil, s.Apps)
+		if err != nil {
+			t.Fatal(err)
+		}
+		finishes := func(in config.Inputs) (times []int64) {
+			scenario, err := in.Resolve(imported.Workload)
+			if err != nil {
+				t.Fatal(err)
+			}
+			result, err := yarnsim.Run(t.Context(), scenario, imported.Workload, yarnsim.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, app := range result.Apps {
+				times = append(times, int64(app.Finished))
+			}
+			return times
+		}
+		dir := testfiles.Shared(t, "corpus/recorded/"+run)
+		own := config.Inputs{Conf: filepath.Join(dir, "conf"), Cluster: filepath.Join(dir, "rest/nodes.json")}
+		if got, want := finishes(saved(t, s)), finishes(own); !slices.Equal(got, want) {
+			t.Errorf("%s: applications finish at %v, and under the cluster's own files at %v", run, got, want)
+		}
+	}
+}
+
 func TestRecordedClustersGiveAScenarioThatLoads(t *testing.T) {
 	for scheduler, want := range map[string][]string{
 		"capacity": {setting("root.analytics.capacity", "60"), setting("root.analytics.minimum-user-limit-percent", "50"),
 			setting("root.etl.user-limit-factor", "1.5"), setting("root.etl.maximum-am-resource-percent", "0.25")},
 		"fair": {`"etl"><weight>0.8<`, `"analytics"><weight>1.2<`},
 	} {
-		dir := "recorded/mr-" + scheduler + "/rest/"
-		replies := map[string]string{"/conf": corpus(t, dir+"conf.xml.gz")}
-		for _, name := range []string{"apps", "nodes", "scheduler"} {
-			replies[api+name] = corpus(t, dir+name+".json")
-		}
+		replies := recordedReplies(t, "mr-"+scheduler)
 		s := fetch(t, serve(t, replies)+"/cluster/apps/RUNNING")
 		requireIn(t, s.files["conf/"+scheduler+"-scheduler.xml"], want...)
 		requireIn(t, s.files["conf/yarn-site.xml"], setting("yarn.scheduler.maximum-allocation-mb", "4096"))
@@ -88,15 +137,7 @@ func TestRecordedClustersGiveAScenarioThatLoads(t *testing.T) {
 			t.Errorf("warnings %q, site:\n%s", s.Warnings, s.files["conf/yarn-site.xml"])
 		}
 
-		out := filepath.Join(t.TempDir(), "cluster")
-		if err := s.Save(out); err != nil {
-			t.Fatal(err)
-		}
-		in, err := config.ReadScenario(filepath.Join(out, ScenarioFile))
-		if err != nil {
-			t.Fatal(err)
-		}
-		resolved, err := in.Resolve(nil)
+		resolved, err := saved(t, s).Resolve(nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -44,3 +44,11 @@ func Tool(t testing.TB, name string) string {
 	}
 	return path
 }
+
+// NeedLarge skips a test that takes minutes or gigabytes, unless YARNSIM_LARGE_TESTS is set.
+func NeedLarge(t testing.TB) {
+	t.Helper()
+	if os.Getenv("YARNSIM_LARGE_TESTS") == "" {
+		t.Skip("large; set YARNSIM_LARGE_TESTS=1 to run it")
+	}
+}

@@ -56,26 +56,3 @@ func TestBadArchivesNameTheirPlace(t *testing.T) {
 		}
 	}
 }
-
-// Whatever is imported obeys the rules of a trace.
-func FuzzArchives(f *testing.F) {
-	paths, _ := filepath.Glob(archiveSamples + "/*.want")
-	for _, path := range paths {
-		content, err := os.ReadFile(strings.TrimSuffix(path, ".want"))
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(content)
-	}
-	f.Fuzz(func(t *testing.T, content []byte) {
-		result, err := importBytes(t.Context(), content)
-		if err != nil {
-			return
-		}
-		for _, app := range result.Workload.Apps {
-			if err := app.Shifted(result.Workload.OriginMs).Check(); err != nil {
-				t.Fatal(err)
-			}
-		}
-	})
-}

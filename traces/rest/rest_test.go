@@ -30,7 +30,7 @@ func dump(apps ...string) string { return `{"apps":{"app":[` + strings.Join(apps
 func TestTotalsBecomeContainersWithoutTheWaitToStart(t *testing.T) {
 	// Besides an AM of 1 GiB for 105 s, the totals are 250 s of 4 GiB containers.
 	app := importtest.MustTexts(t, Format, "apps", dump(finished)).Workload.Apps[0]
-	if got, want := importtest.Rows(app), "main 2x100000ms 4096MB; main 1x50000ms 4096MB"; got != want {
+	if got, want := importtest.Rows(app), "main 2x95000ms 4096MB; main 1x60000ms 4096MB"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if app.Type != traces.Tez || !app.Recorded.Estimated || *app.Recorded.StartMs != 500_000 {

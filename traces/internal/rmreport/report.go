@@ -39,8 +39,6 @@ type Report struct {
 const (
 	// UnknownTaskMs is the length of a task of which nothing is known.
 	UnknownTaskMs = 60_000
-	// startUpMs is about what the simulator adds to any application: launching the AM, and then a container.
-	startUpMs = 5000
 	// stepMB is the usual minimum allocation. Estimated sizes are multiples of it, so that rounding adds nothing.
 	stepMB = 1024
 )
@@ -172,7 +170,19 @@ func (r *Report) estimate(part *importer.Part) {
 	}
 }
 
-func (r *Report) workMs() int64 { return max(r.runMs()-startUpMs, r.runMs()/2, 1) }
+func (r *Report) workMs() int64 { return max(r.runMs()-r.startUpMs(), r.runMs()/2, 1) }
+
+// startUpMs is about what the simulator adds by default: launching the AM, and then a container.
+func (r *Report) startUpMs() int64 {
+	switch r.appType() {
+	case traces.Spark:
+		return 13_500
+	case traces.Tez:
+		return 10_000
+	default:
+		return 5000
+	}
+}
 
 // spread returns containers that run side by side, so that both the run time and the memory-seconds are
 // kept: as many as the average width holds, and a shorter one for the rest.

@@ -95,14 +95,15 @@ func (w *world) connect() error {
 		return err
 	}
 	topology := model.NewTopology(s.Nodes)
-	w.fleet = nm.NewFleet(w.clock, w.settings, s.EveryHeartbeat)
-	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed, EveryHeartbeat: s.EveryHeartbeat}
+	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
+	w.fleet = nm.NewFleet(w.clock, w.settings, everyHeartbeat)
+	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
 	if w.manager, err = rm.New(cluster, policy, w.fleet, w.observer); err != nil {
 		return err
 	}
 	w.fleet.Tracker = w.manager
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
-		RM: w.manager, Nodes: w.fleet, Seed: s.Seed, EveryHeartbeat: s.EveryHeartbeat}
+		RM: w.manager, Nodes: w.fleet, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
 	return w.masters.Load(w.workload)
 }
 

@@ -10,6 +10,7 @@ const (
 	SchedulerUpdate
 	SchedulerMonitor
 	LivenessCheck
+	ManagerStep // the end of an outage, of a write to the state store, or of a call's wait
 	AppSubmission
 	ContainerExit
 	NodeHeartbeat

@@ -59,6 +59,7 @@ const (
 	NodeNormal NodeAction = iota
 	NodeResync
 	NodeShutdown
+	NodeGiveUp // no answer: the call has run out of retries
 )
 
 // NodeOrders answer a registration or a heartbeat.
@@ -73,6 +74,8 @@ type NodeOrders struct {
 type NodeHandler interface {
 	Registered(orders *NodeOrders)
 	Answered(orders *NodeOrders)
+	// Waiting reports whether the caller is still there to take a late reply.
+	Waiting() bool
 }
 
 // MasterService is the channel from an ApplicationMaster to the ResourceManager. An attempt that
@@ -88,12 +91,18 @@ type MasterHandler interface {
 	Registered(response *RegisterResponse)
 	Allocated(response *AllocateResponse)
 	Unregistered()
+	// Dismissed answers any call that a restarted ResourceManager cannot place, or that has run out of retries.
+	Dismissed()
+	// Waiting reports whether the caller is still there to take a late reply.
+	Waiting() bool
 }
 
 // A RegisterResponse tells an ApplicationMaster the rules.
 type RegisterResponse struct {
 	MaxAllocation Resource
 	MemoryOnly    bool // the scheduler counts nothing but memory
+	// Kept holds the containers of earlier attempts whose end is still to be reported.
+	Kept []*Container
 }
 
 // An Ask sets how many containers of one priority are wanted in one place. Size and Label count
@@ -151,6 +160,10 @@ type Submission struct {
 	Priority         *int64 // nil leaves it to the queue
 	AMSize           Resource
 	MaxAttempts      int // 0 leaves it to the cluster
+	// FailureWindow is how long a failed attempt counts towards MaxAttempts; 0 for ever.
+	FailureWindow sim.Time
+	// KeepContainers lets running containers outlive a failed attempt, and pass to the next.
+	KeepContainers bool
 	// NewMaster returns the process for an attempt's first container.
 	NewMaster func(c *Container) Process
 	// Finished, if set, is called at the application's finish time, before its ApplicationMaster exits.

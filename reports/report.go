@@ -52,6 +52,7 @@ func HTML(r *results.Result) ([]byte, error) {
 		p.Heading("Nodes")
 		p.Charts(nodeHeat(r))
 	}
+	addManager(p, r)
 	addApps(p, s, waiters)
 	addInputs(p, s)
 	return p.HTML()

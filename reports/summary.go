@@ -70,6 +70,7 @@ func outcome(s *results.Summary) []page.Note {
 			human.Count(t.Late), human.Count(t.Lateness.Count+t.Lateness.Missing), human.Duration(t.Lateness.Max))})
 	}
 	notes = append(notes, workflowNotes(s)...)
+	notes = append(notes, managerNotes(s)...)
 	if s.MeasureFrom > 0 {
 		notes = append(notes, page.Note{Text: fmt.Sprintf("The first %s are warm-up, and are not counted.", human.Duration(s.MeasureFrom))})
 	}

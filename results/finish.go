@@ -88,6 +88,9 @@ func (r *Recorder) closeNodes(result *Result) []curve {
 		capacity[i] = r.capacity[i].close(end)
 	}
 	nodes := r.activeNodes.close(end)
+	if r.manager != nil {
+		r.manager.close(result, nodes)
+	}
 	result.Summary.Cluster = Cluster{
 		Nodes: nodes.peak, MemoryMB: capacity[0].peak, VCores: capacity[1].peak,
 		NodeHours: ratio(nodes.area, float64(sim.Hour)), Cost: tidy(r.cost),

@@ -67,6 +67,7 @@ func (f *Folder) Commit(r *Result, report []byte) error {
 		writeWaits(f.table("waits"), r),
 		writeQueues(f.table("queues"), r),
 		writeNodes(f.table("nodes"), r),
+		writeManager(f.table("resourcemanager"), r),
 		os.WriteFile(f.dir.Path(summaryFile), summary.Bytes(), 0o666),
 	)
 	if err == nil && report != nil {
@@ -107,7 +108,7 @@ func Read(dir string) (*Result, error) {
 	for _, part := range []struct {
 		name string
 		read func(string, *Result) error
-	}{{"apps", readApps}, {"waits", readWaits}, {"queues", readQueues}, {"nodes", readNodes}} {
+	}{{"apps", readApps}, {"waits", readWaits}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager}} {
 		if err := part.read(filepath.Join(dir, part.name+extension), r); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s has no %s table; run it again with --out", dir, part.name)
 		} else if err != nil {

@@ -34,6 +34,8 @@ type Recorder struct {
 	measureFrom sim.Time
 	warmingUp   bool
 
+	manager *managerRecord // nil unless its work has a cost
+
 	held       []model.ContainerReport // those that outlived the run
 	containers *containerWriter        // nil without a folder
 }

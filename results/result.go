@@ -42,6 +42,7 @@ type Summary struct {
 	Stuck       bool           `json:"stuck"`
 	StuckReason string         `json:"stuck_reason,omitempty"`
 	Cluster     Cluster        `json:"cluster"`
+	Manager     *ManagerLoad   `json:"resourcemanager,omitempty"` // nil unless its work has a cost
 	Totals      Stats          `json:"totals"`
 	Queues      []QueueSummary `json:"queues"` // each parent before its children
 	Workflows   WorkflowStats  `json:"workflows,omitzero"`
@@ -163,6 +164,8 @@ type Timeline struct {
 	Intervals int
 	Queues    []QueueSeries // in the order of Summary.Queues
 	Nodes     []NodeSeries
+	// Manager holds the columns of the resourcemanager table, if the run has one.
+	Manager map[string][]float64
 }
 
 // A QueueSeries is one queue's rows of the queues table.

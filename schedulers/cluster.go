@@ -33,6 +33,7 @@ type Cluster struct {
 	nodeWatcher    NodeWatcher
 	host           Host
 	largestNode    model.Resource
+	largestBefore  model.Resource // the largest node before a restart, while nodes may still return
 	warnings       []model.Finding
 	dirty          dirtySet
 }
@@ -146,7 +147,7 @@ func (c *Cluster) MaxAllocation() model.Resource {
 	if len(c.Nodes) == 0 {
 		return c.Rules.Maximum
 	}
-	return c.Rules.Maximum.Min(c.largestNode)
+	return c.Rules.Maximum.Min(c.largestNode.Max(c.largestBefore))
 }
 
 // CheckSize refuses a request that exceeds a maximum allocation in any type.

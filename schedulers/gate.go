@@ -7,7 +7,7 @@ import (
 	"yarnsim/sim"
 )
 
-// A gate is one thing that may refuse a request. Gates form a tree: the ResourceManager's availability
+// A gate is one thing that may refuse a request. Gates form a tree: the pace of heartbeats
 // at the root, then the room on the nodes for one size, the queues from the top down, the user,
 // and last the application. A gate knows how long a request behind it has spent under each reason. It
 // works that out only when it is read or its own verdict changes, from the growth of its parent's

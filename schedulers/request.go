@@ -94,8 +94,9 @@ func (r *Request) countDown(place model.Place) {
 }
 
 // request returns the attempt's request at a priority, which is made if need be.
-func (a *Attempt) request(priority int32) *Request {
-	forAM := a.AM == nil
+func (a *Attempt) request(priority int32) *Request { return a.requestFor(priority, a.AM == nil) }
+
+func (a *Attempt) requestFor(priority int32, forAM bool) *Request {
 	for i := len(a.table) - 1; i >= 0; i-- {
 		if r := a.table[i]; r.Priority == priority && r.ForAM == forAM {
 			return r

@@ -14,7 +14,9 @@ type waits struct {
 	explainer Explainer
 	ofUsers   UserExplainer
 	root      gate
-	rooms     []*room
+	// unavailable is the root for applications whose requests have not reached the scheduler.
+	unavailable gate
+	rooms       []*room
 }
 
 // A waiter is an application's own gate, and what it has waited for so far.
@@ -54,16 +56,23 @@ func (u *user) count(containers int) {
 func (w *waits) init(cluster *Cluster) {
 	w.cluster = cluster
 	w.root.refusal = &reason{model.Refusal{Cause: model.Heartbeat}}
-	w.root.reasons = []*reason{w.root.refusal}
+	w.unavailable.refusal = &reason{model.Refusal{Cause: model.RMUnavailable}}
 }
 
-// SetUnavailable says whether the ResourceManager is out of reach from now on, which then is the cause of every wait.
-func (d *Driver) SetUnavailable(unavailable bool) {
-	verdict := model.Refusal{Cause: model.Heartbeat}
-	if unavailable {
-		verdict.Cause = model.RMUnavailable
+// SetUnavailable says whether, from now on, an application waits for a request that has not reached
+// the scheduler. The scheduler need not know the application.
+func (d *Driver) SetUnavailable(app *App, unavailable bool) {
+	w, waiter, now := &d.dirty.waits, &app.waits, d.Clock.Now()
+	if unavailable == (waiter.parent == &w.unavailable) {
+		return
 	}
-	d.dirty.waits.root.judge(&verdict, d.Clock.Now())
+	waiter.leave(now)
+	if unavailable {
+		waiter.refusal = nil
+		waiter.attach(&w.unavailable, now)
+	} else if app.Attempt != nil {
+		d.Reconsider(app.Attempt)
+	}
 }
 
 // Waits returns what an application has waited for up to now. If the run ends while it waits, that wait is open.
@@ -114,6 +123,9 @@ func (w *waits) judgeUser(u *user, g *gate) {
 // updateApp puts an application behind the gates of its most urgent request.
 func (w *waits) updateApp(app *App) {
 	waiter, now := &app.waits, w.cluster.Clock.Now()
+	if waiter.parent == &w.unavailable {
+		return
+	}
 	if len(app.Attempt.Requests) == 0 {
 		waiter.leave(now)
 		return

@@ -18,7 +18,7 @@ var ExecutorMemoryKeys = []string{
 
 // Keys are all the properties that bear on a simulation, which are those that a trace keeps.
 var Keys = slices.Concat(ExecutorMemoryKeys, []string{
-	"spark.submit.deployMode", "spark.yarn.isPython", "spark.yarn.maxAppAttempts",
+	"spark.submit.deployMode", "spark.yarn.isPython", "spark.yarn.maxAppAttempts", "spark.yarn.am.attemptFailuresValidityInterval",
 	"spark.driver.memory", "spark.driver.memoryOverhead", "spark.driver.memoryOverheadFactor", "spark.driver.cores",
 	"spark.yarn.am.memory", "spark.yarn.am.memoryOverhead", "spark.yarn.am.cores",
 	"spark.executor.instances", "spark.executor.cores", "spark.executor.maxNumFailures",

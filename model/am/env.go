@@ -24,11 +24,18 @@ type Env struct {
 	frameworks map[string]Framework
 	timing     Timing
 	request    model.AllocateRequest
+	running    map[model.AppID]*Master // the latest that was launched, while it lives
+
+	failureWindow  sim.Time
+	keepContainers bool
 }
 
 // Load makes the frameworks that a workload needs, and checks that the cluster knows its resource types.
 func (e *Env) Load(workload *traces.Workload) error {
 	e.frameworks, e.timing = map[string]Framework{}, e.Timing(DefaultTiming())
+	e.running = map[model.AppID]*Master{}
+	e.failureWindow = e.Settings.Millis("yarnsim.am.attempt-failures-validity-interval-ms", 0, 0)
+	e.keepContainers = e.Settings.Bool("yarnsim.am.keep-containers", false)
 	for i := range workload.Apps {
 		app := &workload.Apps[i]
 		if err := e.checkResourceTypes(app); err != nil {
@@ -117,15 +124,24 @@ func (e *Env) Places(row *traces.Tasks) (hosts, racks []model.Place) {
 	return hosts, racks
 }
 
+// CrashMaster makes an application's ApplicationMaster exit with a failure, if one is running.
+func (e *Env) CrashMaster(id model.AppID) {
+	if m := e.running[id]; m != nil {
+		m.Crash()
+	}
+}
+
 // Submission prepares an application of the loaded workload for the ResourceManager.
 // The launcher is nil unless the application has children.
 func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *model.Submission {
-	job := &Job{ID: id, App: app, Timing: e.timing, launcher: launcher,
+	job := &Job{ID: id, App: app, Timing: e.timing, FailureWindow: e.failureWindow, launcher: launcher,
 		AMSize: model.Resource{Memory: int64(app.AMMemoryMB), VCores: int64(app.AMVCores)}}
 	newAttempt := e.frameworks[app.Type].Prepare(job)
+	_, canKeep := e.frameworks[app.Type].(Keeper)
 	return &model.Submission{
 		App: id, Name: app.Name, Type: app.Type, Tags: app.Tags, Queue: app.Queue, User: app.User,
 		Priority: app.Priority, AMSize: job.AMSize, MaxAttempts: job.MaxAttempts,
+		FailureWindow: job.FailureWindow, KeepContainers: e.keepContainers && canKeep,
 		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },
 	}
 }

@@ -25,6 +25,9 @@ type Framework interface {
 // A Checker is a Framework that looks at each application before the run, to refuse properties that it cannot use.
 type Checker interface{ Check(app *traces.App) error }
 
+// A Keeper is a Framework whose attempts can take over the containers in RegisterResponse.Kept.
+type Keeper interface{ KeepsContainers() }
+
 // An Attempt is a framework's side of one ApplicationMaster process.
 //
 // Heartbeats sleep. One runs only after Master.Wake, or when the ResourceManager has containers to
@@ -49,6 +52,8 @@ type Job struct {
 	Timing      Timing
 	AMSize      model.Resource
 	MaxAttempts int // 0 leaves it to the cluster
+	// FailureWindow is how long a failed attempt counts towards MaxAttempts; 0 for ever.
+	FailureWindow sim.Time
 
 	launcher *Launcher // nil unless it has children
 }

@@ -19,6 +19,8 @@ type Master struct {
 	alive          bool
 	unregisterAt   sim.Time
 	awaitsChildren bool // it is a launcher whose own work is done
+	// calling says that a heartbeat is unanswered, which holds back the next; late, that it was not answered at once.
+	calling, late bool
 }
 
 func newMaster(env *Env, job *Job, c *model.Container, newAttempt func(*Master) Attempt) model.Process {
@@ -119,7 +121,7 @@ func (m *Master) Crash() {
 }
 
 func (m *Master) heartbeat() {
-	if m.Now() >= m.unregisterAt {
+	if m.calling || m.Now() >= m.unregisterAt {
 		return
 	}
 	r := &m.Env.request
@@ -127,7 +129,9 @@ func (m *Master) heartbeat() {
 	r.Blacklist, r.Unblacklist = r.Blacklist[:0], r.Unblacklist[:0]
 	m.surplus = m.surplus[:0]
 	m.attempt.Ask(r)
+	m.calling = true
 	m.Env.RM.Allocate(r, (*masterReplies)(m))
+	m.late = m.calling
 }
 
 func (m *Master) end() {
@@ -135,6 +139,9 @@ func (m *Master) end() {
 		return
 	}
 	m.alive = false
+	if m.Env.running[m.Job.ID] == m {
+		delete(m.Env.running, m.Job.ID)
+	}
 	m.beat.Stop()
 	m.Env.Clock.Cancel(&m.step)
 	if abandoner, ok := m.attempt.(Abandoner); ok {
@@ -147,6 +154,7 @@ type masterProcess Master
 
 func (p *masterProcess) Launched(c *model.Container) {
 	m := (*Master)(p)
+	m.Env.running[m.Job.ID] = m
 	m.InitTimer(&m.step, sim.Func(func() { m.Env.RM.RegisterMaster(c.ID.AttemptID, &m.beat, (*masterReplies)(m)) }))
 	m.Env.Clock.Set(&m.step, m.Now()+m.Job.Timing.Launch)
 }
@@ -168,10 +176,21 @@ func (r *masterReplies) Registered(response *model.RegisterResponse) {
 }
 
 func (r *masterReplies) Allocated(response *model.AllocateResponse) {
+	if r.calling = false; r.late {
+		r.late = false
+		r.beat.Wake() // a heartbeat that was held back may have had something to say
+	}
 	if r.alive {
 		r.attempt.Answered(response)
 	}
 }
+
+func (r *masterReplies) Dismissed() {
+	r.Container.Blame(model.FaultRMRestart)
+	(*Master)(r).Crash()
+}
+
+func (r *masterReplies) Waiting() bool { return r.alive }
 
 func (r *masterReplies) Unregistered() {
 	m := (*Master)(r)

@@ -48,8 +48,8 @@ func (u *updater) Registered(orders *model.NodeOrders) {
 	if n.updater != u {
 		return
 	}
-	if orders.Action == model.NodeShutdown {
-		n.halt(model.FaultDecommission)
+	if orders.Action != model.NodeNormal {
+		n.stop(orders.Action)
 		return
 	}
 	u.registered, u.calling, n.started = true, false, n.running()
@@ -57,6 +57,18 @@ func (u *updater) Registered(orders *model.NodeOrders) {
 		n.beat.Start(first)
 	} else {
 		n.awaitHealing(first)
+	}
+}
+
+// Waiting implements model.NodeHandler.
+func (u *updater) Waiting() bool { return u.node.updater == u }
+
+// stop ends a NodeManager that is not wanted, or that cannot reach the ResourceManager.
+func (n *node) stop(action model.NodeAction) {
+	if action == model.NodeGiveUp {
+		n.halt(model.FaultRMRestart)
+	} else {
+		n.halt(model.FaultDecommission)
 	}
 }
 
@@ -90,8 +102,8 @@ func (u *updater) Answered(orders *model.NodeOrders) {
 	clear(s.Ended)
 	s.Started, s.Ended, u.calling = s.Started[:0], s.Ended[:0], false
 	switch orders.Action {
-	case model.NodeShutdown:
-		n.halt(model.FaultDecommission)
+	case model.NodeShutdown, model.NodeGiveUp:
+		n.stop(orders.Action)
 	case model.NodeResync:
 		u.resync()
 	default:

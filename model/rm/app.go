@@ -43,6 +43,7 @@ const (
 	onNodeUpdate
 	onAppKill
 	onAppUpdateSaved
+	onAppRecover
 )
 
 var appTable *sim.Table[appState, appEvent, app]
@@ -52,12 +53,15 @@ func init() {
 	appTable = sim.NewTable("RMApp",
 		"NEW NEW_SAVING SUBMITTED ACCEPTED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLING KILLED",
 		"START APP_NEW_SAVED APP_ACCEPTED APP_REJECTED ATTEMPT_LAUNCHED ATTEMPT_REGISTERED ATTEMPT_UNREGISTERED "+
-			"ATTEMPT_FINISHED ATTEMPT_FAILED ATTEMPT_KILLED APP_RUNNING_ON_NODE NODE_UPDATE KILL APP_UPDATE_SAVED",
+			"ATTEMPT_FINISHED ATTEMPT_FAILED ATTEMPT_KILLED APP_RUNNING_ON_NODE NODE_UPDATE KILL APP_UPDATE_SAVED RECOVER",
 		[]sim.Rule[appState, appEvent, app]{
 			{From: sim.Of(appNew), On: sim.Of(onAppStart), To: appNewSaving, Do: func(a *app) { a.store(onAppNewSaved) }},
+			{From: sim.Of(appNew), On: sim.Of(onAppRecover), Choose: (*app).recover, Among: sim.Of(appSubmitted, appAccepted, appFinished)},
+			{From: sim.Of(appNew), On: sim.Of(onAppKill), To: appKilled, Do: (*app).withdrawn},
+			{From: sim.Of(appNewSaving), On: sim.Of(onAppKill), To: appFinalSaving, Do: func(a *app) { a.saveAs(appKilled) }},
 			{From: sim.Of(appNewSaving), On: sim.Of(onAppNewSaved), To: appSubmitted, Do: (*app).addToScheduler},
 			{From: sim.Of(appSubmitted), On: sim.Of(onAppAccepted), To: appAccepted, Do: (*app).startAttempt},
-			{From: sim.Of(appSubmitted), On: sim.Of(onAppRejected), To: appFinalSaving, Do: func(a *app) { a.saveAs(appFailed) }},
+			{From: sim.Of(appNew, appSubmitted), On: sim.Of(onAppRejected), To: appFinalSaving, Do: func(a *app) { a.saveAs(appFailed) }},
 			{From: sim.Of(appAccepted), On: sim.Of(onAttemptLaunched), Stay: true},
 			{From: sim.Of(appAccepted), On: sim.Of(onAttemptRegistered), To: appRunning},
 			{From: active, On: sim.Of(onAppRunningOnNode), Stay: true, Do: (*app).ranOnNode},
@@ -66,9 +70,12 @@ func init() {
 			{From: active, On: sim.Of(onAppKill), To: appKilling, Do: (*app).killAttempt},
 			{From: sim.Of(appRunning), On: sim.Of(onAttemptUnregistered), To: appFinalSaving, Do: func(a *app) { a.saveAs(appFinishing) }},
 			{From: sim.Of(appKilling), On: sim.Of(onAttemptKilled), To: appFinalSaving, Do: func(a *app) { a.saveAs(appKilled) }},
-			{From: sim.Of(appFinalSaving), On: sim.Of(onAppUpdateSaved), Choose: (*app).saved, Among: sim.Of(appFinishing, appFailed, appKilled)},
+			{From: sim.Of(appKilling), On: sim.Of(onAttemptFailed), To: appFinalSaving, Do: (*app).attemptFailedWhileKilling},
+			{From: sim.Of(appFinalSaving), On: sim.Of(onAppUpdateSaved), Choose: (*app).saved, Among: sim.Of(appFinishing, appFinished, appFailed, appKilled)},
+			{From: sim.Of(appFinalSaving), On: sim.Of(onAttemptFinished), Stay: true, Do: func(a *app) { a.target = appFinished }},
+			{From: sim.Of(appFinalSaving), On: sim.Of(onAppNewSaved), Stay: true},
 			{From: sim.Of(appFinishing), On: sim.Of(onAttemptFinished), To: appFinished, Do: (*app).end},
-			{From: sim.Of(appFinishing), On: sim.Of(onAppKill), Stay: true},
+			{From: sim.Of(appKilling, appFinalSaving, appFinishing), On: sim.Of(onAppKill), Stay: true},
 		})
 }
 
@@ -83,10 +90,18 @@ type app struct {
 	accepted   bool         // the scheduler has it
 	amAsk      model.Ask
 	attempt    *attempt // the latest
+	attempts   int32    // how many numbers they have used
 	failures   failures
 	lifetime   watch
 	ranOn      []uint64 // a bit for each node
-	unusable   []model.NodeID
+
+	// What its ApplicationMaster has yet to hear of.
+	completed []model.ContainerStatus
+	unusable  []model.NodeID
+	// unregistering is the ApplicationMaster that waits for its verdict to be saved.
+	unregistering model.MasterHandler
+
+	absent []*container // those from before a restart, of which some may be accounted for by now
 
 	verdict               model.FinalStatus
 	diagnostics           string
@@ -113,11 +128,12 @@ func (a *app) String() string { return fmt.Sprintf("application_%04d", a.books.I
 func (a *app) AppID() model.AppID { return a.books.ID }
 
 // store has the state store save the application, and answer with an event.
-func (a *app) store(saved appEvent) { a.manager.chores.Post(func() { a.post(saved) }) }
+func (a *app) store(saved appEvent) { a.manager.store.write(func() { a.post(saved) }) }
 
 func (a *app) addToScheduler() {
 	m := a.manager
 	m.chores.Post(func() {
+		a.reviewWait()
 		var err error
 		if a.amAsk, err = m.books.AddApp(&a.books); err != nil {
 			a.diagnostics = err.Error()
@@ -125,11 +141,15 @@ func (a *app) addToScheduler() {
 			return
 		}
 		a.accepted = true
-		if a.books.Lifetime > 0 {
-			m.monitors.lifetime.register(&a.lifetime, a, a.books.Submitted+a.books.Lifetime)
-		}
+		a.watchLifetime()
 		a.post(onAppAccepted)
 	})
+}
+
+func (a *app) watchLifetime() {
+	if a.books.Lifetime > 0 {
+		a.manager.monitors.lifetime.register(&a.lifetime, a, a.books.Submitted+a.books.Lifetime)
+	}
 }
 
 func (a *app) expire() {
@@ -144,22 +164,37 @@ func (a *app) kill(diagnostics string) {
 }
 
 func (a *app) startAttempt() {
-	id := model.AttemptID{App: a.books.ID, Attempt: 1}
-	if a.attempt != nil {
-		id.Attempt += a.attempt.books.ID.Attempt
+	a.attempts++
+	next := &attempt{manager: a.manager, app: a, books: &schedulers.Attempt{ID: model.AttemptID{App: a.books.ID, Attempt: a.attempts}, App: &a.books}}
+	if a.attempt != nil && a.attempt.bequeaths {
+		next.predecessor = a.attempt
 	}
-	a.attempt = &attempt{manager: a.manager, app: a, books: schedulers.Attempt{ID: id, App: &a.books}}
-	a.attempt.post(onAttemptStart, nil)
+	if a.attempt = next; !a.submission.KeepContainers {
+		a.completed = nil
+	}
+	next.post(onAttemptStart, nil)
 }
 
 func (a *app) attemptFailed() appState {
-	if a.failures.exhausted(a.manager.limits.allowed(a.submission.MaxAttempts)) {
-		a.diagnostics = fmt.Sprintf("attempt %d was the last allowed, and %s", a.attempt.books.ID.Attempt, a.failures.latest)
-		a.saveAs(appFailed)
+	if a.exhausted() {
+		a.fail()
 		return appFinalSaving
 	}
 	a.startAttempt()
 	return appAccepted
+}
+
+func (a *app) attemptFailedWhileKilling() {
+	if a.exhausted() {
+		a.fail()
+	} else {
+		a.saveAs(appKilled)
+	}
+}
+
+func (a *app) fail() {
+	a.diagnostics = fmt.Sprintf("attempt %d was the last allowed, and %s", a.attempts, a.failures.latest)
+	a.saveAs(appFailed)
 }
 
 func (a *app) killAttempt() { a.attempt.post(onAttemptKill, nil) }
@@ -175,9 +210,15 @@ func (a *app) nodeUnusable() {
 }
 
 func (a *app) saveAs(target appState) {
+	a.store(onAppUpdateSaved)
+	a.conclude(target)
+}
+
+// conclude fixes the application's finish.
+func (a *app) conclude(target appState) {
 	a.target, a.finished = target, a.manager.clock.Now()
 	a.lifetime.unregister()
-	a.store(onAppUpdateSaved)
+	a.reviewWait()
 	if a.submission.Finished != nil {
 		a.submission.Finished(a.finalStatus())
 	}
@@ -195,10 +236,19 @@ func (a *app) finalStatus() model.FinalStatus {
 }
 
 func (a *app) saved() appState {
+	if a.unregistering != nil {
+		a.unregistering.Unregistered()
+	}
 	if a.target != appFinishing {
 		a.end()
 	}
 	return a.target
+}
+
+// withdrawn ends an application that its owner kills before the submission has got through.
+func (a *app) withdrawn() {
+	a.conclude(appKilled)
+	a.end()
 }
 
 func (a *app) end() {
@@ -229,9 +279,9 @@ func (a *app) report(runEnds bool) model.AppReport {
 		report.State = [...]string{model.FinalSucceeded: "FINISHED", model.FinalFailed: "FAILED", model.FinalKilled: "KILLED"}[a.verdict]
 	}
 	if a.attempt != nil {
-		report.Queue, report.Attempts = a.books.Queue.Path, int(a.attempt.books.ID.Attempt)
-		report.Waits = a.manager.books.Waits(&a.books, runEnds)
+		report.Queue, report.Attempts = a.books.Queue.Path, int(a.attempts)
 	}
+	report.Waits = a.manager.books.Waits(&a.books, runEnds)
 	return report
 }
 

@@ -39,6 +39,7 @@ const (
 	onAttemptExpire
 	onAttemptKill
 	onAttemptUpdateSaved
+	onAttemptRecover
 )
 
 var attemptTable *sim.Table[attemptState, attemptEvent, attempt]
@@ -47,31 +48,36 @@ func init() {
 	finished := sim.Of(onAttemptContainerFinished)
 	attemptTable = sim.NewTable("RMAppAttempt",
 		"NEW SUBMITTED SCHEDULED ALLOCATED_SAVING ALLOCATED LAUNCHED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLED",
-		"START ATTEMPT_ADDED CONTAINER_ALLOCATED ATTEMPT_NEW_SAVED LAUNCHED REGISTERED UNREGISTERED CONTAINER_FINISHED EXPIRE KILL ATTEMPT_UPDATE_SAVED",
+		"START ATTEMPT_ADDED CONTAINER_ALLOCATED ATTEMPT_NEW_SAVED LAUNCHED REGISTERED UNREGISTERED CONTAINER_FINISHED EXPIRE KILL ATTEMPT_UPDATE_SAVED RECOVER",
 		[]sim.Rule[attemptState, attemptEvent, attempt]{
 			{From: sim.Of(attemptNew), On: sim.Of(onAttemptStart), To: attemptSubmitted, Do: (*attempt).addToScheduler},
+			{From: sim.Of(attemptNew), On: sim.Of(onAttemptRecover), Choose: (*attempt).recover, Among: sim.Of(attemptLaunched, attemptFinished)},
 			{From: sim.Of(attemptSubmitted), On: sim.Of(onAttemptAdded), To: attemptScheduled, Do: (*attempt).askForMaster},
 			{From: sim.Of(attemptScheduled), On: sim.Of(onContainerAllocated), To: attemptAllocatedSaving, Do: (*attempt).takeMaster},
 			{From: sim.Of(attemptAllocatedSaving), On: sim.Of(onAttemptNewSaved), To: attemptAllocated, Do: (*attempt).launch},
 			{From: sim.Of(attemptAllocated), On: sim.Of(onLaunched), To: attemptLaunched, Do: (*attempt).watchMaster},
 			{From: sim.Of(attemptLaunched), On: sim.Of(onRegistered), To: attemptRunning, Do: (*attempt).registered},
-			{From: sim.Of(attemptLaunched), On: finished, To: attemptFinalSaving, Do: (*attempt).crashedBeforeRunning},
+			{From: sim.Of(attemptAllocatedSaving), On: finished, To: attemptFinalSaving, Do: (*attempt).masterExited},
+			{From: sim.Of(attemptLaunched), On: finished, Choose: (*attempt).containerFinished, Among: sim.Of(attemptLaunched, attemptFinalSaving)},
 			{From: sim.Of(attemptRunning), On: sim.Of(onContainerAllocated), Stay: true, Do: (*attempt).wake},
 			{From: sim.Of(attemptRunning), On: finished, Choose: (*attempt).containerFinished, Among: sim.Of(attemptRunning, attemptFinalSaving)},
 			{From: sim.Of(attemptRunning), On: sim.Of(onUnregistered), To: attemptFinalSaving, Do: (*attempt).unregistered},
 			{From: sim.Of(attemptLaunched, attemptRunning), On: sim.Of(onAttemptExpire), To: attemptFinalSaving, Do: (*attempt).timedOut},
-			{From: sim.Of(attemptScheduled, attemptLaunched, attemptRunning), On: sim.Of(onAttemptKill), To: attemptFinalSaving, Do: (*attempt).killed},
-			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptUpdateSaved), Choose: (*attempt).saved, Among: sim.Of(attemptFinishing, attemptFailed, attemptKilled)},
+			{From: sim.Of(attemptScheduled, attemptAllocatedSaving, attemptLaunched, attemptRunning), On: sim.Of(onAttemptKill), To: attemptFinalSaving, Do: (*attempt).killed},
+			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptUpdateSaved), Choose: (*attempt).saved, Among: sim.Of(attemptFinishing, attemptFinished, attemptFailed, attemptKilled)},
+			{From: sim.Of(attemptFinalSaving), On: finished, Stay: true, Do: (*attempt).containerFinishedWhileSaving},
+			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptNewSaved, onAttemptKill), Stay: true},
 			{From: sim.Of(attemptFinishing), On: finished, Choose: (*attempt).containerFinishedWhileFinishing, Among: sim.Of(attemptFinishing, attemptFinished)},
 			{From: sim.Of(attemptFinishing), On: sim.Of(onAttemptExpire), To: attemptFinished, Do: (*attempt).finish},
 			{From: sim.Of(attemptFinalSaving, attemptFinishing, attemptFinished), On: sim.Of(onContainerAllocated), Stay: true},
-			{From: sim.Of(attemptFinalSaving, attemptFinished, attemptFailed, attemptKilled), On: finished, Stay: true},
+			{From: sim.Of(attemptFailed), On: finished, Stay: true, Do: (*attempt).passOnExit},
+			{From: sim.Of(attemptFinished, attemptKilled), On: finished, Stay: true},
 		})
 }
 
 // An attempt is Hadoop's RMAppAttempt.
 type attempt struct {
-	books    schedulers.Attempt
+	books    *schedulers.Attempt // Stopped while the scheduler does not have it
 	manager  *Manager
 	app      *app
 	state    attemptState
@@ -81,10 +87,13 @@ type attempt struct {
 	liveness watch
 	// stopsMaster says that its end must be sent to the node of its ApplicationMaster.
 	stopsMaster bool
+	// bequeaths says that it has failed and stays with the scheduler until the next attempt takes its containers.
+	bequeaths   bool
+	predecessor *attempt // the one that bequeaths, until this one is with the scheduler
 
-	// What its ApplicationMaster has yet to hear of.
-	granted   []*container
-	completed []model.ContainerStatus
+	granted      []*container // of which its ApplicationMaster has yet to hear
+	asksUnderWay bool         // in a call that the ResourceManager has yet to take
+	recovery     *recovery    // nil unless it has met a restart
 }
 
 type attemptMessage struct {
@@ -121,28 +130,57 @@ func (a *attempt) wake() {
 
 // store has the state store save the attempt, and answer with an event.
 func (a *attempt) store(saved attemptEvent) {
-	a.manager.chores.Post(func() { a.post(saved, nil) })
+	a.manager.store.write(func() { a.post(saved, nil) })
 }
 
 func (a *attempt) addToScheduler() {
 	m := a.manager
 	m.chores.Post(func() {
-		m.books.AddAttempt(&a.books, a.app.failures.hostsToAvoid(m))
+		kept := a.predecessor.leaveContainers()
+		m.books.AddAttempt(a.books, a.app.failures.hostsToAvoid(m))
+		for _, c := range kept {
+			c.reinstate(c.books.Node)
+		}
+		a.predecessor = nil
 		a.post(onAttemptAdded, nil)
 	})
 }
 
+// leaveContainers takes an attempt, if there is one, from the scheduler, and spares the containers that run.
+func (a *attempt) leaveContainers() (kept []*container) {
+	if a == nil {
+		return nil
+	}
+	for books := range a.books.Containers() {
+		if books.Running && !books.IsAM() {
+			a.manager.books.Forget(books)
+			kept = append(kept, containerOf(&books.Container))
+		}
+	}
+	a.leaveScheduler()
+	return kept
+}
+
+func (a *attempt) leaveScheduler() {
+	if !a.books.Stopped {
+		a.manager.books.RemoveAttempt(a.books)
+	}
+}
+
 // askForMaster asks for the headroom too, as each call to Hadoop's schedulers does: that may refresh a cached limit.
 func (a *attempt) askForMaster() {
-	a.manager.books.Update(&a.books, []model.Ask{a.app.amAsk})
-	a.manager.policy.Headroom(&a.books)
+	if a.app.reviewWait(); a.manager.paused {
+		return
+	}
+	a.manager.books.Update(a.books, []model.Ask{a.app.amAsk})
+	a.manager.policy.Headroom(a.books)
 }
 
 func (a *attempt) takeMaster() {
 	a.master, a.granted = a.granted[0], nil
 	a.master.fire(onContainerAcquired)
-	a.manager.policy.Headroom(&a.books)
-	a.manager.books.SetMaster(&a.books, &a.master.books)
+	a.manager.policy.Headroom(a.books)
+	a.manager.books.SetMaster(a.books, &a.master.books)
 	a.store(onAttemptNewSaved)
 }
 
@@ -159,6 +197,35 @@ func (a *attempt) watchMaster() {
 	a.manager.monitors.master.register(&a.liveness, a, a.manager.clock.Now())
 }
 
+func (a *attempt) register(beat *sim.Pulse) {
+	a.books.Beat = beat
+	a.liveness.follow(beat)
+	a.post(onRegistered, nil)
+	a.manager.dispatcher.Drain()
+	a.passOnAsks()
+}
+
+// inherited lists the containers of earlier attempts whose end the ApplicationMaster has yet to hear of.
+func (a *attempt) inherited() (tokens []*model.Container) {
+	if !a.app.submission.KeepContainers {
+		return nil
+	}
+	for c := range a.books.Containers() {
+		if !c.IsAM() {
+			tokens = append(tokens, containerOf(&c.Container).token())
+		}
+	}
+	for _, c := range a.app.absent {
+		if c.absent && !c.books.IsAM() {
+			tokens = append(tokens, c.token())
+		}
+	}
+	for _, status := range a.app.completed {
+		tokens = append(tokens, status.Container)
+	}
+	return tokens
+}
+
 func (a *attempt) registered() { a.app.post(onAttemptRegistered) }
 
 func (a *attempt) unregistered() {
@@ -167,27 +234,43 @@ func (a *attempt) unregistered() {
 }
 
 func (a *attempt) containerFinished() attemptState {
-	if a.subject == a.master {
-		a.masterExited()
-		return attemptFinalSaving
+	if a.subject != a.master {
+		a.reportExit()
+		return a.state
 	}
-	a.completed = append(a.completed, model.ContainerStatus{Container: a.subject.token(), Exit: a.subject.status})
-	a.wake()
-	return attemptRunning
+	a.stopsMaster = a.state == attemptRunning
+	a.masterExited()
+	return attemptFinalSaving
 }
 
-func (a *attempt) crashedBeforeRunning() {
-	a.stopsMaster = false
-	a.masterExited()
+// reportExit keeps the end of a container for the application's ApplicationMaster, now or to come.
+func (a *attempt) reportExit() {
+	a.app.completed = append(a.app.completed, model.ContainerStatus{Container: a.subject.token(), Exit: a.subject.status})
+	a.app.attempt.wake()
+}
+
+func (a *attempt) passOnExit() {
+	if a.app.submission.KeepContainers && !a.subject.books.IsAM() {
+		a.reportExit()
+	}
+}
+
+func (a *attempt) containerFinishedWhileSaving() {
+	switch {
+	case a.target == attemptFailed:
+		a.passOnExit()
+	case a.target == attemptFinishing && a.subject == a.master:
+		a.target = attemptFinished
+	}
 }
 
 func (a *attempt) masterExited() {
-	a.app.failures.masterExited(a.master)
+	a.app.failures.masterExited(a.master, a.manager.clock.Now())
 	a.saveAs(attemptFailed)
 }
 
 func (a *attempt) timedOut() {
-	a.app.failures.timedOut()
+	a.app.failures.timedOut(a.manager.clock.Now())
 	a.saveAs(attemptFailed)
 }
 
@@ -196,6 +279,7 @@ func (a *attempt) killed() { a.saveAs(attemptKilled) }
 func (a *attempt) saveAs(target attemptState) {
 	a.target = target
 	a.liveness.unregister()
+	a.app.reviewWait()
 	a.store(onAttemptUpdateSaved)
 }
 
@@ -203,7 +287,10 @@ func (a *attempt) saved() attemptState {
 	switch a.target {
 	case attemptFinishing:
 		a.manager.monitors.finishing.register(&a.liveness, a, a.manager.clock.Now())
+	case attemptFinished:
+		a.finish()
 	case attemptFailed:
+		a.bequeaths = a.app.submission.KeepContainers && a.app.state != appKilling && !a.app.exhausted()
 		a.end(onAttemptFailed)
 	default:
 		a.end(onAttemptKilled)
@@ -226,7 +313,11 @@ func (a *attempt) end(outcome appEvent) {
 	m := a.manager
 	a.liveness.unregister()
 	a.app.post(outcome)
-	m.chores.Post(func() { m.books.RemoveAttempt(&a.books) })
+	m.chores.Post(func() {
+		if a.writeOffAbsent(); !a.bequeaths {
+			a.leaveScheduler()
+		}
+	})
 	if a.stopsMaster {
 		m.chores.Post(func() { m.launcher.StopContainer(a.master.token(), model.ExitKilledByAM) })
 	}

@@ -19,16 +19,47 @@ func (m *Manager) Submit(s *model.Submission) {
 	m.apps = grown(m.apps, int(s.App))
 	m.apps[s.App] = a
 	m.liveApps.add(a)
-	a.post(onAppStart)
-	m.dispatcher.Drain()
+	if m.isDirect() {
+		a.post(onAppStart)
+		m.dispatcher.Drain()
+	} else {
+		m.place(&call{server: model.ClientServer, caller: int32(s.App), waiting: a.isUnsubmitted, giveUp: a.neverSubmitted, serve: func() {
+			m.enqueue(func() {
+				if a.isUnsubmitted() {
+					a.post(onAppStart)
+				}
+			})
+		}})
+	}
+	a.reviewWait()
+}
+
+func (a *app) isUnsubmitted() bool { return a.state == appNew }
+
+func (a *app) neverSubmitted() {
+	a.diagnostics = "its user gave up trying to reach the ResourceManager"
+	a.post(onAppRejected)
 }
 
 // Kill ends an application, unless it is over or its ApplicationMaster has unregistered.
 func (m *Manager) Kill(id model.AppID, diagnostics string) {
-	if a := m.app(id); a != nil {
+	a := m.app(id)
+	if a == nil {
+		return
+	}
+	isLive := func() bool { return a.finished == sim.Never }
+	if m.isDirect() || a.isUnsubmitted() {
 		a.kill(diagnostics)
 		m.dispatcher.Drain()
+		return
 	}
+	m.place(&call{server: model.ClientServer, caller: int32(id), waiting: isLive, giveUp: func() {}, serve: func() {
+		m.enqueue(func() {
+			if isLive() {
+				a.kill(diagnostics)
+			}
+		})
+	}})
 }
 
 // Report describes an application that is submitted and not yet over.

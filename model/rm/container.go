@@ -1,6 +1,8 @@
 package rm
 
 import (
+	"cmp"
+
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -31,6 +33,7 @@ const (
 	onContainerReleased
 	onContainerExpire
 	onContainerKill
+	onContainerRecover
 )
 
 var containerTable *sim.Table[containerState, containerEvent, container]
@@ -39,13 +42,15 @@ func init() {
 	held := sim.Of(containerAcquired, containerRunning)
 	containerTable = sim.NewTable("RMContainer",
 		"NEW RESERVED ALLOCATED ACQUIRED RUNNING COMPLETED EXPIRED RELEASED KILLED",
-		"START RESERVED ACQUIRED LAUNCHED FINISHED RELEASED EXPIRE KILL",
+		"START RESERVED ACQUIRED LAUNCHED FINISHED RELEASED EXPIRE KILL RECOVER",
 		[]sim.Rule[containerState, containerEvent, container]{
 			{From: sim.Of(containerNew, containerReserved), On: sim.Of(onContainerStart), To: containerAllocated, Do: (*container).announce},
 			{From: sim.Of(containerNew), On: sim.Of(onContainerReserved), To: containerReserved},
+			{From: sim.Of(containerNew), On: sim.Of(onContainerRecover), Choose: (*container).recovered, Among: sim.Of(containerRunning, containerCompleted)},
 			{From: sim.Of(containerReserved), On: sim.Of(onContainerReleased), To: containerReleased},
 			{From: sim.Of(containerReserved), On: sim.Of(onContainerKill), To: containerKilled},
 			{From: sim.Of(containerAllocated), On: sim.Of(onContainerAcquired), To: containerAcquired, Do: (*container).acquire},
+			{From: sim.Of(containerAllocated), On: sim.Of(onContainerExpire), To: containerExpired, Do: (*container).finish},
 			{From: sim.Of(containerAllocated), On: sim.Of(onContainerKill), To: containerKilled, Do: (*container).finish},
 			{From: sim.Of(containerAcquired), On: sim.Of(onContainerLaunched), To: containerRunning},
 			{From: sim.Of(containerAcquired), On: sim.Of(onContainerExpire), To: containerExpired, Do: (*container).kill},
@@ -59,16 +64,35 @@ func init() {
 type container struct {
 	books   schedulers.Container
 	attempt *attempt
+	first   *model.Container // the token that the other actors hold, if this is not its first record
 	expiry  watch
 	state   containerState
 	status  model.ExitStatus
 	exited  bool // its node has reported its exit
+	absent  bool // it ran at a crash of the ResourceManager, and has not been heard of since
 }
 
 func containerOf(token *model.Container) *container { return token.RM.(*container) }
 
-func (c *container) token() *model.Container { return &c.books.Container }
-func (c *container) String() string          { return c.books.ID.String() }
+func (c *container) token() *model.Container {
+	if c.first != nil {
+		return c.first
+	}
+	return &c.books.Container
+}
+
+// reinstate returns a new record of a container that the books have forgotten, with its application's latest attempt.
+func (c *container) reinstate(node *schedulers.Node) *container {
+	a := c.attempt
+	next := containerOf(&a.manager.books.Recover(a.app.attempt.books, node, &c.books).Container)
+	next.attempt, next.state, next.first = a, c.state, c.token()
+	if next.first.RM = next; c == a.master {
+		a.master = next
+	}
+	return next
+}
+
+func (c *container) String() string { return c.books.ID.String() }
 
 // AppID says whose transitions these are.
 func (c *container) AppID() model.AppID { return c.books.ID.App }
@@ -117,6 +141,7 @@ func (h *host) NewContainer() *schedulers.Container {
 func (h *host) adopt(books *schedulers.Container) *container {
 	c := containerOf(&books.Container)
 	c.attempt = h.apps[books.ID.App].attempt
+	h.decisions++
 	return c
 }
 
@@ -167,19 +192,25 @@ func (m *Manager) describe(c *schedulers.Container, exit model.Exit) *model.Cont
 // fault returns the failure that doomed the container, or else the one that ended its attempt.
 func (c *container) fault() model.Fault {
 	a := c.attempt
+	if c.first != nil && !c.books.IsAM() {
+		a = a.app.attempt // it may have outlived its own
+	}
 	switch {
-	case c.books.Fault != model.NoFault:
-		return c.books.Fault
+	case c.blamed() != model.NoFault:
+		return c.blamed()
 	case c == a.master && c.status > 0:
 		return model.FaultAM
 	case a.target != attemptFailed || a.master == nil:
 		return model.NoFault
-	case a.master.books.Fault == model.NoFault && a.master.status != model.ExitPreempted:
+	case a.master.blamed() == model.NoFault && a.master.status != model.ExitPreempted:
 		return model.FaultAM
 	default:
-		return a.master.books.Fault
+		return a.master.blamed()
 	}
 }
+
+// blamed returns what its node has blamed, or else the ResourceManager.
+func (c *container) blamed() model.Fault { return cmp.Or(c.token().Fault, c.books.Fault) }
 
 // exitOf names the exit status that a node reports.
 func exitOf(status model.ExitStatus) model.Exit {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/sim"
 )
 
 // attemptLimits are the cluster's rules for applications whose ApplicationMaster fails.
@@ -37,27 +38,29 @@ func (l attemptLimits) allowed(asked int) int {
 
 // failures is what an application's failed attempts leave behind.
 type failures struct {
-	counted  int // those that count towards the limit
+	counted  []sim.Time // when those ended that count towards the limit, oldest first
 	latest   string
 	badHosts []model.Place
 }
 
-func (f *failures) timedOut() {
-	f.counted++
+func (f *failures) timedOut(now sim.Time) {
+	f.counted = append(f.counted, now)
 	f.latest = "its ApplicationMaster timed out"
 }
 
-func (f *failures) masterExited(master *container) {
+func (f *failures) masterExited(master *container, now sim.Time) {
 	switch master.status {
 	case model.ExitPreempted:
 		f.latest = "its ApplicationMaster was preempted"
-	case model.ExitAborted, model.ExitDisksFailed, model.ExitKilledByRM:
+	case model.ExitKilledByRM:
+		f.latest = "its ApplicationMaster was killed by order of the ResourceManager"
+	case model.ExitAborted, model.ExitDisksFailed:
 		f.latest = "its ApplicationMaster was lost with its node"
 	case model.ExitExceededMemory:
-		f.counted++
+		f.counted = append(f.counted, now)
 		f.latest = "its ApplicationMaster exceeded its memory"
 	default:
-		f.counted++
+		f.counted = append(f.counted, now)
 		f.latest = fmt.Sprintf("its ApplicationMaster exited with status %d", master.status)
 		if master.status > 0 && !slices.Contains(f.badHosts, master.books.Host) {
 			f.badHosts = append(f.badHosts, master.books.Host)
@@ -66,7 +69,14 @@ func (f *failures) masterExited(master *container) {
 }
 
 // exhausted reports whether no further attempt may start. A limit of 1 forbids one whatever the reason.
-func (f *failures) exhausted(limit int) bool { return limit == 1 || f.counted >= limit }
+func (a *app) exhausted() bool {
+	counted, limit := a.failures.counted, a.manager.limits.allowed(a.submission.MaxAttempts)
+	if window := a.submission.FailureWindow; window > 0 {
+		stale, _ := slices.BinarySearch(counted, a.manager.clock.Now()-window)
+		counted = counted[stale:]
+	}
+	return limit == 1 || len(counted) >= limit
+}
 
 func (f *failures) hostsToAvoid(m *Manager) []model.Place {
 	if float64(len(f.badHosts)) < m.limits.avoidBelow*float64(len(m.books.Nodes)) {

@@ -14,7 +14,7 @@ func (m *Manager) CheckInvariants() error {
 		if a == nil || a.books.Stopped {
 			continue
 		}
-		attempts = append(attempts, &a.books)
+		attempts = append(attempts, a.books)
 		for books := range a.books.Containers() {
 			c := containerOf(&books.Container)
 			if c.state != containerAllocated && c.state != containerAcquired && c.state != containerRunning {

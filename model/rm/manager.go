@@ -11,12 +11,17 @@ import (
 
 // A Manager is one ResourceManager. Each call's events run to their end, first in first out, before it returns.
 type Manager struct {
-	clock    *sim.Clock
-	books    *schedulers.Driver
-	policy   schedulers.Scheduler
-	launcher model.ContainerManager
-	observer model.Observer
-	limits   attemptLimits
+	clock     *sim.Clock
+	books     *schedulers.Driver
+	policy    schedulers.Scheduler
+	launcher  model.ContainerManager
+	observer  model.Observer
+	limits    attemptLimits
+	restarts  restartRules
+	store     store
+	load      *load // nil while nothing has a cost
+	decisions int64 // containers granted or reserved
+	outage
 
 	dispatcher    sim.Dispatcher
 	appEvents     *sim.Route[appMessage]
@@ -57,6 +62,9 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, launcher model.
 	m.chores = sim.Register(&m.dispatcher, func(chore func()) { chore() })
 	m.monitors.init(m.clock, cluster.Settings)
 	m.hosts.init(cluster.Settings)
+	m.restarts, m.load = readRestartRules(cluster.Settings), newLoad(m, cluster.Settings)
+	m.store.init(m, m.restarts.write)
+	m.initOutage()
 	interval := model.NodeHeartbeatInterval(cluster.Settings)
 
 	var err error
@@ -72,7 +80,11 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, launcher model.
 }
 
 // Settle handles the events that a timer has raised. The run calls it after each step of the clock.
-func (m *Manager) Settle() { m.dispatcher.Drain() }
+func (m *Manager) Settle() {
+	if m.dispatcher.Drain(); m.load != nil {
+		m.load.thread.settle()
+	}
+}
 
 // Warnings returns what the scheduler has warned of.
 func (m *Manager) Warnings() []model.Finding { return m.books.Warnings() }
@@ -90,6 +102,11 @@ func (m *Manager) Stop() {
 		if a.attempt != nil {
 			for c := range a.attempt.books.Containers() {
 				m.observer.ContainerEnded(m.describe(c, model.NotExited))
+			}
+			for _, c := range a.absent {
+				if c.absent {
+					c.closeRow(model.NotExited)
+				}
 			}
 			report.Left = a.attempt.books.Usage
 		}

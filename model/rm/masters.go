@@ -8,65 +8,95 @@ import (
 	"yarnsim/sim"
 )
 
-// attemptIn returns the attempt if it is its application's latest, and in the given state.
-func (m *Manager) attemptIn(id model.AttemptID, state attemptState) *attempt {
-	if app := m.app(id.App); app != nil && app.attempt.books.ID == id && app.attempt.state == state {
+// attempt returns an attempt if it is its application's latest.
+func (m *Manager) attempt(id model.AttemptID) *attempt {
+	if app := m.app(id.App); app != nil && app.attempt.books.ID == id {
 		return app.attempt
 	}
 	return nil
 }
 
-// RegisterMaster lets an ApplicationMaster begin.
-func (m *Manager) RegisterMaster(id model.AttemptID, beat *sim.Pulse, reply model.MasterHandler) {
-	a := m.attemptIn(id, attemptLaunched)
-	if a == nil {
-		return
+func (m *Manager) attemptIn(id model.AttemptID, state attemptState) *attempt {
+	if a := m.attempt(id); a != nil && a.state == state {
+		return a
 	}
-	a.books.Beat = beat
-	a.liveness.follow(beat)
-	a.post(onRegistered, nil)
-	m.dispatcher.Drain()
-	reply.Registered(&model.RegisterResponse{MaxAllocation: m.books.MaxAllocationFor(&a.app.books), MemoryOnly: m.books.Rules.MemoryOnly})
+	return nil
 }
 
-// Allocate is an ApplicationMaster's heartbeat: releases, then asks, then the news for it.
-func (m *Manager) Allocate(request *model.AllocateRequest, reply model.MasterHandler) {
+// registerMaster lets an ApplicationMaster begin.
+func (m *Manager) registerMaster(id model.AttemptID, beat *sim.Pulse, reply model.MasterHandler) {
+	m.rejoin(id, reply)
+	a := m.attemptIn(id, attemptLaunched)
+	if a == nil || a.books.Stopped {
+		return
+	}
+	a.register(beat)
+	reply.Registered(&model.RegisterResponse{MaxAllocation: m.books.MaxAllocationFor(&a.app.books), MemoryOnly: m.books.Rules.MemoryOnly, Kept: a.inherited()})
+}
+
+// allocate is an ApplicationMaster's heartbeat: releases, then asks, then the news for it.
+func (m *Manager) allocate(request *model.AllocateRequest, reply model.MasterHandler) {
+	m.rejoin(request.Attempt, reply)
 	a := m.attemptIn(request.Attempt, attemptRunning)
 	if a == nil {
 		return
 	}
-	a.liveness.heard(a.books.Beat)
-	if err := m.books.Vet(&a.app.books, request.Asks); err != nil {
+	a.heard()
+	if err := a.vet(request.Asks); err != nil {
 		reply.Allocated(&model.AllocateResponse{Refusal: err})
 		return
 	}
 	for _, token := range request.Release {
-		m.books.Revoke(&containerOf(token).books, model.Released)
+		c := containerOf(token)
+		c.writeOff(model.Released, model.ExitAborted)
+		m.books.Revoke(&c.books, model.Released)
 	}
-	m.books.Update(&a.books, request.Asks)
-	m.books.SetBlacklist(&a.books, request.Blacklist, request.Unblacklist)
+	if m.paused {
+		a.holdAsks(request.Asks)
+	} else {
+		m.books.Update(a.books, request.Asks)
+	}
+	m.books.SetBlacklist(a.books, request.Blacklist, request.Unblacklist)
 
 	r := &m.response
 	r.Allocated = a.fetchGranted(r.Allocated[:0])
-	r.Headroom, r.Nodes = m.policy.Headroom(&a.books).Max(model.Resource{}), len(m.books.Nodes)
-	r.Completed = m.grouping.byNode(append(r.Completed[:0], a.completed...))
-	clear(a.completed)
-	a.completed = a.completed[:0]
+	r.Headroom, r.Nodes = m.policy.Headroom(a.books).Max(model.Resource{}), len(m.books.Nodes)
+	r.Completed = m.grouping.byNode(append(r.Completed[:0], a.app.completed...))
+	clear(a.app.completed)
+	a.app.completed = a.app.completed[:0]
 	r.Unusable, a.app.unusable = a.app.unusable, nil
 	m.dispatcher.Drain()
 	reply.Allocated(r)
 }
 
-// FinishMaster takes an ApplicationMaster's verdict.
-func (m *Manager) FinishMaster(id model.AttemptID, status model.FinalStatus, diagnostics string, reply model.MasterHandler) {
+// heard notes a heartbeat. If it comes late, the ApplicationMaster may have stopped them since.
+func (a *attempt) heard() {
+	if a.books.Beat.Running() {
+		a.liveness.heard(a.books.Beat)
+	}
+}
+
+// vet leaves for later the asks that are held during a pause.
+func (a *attempt) vet(asks []model.Ask) (refusal error) {
+	switch r := a.recovery; {
+	case r != nil && r.refusal != nil:
+		refusal, r.refusal = r.refusal, nil
+	case !a.manager.paused:
+		refusal = a.manager.books.Vet(&a.app.books, asks)
+	}
+	return refusal
+}
+
+// finishMaster takes an ApplicationMaster's verdict, and answers when that is saved.
+func (m *Manager) finishMaster(id model.AttemptID, status model.FinalStatus, diagnostics string, reply model.MasterHandler) {
+	m.rejoin(id, reply)
 	a := m.attemptIn(id, attemptRunning)
 	if a == nil {
 		return
 	}
-	a.app.verdict, a.app.diagnostics = status, diagnostics
+	a.app.verdict, a.app.diagnostics, a.app.unregistering = status, diagnostics, reply
 	a.post(onUnregistered, nil)
 	m.dispatcher.Drain()
-	reply.Unregistered()
 }
 
 func (a *attempt) fetchGranted(tokens []*model.Container) []*model.Container {

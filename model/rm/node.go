@@ -72,6 +72,7 @@ type node struct {
 	id        model.NodeID
 	state     nodeState
 	unhealthy bool             // by its last word
+	offered   bool             // its update waits in the dispatcher's queue
 	resized   bool             // it has yet to hear of its new size
 	message   nodeMessage      // the one being handled
 	books     *schedulers.Node // nil while the scheduler does not have it
@@ -167,7 +168,7 @@ func (n *node) takeReport() {
 			n.noteApp(status.Container.ID.App)
 		}
 	}
-	n.manager.nodeUpdates.Post(n)
+	n.offerToScheduler()
 }
 
 // noteApp notes that an application has run here. If it is over, the node may forget it.

@@ -62,7 +62,9 @@ func (n *node) updateScheduler() {
 	if n.mustFitBy != sim.Never {
 		n.preemptExcess()
 	}
-	m.policy.Heartbeat(n.books)
+	if !m.down { // a crash only takes in the reports that were queued
+		m.policy.Heartbeat(n.books)
+	}
 }
 
 // writeOffMissing ends the containers that ran on a node, and of which its registration knows nothing.
@@ -71,8 +73,9 @@ func (n *node) writeOffMissing(r *model.NodeRegistration, fault model.Fault) {
 		return
 	}
 	for _, c := range slices.Clone(n.books.Containers) {
-		reports := func(status model.ContainerStatus) bool { return status.Container == &c.Container }
-		if c.Running && !slices.Contains(r.Running, &c.Container) && !slices.ContainsFunc(r.Ended, reports) && !slices.ContainsFunc(n.ended, reports) {
+		token := containerOf(&c.Container).token()
+		reports := func(status model.ContainerStatus) bool { return status.Container == token }
+		if c.Running && !slices.Contains(r.Running, token) && !slices.ContainsFunc(r.Ended, reports) && !slices.ContainsFunc(n.ended, reports) {
 			c.Blame(fault)
 			n.manager.books.Exited(c, model.Lost, model.ExitAborted)
 		}

@@ -6,8 +6,8 @@ import (
 	"yarnsim/model"
 )
 
-// RegisterNode takes a node into the cluster, unless its host is barred or it is too small for any container.
-func (m *Manager) RegisterNode(registration *model.NodeRegistration, reply model.NodeHandler) {
+// registerNode takes a node into the cluster, unless its host is barred or it is too small for any container.
+func (m *Manager) registerNode(registration *model.NodeRegistration, reply model.NodeHandler) {
 	id, spec, least := registration.Node, registration.Spec, m.books.Rules.Minimum
 	m.nodes = grown(m.nodes, int(id))
 	n, event := m.nodes[id], onReconnected
@@ -45,8 +45,8 @@ func (n *node) heard() {
 	}
 }
 
-// NodeHeartbeat answers first, and handles the report after that.
-func (m *Manager) NodeHeartbeat(status *model.NodeStatus, reply model.NodeHandler) {
+// nodeHeartbeat answers first, and handles the report after that.
+func (m *Manager) nodeHeartbeat(status *model.NodeStatus, reply model.NodeHandler) {
 	n := m.node(status.Node)
 	if n == nil {
 		reply.Answered(&model.NodeOrders{Action: model.NodeResync}) // one that is barred learns that when it registers

@@ -25,7 +25,7 @@ func (s *scheduler) CheckInvariants() error {
 		check(runnable == q.runnable, "the count of runnable attempts")
 		asking := slices.DeleteFunc(slices.Clone(q.active), func(a *app) bool { return len(a.Requests) == 0 })
 		check(slices.Equal(asking, q.asking), "the list of attempts that ask")
-		check(slices.IsSortedFunc(q.active, q.order()) && slices.IsSortedFunc(q.waiting, byArrival), "the order of attempts")
+		check(slices.IsSortedFunc(q.active, q.order()) && slices.IsSortedFunc(q.waiting, byTurn), "the order of attempts")
 		var used resource
 		for _, p := range q.parts {
 			used = used.Plus(p.used)

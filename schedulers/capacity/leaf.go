@@ -120,7 +120,7 @@ func (q *queue) listAsking(a *app, asking bool) {
 }
 
 func (q *queue) markMoved(a *app) {
-	if q.Fair && !a.moved {
+	if q.Fair && !a.moved && a.stage == active {
 		a.moved, q.moved = true, append(q.moved, a)
 	}
 }
@@ -182,7 +182,7 @@ func (s *scheduler) queueUp(a *app) {
 	a.stage, a.hold, a.holder = waiting, p.amKey, q
 	s.cluster.Reconsider(a.Attempt)
 	q.join(a.user).waiting++
-	q.waiting = inserted(q.waiting, a, byArrival)
+	q.waiting = inserted(q.waiting, a, byTurn)
 	if s.cluster.Total.Memory > 0 {
 		s.activate(q)
 	}
@@ -212,6 +212,9 @@ func (s *scheduler) activate(q *queue) {
 		u.waiting, u.active = u.waiting-1, u.active+1
 		p.amUsed, u.in(p).amUsed = p.amUsed.Plus(a.am.Size), u.in(p).amUsed.Plus(a.am.Size)
 		q.enlist(a)
+		if a.Live > 0 {
+			q.markMoved(a)
+		}
 	}
 }
 
@@ -269,7 +272,7 @@ func (s *scheduler) dequeue(a *app) {
 		p.amUsed, u.in(p).amUsed = p.amUsed.Minus(a.am.Size), u.in(p).amUsed.Minus(a.am.Size)
 		u.active--
 	case waiting:
-		q.waiting = removed(q.waiting, a, byArrival)
+		q.waiting = removed(q.waiting, a, byTurn)
 		u.waiting--
 	default:
 		q.parked = without(q.parked, a)

@@ -84,6 +84,9 @@ func (s *scheduler) checkLeaf(q *queue) (need, error) {
 			exact.include(&own)
 		}
 	}
+	for _, a := range q.held { // they may have recovered or inherited containers
+		used, amUsed = used.Plus(a.Used), amUsed.Plus(a.amSize)
+	}
 	for _, l := range q.lines {
 		if inLines -= len(l.apps); !l.apps.isSorted() || l.forAM && l.gate != s.amGateOf(q, l.amSize) {
 			return exact, fmt.Errorf("a line of %s is out of order, or its AM share out of date", q.Path)

@@ -14,6 +14,8 @@ func init() {
 
 type framework struct{}
 
+func (framework) KeepsContainers() {}
+
 func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	done := make([]int32, len(job.App.Tasks))
 	return func(m *am.Master) am.Attempt { return &attempt{master: m, done: done} }
@@ -33,13 +35,20 @@ type attempt struct {
 type row struct {
 	*traces.Tasks
 	index        int
+	kept         int32 // tasks that run in the containers of earlier attempts
 	stage        *stage
 	group        *group
 	hosts, racks []model.Place
 }
 
-func (a *attempt) Registered(*model.RegisterResponse) {
-	a.plan()
+func (a *attempt) Registered(response *model.RegisterResponse) {
+	rows := a.plan()
+	for _, c := range response.Kept {
+		if earlier, started := c.AM.(*row); started {
+			r := &rows[earlier.index]
+			c.AM, r.kept, r.stage.resumed = r, r.kept+1, true
+		}
+	}
 	a.advance()
 }
 

@@ -15,10 +15,11 @@ type stage struct {
 	left      int64 // tasks
 	blockers  int   // earlier stages with tasks left
 	followers []*stage
+	resumed   bool // an earlier attempt began it, and left containers
 }
 
 // plan sorts the rows into groups and stages, and finds the stages that can begin.
-func (a *attempt) plan() {
+func (a *attempt) plan() []row {
 	type groupKey struct {
 		stage, label string
 		size         model.Resource
@@ -55,6 +56,7 @@ func (a *attempt) plan() {
 			a.ready = append(a.ready, s)
 		}
 	}
+	return rows
 }
 
 func (a *attempt) stageDone(s *stage) {
@@ -73,7 +75,7 @@ func (a *attempt) advance() {
 		slices.SortFunc(a.ready, func(x, y *stage) int { return cmp.Compare(x.first, y.first) })
 	}
 	for _, s := range a.ready {
-		if delay := sim.Time(s.rows[0].DelayMs); delay > 0 {
+		if delay := sim.Time(s.rows[0].DelayMs); delay > 0 && !s.resumed {
 			m.After(delay, func() { a.begin(s) })
 		} else {
 			a.begin(s)
@@ -87,6 +89,6 @@ func (a *attempt) advance() {
 
 func (a *attempt) begin(s *stage) {
 	for _, r := range s.rows {
-		a.ask(r, r.Count-a.done[r.index])
+		a.ask(r, r.Count-a.done[r.index]-r.kept)
 	}
 }

@@ -18,7 +18,9 @@ func init() {
 
 type framework struct{ env *am.Env }
 
-// Prepare keeps the instances across attempts, so a new AM replaces them all and ends at the same time.
+func (framework) KeepsContainers() {}
+
+// Prepare keeps the instances across attempts, so a new AM replaces those that it does not inherit, and ends at the same time.
 func (f framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	s := &service{clock: f.env.Clock, stages: work.Stages(job.App)}
 	s.progress, s.left = work.NewProgress(s.clock, job.ID, s.stages), make([]int, len(s.stages))
@@ -58,12 +60,22 @@ type instance struct {
 
 var _ am.Abandoner = (*service)(nil)
 
-func (s *service) Registered(*model.RegisterResponse) {
+func (s *service) Registered(response *model.RegisterResponse) {
+	kept := map[*model.Container]bool{}
+	for _, c := range response.Kept {
+		if i, ours := c.AM.(*instance); ours && !i.ended {
+			kept[c] = true
+		} else {
+			s.master.Release(c)
+		}
+	}
 	for _, c := range s.components {
 		c.instances = slices.DeleteFunc(c.instances, func(i *instance) bool { return i.ended })
-		c.lost = slices.Clone(c.instances)
+		c.lost = nil
 		for _, i := range c.instances {
-			i.container = nil
+			if !kept[i.container] {
+				i.container, c.lost = nil, append(c.lost, i)
+			}
 			s.clock.Set(&i.timer, max(i.endsAt, s.clock.Now()))
 		}
 		s.want(c, c.unstarted+len(c.lost))

@@ -13,10 +13,11 @@ import (
 
 // settings are one application's Spark properties.
 type settings struct {
-	sizing      // of an executor
-	master      sizing
-	clusterMode bool
-	maxAttempts int // 0 leaves it to the cluster
+	sizing        // of an executor
+	master        sizing
+	clusterMode   bool
+	maxAttempts   int // 0 leaves it to the cluster
+	failureWindow sim.Time
 
 	taskCPUs        int
 	taskGPUs        float64
@@ -58,6 +59,7 @@ func readSettings(c *sparkconf.Conf, app *traces.App) *settings {
 	s := &settings{
 		clusterMode:     c.ClusterMode(),
 		maxAttempts:     c.Int("spark.yarn.maxAppAttempts", 0, 1),
+		failureWindow:   sim.Time(c.Millis("spark.yarn.am.attemptFailuresValidityInterval", 0, "ms")),
 		taskCPUs:        c.Int("spark.task.cpus", 1, 1),
 		taskGPUs:        c.Float("spark.task.resource.gpu.amount", 0, 1024),
 		maxTaskFailures: c.Int("spark.task.maxFailures", 4, 1),

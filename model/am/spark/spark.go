@@ -92,6 +92,9 @@ func (f *framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	}
 	job.Timing, job.MaxAttempts = f.timing, s.maxAttempts
 	job.Timing.Heartbeat = s.heartbeat
+	if s.failureWindow > 0 {
+		job.FailureWindow = s.failureWindow
+	}
 	job.AMSize = s.master.resize(job.AMSize)
 	submitted := f.env.Clock.Now()
 	var d *driver

@@ -1,0 +1,171 @@
+package results
+
+import (
+	"slices"
+
+	"yarnsim/internal/table"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+const (
+	// saturatedShare is how busy a part of the ResourceManager must be, for saturationSpan, to count as saturated.
+	saturatedShare = 0.95
+	saturationSpan = 30 * sim.Second
+	// rateScale keeps the fractions of a rate in a gauge's whole numbers.
+	rateScale = 1_000_000
+)
+
+// ManagerLoad says how hard the ResourceManager worked, in a run that gives its work a cost.
+type ManagerLoad struct {
+	Parts []PartLoad `json:"parts"`
+	// Overflows counts the calls that found their queue full.
+	Overflows int64 `json:"overflows"`
+	// Saturated says that Limit is the first half minute in which a part was 95% busy. If not, it is the busiest.
+	Saturated bool      `json:"saturated"`
+	Limit     LoadLimit `json:"limit"`
+}
+
+// A PartLoad describes the dispatcher or an RPC server over the run.
+type PartLoad struct {
+	Part      string  `json:"part"`
+	Busy      float64 `json:"busy"`
+	QueueMean float64 `json:"queue_mean"`
+	QueuePeak int64   `json:"queue_peak"`
+}
+
+// A LoadLimit is half a minute of the run, and the part that was busiest in it.
+type LoadLimit struct {
+	At                 sim.Time `json:"at_ms"`
+	Part               string   `json:"part"`
+	Busy               float64  `json:"busy"`
+	Nodes              float64  `json:"nodes"`
+	DecisionsPerSecond float64  `json:"decisions_per_s"`
+}
+
+// managerRecord follows the reports of a ResourceManager. Its totals are spread over the time between two.
+type managerRecord struct {
+	last         model.LoadReport
+	since        sim.Time
+	queued, busy [model.ManagerParts]gauge
+	decisions    gauge
+}
+
+var _ model.LoadObserver = (*Recorder)(nil)
+
+// ManagerLoaded implements model.LoadObserver.
+func (r *Recorder) ManagerLoaded(now sim.Time, report *model.LoadReport) {
+	if r.manager == nil {
+		r.manager = &managerRecord{}
+	}
+	m := r.manager
+	for part, queued := range report.Queued {
+		m.queued[part].set(now, int64(queued))
+	}
+	if now == m.since {
+		return
+	}
+	spread := func(g *gauge, amount int64) {
+		g.set(m.since, amount*rateScale/int64(now-m.since))
+		g.set(now, 0)
+	}
+	for part, micros := range report.BusyMicros {
+		spread(&m.busy[part], micros-m.last.BusyMicros[part])
+	}
+	spread(&m.decisions, report.Decisions-m.last.Decisions)
+	m.last, m.since = *report, now
+}
+
+func managerColumns() []string {
+	columns := []string{"nodes", "decisions_per_s"}
+	for part := range model.ManagerParts {
+		columns = append(columns, part.String()+"_busy", part.String()+"_queue_mean", part.String()+"_queue_peak")
+	}
+	return columns
+}
+
+func (m *managerRecord) close(result *Result, nodes curve) {
+	s, columns := &result.Summary, map[string][]float64{}
+	keep := func(name string, values []float64, scale float64) {
+		columns[name] = make([]float64, result.Timeline.Intervals)
+		for t, value := range values {
+			columns[name][t] = tidy(value * scale)
+		}
+	}
+	keep("nodes", nodes.means, 1)
+	keep("decisions_per_s", m.decisions.close(s.End).means, float64(sim.Second)/rateScale)
+	s.Manager = &ManagerLoad{Overflows: m.last.Overflows}
+	for part := range model.ManagerParts {
+		const microsPerMs = 1000
+		name, busy, queued := part.String(), m.busy[part].close(s.End), m.queued[part].close(s.End)
+		keep(name+"_busy", busy.means, 1.0/microsPerMs/rateScale)
+		keep(name+"_queue_mean", queued.means, 1)
+		keep(name+"_queue_peak", queued.peaks, 1)
+		s.Manager.Parts = append(s.Manager.Parts, PartLoad{name,
+			ratio(busy.area/microsPerMs/rateScale, float64(s.End)), ratio(queued.area, float64(s.End)), queued.peak})
+	}
+	result.Timeline.Manager = columns
+	s.Manager.findLimit(result)
+}
+
+func (l *ManagerLoad) findLimit(r *Result) {
+	width := min(max(1, int(saturationSpan/r.Summary.Interval)), r.Timeline.Intervals)
+	for t := 0; width > 0 && t+width <= r.Timeline.Intervals && !l.Saturated; t++ {
+		mean := func(column string) float64 {
+			var sum float64
+			for _, value := range r.Timeline.Manager[column][t : t+width] {
+				sum += value
+			}
+			return ratio(sum, float64(width))
+		}
+		for _, part := range l.Parts {
+			if busy := mean(part.Part + "_busy"); busy > l.Limit.Busy {
+				l.Limit = LoadLimit{sim.Time(t) * r.Summary.Interval, part.Part, busy, mean("nodes"), mean("decisions_per_s")}
+			}
+		}
+		l.Saturated = l.Limit.Busy >= saturatedShare
+	}
+}
+
+func managerFields() []field[seriesRow] {
+	fields := []field[seriesRow]{wholeField("time_ms", func(row *seriesRow) *sim.Time { return &row.time })}
+	for i, name := range managerColumns() {
+		fields = append(fields, valueField(name, i))
+	}
+	return fields
+}
+
+func writeManager(path string, r *Result) error {
+	if r.Summary.Manager == nil {
+		return nil
+	}
+	columns := managerColumns()
+	return writeTable(path, managerFields(), func(yield func(*seriesRow)) {
+		row := seriesRow{values: make([]float64, len(columns))}
+		for t := range r.Timeline.Intervals {
+			row.time = sim.Time(t) * r.Summary.Interval
+			for i, name := range columns {
+				row.values[i] = r.Timeline.Manager[name][t]
+			}
+			yield(&row)
+		}
+	})
+}
+
+func readManager(path string, r *Result) error {
+	if r.Summary.Manager == nil {
+		return nil
+	}
+	columns, zeros := managerColumns(), make([]float64, r.Timeline.Intervals)
+	r.Timeline.Manager = map[string][]float64{}
+	for _, name := range columns {
+		r.Timeline.Manager[name] = slices.Clone(zeros)
+	}
+	return readTable(path, managerFields(), 1+len(columns), func(reader *table.Reader, row *seriesRow) {
+		if t, ok := r.intervalAt(reader, row.time); ok {
+			for i, value := range row.values {
+				r.Timeline.Manager[columns[i]][t] = value
+			}
+		}
+	})
+}

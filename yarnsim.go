@@ -184,7 +184,11 @@ func (a *auditor) check(final bool) error {
 	if a.next = w.manager.Changes() + 1; nodes > 100 {
 		a.next += nodes
 	}
-	if err := w.manager.CheckInvariants(); err != nil {
+	err := w.manager.CheckInvariants()
+	if err == nil && final {
+		err = w.manager.CheckLeaks(w.fleet.Forgot)
+	}
+	if err != nil {
 		return fmt.Errorf("an invariant is broken at %d ms, with seed %d: %w", w.clock.Now(), w.scenario.Seed, err)
 	}
 	return nil

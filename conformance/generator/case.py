@@ -37,6 +37,7 @@ class Case:
         self.nodes: list[Row] = []
         self.trace: list[Row] = []
         self.events: list[Row] = []
+        self.files: dict[str, str] = {}  # any others, by path
 
     def add_nodes(self, count: int, memory_mb: int, vcores: int, racks: int = 1, **more: str) -> None:
         for _ in range(count):
@@ -56,6 +57,7 @@ class Case:
             "conf/capacity-scheduler.xml": properties(self.capacity, "yarn.scheduler.capacity."),
             "conf/resource-types.xml": properties(self.types),
             "conf/fair-scheduler.xml": allocations(self.fair),
+            **self.files,
         }
         for name, text in files.items():
             if text:

@@ -230,6 +230,53 @@ def gpus(r: Dice) -> Case:
     return case
 
 
+def nodes(r: Dice) -> Case:
+    """Nodes that are decommissioned, fall ill, join and change size. One is left alone, and the others have one story each."""
+    if r.random() < 0.2:
+        case = start(r, "fifo")
+        workload(r, case, ["default"], mapreduce=0, load=0.6)
+    else:
+        case = capacity_or_fair(r)
+    case.yarn["yarn.nodemanager.health-checker.interval-ms"] = r.pick(1, 7000, 20000)
+    r.maybe(0.5, case.yarn, "yarn.resourcemanager.nodemanager-graceful-decommission-timeout-secs", 45, -1)
+    end, names = case.trace[-1]["submit_ms"] + 30000, [node["node"] for node in case.nodes]
+
+    def tell(node: str, *story: tuple[str, str]) -> None:
+        now = r.randint(0, end)
+        for action, value in story:
+            case.events.append({"time_ms": now, "action": action, "target": node, "value": value})
+            now += r.randint(4000, 90000)
+
+    def size() -> str:
+        return f"memory={r.pick(8192, 12288, 20480, 65536)}MiB vcores={r.pick(4, 8, 24)}"
+
+    for node in r.sample(names[1:], min(len(names) - 1, r.randint(3, 6))):
+        drain = ("decommission", r.pick("", "0s", "20s", "120s", "never"))
+        resize = ("node-resize", size() + r.pick("", "", " timeout=0s", " timeout=15s"))
+        ill, well = ("node-unhealthy", ""), ("node-healthy", "")
+        stories = [
+            [drain],
+            [drain, ("decommission", "30s")],
+            [drain, ("recommission", ""), ("node-up", "")],
+            [drain, ("node-down", "")],
+            [drain, ill, well],
+            [ill, well],
+            [ill, resize, well],
+            [resize, ("node-resize", size())],
+            [resize, drain, ("recommission", "")],
+        ]
+        tell(node, *r.choice(stories))
+    for n in range(r.randint(1, 3)):
+        story = [("node-add", f"{size()} rack=r{r.randint(1, 4)}"), ("decommission", "60s")]
+        tell(f"new{n + 1}", *story[: r.pick(1, 1, 2)])
+    if r.random() < 0.3:
+        barred = r.choice(names[1:])
+        listed = r.pick(("exclude", [barred]), ("include", [name for name in names if name != barred]))
+        case.files[f"hosts/{listed[0]}"] = "".join(f"{name}\n" for name in listed[1])
+        tell("hosts", ("refresh-nodes", ""))
+    return case
+
+
 FAMILIES = {
     f.__name__.replace("_", "-"): f
     for f in (
@@ -246,5 +293,6 @@ FAMILIES = {
         fair_placement,
         faults,
         gpus,
+        nodes,
     )
 }

@@ -3,6 +3,8 @@
 package nm
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -85,6 +87,13 @@ func (f *Fleet) Spec(id model.NodeID) model.NodeSpec { return f.nodes[id].spec }
 
 // Start has a NodeManager register now, and send its first heartbeat after a delay. One that runs is left alone.
 func (f *Fleet) Start(id model.NodeID, delay sim.Time) { f.nodes[id].boot(delay) }
+
+// Forgot reports whether a node that is in touch knows nothing of a container, and so will never report its exit.
+func (f *Fleet) Forgot(token *model.Container) bool {
+	n := f.nodes[token.Node]
+	return n.beat.Running() && !n.updater.calling && len(n.ended) == 0 &&
+		!slices.ContainsFunc(n.containers, func(c *container) bool { return c.token == token })
+}
 
 // LastFault implements model.ContainerManager.
 func (f *Fleet) LastFault(id model.NodeID) model.Fault { return f.nodes[id].fault }

@@ -2,6 +2,7 @@ package rm
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"yarnsim/model"
@@ -142,4 +143,19 @@ func firstToGo(a, b *schedulers.Container) int {
 	default:
 		return -1
 	}
+}
+
+// CheckLeaks finds a container that holds its room on a node that has forgotten it.
+func (m *Manager) CheckLeaks(forgot func(*model.Container) bool) error {
+	for _, n := range m.nodes {
+		if n == nil || n.books == nil || len(n.ended) > 0 {
+			continue
+		}
+		for _, c := range n.books.Containers {
+			if c.Running && forgot(&c.Container) {
+				return fmt.Errorf("%v holds room on %v, which no longer has it", c.ID, n)
+			}
+		}
+	}
+	return nil
 }

@@ -83,7 +83,8 @@ public final class Agent implements ClassFileTransformer, Opcodes {
       } else if (thread && name.equals("start") && opcode == INVOKEVIRTUAL) {
         super.visitInsn(POP);
       } else if (owner.equals("java/util/Timer") && name.startsWith("schedule")) {
-        hook(caller.endsWith("/FSPreemptionThread") ? "fairKill" : "drop", "(Ljava/lang/Object;" + type.substring(1));
+        String other = caller.endsWith("/DecommissioningNodesWatcher") ? "watchDecommissioning" : "drop";
+        hook(caller.endsWith("/FSPreemptionThread") ? "fairKill" : other, "(Ljava/lang/Object;" + type.substring(1));
       } else if (owner.startsWith("java/util/concurrent/Scheduled") && name.equals("scheduleAtFixedRate")) {
         hook(caller.endsWith("/SchedulingMonitor") ? "monitor" : "drop", "(Ljava/lang/Object;" + type.substring(1));
       } else if (caller.endsWith("/FairScheduler") && name.equals("triggerUpdate")) {

@@ -37,6 +37,10 @@ public final class Hooks {
     return null;
   }
 
+  public static void watchDecommissioning(Object timer, TimerTask task, long first, long period) {
+    Clock.every(first, period, Clock.Kind.LIVENESS, Integer.MAX_VALUE, task::run);
+  }
+
   public static ScheduledFuture<?> drop(Object pool, Runnable task, long first, long period, TimeUnit unit) {
     return null;
   }

@@ -9,12 +9,15 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.NodeState;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatRequest;
 import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatResponse;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequest;
 import org.apache.hadoop.yarn.server.api.records.NodeAction;
 import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.util.Records;
 
 /** A NodeManager: it holds containers and reports them in heartbeats. */
@@ -76,6 +79,9 @@ final class Node {
   private long started;
   private int responseId;
   private boolean up;
+  private long startedMs;
+  private boolean scriptFails;
+  private boolean healthy = true;
 
   Node(Run run, int index, Row spec) {
     this.run = run;
@@ -85,7 +91,11 @@ final class Node {
   }
 
   void register(long firstHeartbeat) throws Exception {
-    up = true;
+    if (up) {
+      return;
+    }
+    startedMs = Clock.now;
+    healthy = !scriptFails;
     responseId = 0;
     RegisterNodeManagerRequest request = RegisterNodeManagerRequest.newInstance(id, 8042, spec.resource(), "3.4.1", List.of(), List.of());
     request.setNodeStatus(status());
@@ -98,10 +108,19 @@ final class Node {
   /** The machine dies without a word, and its containers with it. */
   void crash() {
     up = false;
-    heartbeat.cancel();
+    if (heartbeat != null) {
+      heartbeat.cancel();
+    }
     running.values().forEach(Process::halt);
     running.clear();
     completed.clear();
+  }
+
+  /** Makes the health script fail, or pass, from its next run. */
+  void failHealthCheck(boolean fails) {
+    scriptFails = fails;
+    long period = run.conf.getLong(YarnConfiguration.NM_HEALTH_CHECK_INTERVAL_MS, YarnConfiguration.DEFAULT_NM_HEALTH_CHECK_INTERVAL_MS);
+    Clock.at(Clock.now + Math.floorMod(startedMs - Clock.now, period), Clock.Kind.CONTAINER_EXIT, (long) index << 32, () -> healthy = !scriptFails);
   }
 
   /** Starts a container. On a dead node it never runs, and nobody is told. */
@@ -127,10 +146,17 @@ final class Node {
     request.setNodeStatus(status());
     request.setLastKnownContainerTokenMasterKey(run.rm.getRMContext().getContainerTokenSecretManager().getCurrentKey());
     request.setLastKnownNMTokenMasterKey(run.rm.getRMContext().getNMTokenSecretManager().getCurrentKey());
-    completed.clear();
+    // A NodeManager repeats an exit until it is acknowledged, and the report of an unhealthy one is not read.
+    RMNode known = run.rm.getRMContext().getRMNodes().get(id);
+    if (healthy && known != null && known.getState() != NodeState.UNHEALTHY) {
+      completed.clear();
+    }
     NodeHeartbeatResponse response = run.rm.getResourceTrackerService().nodeHeartbeat(request);
-    if (response.getNodeAction() != NodeAction.NORMAL) {
-      throw new IllegalStateException(id + " was told to " + response.getNodeAction());
+    if (response.getNodeAction() == NodeAction.SHUTDOWN) {
+      crash();
+      return;
+    } else if (response.getNodeAction() == NodeAction.RESYNC) {
+      throw new IllegalStateException(id + " was told to resync");
     }
     responseId = response.getResponseId();
     for (ContainerId container : response.getContainersToCleanup()) {
@@ -146,7 +172,7 @@ final class Node {
     for (ContainerId container : running.keySet()) {
       containers.add(ContainerStatus.newInstance(container, ContainerState.RUNNING, "", ContainerExitStatus.INVALID));
     }
-    NodeHealthStatus health = NodeHealthStatus.newInstance(true, "", Hooks.currentTimeMillis());
+    NodeHealthStatus health = NodeHealthStatus.newInstance(healthy, "", Hooks.currentTimeMillis());
     return NodeStatus.newInstance(id, responseId, containers, List.of(), health, null, null, List.of());
   }
 }

@@ -48,6 +48,16 @@ record Row(Map<String, String> cells) {
     return cells.containsKey(column) ? List.of(cells.get(column).split(" ")) : List.of();
   }
 
+  /** Reads an event's value, such as "memory=8192MiB vcores=4 rack=r1", as a row of the cluster file. */
+  Row options() {
+    Map<String, String> options = new HashMap<>(Map.of("node", text("target")));
+    for (String option : words("value")) {
+      String[] pair = option.replaceFirst("memory=(\\d+)MiB", "memory_mb=$1").split("=");
+      options.put(pair[0], pair[1]);
+    }
+    return new Row(options);
+  }
+
   Resource resource() {
     Resource resource = Resource.newInstance(number("memory_mb", 1024), (int) number("vcores", 1));
     cells.forEach((column, value) -> {

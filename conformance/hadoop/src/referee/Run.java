@@ -66,6 +66,7 @@ public final class Run {
   final Manager rm = new Manager(this::launchMaster);
   final List<App> apps = new ArrayList<>();
   private final Map<String, Node> nodes = new LinkedHashMap<>();
+  private Operator operator;
   private long lastInputMs;
   private long lastExitMs;
 
@@ -81,9 +82,9 @@ public final class Run {
 
   private void play(Path folder, Path liveConf, Path out) throws Exception {
     for (Row row : Row.read(folder.resolve("nodes.csv"))) {
-      nodes.put(row.text("node"), new Node(this, nodes.size(), row));
-      RACKS.put(row.text("node"), "/" + row.text("rack", "default-rack").replaceFirst("^/", ""));
+      addNode(row);
     }
+    operator = new Operator(rm, conf, liveConf);
     rm.init(conf);
     rm.start();
     Timers.start(rm);
@@ -99,6 +100,13 @@ public final class Run {
     }
     System.err.printf("simulated %d s in %.2f s%n", Clock.now / 1000, (System.nanoTime() - began) / 1e9);
     Results.write(this, out);
+  }
+
+  private Node addNode(Row spec) {
+    Node node = new Node(this, nodes.size(), spec);
+    nodes.put(spec.text("node"), node);
+    RACKS.put(spec.text("node"), "/" + spec.text("rack", "default-rack").replaceFirst("^/", ""));
+    return node;
   }
 
   private boolean isOver() {
@@ -141,6 +149,13 @@ public final class Run {
     switch (event.text("action")) {
       case "node-down" -> nodes.get(target).crash();
       case "node-up" -> nodes.get(target).register(Clock.now);
+      case "node-unhealthy" -> nodes.get(target).failHealthCheck(true);
+      case "node-healthy" -> nodes.get(target).failHealthCheck(false);
+      case "node-add" -> addNode(event.options()).register(Clock.now);
+      case "node-resize" -> operator.resize(nodes.get(target).id, event.options());
+      case "decommission" -> operator.decommission(target, event.text("value", null));
+      case "recommission" -> operator.recommission(target);
+      case "refresh-nodes" -> operator.refresh(folder.resolve(target));
       case "kill-app" -> apps.stream().filter(app -> app.own.text("app_id").equals(target)).findFirst().orElseThrow().kill(this);
       case "refresh-queues" -> {
         try (Stream<Path> files = Files.list(folder.resolve(target))) {

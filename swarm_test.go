@@ -178,13 +178,16 @@ func (w *witness) checkEnd() error {
 			}
 			continue
 		}
+		if app.Submitted == sim.Never { // a step of a workflow, after one that did not finish
+			continue
+		}
 		unfinished++
 		open := slices.IndexFunc(app.Waits, func(wait model.Wait) bool { return wait.Open })
 		launches := slices.ContainsFunc(w.workload.Apps, func(other traces.App) bool { return other.ParentApp == name })
 		switch {
 		case open >= 0 && slices.Contains([]model.Cause{model.Heartbeat, model.LocalityDelay, model.RMUnavailable}, app.Waits[open].Cause):
 			return fmt.Errorf("%s is said to be stuck on %v, which passes by itself", name, app.Waits[open].Cause)
-		case open < 0 && app.Submitted != sim.Never && !launches:
+		case open < 0 && !launches:
 			return fmt.Errorf("%s is left %s, and waits for nothing", name, app.State)
 		}
 	}

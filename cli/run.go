@@ -6,6 +6,7 @@ import (
 	"yarnsim"
 	"yarnsim/internal/human"
 	"yarnsim/reports"
+	"yarnsim/results"
 	"yarnsim/sim"
 )
 
@@ -23,7 +24,7 @@ What you leave out is assumed to suit the trace, and the summary says what that 
 	}
 	scenarioFlags, workloadFlags, format := addScenarioFlags(cmd), addWorkloadFlags(cmd), addFormatFlags(cmd)
 	out := cmd.Flags().String("out", "", "write the tables, summary.json and report.html to this `DIR`")
-	tables := addTablesFlag(cmd)
+	tables, log := addTablesFlag(cmd), addLogFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		in, err := scenarioFlags.inputs()
@@ -49,7 +50,11 @@ What you leave out is assumed to suit the trace, and the summary says what that 
 		options.Hooks.Progress = func(now sim.Time, ended int) {
 			progress.show(float64(ended)/float64(len(trace.Workload.Apps)), "%s simulated", human.Duration(now))
 		}
-		result, err := yarnsim.Run(cmd.Context(), scenario, trace.Workload, options)
+		var result *results.Result
+		err = log.around(trace.Workload, &options.Hooks, func() (err error) {
+			result, err = yarnsim.Run(cmd.Context(), scenario, trace.Workload, options)
+			return err
+		})
 		progress.clear()
 		if err != nil {
 			return err

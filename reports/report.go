@@ -32,6 +32,7 @@ func HTML(r *results.Result) ([]byte, error) {
 	addTargets(p, s.Targets)
 	addStuck(p, r)
 	addFailures(p, r)
+	addLosses(p, s)
 	addCriticalPaths(p, r, reportPaths, reportWorkflows)
 
 	p.Heading("Use and backlog")

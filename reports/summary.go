@@ -29,6 +29,7 @@ func Summary(s *results.Summary) *Page {
 	addQueues(p, s, summaryQueues)
 	addCauses(p, s)
 	addLateWorkflows(p, s)
+	addLosses(p, s)
 	addTargets(p, s.Targets)
 	addAssumptions(p, s.Assumptions)
 	return p

@@ -19,13 +19,13 @@ type containerWriter struct {
 func newContainerWriter(path string, format table.Format, customTypes []string) (*containerWriter, error) {
 	columns := []table.Column{
 		text("app_id"), whole("attempt"), whole("container"), flag("is_am"), text("node"), whole(memoryMB), whole(vcores),
-		whole("allocated_ms"), whole("released_ms"), text("exit"), text("locality"),
+		whole("allocated_ms"), whole("released_ms"), text("exit"), text("locality"), text("fault"),
 	}
 	for _, name := range customTypes {
 		columns = append(columns, whole("resource."+name))
 	}
 	for i, column := range columns {
-		columns[i].Full = column.Name != "released_ms" && column.Name != "exit" && column.Name != "locality"
+		columns[i].Full = column.Name != "released_ms" && column.Name != "exit" && column.Name != "locality" && column.Name != "fault"
 	}
 	file, err := os.Create(path)
 	if err != nil {
@@ -47,6 +47,7 @@ func (cw *containerWriter) write(c *model.ContainerReport, app *App, node string
 	w.IntIf(int64(c.Released), c.Released != sim.Never)
 	w.Text(c.Exit.String())
 	w.Text(c.Locality.String())
+	w.Text(c.Fault.String())
 	for i := range cw.customTypes {
 		w.Int(c.Size.Amount(2 + i))
 	}

@@ -42,6 +42,7 @@ func (r *Recorder) Finish(outcome model.Outcome) *Result {
 	r.closeQueues(result, capacity)
 	result.Summary.Totals.AppStats = result.Describe(result.Select(nil))
 	result.Summary.Workflows = result.Workflows().describe()
+	result.Summary.Losses = r.losses.largestFirst()
 	if outcome.Stuck {
 		result.Summary.StuckReason = stuckReason(result)
 	}

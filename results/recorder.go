@@ -33,6 +33,7 @@ type Recorder struct {
 
 	measureFrom sim.Time
 	warmingUp   bool
+	losses      losses
 
 	manager *managerRecord // nil unless its work has a cost
 
@@ -233,6 +234,7 @@ func (r *Recorder) countContainer(c *model.ContainerReport, until sim.Time) {
 	if app.WarmUp {
 		return
 	}
+	r.losses.count(c, life)
 	queue.locality[c.Locality]++
 	queue.containers[c.Exit]++
 	queue.memory[c.Exit] += float64(c.Size.Memory * life)

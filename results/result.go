@@ -46,6 +46,7 @@ type Summary struct {
 	Totals      Stats          `json:"totals"`
 	Queues      []QueueSummary `json:"queues"` // each parent before its children
 	Workflows   WorkflowStats  `json:"workflows,omitzero"`
+	Losses      []Loss         `json:"losses,omitempty"`
 	Targets     []Verdict      `json:"targets"`
 	Assumptions []string       `json:"assumptions"`
 	Warnings    []string       `json:"warnings"`

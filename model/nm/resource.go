@@ -1,6 +1,9 @@
 package nm
 
-import "yarnsim/sim"
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
 
 type resourceState uint8
 
@@ -57,6 +60,14 @@ func (r *resource) String() string {
 		return "files of " + r.owner.String()
 	}
 	return "public files on " + r.node.spec.Name
+}
+
+// AppID says whose transitions these are: nobody's, with -1, for the shared files.
+func (r *resource) AppID() model.AppID {
+	if r.owner == nil {
+		return -1
+	}
+	return r.owner.id
 }
 
 func (r *resource) fire(event resourceEvent) {

@@ -98,6 +98,9 @@ type attempt struct {
 
 func (a *attempt) String() string { return fmt.Sprintf("%s attempt %d", a.task, a.number) }
 
+// AppID says whose transitions these are.
+func (a *attempt) AppID() model.AppID { return a.task.AppID() }
+
 func (a *attempt) phase() *phase { return a.task.row.phase }
 
 func (a *attempt) job() *job { return a.phase().job }

@@ -89,6 +89,9 @@ type job struct {
 
 func (j *job) String() string { return j.app.ID }
 
+// AppID says whose transitions these are.
+func (j *job) AppID() model.AppID { return j.master.Job.ID }
+
 func (j *job) fire(event jobEvent) { jobTable.Fire(j.clock, j, &j.state, event) }
 
 func (j *job) phases() [2]*phase { return [2]*phase{&j.maps, &j.reduces} }

@@ -3,6 +3,7 @@ package mapreduce
 import (
 	"fmt"
 
+	"yarnsim/model"
 	"yarnsim/sim"
 )
 
@@ -66,6 +67,9 @@ type task struct {
 	hurried  bool // its next attempt is asked for as if one had failed
 	first    attempt
 }
+
+// AppID says whose transitions these are.
+func (t *task) AppID() model.AppID { return t.row.phase.job.AppID() }
 
 func (t *task) String() string {
 	p := t.row.phase

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"yarnsim"
+	"yarnsim/internal/table"
+	"yarnsim/model"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// logFlags are --log-events and --log-app.
+type logFlags struct{ path, app string }
+
+var logColumns = []table.Column{
+	{Name: "time_ms", Type: table.Int}, {Name: "app_id"}, {Name: "machine"}, {Name: "subject"}, {Name: "from"}, {Name: "event"}, {Name: "to"},
+}
+
+func addLogFlags(cmd *cobra.Command) *logFlags {
+	f := &logFlags{}
+	cmd.Flags().StringVar(&f.path, "log-events", "", "write every transition of every state machine to this .csv or .parquet `FILE`")
+	cmd.Flags().StringVar(&f.app, "log-app", "", "log only the application with this `APP_ID`")
+	return f
+}
+
+// around calls run with the hooks set to write the log. The log is kept if the run fails, to show why.
+func (f *logFlags) around(workload *traces.Workload, hooks *yarnsim.Hooks, run func() error) error {
+	if f.path == "" && f.app == "" {
+		return run()
+	}
+	if err := f.check(workload); err != nil {
+		return err
+	}
+	var runErr error
+	err := table.WriteFile(f.path, logColumns, func(rows *table.Writer) {
+		hooks.Transition = func(now sim.Time, step sim.Transition) {
+			app := ""
+			if owned, ok := step.Subject.(interface{ AppID() model.AppID }); ok && owned.AppID() >= 0 {
+				app = workload.Apps[owned.AppID()].ID
+			}
+			if f.app != "" && app != f.app {
+				return
+			}
+			rows.Int(int64(now))
+			for _, text := range []string{app, step.Machine, fmt.Sprint(step.Subject), step.From, step.Event, step.To} {
+				rows.Text(text)
+			}
+			rows.EndRow()
+		}
+		runErr = run()
+	})
+	return cmp.Or(runErr, err)
+}
+
+func (f *logFlags) check(workload *traces.Workload) error {
+	if f.path == "" {
+		return usagef("--log-app needs --log-events, which names the file")
+	}
+	if _, err := table.FormatOf(f.path); err != nil {
+		return usageError{err}
+	}
+	if f.app != "" && !slices.ContainsFunc(workload.Apps, func(app traces.App) bool { return app.ID == f.app }) {
+		return fmt.Errorf("--log-app: the trace has no application with the app_id %q", f.app)
+	}
+	if info, err := os.Stat(f.path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
+		earlier, err := table.Open(f.path, "machine", "subject", "event")
+		if err != nil {
+			return fmt.Errorf("%s exists and is not an earlier log; give --log-events another name", f.path)
+		}
+		earlier.Close()
+	}
+	return nil
+}

@@ -1,0 +1,21 @@
+package reports
+
+import (
+	"yarnsim/internal/page"
+	"yarnsim/results"
+	"yarnsim/sim"
+)
+
+func addLosses(p *Page, s *results.Summary) {
+	if len(s.Losses) == 0 {
+		return
+	}
+	t := page.Table{Columns: []page.Column{
+		{Name: "fault"}, page.Col("containers", page.Count), page.Col("GiB-hours", page.Number), page.Col("vcore-hours", page.Number),
+	}}
+	for _, loss := range s.Losses {
+		t.Add(loss.Fault, loss.Containers, float64(loss.MemoryMBMs)/1024/float64(sim.Hour), float64(loss.VCoreMs)/float64(sim.Hour))
+	}
+	p.Heading("Work lost to failures")
+	p.Table(t)
+}

@@ -9,6 +9,7 @@ import (
 	"yarnsim"
 	"yarnsim/config"
 	"yarnsim/internal/convert"
+	"yarnsim/internal/human"
 	"yarnsim/internal/outdir"
 	"yarnsim/results"
 	"yarnsim/schedulers"
@@ -72,7 +73,8 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 		confs = []string{contest.Inputs.Conf}
 	}
 	var variants []Variant
-	for _, conf := range confs {
+	short := human.ShortPaths(confs)
+	for i, conf := range confs {
 		in := contest.Inputs
 		in.Conf = conf
 		own, err := in.Resolve(r.Workload)
@@ -90,9 +92,9 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 			variant := Variant{Name: name, Inputs: in, Options: contest.Options}
 			variant.Inputs.Scheduler = name
 			if len(confs) > 1 && len(names) > 1 {
-				variant.Name = conf + " " + name
+				variant.Name = short[i] + " " + name
 			} else if len(confs) > 1 {
-				variant.Name = conf
+				variant.Name = short[i]
 			}
 			if name == "fifo" && conf != "" && (own.Scheduler == convert.Capacity || own.Scheduler == convert.Fair) {
 				// A target on a queue must mean the same applications as where there are queues.

@@ -101,7 +101,7 @@ func useCharts(s *results.Summary, q results.QueueSeries, resource string) []pag
 
 // causeBars stacks the causes of waiting of some sets of applications.
 func causeBars(title string, names []string, sets []*results.AppStats) page.Chart {
-	bars := page.Bars{Title: title, Value: page.Axis{Name: "time waited, over all applications", Unit: page.Duration}, Categories: names, Stacked: true}
+	bars := page.Bars{Title: title, Value: page.Axis{Name: "total wait", Unit: page.Duration}, Categories: names, Stacked: true}
 	for cause := model.RMUnavailable; cause <= model.Heartbeat; cause++ {
 		lengths := make([]float64, len(sets))
 		for i, set := range sets {

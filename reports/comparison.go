@@ -68,7 +68,7 @@ func comparisonHead(c *results.Comparison) *Page {
 		p.Textf("Changes are against %s; (=) is under 1%%. Each ran once, so a small difference may be chance: 'compare --seeds 5' tells.", base.Name)
 	}
 	if slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return !completeAlike(base, &r) }) {
-		p.Textf("Times show no change where they cover different applications.")
+		p.Textf("Times that cover different applications are not set against each other.")
 	}
 	return p
 }
@@ -159,11 +159,18 @@ func targetTexts(s *results.Summary) (texts []string) {
 // worstVerdict calls a target met only if it is under every seed. It is nil if the scenario has no such target.
 func worstVerdict(runs *results.Runs, target string) (worst *results.Verdict) {
 	for _, s := range runs.Summaries {
-		if at := slices.Index(targetTexts(s), target); at >= 0 && (worst == nil || worst.Met && !s.Targets[at].Met) {
+		if at := slices.Index(targetTexts(s), target); at >= 0 && (worst == nil || worse(&s.Targets[at], worst)) {
 			worst = &s.Targets[at]
 		}
 	}
 	return worst
+}
+
+func worse(a, b *results.Verdict) bool {
+	if a.Met != b.Met {
+		return b.Met
+	}
+	return a.Value != nil && b.Value != nil && *a.Value > *b.Value
 }
 
 func verdictCell(runs *results.Runs, target string) any {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"yarnsim/internal/human"
 	"yarnsim/internal/table"
 )
 
@@ -88,12 +89,13 @@ func ReadComparison(dirs []string) (*Comparison, error) {
 		return readWritten(dirs[0])
 	}
 	c := &Comparison{FormatVersion: FormatVersion, Notes: []string{}}
-	for _, dir := range dirs {
+	names := human.ShortPaths(dirs)
+	for i, dir := range dirs {
 		result, err := Read(dir)
 		if err != nil {
 			return nil, err
 		}
-		c.Runs = append(c.Runs, Runs{Name: filepath.Clean(dir), Result: result, Summaries: []*Summary{&result.Summary}})
+		c.Runs = append(c.Runs, Runs{Name: names[i], Result: result, Summaries: []*Summary{&result.Summary}})
 		ours, first := result.Summary.Inputs.Trace, c.Runs[0].Result.Summary.Inputs.Trace
 		ours.Paths, first.Paths = nil, nil
 		if ours.Digest != first.Digest || !slices.Equal(ours.Args(), first.Args()) {

@@ -1,0 +1,82 @@
+package cli_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"yarnsim/cli"
+	"yarnsim/internal/testfiles"
+)
+
+var rewrite = flag.Bool("rewrite", false, "write the commands' output into docs/walkthrough.md")
+
+// inCopyOfExamples moves the test to a folder that has examples/, as the repository does.
+func inCopyOfExamples(t *testing.T) {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(filepath.Join(testfiles.Root(), "examples"))); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+}
+
+// output returns what a command prints. It may miss a target, but must neither warn nor fail.
+func output(t *testing.T, args ...string) string {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	if cli.Main(args, &stdout, &stderr); stderr.Len() > 0 && stderr.String() != "yarnsim: a target was missed\n" {
+		t.Errorf("yarnsim %q: %s", args, &stderr)
+	}
+	return stdout.String() + stderr.String()
+}
+
+func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
+	shows := map[string]string{
+		"stuck-jobs":   `The run is stuck.* 8 AMs and no task`,
+		"idle-cluster": `setting\n  running-apps-limit .* root.reports maxRunningApps`,
+		"node-failure": `max\(lateness\) < 0s +MISSED`,
+	}
+	inCopyOfExamples(t)
+	scenarios, _ := filepath.Glob("examples/*/scenario.yaml")
+	for _, scenario := range scenarios {
+		dir := filepath.Dir(scenario)
+		got := output(t, "run", filepath.Join(dir, "trace.csv"), "--scenario", scenario, "--check-invariants")
+		if want := shows[filepath.Base(dir)]; !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("%s: no match for %q in\n%s", dir, want, got)
+		}
+		delete(shows, filepath.Base(dir))
+	}
+	if len(shows) > 0 {
+		t.Errorf("these examples are gone: %v", shows)
+	}
+}
+
+func TestTheWalkthroughShowsRealOutput(t *testing.T) {
+	path := filepath.Join(testfiles.Root(), "docs", "walkthrough.md")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inCopyOfExamples(t)
+	console := regexp.MustCompile("(?s)```console\n\\$ yarnsim ([^\n]*)\n.*?```")
+	if !console.Match(text) {
+		t.Fatal("it has no commands")
+	}
+	updated := console.ReplaceAllStringFunc(string(text), func(block string) string {
+		command := console.FindStringSubmatch(block)[1]
+		want := "```console\n$ yarnsim " + command + "\n" + output(t, strings.Fields(command)...) + "```"
+		if block != want && !*rewrite {
+			t.Errorf("the output has changed; run 'go test ./cli -run Walkthrough -rewrite' and read the page again. It is now:\n%s", want)
+		}
+		return want
+	})
+	if *rewrite {
+		if err := os.WriteFile(path, []byte(updated), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -26,6 +26,8 @@ func (s *scheduler) CheckInvariants() error {
 		asking := slices.DeleteFunc(slices.Clone(q.active), func(a *app) bool { return len(a.Requests) == 0 })
 		check(slices.Equal(asking, q.asking), "the list of attempts that ask")
 		check(slices.IsSortedFunc(q.active, q.order()) && slices.IsSortedFunc(q.waiting, byTurn), "the order of attempts")
+		onlyWaiting := slices.DeleteFunc(slices.Clone(q.present), func(u *user) bool { return !u.onlyWaits() })
+		check(len(onlyWaiting) == q.onlyWaitingNow, "the count of users who only wait")
 		var used resource
 		for _, p := range q.parts {
 			used = used.Plus(p.used)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/capacity/internal/calc"
 )
@@ -17,6 +16,8 @@ type leaf struct {
 	parked, waiting, active, asking []*app
 	// moved holds the active attempts whose place in a fair order is to be refreshed at the next walk.
 	moved []*app
+	// activations counts the looks at the waiting attempts.
+	activations uint64
 	// allowed is what the ancestors allowed at the last walk that passed the queue's maximum.
 	// The AM limit and headroom follow it, however old it is.
 	allowed resource
@@ -35,11 +36,12 @@ type leafPart struct {
 // An app is an application, with the state of its latest attempt.
 type app struct {
 	*schedulers.Attempt
-	queue *queue
-	user  *user
-	owner *owner
-	am    schedulers.Demand
-	stage stage
+	queue  *queue
+	user   *user
+	owner  *owner
+	am     schedulers.Demand
+	cohort *cohort
+	stage  stage
 	// hold is the setting that keeps it parked or waiting, and holder the queue that has it.
 	hold   string
 	holder *queue
@@ -169,118 +171,4 @@ func (s *scheduler) resizeLeaf(q *queue, limit resource) {
 	if len(q.active) > 0 {
 		s.userLimit(q.parts[0], ownNodes)
 	}
-}
-
-// queueUp lets an attempt wait for room under the AM limit.
-func (s *scheduler) queueUp(a *app) {
-	q, p := a.queue, a.amPart()
-	s.countMissedHeadrooms(q)
-	if p.smallestAM.IsZero() {
-		p.smallestAM = a.am.Size
-	}
-	p.smallestAM = p.smallestAM.Min(a.am.Size)
-	a.stage, a.hold, a.holder = waiting, p.amKey, q
-	s.cluster.Reconsider(a.Attempt)
-	q.join(a.user).waiting++
-	q.waiting = inserted(q.waiting, a, byTurn)
-	if s.cluster.Total.Memory > 0 {
-		s.activate(q)
-	}
-}
-
-func (a *app) amPart() *part { return a.queue.parts[a.am.Partition.Index] }
-
-// activate starts the waiting attempts whose AMs fit under the limits of the queue and of their user.
-// It steps over those that do not fit, and a queue may always run one.
-func (s *scheduler) activate(q *queue) {
-	if len(q.waiting) == 0 {
-		return
-	}
-	for _, p := range q.parts {
-		p.amLimit, p.userAMLimit = s.amLimit(p), model.Unbounded()
-	}
-	for i := 0; i < len(q.waiting) && s.mayActivate(q); {
-		a := q.waiting[i]
-		if !s.amFits(a) {
-			i++
-			continue
-		}
-		p, u := a.amPart(), a.user
-		q.waiting = slices.Delete(q.waiting, i, i+1)
-		a.stage = active
-		s.setHold(a, "", nil)
-		u.waiting, u.active = u.waiting-1, u.active+1
-		p.amUsed, u.in(p).amUsed = p.amUsed.Plus(a.am.Size), u.in(p).amUsed.Plus(a.am.Size)
-		q.enlist(a)
-		if a.Live > 0 {
-			q.markMoved(a)
-		}
-	}
-}
-
-func (s *scheduler) amLimit(p *part) resource {
-	var allowed resource
-	if p.partition.Index == 0 {
-		allowed = p.queue.allowed
-	}
-	return s.AMLimit(&p.rule, allowed, p.share.AMShare)
-}
-
-// mayActivate reports whether even the smallest AM could still start, which spares a look at a long backlog.
-func (s *scheduler) mayActivate(q *queue) bool {
-	for _, p := range q.parts {
-		if !p.smallestAM.IsZero() && (p.amUsed.IsZero() || s.Fits(p.amUsed.Plus(p.smallestAM), p.amLimit)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *scheduler) amFits(a *app) bool {
-	q, p := a.queue, a.amPart()
-	first := p.amUsed.IsZero()
-	if !first && !s.Fits(p.amUsed.Plus(a.am.Size), p.amLimit) {
-		return false
-	}
-	u := q.join(a.user)
-	if p.userAMLimit == model.Unbounded() { // the first user's weight counts for all, as in Hadoop
-		own := s.UserAMLimit(&p.rule, p.share.AMShare, u.weight, q.askers+q.onlyWaiting)
-		p.userAMLimit = s.Min(s.cluster.Total, own, p.amLimit)
-	}
-	return first || s.Fits(u.in(p).amUsed.Plus(a.am.Size), p.userAMLimit)
-}
-
-func (s *scheduler) setHold(a *app, setting string, holder *queue) {
-	if a.hold != setting {
-		a.hold, a.holder = setting, holder
-		s.cluster.Reconsider(a.Attempt)
-	}
-}
-
-// dequeue takes an attempt out of its leaf, at whatever stage.
-func (s *scheduler) dequeue(a *app) {
-	q := a.queue
-	s.countMissedHeadrooms(q)
-	u := q.join(a.user)
-	switch a.stage {
-	case active:
-		p := a.amPart()
-		q.delist(a)
-		if a.moved {
-			a.moved, q.moved = false, without(q.moved, a)
-		}
-		p.amUsed, u.in(p).amUsed = p.amUsed.Minus(a.am.Size), u.in(p).amUsed.Minus(a.am.Size)
-		u.active--
-	case waiting:
-		q.waiting = removed(q.waiting, a, byTurn)
-		u.waiting--
-	default:
-		q.parked = without(q.parked, a)
-		u.waiting-- // Hadoop does this too, though it never counted the attempt
-	}
-	a.stage = outside
-	if u.waiting+u.active == 0 {
-		q.forget(u)
-	}
-	s.activate(q)
 }

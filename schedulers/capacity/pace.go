@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"math"
 	"slices"
 
 	"yarnsim/model"
@@ -8,12 +9,16 @@ import (
 	"yarnsim/sim"
 )
 
+const forever sim.Time = math.MaxInt64
+
 // A rest records that a node of a partition was offered to everyone in vain. Until the books change,
 // the same would happen on its other nodes, apart from those that the rest names.
 type rest struct {
 	changes uint64 // Cluster.Changes at the time
-	// restless is set if some request counts its offers, or might take another node or this one later.
+	// restless is set if some request counts its offers, or might take another node.
 	restless bool
+	// until is the time at which some request might reserve one more node, if nothing else changes.
+	until sim.Time
 	// room, unless it is zero, is the least that a node must have free to be of use.
 	room resource
 }
@@ -25,7 +30,9 @@ func (r *rest) wakeWithRoomFor(size resource) {
 	r.room = r.room.Min(size)
 }
 
-func (r *rest) holds(s *scheduler) bool { return r.changes == s.cluster.Changes && !r.restless }
+func (r *rest) holds(s *scheduler) bool {
+	return r.changes == s.cluster.Changes && !r.restless && s.cluster.Clock.Now() < r.until
+}
 
 // excludes reports whether an offer of the node would change nothing.
 func (r *rest) excludes(s *scheduler, n *schedulers.Node) bool {
@@ -115,7 +122,7 @@ func (s *scheduler) pass() {
 		p.nodes = p.nodes[start:]
 	}
 	for i := range s.rests {
-		if len(p.nodes) > 0 && s.wanted(i) && s.rests[i].restless {
+		if len(p.nodes) > 0 && s.wanted(i) && (s.rests[i].restless || s.rests[i].until < forever) {
 			p.pulse.Wake()
 		}
 	}

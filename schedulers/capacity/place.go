@@ -16,6 +16,8 @@ type request struct {
 	offers int64
 	// These are the last moments at which missed and ReReservations went back to 0.
 	missedSince, reReservedSince sim.Moment
+	// uncounted is a time before which none of its reserved nodes has a heartbeat that is still to be counted.
+	uncounted sim.Time
 }
 
 func requestOf(r *schedulers.Request) *request { return r.Data.(*request) }
@@ -37,7 +39,7 @@ func (s *scheduler) offerApp(a *app, headroom, excess resource) outcome {
 			continue
 		}
 		if !s.config.KeepLooking && !s.wantsMoreNodes(r) {
-			w.rest.restless = true
+			w.rest.until = min(w.rest.until, requestOf(r).uncounted)
 			continue
 		}
 		if !s.Fits(r.Size, room) {
@@ -92,7 +94,8 @@ func (s *scheduler) place(r *schedulers.Request, over resource) bool {
 		}
 		return false
 	case w.reserve && !s.wantsMoreNodes(r):
-		w.rest.restless = true
+		w.rest.until = min(w.rest.until, own.uncounted)
+		w.rest.wakeWithRoomFor(r.Size)
 		return false
 	case !w.reserve && (mustTrade || s.config.KeepLooking && !s.wantsMoreNodes(r)):
 		if !mustTrade {

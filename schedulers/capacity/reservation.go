@@ -23,6 +23,7 @@ func (s *scheduler) reserve(n *schedulers.Node, r *schedulers.Request) {
 	s.countReserved(s.cluster.Reserve(n, r), 1)
 	own := nodeOf(n)
 	own.counted, own.next = n.Beat.Count(), n.Beat.Next()
+	requestOf(r).uncounted = min(requestOf(r).uncounted, own.next)
 }
 
 func (s *scheduler) unreserve(c *schedulers.Container) {
@@ -83,10 +84,19 @@ func (s *scheduler) serveReservation(n *schedulers.Node) {
 
 // countSleptBeats brings a request's counts up to date.
 func (s *scheduler) countSleptBeats(r *schedulers.Request) {
+	own, now := requestOf(r), s.cluster.Clock.Now()
+	if now < own.uncounted {
+		return
+	}
+	own.uncounted = forever
 	for _, c := range r.Attempt.Reservations {
-		if c.Request == r {
+		if c.Request != r {
+			continue
+		}
+		if nodeOf(c.Node).next <= now {
 			countSlept(c, c.Node.Beat.Count())
 		}
+		own.uncounted = min(own.uncounted, nodeOf(c.Node).next)
 	}
 }
 

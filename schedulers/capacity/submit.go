@@ -101,7 +101,6 @@ func (s *scheduler) create(draft *conf.Queue) error {
 	s.cluster.Warn(s.config.Warnings()...)
 	s.resize(parent)
 	s.monitors.expiry.Wake()
-
 	return nil
 }
 

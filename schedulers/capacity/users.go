@@ -15,8 +15,8 @@ type users struct {
 	sharing []*user // those among whom the limit is shared, in order of joining
 	// askers counts the users who ask for something. onlyWaiting counts those with no active attempt,
 	// as of the last time that a limit was worked out. The AM limit of a user follows their sum.
-	askers, onlyWaiting    int
-	sharingWeight, weights float32
+	askers, onlyWaiting, onlyWaitingNow int
+	sharingWeight, weights              float32
 	// version moves when Hadoop marks its limits as out of date, and outdated is when it last did.
 	version  uint64
 	outdated sim.Moment
@@ -61,6 +61,7 @@ type user struct {
 	waiting, active  int // attempts
 	asking           int // applications
 	parts            []holding
+	cohorts          []*cohort
 }
 
 // A holding is what a user has in one partition.
@@ -102,6 +103,18 @@ func (q *queue) join(u *user) *user {
 	return u
 }
 
+// countAttempts changes how many of a user's attempts wait and are active.
+func (q *queue) countAttempts(u *user, waiting, active int) {
+	if q.join(u).onlyWaits() {
+		q.onlyWaitingNow--
+	}
+	if u.waiting, u.active = u.waiting+waiting, u.active+active; u.onlyWaits() {
+		q.onlyWaitingNow++
+	}
+}
+
+func (u *user) onlyWaits() bool { return u.waiting > 0 && u.active <= 0 }
+
 // forget drops a user who has no attempts. The applications for which the user asks still count.
 func (q *queue) forget(u *user) {
 	q.present, q.sharing = without(q.present, u), without(q.sharing, u)
@@ -111,11 +124,14 @@ func (q *queue) forget(u *user) {
 }
 
 func (q *queue) sumWeights() {
-	q.weights, q.sharingWeight = weigh(q.present), weigh(q.sharing)
+	q.weights, q.sharingWeight = q.weigh(q.present), q.weigh(q.sharing)
 	q.edits++
 }
 
-func weigh(list []*user) (sum float32) {
+func (q *queue) weigh(list []*user) (sum float32) {
+	if len(q.Weights) == 0 {
+		return float32(len(list))
+	}
 	for _, u := range list {
 		sum += u.weight
 	}
@@ -159,7 +175,7 @@ func (s *scheduler) setSharing(q *queue, u *user, sharing bool) {
 	} else {
 		q.sharing, sign = without(q.sharing, u), -1
 	}
-	q.sharingWeight = weigh(q.sharing)
+	q.sharingWeight = q.weigh(q.sharing)
 	for i := range u.parts {
 		q.parts[i].sharingUsed = q.parts[i].sharingUsed.Plus(u.parts[i].used.Times(sign))
 	}
@@ -217,7 +233,7 @@ func (s *scheduler) userLimit(p *part, kind limitKind) resource {
 	default:
 		cached.limit = s.UserLimit(&p.rule, calc.UserLoad{Ratio: p.ratio, Weights: q.weights, Everyone: true}, p.userCeiling)
 	}
-	q.countOnlyWaiting()
+	q.onlyWaiting = q.onlyWaitingNow
 	return cached.limit
 }
 
@@ -231,18 +247,6 @@ func (s *scheduler) freshUserLimit(p *part) resource {
 
 func (p *part) userLoad() calc.UserLoad {
 	return calc.UserLoad{Ratio: p.ratio, Weights: p.queue.sharingWeight, Held: p.sharingUsed}
-}
-
-func (q *queue) countOnlyWaiting() {
-	q.onlyWaiting = 0
-	if len(q.waiting) == 0 {
-		return
-	}
-	for _, u := range q.present {
-		if u.waiting > 0 && u.active <= 0 {
-			q.onlyWaiting++
-		}
-	}
 }
 
 // countMissedHeadrooms does what the heartbeats that a leaf's AMs slept through would have done: each
@@ -259,7 +263,7 @@ func (s *scheduler) countMissedHeadrooms(q *queue) {
 			if beat := a.Beat.Last(); q.outdated.Before(beat) {
 				s.userLimit(p, ownNodes)
 			} else if p.staleSince.Before(beat) {
-				q.countOnlyWaiting()
+				q.onlyWaiting = q.onlyWaitingNow
 				p.staleSince = q.outdated
 			}
 		}

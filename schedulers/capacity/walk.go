@@ -66,7 +66,7 @@ func (s *scheduler) propose(n *schedulers.Node) bool {
 	if s.rests[partition.Index].excludes(s, n) && !s.cluster.EveryHeartbeat {
 		return false
 	}
-	w.node, w.lent, w.rest = n, false, rest{changes: s.cluster.Changes}
+	w.node, w.lent, w.rest = n, false, rest{changes: s.cluster.Changes, until: forever}
 	top := s.root.parts[partition.Index]
 	if top.requests > 0 {
 		if result, _ := s.offerParent(top, partition.Total); result == proposed {
@@ -78,6 +78,8 @@ func (s *scheduler) propose(n *schedulers.Node) bool {
 			return true
 		}
 	}
+	// Heartbeats sleep until an event wakes them, so only passes can rest until a time.
+	w.rest.restless = w.rest.restless || w.rest.until < forever && !s.passes.on
 	s.rests[partition.Index] = w.rest
 	return false
 }

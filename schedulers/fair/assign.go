@@ -87,7 +87,7 @@ func (s *scheduler) offerLeaf(leaf *queue, node *schedulers.Node, room model.Res
 			s.includeApp(&l.need, seat.owner)
 		}
 	}
-	leaf.sumLines()
+	leaf.sumLines(s.unused.VCores)
 	return false
 }
 

@@ -38,9 +38,10 @@ type scheduler struct {
 	levels    levels
 
 	// total is the size of the cluster from which maxima and ranks were computed; resized says that it is out of date.
-	total   model.Resource
-	resized bool
-	nodesAt map[model.Place][]*schedulers.Node // by host and by rack
+	total        model.Resource
+	smallestNode model.Resource
+	resized      bool
+	nodesAt      map[model.Place][]*schedulers.Node // by host and by rack
 	// unused is what no queue held when the current heartbeat began. Hadoop does not refresh it between grants.
 	unused model.Resource
 
@@ -148,7 +149,11 @@ func (s *scheduler) followCluster() {
 // recompute derives afresh whatever depends on the cluster's size or on the configuration.
 func (s *scheduler) recompute() {
 	s.total, s.resized = s.cluster.Total, false
-	s.root.walk(func(q *queue) { q.setMaximum(s.total) })
+	s.smallestNode = model.Unbounded()
+	for _, node := range s.cluster.Nodes {
+		s.smallestNode = s.smallestNode.Min(node.Total)
+	}
+	s.root.walk(s.setLimits)
 	for _, leaf := range s.leaves {
 		for _, a := range leaf.runnable {
 			s.reseat(a)

@@ -19,14 +19,14 @@ func (s *scheduler) checkQueue(q *queue) (exact need, err error) {
 	} else {
 		exact, err = s.checkParent(q)
 	}
-	if err == nil && !s.resized && !q.need.covers(&exact) {
+	if err == nil && !s.resized && s.unusedVCores() < q.need.reopensAt && !q.need.covers(&exact) {
 		err = fmt.Errorf("%s would pass over a node that it can use: its need is %v, not %v", q.Path, q.need, exact)
 	}
 	return exact, err
 }
 
 func (n *need) covers(exact *need) bool {
-	return n.size.FitsIn(exact.size) && n.busySize.FitsIn(exact.busySize) && n.unusedVCores <= exact.unusedVCores
+	return n.size.FitsIn(exact.size) && n.busySize.FitsIn(exact.busySize)
 }
 
 func (s *scheduler) checkParent(q *queue) (need, error) {
@@ -78,10 +78,8 @@ func (s *scheduler) checkLeaf(q *queue) (need, error) {
 			continue
 		}
 		inLines++
-		if own := needsNothing(); !a.line.gate.isShut {
-			s.includeApp(&own, a)
-			own.unusedVCores = a.line.gate.unused.VCores
-			exact.include(&own)
+		if gate := a.line.gate; !gate.isShut && gate.unused.VCores <= s.unusedVCores() {
+			s.includeApp(&exact, a)
 		}
 	}
 	for _, a := range q.held { // they may have recovered or inherited containers

@@ -15,14 +15,15 @@ type need struct {
 	size model.Resource
 	// busySize is at most every size that acts on a node without room: it may reserve, or it counts its offers.
 	busySize model.Resource
-	// unusedVCores is how many the cluster must have, for an AM share that goes by them.
-	unusedVCores int64
+	// The sizes leave out AMs whose share goes by the cluster's unused vcores, and waits for more of
+	// them. So they hold only while fewer than reopensAt are unused.
+	reopensAt int64
 }
 
 func needsNothing() need { return need{model.Unbounded(), model.Unbounded(), math.MaxInt64} }
 
 func (n *need) include(o *need) {
-	n.size, n.busySize, n.unusedVCores = n.size.Min(o.size), n.busySize.Min(o.busySize), min(n.unusedVCores, o.unusedVCores)
+	n.size, n.busySize, n.reopensAt = n.size.Min(o.size), n.busySize.Min(o.busySize), min(n.reopensAt, o.reopensAt)
 }
 
 func (n *need) includeQueue(q *queue) { n.includeWithin(&q.need, q) }
@@ -37,14 +38,15 @@ func (n *need) includeWithin(o *need, q *queue) {
 	if !left.busySize.FitsIn(room) {
 		left.busySize = model.Unbounded()
 	}
-	if left.size.FitsIn(room) {
-		n.include(&left)
+	if !left.size.FitsIn(room) {
+		left.size = model.Unbounded()
 	}
+	n.include(&left)
 }
 
 // isMetBy reports whether a node is worth offering, when maxima allow containers of up to room.
 func (n *need) isMetBy(node *schedulers.Node, room model.Resource, unusedVCores int64) bool {
-	return (n.size.FitsIn(node.Free) && n.size.FitsIn(room) || n.busySize.FitsIn(room)) && n.unusedVCores <= unusedVCores
+	return n.size.FitsIn(node.Free) && n.size.FitsIn(room) || n.busySize.FitsIn(room) || unusedVCores >= n.reopensAt
 }
 
 // A line holds those of a leaf's asking applications that the same checks let through, so that a
@@ -116,18 +118,20 @@ func (s *scheduler) reseat(a *app) {
 }
 
 func (s *scheduler) includeApp(n *need, a *app) {
-	n.unusedVCores = 0
 	for _, request := range a.Requests {
 		n.size = n.size.Min(request.Size)
 		if !n.busySize.FitsIn(request.Size) && (s.countsOffers(request) || s.mayReserveSomewhere(a, request)) {
 			n.busySize = n.busySize.Min(request.Size)
+		}
+		if request.Size.FitsIn(a.queue.sureRoom) && !s.isDelayed(request) {
+			return // it decides on every node, so the later ones are never tried
 		}
 	}
 }
 
 // refileLeaf brings the places and needs of a leaf and its ancestors up to date.
 func (s *scheduler) refileLeaf(leaf *queue) {
-	isAsking := leaf.sumLines()
+	isAsking := leaf.sumLines(s.unused.VCores)
 	for q := leaf; q.parent != nil; q = q.parent {
 		parent := q.parent
 		if isAsking {
@@ -144,15 +148,18 @@ func (s *scheduler) refileLeaf(leaf *queue) {
 }
 
 // sumLines sets a leaf's need from its lines, and reports whether anybody is in them.
-func (q *queue) sumLines() (isAsking bool) {
+func (q *queue) sumLines(unusedVCores int64) (isAsking bool) {
 	q.need = needsNothing()
 	for _, l := range q.lines {
 		if len(l.apps) == 0 {
 			continue
 		}
 		isAsking = true
-		if !l.gate.isShut {
-			l.need.unusedVCores = l.gate.unused.VCores
+		switch least := l.gate.unused.VCores; {
+		case l.gate.isShut:
+		case least > unusedVCores:
+			q.need.reopensAt = min(q.need.reopensAt, least)
+		default:
 			q.need.include(&l.need)
 		}
 	}
@@ -163,7 +170,7 @@ func (q *queue) sumLines() (isAsking bool) {
 func (s *scheduler) Idle() bool {
 	root := s.root
 	return !s.resized && s.claimedNodes == 0 && root.Reserved.IsZero() &&
-		(root.need.unusedVCores > max(s.total.VCores-root.Used.VCores, 0) || !root.need.size.FitsIn(root.within(s.total)))
+		s.unusedVCores() < root.need.reopensAt && !root.need.size.FitsIn(root.within(s.total))
 }
 
 // Needs reports whether a heartbeat could grant, reserve or give up something on a node, or count as an offer.
@@ -174,5 +181,7 @@ func (s *scheduler) Needs(node *schedulers.Node) bool {
 	if reservation := node.Reservation; reservation != nil {
 		return reservation.Size.FitsIn(node.Free) || !s.isValid(reservation, s.unusedNow())
 	}
-	return s.root.need.isMetBy(node, s.root.within(node.Total), max(s.total.VCores-s.root.Used.VCores, 0))
+	return s.root.need.isMetBy(node, s.root.within(node.Total), s.unusedVCores())
 }
+
+func (s *scheduler) unusedVCores() int64 { return max(s.total.VCores-s.root.Used.VCores, 0) }

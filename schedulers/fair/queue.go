@@ -44,6 +44,8 @@ type queue struct {
 	accepted int    // applications that AddApp has placed here
 	runnable []*app // by the time at which they started
 	held     []*app // by a running-applications limit, oldest first
+	// sureRoom is what every node's size and every maximum allow, whatever is in use.
+	sureRoom model.Resource
 	amUsed   model.Resource
 	weights  shares.Tally // of the runnable
 	// rates give each application's share of each type while sharesByWeight, which is under any policy but fifo.
@@ -66,9 +68,13 @@ func (q *queue) walk(visit func(*queue)) {
 	}
 }
 
-func (q *queue) setMaximum(cluster model.Resource) {
-	q.max = q.MaxIn(cluster)
-	q.capped = q.max != model.Unbounded()
+// setLimits derives what depends on the size of the nodes. The queue's ancestors must have theirs.
+func (s *scheduler) setLimits(q *queue) {
+	q.max = q.MaxIn(s.total)
+	q.capped, q.sureRoom = q.max != model.Unbounded(), s.smallestNode
+	if q.isUnderCap() {
+		q.sureRoom = model.Resource{}
+	}
 }
 
 // within narrows some room to what the queue's own maximum leaves.
@@ -87,6 +93,9 @@ func (q *queue) roomOn(node *schedulers.Node) model.Resource {
 	}
 	return room
 }
+
+// isUnderCap reports whether the queue or an ancestor has a maximum.
+func (q *queue) isUnderCap() bool { return q != nil && (q.capped || q.parent.isUnderCap()) }
 
 // Find tells the placement rules of a queue.
 func (s *scheduler) Find(path string) (declared, leaf bool) {
@@ -169,5 +178,5 @@ func (s *scheduler) configure(q *queue, policy fairconf.Policy) {
 	q.Policy = policy
 	q.preemptsAMs = s.site.PreemptsAMs(q.Path)
 	q.blame = s.blameFor(q)
-	q.setMaximum(s.total)
+	s.setLimits(q)
 }

@@ -3,6 +3,7 @@ package mapreduce
 import (
 	"fmt"
 
+	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/sim"
 	"yarnsim/traces"

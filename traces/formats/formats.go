@@ -17,6 +17,7 @@ import (
 	"yarnsim/traces/spark"
 	"yarnsim/traces/swf"
 	"yarnsim/traces/swim"
+	"yarnsim/traces/tez"
 	"yarnsim/traces/wta"
 )
 
@@ -26,6 +27,7 @@ var all = []func(*flag.FlagSet) importer.Format{
 	// From clusters.
 	jhist.Format,
 	spark.Format,
+	tez.Format,
 	rmlog.Format,
 	rest.Format,
 	rest.Others,

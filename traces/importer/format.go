@@ -56,6 +56,8 @@ type Part struct {
 	Warnings []string
 	// Step is the application's place in a workflow, if the source declares one.
 	Step *Step
+	// Joined is optional. If this part's Work is used, it may adjust the application to what other sources knew.
+	Joined func(app *traces.App) `json:"-"`
 	// Detail is the format's own, from Read to Combine.
 	Detail any
 }

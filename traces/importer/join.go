@@ -244,6 +244,9 @@ func (r *Result) join(parts []sourced) (traces.App, error) {
 	if app.Recorded != nil {
 		app.Recorded.Estimated = best.Work.Trust <= Estimated || best.Recorded != nil && best.Recorded.Estimated
 	}
+	if best.Joined != nil {
+		best.Joined(&app)
+	}
 	// One application with absurd values must not cost the others.
 	if err := app.Check(); err != nil {
 		return app, err

@@ -87,9 +87,9 @@ func compile(pattern string) *regexp.Regexp {
 		switch {
 		case i == len(holes):
 		case holes[i] == "<queue>":
-			expression.WriteString(`root(?:\..+)?`)
+			expression.WriteString(`(root(?:\..+)?)`)
 		default:
-			expression.WriteString(`.+`)
+			expression.WriteString(`(.+)`)
 		}
 	}
 	return regexp.MustCompile(fmt.Sprintf("^%s$", expression.String()))
@@ -100,6 +100,18 @@ func (e Entry) matches(key string) bool {
 		return key == e.Pattern
 	}
 	return strings.HasSuffix(key, e.suffix) && e.matcher.MatchString(key)
+}
+
+// Rewrite returns key, which the entry matches, with the text at each placeholder changed.
+func (e Entry) Rewrite(key string, change func(placeholder, text string) string) string {
+	if e.matcher == nil {
+		return key
+	}
+	texts := e.matcher.FindStringSubmatch(key)
+	return placeholder.ReplaceAllStringFunc(e.Pattern, func(hole string) string {
+		texts = texts[1:]
+		return change(hole, texts[0])
+	})
 }
 
 // Lookup returns the entry that describes key most closely.

@@ -1,0 +1,214 @@
+package anonymize
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"yarnsim/config"
+	"yarnsim/internal/outdir"
+	"yarnsim/internal/table"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+const (
+	schedulerPackage = "org.apache.hadoop.yarn.server.resourcemanager.scheduler."
+	includeFile      = "include.xml"
+	excludeFile      = "exclude.xml"
+)
+
+var schedulerClasses = map[string]string{"fifo": "fifo.FifoScheduler", "capacity": "capacity.CapacityScheduler", "fair": "fair.FairScheduler"}
+
+// Write writes trace.parquet, nodes.csv, conf/ and, if there are events, events.csv.
+func (c *Case) Write(dir *outdir.Dir) error {
+	return errors.Join(
+		c.workload.WriteFile(dir.Path("trace.parquet")),
+		c.writeNodes(dir.Path("nodes.csv")),
+		c.writeConf(dir.Path("conf"), c.scenario.Hadoop),
+		c.writeHosts(dir.Path("conf"), c.scenario.Hosts),
+		c.writeEvents(dir),
+	)
+}
+
+// RunArgs returns the arguments that run what Write wrote to the folder.
+func (c *Case) RunArgs(folder string) []string {
+	args := []string{filepath.Join(folder, "trace.parquet"), "--conf", filepath.Join(folder, "conf"), "--cluster", filepath.Join(folder, "nodes.csv")}
+	if len(c.scenario.Events) > 0 {
+		args = append(args, "--events", filepath.Join(folder, "events.csv"))
+	}
+	if schedulerClasses[c.scenario.Scheduler] == "" {
+		args = append(args, "--scheduler", c.scenario.Scheduler)
+	}
+	return args
+}
+
+// WriteMapping writes each name beside its pseudonym.
+func (c *Case) WriteMapping(path string) error {
+	return table.WriteFile(path, textColumns("kind", "original", "pseudonym"), func(w *table.Writer) {
+		for _, space := range c.spaces {
+			for _, name := range slices.Sorted(maps.Keys(space.pseudonyms)) {
+				w.Text(space.kind)
+				w.Text(name)
+				w.Text(space.pseudonyms[name])
+				w.EndRow()
+			}
+		}
+	})
+}
+
+func textColumns(names ...string) (columns []table.Column) {
+	for _, name := range names {
+		columns = append(columns, table.Column{Name: name, Type: table.Text})
+	}
+	return columns
+}
+
+func (c *Case) writeNodes(path string) error {
+	amounts := []string{"memory_mb", "vcores"}
+	for _, name := range c.scenario.Hadoop.ResourceTypes {
+		amounts = append(amounts, "resource."+name)
+	}
+	columns := textColumns("node", "rack", "label")
+	for _, name := range amounts {
+		columns = append(columns, table.Column{Name: name, Type: table.Int})
+	}
+	return table.WriteFile(path, append(columns, table.Column{Name: "cost_per_hour", Type: table.Float}), func(w *table.Writer) {
+		for _, node := range c.scenario.Nodes {
+			w.Text(node.Name)
+			w.Text(node.Rack)
+			w.Text(node.Label)
+			for i := range amounts {
+				w.Int(node.Capacity.Amount(i))
+			}
+			w.Float(node.CostPerHour)
+			w.EndRow()
+		}
+	})
+}
+
+func (c *Case) writeEvents(dir *outdir.Dir) error {
+	events := slices.Clone(c.scenario.Events)
+	if len(events) == 0 {
+		return nil
+	}
+	for i := range events {
+		var err error
+		switch e := &events[i]; {
+		case e.Hadoop != nil:
+			e.Target = fmt.Sprintf("conf-%d", i+1)
+			err = c.writeConf(dir.Path(e.Target), *e.Hadoop)
+		case e.Hosts != nil:
+			e.Target = fmt.Sprintf("hosts-%d", i+1)
+			err = errors.Join(os.Mkdir(dir.Path(e.Target), 0o777), c.writeHosts(dir.Path(e.Target), *e.Hosts))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	columns := slices.Concat([]table.Column{{Name: "time_ms", Type: table.Int}}, textColumns("action", "target", "value"), []table.Column{{Name: "lasts_ms", Type: table.Int}})
+	return table.WriteFile(dir.Path("events.csv"), columns, func(w *table.Writer) {
+		for _, e := range events {
+			w.Int(int64(e.At))
+			w.Text(e.Action)
+			w.Text(e.Target)
+			w.Text(e.Value)
+			w.IntIf(int64(e.Lasts), e.Lasts > 0)
+			w.EndRow()
+		}
+	})
+}
+
+// writeConf puts each property in the file in which Hadoop expects it.
+func (c *Case) writeConf(dir string, hadoop model.Config) error {
+	files := map[string]*model.Element{}
+	add := func(file, key, value string) {
+		if files[file] == nil {
+			files[file] = &model.Element{Name: "configuration"}
+		}
+		property := &model.Element{Name: "property", Children: []*model.Element{{Name: "name", Text: key}, {Name: "value", Text: value}}}
+		files[file].Children = append(files[file].Children, property)
+	}
+	add("yarn-site.xml", schedulerClassKey, schedulerPackage+cmp.Or(schedulerClasses[c.scenario.Scheduler], schedulerClasses["capacity"]))
+	if c.listsHosts() {
+		add("yarn-site.xml", includeKey, includeFile)
+		add("yarn-site.xml", excludeKey, excludeFile)
+	}
+	for _, key := range slices.Sorted(maps.Keys(hadoop.Site)) {
+		add(siteFile(key), key, hadoop.Site[key].Value)
+	}
+	for _, key := range slices.Sorted(maps.Keys(hadoop.Capacity)) {
+		if hadoop.Capacity[key] != hadoop.Site[key] {
+			add("capacity-scheduler.xml", key, hadoop.Capacity[key].Value)
+		}
+	}
+	if hadoop.Allocations != nil {
+		files["fair-scheduler.xml"] = hadoop.Allocations
+	}
+	return errors.Join(os.Mkdir(dir, 0o777), writeXML(dir, files))
+}
+
+func (c *Case) listsHosts() bool {
+	return len(c.scenario.Hosts.Include)+len(c.scenario.Hosts.Exclude) > 0 || slices.ContainsFunc(c.scenario.Events, func(e config.Event) bool { return e.Hosts != nil })
+}
+
+// writeHosts writes the lists as XML, which can hold a host's timeout.
+func (c *Case) writeHosts(dir string, lists model.HostLists) error {
+	if !c.listsHosts() {
+		return nil
+	}
+	list := func(hosts map[string]bool, timeouts map[string]sim.Time) *model.Element {
+		root := &model.Element{Name: "hosts"}
+		for _, name := range slices.Sorted(maps.Keys(hosts)) {
+			host := &model.Element{Name: "host", Children: []*model.Element{{Name: "name", Text: name}}}
+			if timeout, has := timeouts[name]; has {
+				seconds := min(timeout, timeout/sim.Second) // -1 is never, in either unit
+				host.Children = append(host.Children, &model.Element{Name: "timeout", Text: fmt.Sprint(int64(seconds))})
+			}
+			root.Children = append(root.Children, host)
+		}
+		return root
+	}
+	return writeXML(dir, map[string]*model.Element{includeFile: list(lists.Include, nil), excludeFile: list(lists.Exclude, lists.Timeouts)})
+}
+
+func writeXML(dir string, files map[string]*model.Element) (err error) {
+	for name, root := range files {
+		text := bytes.NewBufferString(xml.Header)
+		encoder := xml.NewEncoder(text)
+		encoder.Indent("", "  ")
+		if err == nil {
+			err = errors.Join(encode(encoder, root), encoder.Close(), os.WriteFile(filepath.Join(dir, name), append(text.Bytes(), '\n'), 0o666))
+		}
+	}
+	return err
+}
+
+func siteFile(key string) string {
+	switch {
+	case strings.HasPrefix(key, "hadoop."):
+		return "core-site.xml"
+	case strings.HasPrefix(key, "mapreduce."), strings.HasPrefix(key, "yarn.app.mapreduce."):
+		return "mapred-site.xml"
+	}
+	return "yarn-site.xml"
+}
+
+func encode(encoder *xml.Encoder, e *model.Element) error {
+	start := xml.StartElement{Name: xml.Name{Local: e.Name}}
+	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
+		start.Attr = append(start.Attr, xml.Attr{Name: xml.Name{Local: name}, Value: e.Attributes[name]})
+	}
+	err := errors.Join(encoder.EncodeToken(start), encoder.EncodeToken(xml.CharData(e.Text)))
+	for _, child := range e.Children {
+		err = errors.Join(err, encode(encoder, child))
+	}
+	return errors.Join(err, encoder.EncodeToken(start.End()))
+}

@@ -177,16 +177,23 @@ func (s *script) checkNodes(event *config.Event) error {
 	if _, known := s.names[event.Target]; known || slices.ContainsFunc(s.planned, func(spec model.NodeSpec) bool { return s.selects(event.Target, spec) }) {
 		return nil
 	}
+	if policy := s.scenario.Scaling; policy != nil {
+		for _, pool := range policy.Pools {
+			if pool.Node.Name += "-1"; s.selects(event.Target, pool.Node) {
+				return nil // it may have such a node later
+			}
+		}
+	}
 	return fmt.Errorf("%s: the cluster has no node or rack %q", event.Action, event.Target)
 }
 
-// selects reports whether a target stands for a node: as its name, else as its rack or a pattern such as worker-*.
+// selects reports whether a target stands for a node: as its name, else as its rack, its group or a pattern such as worker-*.
 func (s *script) selects(target string, spec model.NodeSpec) bool {
 	if _, isNode := s.names[target]; isNode || target == "" {
 		return target == spec.Name
 	}
 	matches, _ := path.Match(target, spec.Name) // a malformed pattern matches nothing
-	return matches || s.isRack(target, spec)
+	return matches || target == spec.Group || s.isRack(target, spec)
 }
 
 func (s *script) isRack(target string, spec model.NodeSpec) bool {

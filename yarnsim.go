@@ -46,6 +46,7 @@ type world struct {
 	masters  *am.Env
 	users    users
 	script   script
+	cloud    cloud
 	warnings []model.Finding
 }
 
@@ -62,11 +63,13 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	}()
 	w.users.world = w
 	w.script.world = w
+	w.cloud.world = w
 	services := &sim.Service{Name: "cluster", Children: []*sim.Service{
 		{Name: "ResourceManager", OnInit: w.connect, OnStop: func() { w.manager.Stop() }},
 		{Name: "NodeManagers", OnStart: w.startNodes},
 		{Name: "users", OnInit: w.users.init, OnStart: w.users.start, OnStop: w.users.stop},
 		{Name: "events", OnInit: w.script.init, OnStart: w.script.start, OnStop: w.script.stop},
+		{Name: "cloud", OnInit: w.cloud.init, OnStart: w.cloud.start, OnStop: w.cloud.stop},
 	}}
 	if err = services.Init(); err != nil {
 		return outcome, err

@@ -46,6 +46,7 @@ func (r *resolver) buildCluster() error {
 	if err := r.fillSizes(groups); err != nil {
 		return err
 	}
+	r.groups = groups
 	if r.Nodes, err = r.listNodes(groups); err != nil {
 		return err
 	}
@@ -150,6 +151,9 @@ func (r *resolver) listNodes(groups []NodeGroup) ([]model.NodeSpec, error) {
 		count := *cmp.Or(group.Count, new(Count(1)))
 		if count > Count(maxNodes-len(nodes)) {
 			return nil, refusal(group.source, "%v", errTooManyNodes)
+		}
+		if count != 1 || r.in.Autoscaling.scales(group.Name) {
+			node.Group = group.Name
 		}
 		for i := range count {
 			if count > 1 {

@@ -37,6 +37,8 @@ type Inputs struct {
 	Timeline []Step        `json:"timeline,omitempty" yaml:"timeline"`
 	Faults   []RandomFault `json:"faults,omitempty" yaml:"faults"`
 
+	Autoscaling *Autoscaling `json:"autoscaling,omitempty" yaml:"autoscaling"`
+
 	Targets         []string `json:"targets,omitempty" yaml:"targets"`
 	Seed            Count    `json:"seed" yaml:"seed"`
 	Until           Span     `json:"until_ms,omitempty" yaml:"until"`
@@ -89,6 +91,10 @@ func (in Inputs) With(key, value string) Inputs {
 func (in Inputs) WithPaths(change func(path string) string) Inputs {
 	in.Timeline = slices.Clone(in.Timeline)
 	paths := []*string{&in.Conf, &in.Cluster, &in.Events}
+	if in.Autoscaling != nil {
+		in.Autoscaling = new(*in.Autoscaling)
+		paths = append(paths, &in.Autoscaling.Dataproc)
+	}
 	for i, step := range in.Timeline {
 		if step.namesFolder() {
 			paths = append(paths, &in.Timeline[i].Target)

@@ -41,6 +41,7 @@ type resolver struct {
 	folder folder
 	site   model.Properties // as written, before anything is assumed
 	types  []string
+	groups []NodeGroup // as listed
 	// sharedLabels are those that the cluster file marks as not exclusive.
 	sharedLabels []string
 	// originMs is the epoch time of the start of the workload, or 0.
@@ -61,7 +62,7 @@ func (in Inputs) Resolve(workload *traces.Workload) (*Resolved, error) {
 		return nil, err
 	}
 	r.demand = measure(workload, model.NewSettings(r.site).Int(minimumMemoryKey, 1024))
-	for _, step := range []func() error{r.chooseScheduler, r.buildCluster, r.configure, r.readHosts, r.readEvents, r.readFaults} {
+	for _, step := range []func() error{r.chooseScheduler, r.buildCluster, r.configure, r.readHosts, r.readEvents, r.readFaults, r.readAutoscaling} {
 		if err := step(); err != nil {
 			return nil, err
 		}

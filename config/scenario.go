@@ -11,8 +11,9 @@ type Scenario struct {
 	Scheduler string // a registered name, such as "capacity"
 	Hadoop    model.Config
 	Nodes     []model.NodeSpec
-	Events    []Event // those of one millisecond run in this order
-	Faults    []Event // those that come at random
+	Events    []Event        // those of one millisecond run in this order
+	Faults    []Event        // those that come at random
+	Scaling   *ScalingPolicy // nil without autoscaling
 	Hosts     model.HostLists
 	Seed      uint64
 	Until     sim.Time // the run stops here; 0 lets it run to its end

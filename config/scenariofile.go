@@ -73,6 +73,9 @@ func parseScenario(path string, text []byte) (Inputs, error) {
 	for i, node := range field(root, "node_groups").Content {
 		in.NodeGroups[i].source = at(node)
 	}
+	if in.Autoscaling != nil {
+		in.Autoscaling.source = at(field(root, "autoscaling"))
+	}
 	for i, node := range field(root, "faults").Content {
 		in.Faults[i].source = at(node)
 	}

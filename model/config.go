@@ -91,6 +91,7 @@ func (f Finding) Error() string {
 // A NodeSpec describes one machine of the cluster.
 type NodeSpec struct {
 	Name        string
+	Group       string // empty for a node that was listed by itself
 	Rack        string
 	Label       string // its partition; empty for the default one
 	Capacity    Resource

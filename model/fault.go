@@ -18,11 +18,12 @@ const (
 	FaultMemory             // the container exceeded its memory
 	FaultAM                 // its ApplicationMaster failed for no fault of a node
 	FaultRMRestart          // the ResourceManager restarted or failed over
+	FaultSpot               // the cloud took a spot node back
 )
 
 func (f Fault) String() string {
 	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
-		"memory", "am", "rm-restart"}[f]
+		"memory", "am", "rm-restart", "spot"}[f]
 }
 
 // Blame notes the failure that has doomed a container, unless an earlier one had.

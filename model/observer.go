@@ -33,6 +33,11 @@ type LauncherObserver interface {
 	LauncherReleased(app AppID, waited sim.Time)
 }
 
+// A RentObserver is an Observer that is told of each stretch of time for which a node is paid, at its end.
+type RentObserver interface {
+	NodeRented(node *NodeSpec, from, to sim.Time)
+}
+
 // A NodeReport says what a node offers from now on.
 type NodeReport struct {
 	ID NodeID

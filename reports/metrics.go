@@ -63,6 +63,7 @@ func metrics() []metric {
 			return math.NaN()
 		}, +1},
 		metric{"work lost to preemption", page.Percent, func(s *results.Summary) float64 { return s.Totals.Exits["preempted"].Share }, -1},
+		metric{"cost", page.Number, func(s *results.Summary) float64 { return cmp.Or(s.Cluster.Cost, math.NaN()) }, -1},
 	)
 }
 

@@ -33,6 +33,7 @@ func HTML(r *results.Result) ([]byte, error) {
 	addStuck(p, r)
 	addFailures(p, r)
 	addLosses(p, s)
+	addCosts(p, s)
 	addCriticalPaths(p, r, reportPaths, reportWorkflows)
 
 	p.Heading("Use and backlog")

@@ -94,8 +94,9 @@ func (r *Recorder) closeNodes(result *Result) []curve {
 	}
 	result.Summary.Cluster = Cluster{
 		Nodes: nodes.peak, MemoryMB: capacity[0].peak, VCores: capacity[1].peak,
-		NodeHours: ratio(nodes.area, float64(sim.Hour)), Cost: tidy(r.cost),
+		NodeHours: ratio(nodes.area, float64(sim.Hour)),
 	}
+	r.closeCosts(&result.Summary.Cluster)
 	return capacity
 }
 
@@ -140,6 +141,7 @@ func (r *Recorder) appsByQueue(result *Result) map[*queueRecord][]*App {
 }
 
 func (q *queueRecord) absorb(child *queueRecord) {
+	q.cost += child.cost
 	for level, n := range child.locality {
 		q.locality[level] += n
 	}
@@ -152,7 +154,7 @@ func (q *queueRecord) absorb(child *queueRecord) {
 func (r *Recorder) closeQueue(q *queueRecord, end sim.Time, capacity []curve) (QueueSummary, QueueSeries) {
 	summary := QueueSummary{Queue: q.path, Leaf: !q.hasChildren, Stats: Stats{
 		Utilisation: map[string]float64{}, IdleWhileWaiting: ratio(q.idleWhileWaiting, capacity[0].area),
-		Locality: q.localityCounts(), Exits: q.workByExit(),
+		Locality: q.localityCounts(), Exits: q.workByExit(), Cost: tidy(q.cost),
 	}}
 	series := QueueSeries{Queue: q.path, Columns: map[string][]float64{}}
 	for i, resource := range r.resources {

@@ -25,7 +25,7 @@ type Recorder struct {
 
 	activeNodes gauge
 	capacity    []gauge // by resource type
-	cost        float64
+	costs       []GroupCost
 	// idle is the cluster's unused memory × milliseconds, from 0 to idleSince. A queue reads the difference over each wait.
 	idle      float64
 	idleSince sim.Time
@@ -51,6 +51,7 @@ type queueRecord struct {
 	types              []typeGauges
 	idleWhileWaiting   float64
 	idleWhenWaitBegan  float64
+	cost               float64
 	locality           [model.OffSwitch + 1]int64
 	containers, memory [model.Killed + 1]float64 // by exit; memory is MB × milliseconds
 }
@@ -60,7 +61,8 @@ type typeGauges struct{ used, pending, reserved, guarantee, maximum gauge }
 
 type nodeRecord struct {
 	model.NodeReport
-	since sim.Time
+	// price is what a megabyte of it costs for a millisecond.
+	price float64
 	group int
 }
 
@@ -105,13 +107,16 @@ func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
 		r.nodes = append(r.nodes, nodeRecord{group: group})
 	}
 	record := &r.nodes[node.ID]
+	if record.Name == "" { // its first report has its full size
+		record.price = node.CostPerHour / float64(sim.Hour) / float64(max(1, node.Capacity.Memory))
+	}
 	r.advanceIdle(now)
 	r.countNode(now, record, -1)
 	record.NodeReport = *node
 	r.countNode(now, record, +1)
 }
 
-// countNode adds an active node to the totals, or takes it out and pays for its time.
+// countNode adds an active node to the totals, or takes it out.
 func (r *Recorder) countNode(now sim.Time, node *nodeRecord, sign int64) {
 	if !node.Active {
 		return
@@ -121,10 +126,6 @@ func (r *Recorder) countNode(now sim.Time, node *nodeRecord, sign int64) {
 		r.capacity[i].add(now, sign*node.Capacity.Amount(i))
 	}
 	r.groups[node.group].capacity.add(now, sign*node.Capacity.Memory)
-	if sign < 0 {
-		r.cost += node.CostPerHour * float64(now-node.since) / float64(sim.Hour)
-	}
-	node.since = now
 }
 
 // QueueDefined implements model.Observer.
@@ -235,6 +236,7 @@ func (r *Recorder) countContainer(c *model.ContainerReport, until sim.Time) {
 		return
 	}
 	r.losses.count(c, life)
+	queue.cost += float64(r.nodes[c.Node].price * float64(c.Size.Memory*life))
 	queue.locality[c.Locality]++
 	queue.containers[c.Exit]++
 	queue.memory[c.Exit] += float64(c.Size.Memory * life)

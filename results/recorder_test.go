@@ -49,6 +49,7 @@ func record(t testing.TB, measureFromMs int64, prepare func(*Recorder)) *Result 
 	hold(1, gib(2), 50_000, 60_000, 100_000, model.Wait{Length: 10_000, Need: gib(2),
 		Refusal: model.Refusal{Cause: model.AMLimit, Setting: "root.etl maxAMShare", Queue: "root.etl", Used: gib(1), Limit: gib(2)}})
 	r.QueueUsed(100_000, 1, &model.Usage{})
+	r.NodeRented(&node, 0, 100_000)
 	return r.Finish(model.Outcome{End: 100_000})
 }
 
@@ -67,6 +68,7 @@ func TestStatisticsOfARunCheckedByHand(t *testing.T) {
 		"utilisation":        {s.Totals.Utilisation[memoryMB], (4*50 + 2*40) / 1000.0},
 		"idle while waiting": {s.Totals.IdleWhileWaiting, 0.1},
 		"cost":               {s.Cluster.Cost, 1},
+		"cost of the queue":  {s.Queues[1].Cost, (4*50 + 2*40) / 1000.0},
 		"longest start":      {s.Totals.Start.Max, 10_000},
 		"mean slowdown":      {s.Totals.Slowdown.Mean, 1.5},
 		"Jain's index":       {s.Totals.Fairness, 1.5 * 1.5 / (2 * 1.25)},

@@ -54,11 +54,12 @@ type Summary struct {
 
 // Cluster is the size of the cluster at its largest, and what it cost over the run.
 type Cluster struct {
-	Nodes     int64   `json:"nodes"`
-	MemoryMB  int64   `json:"memory_mb"`
-	VCores    int64   `json:"vcores"`
-	NodeHours float64 `json:"node_hours"`
-	Cost      float64 `json:"cost,omitempty"`
+	Nodes     int64       `json:"nodes"`
+	MemoryMB  int64       `json:"memory_mb"`
+	VCores    int64       `json:"vcores"`
+	NodeHours float64     `json:"node_hours"`
+	Cost      float64     `json:"cost,omitempty"`
+	Groups    []GroupCost `json:"groups,omitempty"` // of the nodes that have a price
 }
 
 // A QueueSummary describes a queue and those below it.

@@ -157,6 +157,8 @@ type Stats struct {
 	Locality map[string]int64 `json:"locality,omitempty"`
 	// Exits is the work that ended in each way, by the names of the containers table.
 	Exits map[string]Work `json:"exits"`
+	// Cost is the nodes' price for the memory that the containers held.
+	Cost float64 `json:"cost,omitempty"`
 }
 
 // NodeLocal returns the share of containers that ran on a preferred host, and whether any had one.

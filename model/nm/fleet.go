@@ -13,8 +13,8 @@ import (
 type Fleet struct {
 	// Tracker is the ResourceManager. It must be set before a node starts.
 	Tracker model.ResourceTracker
-	// OnDown, if set, is called when a node stops, by a fault or because the ResourceManager has dismissed it.
-	OnDown func(id model.NodeID)
+	// OnPower, if set, is called when a node starts, and when it stops by a fault or because the ResourceManager has dismissed it.
+	OnPower func(id model.NodeID, on bool)
 
 	clock          *sim.Clock
 	everyHeartbeat bool
@@ -87,6 +87,9 @@ func (f *Fleet) Spec(id model.NodeID) model.NodeSpec { return f.nodes[id].spec }
 
 // Start has a NodeManager register now, and send its first heartbeat after a delay. One that runs is left alone.
 func (f *Fleet) Start(id model.NodeID, delay sim.Time) { f.nodes[id].boot(delay) }
+
+// Retire keeps a node that is down from ever starting again.
+func (f *Fleet) Retire(id model.NodeID) { f.nodes[id].retired = true }
 
 // Forgot reports whether a node that is in touch knows nothing of a container, and so will never report its exit.
 func (f *Fleet) Forgot(token *model.Container) bool {

@@ -21,6 +21,7 @@ type node struct {
 	id         model.NodeID
 	phase      phase
 	fault      model.Fault // the latest
+	retired    bool
 	starts     uint32
 	containers []*container // in no order
 	// What the next heartbeat will report.
@@ -49,10 +50,12 @@ func (n *node) nextCheck(from, period sim.Time) sim.Time {
 }
 
 func (n *node) boot(firstDelay sim.Time) {
-	if n.phase == up {
+	if n.phase == up || n.retired {
 		return
 	}
-	n.phase, n.since = up, n.fleet.clock.Now()
+	if n.phase, n.since = up, n.fleet.clock.Now(); n.fleet.OnPower != nil {
+		n.fleet.OnPower(n.id, true)
+	}
 	n.script.seen, n.disks.seen = n.script.failing, n.disks.failing
 	waiting := n.whenBack
 	n.whenBack = nil
@@ -74,8 +77,8 @@ func (n *node) halt(fault model.Fault) {
 	}
 	n.dropContainers()
 	n.ended, n.shared = nil, nil
-	if f.OnDown != nil {
-		f.OnDown(n.id)
+	if f.OnPower != nil {
+		f.OnPower(n.id, false)
 	}
 }
 

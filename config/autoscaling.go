@@ -1,0 +1,161 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/human"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// Autoscaling is a policy that grows and shrinks node groups, as it is written down. What it leaves
+// out comes from the Dataproc file, else from the preset.
+type Autoscaling struct {
+	Preset string `json:"preset,omitempty" yaml:"preset"` // "dataproc", the default, or "emr"
+	// Dataproc is an autoscaling policy file. Its primary workers are the first of Groups, and its secondary workers the second.
+	Dataproc string        `json:"dataproc,omitempty" yaml:"dataproc"`
+	Groups   []ScaledGroup `json:"groups" yaml:"groups"`
+
+	Cooldown        *Span    `json:"cooldown_ms,omitempty" yaml:"cooldown"`
+	Boot            *Span    `json:"boot_ms,omitempty" yaml:"boot"`
+	GracefulTimeout *Span    `json:"graceful_timeout_ms,omitempty" yaml:"graceful_timeout"`
+	UpFactor        *float64 `json:"up_factor,omitempty" yaml:"up_factor"`
+	DownFactor      *float64 `json:"down_factor,omitempty" yaml:"down_factor"`
+	UpThreshold     *float64 `json:"up_threshold,omitempty" yaml:"up_threshold"`
+	DownThreshold   *float64 `json:"down_threshold,omitempty" yaml:"down_threshold"`
+	WaitForDrain    *bool    `json:"wait_for_drain,omitempty" yaml:"wait_for_drain"`
+	source          model.Source
+}
+
+// A ScaledGroup names a NodeGroup, and bounds its size.
+type ScaledGroup struct {
+	Name   string `json:"name" yaml:"name"`
+	Min    *Count `json:"min,omitempty" yaml:"min"`
+	Max    *Count `json:"max,omitempty" yaml:"max"`
+	Weight *Count `json:"weight,omitempty" yaml:"weight"`
+}
+
+// A ScalingPolicy is Autoscaling with nothing left out.
+type ScalingPolicy struct {
+	Pools                           []Pool
+	Cooldown, Boot, GracefulTimeout sim.Time
+	// The factors are the share of the shortfall or surplus that one step makes good. A step that is
+	// less than the threshold's share of the nodes is not made.
+	UpFactor, DownFactor, UpThreshold, DownThreshold float64
+	// WaitForDrain holds the next cooldown back until the nodes that are leaving have gone.
+	WaitForDrain bool
+}
+
+// A Pool is a group of equal nodes whose number may change. Its share of them follows its weight.
+type Pool struct {
+	Node             model.NodeSpec
+	Min, Max, Weight int
+}
+
+// Resizes reports whether there is a policy, and it decides the size of this group.
+func (p *ScalingPolicy) Resizes(group string) bool {
+	return p != nil && slices.ContainsFunc(p.Pools, func(pool Pool) bool { return pool.Node.Group == group })
+}
+
+var scalingPresets = map[string]ScalingPolicy{
+	"dataproc": {Cooldown: 2 * sim.Minute, Boot: 90 * sim.Second, GracefulTimeout: sim.Hour, UpFactor: 1, DownFactor: 1, WaitForDrain: true},
+	"emr":      {Cooldown: sim.Minute, Boot: 5 * sim.Minute, GracefulTimeout: sim.Hour, UpFactor: 1, DownFactor: 0.5},
+}
+
+const leastCooldown = 10 * sim.Second
+
+func (a *Autoscaling) scales(group string) bool {
+	return a != nil && slices.ContainsFunc(a.Groups, func(g ScaledGroup) bool { return g.Name == group })
+}
+
+func (r *resolver) readAutoscaling() error {
+	if r.in.Autoscaling == nil {
+		return nil
+	}
+	a := *r.in.Autoscaling
+	policy, known := scalingPresets[cmp.Or(strings.ToLower(a.Preset), "dataproc")]
+	switch {
+	case !known:
+		return refusal(a.source, "there is no autoscaling preset %q; use dataproc or emr", a.Preset)
+	case len(a.Groups) == 0:
+		return refusal(a.source, "autoscaling needs the node groups that it may resize, such as groups: [{name: worker, min: 2, max: 50}]")
+	}
+	if a.Dataproc != "" {
+		if err := a.fillFromDataproc(); err != nil {
+			return err
+		}
+	}
+	if err := a.fill(&policy); err != nil {
+		return refusal(a.source, "autoscaling: %v", err)
+	}
+	weighted := slices.ContainsFunc(a.Groups, func(g ScaledGroup) bool { return g.Weight != nil })
+	for i, group := range a.Groups {
+		pool, err := r.pool(group, weighted)
+		if err == nil && slices.ContainsFunc(a.Groups[:i], func(g ScaledGroup) bool { return g.Name == group.Name }) {
+			err = fmt.Errorf("the group %q is listed twice", group.Name)
+		}
+		if err != nil {
+			return refusal(a.source, "autoscaling: %v", err)
+		}
+		policy.Pools = append(policy.Pools, pool)
+	}
+	if a.Boot == nil {
+		r.assume("a new node takes %s to boot", human.Duration(policy.Boot))
+	}
+	r.Scaling = &policy
+	return nil
+}
+
+func valueOr[T any](given *T, otherwise T) T {
+	if given == nil {
+		return otherwise
+	}
+	return *given
+}
+
+func (a *Autoscaling) fill(p *ScalingPolicy) error {
+	p.Cooldown = sim.Time(valueOr(a.Cooldown, Span(p.Cooldown)))
+	p.Boot = sim.Time(valueOr(a.Boot, Span(p.Boot)))
+	p.GracefulTimeout = sim.Time(valueOr(a.GracefulTimeout, Span(p.GracefulTimeout)))
+	p.UpFactor, p.DownFactor = valueOr(a.UpFactor, p.UpFactor), valueOr(a.DownFactor, p.DownFactor)
+	p.UpThreshold, p.DownThreshold = valueOr(a.UpThreshold, 0), valueOr(a.DownThreshold, 0)
+	p.WaitForDrain = valueOr(a.WaitForDrain, p.WaitForDrain)
+	for _, share := range []float64{p.UpFactor, p.DownFactor, p.UpThreshold, p.DownThreshold} {
+		if !(share >= 0 && share <= 1) {
+			return fmt.Errorf("factors and thresholds lie between 0 and 1, and %v does not", share)
+		}
+	}
+	if p.Cooldown < leastCooldown {
+		return fmt.Errorf("the cooldown must be at least %s", human.Duration(leastCooldown))
+	}
+	return nil
+}
+
+// pool follows Dataproc: with no weights the groups are equal, and with some the others have none.
+func (r *resolver) pool(scaled ScaledGroup, weighted bool) (pool Pool, err error) {
+	at := slices.IndexFunc(r.groups, func(g NodeGroup) bool { return g.Name == scaled.Name })
+	if at < 0 {
+		return pool, fmt.Errorf("there is no node group %q; list it under node_groups or in the cluster file, with a count of 0 if it starts empty", scaled.Name)
+	}
+	if pool.Node, err = r.groups[at].spec(r.types); err != nil {
+		return pool, err
+	}
+	pool.Node.Group, pool.Weight = scaled.Name, 1
+	if weighted {
+		pool.Weight = int(min(valueOr(scaled.Weight, 0), maxNodes))
+	}
+	switch least, most := valueOr(scaled.Min, 0), valueOr(scaled.Max, -1); {
+	case scaled.Max == nil:
+		return pool, fmt.Errorf("the group %q needs a max", scaled.Name)
+	case most > maxNodes:
+		return pool, errTooManyNodes
+	case least > most:
+		return pool, fmt.Errorf("the group %q has a min of %d, above its max of %d", scaled.Name, least, most)
+	default:
+		pool.Min, pool.Max = int(least), int(most)
+		return pool, nil
+	}
+}

@@ -1,0 +1,183 @@
+// Package autoscale grows and shrinks a cluster by its pending and free memory, as Dataproc's autoscaler does.
+package autoscale
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"yarnsim/config"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+const (
+	samplePeriod = 5 * sim.Second
+	// rank puts the autoscaler after the scripted events and random faults of its millisecond.
+	rank = 1 << 36
+)
+
+// A Cloud is what the autoscaler sees of a cluster, and can do to it.
+type Cloud interface {
+	// Memory returns the ResourceManager's metrics in MB, if it answers.
+	Memory() (pending, used, total int64, ok bool)
+	// Held returns the memory in use on a node, and less than 0 for one that is out of service.
+	Held(model.NodeID) int64
+	// Launch orders a node like this one, and calls ready when it has booted.
+	Launch(like model.NodeSpec, boot sim.Time, ready func(model.NodeID))
+	// Drain lets a node's work end, for at most the timeout, and then gives the node back.
+	Drain(id model.NodeID, timeout sim.Time)
+}
+
+// A Scaler applies a policy to a cloud.
+type Scaler struct {
+	policy   *config.ScalingPolicy
+	clock    *sim.Clock
+	cloud    Cloud
+	members  [][]model.NodeID // by pool, oldest first
+	booting  int
+	draining map[model.NodeID]bool
+	timer    sim.Timer
+
+	// The cooldown's start, and its samples of pending less free memory.
+	since     sim.Time
+	shortfall float64
+	samples   int
+
+	// grownFor is the load at the last growth, for as long as it stays the same. Shrinking meanwhile
+	// could swing for ever around a request that no node would ever be granted.
+	grownFor *load
+}
+
+type load struct{ pending, used int64 }
+
+// Start begins to watch the cloud. The nodes are those that it has, by id.
+func Start(policy *config.ScalingPolicy, clock *sim.Clock, cloud Cloud, nodes []model.NodeSpec) *Scaler {
+	s := &Scaler{policy: policy, clock: clock, cloud: cloud, members: make([][]model.NodeID, len(policy.Pools)), draining: map[model.NodeID]bool{}}
+	for id, node := range nodes {
+		if at := slices.IndexFunc(policy.Pools, func(p config.Pool) bool { return p.Node.Group == node.Group }); at >= 0 {
+			s.members[at] = append(s.members[at], model.NodeID(id))
+		}
+	}
+	s.timer.Init(model.ScriptedEvent, rank, sim.Func(s.look))
+	s.timer.Background = true
+	clock.Set(&s.timer, samplePeriod)
+	return s
+}
+
+// Forget stops counting on a node, which has gone or is about to.
+func (s *Scaler) Forget(id model.NodeID) {
+	delete(s.draining, id)
+	for i := range s.members {
+		s.members[i] = slices.DeleteFunc(s.members[i], func(member model.NodeID) bool { return member == id })
+	}
+}
+
+func (s *Scaler) look() {
+	now := s.clock.Now()
+	s.clock.Set(&s.timer, now+samplePeriod)
+	if s.booting > 0 || s.policy.WaitForDrain && len(s.draining) > 0 {
+		s.since, s.shortfall, s.samples = now, 0, 0
+		return
+	}
+	pending, used, total, ok := s.cloud.Memory()
+	if !ok {
+		return
+	}
+	if s.grownFor != nil && *s.grownFor != (load{pending, used}) {
+		s.grownFor = nil
+	}
+	shortfall := float64(pending - (total - used))
+	s.shortfall, s.samples = s.shortfall+shortfall, s.samples+1
+	if pending > 0 && s.grows(s.sizes(shortfall)) {
+		s.clock.Progress() // help is on its way, so the run is not stuck, however long the cooldown
+	}
+	if now-s.since < s.policy.Cooldown {
+		return
+	}
+	sizes := s.sizes(s.shortfall / float64(s.samples))
+	s.since, s.shortfall, s.samples = now, 0, 0
+	if s.grows(sizes) && pending > 0 {
+		s.grownFor = &load{pending, used}
+	}
+	for pool, size := range sizes {
+		s.resize(pool, size)
+	}
+}
+
+func (s *Scaler) grows(sizes []int) bool {
+	for pool, size := range sizes {
+		if size > len(s.members[pool]) {
+			return true
+		}
+	}
+	return false
+}
+
+// sizes returns how many nodes each pool should have, given how much more memory is pending than free.
+func (s *Scaler) sizes(shortfall float64) []int {
+	p, sizes, nodes := s.policy, make([]int, len(s.members)), 0
+	var memory, weights float64
+	for i, pool := range p.Pools {
+		sizes[i], nodes = min(max(len(s.members[i]), pool.Min), pool.Max), nodes+len(s.members[i])
+		if pool.Max > pool.Min {
+			memory, weights = memory+float64(pool.Weight)*float64(pool.Node.Capacity.Memory), weights+float64(pool.Weight)
+		}
+	}
+	if weights == 0 {
+		return sizes
+	}
+	exact := shortfall / (memory / weights)
+	step, threshold := math.Ceil(exact*p.UpFactor), p.UpThreshold
+	if exact < 0 {
+		step, threshold = math.Ceil(exact*p.DownFactor), p.DownThreshold // both round towards the larger cluster
+	}
+	if math.Abs(step) < threshold*float64(nodes) || step < 0 && s.grownFor != nil {
+		return sizes
+	}
+	missing := float64(nodes) + step
+	for _, size := range sizes {
+		missing -= float64(size)
+	}
+	for missing*step > 0 && s.move(sizes, cmp.Compare(step, 0)) {
+		missing -= math.Copysign(1, step)
+	}
+	return sizes
+}
+
+// move adds a node to the pool that is furthest below its weight, or takes one from that furthest above.
+func (s *Scaler) move(sizes []int, by int) bool {
+	best, bestFill := -1, 0.0
+	for i, pool := range s.policy.Pools {
+		if size := sizes[i] + by; size < pool.Min || size > pool.Max || by > 0 && pool.Weight == 0 {
+			continue
+		}
+		fill := (float64(sizes[i]) + float64(by)/2) / float64(pool.Weight)
+		if best < 0 || by > 0 && fill < bestFill || by < 0 && fill >= bestFill {
+			best, bestFill = i, fill
+		}
+	}
+	if best >= 0 {
+		sizes[best] += by
+	}
+	return best >= 0
+}
+
+func (s *Scaler) resize(pool, size int) {
+	for range size - len(s.members[pool]) {
+		s.booting++
+		s.cloud.Launch(s.policy.Pools[pool].Node, s.policy.Boot, func(id model.NodeID) {
+			s.booting, s.since, s.members[pool] = s.booting-1, s.clock.Now(), append(s.members[pool], id)
+		})
+	}
+	if len(s.members[pool]) <= size {
+		return
+	}
+	// The emptiest go, and of those the newest.
+	staying := slices.SortedStableFunc(slices.Values(s.members[pool]), func(a, b model.NodeID) int { return cmp.Compare(s.cloud.Held(b), s.cloud.Held(a)) })
+	s.members[pool] = slices.Sorted(slices.Values(staying[:size]))
+	for _, id := range staying[size:] {
+		s.draining[id] = true
+		s.cloud.Drain(id, s.policy.GracefulTimeout)
+	}
+}

@@ -1,0 +1,35 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+
+	"yarnsim/internal/page"
+	"yarnsim/results"
+)
+
+func addCosts(p *Page, s *results.Summary) {
+	if s.Cluster.Cost == 0 {
+		return
+	}
+	groups := page.Table{Columns: []page.Column{{Name: "group"}, page.Col("nodes started", page.Count), page.Col("node-hours", page.Number), page.Col("cost", page.Number)}}
+	for _, group := range s.Cluster.Groups {
+		groups.Add(cmp.Or(group.Group, "single nodes"), group.Nodes, group.NodeHours, group.Cost)
+	}
+	if len(groups.Rows) > 1 {
+		groups.Add("all", nil, nil, s.Cluster.Cost)
+	}
+	queues := page.Table{Columns: []page.Column{{Name: "memory held by"}, page.Col("cost", page.Number), page.Col("share", page.Percent)}}
+	dearest := slices.SortedStableFunc(slices.Values(busyQueues(s)), func(a, b *results.QueueSummary) int { return cmp.Compare(b.Cost, a.Cost) })
+	for _, q := range first(dearest, summaryQueues) {
+		queues.Add(q.Queue, q.Cost, q.Cost/s.Cluster.Cost)
+	}
+	rest, unused := "nobody", s.Cluster.Cost-s.Totals.Cost
+	if s.MeasureFrom > 0 {
+		rest = "nobody, or the warm-up"
+	}
+	queues.Add(rest, unused, unused/s.Cluster.Cost)
+	p.Heading("Cost")
+	p.Table(groups)
+	p.Table(queues)
+}

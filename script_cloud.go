@@ -1,0 +1,143 @@
+package yarnsim
+
+import (
+	"cmp"
+
+	"yarnsim/config"
+	"yarnsim/internal/autoscale"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+const (
+	cloudRank = 1 << 37
+	// spotNotice is what EC2 gives. Compute Engine gives 30 seconds.
+	spotNotice = 2 * sim.Minute
+	// drainGrace is how long after its timeout a node is stopped, if the ResourceManager has not dismissed it.
+	drainGrace = 30 * sim.Second
+)
+
+func init() {
+	actions["spot-reclaim"] = action{on: onNodes, undone: true, takesValue: true, prepare: prepareReclaim}
+}
+
+// A cloud rents out machines: it bills them, takes spot nodes back, and serves the autoscaler.
+type cloud struct {
+	*world
+	scaler  *autoscale.Scaler // nil without autoscaling
+	rented  []*rental         // by node; nil while it is not paid for
+	booting []*rental
+	leaving map[model.NodeID]bool // for good
+}
+
+type rental struct {
+	spec  model.NodeSpec
+	since sim.Time
+}
+
+func (c *cloud) init() error {
+	c.leaving, c.fleet.OnPower = map[model.NodeID]bool{}, c.powerChanged
+	return nil
+}
+
+func (c *cloud) start() error {
+	if policy := c.scenario.Scaling; policy != nil {
+		c.scaler = autoscale.Start(policy, c.clock, c, c.scenario.Nodes)
+	}
+	return nil
+}
+
+// powerChanged pays for a node from its start until it is given back. One that is only broken is still paid for.
+func (c *cloud) powerChanged(id model.NodeID, on bool) {
+	for int(id) >= len(c.rented) {
+		c.rented = append(c.rented, nil)
+	}
+	switch {
+	case on && c.rented[id] == nil:
+		c.rented[id] = &rental{c.fleet.Spec(id), c.clock.Now()}
+	case !on && (c.leaving[id] || c.fleet.LastFault(id) == model.FaultDecommission):
+		c.giveBack(id)
+	}
+}
+
+func (c *cloud) giveBack(id model.NodeID) {
+	c.pay(c.rented[id])
+	if c.rented[id] = nil; c.leaving[id] {
+		c.fleet.Retire(id)
+	}
+	if c.scaler != nil {
+		c.scaler.Forget(id)
+	}
+}
+
+func (c *cloud) pay(r *rental) {
+	if observer, listens := c.observer.(model.RentObserver); listens && r != nil {
+		observer.NodeRented(&r.spec, r.since, c.clock.Now())
+	}
+}
+
+func (c *cloud) stop() {
+	for _, r := range append(c.rented, c.booting...) {
+		c.pay(r)
+	}
+}
+
+// terminate stops a node that is leaving, whatever state it is in.
+func (c *cloud) terminate(id model.NodeID, fault model.Fault) {
+	if c.rented[id] != nil && !c.fleet.ShutDown(id, fault) {
+		c.giveBack(id)
+	}
+}
+
+func (c *cloud) Memory() (pending, used, total int64, ok bool) { return c.manager.Memory() }
+
+func (c *cloud) Held(id model.NodeID) int64 { return c.manager.Held(id) }
+
+func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func(model.NodeID)) {
+	ordered := &rental{c.script.planNumbered(like, like.Group, 1)[0], c.clock.Now()}
+	c.booting = append(c.booting, ordered)
+	c.clock.At(c.clock.Now()+boot, model.ScriptedEvent, cloudRank, func() {
+		c.booting = c.booting[1:] // all take equally long
+		// The phases of a batch are spread, as those of real machines are.
+		phase := sim.Stream(c.scenario.Seed, "phase of a new node", uint64(c.fleet.Len())).Int64N(int64(c.fleet.Interval()))
+		id := c.script.addNode(ordered.spec, sim.Time(phase))
+		c.rented[id] = ordered
+		ready(id)
+	})
+}
+
+func (c *cloud) Drain(id model.NodeID, timeout sim.Time) {
+	c.leaving[id] = true
+	c.manager.Decommission(c.fleet.Spec(id).Name, timeout)
+	last := new(sim.Timer)
+	last.Init(model.ScriptedEvent, cloudRank, sim.Func(func() { c.terminate(id, model.FaultDecommission) }))
+	last.Background = true
+	if c.Held(id) < 0 {
+		timeout = 0 // nothing there is worth the wait
+	}
+	c.clock.Set(last, c.clock.Now()+timeout+drainGrace)
+}
+
+// prepareReclaim closes a node to new work at the notice, and stops it when the notice has run out.
+// Undoing it brings another node in its place.
+func prepareReclaim(s *script, event *config.Event) (effect, error) {
+	notice, err := parseTimeout(event.Value, spotNotice)
+	c := &s.cloud
+	return func(node int) func() {
+		id := model.NodeID(node)
+		spec := c.fleet.Spec(id)
+		if c.rented[id] == nil || notice == sim.Never {
+			return nil
+		}
+		replace := func() { s.addNodes(s.planNumbered(spec, cmp.Or(spec.Group, spec.Name), 1)) }
+		if c.leaving[id] || s.scenario.Scaling.Resizes(spec.Group) {
+			replace = nil // that is the autoscaler's to decide
+		}
+		if c.leaving[id] = true; c.scaler != nil {
+			c.scaler.Forget(id)
+		}
+		c.manager.Decommission(spec.Name, sim.Never)
+		c.clock.At(c.clock.Now()+notice, model.ScriptedEvent, cloudRank, func() { c.terminate(id, model.FaultSpot) })
+		return replace
+	}, err
+}

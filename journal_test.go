@@ -16,6 +16,7 @@ type journal struct {
 	nodes    map[model.NodeID]string
 	lines    []line
 	apps     []model.AppReport
+	load     string // the latest line of that topic
 }
 
 type line struct{ topic, text string }
@@ -24,7 +25,7 @@ type line struct{ topic, text string }
 const always = ""
 
 // tables are the topics from which a result is built.
-var tables = []string{"containers", "apps", "waits", "nodes", "figures"}
+var tables = []string{"containers", "apps", "waits", "nodes", "faults", "figures"}
 
 func seconds(t sim.Time) string { return fmt.Sprintf("%.3fs", float64(t)/1000) }
 
@@ -62,6 +63,15 @@ func (j *journal) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usag
 	j.add("figures", now, "queue %d %+v", queue, *usage)
 }
 
+func (j *journal) ManagerLoaded(now sim.Time, load *model.LoadReport) {
+	text := fmt.Sprintf("queued: %d calls of nodes, %d of AMs, %d of users, %d jobs of the dispatcher; overflows: %d",
+		load.Queued[model.TrackerServer], load.Queued[model.MasterServer], load.Queued[model.ClientServer], load.Queued[model.Dispatcher], load.Overflows)
+	if text != j.load {
+		j.load = text
+		j.add("load", now, "%s", text)
+	}
+}
+
 func (j *journal) name(c *model.ContainerReport) string {
 	name := fmt.Sprintf("%s #%d", j.workload.Apps[c.App].ID, c.Number)
 	if c.Attempt > 1 {
@@ -88,6 +98,9 @@ func (j *journal) ContainerEnded(c *model.ContainerReport) {
 		j.add("containers", sim.Never, "%s is still held", j.name(c))
 	} else {
 		j.add("containers", c.Released, "%s %v", j.name(c), c.Exit)
+	}
+	if c.Fault != model.NoFault {
+		j.lines = append(j.lines, line{"faults", fmt.Sprintf("  %s is put down to: %v", j.name(c), c.Fault)})
 	}
 }
 

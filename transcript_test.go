@@ -25,7 +25,7 @@ import (
 //	trace             a trace as CSV
 //	file name=PATH    any other file, such as conf/fair-scheduler.xml
 //	run               plays them in both heartbeat modes with invariants on, and prints what happens
-//	  show=(a,b)      from containers, apps, grants, queues, waits and nodes; the first two by default
+//	  show=(a,b)      from containers, apps, grants, queues, waits, nodes, faults and load; the first two by default
 //	  states=(A,B)    also the transitions of these state machines
 //
 // Together the transcripts must take every transition of every state machine.

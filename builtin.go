@@ -11,4 +11,5 @@ import (
 	_ "yarnsim/schedulers/capacity"
 	_ "yarnsim/schedulers/fair"
 	_ "yarnsim/schedulers/fifo"
+	_ "yarnsim/schedulers/reference"
 )

@@ -1,6 +1,7 @@
 package yarnsim
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -42,8 +43,9 @@ func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Worklo
 		defer folder.Discard()
 		options.Hooks.Progress = stopWhenUnwritable(folder, stop, options.Hooks.Progress)
 	}
-	outcome, err := Simulate(ctx, &scenario.Scenario, workload, recorder, options.Hooks)
-	if ctx.Err() != nil {
+	observer, closeObservers := withRegistered(recorder, &scenario.Scenario, workload)
+	outcome, err := Simulate(ctx, &scenario.Scenario, workload, observer, options.Hooks)
+	if err = cmp.Or(err, closeObservers()); ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"yarnsim/config"
+	"yarnsim/internal/external"
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/model/nm"
@@ -41,6 +42,7 @@ type world struct {
 	observer model.Observer
 	clock    *sim.Clock
 	settings *model.Settings
+	policy   schedulers.Factory
 	manager  *rm.Manager
 	fleet    *nm.Fleet
 	masters  *am.Env
@@ -56,6 +58,11 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	if hooks.Transition != nil {
 		w.clock.Trace = func(t sim.Transition) { hooks.Transition(w.clock.Now(), t) }
 	}
+	var stopPolicy func()
+	if w.policy, stopPolicy, err = external.Lookup(ctx, scenario.Scheduler); err != nil {
+		return outcome, err
+	}
+	defer stopPolicy()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = w.broken(cause)
@@ -91,17 +98,13 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 }
 
 // connect makes the actors, and gives each its channels to the others.
-func (w *world) connect() error {
+func (w *world) connect() (err error) {
 	s := w.scenario
-	policy, err := schedulers.Lookup(s.Scheduler)
-	if err != nil {
-		return err
-	}
 	topology := model.NewTopology(s.Nodes)
 	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
 	w.fleet = nm.NewFleet(w.clock, w.settings, everyHeartbeat)
 	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
-	if w.manager, err = rm.New(cluster, policy, w.fleet, w.observer); err != nil {
+	if w.manager, err = rm.New(cluster, w.makePolicy, w.fleet, w.observer); err != nil {
 		return err
 	}
 	w.fleet.Tracker = w.manager

@@ -22,7 +22,7 @@ func newCompare() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [TRACE... | RESULT...]",
 		Short: "Run schedulers or configurations side by side, and say who gains and who loses",
-		Long: `Compare runs a trace under every scheduler, or under those named, or under several
+		Long: `Compare runs a trace under Hadoop's schedulers, or under those named, or under several
 configurations. Given result folders, it compares those. The first is the one to beat, so
 only the others fail the command when they miss a --target.
 
@@ -34,7 +34,7 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
 	scenarioFlags, workloadFlags := addScenarioFlags(cmd, "scheduler", "conf"), addWorkloadFlags(cmd)
 	format, tables, seeds := addFormatFlags(cmd), addTablesFlag(cmd), addSeedsFlag(cmd)
 	contest := experiments.Contest{Report: reports.ComparisonHTML}
-	cmd.Flags().StringArrayVar(&contest.Schedulers, "scheduler", nil, "a scheduler's `NAME`; repeatable (default: all, or with several --conf the one that each names)")
+	cmd.Flags().StringArrayVar(&contest.Schedulers, "scheduler", nil, "a scheduler's `NAME`: "+schedulerChoices()+"; repeatable (default: Hadoop's three and any that this program adds, or with several --conf the one that each names)")
 	cmd.Flags().StringArrayVar(&contest.Confs, "conf", nil, "a `DIR` that holds Hadoop's XML; repeatable")
 	out := cmd.Flags().String("out", "", "write report.html, comparison.json and each result to this `DIR`")
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/viper"
 
 	"yarnsim/config"
+	"yarnsim/schedulers"
 )
 
 // scenarioFlags are the flags that describe a run, which every command that simulates shares.
@@ -38,7 +39,7 @@ func addScenarioFlags(cmd *cobra.Command, except ...string) *scenarioFlags {
 // fixedSettings returns the flags that each set one field of in.
 func fixedSettings(in *config.Inputs) *pflag.FlagSet {
 	set := pflag.NewFlagSet("", pflag.ContinueOnError)
-	set.StringVar(&in.Scheduler, "scheduler", in.Scheduler, "the scheduler's `NAME`: fifo, capacity or fair (default: as in yarn-site.xml, else capacity)")
+	set.StringVar(&in.Scheduler, "scheduler", in.Scheduler, "the scheduler's `NAME`: "+schedulerChoices()+" (default: as in yarn-site.xml, else capacity)")
 	set.StringVar(&in.Conf, "conf", in.Conf, "the `DIR` that holds Hadoop's XML, or one such file, or a cluster manager's export")
 	set.StringVar(&in.HadoopVersion, "hadoop-version", in.HadoopVersion, "the `RELEASE` that the configuration is for, if it is older than 3.4.1")
 	set.StringVar(&in.Cluster, "cluster", in.Cluster, "a `FILE` of nodes: a CSV of node,rack,memory_mb,vcores, the REST nodes answer, or an SLS or Rumen topology")
@@ -53,6 +54,8 @@ func fixedSettings(in *config.Inputs) *pflag.FlagSet {
 	set.BoolVar(&in.CheckInvariants, "check-invariants", in.CheckInvariants, "recompute every total as the run goes, and fail if one is wrong")
 	return set
 }
+
+func schedulerChoices() string { return strings.Join(schedulers.Names(), ", ") + ", or exec:COMMAND" }
 
 // inputs layers the settings: a flag over the environment (YARNSIM_NODE_MEMORY) over the scenario file.
 func (f *scenarioFlags) inputs() (in config.Inputs, err error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"yarnsim"
 	"yarnsim/config"
@@ -13,6 +14,7 @@ import (
 	"yarnsim/internal/outdir"
 	"yarnsim/results"
 	"yarnsim/schedulers"
+	"yarnsim/schedulers/reference"
 )
 
 // A Contest says what to compare: each of the schedulers under each of the configurations.
@@ -21,7 +23,7 @@ type Contest struct {
 	// Confs stand in for that of Inputs. None means that one.
 	Confs []string
 	// Schedulers may be empty. Then several configurations each run the one that they name; and a
-	// single one runs all that are registered, its own first.
+	// single one runs its own first, then all that are registered but for the reference policies.
 	Schedulers []string
 	// Options go to every run. Their Out is the folder of the whole comparison.
 	Options yarnsim.Options
@@ -85,7 +87,9 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 		if len(names) == 0 {
 			names = []string{own.Scheduler}
 			if len(confs) == 1 {
-				names = append(names, slices.DeleteFunc(schedulers.Names(), func(name string) bool { return name == own.Scheduler })...)
+				names = append(names, slices.DeleteFunc(schedulers.Names(), func(name string) bool {
+					return name == own.Scheduler || slices.Contains(reference.Names(), name)
+				})...)
 			}
 		}
 		for _, name := range names {
@@ -96,7 +100,7 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 			} else if len(confs) > 1 {
 				variant.Name = short[i]
 			}
-			if name == "fifo" && conf != "" && (own.Scheduler == convert.Capacity || own.Scheduler == convert.Fair) {
+			if conf != "" && !hasQueueFile(name) && hasQueueFile(own.Scheduler) {
 				// A target on a queue must mean the same applications as where there are queues.
 				seen, err := observePlacement(ctx, own.Scenario, r.Workload)
 				if err != nil {
@@ -116,4 +120,8 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 		}
 	}
 	return variants, nil
+}
+
+func hasQueueFile(scheduler string) bool {
+	return strings.EqualFold(scheduler, convert.Capacity) || strings.EqualFold(scheduler, convert.Fair)
 }

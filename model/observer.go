@@ -27,6 +27,16 @@ type Observer interface {
 	AppEnded(app *AppReport)
 }
 
+// NopObserver ignores everything. Embed it in an Observer that needs only some of the methods.
+type NopObserver struct{}
+
+func (NopObserver) NodeChanged(sim.Time, *NodeReport)   {}
+func (NopObserver) QueueDefined(sim.Time, *QueueReport) {}
+func (NopObserver) QueueUsed(sim.Time, QueueID, *Usage) {}
+func (NopObserver) ContainerAllocated(*ContainerReport) {}
+func (NopObserver) ContainerEnded(*ContainerReport)     {}
+func (NopObserver) AppEnded(*AppReport)                 {}
+
 // A LauncherObserver is an Observer that wants to know when the last child of a launcher has ended,
 // and how long the launcher had then been waiting for nothing else.
 type LauncherObserver interface {

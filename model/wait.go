@@ -17,12 +17,13 @@ const (
 	ClusterFull
 	NoNodeFits
 	LocalityDelay
+	Declined // a policy other than Hadoop's was offered room for it, and left that free
 	Heartbeat
 )
 
 func (c Cause) String() string {
 	return [...]string{"", "rm-unavailable", "no-nodes", "running-apps-limit", "am-limit", "queue-maximum",
-		"user-limit", "cluster-full", "no-node-fits", "locality-delay", "heartbeat"}[c]
+		"user-limit", "cluster-full", "no-node-fits", "locality-delay", "declined", "heartbeat"}[c]
 }
 
 // A Refusal says why a request is passed over, with the numbers that decide it. The zero value is no refusal.

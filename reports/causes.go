@@ -27,6 +27,7 @@ var causes = map[string]causeStyle{
 	model.ClusterFull.String():      {"room in a full cluster", "#0072b2", "more nodes, or preemption of other work"},
 	model.NoNodeFits.String():       {"a node with enough room", "#56b4e9", "smaller containers, finer rounding, or sizes that divide a node's"},
 	model.LocalityDelay.String():    {"a preferred node", "#009e73", ""},
+	model.Declined.String():         {"the policy to accept a node with room", "#7b5ea7", ""},
 	model.Heartbeat.String():        {"the next heartbeats", "#b4bcc4", ""},
 }
 

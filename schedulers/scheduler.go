@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"yarnsim/model"
+	"yarnsim/traces"
 )
 
 // A Factory makes a policy for one run, on a cluster that has no nodes yet. It sets the cluster's
@@ -83,7 +84,7 @@ type Explainer interface {
 	// from the queue alone. It is asked at the end of each millisecond in which the usage of the queue
 	// moved, a node came or went, or ReconsiderQueue was called.
 	QueueRefusal(queue *Queue, want Want) model.Refusal
-	// OwnRefusal gives what holds back one attempt: RunningAppsLimit, AMLimit or LocalityDelay. It is asked
+	// OwnRefusal gives what holds back one attempt: RunningAppsLimit, AMLimit, LocalityDelay or Declined. It is asked
 	// at the end of each millisecond in which the attempt's requests changed or Reconsider was called.
 	OwnRefusal(request *Request) model.Refusal
 }
@@ -110,6 +111,12 @@ type Refresher interface {
 // A Checker is a Scheduler that can recompute its own totals from the containers, between two events.
 type Checker interface {
 	CheckInvariants() error
+}
+
+// An Oracle is a Scheduler that knows what no ResourceManager could. Its results carry a warning that says so.
+type Oracle interface {
+	// Foresee is called before the first node comes. An App's ID is its position in the workload, which must not be changed.
+	Foresee(workload *traces.Workload)
 }
 
 var factories = map[string]Factory{}

@@ -1,0 +1,39 @@
+// Package reference holds three policies from the literature, as baselines and as examples. They use
+// nothing that a policy in another module could not. None of them preempts or reserves.
+//
+//   - shortest-work serves the application with the least work left. It is an oracle.
+//   - least-attained serves the one that has had the least so far, which favours the short ones without knowing them.
+//   - packing gives a node to the request whose shape best matches the node's free room, in the manner of Tetris.
+package reference
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"yarnsim/schedulers"
+	"yarnsim/schedulers/simple"
+)
+
+var factories = map[string]schedulers.Factory{
+	"shortest-work": simple.Policy{
+		Oracle: true,
+		Order:  func(a, b *simple.Job) int { return cmp.Compare(a.Remaining(), b.Remaining()) },
+	}.New,
+	"least-attained": simple.Policy{Order: lessAttained}.New,
+	"packing":        newPacking,
+}
+
+func init() {
+	for name, factory := range factories {
+		schedulers.Register(name, factory)
+	}
+}
+
+// Names returns the names under which the policies are registered, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(factories)) }
+
+// lessAttained breaks ties by what is held, since a grant adds nothing to the attained service until time passes.
+func lessAttained(a, b *simple.Job) int {
+	return cmp.Or(cmp.Compare(a.Attained(), b.Attained()), cmp.Compare(a.Attempt.Used.Memory, b.Attempt.Used.Memory))
+}

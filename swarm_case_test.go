@@ -37,6 +37,7 @@ func drawCase(seed uint64) *swarmCase {
 	}
 	c.drawCluster()
 	c.drawSettings()
+	c.drawManager()
 	c.drawTrace()
 	c.drawFaults()
 	return c
@@ -168,7 +169,6 @@ func (c *swarmCase) drawSettings() {
 	c.maybe(0.8, "yarn.am.liveness-monitor.expiry-interval-ms", 12000, 45000)
 	c.maybe(0.8, "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms", 15000, 40000)
 	c.maybe(0.3, "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 700, 3000)
-	c.maybe(0.3, "yarn.resourcemanager.am.max-attempts", 1, 4)
 	c.maybe(0.3, "yarn.resourcemanager.work-preserving-recovery.enabled", false)
 	c.maybe(0.8, "yarn.resourcemanager.connect.retry-interval.ms", 1000, 5000)
 	c.maybe(0.3, "yarn.nodemanager.resourcemanager.connect.max-wait.ms", 20000)
@@ -197,6 +197,32 @@ func (c *swarmCase) drawSettings() {
 	c.maybe(0.2, "spark.submit.deployMode", "client")
 	c.maybe(0.3, "tez.am.container.reuse.enabled", false)
 	c.maybe(0.9, "tez.task.timeout-ms", 40000)
+}
+
+// drawManager draws what the ResourceManager saves, what its work costs, and how it treats failed attempts.
+func (c *swarmCase) drawManager() {
+	const prefix = "yarn.resourcemanager."
+	c.maybe(0.8, prefix+"recovery.enabled", true)
+	c.maybe(0.4, prefix+"ha.enabled", true)
+	c.maybe(0.4, prefix+"work-preserving-recovery.scheduling-wait-ms", 0, 3000)
+	c.maybe(0.3, "yarnsim.rm.store.write-ms", 20, 1000, 2500)
+	c.maybe(0.2, "yarnsim.rm.store.load-ms", 500)
+	c.maybe(0.2, "yarnsim.rm.activation-ms", 2000)
+	c.maybe(0.1, prefix+"connect.max-wait.ms", 40000)
+	if c.chance(0.15) {
+		c.maybe(0.6, "yarnsim.rm.call-us", 300, 20000, 400000)
+		c.maybe(0.6, "yarnsim.rm.event-us", 100, 20000)
+		c.maybe(0.6, "yarnsim.rm.decision-us", 500, 300000)
+		c.maybe(0.5, prefix+"resource-tracker.client.thread-count", 1, 2)
+		c.maybe(0.5, prefix+"scheduler.client.thread-count", 1, 2)
+		c.maybe(0.5, "ipc.server.handler.queue.size", 1)
+		c.maybe(0.3, "ipc.backoff.enable", true)
+	}
+	c.maybe(0.3, prefix+"am.max-attempts", 1, 4)
+	c.maybe(0.3, "mapreduce.am.max-attempts", 1, 4)
+	c.maybe(0.3, prefix+"am-scheduling.node-blacklisting-disable-threshold", 0.8)
+	c.maybe(0.2, "yarnsim.am.attempt-failures-validity-interval-ms", 15000)
+	c.maybe(0.4, "yarnsim.am.keep-containers", true)
 }
 
 func (c *swarmCase) drawTrace() {
@@ -245,7 +271,11 @@ var swarmActions = map[string]func(*swarmCase) record{
 	"node-add": func(c *swarmCase) record {
 		return record{"target": "new", "value": pick(c, "count=1", "count=2 memory=4GiB rack=r3"), "lasts": fmt.Sprint(c.span(90), "ms")}
 	},
-	"kill-app": func(c *swarmCase) record { return record{"target": pick(c, c.apps...)} },
+	"kill-app": onAnApp, "am-crash": onAnApp, "rm-restart": outage,
+	"rm-failover": func(c *swarmCase) record {
+		c.maybe(1, "yarn.resourcemanager.ha.enabled", true)
+		return outage(c)
+	},
 	"refresh-nodes": func(c *swarmCase) record {
 		c.files["hosts/"+pick(c, "include", "exclude")] = pick(c, "n1", "n2", "n1 n2")
 		return record{"target": "hosts", "value": pick(c, "", "graceful", "10s")}
@@ -254,6 +284,15 @@ var swarmActions = map[string]func(*swarmCase) record{
 		c.files["later/yarn-site.xml"] = "<configuration/>"
 		return record{"target": "later"}
 	},
+}
+
+func onAnApp(c *swarmCase) record { return record{"target": pick(c, c.apps...)} }
+
+func outage(c *swarmCase) record {
+	if c.chance(0.3) {
+		return record{}
+	}
+	return record{"lasts": fmt.Sprint(c.span(pick(c, 3, 30)), "ms")}
 }
 
 func brief(c *swarmCase) record {

@@ -46,6 +46,8 @@ type Rules struct {
 	Partitions bool
 	// KeepsOvercommitted spares the containers that a node no longer has room for, whatever the timeout.
 	KeepsOvercommitted bool
+	// OvercommitByMemory spares them for as long as their memory fits.
+	OvercommitByMemory bool
 	// A request is raised to Minimum, then to a multiple of Increment, and may not exceed Maximum.
 	Minimum, Increment, Maximum model.Resource
 }
@@ -72,7 +74,9 @@ type Node struct {
 	Containers  []*Container
 	Reservation *Container
 	Beat        *sim.Pulse
-	Data        any
+	// Draining says that it is being decommissioned. Each heartbeat shrinks it to what it runs, but only after the policy's turn.
+	Draining bool
+	Data     any
 
 	offered offer // what the wait causes last saw of it
 	dirty   bool

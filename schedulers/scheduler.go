@@ -96,6 +96,14 @@ type UserExplainer interface {
 	UserRefusal(leaf *Queue, user string, want Want) model.Refusal
 }
 
+// A StallExplainer is an Explainer under which one request can hold back others.
+type StallExplainer interface {
+	Explainer
+	// StallRefusal gives the limit at which the request that is in the way stops. It is asked once, when a run
+	// ends with a request still waiting that nothing else refuses.
+	StallRefusal(request *Request) model.Refusal
+}
+
 // A Want is a kind of container that somebody waits for.
 type Want struct {
 	Size      model.Resource

@@ -81,10 +81,44 @@ func (d *Driver) Waits(app *App, runEnds bool) []model.Wait {
 	if waiter.parent != nil {
 		waiter.settle(d.Clock.Now())
 		if runEnds {
-			waiter.entry(waiter.current()).Open = true
+			d.openWait(app).Open = true
 		}
 	}
 	return waiter.waited
+}
+
+// openWait returns the wait that the end of the run cuts short. If the run has stalled, a heartbeat is not what is
+// lacking, so the time since then goes to a cause that would cost too much to follow all along.
+func (d *Driver) openWait(app *App) *model.Wait {
+	waiter := &app.waits
+	wait := waiter.entry(waiter.current())
+	since, stalled := d.Clock.StalledSince()
+	if wait.Cause != model.Heartbeat || !stalled {
+		return wait
+	}
+	refusal := d.stallRefusal(app.Attempt.Requests[0])
+	if refusal.Cause == model.NoCause {
+		return wait
+	}
+	moved := min(wait.Length, d.Clock.Now()-since)
+	wait.Length -= moved
+	waiter.waited = slices.DeleteFunc(waiter.waited, func(w model.Wait) bool { return w.Cause == model.Heartbeat && w.Length == 0 })
+	wait = waiter.entry(&reason{refusal})
+	wait.Length += moved
+	return wait
+}
+
+func (d *Driver) stallRefusal(r *Request) model.Refusal {
+	usable := func(n *Node) bool {
+		return n.Reservation == nil && d.Fits(r.Size, n.Free) && n.Partition.serves(r.Partition) && !r.Attempt.Blacklisted(n)
+	}
+	if !slices.ContainsFunc(d.Nodes, usable) {
+		return model.Refusal{Cause: model.NoNodeFits, Used: r.Partition.Held, Limit: r.Partition.Total}
+	}
+	if explainer, ok := d.policy.(StallExplainer); ok {
+		return explainer.StallRefusal(r)
+	}
+	return model.Refusal{}
 }
 
 func (w *waits) updateQueue(q *Queue) {

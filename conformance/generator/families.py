@@ -232,7 +232,9 @@ def gpus(r: Dice) -> Case:
 
 def nodes(r: Dice) -> Case:
     """Nodes that are decommissioned, fall ill, join and change size. One is left alone, and the others have one story each."""
-    if r.random() < 0.2:
+    # Once a node has changed size, as a draining one does, Hadoop's FifoScheduler throws on every new attempt.
+    keeps_sizes = r.random() < 0.2
+    if keeps_sizes:
         case = start(r, "fifo")
         workload(r, case, ["default"], mapreduce=0, load=0.6)
     else:
@@ -265,13 +267,15 @@ def nodes(r: Dice) -> Case:
             [resize, ("node-resize", size())],
             [resize, drain, ("recommission", "")],
         ]
-        tell(node, *r.choice(stories))
+        tell(node, *([ill, well] if keeps_sizes else r.choice(stories)))
     for n in range(r.randint(1, 3)):
         story = [("node-add", f"{size()} rack=r{r.randint(1, 4)}"), ("decommission", "60s")]
-        tell(f"new{n + 1}", *story[: r.pick(1, 1, 2)])
+        tell(f"new{n + 1}", *story[: 1 if keeps_sizes else r.pick(1, 1, 2)])
     if r.random() < 0.3:
         barred = r.choice(names[1:])
-        listed = r.pick(("exclude", [barred]), ("include", [name for name in names if name != barred]))
+        # Only one is barred: Hadoop would remove several in hash order.
+        others = [name for name in [*names, "new1", "new2", "new3"] if name != barred]
+        listed = r.pick(("exclude", [barred]), ("include", others))
         case.files[f"hosts/{listed[0]}"] = "".join(f"{name}\n" for name in listed[1])
         tell("hosts", ("refresh-nodes", ""))
     return case

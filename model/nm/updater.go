@@ -52,7 +52,7 @@ func (u *updater) Registered(orders *model.NodeOrders) {
 		n.stop(orders.Action)
 		return
 	}
-	u.registered, u.calling, n.started = true, false, n.running()
+	u.registered, u.calling, u.retryAt, n.started = true, false, 0, n.running()
 	if first := n.fleet.clock.Now() + u.firstDelay; n.cut == nil {
 		n.beat.Start(first)
 	} else {

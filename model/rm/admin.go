@@ -127,15 +127,21 @@ func (n *node) beginDraining() {
 	if d.ordered, d.timeout = true, n.message.details.timeout; d.fullSize == nil {
 		d.fullSize = new(n.spec.Capacity)
 	}
-	n.beat.Wake()
+	n.markDraining(true)
 }
 
 func (n *node) recommission() {
 	d := n.drain
 	n.spec.Capacity, n.resized, d.fullSize, d.ordered = *d.fullSize, true, nil, false
 	n.manager.clock.Cancel(&d.poll)
-	n.beat.Wake()
+	n.markDraining(false)
 	n.resizeInScheduler(0)
+}
+
+func (n *node) markDraining(draining bool) {
+	if n.beat.Wake(); n.books != nil {
+		n.books.Draining = draining
+	}
 }
 
 func (n *node) endDraining() {

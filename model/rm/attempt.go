@@ -57,7 +57,7 @@ func init() {
 			{From: sim.Of(attemptAllocatedSaving), On: sim.Of(onAttemptNewSaved), To: attemptAllocated, Do: (*attempt).launch},
 			{From: sim.Of(attemptAllocated), On: sim.Of(onLaunched), To: attemptLaunched, Do: (*attempt).watchMaster},
 			{From: sim.Of(attemptLaunched), On: sim.Of(onRegistered), To: attemptRunning, Do: (*attempt).registered},
-			{From: sim.Of(attemptAllocatedSaving), On: finished, To: attemptFinalSaving, Do: (*attempt).masterExited},
+			{From: sim.Of(attemptAllocatedSaving, attemptAllocated), On: finished, To: attemptFinalSaving, Do: (*attempt).masterExited},
 			{From: sim.Of(attemptLaunched), On: finished, Choose: (*attempt).containerFinished, Among: sim.Of(attemptLaunched, attemptFinalSaving)},
 			{From: sim.Of(attemptRunning), On: sim.Of(onContainerAllocated), Stay: true, Do: (*attempt).wake},
 			{From: sim.Of(attemptRunning), On: finished, Choose: (*attempt).containerFinished, Among: sim.Of(attemptRunning, attemptFinalSaving)},
@@ -66,7 +66,7 @@ func init() {
 			{From: sim.Of(attemptScheduled, attemptAllocatedSaving, attemptLaunched, attemptRunning), On: sim.Of(onAttemptKill), To: attemptFinalSaving, Do: (*attempt).killed},
 			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptUpdateSaved), Choose: (*attempt).saved, Among: sim.Of(attemptFinishing, attemptFinished, attemptFailed, attemptKilled)},
 			{From: sim.Of(attemptFinalSaving), On: finished, Stay: true, Do: (*attempt).containerFinishedWhileSaving},
-			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptNewSaved, onAttemptKill), Stay: true},
+			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptNewSaved, onLaunched, onAttemptKill), Stay: true},
 			{From: sim.Of(attemptFinishing), On: finished, Choose: (*attempt).containerFinishedWhileFinishing, Among: sim.Of(attemptFinishing, attemptFinished)},
 			{From: sim.Of(attemptFinishing), On: sim.Of(onAttemptExpire), To: attemptFinished, Do: (*attempt).finish},
 			{From: sim.Of(attemptFinalSaving, attemptFinishing, attemptFinished), On: sim.Of(onContainerAllocated), Stay: true},
@@ -185,8 +185,8 @@ func (a *attempt) takeMaster() {
 }
 
 func (a *attempt) launch() {
+	a.stopsMaster = true
 	a.manager.chores.Post(func() {
-		a.stopsMaster = true
 		a.manager.launcher.StartContainer(a.master.token(), a.app.submission.NewMaster(a.master.token()))
 		a.post(onLaunched, nil)
 	})
@@ -238,7 +238,6 @@ func (a *attempt) containerFinished() attemptState {
 		a.reportExit()
 		return a.state
 	}
-	a.stopsMaster = a.state == attemptRunning
 	a.masterExited()
 	return attemptFinalSaving
 }
@@ -265,6 +264,7 @@ func (a *attempt) containerFinishedWhileSaving() {
 }
 
 func (a *attempt) masterExited() {
+	a.stopsMaster = a.state == attemptRunning
 	a.app.failures.masterExited(a.master, a.manager.clock.Now())
 	a.saveAs(attemptFailed)
 }

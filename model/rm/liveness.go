@@ -17,7 +17,7 @@ type monitors struct {
 func (ms *monitors) init(clock *sim.Clock, settings *model.Settings) {
 	const tenMinutes = 10 * sim.Minute
 	allocation := settings.Millis("yarn.resourcemanager.rm.container-allocation.expiry-interval-ms", tenMinutes, 3)
-	master := settings.Millis("yarn.am.liveness-monitor.expiry-interval-ms", tenMinutes, 3)
+	master := settings.Millis("yarn.am.liveness-monitor.expiry-interval-ms", 15*sim.Minute, 3)
 	node := settings.Millis("yarn.nm.liveness-monitor.expiry-interval-ms", tenMinutes, 3)
 	ms.allocation.init(clock, 0, allocation, allocation/3)
 	ms.master.init(clock, 1, master, master/3)

@@ -116,7 +116,7 @@ func (n *node) resizeInScheduler(timeout sim.Time) {
 // preemptExcess takes the youngest containers off a node that has shrunk, and ApplicationMasters last.
 func (n *node) preemptExcess() {
 	m, free := n.manager, n.books.Free
-	if m.clock.Now() < n.mustFitBy || m.books.Fits(model.Resource{}, free) {
+	if m.clock.Now() < n.mustFitBy || !m.overcommitted(free) {
 		return
 	}
 	fault := model.FaultResize
@@ -128,10 +128,17 @@ func (n *node) preemptExcess() {
 			c.Blame(fault)
 			m.books.Kill(c)
 		})
-		if free = free.Plus(c.Size); m.books.Fits(model.Resource{}, free) {
+		if free = free.Plus(c.Size); !m.overcommitted(free) {
 			return
 		}
 	}
+}
+
+func (m *Manager) overcommitted(free model.Resource) bool {
+	if m.books.Rules.OvercommitByMemory {
+		return free.Memory < 0
+	}
+	return !m.books.Fits(model.Resource{}, free)
 }
 
 func firstToGo(a, b *schedulers.Container) int {
@@ -152,7 +159,7 @@ func (m *Manager) CheckLeaks(forgot func(*model.Container) bool) error {
 			continue
 		}
 		for _, c := range n.books.Containers {
-			if c.Running && forgot(&c.Container) {
+			if c.Running && forgot(containerOf(&c.Container).token()) {
 				return fmt.Errorf("%v holds room on %v, which no longer has it", c.ID, n)
 			}
 		}

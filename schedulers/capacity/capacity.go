@@ -46,6 +46,7 @@ var (
 	_ schedulers.RequestWatcher = (*scheduler)(nil)
 	_ schedulers.NodeWatcher    = (*scheduler)(nil)
 	_ schedulers.UserExplainer  = (*scheduler)(nil)
+	_ schedulers.StallExplainer = (*scheduler)(nil)
 	_ schedulers.Refresher      = (*scheduler)(nil)
 	_ schedulers.Checker        = (*scheduler)(nil)
 	_ schedulers.Describer      = (*scheduler)(nil)
@@ -118,7 +119,11 @@ func (s *scheduler) NodeRemoved(n *schedulers.Node) {
 	s.clusterChanged()
 }
 
-func (s *scheduler) NodeResized(n *schedulers.Node, _ resource) {
+// NodeResized drops the node's reservation, since Hadoop announces a new size as a change of labels too.
+func (s *scheduler) NodeResized(n *schedulers.Node, was resource) {
+	if n.Reservation != nil && n.Total != was {
+		s.unreserve(n.Reservation)
+	}
 	s.clusterChanged()
 	s.NodeFreed(n, nil)
 }

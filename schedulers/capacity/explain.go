@@ -1,18 +1,26 @@
 package capacity
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/capacity/internal/conf"
 )
 
-// The refusals below leave reservations out of what is held. A reservation can be traded for any node
-// with room, so while one stands it is room that is lacking, and a higher limit would not help.
+// firmlyHeld leaves out the reservations if they can be traded for any node with room. While such a one
+// stands it is room that is lacking, and a higher limit would not help.
+func (s *scheduler) firmlyHeld(used, reserved resource) resource {
+	if s.config.KeepLooking {
+		return used.Minus(reserved)
+	}
+	return used
+}
 
 func (s *scheduler) QueueRefusal(book *schedulers.Queue, want schedulers.Want) model.Refusal {
 	q := book.Data.(*queue)
 	p := q.parts[want.Partition.Index]
-	used := p.used.Minus(p.reserved)
+	used := s.firmlyHeld(p.used, p.reserved)
 	if s.Fits(used.Plus(want.Size), p.maximum) || q.parent == nil || s.Fits(p.parent.maximum, p.maximum) && !p.maximum.IsZero() {
 		return model.Refusal{}
 	}
@@ -22,7 +30,7 @@ func (s *scheduler) QueueRefusal(book *schedulers.Queue, want schedulers.Want) m
 func (s *scheduler) UserRefusal(book *schedulers.Queue, name string, want schedulers.Want) model.Refusal {
 	q := book.Data.(*queue)
 	p, u, total := q.parts[want.Partition.Index], q.known[name], s.cluster.Total
-	used, shared := u.in(p).used.Minus(u.in(p).reserved), s.freshUserLimit(p)
+	used, shared := s.firmlyHeld(u.in(p).used, u.in(p).reserved), s.freshUserLimit(p)
 	limit := s.Weigh(shared, u.weight, s.step)
 	if !s.Less(total, limit, used) || !s.Less(total, limit, p.partition.Total) {
 		return model.Refusal{}
@@ -52,6 +60,32 @@ func (s *scheduler) OwnRefusal(r *schedulers.Request) model.Refusal {
 		return model.Refusal{Cause: model.AMLimit, Setting: a.hold, Queue: q.Path, Used: used, Limit: limit}
 	case requestOf(r).holdingOut && r.Places() > 0:
 		return model.Refusal{Cause: model.LocalityDelay, Setting: conf.Prefix + "node-locality-delay"}
+	}
+	return model.Refusal{}
+}
+
+// StallRefusal finds a request that is above its queue's headroom. Hadoop serves nobody after it in that queue, and
+// withholds the headroom from the other queues, so the request counts as used.
+func (s *scheduler) StallRefusal(r *schedulers.Request) (refusal model.Refusal) {
+	s.root.each(func(q *queue) {
+		for _, a := range q.asking {
+			if i := slices.IndexFunc(a.Requests, func(o *schedulers.Request) bool { return o.Partition == r.Partition }); i >= 0 && refusal.Cause == model.NoCause {
+				refusal = s.overHeadroom(q.parts[r.Partition.Index], a.Requests[i].Size)
+			}
+		}
+	})
+	return refusal
+}
+
+func (s *scheduler) overHeadroom(p *part, size resource) model.Refusal {
+	for ; p != nil; p = p.parent {
+		switch used := p.used.Plus(size); {
+		case s.Fits(used, p.maximum):
+		case s.Fits(p.partition.Total, p.maximum):
+			return model.Refusal{Cause: model.ClusterFull, Used: used.Min(p.maximum), Limit: p.maximum}
+		default:
+			return model.Refusal{Cause: model.QueueMaximum, Setting: p.maximumKey, Queue: p.queue.Path, Used: used.Min(p.maximum), Limit: p.maximum}
+		}
 	}
 	return model.Refusal{}
 }

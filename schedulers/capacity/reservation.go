@@ -66,7 +66,9 @@ func (s *scheduler) serveReservation(n *schedulers.Node) {
 		n.Beat.Wake() // this heartbeat counts for nothing, so the next must not be counted unseen
 		return
 	}
-	requestOf(r).miss(r)
+	if requestOf(r).miss(r); n.Draining {
+		return
+	}
 	if !s.Fits(c.Size, n.Free) {
 		s.cluster.Reserve(n, r)
 		return

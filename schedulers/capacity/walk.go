@@ -208,10 +208,13 @@ func (s *scheduler) reservedBy(a *app, partition int) (sum resource) {
 	return sum
 }
 
-// commit carries out the walk's proposal, unless it would pass the user's limit or some queue's maximum.
+// commit carries out the walk's proposal, unless the node is draining or it would pass the user's limit or some queue's maximum.
 func (s *scheduler) commit() bool {
 	w := &s.walk
 	a, n, size := appOf(w.request.Attempt), w.node, w.request.Size
+	if n.Draining {
+		return false
+	}
 	leaf, kind := a.queue.parts[n.Partition.Index], ownNodes
 	var released resource
 	if w.trade != nil {

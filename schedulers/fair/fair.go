@@ -81,7 +81,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	if err := cluster.Settings.Err(); err != nil {
 		return nil, err
 	}
-	cluster.Rules.Increment = s.site.Increment
+	cluster.Rules.Increment, cluster.Rules.OvercommitByMemory = s.site.Increment, true
 	s.reservationThreshold = s.scaled(s.site.Increment, s.site.ReservationMultiple)
 	allocations, err := fairconf.Read(*cluster.Config)
 	if err != nil {

@@ -104,8 +104,17 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 			return r.name(word)
 		})
 	case strings.HasPrefix(setting, "acl"), key == acl.GroupsKey, setting == "queues", setting == labelsKey,
-		strings.HasSuffix(setting, "label-expression"), strings.HasSuffix(setting, "LabelExpression"), setting == "non-exclusive":
+		strings.HasSuffix(setting, "label-expression"), strings.HasSuffix(setting, "LabelExpression"), setting == "non-exclusive", setting == "rm-ids":
 		return r.list(value)
+	case setting == "address":
+		return port.FindString(strings.TrimSpace(value)) // nothing else of it is read
+	case strings.HasSuffix(setting, "capacity") && strings.HasPrefix(strings.TrimSpace(value), "["):
+		return amount.ReplaceAllStringFunc(value, func(text string) string {
+			if name, found := strings.CutSuffix(text, "="); found {
+				return r.resourceType(strings.TrimSpace(name)) + "=" // a type need not be declared
+			}
+			return r.words(key, text, "")
+		})
 	case setting == "queuename", setting == "queue":
 		return r.queue(value)
 	case setting == "queue-mappings", setting == "app-name", setting == "workflow-priority-mappings":
@@ -116,7 +125,11 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 	return r.words(key, value, entry.Default+" "+entry.Note)
 }
 
-var grantee = regexp.MustCompile(`[^\s\[\]]+`)
+var (
+	grantee = regexp.MustCompile(`[^\s\[\]]+`)
+	port    = regexp.MustCompile(`:\d{1,5}$`)
+	amount  = regexp.MustCompile(`[^\[\],=]+=?`) // either side of type=amount
+)
 
 // list is for names with commas, blanks or other signs between them, all of which have a meaning in an ACL.
 func (r *renamer) list(text string) string { return eachPart(text, ", \n=;", r.name) }

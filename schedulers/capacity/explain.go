@@ -67,6 +67,11 @@ func (s *scheduler) OwnRefusal(r *schedulers.Request) model.Refusal {
 // StallRefusal finds a request that is above its queue's headroom. Hadoop serves nobody after it in that queue, and
 // withholds the headroom from the other queues, so the request counts as used.
 func (s *scheduler) StallRefusal(r *schedulers.Request) (refusal model.Refusal) {
+	if a := appOf(r.Attempt); !a.user.present { // Hadoop miscounts when a parked attempt ends, and may drop its user
+		q := a.queue
+		return model.Refusal{Cause: model.RunningAppsLimit, Setting: q.parallelKey, Queue: q.Path,
+			Used: resource{Memory: int64(q.runnable)}, Limit: resource{Memory: int64(q.MaxParallel)}}
+	}
 	s.root.each(func(q *queue) {
 		for _, a := range q.asking {
 			if i := slices.IndexFunc(a.Requests, func(o *schedulers.Request) bool { return o.Partition == r.Partition }); i >= 0 && refusal.Cause == model.NoCause {

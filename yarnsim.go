@@ -103,7 +103,8 @@ func (w *world) connect() (err error) {
 	topology := model.NewTopology(s.Nodes)
 	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
 	w.fleet = nm.NewFleet(w.clock, w.settings, everyHeartbeat)
-	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
+	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
+		OriginMs: w.workload.OriginMs, EveryHeartbeat: everyHeartbeat}
 	if w.manager, err = rm.New(cluster, w.makePolicy, w.fleet, w.observer); err != nil {
 		return err
 	}

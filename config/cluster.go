@@ -81,7 +81,7 @@ func (r *resolver) parseCluster(text []byte) ([]NodeGroup, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns := r.reviewColumns(r.in.Cluster, rows, "node", "rack", "memory_mb", "vcores", "label", "count", "cost_per_hour", resourceColumn)
+	columns := r.reviewColumns(r.in.Cluster, rows, "node", "rack", "memory_mb", "vcores", "label", "data_centre", "count", "cost_per_hour", resourceColumn)
 	var groups []NodeGroup
 	for rows.Next() {
 		if len(groups) == maxNodes {
@@ -104,7 +104,7 @@ func readGroup(rows *table.Reader, columns func(string) int, path string) NodeGr
 		return Count(n)
 	}
 	group := NodeGroup{
-		Name: rows.Text(columns("node")), Rack: rows.Text(columns("rack")), Label: rows.Text(columns("label")),
+		Name: rows.Text(columns("node")), Rack: rows.Text(columns("rack")), Label: rows.Text(columns("label")), DataCentre: rows.Text(columns("data_centre")),
 		Memory: Megabytes(amount(columns("memory_mb"), -1)), VCores: amount(columns("vcores"), -1), Count: new(amount(columns("count"), 1)),
 		source: model.Source{File: path, Line: int(rows.Position())},
 	}
@@ -175,7 +175,7 @@ func (r *resolver) listNodes(groups []NodeGroup) ([]model.NodeSpec, error) {
 func (g NodeGroup) spec(types []string) (model.NodeSpec, error) {
 	// Hadoop tells a rack from a host by its slash.
 	rack := "/" + strings.TrimPrefix(cmp.Or(g.Rack, "default-rack"), "/")
-	node := model.NodeSpec{Name: g.Name, Rack: rack, Label: g.Label, CostPerHour: g.CostPerHour,
+	node := model.NodeSpec{Name: g.Name, Rack: rack, DataCentre: g.DataCentre, Label: g.Label, CostPerHour: g.CostPerHour,
 		Capacity: model.Resource{Memory: int64(g.Memory), VCores: int64(g.VCores)}}
 	largest := max(int64(g.Memory), int64(g.VCores))
 	for i, name := range types {

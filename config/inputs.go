@@ -55,6 +55,7 @@ type NodeGroup struct {
 	Name        string           `json:"name" yaml:"name"`
 	Count       *Count           `json:"count,omitempty" yaml:"count"` // nil means 1
 	Rack        string           `json:"rack,omitempty" yaml:"rack"`
+	DataCentre  string           `json:"data_centre,omitempty" yaml:"data_centre"`
 	Label       string           `json:"label,omitempty" yaml:"label"`
 	Memory      Megabytes        `json:"memory_mb" yaml:"memory"`
 	VCores      Count            `json:"vcores" yaml:"vcores"`

@@ -62,7 +62,7 @@ func (in Inputs) Resolve(workload *traces.Workload) (*Resolved, error) {
 		return nil, err
 	}
 	r.demand = measure(workload, model.NewSettings(r.site).Int(minimumMemoryKey, 1024))
-	for _, step := range []func() error{r.chooseScheduler, r.buildCluster, r.configure, r.readHosts, r.readEvents, r.readFaults, r.readAutoscaling} {
+	for _, step := range []func() error{r.chooseScheduler, r.buildCluster, r.checkDataCentres, r.configure, r.readHosts, r.readEvents, r.readFaults, r.readAutoscaling} {
 		if err := step(); err != nil {
 			return nil, err
 		}

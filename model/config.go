@@ -93,6 +93,7 @@ type NodeSpec struct {
 	Name        string
 	Group       string // empty for a node that was listed by itself
 	Rack        string
+	DataCentre  string // empty if the cluster names none
 	Label       string // its partition; empty for the default one
 	Capacity    Resource
 	CostPerHour float64

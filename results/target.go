@@ -107,9 +107,9 @@ func (t *Target) parseLimit(text string) (err error) {
 			return fmt.Errorf("slowdown is a ratio, such as 2.5, and %q is not", text)
 		}
 	case "finish":
-		var clock sim.Time
-		clock, err = parseClock(text)
-		t.measure, t.finishBy, t.byClock = Lateness, &clock, true
+		var clock int64
+		clock, err = human.ParseClock(text)
+		t.measure, t.finishBy, t.byClock = Lateness, new(sim.Time(clock)), true
 	default:
 		return fmt.Errorf("%q is not a measure; use start, duration, wait, slowdown, lateness or finish", string(t.measure))
 	}
@@ -129,17 +129,7 @@ func parseSpan(text string) (float64, error) {
 	return days*float64(day) + float64(span)/float64(time.Millisecond), nil
 }
 
-// parseClock returns a time of day in UTC.
-func parseClock(text string) (sim.Time, error) {
-	for _, layout := range []string{"15:04", "15:04Z07:00"} {
-		if clock, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			return timeOfDay(sim.Time(clock.UnixMilli())), nil
-		}
-	}
-	return 0, fmt.Errorf("%q is not a time of day, such as 06:00 (UTC) or 06:00+02:00", text)
-}
-
-func timeOfDay(epochMs sim.Time) sim.Time { return (epochMs%day + day) % day }
+func timeOfDay(epochMs sim.Time) sim.Time { return sim.Time(human.TimeOfDay(int64(epochMs))) }
 
 func (t *Target) parseScope(term string) error {
 	if term == "" {
@@ -172,16 +162,14 @@ func (t *Target) parseScope(term string) error {
 }
 
 func (t *Target) parseHours(text string) error {
-	first, second, _ := strings.Cut(text, "..")
-	from, errFrom := parseClock(first)
-	to, errTo := parseClock(second)
-	if errFrom != nil || errTo != nil {
-		return fmt.Errorf("%q is not a part of the day, such as 09:00..17:00 (UTC) or 22:00+02:00..06:00+02:00", text)
+	hours, err := human.ParseHours(text)
+	if err != nil {
+		return err
 	}
 	t.byClock = true
 	t.scope = append(t.scope, func(a *App, s *Summary) bool {
 		// When one that was never submitted would have been is unknown, so it cannot slip out of the target.
-		return a.Submitted == sim.Never || timeOfDay(sim.Time(s.OriginMs)+a.Submitted-from) < timeOfDay(to-from)
+		return a.Submitted == sim.Never || hours.Include(s.OriginMs+int64(a.Submitted))
 	})
 	return nil
 }

@@ -24,6 +24,9 @@ type App struct {
 	Priority int32    // higher is more urgent
 	Lifetime sim.Time // it is killed this long after its submission; 0 for never
 
+	// DataCentre, unless it is empty, is the only one whose nodes it may use. It is set after AddApp.
+	DataCentre string
+
 	Attempt *Attempt // the latest
 	Data    any
 
@@ -68,14 +71,14 @@ func (a *Attempt) Containers() iter.Seq[*Container] {
 	}
 }
 
-// Blacklisted reports whether the attempt refuses a node: by its own wish or, while it waits for
-// its ApplicationMaster, because an earlier one failed there.
+// Blacklisted reports whether the attempt refuses a node: by its own wish, because it is bound to another
+// data centre or, while it waits for its ApplicationMaster, because an earlier one failed there.
 func (a *Attempt) Blacklisted(node *Node) bool {
-	return len(a.blacklist) > 0 && (a.blacklist[node.Host] || a.blacklist[node.Rack])
+	return len(a.blacklist) > 0 && (a.blacklist[node.Host] || a.blacklist[node.Rack]) || !node.within(a.App.DataCentre)
 }
 
 // HasBlacklist reports whether the attempt refuses any node.
-func (a *Attempt) HasBlacklist() bool { return len(a.blacklist) > 0 }
+func (a *Attempt) HasBlacklist() bool { return len(a.blacklist) > 0 || a.App.DataCentre != "" }
 
 func (a *Attempt) link(c *Container) {
 	if c.older = a.newest; c.older != nil {

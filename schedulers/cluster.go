@@ -15,6 +15,7 @@ type Cluster struct {
 	Settings *model.Settings // of Config.Site; its refusals and warnings become the run's
 	Topology *model.Topology
 	Seed     uint64
+	OriginMs int64 // the epoch time of millisecond 0, or 0 if the workload has no calendar
 	// EveryHeartbeat tells a policy to skip none of its own updates and passes either.
 	EveryHeartbeat bool
 	// Rules start as yarn-site.xml has them. A Factory may change them.
@@ -44,6 +45,8 @@ type Rules struct {
 	MemoryOnly bool
 	// Partitions makes node labels count. Without it, every node is in the default partition.
 	Partitions bool
+	// OneQueue says that the policy pools all applications, so the settings of a queue go by the one that each names.
+	OneQueue bool
 	// KeepsOvercommitted spares the containers that a node no longer has room for, whatever the timeout.
 	KeepsOvercommitted bool
 	// OvercommitByMemory spares them for as long as their memory fits.
@@ -74,6 +77,7 @@ type Node struct {
 	Containers  []*Container
 	Reservation *Container
 	Beat        *sim.Pulse
+	DataCentre  string
 	// Draining says that it is being decommissioned. Each heartbeat shrinks it to what it runs, but only after the policy's turn.
 	Draining bool
 	Data     any

@@ -92,6 +92,9 @@ func (c *Cluster) grant(container *Container, level model.Locality) {
 		panic(fmt.Sprintf("%v (%v) is granted on %s, which has %v free, and %d are wanted",
 			container.ID, container.Size, node.Name, node.Free, request.Count))
 	}
+	if centre := request.Attempt.App.DataCentre; !node.within(centre) {
+		panic(fmt.Sprintf("%v is granted on %s, outside its data centre %s, though Blacklisted says so", container.ID, node.Name, centre))
+	}
 	switch level {
 	case model.NodeLocal:
 		request.countDown(node.Host)

@@ -21,6 +21,7 @@ type Host interface {
 type Driver struct {
 	*Cluster
 	gatekeeper Gatekeeper
+	site       siteRules
 	submitted  int
 }
 
@@ -30,6 +31,7 @@ func NewDriver(cluster *Cluster, factory Factory, host Host, observer model.Obse
 	cluster.Rules = ReadRules(cluster.Settings, cluster.Config.ResourceTypes)
 	cluster.Partition("")
 	cluster.dirty.init(cluster, observer)
+	site := readSiteRules(cluster.Settings)
 	policy, err := factory(cluster)
 	if err == nil {
 		err = cluster.Settings.Err()
@@ -37,7 +39,7 @@ func NewDriver(cluster *Cluster, factory Factory, host Host, observer model.Obse
 	if err != nil {
 		return nil, err
 	}
-	d := &Driver{Cluster: cluster}
+	d := &Driver{Cluster: cluster, site: site}
 	cluster.policy = policy
 	cluster.requestWatcher, _ = policy.(RequestWatcher)
 	cluster.nodeWatcher, _ = policy.(NodeWatcher)
@@ -50,13 +52,13 @@ func NewDriver(cluster *Cluster, factory Factory, host Host, observer model.Obse
 // Policy returns the scheduler.
 func (d *Driver) Policy() Scheduler { return d.policy }
 
-// Warnings returns what the policy has warned of.
-func (d *Driver) Warnings() []model.Finding { return d.warnings }
+// Warnings returns, at the end of a run, what the policy has warned of and which settings met no application.
+func (d *Driver) Warnings() []model.Finding { return slices.Concat(d.warnings, d.site.unapplied()) }
 
 // AddNode puts a node into service.
 func (d *Driver) AddNode(id model.NodeID, spec model.NodeSpec, beat *sim.Pulse) *Node {
 	host := d.Topology.Add(spec)
-	node := &Node{ID: id, Name: spec.Name, Host: host, Rack: d.Topology.Rack(host), Partition: d.Partitions[0], Beat: beat}
+	node := &Node{ID: id, Name: spec.Name, Host: host, Rack: d.Topology.Rack(host), Partition: d.Partitions[0], Beat: beat, DataCentre: spec.DataCentre}
 	if d.Rules.Partitions {
 		node.Partition = d.Partition(spec.Label)
 	}
@@ -126,6 +128,10 @@ func (d *Driver) AddApp(app *App) (model.Ask, error) {
 	}
 	if app.Queue == nil {
 		panic("the scheduler accepted an application and gave it no queue")
+	}
+	if err := d.applySiteRules(app); err != nil {
+		d.policy.AppRemoved(app)
+		return ask, err
 	}
 	if err := d.vet(app, &ask); err != nil {
 		d.policy.AppRemoved(app)

@@ -27,7 +27,7 @@ func (p *Partition) serves(asked *Partition) bool {
 }
 
 func (w *waits) fits(r *room, node *Node) int {
-	if node.offered.open && w.cluster.Fits(r.want.Size, node.offered.free) && node.Partition.serves(r.want.Partition) {
+	if node.offered.open && w.cluster.Fits(r.want.Size, node.offered.free) && node.Partition.serves(r.want.Partition) && node.within(r.want.centre) {
 		return 1
 	}
 	return 0
@@ -77,13 +77,8 @@ func (w *waits) enterRoom(want Want) *gate {
 func (w *waits) judgeRoom(r *room) {
 	var verdict model.Refusal
 	if r.fits == 0 {
-		nodes := 0
-		for _, p := range w.cluster.Partitions {
-			if p.serves(r.want.Partition) {
-				nodes += p.Nodes
-				verdict.Used, verdict.Limit = verdict.Used.Plus(p.Held), verdict.Limit.Plus(p.Total)
-			}
-		}
+		var nodes int
+		nodes, verdict.Used, verdict.Limit = w.usable(&r.want)
 		switch {
 		case nodes == 0:
 			verdict.Cause = model.NoNodes
@@ -94,6 +89,24 @@ func (w *waits) judgeRoom(r *room) {
 		}
 	}
 	r.judge(&verdict, w.cluster.Clock.Now())
+}
+
+// usable sums up the nodes on which a want may run.
+func (w *waits) usable(want *Want) (nodes int, held, total model.Resource) {
+	if want.centre != "" {
+		for _, node := range w.cluster.Nodes {
+			if node.Partition.serves(want.Partition) && node.within(want.centre) {
+				nodes, held, total = nodes+1, held.Plus(node.Total.Minus(node.Free)), total.Plus(node.Total)
+			}
+		}
+		return nodes, held, total
+	}
+	for _, p := range w.cluster.Partitions {
+		if p.serves(want.Partition) {
+			nodes, held, total = nodes+p.Nodes, held.Plus(p.Held), total.Plus(p.Total)
+		}
+	}
+	return nodes, held, total
 }
 
 // nearlyFull reports whether under a tenth is free of some type that the size needs and the policy counts.

@@ -109,6 +109,7 @@ type Want struct {
 	Size      model.Resource
 	Partition *Partition
 	ForAM     bool
+	centre    string // the data centre that it is bound to, if any
 }
 
 // A Refresher is a Scheduler that can take a new configuration. If it refuses, nothing has changed.

@@ -165,7 +165,7 @@ func (w *waits) updateApp(app *App) {
 		return
 	}
 	request := app.Attempt.Requests[0]
-	if want := (Want{request.Size, request.Partition, request.ForAM}); waiter.parent == nil || waiter.want != want {
+	if want := (Want{request.Size, request.Partition, request.ForAM, app.DataCentre}); waiter.parent == nil || waiter.want != want {
 		waiter.leave(now)
 		waiter.want = want
 		waiter.attach(w.enterLast(app, want), now)

@@ -139,6 +139,7 @@ func (r *renamer) tasks(t traces.Tasks) traces.Tasks {
 func (r *renamer) scenario(s *config.Scenario) config.Scenario {
 	nodes := each(s.Nodes, func(n model.NodeSpec) model.NodeSpec {
 		n.Name, n.Rack, n.Label, n.Group = r.place(n.Name), r.place(n.Rack), r.name(n.Label), r.place(n.Group)
+		n.DataCentre = r.name(n.DataCentre)
 		return n
 	})
 	return config.Scenario{Scheduler: s.Scheduler, Hadoop: r.hadoop(s.Hadoop), Nodes: nodes, Hosts: r.hostLists(s.Hosts), Events: r.events(s)}

@@ -9,6 +9,7 @@ import (
 
 	"yarnsim/internal/acl"
 	"yarnsim/internal/catalog"
+	"yarnsim/internal/human"
 	"yarnsim/model"
 )
 
@@ -112,6 +113,15 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 		return amount.ReplaceAllStringFunc(value, func(text string) string {
 			if name, found := strings.CutSuffix(text, "="); found {
 				return r.resourceType(strings.TrimSpace(name)) + "=" // a type need not be declared
+			}
+			return r.words(key, text, "")
+		})
+	case setting == "data-centre":
+		return r.name(strings.TrimSpace(value))
+	case setting == "submit-hours":
+		return eachPart(value, ",\n", func(text string) string {
+			if _, err := human.ParseHours(text); err == nil {
+				return text
 			}
 			return r.words(key, text, "")
 		})

@@ -76,7 +76,7 @@ func (c *Case) writeNodes(path string) error {
 	for _, name := range c.scenario.Hadoop.ResourceTypes {
 		amounts = append(amounts, "resource."+name)
 	}
-	columns := textColumns("node", "rack", "label")
+	columns := textColumns("node", "rack", "label", "data_centre")
 	for _, name := range amounts {
 		columns = append(columns, table.Column{Name: name, Type: table.Int})
 	}
@@ -85,6 +85,7 @@ func (c *Case) writeNodes(path string) error {
 			w.Text(node.Name)
 			w.Text(node.Rack)
 			w.Text(node.Label)
+			w.Text(node.DataCentre)
 			for i := range amounts {
 				w.Int(node.Capacity.Amount(i))
 			}

@@ -60,7 +60,7 @@ func (m *Manager) allocate(request *model.AllocateRequest, reply model.MasterHan
 
 	r := &m.response
 	r.Allocated = a.fetchGranted(r.Allocated[:0])
-	r.Headroom, r.Nodes = m.policy.Headroom(a.books).Max(model.Resource{}), len(m.books.Nodes)
+	r.Headroom, r.Nodes = m.books.Headroom(a.books), len(m.books.Nodes)
 	r.Completed = m.grouping.byNode(append(r.Completed[:0], a.app.completed...))
 	clear(a.app.completed)
 	a.app.completed = a.app.completed[:0]

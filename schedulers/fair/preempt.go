@@ -56,7 +56,7 @@ func (s *scheduler) preemptFor(a *app) {
 			count = min(count, int(math.Floor(float64(float32(left.Memory)/float32(request.Size.Memory)))))
 			left = lessOrZero(left, request.Size.Times(count))
 			for range count {
-				victims := s.findVictims(place, request.Size)
+				victims := s.findVictims(place, request.Size, a.App.DataCentre)
 				if len(victims) == 0 {
 					break
 				}
@@ -111,27 +111,31 @@ type choice struct {
 
 // findVictims returns the containers on the first node of a place that cost the fewest AMs. To spare
 // AMs it also looks beyond the place. It returns none if that node has room already.
-func (s *scheduler) findVictims(place model.Place, size model.Resource) []*schedulers.Container {
+func (s *scheduler) findVictims(place model.Place, size model.Resource, centre string) []*schedulers.Container {
 	best := choice{ams: math.MaxInt}
 	if place != model.Anywhere {
-		if s.improve(&best, s.nodesAt[place], size); best.ams == math.MaxInt {
+		if s.improve(&best, s.nodesAt[place], size, centre); best.ams == math.MaxInt {
 			return nil
 		}
 	}
-	if place == model.Anywhere && !s.exhaustive && slices.Contains(s.fruitless, size) {
+	anywhere := place == model.Anywhere && centre == ""
+	if anywhere && !s.exhaustive && slices.Contains(s.fruitless, size) {
 		return nil
 	}
-	s.improve(&best, s.cluster.Nodes, size)
-	if place == model.Anywhere && len(best.containers) == 0 {
+	s.improve(&best, s.cluster.Nodes, size, centre)
+	if anywhere && len(best.containers) == 0 {
 		s.fruitless = append(s.fruitless, size)
 	}
 	return best.containers
 }
 
-func (s *scheduler) improve(best *choice, nodes []*schedulers.Node, size model.Resource) {
+func (s *scheduler) improve(best *choice, nodes []*schedulers.Node, size model.Resource, centre string) {
 	for _, node := range nodes {
 		if best.ams == 0 {
 			return
+		}
+		if centre != "" && node.DataCentre != centre {
+			continue
 		}
 		if c, found := s.chooseOn(node, size); found && c.ams < best.ams {
 			*best = c

@@ -48,6 +48,7 @@ func newScheduler(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	rules := &cluster.Rules
 	rules.KeepsOvercommitted = true
 	rules.MemoryOnly = true
+	rules.OneQueue = true
 	if rules.Minimum.Memory <= 0 || rules.Minimum.Memory > rules.Maximum.Memory {
 		cluster.Settings.Refuse("yarn.scheduler.minimum-allocation-mb", "is %d: it must be above 0, and no more than the maximum allocation of %d",
 			rules.Minimum.Memory, rules.Maximum.Memory)

@@ -36,9 +36,12 @@ func output(t *testing.T, args ...string) string {
 
 func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 	shows := map[string]string{
-		"stuck-jobs":   `The run is stuck.* 8 AMs and no task`,
-		"idle-cluster": `setting\n  running-apps-limit .* root.reports maxRunningApps`,
-		"node-failure": `max\(lateness\) < 0s +MISSED`,
+		"stuck-jobs":    `The run is stuck.* 8 AMs and no task`,
+		"idle-cluster":  `setting\n  running-apps-limit .* root.reports maxRunningApps`,
+		"rack-loss":     `(?s)Work lost to failures.*\n  rack +80 .*MISSED`,
+		"rm-failover":   `(?s)rm-unavailable.*\n  rm-restart +25 .*MISSED`,
+		"rm-bottleneck": `saturated its dispatcher.* with 7\d nodes.*More nodes than that do not schedule faster`,
+		"node-failure":  `max\(lateness\) < 0s +MISSED`,
 	}
 	inCopyOfExamples(t)
 	scenarios, _ := filepath.Glob("examples/*/scenario.yaml")
@@ -52,6 +55,21 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 	}
 	if len(shows) > 0 {
 		t.Errorf("these examples are gone: %v", shows)
+	}
+}
+
+func TestTheExamplesOfFaultsNameACure(t *testing.T) {
+	inCopyOfExamples(t)
+	for _, dir := range []string{"examples/rack-loss", "examples/rm-failover"} {
+		text, err := os.ReadFile(dir + "/scenario.yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		cure := regexp.MustCompile(`-D \S+`).FindString(string(text))
+		got := output(t, append([]string{"run", dir + "/trace.csv", "--scenario", dir + "/scenario.yaml"}, strings.Fields(cure)...)...)
+		if !regexp.MustCompile(`max\(lateness\) < 0s +met`).MatchString(got) {
+			t.Errorf("%s is late with %q too:\n%s", dir, cure, got)
+		}
 	}
 }
 

@@ -77,6 +77,7 @@ func (r *resolver) assumeCapacityQueues(p model.Properties) {
 		}
 		set("mapping-rule-format", "json")
 		set("mapping-rule-json", relativePlacement)
+		set("queue-mappings-override.enable", true) // else the rules see only what is submitted to the default queue
 	}
 	var declare func(path string, queue *queueTree, percent float64)
 	declare = func(path string, queue *queueTree, percent float64) {

@@ -103,7 +103,7 @@ func commandLine(cmd *cobra.Command, args []string) string {
 		}
 		for _, value := range values {
 			switch {
-			case slices.Contains([]string{"out", "tables", "format", "json", "log-events", "log-app"}, flag.Name):
+			case slices.Contains([]string{"out", "tables", "format", "json", "log-events", "log-app", "engine", "spark-arg", "spark-binary"}, flag.Name):
 			case flag.NoOptDefVal == value && value != "":
 				words = append(words, "--"+flag.Name)
 			case flag.NoOptDefVal != "":

@@ -50,6 +50,11 @@ func (b *bar) runs(done float64, runs int) {
 	b.show(done/float64(runs), "%d of %d runs", int(done), runs)
 }
 
+// search shows work whose end is not known: the bar slows as it fills.
+func (b *bar) search(runs int, trying string) {
+	b.show(float64(runs)/float64(runs+12), "%d runs; trying %s", runs, trying)
+}
+
 // clear takes the bar away. Call it before printing anything.
 func (b *bar) clear() {
 	if b.drawn != nil {

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 )
@@ -105,4 +106,19 @@ func (r Resource) String() string {
 		text += fmt.Sprintf(", custom %v", r.custom)
 	}
 	return text
+}
+
+// MarshalJSON writes the amounts of all types, in order.
+func (r Resource) MarshalJSON() ([]byte, error) {
+	return json.Marshal([]int64{r.Memory, r.VCores, int64(r.custom.a), int64(r.custom.b), int64(r.custom.c)})
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (r *Resource) UnmarshalJSON(text []byte) error {
+	var amounts [2 + MaxCustomTypes]int64
+	err := json.Unmarshal(text, &amounts)
+	for i, amount := range amounts {
+		*r = r.With(i, amount)
+	}
+	return err
 }

@@ -67,16 +67,7 @@ func metrics() []metric {
 	)
 }
 
-func estimateText(e results.Estimate, unit page.Unit) string {
-	switch {
-	case e.N == 0:
-		return "-"
-	case e.Margin > 0:
-		return unit.Format(e.Mean) + " ±" + unit.Format(e.Margin)
-	default:
-		return unit.Format(e.Mean)
-	}
-}
+func estimateText(e results.Estimate, unit page.Unit) string { return unit.Estimate(e.Interval()) }
 
 // differs reports whether two figures are apart by more than their intervals, and by enough to be worth a word.
 func (m metric) differs(a, b results.Estimate) bool {

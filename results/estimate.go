@@ -59,6 +59,14 @@ func EstimateOf(values []float64) Estimate {
 	return e
 }
 
+// Interval returns the mean and the margin. The mean of no runs is NaN.
+func (e Estimate) Interval() (mean, margin float64) {
+	if e.N == 0 {
+		return math.NaN(), 0
+	}
+	return e.Mean, e.Margin
+}
+
 // Differs reports whether the two intervals lie apart. A difference inside them is no difference.
 func (e Estimate) Differs(other Estimate) bool {
 	return e.N > 0 && other.N > 0 && math.Abs(e.Mean-other.Mean) > e.Margin+other.Margin

@@ -103,6 +103,17 @@ func (d *Dir) replace(names []string) error {
 	return os.RemoveAll(d.staging)
 }
 
+// Scratch returns the path of a hidden file in an output folder, for work that outlasts an interruption.
+// It makes the folder, and refuses one that Begin would.
+func Scratch(path, name string) (string, error) {
+	d, err := Begin(path)
+	if err != nil {
+		return "", err
+	}
+	d.Discard()
+	return filepath.Join(d.target, stagingPrefix+name), os.MkdirAll(d.target, 0o777)
+}
+
 // Wrote reports whether yarnsim wrote the file called name in the folder dir.
 func Wrote(dir, name string) bool { return slices.Contains(readManifest(dir), name) }
 

@@ -39,6 +39,9 @@ const (
 	Bad     Tone = "bad"
 )
 
+// Heat shades a cell of a heat map by a share of 1.
+func Heat(share float64) Tone { return Tone(fmt.Sprintf("heat%.0f", 4*share)) }
+
 // A Note is text with a tone: a finding, or a cell of a table.
 type Note struct {
 	Text string
@@ -118,6 +121,14 @@ func (u Unit) Format(x float64) string {
 	default:
 		return human.Number(x)
 	}
+}
+
+// Estimate writes a number with its margin, if it has one.
+func (u Unit) Estimate(x, margin float64) string {
+	if margin > 0 {
+		return u.Format(x) + " ±" + u.Format(margin)
+	}
+	return u.Format(x)
 }
 
 // A Table has a cell for each column in each row: a string, a Note, a number of any type, or nil for none.

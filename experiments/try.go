@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"yarnsim/internal/shortlist"
 	"yarnsim/results"
 )
 
@@ -25,9 +26,8 @@ func (r Runner) Try(ctx context.Context, stored *results.Result, app *results.Ap
 		advice.Focus, apps = app.ID, []*results.App{app}
 	}
 	variants := []Variant{{Inputs: in}}
-	worthTrying := shortlist{inputs: in, scenario: scenario, workload: r.Workload, stored: stored, apps: apps}
-	for _, candidate := range worthTrying.candidates() {
-		variants = append(variants, Variant{Name: candidate.Flags, Inputs: candidate.inputs})
+	for _, candidate := range shortlist.For(in, scenario, r.Workload, stored, apps) {
+		variants = append(variants, Variant{Name: candidate.Flags, Inputs: candidate.Inputs})
 		advice.Trials = append(advice.Trials, results.Trial{Change: candidate.Change})
 	}
 	outcomes, err := r.Run(ctx, variants)

@@ -74,6 +74,20 @@ func shiftNote(shift results.Shift) page.Note {
 	return page.Note{Text: cmp.Or(list(parts), "no difference"), Tone: tone}
 }
 
+// Gains is the part of a comparison that says who gains and who loses.
+func Gains(c *results.Comparison) *Page {
+	p := &Page{}
+	addGains(p, c)
+	return p
+}
+
+// ComparisonCharts is the part that shows durations, use and causes.
+func ComparisonCharts(c *results.Comparison) *Page {
+	p := &Page{}
+	addComparisonCharts(p, c)
+	return p
+}
+
 func addGains(p *Page, c *results.Comparison) {
 	base := &c.Runs[0]
 	p.Heading("Who gains and who loses")

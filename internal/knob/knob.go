@@ -38,11 +38,14 @@ var kinds = map[string]kind{
 	"max-parallel-apps":              {whole: true, inherited: capacityPrefix + "max-parallel-apps"},
 	"node-locality-delay":            {whole: true},
 	"rack-locality-additional-delay": {whole: true},
+	"maximum-container-assignments":  {whole: true},
+	"maximum-offswitch-assignments":  {whole: true},
 	"minimum-allocation-mb":          {whole: true},
 	"increment-allocation-mb":        {whole: true},
 	"maxAMShare":                     {ceiling: 1, inherited: "queueMaxAMShareDefault"},
 	"queueMaxAMShareDefault":         {ceiling: 1},
 	"maxResources":                   {inherited: "queueMaxResourcesDefault"},
+	"schedulingPolicy":               {inherited: "defaultQueueSchedulingPolicy"},
 	"maxRunningApps":                 {whole: true, inherited: "queueMaxAppsDefault"},
 	"queueMaxAppsDefault":            {whole: true},
 	"userMaxAppsDefault":             {whole: true},
@@ -84,7 +87,7 @@ func written(config model.Config, setting string) string {
 		return cmp.Or(config.Capacity[setting].Value, config.Site[setting].Value)
 	}
 	at := config.Allocations
-	for i, step := range elementSteps(setting) {
+	for i, step := range Steps(setting) {
 		if next := child(at, step); next != nil || i > 0 || step.name != "root" { // the file may leave root out
 			at = next
 		}
@@ -95,28 +98,34 @@ func written(config model.Config, setting string) string {
 	return at.Text
 }
 
-// A step is an element of the Fair scheduler's file, and its name attribute.
-type step struct{ element, name string }
+// A Step is an element of the Fair scheduler's file, and its name attribute.
+type Step struct{ element, name string }
 
-func elementSteps(setting string) (steps []step) {
+// Is reports whether an element with this name attribute is the step's.
+func (s Step) Is(element, name string) bool {
+	return (element == s.element || element == "pool" && s.element == "queue") && strings.TrimSpace(name) == s.name
+}
+
+// Steps returns the way from the file's root to a setting's element.
+func Steps(setting string) (steps []Step) {
 	last := lastWord(setting)
 	owner := strings.TrimSpace(strings.TrimSuffix(setting, last))
 	if user, ok := strings.CutPrefix(owner, "user "); ok {
-		steps = append(steps, step{"user", user})
+		steps = append(steps, Step{"user", user})
 	} else if owner != "" {
 		for name := range strings.SplitSeq(owner, ".") {
-			steps = append(steps, step{"queue", name})
+			steps = append(steps, Step{"queue", name})
 		}
 	}
-	return append(steps, step{element: last})
+	return append(steps, Step{element: last})
 }
 
-func child(parent *model.Element, s step) *model.Element {
+func child(parent *model.Element, s Step) *model.Element {
 	if parent == nil {
 		return nil
 	}
 	for _, c := range slices.Backward(parent.Children) {
-		if (c.Name == s.element || c.Name == "pool" && s.element == "queue") && strings.TrimSpace(c.Attributes["name"]) == s.name {
+		if s.Is(c.Name, c.Attributes["name"]) {
 			return c
 		}
 	}
@@ -126,7 +135,7 @@ func child(parent *model.Element, s step) *model.Element {
 // defaultOf returns the catalogue's default, if that is a value rather than a description.
 func defaultOf(setting string) string {
 	if !isProperty(setting) {
-		steps := elementSteps(setting)
+		steps := Steps(setting)
 		owner := "allocations"
 		if len(steps) > 1 {
 			owner = steps[0].element
@@ -134,7 +143,7 @@ func defaultOf(setting string) string {
 		setting = owner + "/" + lastWord(setting)
 	}
 	entry, _ := catalog.Lookup(setting)
-	if _, err := strconv.ParseFloat(entry.Default, 64); err != nil && !isSwitch(entry.Default) {
+	if _, err := strconv.ParseFloat(entry.Default, 64); err != nil && !isSwitch(entry.Default) && entry.Default != "fifo" && entry.Default != "fair" {
 		return ""
 	}
 	return entry.Default
@@ -163,7 +172,7 @@ func (k Knob) Scaled(factor float64) results.Change {
 		switch {
 		case isPercent:
 			return scaled(old, factor, kind{ceiling: 100}) + "%"
-		case notBare != nil:
+		case notBare != nil && !strings.HasSuffix(k.Value, "w"): // amounts are whole, and weights need not be
 			return scaled(old, factor, kind{whole: true})
 		default:
 			return scaled(old, factor, of)
@@ -175,6 +184,35 @@ func (k Knob) Scaled(factor float64) results.Change {
 	if now, _ := model.ParseFloat(to, 64); notBare == nil && now == bare {
 		to = k.Value // 1 is no change from 1.0
 	}
+	return k.change(to)
+}
+
+// Set returns the change that gives a setting a value.
+func Set(config model.Config, setting, value string) results.Change {
+	k, _ := Find(config, setting)
+	k.Setting = setting
+	return k.change(value)
+}
+
+// Transfer returns the changes that move a share of one value's amounts to another, if both have the same form.
+func Transfer(from, to Knob, share float64) (less, more results.Change, ok bool) {
+	given := amount.FindAllString(from.Value, -1)
+	if len(given) == 0 || amount.ReplaceAllString(from.Value, "") != amount.ReplaceAllString(to.Value, "") {
+		return less, more, false
+	}
+	shifted := func(k Knob, sign float64) results.Change {
+		i := -1
+		return k.change(amount.ReplaceAllStringFunc(k.Value, func(text string) string {
+			i++
+			has, _ := strconv.ParseFloat(strings.TrimRight(text, "% "), 64)
+			whole, _ := strconv.ParseFloat(strings.TrimRight(given[i], "% "), 64)
+			return strconv.FormatFloat(math.Round((has+sign*math.Floor(share*whole))*1e6)/1e6, 'f', -1, 64) + strings.TrimLeft(text, "-.0123456789")
+		}))
+	}
+	return shifted(from, -1), shifted(to, +1), true
+}
+
+func (k Knob) change(to string) results.Change {
 	file, xml := XML(k.Setting, to)
 	return results.Change{Setting: k.Setting, From: k.Value, To: to, Flags: human.Command([]string{"-D", k.Setting + "=" + to}), File: file, XML: xml}
 }
@@ -195,7 +233,11 @@ func scaled(old, factor float64, of kind) string {
 	if of.whole {
 		value = math.Ceil(value)
 	}
-	return strconv.FormatFloat(math.Round(value*1e6)/1e6, 'f', -1, 64)
+	digits := 1e3
+	if value < 1 {
+		digits = 1e6
+	}
+	return strconv.FormatFloat(math.Round(value*digits)/digits, 'f', -1, 64)
 }
 
 // XML returns the lines that give a setting a value, and the file that they belong in.
@@ -207,10 +249,16 @@ func XML(setting, value string) (file, text string) {
 		}
 		return file, "<property>\n  <name>" + escape(setting) + "</name>\n  <value>" + escape(value) + "</value>\n</property>\n"
 	}
-	steps := elementSteps(setting)
-	if len(steps) > 2 && steps[0] == (step{"queue", "root"}) {
+	steps := Steps(setting)
+	if len(steps) > 2 && steps[0] == (Step{"queue", "root"}) {
 		steps = steps[1:] // a second element for root would be refused beside other queues
 	}
+	return "fair-scheduler.xml", Nest(steps, value)
+}
+
+// Nest returns the steps' elements, each inside the one before, with the value in the last.
+func Nest(steps []Step, value string) (text string) {
+	escape := html.EscapeString
 	for depth, s := range slices.Backward(steps) {
 		indent := strings.Repeat("  ", depth)
 		if text == "" {
@@ -219,5 +267,5 @@ func XML(setting, value string) (file, text string) {
 			text = indent + "<" + s.element + ` name="` + escape(s.name) + "\">\n" + text + indent + "</" + s.element + ">\n"
 		}
 	}
-	return "fair-scheduler.xml", text
+	return text
 }

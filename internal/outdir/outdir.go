@@ -47,6 +47,21 @@ func Begin(path string) (*Dir, error) {
 	return d, nil
 }
 
+// BeginOrScratch is Begin for a command that reads one folder and writes its changed copy. With no path, the
+// folder is a temporary one, never to be committed.
+func BeginOrScratch(path, read string) (*Dir, error) {
+	if path == "" {
+		staging, err := os.MkdirTemp("", "yarnsim-")
+		return &Dir{staging: staging}, err
+	}
+	out, _ := filepath.Abs(path) // without a working directory, Begin fails too
+	in, _ := filepath.Abs(read)
+	if inside, err := filepath.Rel(out, in); err == nil && filepath.IsLocal(inside) {
+		return nil, fmt.Errorf("%s is read, and would be replaced by the output; name another folder than %s", read, path)
+	}
+	return Begin(path)
+}
+
 // Path returns where to write the file or subfolder that will be called name.
 func (d *Dir) Path(name string) string { return filepath.Join(d.staging, name) }
 

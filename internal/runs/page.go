@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -98,6 +99,15 @@ func (f Figure) Chart(x page.Axis, curves ...Curve) page.Chart {
 	}
 	chart.Y.Log = least > 0 && most > 30*least
 	return chart
+}
+
+// ChangeTable lists changed values.
+func ChangeTable(changes []results.Change) page.Table {
+	t := page.Table{Columns: []page.Column{{Name: "setting"}, {Name: "from"}, {Name: "to"}}}
+	for _, change := range changes {
+		t.Add(change.Setting, cmp.Or(change.From, "not set"), change.To)
+	}
+	return t
 }
 
 // AddCommand ends a report with the command that makes it again.

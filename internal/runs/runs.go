@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"yarnsim/config"
 	"yarnsim/internal/outdir"
@@ -158,4 +159,24 @@ func (r *Row) figure(name string) float64 {
 		return value
 	}
 	return math.NaN()
+}
+
+// PointFor returns the runs as a point that has only the i-th target.
+func PointFor(runs *results.Runs, i int) (point Point) {
+	for _, summary := range runs.Summaries {
+		row := Of(summary)
+		row.Targets = row.Targets[i : i+1]
+		point = append(point, row)
+	}
+	return point
+}
+
+// Relocate makes runs of a temporary folder name the place that it is moved to.
+func Relocate(runs *results.Runs, from, to string) {
+	for _, s := range runs.Summaries {
+		s.Inputs.Scenario.Conf = to
+		for i, warning := range s.Warnings {
+			s.Warnings[i] = strings.ReplaceAll(warning, from, to)
+		}
+	}
 }

@@ -1,4 +1,5 @@
-package experiments
+// Package shortlist picks the changes that are worth a run, going by what some applications waited for.
+package shortlist
 
 import (
 	"math"
@@ -19,22 +20,24 @@ const (
 	leastPace     = 0.25 // the same for heartbeats, which every application waits for a little
 )
 
-type candidate struct {
+// A Candidate is a change, and the inputs that have it.
+type Candidate struct {
 	results.Change
-	inputs config.Inputs
+	Inputs config.Inputs
 }
 
-// A shortlist gathers the changes that are worth a run, going by what some applications waited for.
 type shortlist struct {
 	inputs   config.Inputs
 	scenario *config.Resolved
 	workload *traces.Workload
 	stored   *results.Result
 	apps     []*results.App
-	found    []candidate
+	found    []Candidate
 }
 
-func (s *shortlist) candidates() []candidate {
+// For returns the candidates that might help some applications of a result, which was run with these inputs.
+func For(in config.Inputs, scenario *config.Resolved, workload *traces.Workload, stored *results.Result, apps []*results.App) []Candidate {
+	s := &shortlist{inputs: in, scenario: scenario, workload: workload, stored: stored, apps: apps}
 	waits := s.stored.Describe(s.apps).Waits
 	s.addNamed(waits)
 	share := map[string]float64{}
@@ -126,8 +129,8 @@ func (s *shortlist) add(setting string, factors ...float64) (added int) {
 	}
 	for _, factor := range factors {
 		change := k.Scaled(factor)
-		if change.To != change.From && !slices.ContainsFunc(s.found, func(c candidate) bool { return c.Change == change }) {
-			s.found, added = append(s.found, candidate{change, s.inputs.With(setting, change.To)}), added+1
+		if change.To != change.From && !slices.ContainsFunc(s.found, func(c Candidate) bool { return c.Change == change }) {
+			s.found, added = append(s.found, Candidate{change, s.inputs.With(setting, change.To)}), added+1
 		}
 	}
 	return added
@@ -158,7 +161,7 @@ func (s *shortlist) addNodes() {
 	in, nodes := s.inputs, len(s.scenario.Nodes)
 	in.Nodes = config.Count(nodes + (nodes+3)/4)
 	change := results.Change{Setting: "nodes", From: strconv.Itoa(nodes), To: in.Nodes.String(), Flags: "--nodes " + in.Nodes.String()}
-	s.found = append(s.found, candidate{change, in})
+	s.found = append(s.found, Candidate{change, in})
 }
 
 func longestWaitingQueue(apps []*results.App) (longest string) {

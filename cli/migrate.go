@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"yarnsim/experiments/migrate"
+)
+
+func init() { commands = append(commands, newMigrate) }
+
+func newMigrate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "migrate [TRACE...] --conf DIR",
+		Short: "Turn a Fair configuration into a Capacity one that behaves the same",
+		Long: `Migrate converts the Fair scheduler's queues, limits and placement rules, replays the trace under
+both schedulers, and tunes the differences away. It names who still loses, and what has no
+equivalent. The result needs Hadoop 3.4 or later, for its weights and rules.`,
+		Example: `  yarnsim migrate trace.parquet --conf conf --cluster nodes.csv --out migrated
+  yarnsim migrate trace.parquet --conf conf --cluster nodes.csv --against fs2cs-output`,
+	}
+	f := addExperimentFlags(cmd, 3, "write conf/, the runs table and report.html to this `DIR`", "scheduler")
+	var q migrate.Question
+	cmd.Flags().StringVar(&q.Against, "against", "", "also judge the conversion in this `DIR`, such as what fs2cs wrote")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if q.Inputs, q.Workload, err = f.open(args, needsConf); err != nil {
+			return err
+		}
+		progress := newBar(cmd)
+		q.Seeds, q.Out, q.Tables, q.Command, q.Progress = int(*f.seeds), f.out, f.tables.String(), commandLine(cmd, args), progress.search
+		answer, err := q.Migrate(cmd.Context())
+		if progress.clear(); err != nil {
+			return err
+		}
+		return f.answer(answer.Page(), answer, answer.Warnings, answer.Met())
+	}
+	return cmd
+}

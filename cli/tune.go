@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"yarnsim/experiments/tune"
+)
+
+func init() { commands = append(commands, newTune) }
+
+func newTune() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tune [TRACE...] --conf DIR --target GOAL",
+		Short: "Find the fewest changes to a configuration that meet the targets",
+		Long: `Tune tries capacities, weights, user and AM limits, ordering and preemption, led by what the
+work waits for. It searches on one half of the trace and reports on the other, and shows who pays.
+If no change meets every target, it gives the nearest, and the exit status is 3.`,
+		Example: `  yarnsim tune trace.parquet --conf conf --nodes 200 --target 'root.etl: p95(start) < 60s' --out tuned
+  yarnsim tune trace.parquet --conf conf --target 'max(lateness) < 0s' --pin root.prod --pin '*preemption*'`,
+	}
+	f := addExperimentFlags(cmd, 3, "write conf/, changes.diff, the runs table and report.html to this `DIR`")
+	var q tune.Question
+	cmd.Flags().StringArrayVar(&q.Pins, "pin", nil, "leave this `NAME` as it is: a queue, a setting, or a pattern with *; repeatable")
+	cmd.Flags().IntVar(&q.MaxChanges, "max-changes", 4, "change at most `N` values")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if q.MaxChanges < 1 {
+			return usagef("--max-changes must be at least 1")
+		}
+		if q.Inputs, q.Workload, err = f.open(args, needsConf, needsTarget); err != nil {
+			return err
+		}
+		progress := newBar(cmd)
+		q.Seeds, q.Out, q.Tables, q.Command, q.Progress = int(*f.seeds), f.out, f.tables.String(), commandLine(cmd, args), progress.search
+		answer, err := q.Tune(cmd.Context())
+		if progress.clear(); err != nil {
+			return err
+		}
+		return f.answer(answer.Page(), answer, answer.Warnings, answer.Met)
+	}
+	return cmd
+}

@@ -1,0 +1,260 @@
+// Package migrate turns a Fair configuration into a Capacity one that behaves the same on a workload.
+package migrate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"yarnsim/config"
+	"yarnsim/experiments"
+	"yarnsim/internal/climb"
+	"yarnsim/internal/confedit"
+	"yarnsim/internal/outdir"
+	"yarnsim/internal/runs"
+	"yarnsim/model"
+	"yarnsim/results"
+	"yarnsim/traces"
+)
+
+const (
+	mostRounds = 8
+	// A change must take this share off the score, and this much, or it may only fit chance.
+	leastGain, leastStep = 0.07, 0.01
+	// perValue is what each changed value adds to the score, for the same reason.
+	perValue = 0.002
+)
+
+// A Question is what to migrate. Its Inputs have the Fair configuration.
+type Question struct {
+	Workload *traces.Workload
+	Inputs   config.Inputs
+	Seeds    int
+	// Against, if set, is somebody else's conversion to judge too. Its files are laid over the operator's.
+	Against string
+
+	Out      string // the folder to write, if any
+	Tables   string // "parquet", also if empty, or "csv"
+	Command  string // for the report
+	Progress func(runs int, trying string)
+}
+
+// An Answer says how the conversion behaves.
+type Answer struct {
+	Likeness
+	// Tuned are the values that were changed after converting, to behave more like Fair.
+	Tuned        []results.Change `json:"tuned"`
+	NoEquivalent []string         `json:"no_equivalent"`
+	Against      *Likeness        `json:"against,omitempty"`
+	// Chance is how far Fair is from itself under other seeds. There is none with one seed.
+	Chance *float64 `json:"chance,omitempty"`
+	// Compared has the runs under Fair, under the conversion, and under any other.
+	Compared []results.Runs `json:"compared"`
+	Runs     int            `json:"runs"`
+	Warnings []string       `json:"warnings"`
+	table    runs.Table
+}
+
+// Met reports whether the conversion meets the targets, if there are any.
+func (a *Answer) Met() bool { return a.Compared[1].TargetsMet() }
+
+type migration struct {
+	Question
+	climber   *climb.Climber
+	fair      *results.Runs
+	original  *confedit.Folder
+	converted *conversion
+	scratch   string
+	answer    *Answer
+}
+
+// Migrate answers the question.
+func (q Question) Migrate(ctx context.Context) (*Answer, error) {
+	a := &Answer{Tuned: []results.Change{}, table: runs.Table{Keys: climb.Keys, Targets: q.Inputs.Targets}}
+	m := &migration{Question: q, answer: a,
+		climber: &climb.Climber{Runner: experiments.Runner{Workload: q.Workload, Seeds: q.Seeds}, Table: &a.table, Progress: q.Progress}}
+	dir, err := outdir.BeginOrScratch(q.Out, q.Inputs.Conf)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Discard()
+	if m.scratch, err = os.MkdirTemp("", "yarnsim-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(m.scratch)
+	if err := m.runFair(ctx); err != nil {
+		return nil, err
+	}
+	files, err := m.convertAndTune(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if a.Likeness, err = m.judge(ctx, "capacity", files, dir.Path("conf"), filepath.Join(q.Out, "conf")); err != nil {
+		return nil, err
+	}
+	if err := m.judgeTheirs(ctx); err != nil {
+		return nil, err
+	}
+	a.Warnings = slices.Concat([]string{}, m.fair.Summaries[0].Warnings, m.original.Warnings)
+	if a.Runs = len(a.table.Rows); q.Out == "" {
+		return a, nil
+	}
+	return a, a.table.Write(dir, cmp.Or(q.Tables, "parquet"), a.report(q.Command), a)
+}
+
+func (m *migration) runFair(ctx context.Context) error {
+	m.Inputs.Scheduler = "fair"
+	scenario, err := m.Inputs.Resolve(m.Workload)
+	switch {
+	case err != nil:
+		return err
+	case scenario.Hadoop.Allocations.Source.File == "assumed":
+		return fmt.Errorf("%s has no file for the Fair scheduler, so there is nothing to migrate", m.Inputs.Conf)
+	case slices.ContainsFunc(scenario.Events, func(e config.Event) bool { return e.Hadoop != nil }):
+		return errors.New("a refresh-queues event brings another Fair configuration; leave it out, and migrate that one by itself")
+	}
+	if m.original, err = confedit.Open(m.Inputs.Conf, scenario.Hadoop); err != nil {
+		return err
+	}
+	m.climber.Part = "fair"
+	if m.fair, err = m.climber.RunOne(ctx, "", m.Inputs); err != nil {
+		return err
+	}
+	m.fair.Name = "fair"
+	if m.answer.Compared = []results.Runs{*m.fair}; len(m.fair.Repeats) > 0 {
+		m.answer.Chance = new(chance(m.fair))
+	}
+	m.converted, err = convert(scenario, m.fair.Summaries[0])
+	return err
+}
+
+// under returns the inputs with a folder for Capacity, and without the flags that only Fair reads.
+func (m *migration) under(conf string) config.Inputs {
+	in := m.Inputs
+	in.Scheduler, in.Conf, in.Properties = "capacity", conf, maps.Clone(in.Properties)
+	in.Nodes = config.Count(len(m.converted.scenario.Nodes))
+	maps.DeleteFunc(in.Properties, func(key, _ string) bool {
+		return strings.Contains(key, " ") || !strings.Contains(key, ".") || strings.HasPrefix(key, "root.") || strings.HasPrefix(key, "yarn.scheduler.fair.")
+	})
+	return in
+}
+
+// withCapacity returns the operator's files with these for Capacity in place of Fair's.
+func (m *migration) withCapacity(site, capacity []setting) (*confedit.Folder, error) {
+	files, queues := m.original.Clone(), &model.Element{Name: "configuration"}
+	files.DropAllocations()
+	for _, s := range capacity {
+		queues.Children = append(queues.Children, confedit.Property(s.key, s.value))
+	}
+	files.Put(confedit.CapacityFile, confedit.Encode(queues))
+	for _, s := range site {
+		if err := files.Set(s.key, s.value); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func (m *migration) convertAndTune(ctx context.Context) (*confedit.Folder, error) {
+	m.answer.NoEquivalent = append([]string{}, m.converted.lost...)
+	files, err := m.withCapacity(m.converted.site, m.converted.capacity)
+	if err == nil {
+		err = files.Write(filepath.Join(m.scratch, "converted"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	c := m.climber
+	c.Part, c.Start = "converted", m.under(filepath.Join(m.scratch, "converted"))
+	c.Score = func(r *results.Runs) float64 { return likeness(m.fair, r).score() }
+	states, err := c.Try(ctx, nil)
+	if err != nil {
+		return nil, fmt.Errorf("the converted configuration does not load: %w", err)
+	}
+	best, err := m.tune(ctx, states[0])
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range best.Changes {
+		m.answer.Tuned, err = append(m.answer.Tuned, change), errors.Join(err, files.Set(change.Setting, change.To))
+	}
+	return files, err
+}
+
+func (m *migration) tune(ctx context.Context, best *climb.State) (*climb.State, error) {
+	for range mostRounds {
+		if best.Score < leastStep {
+			break
+		}
+		moves, err := m.moves(best)
+		if err != nil {
+			return nil, err
+		}
+		var sets [][]results.Change
+		for _, move := range moves {
+			sets = append(sets, best.After(move))
+		}
+		states, err := m.climber.Try(ctx, sets...)
+		if err != nil || len(states) == 0 {
+			return best, err
+		}
+		for _, state := range states {
+			state.Score += perValue * float64(len(state.Changes))
+		}
+		next := slices.MinFunc(states, func(a, b *climb.State) int { return cmp.Compare(a.Score, b.Score) })
+		if best.Score-next.Score < max(leastStep, leastGain*best.Score) {
+			break
+		}
+		best = next
+	}
+	return best, nil
+}
+
+// judge writes the files, runs what is written, and adds that to the comparison.
+func (m *migration) judge(ctx context.Context, name string, files *confedit.Folder, dir, shownAs string) (Likeness, error) {
+	if err := files.Write(dir); err != nil {
+		return Likeness{}, err
+	}
+	m.climber.Part = name
+	written, err := m.climber.RunOne(ctx, "", m.under(dir))
+	if err != nil {
+		return Likeness{}, fmt.Errorf("%s", strings.ReplaceAll(err.Error(), dir, shownAs))
+	}
+	runs.Relocate(written, dir, shownAs)
+	written.Name = name
+	m.answer.Compared = append(m.answer.Compared, *written)
+	return likeness(m.fair, written), nil
+}
+
+// judgeTheirs takes only their settings, since fs2cs writes a yarn-site.xml that is meant to be merged.
+func (m *migration) judgeTheirs(ctx context.Context) error {
+	if m.Against == "" {
+		return nil
+	}
+	theirs, err := config.Inputs{Conf: m.Against, Scheduler: "capacity", HadoopVersion: m.Inputs.HadoopVersion}.Resolve(m.Workload)
+	if err != nil {
+		return err
+	}
+	if theirs.Hadoop.Capacity[prefix+"root.queues"].Source.File == "assumed" {
+		return fmt.Errorf("%s has no queues for the Capacity scheduler", m.Against)
+	}
+	c := &conversion{}
+	for _, key := range slices.Sorted(maps.Keys(theirs.Hadoop.Capacity)) {
+		if property := theirs.Hadoop.Capacity[key]; property.Source.File != "assumed" {
+			c.set(key, property.Value)
+		}
+	}
+	files, err := m.withCapacity(c.site, c.capacity)
+	if err != nil {
+		return err
+	}
+	l, err := m.judge(ctx, m.Against, files, filepath.Join(m.scratch, "theirs"), m.Against)
+	m.answer.Against = &l
+	return err
+}

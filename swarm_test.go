@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"yarnsim"
@@ -156,6 +157,18 @@ func over(app *model.AppReport) bool {
 	return app.State == "FINISHED" || app.State == "FAILED" || app.State == "KILLED"
 }
 
+func (w *witness) inCircles() bool {
+	return slices.ContainsFunc(w.outcome.Warnings, func(warning string) bool { return strings.Contains(warning, "in circles") })
+}
+
+// work returns what must not change if a stuck run goes on: its containers, or in circles those that succeeded.
+func (w *witness) work() []any {
+	return slices.DeleteFunc(slices.Clone(w.told), func(item any) bool {
+		c, is := item.(model.ContainerReport)
+		return !is || w.inCircles() && c.Exit != model.Succeeded
+	})
+}
+
 // checkEnd holds that the run ended or is stuck for a stated reason, and that nothing has leaked.
 func (w *witness) checkEnd() error {
 	switch {
@@ -185,6 +198,7 @@ func (w *witness) checkEnd() error {
 		open := slices.IndexFunc(app.Waits, func(wait model.Wait) bool { return wait.Open })
 		launches := slices.ContainsFunc(w.workload.Apps, func(other traces.App) bool { return other.ParentApp == name })
 		switch {
+		case w.inCircles(): // it may be running just now, so checkRepeats is the judge
 		case open >= 0 && slices.Contains([]model.Cause{model.Heartbeat, model.LocalityDelay, model.RMUnavailable}, app.Waits[open].Cause):
 			return fmt.Errorf("%s is said to be stuck on %v, which passes by itself", name, app.Waits[open].Cause)
 		case open < 0 && !launches:
@@ -251,7 +265,7 @@ func (w *witness) pendingTime(queue string, from, to sim.Time) (total sim.Time) 
 	return total
 }
 
-// checkRepeats plays the case again, then with every heartbeat, and if it is stuck with an hour's more patience.
+// checkRepeats plays the case again, then with every heartbeat, and if it is stuck with more patience.
 func (w *witness) checkRepeats(ctx context.Context, scenario config.Scenario) error {
 	scenario.CheckInvariants = false
 	again, err := witnessRun(ctx, scenario, w.workload)
@@ -260,9 +274,10 @@ func (w *witness) checkRepeats(ctx context.Context, scenario config.Scenario) er
 	}
 	if w.outcome.Stuck {
 		patient := scenario
+		patient.Until += w.outcome.End
 		patient.Events = append(slices.Clip(scenario.Events), config.Event{At: w.outcome.End + sim.Minute, Action: "node-slow", Target: "n1", Value: "1"})
 		longer, err := witnessRun(ctx, patient, w.workload)
-		if err = cmp.Or(err, firstOdd(only[model.ContainerReport](w.told), only[model.ContainerReport](longer.told))); err != nil {
+		if err = cmp.Or(err, firstOdd(w.work(), longer.work())); err != nil {
 			return fmt.Errorf("it is called stuck, and goes on: %w", err)
 		}
 	}
@@ -272,13 +287,6 @@ func (w *witness) checkRepeats(ctx context.Context, scenario config.Scenario) er
 		return fmt.Errorf("running every heartbeat differs: %w", err)
 	}
 	return nil
-}
-
-func only[T any](told []any) []any {
-	return slices.DeleteFunc(slices.Clone(told), func(item any) bool {
-		_, is := item.(T)
-		return !is
-	})
 }
 
 func firstOdd(a, b []any) error {

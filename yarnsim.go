@@ -87,6 +87,10 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	if outcome.Stuck, err = w.play(ctx, hooks); err != nil {
 		return outcome, err
 	}
+	if outcome.Stuck && w.clock.InCircles() {
+		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("preemption goes round in circles: for %d hours containers "+
+			"have been preempted and no task has finished; let it wait longer before a kill, or take less in a round", sim.CircleHours)})
+	}
 	services.Stop()
 	outcome.End = w.clock.Now()
 	for _, warning := range slices.Concat(w.settings.Warnings(), w.manager.Warnings(), w.warnings) {
@@ -137,7 +141,7 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 	auditor := auditor{world: w}
 	for steps := 1; ; steps++ {
 		until := end
-		if w.users.allEnded() {
+		if w.users.allEnded() || w.clock.InCircles() {
 			until = w.clock.Now()
 		} else if since, stalled := w.clock.StalledSince(); stalled {
 			until = min(until, max(since+stallLimit, w.clock.Now()))

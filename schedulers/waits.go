@@ -110,7 +110,8 @@ func (d *Driver) openWait(app *App) *model.Wait {
 
 func (d *Driver) stallRefusal(r *Request) model.Refusal {
 	usable := func(n *Node) bool {
-		return n.Reservation == nil && d.Fits(r.Size, n.Free) && n.Partition.serves(r.Partition) && !r.Attempt.Blacklisted(n)
+		serves := n.Partition == r.Partition || !r.ForAM && n.Partition.serves(r.Partition)
+		return serves && n.Reservation == nil && d.Fits(r.Size, n.Free) && !r.Attempt.Blacklisted(n)
 	}
 	if !slices.ContainsFunc(d.Nodes, usable) {
 		return model.Refusal{Cause: model.NoNodeFits, Used: r.Partition.Held, Limit: r.Partition.Total}

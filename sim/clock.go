@@ -44,6 +44,7 @@ type Clock struct {
 
 	promises     int // pending timers that are not in the background
 	lastProgress Time
+	circles      circles
 }
 
 // NewClock returns a clock at time 0.

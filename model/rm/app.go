@@ -264,6 +264,7 @@ func (a *app) end() {
 		}
 		m.apps[a.books.ID] = nil
 		m.liveApps.remove(a)
+		m.clock.Achieve()
 		report := a.report(false)
 		m.observer.AppEnded(&report)
 		if a.submission.Ended != nil {

@@ -19,6 +19,7 @@ func (m *Manager) Submit(s *model.Submission) {
 	m.apps = grown(m.apps, int(s.App))
 	m.apps[s.App] = a
 	m.liveApps.add(a)
+	m.clock.Achieve()
 	if m.isDirect() {
 		a.post(onAppStart)
 		m.dispatcher.Drain()

@@ -170,10 +170,15 @@ func (h *host) Ended(books *schedulers.Container, exit model.Exit, status model.
 	default:
 		c.fire(onContainerKill)
 	}
-	if !books.Reserved {
-		h.clock.Progress()
-		h.observer.ContainerEnded((*Manager)(h).describe(books, exit))
+	if books.Reserved {
+		return
 	}
+	if h.clock.Progress(); exit == model.Succeeded {
+		h.clock.Achieve()
+	} else if exit == model.Preempted {
+		h.clock.SetBack()
+	}
+	h.observer.ContainerEnded((*Manager)(h).describe(books, exit))
 }
 
 func (m *Manager) describe(c *schedulers.Container, exit model.Exit) *model.ContainerReport {

@@ -278,7 +278,9 @@ func (m *Manager) rejoin(id model.AttemptID, reply model.MasterHandler) {
 	if a := m.attemptIn(id, attemptLaunched); a == nil || a.books.Stopped {
 		reply.Dismissed()
 	} else if a.recovery.beat != nil {
-		a.register(a.recovery.beat)
+		if a.register(a.recovery.beat); !a.recovery.beat.Running() { // it is unregistering, and may die before that gets through
+			a.liveness.silentSince(m.clock.Now())
+		}
 	}
 }
 

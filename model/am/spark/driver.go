@@ -161,6 +161,7 @@ func (d *driver) taskEnded(slot *slot) {
 	s := t.stage
 	t.done = true
 	s.done++
+	d.clock.Achieve()
 	d.allocator.failuresInARow = 0
 	d.keepOutput(t, slot.executor)
 	if d.speculation != nil {

@@ -176,6 +176,7 @@ func (s *scheduler) succeeded(t *task, node model.NodeID) {
 	v := t.vertex
 	t.done, t.node = true, node
 	v.done++
+	s.master.Env.Clock.Achieve()
 	for _, sink := range v.sinks {
 		if sink.slowStarts {
 			s.schedule(sink, sink.slowStartShare(s.slowStartFrom, s.slowStartTo))

@@ -138,7 +138,7 @@ func (r *renamer) tasks(t traces.Tasks) traces.Tasks {
 
 func (r *renamer) scenario(s *config.Scenario) config.Scenario {
 	nodes := each(s.Nodes, func(n model.NodeSpec) model.NodeSpec {
-		n.Name, n.Rack, n.Label, n.Group = r.place(n.Name), r.place(n.Rack), r.name(n.Label), r.place(n.Group)
+		n.Name, n.Rack, n.Label, n.Group = r.place(n.Name), r.place(n.Rack), r.name(n.Label), "" // nodes are written one by one
 		n.DataCentre = r.name(n.DataCentre)
 		return n
 	})

@@ -16,12 +16,14 @@ const nodeAdd = "node-add"
 
 var countOption = regexp.MustCompile(`(?:^|\s)count=(\S+)`)
 
-// spellOut makes each event name its nodes one by one, since pseudonyms match no pattern and continue
+// spellOut makes each event name its nodes one by one, since pseudonyms match no pattern, form no group and continue
 // no series. It also returns every name of a node or a rack.
 func spellOut(s *config.Scenario) (events []config.Event, places map[string]bool) {
 	places = map[string]bool{}
 	var hosts []string
+	members := map[string][]string{}
 	for _, node := range s.Nodes {
+		members[node.Group] = append(members[node.Group], node.Name)
 		hosts, places[node.Name], places[node.Rack] = append(hosts, node.Name), true, true
 	}
 	for _, e := range s.Events {
@@ -41,7 +43,10 @@ func spellOut(s *config.Scenario) (events []config.Event, places map[string]bool
 			for _, name := range targets {
 				hosts, places[name] = append(hosts, name), true
 			}
-		case !namesApp(e) && e.Hadoop == nil && e.Hosts == nil && !places[e.Target] && strings.ContainsAny(e.Target, `*?[\`):
+		case namesApp(e), e.Hadoop != nil, e.Hosts != nil, e.Target == "", places[e.Target]:
+		case members[e.Target] != nil:
+			targets = members[e.Target]
+		case strings.ContainsAny(e.Target, `*?[\`):
 			targets = slices.DeleteFunc(slices.Clone(hosts), func(host string) bool {
 				matches, _ := path.Match(e.Target, host)
 				return !matches
@@ -66,7 +71,7 @@ func series(prefix string, count int, taken map[string]bool) (names []string) {
 
 func rackPath(rack string) string { return "/" + strings.TrimPrefix(rack, "/") }
 
-func namesApp(e config.Event) bool { return strings.HasSuffix(e.Action, "-app") }
+func namesApp(e config.Event) bool { return e.Action == "kill-app" || e.Action == "am-crash" }
 
 func (r *renamer) events(s *config.Scenario) []config.Event {
 	events, places := spellOut(s)

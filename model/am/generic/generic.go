@@ -87,13 +87,13 @@ func (a *attempt) granted(c *model.Container) {
 }
 
 func (a *attempt) completed(r *row, exit model.ExitStatus) {
-	switch {
-	case exit == model.ExitSuccess:
+	switch exit {
+	case model.ExitSuccess:
 		a.done[r.index]++
 		if r.stage.left--; r.stage.left == 0 {
 			a.stageDone(r.stage)
 		}
-	case exit == model.ExitExceededMemory:
+	case model.ExitExceededMemory:
 		a.master.GiveUp(model.FinalFailed, "a task of the stage "+r.Stage+" exceeded its memory")
 	default:
 		a.ask(r, 1)

@@ -58,7 +58,11 @@ func TestSwarm(t *testing.T) {
 }
 
 func trySeed(ctx context.Context, seed uint64, dir string) error {
-	if err := drawCase(seed).write(dir); err != nil {
+	return drawCase(seed).try(ctx, seed, dir)
+}
+
+func (c *swarmCase) try(ctx context.Context, seed uint64, dir string) error {
+	if err := c.write(dir); err != nil {
 		return err
 	}
 	workload, _, err := traces.ReadFile(filepath.Join(dir, "trace.csv"))

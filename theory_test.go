@@ -171,7 +171,7 @@ func (c *taskCount) ContainerAllocated(container *model.ContainerReport) {
 	}
 }
 
-// The example of Ghodsi and others (NSDI 2011): 9 CPUs and 18 GB, and tasks of 1 CPU and 4 GB and of 3 CPUs and
+// The example in the paper on DRF: 9 CPUs and 18 GB, and tasks of 1 CPU and 4 GB and of 3 CPUs and
 // 1 GB. Sharing memory alone happens to give the same, so a cluster of ten times the size tells the two apart.
 func TestDRFGivesTheAllocationOfItsPaper(t *testing.T) {
 	const cpu, gb = 1000, 1024 // an ApplicationMaster takes 1 of each, on top

@@ -45,6 +45,8 @@ type Rules struct {
 	MemoryOnly bool
 	// Partitions makes node labels count. Without it, every node is in the default partition.
 	Partitions bool
+	// NoLendingToAMs says that the nodes of a non-exclusive partition are no room for an ApplicationMaster that names no label.
+	NoLendingToAMs bool
 	// OneQueue says that the policy pools all applications, so the settings of a queue go by the one that each names.
 	OneQueue bool
 	// KeepsOvercommitted spares the containers that a node no longer has room for, whatever the timeout.

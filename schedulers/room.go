@@ -21,13 +21,19 @@ type offer struct {
 	open bool // in service and not reserved
 }
 
-// serves reports whether requests for one partition may run in another.
-func (p *Partition) serves(asked *Partition) bool {
-	return p == asked || asked.Name == "" && !p.Exclusive
+// ofRoom returns a want as the nodes see it: it stays ForAM only if that keeps it off lent nodes.
+func (c *Cluster) ofRoom(want Want) Want {
+	want.ForAM = want.ForAM && c.Rules.NoLendingToAMs
+	return want
+}
+
+// serves reports whether a want that has been through ofRoom may run in the partition.
+func (p *Partition) serves(want *Want) bool {
+	return p == want.Partition || want.Partition.Name == "" && !p.Exclusive && !want.ForAM
 }
 
 func (w *waits) fits(r *room, node *Node) int {
-	if node.offered.open && w.cluster.Fits(r.want.Size, node.offered.free) && node.Partition.serves(r.want.Partition) && node.within(r.want.centre) {
+	if node.offered.open && w.cluster.Fits(r.want.Size, node.offered.free) && node.Partition.serves(&r.want) && node.within(r.want.centre) {
 		return 1
 	}
 	return 0
@@ -54,7 +60,7 @@ func (w *waits) updateRooms(changed []*Node) {
 }
 
 func (w *waits) enterRoom(want Want) *gate {
-	want.ForAM = false
+	want = w.cluster.ofRoom(want)
 	i := slices.IndexFunc(w.rooms, func(r *room) bool { return r.want == want })
 	if i < 0 {
 		if len(w.rooms) >= keptRooms {
@@ -95,14 +101,14 @@ func (w *waits) judgeRoom(r *room) {
 func (w *waits) usable(want *Want) (nodes int, held, total model.Resource) {
 	if want.centre != "" {
 		for _, node := range w.cluster.Nodes {
-			if node.Partition.serves(want.Partition) && node.within(want.centre) {
+			if node.Partition.serves(want) && node.within(want.centre) {
 				nodes, held, total = nodes+1, held.Plus(node.Total.Minus(node.Free)), total.Plus(node.Total)
 			}
 		}
 		return nodes, held, total
 	}
 	for _, p := range w.cluster.Partitions {
-		if p.serves(want.Partition) {
+		if p.serves(want) {
 			nodes, held, total = nodes+p.Nodes, held.Plus(p.Held), total.Plus(p.Total)
 		}
 	}

@@ -109,9 +109,9 @@ func (d *Driver) openWait(app *App) *model.Wait {
 }
 
 func (d *Driver) stallRefusal(r *Request) model.Refusal {
+	want := d.ofRoom(Want{Partition: r.Partition, ForAM: r.ForAM})
 	usable := func(n *Node) bool {
-		serves := n.Partition == r.Partition || !r.ForAM && n.Partition.serves(r.Partition)
-		return serves && n.Reservation == nil && d.Fits(r.Size, n.Free) && !r.Attempt.Blacklisted(n)
+		return n.Reservation == nil && d.Fits(r.Size, n.Free) && n.Partition.serves(&want) && !r.Attempt.Blacklisted(n)
 	}
 	if !slices.ContainsFunc(d.Nodes, usable) {
 		return model.Refusal{Cause: model.NoNodeFits, Used: r.Partition.Held, Limit: r.Partition.Total}

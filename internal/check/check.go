@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"yarnsim/config"
+	"yarnsim/internal/external"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )
@@ -73,7 +74,7 @@ func (r *Report) fill(in config.Inputs, options Options) error {
 	r.Scheduler, r.Nodes, r.types = resolved.Scheduler, len(resolved.Nodes), resolved.Hadoop.ResourceTypes
 	r.Assumptions = append(r.Assumptions, resolved.Assumptions...)
 	r.warn(resolved.Warnings...)
-	factory, err := schedulers.Lookup(resolved.Scheduler)
+	factory, err := external.Inspectable(resolved.Scheduler)
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,14 @@ func Lookup(ctx context.Context, name string) (factory schedulers.Factory, stop 
 	return p.start, p.stop, nil
 }
 
+// Inspectable is schedulers.Lookup for a factory that is only to read its settings, so no program is started.
+func Inspectable(name string) (schedulers.Factory, error) {
+	if strings.HasPrefix(name, prefix) {
+		return simple.Policy{}.New, nil
+	}
+	return schedulers.Lookup(name)
+}
+
 const prefix = "exec:"
 
 // A policy puts the offers of a simple.Policy to a program.

@@ -91,6 +91,7 @@ func (s *scheduler) adopt(config *conf.Config) {
 		s.root.each(func(q *queue) { s.cluster.SetBounds(q.book, resource{}, resource{}) })
 	}
 	s.config = config
+	s.cluster.Rules.NoLendingToAMs = s.cluster.Rules.Partitions && !config.LendToAMs
 	s.cluster.Warn(config.Warnings()...)
 	s.root = s.bind(config.Root, nil)
 	s.addPartitions()

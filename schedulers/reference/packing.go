@@ -12,7 +12,7 @@ import (
 
 const fairnessKey = "yarnsim.packing.fairness"
 
-// newPacking has the alignment score and the fairness knob of Tetris (Grandl and others, SIGCOMM 2014).
+// newPacking has the alignment score and the fairness knob of Tetris.
 // It leaves out the term for remaining work, so that it is no oracle.
 func newPacking(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	fairness := float64(cluster.Settings.Float(fairnessKey, 0.25))

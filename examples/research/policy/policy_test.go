@@ -82,8 +82,8 @@ func TestInAModuleOfItsOwn(t *testing.T) {
 	if want := "Comparison of capacity, fair, fifo and local-first\n"; !strings.HasPrefix(compared, want) {
 		t.Errorf("want %sgot %s", want, compared)
 	}
-	if explained := m.run(program, "explain", "comparison/4-local-first", "--try"); !strings.Contains(explained, "cluster-full") {
-		t.Errorf("explain does not name the cause:\n%s", explained)
+	if explained := m.run(program, "explain", "comparison/4-local-first", "--try"); !strings.Contains(explained, "Change yarnsim.policy.max-am-share") {
+		t.Errorf("explain does not run the policy again with its limit changed:\n%s", explained)
 	}
 
 	t.Run("the Python twin gives the same tables", func(t *testing.T) {

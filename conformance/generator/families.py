@@ -231,7 +231,7 @@ def gpus(r: Dice) -> Case:
 
 
 def nodes(r: Dice) -> Case:
-    """Nodes that are decommissioned, fall ill, join and change size. One is left alone, and the others have one story each."""
+    """Nodes that are decommissioned, fall ill, join and change size. The first is left alone."""
     # Once a node has changed size, as a draining one does, Hadoop's FifoScheduler throws on every new attempt.
     keeps_sizes = r.random() < 0.2
     if keeps_sizes:

@@ -85,6 +85,9 @@ func TestInAModuleOfItsOwn(t *testing.T) {
 	if explained := m.run(program, "explain", "comparison/4-local-first", "--try"); !strings.Contains(explained, "Change yarnsim.policy.max-am-share") {
 		t.Errorf("explain does not run the policy again with its limit changed:\n%s", explained)
 	}
+	if swept := m.run(program, "sweep", "trace.csv", "--vary", "scheduler=fair,local-first", "--vary", "nodes=4,8"); strings.Count(swept, "\n  local-first ") != 2 {
+		t.Errorf("sweep does not have a row for each size:\n%s", swept)
+	}
 
 	t.Run("the Python twin gives the same tables", func(t *testing.T) {
 		m := module{t, m.dir}

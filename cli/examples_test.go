@@ -12,7 +12,7 @@ import (
 	"yarnsim/internal/testfiles"
 )
 
-var rewrite = flag.Bool("rewrite", false, "write the commands' output into docs/walkthrough.md")
+var rewrite = flag.Bool("rewrite", false, "write the commands' output into the manual")
 
 // inCopyOfExamples moves the test to a folder that has examples/, as the repository does.
 func inCopyOfExamples(t *testing.T) {
@@ -28,7 +28,8 @@ func inCopyOfExamples(t *testing.T) {
 func output(t *testing.T, args ...string) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	if cli.Main(args, &stdout, &stderr); stderr.Len() > 0 && stderr.String() != "yarnsim: a target was missed\n" {
+	expected := regexp.MustCompile(`^(Warning: the trace is too small to split.*\n)?(yarnsim: a target was missed\n)?$`)
+	if cli.Main(args, &stdout, &stderr); !expected.MatchString(stderr.String()) {
 		t.Errorf("yarnsim %q: %s", args, &stderr)
 	}
 	return stdout.String() + stderr.String()
@@ -73,8 +74,13 @@ func TestTheExamplesOfFaultsNameACure(t *testing.T) {
 	}
 }
 
-func TestTheWalkthroughShowsRealOutput(t *testing.T) {
-	path := filepath.Join(testfiles.Root(), "docs", "walkthrough.md")
+func TestTheManualShowsRealOutput(t *testing.T) {
+	for _, name := range []string{"walkthrough.md", "planning.md"} {
+		t.Run(name, func(t *testing.T) { checkConsoles(t, filepath.Join(testfiles.Root(), "docs", name)) })
+	}
+}
+
+func checkConsoles(t *testing.T, path string) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -88,7 +94,7 @@ func TestTheWalkthroughShowsRealOutput(t *testing.T) {
 		command := console.FindStringSubmatch(block)[1]
 		want := "```console\n$ yarnsim " + command + "\n" + output(t, strings.Fields(command)...) + "```"
 		if block != want && !*rewrite {
-			t.Errorf("the output has changed; run 'go test ./cli -run Walkthrough -rewrite' and read the page again. It is now:\n%s", want)
+			t.Errorf("the output has changed; run 'go test ./cli -run RealOutput -rewrite' and read the page again. It is now:\n%s", want)
 		}
 		return want
 	})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"testing"
 
@@ -36,7 +37,7 @@ func TestScripts(t *testing.T) {
 			_, err := os.Stat(testfiles.SharedRoot())
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "same-number": sameNumber},
 	})
 }
 
@@ -51,5 +52,14 @@ func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// sameNumber is "same-number FILE FILE PATTERN": the pattern's group must first match the same text in both.
+func sameNumber(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile(args[2])
+	a, b := pattern.FindStringSubmatch(ts.ReadFile(args[0])), pattern.FindStringSubmatch(ts.ReadFile(args[1]))
+	if a == nil || b == nil || a[1] != b[1] {
+		ts.Fatalf("%s has %q, and %s has %q", args[0], a, args[1], b)
 	}
 }

@@ -153,3 +153,22 @@ func openLarge(t *testing.T, path string) *browser.Tab {
 	tab.CheckLayout()
 	return tab
 }
+
+func TestTheReportsOfExperiments(t *testing.T) {
+	conf := filepath.Join(t.TempDir(), "fair-scheduler.xml")
+	if err := os.WriteFile(conf, []byte("<allocations><queueMaxAppsDefault>1</queueMaxAppsDefault></allocations>"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range [][]string{
+		{"sweep", "--vary", "scheduler=fifo,fair", "--vary", "load=1..2:0.5", "--seeds", "2", "--target", "p95(start) < 10s"},
+		{"plan", "--target", "p95(start) < 10s", "--growth"},
+		{"tune", "--conf", conf, "--target", "ml: max(start) < 10s", "--seeds", "1"},
+		{"migrate", "--conf", conf, "--seeds", "1"},
+	} {
+		t.Run(command[0], func(t *testing.T) {
+			if charts := openReport(t, command...).CheckLayout(); charts < 2 {
+				t.Errorf("it has %d charts", charts)
+			}
+		})
+	}
+}

@@ -44,7 +44,8 @@ func (s *State) After(move Move) []results.Change {
 	changes := slices.Clone(s.Changes)
 	for _, change := range move {
 		if at := slices.IndexFunc(changes, func(c results.Change) bool { return c.Setting == change.Setting }); at >= 0 {
-			change.From, changes = changes[at].From, slices.Delete(changes, at, at+1)
+			change.From = changes[at].From
+			changes = slices.Delete(changes, at, at+1)
 		}
 		if change.From != change.To {
 			changes = append(changes, change)

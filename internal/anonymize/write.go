@@ -1,9 +1,7 @@
 package anonymize
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +11,7 @@ import (
 	"strings"
 
 	"yarnsim/config"
+	"yarnsim/internal/confedit"
 	"yarnsim/internal/outdir"
 	"yarnsim/internal/table"
 	"yarnsim/model"
@@ -134,8 +133,7 @@ func (c *Case) writeConf(dir string, hadoop model.Config) error {
 		if files[file] == nil {
 			files[file] = &model.Element{Name: "configuration"}
 		}
-		property := &model.Element{Name: "property", Children: []*model.Element{{Name: "name", Text: key}, {Name: "value", Text: value}}}
-		files[file].Children = append(files[file].Children, property)
+		files[file].Children = append(files[file].Children, confedit.Property(key, value))
 	}
 	add("yarn-site.xml", schedulerClassKey, schedulerPackage+cmp.Or(schedulerClasses[c.scenario.Scheduler], schedulerClasses["capacity"]))
 	if c.listsHosts() {
@@ -180,16 +178,13 @@ func (c *Case) writeHosts(dir string, lists model.HostLists) error {
 	return writeXML(dir, map[string]*model.Element{includeFile: list(lists.Include, nil), excludeFile: list(lists.Exclude, lists.Timeouts)})
 }
 
-func writeXML(dir string, files map[string]*model.Element) (err error) {
+func writeXML(dir string, files map[string]*model.Element) error {
 	for name, root := range files {
-		text := bytes.NewBufferString(xml.Header)
-		encoder := xml.NewEncoder(text)
-		encoder.Indent("", "  ")
-		if err == nil {
-			err = errors.Join(encode(encoder, root), encoder.Close(), os.WriteFile(filepath.Join(dir, name), append(text.Bytes(), '\n'), 0o666))
+		if err := os.WriteFile(filepath.Join(dir, name), confedit.Encode(root), 0o666); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func siteFile(key string) string {
@@ -200,16 +195,4 @@ func siteFile(key string) string {
 		return "mapred-site.xml"
 	}
 	return "yarn-site.xml"
-}
-
-func encode(encoder *xml.Encoder, e *model.Element) error {
-	start := xml.StartElement{Name: xml.Name{Local: e.Name}}
-	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
-		start.Attr = append(start.Attr, xml.Attr{Name: xml.Name{Local: name}, Value: e.Attributes[name]})
-	}
-	err := errors.Join(encoder.EncodeToken(start), encoder.EncodeToken(xml.CharData(e.Text)))
-	for _, child := range e.Children {
-		err = errors.Join(err, encode(encoder, child))
-	}
-	return errors.Join(err, encoder.EncodeToken(start.End()))
 }

@@ -12,15 +12,13 @@ import (
 	"yarnsim/internal/plain"
 )
 
-func init() { commands = append(commands, anonymizeCommand) }
-
 type anonymizeFlags struct {
 	workload     *workloadFlags
 	scenario     *scenarioFlags
 	out, mapping string
 }
 
-func anonymizeCommand() *cobra.Command {
+func newAnonymize() *cobra.Command {
 	f := &anonymizeFlags{}
 	cmd := &cobra.Command{
 		Use:   "anonymize TRACE... --out DIR",

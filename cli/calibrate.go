@@ -7,8 +7,6 @@ import (
 	"yarnsim/internal/outdir"
 )
 
-func init() { commands = append(commands, newCalibrate) }
-
 func newCalibrate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "calibrate TRACE...",
@@ -22,7 +20,7 @@ all applications share, except those that you set. Fitting takes up to 65 runs f
 		Args: cobra.MinimumNArgs(1),
 	}
 	scenarioFlags, workloadFlags, format := addScenarioFlags(cmd, "target"), addWorkloadFlags(cmd), addFormatFlags(cmd)
-	out := cmd.Flags().String("out", "", "write the latencies as scenario.yaml, and report.html with the plots, to this `DIR`")
+	out := cmd.Flags().StringP("out", "o", "", "write the latencies as scenario.yaml, and report.html with the plots, to this `DIR`")
 	noFit := cmd.Flags().Bool("no-fit", false, "only measure the error, with the latencies as they are")
 	var seeds seedCount
 	cmd.Flags().Var(&seeds, "seeds", "how many runs, with nudged heartbeats and arrivals, judge each choice (default: 5 for a small trace, else 1)")

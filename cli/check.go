@@ -1,25 +1,22 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"yarnsim/internal/check"
 	"yarnsim/internal/human"
-	"yarnsim/internal/plain"
 )
 
-func init() { commands = append(commands, checkCommand) }
-
 type checkFlags struct {
-	scenario       *scenarioFlags
-	options        check.Options
-	strict, asJSON bool
+	scenario *scenarioFlags
+	options  check.Options
+	format   *formatFlags
+	strict   bool
 }
 
-func checkCommand() *cobra.Command {
+func newCheck() *cobra.Command {
 	f := &checkFlags{}
 	cmd := &cobra.Command{
 		Use:   "check --conf DIR",
@@ -39,7 +36,7 @@ ApplicationMasters (AMs) can run.`,
 	set.StringVar(&f.options.Previous, "previous", "", "the `DIR` that is in use now: also apply the stricter rules of a refresh")
 	set.Var(&f.options.AMMemory, "am-memory", "the size of the AMs that are counted (default: MapReduce's)")
 	set.BoolVar(&f.strict, "strict", false, "give exit status 1 for a warning too")
-	set.BoolVar(&f.asJSON, "json", false, "print errors, warnings and queues as JSON")
+	f.format = addFormatFlags(cmd)
 	return cmd
 }
 
@@ -48,8 +45,8 @@ func (f *checkFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if in.Conf == "" {
-		return usagef("name the configuration to check with --conf")
+	if err := needsConf(in); err != nil {
+		return err
 	}
 	report := check.Run(in, f.options)
 	switch err := f.print(cmd, report); {
@@ -64,16 +61,14 @@ func (f *checkFlags) run(cmd *cobra.Command, _ []string) error {
 }
 
 func (f *checkFlags) print(cmd *cobra.Command, report *check.Report) error {
-	if f.asJSON {
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+	if f.format.isJSON() {
+		return f.format.print(nil, report)
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", plain.Text(warning.Error()))
+		printWarnings(cmd, []string{warning.Error()})
 	}
 	if len(report.Errors) > 0 {
 		return nil
 	}
-	return report.Page().WriteText(cmd.OutOrStdout())
+	return f.format.print(report.Page(), report)
 }

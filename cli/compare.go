@@ -16,8 +16,6 @@ import (
 	"yarnsim/results"
 )
 
-func init() { commands = append(commands, newCompare) }
-
 func newCompare() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [TRACE... | RESULT...]",
@@ -32,17 +30,14 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
   yarnsim compare before after`,
 	}
 	scenarioFlags, workloadFlags := addScenarioFlags(cmd, "scheduler", "conf"), addWorkloadFlags(cmd)
-	format, tables, seeds := addFormatFlags(cmd), addTablesFlag(cmd), addSeedsFlag(cmd)
+	format, tables, seeds := addFormatFlags(cmd), addTablesFlag(cmd), addSeedsFlag(cmd, 1)
 	contest := experiments.Contest{Report: reports.ComparisonHTML}
 	cmd.Flags().StringArrayVar(&contest.Schedulers, "scheduler", nil, "a scheduler's `NAME`: "+schedulerChoices()+"; repeatable (default: Hadoop's three and any that this program adds, or with several --conf the one that each names)")
 	cmd.Flags().StringArrayVar(&contest.Confs, "conf", nil, "a `DIR` that holds Hadoop's XML; repeatable")
-	out := cmd.Flags().String("out", "", "write report.html, comparison.json and each result to this `DIR`")
+	out := cmd.Flags().StringP("out", "o", "", "write report.html, comparison.json and each result to this `DIR`")
 
 	simulate := func(args []string) (_ *results.Comparison, err error) {
 		if contest.Inputs, err = scenarioFlags.inputs(); err != nil {
-			return nil, err
-		}
-		if err := checkTargets(contest.Inputs.Targets); err != nil {
 			return nil, err
 		}
 		if contest.Schedulers = splitSchedulers(contest.Schedulers); len(contest.Schedulers) == 1 && len(contest.Confs) < 2 {
@@ -105,9 +100,9 @@ func compareFolders(cmd *cobra.Command, dirs []string, out string) (comparison *
 		return nil, usagef("there is nothing to compare %s with; name a second result folder", dirs[0])
 	}
 	texts, _ := cmd.Flags().GetStringArray("target")
-	targets, err := results.ParseTargets(texts)
+	targets, err := parseTargets(texts)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, err
 	}
 	if comparison, err = results.ReadComparison(dirs); err != nil {
 		return nil, err

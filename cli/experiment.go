@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"strconv"
-
 	"github.com/spf13/cobra"
 
 	"yarnsim/config"
@@ -21,20 +19,16 @@ type experimentFlags struct {
 	out      string
 }
 
-func addExperimentFlags(cmd *cobra.Command, seeds int, outUsage string, except ...string) *experimentFlags {
+func addExperimentFlags(cmd *cobra.Command, seeds seedCount, outUsage string, except ...string) *experimentFlags {
 	f := &experimentFlags{cmd: cmd, scenario: addScenarioFlags(cmd, except...), workload: addWorkloadFlags(cmd),
-		format: addFormatFlags(cmd), tables: addTablesFlag(cmd), seeds: addSeedsFlag(cmd)}
-	*f.seeds, cmd.Flags().Lookup("seeds").DefValue = seedCount(seeds), strconv.Itoa(seeds)
-	cmd.Flags().StringVar(&f.out, "out", "", outUsage)
+		format: addFormatFlags(cmd), tables: addTablesFlag(cmd), seeds: addSeedsFlag(cmd, seeds)}
+	cmd.Flags().StringVarP(&f.out, "out", "o", "", outUsage)
 	return f
 }
 
 // open reads the inputs. The checks come before the trace, which may take long.
 func (f *experimentFlags) open(args []string, checks ...func(config.Inputs) error) (config.Inputs, *traces.Workload, error) {
 	in, err := f.scenario.inputs()
-	if err == nil {
-		err = checkTargets(in.Targets)
-	}
 	for _, check := range checks {
 		if err == nil {
 			err = check(in)
@@ -48,20 +42,6 @@ func (f *experimentFlags) open(args []string, checks ...func(config.Inputs) erro
 		return in, nil, err
 	}
 	return in, trace.Workload, nil
-}
-
-func needsTarget(in config.Inputs) error {
-	if len(in.Targets) == 0 {
-		return usagef("--target is missing; say what must hold, such as --target 'p95(start) < 60s'")
-	}
-	return nil
-}
-
-func needsConf(in config.Inputs) error {
-	if in.Conf == "" {
-		return usagef("--conf is missing; name the folder that holds the cluster's XML")
-	}
-	return nil
 }
 
 func (f *experimentFlags) answer(brief *page.Page, data any, warnings []string, met bool) error {

@@ -12,8 +12,6 @@ import (
 	"yarnsim/results"
 )
 
-func init() { commands = append(commands, newExplain) }
-
 func newExplain() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain RESULT [APP]",
@@ -30,7 +28,7 @@ and shows what improves, who pays for it, and the XML to paste.`,
 	}
 	format := addFormatFlags(cmd)
 	try := cmd.Flags().Bool("try", false, "run the workload again with each top setting changed")
-	seeds := addSeedsFlag(cmd)
+	seeds := addSeedsFlag(cmd, 1)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("seeds") && !*try {

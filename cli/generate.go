@@ -2,8 +2,10 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"yarnsim/config"
 	"yarnsim/internal/generate"
@@ -13,8 +15,6 @@ import (
 	"yarnsim/traces/shape"
 )
 
-func init() { commands = append(commands, generateCommand) }
-
 type generateFlags struct {
 	generate.Options
 	workload *workloadFlags
@@ -23,15 +23,15 @@ type generateFlags struct {
 }
 
 // modelFlags describe a made-up workload, so they have no meaning beside --like.
-var modelFlags = []string{"nodes", "node-memory", "utilization", "containers", "mix", "queues", "users", "tail", "arrivals", "daily-swing", "peak"}
+var modelFlags = []string{"nodes", "node-memory", "utilisation", "containers", "mix", "queues", "users", "tail", "arrivals", "daily-swing", "peak"}
 
-func generateCommand() *cobra.Command {
+func newGenerate() *cobra.Command {
 	f := &generateFlags{Options: generate.Defaults()}
 	cmd := &cobra.Command{
 		Use:   "generate -o TRACE",
 		Short: "Make a synthetic trace, from a model or like another trace",
 		Long: `Generate draws applications of heavy-tailed size from a mix of frameworks, with a daily cycle of
-arrivals, and gives their tasks the length that loads --nodes to --utilization.
+arrivals, and gives their tasks the length that loads --nodes to --utilisation.
 With --like it resamples a trace of yours instead, and keeps that trace's daily shape.`,
 		Example: `  yarnsim generate --nodes 200 --mix mapreduce=1,spark=3 -o day.parquet
   yarnsim generate --like trace.parquet --duration 7d --load 1.2 -o week.parquet`,
@@ -39,13 +39,16 @@ With --like it resamples a trace of yours instead, and keeps that trace's daily 
 		RunE: f.run,
 	}
 	set := cmd.Flags()
+	set.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.Replace(name, "utilization", "utilisation", 1)) // Hadoop's spelling works too
+	})
 	set.StringVarP(&f.out, "out", "o", "", "write the trace to this `FILE`, .parquet or .csv")
 	set.StringArrayVar(&f.like, "like", nil, "resample this `TRACE`")
 	set.Var((*config.Span)(&f.DurationMs), "duration", "how long applications arrive for")
 	set.Uint64Var(&f.Seed, "seed", f.Seed, "the seed of everything random")
 	set.Var((*config.Count)(&f.Nodes), "nodes", "the size of the cluster to load")
 	set.Var((*config.Megabytes)(&f.NodeMemoryMB), "node-memory", "the memory of each node")
-	set.Float64Var(&f.Utilization, "utilization", f.Utilization, "the mean `SHARE` of its memory that is asked for")
+	set.Float64Var(&f.Utilisation, "utilisation", f.Utilisation, "the mean `SHARE` of its memory that is asked for")
 	set.Var((*config.Count)(&f.Containers), "containers", "how many containers in all (default: 4,300 a node and day)")
 	set.StringToIntVar(&f.Mix, "mix", f.Mix, "the `WEIGHTS` of mapreduce, spark, generic, tez, service and gang")
 	set.Var((*config.Count)(&f.Queues), "queues", "how many queues")
@@ -89,7 +92,7 @@ func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
 func (f *generateFlags) generate(cmd *cobra.Command) (*traces.Workload, error) {
 	if len(f.like) == 0 {
 		if len(f.workload.spec.Args()) > 0 {
-			return nil, usagef("--from, --to, --warm-up, --only-queue and --load shape the trace of --like; without one, use --duration and --utilization")
+			return nil, usagef("--from, --to, --warm-up, --only-queue and --load shape the trace of --like; without one, use --duration and --utilisation")
 		}
 		return f.Workload(cmd.Context())
 	}

@@ -20,15 +20,13 @@ import (
 	"yarnsim/traces/shape"
 )
 
-func init() { commands = append(commands, importCommand) }
-
 type importFlags struct {
 	importer        *importer.Importer
 	out, clusterOut string
 	inferWorkflows  bool
 }
 
-func importCommand() *cobra.Command {
+func newImport() *cobra.Command {
 	f := &importFlags{importer: formats.NewImporter()}
 	cmd := &cobra.Command{
 		Use:   "import PATH... -o TRACE",
@@ -80,10 +78,10 @@ func (f *importFlags) run(cmd *cobra.Command, args []string) error {
 		printWarnings(cmd, live.Warnings)
 	}
 
-	progress, done := readingProgress(cmd)
-	f.importer.Progress, f.importer.Exclude = progress, f.out
+	progress := newBar(cmd)
+	f.importer.Progress, f.importer.Exclude = progress.reading, f.out
 	result, err := f.importer.Import(cmd.Context(), paths, replies...)
-	done()
+	progress.clear()
 	if err != nil {
 		return err
 	}

@@ -6,9 +6,7 @@ import (
 	"yarnsim/internal/inspect"
 )
 
-func init() { commands = append(commands, inspectCommand) }
-
-func inspectCommand() *cobra.Command {
+func newInspect() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect [TRACE...]",
 		Short: "Check a trace and summarise it, without running it",

@@ -6,8 +6,6 @@ import (
 	"yarnsim/experiments/migrate"
 )
 
-func init() { commands = append(commands, newMigrate) }
-
 func newMigrate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "migrate [TRACE...] --conf DIR",

@@ -9,11 +9,9 @@ import (
 	"yarnsim/experiments/plan"
 )
 
-func init() { commands = append(commands, newPlan) }
-
 func newPlan() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "plan [TRACE...] --target GOAL",
+		Use:   "plan [TRACE...] --target TARGET",
 		Short: "Find the fewest nodes that meet the targets",
 		Long: `Plan searches for the smallest cluster that meets every target, and confirms it and its
 neighbours under several seeds. A list of nodes keeps its mix as it grows and shrinks.

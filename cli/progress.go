@@ -8,6 +8,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"yarnsim/internal/human"
 )
 
 const (
@@ -43,6 +45,11 @@ func (b *bar) show(share float64, format string, args ...any) {
 	}
 	b.drawn.Describe(fmt.Sprintf(format, args...))
 	_ = b.drawn.Set(min(int(share*barSteps), barSteps-1))
+}
+
+// reading shows the bytes of a trace's files.
+func (b *bar) reading(read, total int64) {
+	b.show(float64(read)/float64(max(total, 1)), "%s read", human.Memory(read>>20))
 }
 
 // runs suits experiments.Runner's Progress.

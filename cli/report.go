@@ -13,8 +13,6 @@ import (
 	"yarnsim/results"
 )
 
-func init() { commands = append(commands, newReport) }
-
 func newReport() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report RESULT...",
@@ -35,7 +33,7 @@ report.html again. Of several it writes a comparison, in which the first is the 
 		case path == "":
 			path = "comparison.html"
 		case extension != ".html" && extension != ".htm":
-			return usagef("the name after -o must end in .html")
+			return usagef("the name after --out must end in .html")
 		}
 		comparison, err := results.ReadComparison(args)
 		if err != nil {
@@ -53,7 +51,7 @@ report.html again. Of several it writes a comparison, in which the first is the 
 		if err := outdir.WriteFile(path, report); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s\n", plain.Text(path))
+		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s.\n", plain.Text(path))
 		return nil
 	}
 	return cmd

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim/internal/plain"
+	"yarnsim/internal/version"
 )
 
 // The exit statuses.
@@ -31,9 +32,6 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// commands holds the constructor of each command; the command's own file adds it.
-var commands []func() *cobra.Command
-
 // Main runs the command line and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -41,21 +39,14 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	// A second interrupt ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	root := &cobra.Command{
-		Use:           "yarnsim",
-		Short:         "Simulate a Hadoop YARN cluster: its own decisions, on a virtual clock",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
+	root := newRoot()
 	started := false // whatever fails before a command starts is a matter of usage
-	for _, newCommand := range commands {
-		command := newCommand()
+	for _, command := range root.Commands() {
 		run := command.RunE
 		command.RunE = func(cmd *cobra.Command, args []string) error {
 			started = true
 			return run(cmd, args)
 		}
-		root.AddCommand(command)
 	}
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -75,4 +66,36 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	default:
 		return exitFailed
 	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "yarnsim",
+		Short: "Simulate a Hadoop YARN cluster: its own decisions, on a virtual clock",
+		Long: `yarnsim plays a workload on a simulated Hadoop YARN cluster, under your own Hadoop XML.
+It says why work waited, and what to change.
+
+Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was missed.`,
+		Example: `  yarnsim run --out today
+  yarnsim explain today --try
+  yarnsim run trace.parquet --conf /etc/hadoop/conf --nodes 200`,
+		Version:       version.Full(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("yarnsim {{.Version}}\n")
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			completeFlags(command)
+		}
+		root.AddCommand(commands...)
+	}
+	group("Simulate and explain", newRun(), newExplain(), newCompare(), newReport(), newCheck())
+	group("Search for an answer", newPlan(), newTune(), newMigrate(), newSweep())
+	group("Work with traces", newImport(), newInspect(), newGenerate(), newCalibrate(), newAnonymize())
+	group("More", newStates(), newCompletion(), newSweepJob())
+	root.SetHelpCommandGroupID("More")
+	return root
 }

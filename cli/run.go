@@ -10,8 +10,6 @@ import (
 	"yarnsim/sim"
 )
 
-func init() { commands = append(commands, newRun) }
-
 func newRun() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [TRACE...]",
@@ -23,15 +21,12 @@ What you leave out is assumed to suit the trace, and the summary says what that 
   yarnsim run trace.parquet --conf conf --target 'root.etl: p95(start) < 60s' --format markdown`,
 	}
 	scenarioFlags, workloadFlags, format := addScenarioFlags(cmd), addWorkloadFlags(cmd), addFormatFlags(cmd)
-	out := cmd.Flags().String("out", "", "write the tables, summary.json and report.html to this `DIR`")
+	out := cmd.Flags().StringP("out", "o", "", "write the tables, summary.json and report.html to this `DIR`")
 	tables, log := addTablesFlag(cmd), addLogFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		in, err := scenarioFlags.inputs()
 		if err != nil {
-			return err
-		}
-		if err := checkTargets(in.Targets); err != nil {
 			return err
 		}
 		trace, err := workloadFlags.open(args)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/viper"
 
 	"yarnsim/config"
+	"yarnsim/results"
 	"yarnsim/schedulers"
 )
 
@@ -26,7 +27,7 @@ func addScenarioFlags(cmd *cobra.Command, except ...string) *scenarioFlags {
 	all := fixedSettings(&config.Inputs{})
 	all.StringVar(&f.scenario, "scenario", "", "a YAML `FILE` with any of these settings; flags override it")
 	all.StringArrayVarP(&f.properties, "define", "D", nil, "set a Hadoop or yarnsim.* property, as `KEY=VALUE`, over the files")
-	all.StringArrayVar(&f.targets, "target", nil, "a `GOAL` such as 'root.etl: p95(start) < 60s'; a miss gives exit status 3")
+	all.StringArrayVar(&f.targets, "target", nil, "a `TARGET` such as 'root.etl: p95(start) < 60s'; a miss gives exit status 3")
 	all.VisitAll(func(flag *pflag.Flag) {
 		if !slices.Contains(except, flag.Name) {
 			f.set.AddFlag(flag)
@@ -91,12 +92,20 @@ func (f *scenarioFlags) inputs() (in config.Inputs, err error) {
 		}
 		in = in.With(key, value)
 	}
-	return in, nil
+	if f.set.Lookup("target") != nil {
+		_, err = parseTargets(in.Targets) // before any work is done
+	}
+	return in, err
+}
+
+// variableOf names the environment variable that stands in for a flag.
+func variableOf(flag *pflag.Flag) string {
+	return "YARNSIM_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 }
 
 func (f *scenarioFlags) setField(field *pflag.Flag, text string) error {
 	if err := field.Value.Set(text); err != nil { // a flag has been through this once, so it is the environment's
-		return usagef("YARNSIM_%s: %v", strings.ToUpper(strings.ReplaceAll(field.Name, "-", "_")), err)
+		return usagef("%s: %v", variableOf(field), err)
 	}
 	if !slices.Contains([]string{"nodes", "node-memory", "node-vcores", "racks"}, field.Name) {
 		return nil
@@ -106,6 +115,28 @@ func (f *scenarioFlags) setField(field *pflag.Flag, text string) error {
 	}
 	if f.set.Changed("cluster") && f.set.Changed(field.Name) && (field.Name == "nodes" || field.Name == "racks") {
 		return usagef("--cluster lists the nodes, so it does not go with --%s", field.Name)
+	}
+	return nil
+}
+
+func parseTargets(texts []string) ([]results.Target, error) {
+	targets, err := results.ParseTargets(texts)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return targets, nil
+}
+
+func needsTarget(in config.Inputs) error {
+	if len(in.Targets) == 0 {
+		return usagef("--target is missing; say what must hold, such as --target 'p95(start) < 60s'")
+	}
+	return nil
+}
+
+func needsConf(in config.Inputs) error {
+	if in.Conf == "" {
+		return usagef("--conf is missing; name the folder that holds the cluster's XML")
 	}
 	return nil
 }

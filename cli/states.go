@@ -11,8 +11,6 @@ import (
 	"yarnsim/sim"
 )
 
-func init() { commands = append(commands, newStates) }
-
 func newStates() *cobra.Command {
 	machines := sim.Machines()
 	slices.SortFunc(machines, func(a, b sim.Machine) int { return strings.Compare(a.Name, b.Name) })

@@ -11,8 +11,6 @@ import (
 	"yarnsim/internal/human"
 )
 
-func init() { commands = append(commands, newSweep, newSweepJob) }
-
 func newSweep() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep [TRACE...] --vary KEY=VALUES",

@@ -6,11 +6,9 @@ import (
 	"yarnsim/experiments/tune"
 )
 
-func init() { commands = append(commands, newTune) }
-
 func newTune() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "tune [TRACE...] --conf DIR --target GOAL",
+		Use:   "tune [TRACE...] --conf DIR --target TARGET",
 		Short: "Find the fewest changes to a configuration that meet the targets",
 		Long: `Tune tries capacities, weights, user and AM limits, ordering and preemption, led by what the
 work waits for. It searches on one half of the trace and reports on the other, and shows who pays.

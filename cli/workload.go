@@ -1,16 +1,11 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"slices"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
-	"yarnsim/internal/plain"
 	"yarnsim/internal/table"
 	"yarnsim/traces/source"
 )
@@ -50,38 +45,14 @@ func (f *workloadFlags) open(paths []string) (*source.Opened, error) {
 
 // openWorkload is open for a specification that was stored.
 func openWorkload(cmd *cobra.Command, spec source.Spec) (*source.Opened, error) {
-	progress, done := readingProgress(cmd)
-	opened, err := spec.Open(cmd.Context(), progress)
-	done()
+	progress := newBar(cmd)
+	opened, err := spec.Open(cmd.Context(), progress.reading)
+	progress.clear()
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range opened.Warnings {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", plain.Text(warning))
-	}
+	printWarnings(cmd, opened.Warnings)
 	return opened, nil
-}
-
-// readingProgress draws a bar of the bytes read if standard error is a terminal. Done takes it away.
-func readingProgress(cmd *cobra.Command) (progress func(read, total int64), done func()) {
-	stderr, isFile := cmd.ErrOrStderr().(*os.File)
-	if !isFile || !term.IsTerminal(int(stderr.Fd())) {
-		return nil, func() {}
-	}
-	var bar *progressbar.ProgressBar
-	// A bar that cannot be drawn is no reason to stop, so its errors are dropped.
-	progress = func(read, total int64) {
-		if bar == nil {
-			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription("reading"),
-				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		}
-		_ = bar.Set64(read)
-	}
-	return progress, func() {
-		if bar != nil {
-			_ = bar.Finish()
-		}
-	}
 }
 
 // checkTraceOut refuses a wrong --out for a trace before the long part begins.

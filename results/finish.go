@@ -3,11 +3,11 @@ package results
 import (
 	"fmt"
 	"math"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"yarnsim/internal/human"
+	"yarnsim/internal/version"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -23,7 +23,7 @@ func (r *Recorder) Finish(outcome model.Outcome) *Result {
 	end := outcome.End
 	result := &Result{
 		Summary: Summary{
-			FormatVersion: FormatVersion, Version: version(), Scheduler: r.scenario.Scheduler, Seed: r.scenario.Seed,
+			FormatVersion: FormatVersion, Version: version.Number, Scheduler: r.scenario.Scheduler, Seed: r.scenario.Seed,
 			OriginMs: r.workload.OriginMs, MeasureFrom: r.measureFrom, End: end, Interval: intervalFor(end), Resources: r.resources, Stuck: outcome.Stuck,
 			Queues: []QueueSummary{}, Targets: []Verdict{}, Assumptions: []string{}, Warnings: append([]string{}, outcome.Warnings...),
 		},
@@ -47,16 +47,6 @@ func (r *Recorder) Finish(outcome model.Outcome) *Result {
 		result.Summary.StuckReason = stuckReason(result)
 	}
 	return result
-}
-
-// version leaves out the commit and the time of a build from source, which vary where results do not.
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Path == "yarnsim" {
-		if v := build.Main.Version; strings.HasPrefix(v, "v") && !strings.ContainsAny(v, "-+") {
-			return v
-		}
-	}
-	return "devel"
 }
 
 // closeNodes fills in the cluster and the nodes' series, and returns the capacity of each type over time.

@@ -13,7 +13,7 @@ import (
 const (
 	meanSize = 100    // tasks in an application's first stage
 	maxSize  = 20_000 // which a small workload lowers, so that no application is a large part of it
-	// typicalMs is a task's length before the whole workload is stretched to its utilization.
+	// typicalMs is a task's length before the whole workload is stretched to its utilisation.
 	typicalMs = 60_000
 )
 

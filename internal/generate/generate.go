@@ -32,8 +32,8 @@ type Options struct {
 	DurationMs   int64 // of the arrivals
 	Nodes        int64
 	NodeMemoryMB int64
-	// Utilization is the mean share of the nodes' memory that is asked for. It sets how long tasks are.
-	Utilization float64
+	// Utilisation is the mean share of the nodes' memory that is asked for. It sets how long tasks are.
+	Utilisation float64
 	Containers  int64          // in all; 0 means containersPerNodeDay
 	Mix         map[string]int // the weight of each application type
 	Queues      int64
@@ -48,7 +48,7 @@ type Options struct {
 // Defaults returns a day on 100 nodes.
 func Defaults() Options {
 	return Options{
-		DurationMs: dayMs, Nodes: 100, NodeMemoryMB: 64 << 10, Utilization: 0.7,
+		DurationMs: dayMs, Nodes: 100, NodeMemoryMB: 64 << 10, Utilisation: 0.7,
 		Mix:    map[string]int{traces.MapReduce: 5, traces.Spark: 3, traces.Generic: 2},
 		Queues: 8, Users: 50, Tail: 1.6, Arrivals: "poisson", DailySwing: 0.3, PeakMs: 14 * 3_600_000, Seed: 1,
 	}
@@ -62,7 +62,7 @@ func (o Options) Check() error {
 	}{
 		{"--duration, in days,", float64(o.DurationMs) / dayMs, 1.0 / 100_000, 1000},
 		{"--nodes", float64(o.Nodes), 1, 1_000_000},
-		{"--utilization", o.Utilization, 0.001, 100},
+		{"--utilisation", o.Utilisation, 0.001, 100},
 		{"the number of containers (--containers)", float64(o.containers()), 2, maxContainers},
 		{"--queues", float64(o.Queues), 1, maxNames},
 		{"--users", float64(o.Users), 1, maxNames},
@@ -114,7 +114,7 @@ func (o Options) Workload(ctx context.Context) (*traces.Workload, error) {
 		app, containers := m.app(len(apps)+1, left)
 		apps, left, work = append(apps, app), left-containers, work+app.MemoryTime()
 	}
-	stretch := o.Utilization * float64(o.Nodes) * float64(o.NodeMemoryMB) * float64(o.DurationMs) / work
+	stretch := o.Utilisation * float64(o.Nodes) * float64(o.NodeMemoryMB) * float64(o.DurationMs) / work
 	for i, submitMs := range o.arrivals(len(apps)) {
 		apps[i].SubmitMs = submitMs
 		for j := range apps[i].Tasks {

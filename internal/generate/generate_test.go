@@ -35,7 +35,7 @@ func TestAWorkloadMeetsItsOptions(t *testing.T) {
 			got, want, slack float64
 		}{
 			{"containers", containers, 860_000, 0.001},
-			{"utilization", work / (200 * 65536 * dayMs), 0.7, 0.001},
+			{"utilisation", work / (200 * 65536 * dayMs), 0.7, 0.001},
 			{"share of the half day around the peak", morning / apps, 0.5 + 0.5/math.Pi, 0.08},
 			{"share of MapReduce", mapReduce / apps, 0.5, 0.05},
 		} {

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// A choice is a flag that takes one of a few words. The first is its default.
+type choice struct {
+	words  []string
+	chosen int
+}
+
+func (c *choice) String() string { return c.words[c.chosen] }
+func (c *choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c *choice) Set(text string) error {
+	at := slices.Index(c.words, strings.ToLower(text))
+	if at < 0 {
+		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
+	}
+	c.chosen = at
+	return nil
+}
+
+func addTablesFlag(cmd *cobra.Command) *choice {
+	tables := &choice{words: []string{"parquet", "csv"}}
+	cmd.Flags().Var(tables, "tables", "the format of the tables in --out")
+	return tables
+}
+
+// maxSeeds is far above what narrows an interval usefully.
+const maxSeeds = 1000
+
+// A seedCount is the value of --seeds.
+type seedCount int
+
+func (n *seedCount) String() string { return strconv.Itoa(int(*n)) }
+func (n *seedCount) Type() string   { return "N" }
+
+func (n *seedCount) Set(text string) error {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 || count > maxSeeds {
+		return fmt.Errorf("write a whole number from 1 to %d", maxSeeds)
+	}
+	*n = seedCount(count)
+	return nil
+}
+
+func addSeedsFlag(cmd *cobra.Command, byDefault seedCount) *seedCount {
+	seeds := &byDefault
+	cmd.Flags().Var(seeds, "seeds", "run each case this often, with heartbeats and arrivals nudged, to tell a difference from chance")
+	return seeds
+}

@@ -73,13 +73,17 @@ func edit(t *testing.T, files map[string]string, setting string) map[string]stri
 	for name, text := range files {
 		must(os.WriteFile(filepath.Join(in, name), []byte(text), 0o666))
 	}
-	before, err := config.Inputs{Conf: in, Scheduler: "fair"}.Resolve(nil)
+	scheduler := "fifo"
+	if _, ok := files["fair-scheduler.xml"]; ok {
+		scheduler = "fair"
+	}
+	before, err := config.Inputs{Conf: in, Scheduler: scheduler}.Resolve(nil)
 	must(err)
 	folder, err := confedit.Open(in, before.Hadoop)
 	must(err)
 	must(folder.Set(setting, "7"))
 	must(folder.Write(out))
-	after, err := config.Inputs{Conf: out, Scheduler: "fair"}.Resolve(nil)
+	after, err := config.Inputs{Conf: out, Scheduler: scheduler}.Resolve(nil)
 	must(err)
 	if k, _ := knob.Find(after.Hadoop, setting); k.Value != "7" {
 		t.Errorf("%s is %q", setting, k.Value)

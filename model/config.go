@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -38,14 +37,6 @@ type Properties map[string]Property
 type Property struct {
 	Value  string
 	Source Source
-}
-
-// With returns a copy of p with one value replaced.
-func (p Properties) With(key, value string, source Source) Properties {
-	changed := make(Properties, len(p)+1)
-	maps.Copy(changed, p)
-	changed[key] = Property{value, source}
-	return changed
 }
 
 // An Element is a node of an XML file.

@@ -13,22 +13,18 @@ import (
 // that does not parse gives the default and is kept for Err, so a caller reads everything and checks once.
 type Settings struct {
 	properties Properties
-	read       map[string]bool
 	err        error
 	warnings   []Finding
 }
 
 // NewSettings returns a reader of p.
 func NewSettings(p Properties) *Settings {
-	return &Settings{properties: p, read: map[string]bool{}}
+	return &Settings{properties: p}
 }
 
 // Raw returns a value as written, and whether it is set.
 func (s *Settings) Raw(key string) (string, bool) {
 	property, ok := s.properties[key]
-	if ok {
-		s.read[key] = true
-	}
 	return property.Value, ok
 }
 
@@ -121,11 +117,6 @@ func (s *Settings) Keys(prefix string) []string {
 	}
 	slices.Sort(keys)
 	return keys
-}
-
-// Unread returns the names that start with prefix and that nothing has asked for, sorted.
-func (s *Settings) Unread(prefix string) []string {
-	return slices.DeleteFunc(s.Keys(prefix), func(key string) bool { return s.read[key] })
 }
 
 // Refuse records that key's value cannot be used. Only the first refusal is kept.

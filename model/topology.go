@@ -49,9 +49,6 @@ func (t *Topology) Rack(host Place) Place { return t.racks[host] }
 // Name returns the name of a place. A rack's begins with a slash.
 func (t *Topology) Name(p Place) string { return t.names[p] }
 
-// Len returns how many places have been numbered so far.
-func (t *Topology) Len() int { return len(t.names) }
-
 func (t *Topology) number(name string) Place {
 	place, known := t.byName[name]
 	if !known {

@@ -153,9 +153,6 @@ func (a *App) OpenWait() *model.Wait {
 	return nil
 }
 
-// In reports whether the application ran in the queue with this path, or in one below it.
-func (a *App) In(queue string) bool { return within(a.Queue, queue) }
-
 func within(path, ancestor string) bool {
 	rest, ok := strings.CutPrefix(path, ancestor)
 	return ok && (rest == "" || rest[0] == '.')

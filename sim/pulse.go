@@ -36,12 +36,6 @@ func (p *Pulse) Start(first Time) {
 	p.clock.Set(&p.timer, first)
 }
 
-// SetPeriod changes the time from the next beat to the one after it. It is not for pulses in a Sweep.
-func (p *Pulse) SetPeriod(period Time) {
-	p.catchUp()
-	p.period = period
-}
-
 // Stop ends the beats until the next Start.
 func (p *Pulse) Stop() {
 	if !p.running {

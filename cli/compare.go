@@ -26,7 +26,7 @@ only the others fail the command when they miss a --target.
 
 A scheduler that has no queue file gets the nearest equivalent of the one that has.`,
 		Example: `  yarnsim compare trace.parquet --nodes 200 --seeds 5 --out comparison
-  yarnsim compare trace.parquet --conf today --conf proposed --format markdown
+  yarnsim compare trace.parquet --conf conf --conf proposed --format markdown
   yarnsim compare before after`,
 	}
 	scenarioFlags, workloadFlags := addScenarioFlags(cmd, "scheduler", "conf"), addWorkloadFlags(cmd)
@@ -56,7 +56,7 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		compare := simulate
-		if slices.ContainsFunc(args, results.IsFolder) || slices.ContainsFunc(args, results.IsComparison) {
+		if slices.ContainsFunc(args, isResult) {
 			compare = func(dirs []string) (*results.Comparison, error) { return compareFolders(cmd, dirs, *out) }
 		}
 		comparison, err := compare(args)
@@ -119,7 +119,7 @@ func compareFolders(cmd *cobra.Command, dirs []string, out string) (comparison *
 
 // writeReportFolder refuses to replace a result with the report about it.
 func writeReportFolder(out string, report []byte) error {
-	if results.IsFolder(out) || results.IsComparison(out) {
+	if isResult(out) {
 		return fmt.Errorf("%s holds results, and would be left with a report alone; name a new folder", out)
 	}
 	dir, err := outdir.Begin(out)

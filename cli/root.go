@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -56,7 +57,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return exitDone
 	}
-	fmt.Fprintf(stderr, "yarnsim: %s\n", plain.Lines(err.Error()))
+	message := strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")) // cobra indents its suggestions with a tab
+	fmt.Fprintf(stderr, "yarnsim: %s\n", plain.Lines(message))
 	switch {
 	case errors.Is(err, errMissed):
 		return exitMissed
@@ -89,6 +91,7 @@ Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was 
 		for _, command := range commands {
 			command.GroupID = title
 			completeFlags(command)
+			wordArgumentErrors(command)
 		}
 		root.AddCommand(commands...)
 	}
@@ -98,4 +101,15 @@ Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was 
 	group("More", newStates(), newCompletion(), newSweepJob())
 	root.SetHelpCommandGroupID("More")
 	return root
+}
+
+// wordArgumentErrors shows what a command takes, where cobra would only count.
+func wordArgumentErrors(command *cobra.Command) {
+	check := command.Args
+	command.Args = func(cmd *cobra.Command, args []string) error {
+		if check != nil && check(cmd, args) != nil {
+			return usagef("the arguments do not fit; write %s", cmd.UseLine())
+		}
+		return nil
+	}
 }

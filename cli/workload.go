@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim/internal/table"
+	"yarnsim/results"
 	"yarnsim/traces/source"
 )
 
@@ -31,6 +32,9 @@ func addWorkloadFlags(cmd *cobra.Command) *workloadFlags {
 func (f *workloadFlags) open(paths []string) (*source.Opened, error) {
 	spec := f.spec
 	spec.Paths = paths
+	if at := slices.IndexFunc(paths, isResult); at >= 0 {
+		return nil, usagef("%s holds a result, not a trace; explain, report and compare read those", paths[at])
+	}
 	if spec.Load == 0 {
 		return nil, usagef("--load is 0; write a factor above 0, such as 1.5")
 	}
@@ -42,6 +46,8 @@ func (f *workloadFlags) open(paths []string) (*source.Opened, error) {
 	}
 	return openWorkload(f.cmd, spec)
 }
+
+func isResult(path string) bool { return results.IsFolder(path) || results.IsComparison(path) }
 
 // openWorkload is open for a specification that was stored.
 func openWorkload(cmd *cobra.Command, spec source.Spec) (*source.Opened, error) {

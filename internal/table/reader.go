@@ -79,8 +79,9 @@ func open(r *Reader, in io.Reader, expected []string) (*Reader, error) {
 	head, err := buffered.Peek(len(parquetMagic))
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
+	case IsParquet(head) && r.columns != nil: // its own columns would replace those that the caller counts on
+		err = errors.New("is Parquet, where CSV without a header was expected")
 	case IsParquet(head):
-		r.columns = nil
 		err = r.openParquet(in, buffered)
 	default:
 		err = r.openCSV(buffered, expected)

@@ -126,7 +126,7 @@ func addComparisonCharts(p *Page, c *results.Comparison) {
 	use.Clock, backlog.Clock = &span, &span
 	p.Heading("Durations")
 	if len(c.Runs[0].Summaries) > 1 {
-		p.Textf("From here on, all is of the first seed.")
+		p.Textf("The rest of this report shows only the first seed.")
 	}
 	p.Charts(distributions(runNames(c), apps)...)
 	p.Charts(durationsByQueue(c))
@@ -142,7 +142,7 @@ func durationsByQueue(c *results.Comparison) page.Chart {
 	base := c.Runs[0].Result
 	queues := busyQueues(&base.Summary)
 	slices.SortStableFunc(queues, longestWaitFirst)
-	bars := page.Bars{Title: fmt.Sprintf("Mean duration, by the queues of %s", c.Runs[0].Name), Value: page.Axis{Name: "mean duration", Unit: page.Duration}}
+	bars := page.Bars{Title: fmt.Sprintf("Mean duration by queue (as placed under %s)", c.Runs[0].Name), Value: page.Axis{Name: "mean duration", Unit: page.Duration}}
 	for _, q := range first(queues, queuesInBars/2) {
 		bars.Categories = append(bars.Categories, q.Queue)
 	}

@@ -54,7 +54,7 @@ func (a *Answer) findings() []page.Note {
 	if len(a.Misplaced) > 0 {
 		note = page.Note{Tone: page.Bad, Text: "The queue changes for " + human.Plural(len(a.Misplaced), "application")}
 	}
-	if note.Text += fmt.Sprintf(", and the median one takes %s times as long.", human.Number(a.MedianRatio)); a.Stranded > 0 || a.MedianRatio > 1.1 {
+	if note.Text += fmt.Sprintf(", and the median one takes %.2f times as long.", a.MedianRatio); a.Stranded > 0 || a.MedianRatio > 1.1 {
 		note.Tone = page.Bad
 	}
 	notes := []page.Note{note}

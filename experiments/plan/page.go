@@ -72,7 +72,7 @@ func (a *Answer) verdict() string {
 		text = fmt.Sprintf("The cheapest cluster that meets every target: %s of the shape %s", human.Plural(*a.Nodes, "node"), a.Shape)
 	}
 	if a.CostPerHour > 0 {
-		text += fmt.Sprintf(", at %s an hour", human.Number(a.CostPerHour))
+		text += fmt.Sprintf(", at a cost of %s an hour", human.Number(a.CostPerHour))
 	}
 	text += ". That holds under " + human.Plural(q.Seeds, "seed")
 	if q.LoseRack {

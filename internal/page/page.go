@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 
 	"yarnsim/internal/human"
 )
@@ -123,10 +124,10 @@ func (u Unit) Format(x float64) string {
 	}
 }
 
-// Estimate writes a number with its margin, if it has one.
+// Estimate writes a number with its margin, unless that is too small to show.
 func (u Unit) Estimate(x, margin float64) string {
-	if margin > 0 {
-		return u.Format(x) + " ±" + u.Format(margin)
+	if text := u.Format(margin); margin > 0 && text != u.Format(0) && !strings.HasPrefix(text, "<") {
+		return u.Format(x) + " ±" + text
 	}
 	return u.Format(x)
 }

@@ -58,3 +58,15 @@ func TestHTMLKeepsNamesAsTextAndGapsAsNull(t *testing.T) {
 		t.Error("a name became markup, or a gap is not null")
 	}
 }
+
+func TestAMarginTooSmallToShowIsLeftOut(t *testing.T) {
+	for want, got := range map[string]string{
+		"37% ±2%": Percent.Estimate(0.37, 0.02),
+		"37%":     Percent.Estimate(0.37, 0.0001),
+		"2.28×":   Ratio.Estimate(2.28, 0.001),
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -54,14 +54,23 @@ function tip(lines) {
   return element("div", lines.join("\n"), "tip");
 }
 
-function styleAxis(axis, scale) {
+// durationTicks falls back on the ends and the middle of a range that is too narrow for round numbers.
+function durationTicks(values) {
+  const positive = values.filter((x) => x > 0);
+  const [least, most] = [positive.reduce((a, b) => Math.min(a, b), Infinity), positive.reduce((a, b) => Math.max(a, b), 0)];
+  const round = roundDurations.filter((x) => x >= least && x <= most);
+  return round.length > 1 || !positive.length ? round : [least, Math.sqrt(least * most), most];
+}
+
+function styleAxis(axis, scale, values) {
   axis.axisLabel = { hideOverlap: true };
   if (axis.type === "category") {
     Object.assign(axis.axisLabel, { width: 130, overflow: "truncate" });
     axis.axisTick = { show: false };
   } else if (axis.type === "log" && scale.unit === "duration") {
-    Object.assign(axis.axisLabel, { customValues: roundDurations, formatter: duration });
-    Object.assign(axis, { min: "dataMin", max: "dataMax", axisTick: { customValues: roundDurations }, splitLine: { show: false } });
+    const customValues = durationTicks(values());
+    Object.assign(axis.axisLabel, { customValues, formatter: duration });
+    Object.assign(axis, { min: "dataMin", max: "dataMax", axisTick: { customValues }, splitLine: { show: false } });
   } else {
     const named = scale.unit === "duration" || scale.unit === "memory"; // the axis's name has the unit
     axis.axisLabel.formatter = (x) => (named ? number(x) : format(x, scale.unit));
@@ -173,8 +182,9 @@ function draw(drawing, figure) {
   });
   option.series = option.series || [];
   for (const series of option.series) series.progressive = 0; // or a large one is drawn in slow instalments, again at each zoom
-  styleAxis(Object.assign(option.xAxis[0], { nameLocation: "middle", nameGap: 26 }), drawing.x);
-  styleAxis(Object.assign(option.yAxis[0], { nameTextStyle: { align: "left" } }), drawing.y);
+  const values = (dimension) => () => option.series.flatMap((series) => series.data[dimension]); // only lines have a log axis
+  styleAxis(Object.assign(option.xAxis[0], { nameLocation: "middle", nameGap: 26 }), drawing.x, values(0));
+  styleAxis(Object.assign(option.yAxis[0], { nameTextStyle: { align: "left" } }), drawing.y, values(1));
   if (drawing.clock) addClock(option, drawing.clock);
   const legend = element("div", "", "legend");
   const canvas = element("div", "", "chart");

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim/experiments/calibrate"
-	"yarnsim/internal/outdir"
 )
 
 func newCalibrate() *cobra.Command {
@@ -37,21 +36,11 @@ all applications share, except those that you set. Fitting takes up to 65 runs f
 		if err != nil {
 			return err
 		}
-		var dir *outdir.Dir
-		if *out != "" {
-			if dir, err = outdir.Begin(*out); err != nil {
-				return err
-			}
-			defer dir.Discard()
-		}
 		progress := newBar(cmd)
 		calibration, err := calibrate.Run(cmd.Context(), trace.Workload, in, calibrate.Options{
-			NoFit: *noFit, Seeds: int(seeds), Progress: func(share float64) { progress.show(share, "replaying") },
+			NoFit: *noFit, Seeds: int(seeds), Out: *out, Progress: func(share float64) { progress.show(share, "replaying") },
 		})
 		progress.clear()
-		if err == nil && dir != nil {
-			err = calibration.Write(dir)
-		}
 		if err != nil {
 			return err
 		}

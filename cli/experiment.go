@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim/config"
+	"yarnsim/experiments"
 	"yarnsim/internal/page"
-	"yarnsim/traces"
 )
 
 // experimentFlags are those that sweep, plan, tune and migrate share.
@@ -27,7 +27,7 @@ func addExperimentFlags(cmd *cobra.Command, seeds seedCount, outUsage string, ex
 }
 
 // open reads the inputs. The checks come before the trace, which may take long.
-func (f *experimentFlags) open(args []string, checks ...func(config.Inputs) error) (config.Inputs, *traces.Workload, error) {
+func (f *experimentFlags) open(args []string, checks ...func(config.Inputs) error) (experiments.Setup, error) {
 	in, err := f.scenario.inputs()
 	for _, check := range checks {
 		if err == nil {
@@ -35,13 +35,14 @@ func (f *experimentFlags) open(args []string, checks ...func(config.Inputs) erro
 		}
 	}
 	if err != nil {
-		return in, nil, err
+		return experiments.Setup{}, err
 	}
 	trace, err := f.workload.open(args)
 	if err != nil {
-		return in, nil, err
+		return experiments.Setup{}, err
 	}
-	return in, trace.Workload, nil
+	return experiments.Setup{Workload: trace.Workload, Inputs: in, Seeds: int(*f.seeds),
+		Out: f.out, Tables: f.tables.String(), Command: commandLine(f.cmd, args)}, nil
 }
 
 func (f *experimentFlags) answer(brief *page.Page, data any, warnings []string, met bool) error {

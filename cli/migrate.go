@@ -21,11 +21,11 @@ equivalent. The result needs Hadoop 3.4 or later, for its weights and rules.`,
 	cmd.Flags().StringVar(&q.Against, "against", "", "also judge the conversion in this `DIR`, such as what fs2cs wrote")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if q.Inputs, q.Workload, err = f.open(args, needsConf); err != nil {
+		if q.Setup, err = f.open(args, needsConf); err != nil {
 			return err
 		}
 		progress := newBar(cmd)
-		q.Seeds, q.Out, q.Tables, q.Command, q.Progress = int(*f.seeds), f.out, f.tables.String(), commandLine(cmd, args), progress.search
+		q.Progress = progress.search
 		answer, err := q.Migrate(cmd.Context())
 		if progress.clear(); err != nil {
 			return err

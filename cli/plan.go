@@ -41,11 +41,11 @@ Where no size helps, it says what is in the way, and the exit status is 3.`,
 			}
 			q.Growth, q.MonthlyRate = true, percent/100
 		}
-		if q.Inputs, q.Workload, err = f.open(args, needsTarget); err != nil {
+		if q.Setup, err = f.open(args, needsTarget); err != nil {
 			return err
 		}
 		progress := newBar(cmd)
-		q.Seeds, q.Out, q.Tables, q.Command, q.Progress = int(*f.seeds), f.out, f.tables.String(), commandLine(cmd, args), progress.search
+		q.Progress = progress.search
 		answer, err := q.Plan(cmd.Context())
 		if progress.clear(); err != nil {
 			return err

@@ -32,7 +32,7 @@ After an interruption, the same command with the same --out goes on where it sto
 	cmd.Flags().StringVar(&spark.Binary, "spark-binary", "", "the yarnsim `FILE` for the executors, if their system is not this one's")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s := sweep.Sweep{Seeds: int(*f.seeds), Out: f.out, Tables: f.tables.String(), Command: commandLine(cmd, args)}
+		var s sweep.Sweep
 		for _, text := range *vary {
 			axis, err := sweep.ParseAxis(text)
 			if s.Axes = append(s.Axes, axis); err != nil {
@@ -48,7 +48,7 @@ After an interruption, the same command with the same --out goes on where it sto
 			return usagef("--spark-arg and --spark-binary go with --engine spark")
 		}
 		var err error
-		if s.Inputs, s.Workload, err = f.open(args); err != nil {
+		if s.Setup, err = f.open(args); err != nil {
 			return err
 		}
 		progress := newBar(cmd)

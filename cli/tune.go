@@ -25,11 +25,11 @@ If no change meets every target, it gives the nearest, and the exit status is 3.
 		if q.MaxChanges < 1 {
 			return usagef("--max-changes must be at least 1")
 		}
-		if q.Inputs, q.Workload, err = f.open(args, needsConf, needsTarget); err != nil {
+		if q.Setup, err = f.open(args, needsConf, needsTarget); err != nil {
 			return err
 		}
 		progress := newBar(cmd)
-		q.Seeds, q.Out, q.Tables, q.Command, q.Progress = int(*f.seeds), f.out, f.tables.String(), commandLine(cmd, args), progress.search
+		q.Progress = progress.search
 		answer, err := q.Tune(cmd.Context())
 		if progress.clear(); err != nil {
 			return err

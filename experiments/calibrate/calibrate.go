@@ -15,6 +15,7 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/experiments"
+	"yarnsim/internal/outdir"
 	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/traces"
@@ -27,6 +28,8 @@ type Options struct {
 	// Seeds is how many runs judge each choice of latencies, all but the first with nudged heartbeats
 	// and arrivals. 0 means five for a small trace, where chance matters most, and else one.
 	Seeds int
+	// Out, if set, is the folder to write.
+	Out string
 	// Progress, if set, is told the share of the work that is done, at most.
 	Progress func(share float64)
 }
@@ -76,6 +79,22 @@ const (
 
 // Run calibrates on a workload with recorded times. A latency that the inputs set is kept as it is.
 func Run(ctx context.Context, w *traces.Workload, in config.Inputs, options Options) (*Calibration, error) {
+	if options.Out == "" {
+		return fit(ctx, w, in, options)
+	}
+	dir, err := outdir.Begin(options.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Discard()
+	c, err := fit(ctx, w, in, options)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.write(dir)
+}
+
+func fit(ctx context.Context, w *traces.Workload, in config.Inputs, options Options) (*Calibration, error) {
 	if !slices.ContainsFunc(w.Apps, func(app traces.App) bool { return reasonToLeaveOut(&app) == "" && app.SubmitMs >= w.MeasureFromMs }) {
 		return nil, errors.New("no application of the trace has a recorded finish to compare with; import it from a cluster's history, or add a recorded_finish_ms column")
 	}

@@ -13,6 +13,7 @@ import (
 	"yarnsim/internal/human"
 	"yarnsim/internal/outdir"
 	"yarnsim/internal/page"
+	"yarnsim/reports"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 )
 
 // Page returns the answer for a terminal.
-func (c *Calibration) Page() *page.Page { return c.page(appsInText) }
+func (c *Calibration) Page() *reports.Page { return c.page(appsInText) }
 
 func (c *Calibration) page(mostApps int) *page.Page {
 	p := &page.Page{Title: "Simulated against recorded"}
@@ -171,8 +172,8 @@ func (c *Calibration) scenario() []byte {
 	return text
 }
 
-// Write puts scenario.yaml, report.html and calibration.json in a folder that is being written.
-func (c *Calibration) Write(dir *outdir.Dir) error {
+// write puts scenario.yaml, report.html and answer.json in a folder that is being written.
+func (c *Calibration) write(dir *outdir.Dir) error {
 	html, err := c.page(appsInHTML).HTML()
 	if err != nil {
 		return err

@@ -20,7 +20,6 @@ import (
 	"yarnsim/internal/runs"
 	"yarnsim/model"
 	"yarnsim/results"
-	"yarnsim/traces"
 )
 
 const (
@@ -33,15 +32,10 @@ const (
 
 // A Question is what to migrate. Its Inputs have the Fair configuration.
 type Question struct {
-	Workload *traces.Workload
-	Inputs   config.Inputs
-	Seeds    int
+	experiments.Setup
 	// Against, if set, is somebody else's conversion to judge too. Its files are laid over the operator's.
 	Against string
 
-	Out      string // the folder to write, if any
-	Tables   string // "parquet", also if empty, or "csv"
-	Command  string // for the report
 	Progress func(runs int, trying string)
 }
 
@@ -105,7 +99,7 @@ func (q Question) Migrate(ctx context.Context) (*Answer, error) {
 	if a.Runs = len(a.table.Rows); q.Out == "" {
 		return a, nil
 	}
-	return a, a.table.Write(dir, cmp.Or(q.Tables, "parquet"), a.report(q.Command), a)
+	return a, a.table.Write(dir, q.Tables, a.report(q.Command), a)
 }
 
 func (m *migration) runFair(ctx context.Context) error {

@@ -18,11 +18,9 @@ import (
 )
 
 // A Question is what to plan for. Its Inputs have the targets, and today's cluster if there is one.
+// The size that is chosen meets them under all its Seeds.
 type Question struct {
-	Workload *traces.Workload
-	Inputs   config.Inputs
-	// Seeds is how many runs must meet the targets at the size that is chosen.
-	Seeds int
+	experiments.Setup
 	// Shapes, if set, is a cluster file with a row for each kind of node to choose from.
 	Shapes string
 	// LoseNodes and LoseRack take the largest nodes, or the largest rack, out of every run.
@@ -32,9 +30,6 @@ type Question struct {
 	Growth      bool
 	MonthlyRate float64
 
-	Out      string // the folder to write, if any
-	Tables   string // "parquet", also if empty, or "csv"
-	Command  string // for the report
 	Progress func(runs int, trying string)
 }
 
@@ -102,7 +97,7 @@ func (q Question) Plan(ctx context.Context) (*Answer, error) {
 	if dir == nil {
 		return a, nil
 	}
-	return a, a.table.Write(dir, cmp.Or(q.Tables, "parquet"), a.report(), a)
+	return a, a.table.Write(dir, q.Tables, a.report(), a)
 }
 
 func (p *planner) plan() error {

@@ -27,7 +27,7 @@ func (a *Answer) points() (points []runs.Point) {
 }
 
 func (a *Answer) figures() []runs.Figure {
-	figures := append(a.TargetFigures(),
+	figures := append(a.table().TargetFigures(),
 		runs.Figure{Column: "duration_mean_ms", Name: "duration mean", Unit: page.Duration},
 		runs.Figure{Column: "start_p95_ms", Name: "start p95", Unit: page.Duration},
 		runs.Figure{Column: "memory_in_use", Name: "memory in use", Unit: page.Percent})
@@ -84,8 +84,9 @@ func (a *Answer) opening() *page.Page {
 		p.Findings(page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of %s failed.", human.Count(failed), human.Plural(len(a.Rows), "run"))})
 	}
 	if len(a.Targets) > 0 {
+		all := human.Plural(len(points), "combination")
 		met := slices.DeleteFunc(points, func(p runs.Point) bool { return !p.Met() })
-		p.Findings(page.Note{Text: fmt.Sprintf("Every target is met by %s of them.", human.Count(len(met)))})
+		p.Findings(page.Note{Text: fmt.Sprintf("Every target is met by %s of %s.", human.Count(len(met)), all)})
 	}
 	return p
 }
@@ -162,7 +163,7 @@ func (a *Answer) slicesBy(points []runs.Point, x, y int) (names []string, groups
 func (a *Answer) addCurves(p *page.Page, points []runs.Point) {
 	x := -1
 	for i, axis := range a.axes {
-		if a.Numeric(i) && (x < 0 || len(axis.Values) > len(a.axes[x].Values)) {
+		if a.table().Numeric(i) && (x < 0 || len(axis.Values) > len(a.axes[x].Values)) {
 			x = i
 		}
 	}
@@ -187,7 +188,10 @@ func (a *Answer) addCurves(p *page.Page, points []runs.Point) {
 		}
 		choices = append(choices, choice)
 	}
-	if p.Heading("Curves"); len(choices) == 1 {
+	if p.Heading("Curves"); a.Seeds > 1 {
+		p.Textf("Dotted lines bound the 95%% interval of each mean.")
+	}
+	if len(choices) == 1 {
 		p.Charts(choices[0].Charts...)
 	} else {
 		p.Picker("Curves", choices...)
@@ -220,7 +224,8 @@ func (a *Answer) addHeatMaps(p *page.Page, points []runs.Point) {
 		}
 	}
 	slices.Sort(means)
-	p.Heading("Heat map of " + figure.Name + ": darker is more")
+	p.Heading("Heat map")
+	p.Textf("Each cell is the figure for %s. Darker is more.", figure.Name)
 	names, groups := a.slicesBy(points, x, y)
 	for _, name := range names[:min(len(names), mostMaps)] {
 		t := page.Table{Columns: []page.Column{{Name: a.Keys[y] + " \\ " + a.Keys[x]}}}

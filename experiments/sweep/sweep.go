@@ -18,15 +18,10 @@ import (
 )
 
 // A Sweep is every combination of the axes' values, each run under Seeds seeds.
+// Until it ends, Out also holds the runs that are done.
 type Sweep struct {
-	Workload *traces.Workload
-	Inputs   config.Inputs
-	Axes     []Axis
-	Seeds    int
-	// Out, if set, is the folder to write. Until the sweep ends, it also holds the runs that are done.
-	Out     string
-	Tables  string // "parquet", also if empty, or "csv"
-	Command string // for the report
+	experiments.Setup
+	Axes []Axis
 	// Spark, if set, runs the sweep. Otherwise this machine's cores do.
 	Spark    *Spark
 	Progress func(done float64, runs int)
@@ -34,12 +29,24 @@ type Sweep struct {
 
 // An Answer is a sweep's runs, in the order of the grid and then of the seeds.
 type Answer struct {
-	runs.Table
+	Keys        []string `json:"keys"`
+	Targets     []string `json:"targets"`
+	Rows        []Row    `json:"rows"`
 	Seeds       int      `json:"seeds"`
 	Assumptions []string `json:"assumptions"`
 	// Resumed counts the runs that an interrupted sweep had done.
 	Resumed int `json:"-"`
 	axes    []Axis
+}
+
+// A Row is one run. If it failed, it has only its settings, its seed and the error.
+type Row = runs.Row
+
+// Warnings returns those of the runs, each once.
+func (a *Answer) Warnings() []string { return a.table().Warnings() }
+
+func (a *Answer) table() *runs.Table {
+	return &runs.Table{Keys: a.Keys, Targets: a.Targets, Rows: a.Rows}
 }
 
 // A task is a job that has yet to be run, and its place in the table.
@@ -60,7 +67,7 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Table: runs.Table{Targets: s.Inputs.Targets, Rows: make([]runs.Row, len(points)*s.Seeds)}, Seeds: s.Seeds, axes: s.Axes}
+	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]Row, len(points)*s.Seeds), Seeds: s.Seeds, axes: s.Axes}
 	for _, axis := range s.Axes {
 		answer.Keys = append(answer.Keys, axis.Key)
 	}
@@ -78,7 +85,7 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 		return nil, err
 	}
 	defer dir.Discard()
-	if err := answer.Write(dir, cmp.Or(s.Tables, "parquet"), answer.report(s.Command), answer); err != nil {
+	if err := answer.table().Write(dir, s.Tables, answer.report(s.Command), answer); err != nil {
 		return nil, err
 	}
 	return answer, journal.remove()

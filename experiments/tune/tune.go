@@ -22,17 +22,12 @@ import (
 
 // A Question is what to tune. Its Inputs have the configuration and the targets.
 type Question struct {
-	Workload *traces.Workload
-	Inputs   config.Inputs
-	Seeds    int
+	experiments.Setup
 	// Pins name what must not change: a queue, a setting, or its last word. * stands for any text.
 	Pins []string
 	// MaxChanges bounds how many values may change; 0 means 4.
 	MaxChanges int
 
-	Out      string // the folder to write, if any
-	Tables   string // "parquet", also if empty, or "csv"
-	Command  string // for the report
 	Progress func(runs int, trying string)
 }
 
@@ -80,7 +75,7 @@ func (q Question) Tune(ctx context.Context) (*Answer, error) {
 	if err := os.WriteFile(dir.Path("changes.diff"), []byte(a.Diff), 0o666); err != nil {
 		return nil, err
 	}
-	return a, a.table.Write(dir, cmp.Or(q.Tables, "parquet"), a.report(q.Command), a)
+	return a, a.table.Write(dir, q.Tables, a.report(q.Command), a)
 }
 
 func (t *tuner) open() (err error) {

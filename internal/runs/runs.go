@@ -2,6 +2,7 @@
 package runs
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -140,7 +141,7 @@ func (t *Table) Write(dir *outdir.Dir, format string, report *page.Page, answer 
 	for i, c := range columns {
 		heads[i] = c.Column
 	}
-	err = table.WriteFile(dir.Path("runs."+format), heads, func(w *table.Writer) {
+	err = table.WriteFile(dir.Path("runs."+cmp.Or(format, "parquet")), heads, func(w *table.Writer) {
 		for i := range t.Rows {
 			for _, c := range columns {
 				c.write(w, &t.Rows[i])

@@ -80,12 +80,13 @@ func (g *gauge) holdUntil(now sim.Time) {
 // advance accounts for the time up to now, all of it in the cells.
 func (g *gauge) advance(now sim.Time) {
 	g.flush()
-	for g.value != 0 && g.since < now {
-		if g.since >= g.edge {
-			g.grow()
+	if g.value != 0 && g.since < now {
+		g.widen(intervalFor(now))
+		for i := int(g.since / g.interval); g.since < now; i++ {
+			g.extendTo(i)
+			g.holdUntil(min(now, g.edge))
+			g.flush()
 		}
-		g.holdUntil(min(now, g.edge))
-		g.flush()
 	}
 	g.since = max(g.since, now)
 }
@@ -105,10 +106,12 @@ func (g *gauge) discount(now sim.Time) {
 	}
 }
 
-// grow makes the cell that holds g.since the last one.
-func (g *gauge) grow() {
-	g.widen(intervalFor(g.since + 1))
-	for sim.Time(len(g.cells))*g.interval <= g.since {
+// extendTo makes the cell with an index the last one.
+func (g *gauge) extendTo(index int) {
+	if g.cells == nil {
+		g.cells = make([]cell, 0, maxIntervals)
+	}
+	for len(g.cells) <= index {
 		g.cells = append(g.cells, cell{})
 	}
 	g.edge = sim.Time(len(g.cells)) * g.interval

@@ -214,7 +214,7 @@ func (r *Recorder) ContainerAllocated(c *model.ContainerReport) {
 // ContainerEnded implements model.Observer.
 func (r *Recorder) ContainerEnded(c *model.ContainerReport) {
 	if r.containers != nil {
-		r.containers.write(c, &r.apps[c.App], r.nodes[c.Node].Name)
+		r.containers.add(c, &r.apps[c.App].ID, &r.nodes[c.Node].Name)
 	}
 	if c.Released == sim.Never {
 		r.held = append(r.held, *c)

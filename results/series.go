@@ -47,12 +47,16 @@ func writeQueues(path string, r *Result) error {
 	fields, columns := queueFields(r.Summary.Resources)
 	return writeTable(path, fields, func(yield func(*seriesRow)) {
 		row := seriesRow{values: make([]float64, len(columns))}
+		series := make([][]float64, len(columns))
 		for _, q := range r.Timeline.Queues {
+			for i, column := range columns {
+				series[i] = q.Columns[column]
+			}
 			for t := range r.Timeline.Intervals {
 				row.time, row.name = sim.Time(t)*r.Summary.Interval, q.Queue
-				for i, column := range columns {
-					if row.values[i] = 0; q.Columns[column] != nil {
-						row.values[i] = q.Columns[column][t]
+				for i, values := range series {
+					if row.values[i] = 0; values != nil {
+						row.values[i] = values[t]
 					}
 				}
 				yield(&row)

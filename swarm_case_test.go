@@ -40,6 +40,7 @@ func drawCase(seed uint64) *swarmCase {
 	c.drawManager()
 	c.drawTrace()
 	c.drawFaults()
+	c.drawAutoscaling()
 	return c
 }
 
@@ -91,6 +92,18 @@ func (c *swarmCase) drawCluster() {
 		c.nodes, groups = append(c.nodes, name), append(groups, group)
 	}
 	c.scenario["node_groups"] = groups
+}
+
+func (c *swarmCase) drawAutoscaling() {
+	if !c.chance(0.2) {
+		return
+	}
+	group := record{"name": "n-task", "count": c.IntN(3), "rack": "r2", "memory": "8GiB", "vcores": 4, "cost_per_hour": 1}
+	c.scenario["node_groups"] = append(c.scenario["node_groups"].([]record), group)
+	c.scenario["autoscaling"] = record{
+		"preset": pick(c, "dataproc", "emr"), "groups": []record{{"name": "n-task", "max": 2 + c.IntN(3)}},
+		"cooldown": pick(c, "10s", "30s"), "boot": pick(c, "0s", "7s", "40s"), "graceful_timeout": pick(c, "0s", "15s", "1h"),
+	}
 }
 
 func (c *swarmCase) drawCapacity() {
@@ -267,6 +280,7 @@ var swarmActions = map[string]func(*swarmCase) record{
 	"node-up": brief, "node-heal": brief, "node-healthy": brief, "disk-repair": brief, "node-desync": brief, "recommission": brief,
 	"node-slow":    lasting("1.5", "4"),
 	"decommission": lasting("", "0s", "15s", "never"),
+	"spot-reclaim": lasting("", "0s", "10s"),
 	"node-resize":  lasting("memory=3GiB", "memory=16GiB vcores=16", "memory=2GiB timeout=0s", "vcores=1 timeout=5s"),
 	"node-add": func(c *swarmCase) record {
 		return record{"target": "new", "value": pick(c, "count=1", "count=2 memory=4GiB rack=r3"), "lasts": fmt.Sprint(c.span(90), "ms")}

@@ -74,12 +74,12 @@ type Node struct {
 	Host, Rack  model.Place
 	Partition   *Partition
 	Total, Free model.Resource
+	Reservation *Container
 	// Containers holds what takes room there, oldest first. That includes those that have Ended
 	// and whose exit the node has yet to report.
-	Containers  []*Container
-	Reservation *Container
-	Beat        *sim.Pulse
-	DataCentre  string
+	Containers []*Container
+	Beat       *sim.Pulse
+	DataCentre string
 	// Draining says that it is being decommissioned. Each heartbeat shrinks it to what it runs, but only after the policy's turn.
 	Draining bool
 	Data     any

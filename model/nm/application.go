@@ -2,6 +2,7 @@ package nm
 
 import (
 	"fmt"
+	"slices"
 
 	"yarnsim/model"
 	"yarnsim/sim"
@@ -57,14 +58,39 @@ type application struct {
 	state      applicationState
 }
 
+// An appList holds a node's applications in order of id. Where a map takes several cache misses, it takes one or two.
+type appList struct {
+	ids  []model.AppID
+	apps []*application
+}
+
+func (l *appList) get(id model.AppID) *application {
+	if i, found := slices.BinarySearch(l.ids, id); found {
+		return l.apps[i]
+	}
+	return nil
+}
+
+func (l *appList) put(a *application) {
+	if i, found := slices.BinarySearch(l.ids, a.id); found {
+		l.apps[i] = a
+	} else {
+		l.ids, l.apps = slices.Insert(l.ids, i, a.id), slices.Insert(l.apps, i, a)
+	}
+}
+
+// remove leaves alone another record that has taken the application's place.
+func (l *appList) remove(a *application) {
+	if i, found := slices.BinarySearch(l.ids, a.id); found && l.apps[i] == a {
+		l.ids, l.apps = slices.Delete(l.ids, i, i+1), slices.Delete(l.apps, i, i+1)
+	}
+}
+
 func (n *node) application(id model.AppID) *application {
-	a := n.apps[id]
+	a := n.apps.get(id)
 	if a == nil || a.state != applicationRunning {
-		if n.apps == nil {
-			n.apps = map[model.AppID]*application{}
-		}
 		a = &application{node: n, id: id}
-		n.apps[id] = a
+		n.apps.put(a)
 		a.fire(onInitApplication)
 		a.fire(onApplicationInited)
 	}
@@ -101,8 +127,4 @@ func (a *application) ending() applicationState {
 	return applicationCleaningUp
 }
 
-func (a *application) forget() {
-	if a.node.apps[a.id] == a {
-		delete(a.node.apps, a.id)
-	}
-}
+func (a *application) forget() { a.node.apps.remove(a) }

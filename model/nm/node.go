@@ -28,7 +28,7 @@ type node struct {
 	started []*model.Container
 	ended   []model.ContainerStatus
 
-	apps     map[model.AppID]*application
+	apps     appList
 	shared   *resource // the files that all applications share
 	slowdown float64   // 0 at the usual speed
 	since    sim.Time  // when the NodeManager started, which is the phase of its checks
@@ -89,7 +89,7 @@ func (n *node) loseFiles() {
 // dropContainers ends every container now, without a report.
 func (n *node) dropContainers() {
 	containers := n.containers
-	n.containers, n.apps, n.started = nil, nil, nil
+	n.containers, n.apps, n.started = nil, appList{}, nil
 	for _, c := range containers {
 		if !c.halted {
 			c.token.Blame(n.fault)

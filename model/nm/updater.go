@@ -2,7 +2,6 @@ package nm
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"yarnsim/model"
@@ -29,7 +28,7 @@ func (u *updater) register(firstDelay sim.Time) {
 		return
 	}
 	registration := &model.NodeRegistration{Node: n.id, Spec: n.spec, Beat: &n.beat, Unhealthy: n.unhealthy(),
-		Running: n.running(), Ended: slices.Clone(n.ended), Apps: slices.Sorted(maps.Keys(n.apps))}
+		Running: n.running(), Ended: slices.Clone(n.ended), Apps: slices.Clone(n.apps.ids)}
 	registration.Spec.Capacity, u.calling = u.size, true
 	n.fleet.Tracker.RegisterNode(registration, u)
 }
@@ -120,7 +119,7 @@ func (u *updater) obey(orders *model.NodeOrders) {
 		n.fleet.StopContainer(token, model.ExitKilledByRM)
 	}
 	for _, id := range orders.EndedApps {
-		if app := n.apps[id]; app != nil && app.state == applicationRunning {
+		if app := n.apps.get(id); app != nil && app.state == applicationRunning {
 			app.fire(onFinishApplication)
 		}
 	}

@@ -37,6 +37,8 @@ type Manager struct {
 	nodes    []*node // by id; nil unless registered and not given up
 	hosts    hosts
 	monitors monitors
+	// inService repeats each node's books by id, which spares the sweep a cache miss for each node that it passes.
+	inService []*schedulers.Node
 
 	// Messages that are reused.
 	orders   model.NodeOrders
@@ -123,8 +125,8 @@ type pace struct {
 func (p *pace) Idle() bool { return p.pacer != nil && p.pacer.Idle() }
 
 func (p *pace) Needs(id uint64) bool {
-	n := p.manager.nodes[id]
-	return n != nil && n.books != nil && (p.pacer == nil || p.pacer.Needs(n.books))
+	n := p.manager.inService[id]
+	return n != nil && (p.pacer == nil || p.pacer.Needs(n))
 }
 
 // grown returns a table that has the index.

@@ -16,6 +16,7 @@ func (n *node) addToScheduler() {
 	m, spec := n.manager, n.spec
 	m.chores.Post(func() {
 		n.books, n.mustFitBy = m.books.AddNode(n.id, spec, n.beat), sim.Never
+		m.inService[n.id] = n.books
 		m.observer.NodeChanged(m.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: spec, Active: true})
 	})
 }
@@ -27,6 +28,7 @@ func (n *node) removeFromScheduler(fault model.Fault) {
 		if n.books = nil; books == nil {
 			return
 		}
+		m.inService[n.id] = nil
 		for _, c := range books.Containers {
 			c.Blame(fault)
 		}

@@ -95,6 +95,7 @@ func (m *Manager) forgetNodes() {
 		}
 	}
 	clear(m.nodes)
+	clear(m.inService)
 	m.books.RemoveAllNodes()
 }
 

@@ -9,7 +9,7 @@ import (
 // registerNode takes a node into the cluster, unless its host is barred or it is too small for any container.
 func (m *Manager) registerNode(registration *model.NodeRegistration, reply model.NodeHandler) {
 	id, spec, least := registration.Node, registration.Spec, m.books.Rules.Minimum
-	m.nodes = grown(m.nodes, int(id))
+	m.nodes, m.inService = grown(m.nodes, int(id)), grown(m.inService, int(id))
 	n, event := m.nodes[id], onReconnected
 	if !m.admits(spec.Name, n) {
 		reply.Registered(&model.NodeOrders{Action: model.NodeShutdown})

@@ -17,14 +17,57 @@ func (s *scheduler) firmlyHeld(used, reserved resource) resource {
 	return used
 }
 
+// noteBlocker follows a walk that has ended at a request above its headroom.
+func (s *scheduler) noteBlocker(p *part, r *schedulers.Request) {
+	if p.blocker == r || s.walk.lent {
+		return
+	}
+	s.cluster.ReconsiderQueue(p.queue.book)
+	for ; p != nil; p = p.parent {
+		p.blocker = r
+	}
+}
+
+// forgetBlocker follows the end of a request.
+func (p *part) forgetBlocker(r *schedulers.Request) {
+	for ; p != nil; p = p.parent {
+		if p.blocker == r {
+			p.blocker = nil
+		}
+	}
+}
+
+// QueueRefusal refuses a small request too while a larger one that does not fit holds up the queue.
 func (s *scheduler) QueueRefusal(book *schedulers.Queue, want schedulers.Want) model.Refusal {
 	q := book.Data.(*queue)
-	p := q.parts[want.Partition.Index]
+	p, size := q.parts[want.Partition.Index], want.Size
+	if p.blocker != nil {
+		size = size.Max(p.blocker.Size)
+	}
 	used := s.firmlyHeld(p.used, p.reserved)
-	if s.Fits(used.Plus(want.Size), p.maximum) || q.parent == nil || s.Fits(p.parent.maximum, p.maximum) && !p.maximum.IsZero() {
+	switch {
+	case s.Fits(p.used.Plus(size), p.maximum):
 		return model.Refusal{}
+	case q.parent == nil:
+		return s.lackOfRoom(p)
+	case s.Fits(p.parent.maximum, p.maximum) && !p.maximum.IsZero():
+		return model.Refusal{}
+	case s.Fits(used.Plus(size), p.maximum):
+		return model.Refusal{Cause: model.NoNodeFits, Used: used, Limit: p.maximum}
 	}
 	return model.Refusal{Cause: model.QueueMaximum, Setting: p.maximumKey, Queue: q.Path, Used: used, Limit: p.maximum}
+}
+
+// lackOfRoom explains a partition that has no headroom. Some node may have room, but reservations count as used.
+func (s *scheduler) lackOfRoom(top *part) model.Refusal {
+	if s.lenders && top.partition.Index == 0 { // the nodes of other partitions may serve it
+		return model.Refusal{}
+	}
+	refusal := model.Refusal{Cause: model.NoNodeFits, Used: top.used.Minus(top.reserved), Limit: top.partition.Total}
+	if free := refusal.Limit.Minus(refusal.Used); 10*free.Memory < refusal.Limit.Memory || s.config.Dominant && 10*free.VCores < refusal.Limit.VCores {
+		refusal.Cause = model.ClusterFull
+	}
+	return refusal
 }
 
 func (s *scheduler) UserRefusal(book *schedulers.Queue, name string, want schedulers.Want) model.Refusal {

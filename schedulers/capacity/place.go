@@ -43,6 +43,7 @@ func (s *scheduler) offerApp(a *app, headroom, excess resource) outcome {
 			continue
 		}
 		if !s.Fits(r.Size, room) {
+			s.noteBlocker(a.queue.parts[w.node.Partition.Index], r)
 			return blocked
 		}
 		if s.waitsForOwnPartition(r) || !s.place(r, s.Max(s.cluster.Total, r.Size.Minus(headroom), excess)) {

@@ -43,6 +43,8 @@ type part struct {
 	usable             bool
 	share              *conf.Share
 	maximumKey         string
+	// blocker is the latest request below that was above its headroom, and so held up all after it.
+	blocker *schedulers.Request
 	leafPart
 }
 

@@ -197,6 +197,7 @@ func (s *scheduler) RequestChanged(r *schedulers.Request, was schedulers.Demand)
 	}
 	if was.Count > 0 {
 		q.parts[was.Partition.Index].addRequests(-1)
+		q.parts[was.Partition.Index].forgetBlocker(r)
 	}
 	if r.Count > 0 {
 		q.parts[r.Partition.Index].addRequests(1)

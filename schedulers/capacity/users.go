@@ -252,9 +252,10 @@ func (p *part) userLoad() calc.UserLoad {
 // countMissedHeadrooms does what the heartbeats that a leaf's AMs slept through would have done: each
 // asks for headroom, and so renews a limit that is out of date. Call it before the leaf's attempts change.
 func (s *scheduler) countMissedHeadrooms(q *queue) {
+	now := s.cluster.Clock.Moment()
 	for _, p := range q.parts {
 		for _, a := range q.active {
-			if p.limits[ownNodes].version == q.version {
+			if p.limits[ownNodes].version == q.version || p.staleSince == now {
 				break
 			}
 			if a.Beat == nil || !slices.Contains(a.partitions, p.partition) {

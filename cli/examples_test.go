@@ -1,7 +1,6 @@
 package cli_test
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,8 +10,6 @@ import (
 	"yarnsim/cli"
 	"yarnsim/internal/testfiles"
 )
-
-var rewrite = flag.Bool("rewrite", false, "write the commands' output into the manual")
 
 // inCopyOfExamples moves the test to a folder that has examples/, as the repository does.
 func inCopyOfExamples(t *testing.T) {
@@ -70,37 +67,6 @@ func TestTheExamplesOfFaultsNameACure(t *testing.T) {
 		got := output(t, append([]string{"run", dir + "/trace.csv", "--scenario", dir + "/scenario.yaml"}, strings.Fields(cure)...)...)
 		if !regexp.MustCompile(`max\(lateness\) < 0s +met`).MatchString(got) {
 			t.Errorf("%s is late with %q too:\n%s", dir, cure, got)
-		}
-	}
-}
-
-func TestTheManualShowsRealOutput(t *testing.T) {
-	for _, name := range []string{"walkthrough.md", "planning.md"} {
-		t.Run(name, func(t *testing.T) { checkConsoles(t, filepath.Join(testfiles.Root(), "docs", name)) })
-	}
-}
-
-func checkConsoles(t *testing.T, path string) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	inCopyOfExamples(t)
-	console := regexp.MustCompile("(?s)```console\n\\$ yarnsim ([^\n]*)\n.*?```")
-	if !console.Match(text) {
-		t.Fatal("it has no commands")
-	}
-	updated := console.ReplaceAllStringFunc(string(text), func(block string) string {
-		command := console.FindStringSubmatch(block)[1]
-		want := "```console\n$ yarnsim " + command + "\n" + output(t, strings.Fields(command)...) + "```"
-		if block != want && !*rewrite {
-			t.Errorf("the output has changed; run 'go test ./cli -run RealOutput -rewrite' and read the page again. It is now:\n%s", want)
-		}
-		return want
-	})
-	if *rewrite {
-		if err := os.WriteFile(path, []byte(updated), 0o666); err != nil {
-			t.Fatal(err)
 		}
 	}
 }

@@ -7,8 +7,15 @@ from pyspark import SparkContext, SparkFiles
 
 
 def run(job: int) -> str:
-    command = [SparkFiles.get("yarnsim"), "sweep-job", SparkFiles.get("jobs.zip"), str(job)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="ascii").stdout
+    command = [
+        SparkFiles.get("yarnsim"),
+        "sweep-job",
+        SparkFiles.get("jobs.zip"),
+        str(job),
+    ]
+    return subprocess.run(
+        command, check=True, stdout=subprocess.PIPE, encoding="ascii"
+    ).stdout
 
 
 def main(jobs: int) -> None:
@@ -16,7 +23,11 @@ def main(jobs: int) -> None:
         done = 0
         while done < jobs:  # in waves, so that an interruption loses one at most
             wave = range(done, min(jobs, done + max(16, 4 * spark.defaultParallelism)))
-            print(*spark.parallelize(wave, len(wave)).map(run).collect(), sep="", flush=True)
+            print(
+                *spark.parallelize(wave, len(wave)).map(run).collect(),
+                sep="",
+                flush=True,
+            )
             done = wave.stop
 
 

@@ -17,7 +17,10 @@ import (
 	"yarnsim/sim"
 )
 
-func init() { schedulers.Register("fair", New) }
+// Name is what --scheduler calls it.
+const Name = "fair"
+
+func init() { schedulers.Register(Name, New) }
 
 type scheduler struct {
 	cluster     *schedulers.Cluster

@@ -10,7 +10,10 @@ import (
 	"yarnsim/schedulers"
 )
 
-func init() { schedulers.Register("fifo", newScheduler) }
+// Name is what --scheduler calls it.
+const Name = "fifo"
+
+func init() { schedulers.Register(Name, New) }
 
 type scheduler struct {
 	cluster     *schedulers.Cluster
@@ -44,7 +47,8 @@ var (
 	_ schedulers.Describer      = (*scheduler)(nil)
 )
 
-func newScheduler(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+// New makes a FIFO scheduler.
+func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	rules := &cluster.Rules
 	rules.KeepsOvercommitted = true
 	rules.MemoryOnly = true

@@ -129,62 +129,6 @@ func comparedCauses(c *results.Comparison) (t page.Table) {
 	return t
 }
 
-// targetFindings says, of each target that any scenario missed, which did.
-func targetFindings(c *results.Comparison) (notes []page.Note) {
-	for _, target := range acrossRuns(c, targetTexts) {
-		var met, missed []string
-		for i := range c.Runs {
-			if verdict := worstVerdict(&c.Runs[i], target); verdict != nil && verdict.Met {
-				met = append(met, c.Runs[i].Name)
-			} else if verdict != nil {
-				missed = append(missed, c.Runs[i].Name)
-			}
-		}
-		if text := fmt.Sprintf("The target '%s' is missed under %s", target, list(missed)); len(met) == 0 {
-			notes = append(notes, page.Note{Text: text + ".", Tone: page.Bad})
-		} else if len(missed) > 0 {
-			notes = append(notes, page.Note{Text: text + ", and met under " + list(met) + ".", Tone: page.Bad})
-		}
-	}
-	return notes
-}
-
-func targetTexts(s *results.Summary) (texts []string) {
-	for _, verdict := range s.Targets {
-		texts = append(texts, verdict.Target)
-	}
-	return texts
-}
-
-// worstVerdict calls a target met only if it is under every seed. It is nil if the scenario has no such target.
-func worstVerdict(runs *results.Runs, target string) (worst *results.Verdict) {
-	for _, s := range runs.Summaries {
-		if at := slices.Index(targetTexts(s), target); at >= 0 && (worst == nil || worse(&s.Targets[at], worst)) {
-			worst = &s.Targets[at]
-		}
-	}
-	return worst
-}
-
-func worse(a, b *results.Verdict) bool {
-	if a.Met != b.Met {
-		return b.Met
-	}
-	return a.Value != nil && b.Value != nil && *a.Value > *b.Value
-}
-
-func verdictCell(runs *results.Runs, target string) any {
-	worst := worstVerdict(runs, target)
-	if worst == nil {
-		return nil
-	}
-	note := verdictNote(worst.Met)
-	if worst.Value != nil {
-		note.Text += " (" + worst.Measure.Format(*worst.Value) + ")"
-	}
-	return note
-}
-
 func comparisonFindings(c *results.Comparison) []page.Note {
 	var notes []page.Note
 	fewest := math.Inf(1)

@@ -37,13 +37,8 @@ func Summary(s *results.Summary) *Page {
 }
 
 func runTitle(s *results.Summary) string {
-	return fmt.Sprintf("%s on %s (%s, %s), %s simulated", schedulerName(s.Scheduler), human.Plural(s.Cluster.Nodes, "node"),
+	return fmt.Sprintf("%s on %s (%s, %s), %s simulated", human.Scheduler(s.Scheduler), human.Plural(s.Cluster.Nodes, "node"),
 		human.Memory(s.Cluster.MemoryMB), human.Plural(s.Cluster.VCores, "vcore"), human.Duration(s.End))
-}
-
-func schedulerName(name string) string {
-	known := map[string]string{"fifo": "FIFO", "capacity": "Capacity", "fair": "Fair"}
-	return cmp.Or(known[name], name) + " scheduler"
 }
 
 // outcome says what became of the applications, and which of them the statistics leave out.
@@ -68,8 +63,8 @@ func outcome(s *results.Summary) []page.Note {
 		notes = slices.Insert(notes, 0, page.Note{Text: "The run is stuck. " + s.StuckReason, Tone: page.Bad})
 	}
 	if t.Late > 0 {
-		notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of the %s with a deadline missed it, by up to %s.",
-			human.Count(t.Late), human.Count(t.Lateness.Count+t.Lateness.Missing), human.Duration(t.Lateness.Max))})
+		notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of %s with a deadline missed it, by up to %s.",
+			human.Count(t.Late), human.Plural(t.Lateness.Count+t.Lateness.Missing, "application"), human.Duration(t.Lateness.Max))})
 	}
 	notes = append(notes, workflowNotes(s)...)
 	notes = append(notes, managerNotes(s)...)

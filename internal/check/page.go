@@ -15,7 +15,7 @@ func (r *Report) Page() *page.Page {
 	if r.refresh {
 		verdict = "takes this configuration, as a refresh and at a restart"
 	}
-	p := &page.Page{Title: fmt.Sprintf("The %s scheduler %s, with %s.", r.Scheduler, verdict, human.Plural(len(r.Warnings), "warning"))}
+	p := &page.Page{Title: fmt.Sprintf("The %s %s, with %s.", human.Scheduler(r.Scheduler), verdict, human.Plural(len(r.Warnings), "warning"))}
 	var partitions []string
 	for _, queue := range r.Queues {
 		if !slices.Contains(partitions, queue.Partition) {

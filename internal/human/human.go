@@ -2,6 +2,7 @@
 package human
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -109,4 +110,10 @@ func Command(words []string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Scheduler writes a scheduler's name as prose has it, such as "FIFO scheduler".
+func Scheduler(name string) string {
+	known := map[string]string{"fifo": "FIFO", "capacity": "Capacity", "fair": "Fair"}
+	return cmp.Or(known[name], name) + " scheduler"
 }

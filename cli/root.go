@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"yarnsim/internal/collector"
 	"yarnsim/internal/plain"
 	"yarnsim/internal/version"
 )
@@ -35,6 +36,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs the command line and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
+	collector.Pace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second interrupt ends the process at once.

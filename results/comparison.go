@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"yarnsim/internal/human"
+	"yarnsim/internal/outdir"
 	"yarnsim/internal/table"
 )
 
@@ -79,8 +80,7 @@ func (c *Comparison) Write(dir string) error {
 
 // IsComparison reports whether path is a folder with a comparison.json.
 func IsComparison(path string) bool {
-	_, err := os.Stat(filepath.Join(path, comparisonFile))
-	return err == nil
+	return outdir.Holds(path, comparisonFile)
 }
 
 // ReadComparison compares result folders, or loads the one folder of a comparison that was written.

@@ -120,8 +120,7 @@ func Read(dir string) (*Result, error) {
 
 // IsFolder reports whether path is a folder with a summary.json.
 func IsFolder(path string) bool {
-	_, err := os.Stat(filepath.Join(path, summaryFile))
-	return err == nil
+	return outdir.Holds(path, summaryFile)
 }
 
 func readSummary(dir string, s *Summary) error {

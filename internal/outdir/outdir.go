@@ -2,9 +2,11 @@
 package outdir
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -42,7 +44,7 @@ func Begin(path string) (*Dir, error) {
 	}
 	d.staging = filepath.Join(home, stagingPrefix+rand.Text())
 	if err := os.Mkdir(d.staging, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		return nil, cannotWrite(path, err)
 	}
 	return d, nil
 }
@@ -74,8 +76,8 @@ func (d *Dir) Commit() error {
 	if err != nil {
 		return err
 	}
-	if err := writeManifest(d.staging, names); err != nil {
-		return err
+	if err := os.WriteFile(d.Path(manifest), []byte(strings.Join(names, "\n")+"\n"), 0o666); err != nil {
+		return cannotWrite(d.target, err)
 	}
 	if d.existed {
 		return d.replace(names)
@@ -84,38 +86,6 @@ func (d *Dir) Commit() error {
 		return err
 	}
 	return os.Rename(d.staging, d.target)
-}
-
-// replace swaps the files one by one, since the folder itself may hold the user's own.
-func (d *Dir) replace(names []string) error {
-	old := readManifest(d.target)
-	for _, name := range names {
-		if path := filepath.Join(d.target, name); exists(path) && !slices.Contains(old, name) {
-			return fmt.Errorf("%s was not written by yarnsim and is in the way; move it, or name another folder", path)
-		}
-	}
-	// Listing both generations first means that an interrupted swap can be replaced in its turn.
-	if err := writeManifest(d.target, slices.Concat(old, names)); err != nil {
-		return err
-	}
-	for _, name := range old {
-		if err := os.Remove(filepath.Join(d.target, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		for parent := filepath.Dir(name); parent != "."; parent = filepath.Dir(parent) {
-			_ = os.Remove(filepath.Join(d.target, parent)) // fails, rightly, while it holds anything
-		}
-	}
-	for _, name := range append(names, manifest) {
-		path := filepath.Join(d.target, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-		if err := os.Rename(d.Path(name), path); err != nil {
-			return err
-		}
-	}
-	return os.RemoveAll(d.staging)
 }
 
 // Scratch returns the path of a hidden file in an output folder, for work that outlasts an interruption.
@@ -129,24 +99,46 @@ func Scratch(path, name string) (string, error) {
 	return filepath.Join(d.target, stagingPrefix+name), os.MkdirAll(d.target, 0o777)
 }
 
+// Holds reports whether the output folder dir has a file called name. It first finishes a swap that was interrupted.
+func Holds(dir, name string) bool { return settle(dir) == nil && exists(filepath.Join(dir, name)) }
+
 // Wrote reports whether yarnsim wrote the file called name in the folder dir.
 func Wrote(dir, name string) bool { return slices.Contains(readManifest(dir), name) }
 
 // WriteFile replaces the single file at path, whole or not at all.
 func WriteFile(path string, content []byte) error {
+	return StreamFile(path, func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	})
+}
+
+// StreamFile is WriteFile for content that is made as it is written.
+func StreamFile(path string, write func(io.Writer) error) error {
 	staging := filepath.Join(filepath.Dir(path), stagingPrefix+rand.Text())
+	file, err := os.Create(staging)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
 	defer os.Remove(staging)
-	err := os.WriteFile(staging, content, 0o666)
-	if err == nil {
+	if err = cmp.Or(write(file), file.Close()); err == nil {
 		err = os.Rename(staging, path)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	return cannotWrite(path, err)
+}
+
+// cannotWrite names the place that was asked for, not the hidden one.
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 }
 
 func checkReplaceable(dir string) error {
+	if err := settle(dir); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err
@@ -166,10 +158,6 @@ func filesUnder(dir string) (names []string, err error) {
 		return err
 	})
 	return names, err
-}
-
-func writeManifest(dir string, names []string) error {
-	return os.WriteFile(filepath.Join(dir, manifest), []byte(strings.Join(names, "\n")+"\n"), 0o666)
 }
 
 func readManifest(dir string) []string {

@@ -1,16 +1,16 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+
+	"yarnsim/internal/outdir"
 )
 
 // A Format is a way to store a table, and is also its file extension.
@@ -193,29 +193,9 @@ func WriteFile(path string, columns []Column, writeRows func(*Writer)) error {
 	if err != nil {
 		return err
 	}
-	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())
-	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	defer os.Remove(partial)
-	w := NewWriter(file, format, columns)
-	writeRows(w)
-	w.keep(w.Close())
-	w.keep(file.Close())
-	if w.err == nil {
-		w.err = os.Rename(partial, path)
-	}
-	return cannotWrite(path, w.err)
-}
-
-// cannotWrite names the file that was asked for, not the temporary one.
-func cannotWrite(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return outdir.StreamFile(path, func(out io.Writer) error {
+		w := NewWriter(out, format, columns)
+		writeRows(w)
+		return w.Close()
+	})
 }

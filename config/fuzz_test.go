@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"yarnsim/sim"
 )
 
 // fuzzFile feeds a file to the inputs that name it. They are refused, or give a cluster.
@@ -77,6 +79,36 @@ func FuzzScenario(f *testing.F) {
 		}
 		if in.AllowCommand || strings.HasPrefix(in.Scheduler, commandPrefix) || in.Nodes < 0 || in.Until < 0 {
 			t.Errorf("took %+v", in)
+		}
+	})
+}
+
+func FuzzDataprocPolicy(f *testing.F) {
+	fuzzFile(f, "policy.yaml", func(path string) Inputs {
+		return Inputs{NodeGroups: []NodeGroup{{Name: "a", Memory: 1024, VCores: 1}}, Autoscaling: &Autoscaling{Dataproc: path, Groups: []ScaledGroup{{Name: "a"}}}}
+	}, "workerConfig: {minInstances: 2, maxInstances: 9, weight: 1}\nbasicAlgorithm:\n  cooldownPeriod: 120s\n  yarnConfig: {scaleUpFactor: 0.5, gracefulDecommissionTimeout: 1h}\n")
+}
+
+func FuzzHosts(f *testing.F) {
+	f.Add("a b # c\r\nd\n", false)
+	f.Add("<hosts><host><name>a, b</name><timeout>-1</timeout></host></hosts>", true)
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string, isXML bool) {
+		path := filepath.Join(dir, "exclude")
+		if isXML {
+			path += ".xml"
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		hosts, timeouts, err := readHostsFile(path)
+		if err != nil {
+			mentions(t, err, filepath.Base(path))
+		}
+		for name, timeout := range timeouts {
+			if !hosts[name] || timeout < sim.Never {
+				t.Errorf("%q has the timeout %d", name, timeout)
+			}
 		}
 	})
 }

@@ -12,11 +12,12 @@ import (
 
 // The limits of a trace.
 const (
-	maxRows     = 20_000_000
-	maxAppTasks = 10_000_000
-	maxTasks    = 10_000_000_000
-	maxAmount   = 1_000_000_000 // of megabytes, vcores or any other resource
-	maxSpanMs   = epochFromMs - 1
+	maxRows       = 20_000_000
+	maxAppTasks   = 10_000_000
+	maxTasks      = 10_000_000_000
+	maxAmount     = 1_000_000_000 // of megabytes, vcores or any other resource
+	maxQueueDepth = 100
+	maxSpanMs     = epochFromMs - 1
 	// epochFromMs tells epoch times from times since the start: it is March 1973, or 3.2 years.
 	epochFromMs = 100_000_000_000
 	// maxEpochMs is in the year 2286. Microseconds and nanoseconds lie beyond it.
@@ -71,6 +72,7 @@ func (a App) Check() error {
 
 func (a *App) complete() (row int, err error) {
 	a.fillDefaults()
+	a.makeNamesStorable()
 	if row, err := a.check(); err != nil {
 		return row, err
 	}
@@ -106,6 +108,8 @@ func (a *App) check() (row int, err error) {
 	switch {
 	case a.ID == "":
 		return 0, fmt.Errorf("it has no app_id")
+	case strings.Count(a.Queue, ".") > maxQueueDepth:
+		return 0, fmt.Errorf("its queue is nested more than %d deep, which is the limit; write a name with fewer dots", maxQueueDepth)
 	case a.AMMemoryMB < 0 || a.AMVCores < 0 || max(a.AMMemoryMB, a.AMVCores) > maxAmount:
 		return 0, fmt.Errorf("its AM asks for %d MB and %d vcores; write numbers from 1 to %d", a.AMMemoryMB, a.AMVCores, maxAmount)
 	case a.ThinkMs < 0 || a.ThinkMs > maxSpanMs:

@@ -106,6 +106,8 @@ func read(name string, rows *table.Reader) (*Workload, []string, error) {
 	w, err := r.workload()
 	if f, ok := errors.AsType[*fault](err); ok {
 		err = fmt.Errorf("%s: %s: %w", name, r.place(f.app, f.row), err)
+	} else if err == nil {
+		warnings = append(warnings, w.lookalikes(name)...)
 	}
 	return w, warnings, err
 }

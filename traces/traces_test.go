@@ -142,6 +142,15 @@ func TestAnEndlessLineIsRefused(t *testing.T) {
 	}
 }
 
+func TestANameSpeltInTwoWaysGetsAWarning(t *testing.T) {
+	for other, warned := range map[string]bool{"CAFÉ": true, "cafe\u0301": true, "café.": true, "ｃａｆé": true, "café": false, "café2": false} {
+		_, warnings, err := traces.Read("t.csv", strings.NewReader("app_id,submit_ms,duration_ms,queue\na,0,1,café\nb,0,1,"+other))
+		if err != nil || strings.Contains(strings.Join(warnings, ""), "are two queues") != warned {
+			t.Errorf("%q: got %v, %q", other, err, warnings)
+		}
+	}
+}
+
 func TestWhatLooksLikeASlipGetsAWarning(t *testing.T) {
 	_, warnings, err := traces.Read("t.csv", strings.NewReader("app_id,submit_ms,duration_ms,memory\na,0,1,2\nTotal,0,1,2\n"))
 	if err != nil || len(warnings) != 2 || !strings.Contains(warnings[0], "did you mean memory_mb?") || !strings.Contains(warnings[1], "holds sums") {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"yarnsim/internal/table"
 )
@@ -136,7 +135,7 @@ type writer struct {
 	originMs int64
 }
 
-func (w *writer) text(text string) { w.Text(strings.ToValidUTF8(text, "\uFFFD")) }
+func (w *writer) text(text string) { w.Text(storable(text)) }
 
 func (w *writer) moment(ms *int64) { w.optional(ms, w.originMs) }
 

@@ -101,7 +101,12 @@ const parquetMagic = "PAR1"
 // IsParquet says whether a file that starts with head is Parquet.
 func IsParquet(head []byte) bool { return bytes.HasPrefix(head, []byte(parquetMagic)) }
 
+const maxColumns = 10_000
+
 func (r *Reader) checkColumns() error {
+	if len(r.columns) > maxColumns {
+		return fmt.Errorf("%sit has more than %d columns, which is the limit; remove those that are not read", r.headerPlace(), maxColumns)
+	}
 	seen := make(map[string]bool, len(r.columns))
 	for _, name := range r.columns {
 		if name != "" && seen[fold(name)] {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"yarnsim/internal/human"
+	"yarnsim/internal/table"
 )
 
 const (
@@ -34,6 +35,7 @@ type File struct {
 
 	stored func() (io.ReadCloser, error) // its bytes before decompression
 	size   int64                         // of those
+	room   int64                         // the most that it may unpack to, going by what it takes on disk
 	onDisk bool
 	pieces []*File // if it is a group
 
@@ -56,7 +58,7 @@ func (f *File) Peer(name string) *File {
 		return nil
 	}
 	// The peer's own reader reports progress through it, from another goroutine.
-	return &File{Name: name, stored: peer.stored, size: peer.size, onDisk: peer.onDisk, batch: f.batch}
+	return &File{Name: name, stored: peer.stored, size: peer.size, room: peer.room, onDisk: peer.onDisk, batch: f.batch}
 }
 
 // Open returns the content, decompressed and without a byte order mark. It may be called again.
@@ -71,7 +73,7 @@ func (f *File) Open() (io.ReadCloser, error) {
 	s := &stream{Reader: meter{f, stored}, closers: []io.Closer{stored}}
 	for layer := range maxLayers {
 		if layer > 0 || !f.onDisk {
-			s.Reader = &bounded{Reader: s.Reader, limitMB: f.maxUnpackedMB}
+			s.Reader = &bounded{Reader: s.Reader, limitMB: f.maxUnpackedMB, room: f.room}
 		}
 		buffered := bufio.NewReaderSize(s.Reader, headBytes)
 		codec := f.codecOf(buffered)
@@ -170,13 +172,15 @@ func (m meter) Read(p []byte) (int, error) {
 // A bounded reader ends a stream that unpacks without end.
 type bounded struct {
 	io.Reader
-	read, limitMB int64
+	read, limitMB, room int64
 }
 
 func (b *bounded) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	if b.read += int64(n); (b.read-1)>>20 >= b.limitMB {
 		return 0, fmt.Errorf("it unpacks to more than %s; raise --max-unpacked if that is expected", human.Memory(b.limitMB))
+	} else if b.read > b.room {
+		return 0, table.ErrSwollen
 	}
 	return n, err
 }

@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"yarnsim/internal/table"
 )
 
 // An Importer reads files of the formats that it was made with.
@@ -65,7 +67,8 @@ func (im *Importer) Import(ctx context.Context, paths []string, replies ...Reply
 	list.exclude(im.Exclude)
 	for _, reply := range replies {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(reply.Body)), nil }
-		list.files = append(list.files, &File{Name: reply.Name, stored: open, size: int64(len(reply.Body))})
+		size := int64(len(reply.Body))
+		list.files = append(list.files, &File{Name: reply.Name, stored: open, size: size, room: table.MostUnpacked(size)})
 	}
 	for _, path := range paths {
 		if err := list.add(path); err != nil {

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"yarnsim/internal/table"
 )
 
 // A listing is the files under some paths, each once, in a fixed order.
@@ -77,23 +79,30 @@ func (l *listing) tryVisit(name string) error {
 	case !info.Mode().IsRegular():
 		return errors.New("not a regular file")
 	case isZip(name):
-		return l.addArchive(name)
+		return l.addArchive(name, info.Size())
 	}
 	open := func() (io.ReadCloser, error) { return os.Open(name) }
-	l.files = append(l.files, &File{Name: name, stored: open, size: info.Size(), onDisk: true})
+	l.files = append(l.files, &File{Name: name, stored: open, size: info.Size(), room: table.MostUnpacked(info.Size()), onDisk: true})
 	return nil
 }
 
-func (l *listing) addArchive(name string) error {
+func (l *listing) addArchive(name string, size int64) error {
 	archive, err := zip.OpenReader(name)
 	if err != nil {
 		return err
 	}
 	l.archives = append(l.archives, archive)
 	slices.SortStableFunc(archive.File, func(a, b *zip.File) int { return compareNames(a.Name, b.Name) })
+	// Members share the archive's room by their sizes, so many of them, or ones that overlap, gain nothing.
+	weight := func(member *zip.File) float64 { return float64(member.CompressedSize64) + 1 }
+	var total float64
 	for _, member := range archive.File {
+		total += weight(member)
+	}
+	for _, member := range archive.File {
+		room := int64(float64(table.MostUnpacked(size)) * weight(member) / total)
 		if !member.FileInfo().IsDir() && !hidden(path.Base(member.Name)) {
-			l.files = append(l.files, &File{Name: name + "/" + member.Name, stored: member.Open, size: int64(member.UncompressedSize64)})
+			l.files = append(l.files, &File{Name: name + "/" + member.Name, stored: member.Open, size: int64(member.UncompressedSize64), room: room})
 		}
 	}
 	return nil

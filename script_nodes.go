@@ -16,8 +16,10 @@ import (
 	"yarnsim/sim"
 )
 
-// mostAdded bounds the count of one node-add.
-const mostAdded = 100_000
+const (
+	mostAdded = 100_000 // by one node-add
+	mostNodes = 1_000_000
+)
 
 func init() {
 	maps.Copy(actions, map[string]action{
@@ -213,7 +215,15 @@ func prepareAdd(s *script, event *config.Event) (effect, error) {
 	spec, count := s.planned[like], max(int(o.count), 1)
 	spec.Rack, spec.Capacity = cmp.Or(o.rack, spec.Rack), o.over(spec.Capacity)
 	if event.Every > 0 {
-		return func(int) func() { return s.addNodes(s.planNumbered(spec, event.Target, count)) }, nil
+		return func(int) func() {
+			if err := s.checkRoomFor(count); err != nil {
+				panic(err)
+			}
+			return s.addNodes(s.planNumbered(spec, event.Target, count))
+		}, nil
+	}
+	if err := s.checkRoomFor(count); err != nil {
+		return nil, err
 	}
 	if o.count > 0 {
 		specs := s.planNumbered(spec, event.Target, count)
@@ -225,6 +235,13 @@ func prepareAdd(s *script, event *config.Event) (effect, error) {
 	spec.Name = event.Target
 	s.plan(spec)
 	return func(int) func() { return s.addNodes([]model.NodeSpec{spec}) }, nil
+}
+
+func (s *script) checkRoomFor(count int) error {
+	if len(s.planned)+count > mostNodes {
+		return fmt.Errorf("a run may have at most %s nodes, with all that are added", human.Count(mostNodes))
+	}
+	return nil
 }
 
 // planNumbered names nodes prefix-1, prefix-2 and so on, without the names that are taken.

@@ -4,6 +4,7 @@ package yarnsim
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/internal/external"
+	"yarnsim/internal/human"
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/model/nm"
@@ -134,7 +136,7 @@ func (w *world) startNodes() error {
 
 // play runs the clock until every application is over, the time is up, or nothing more can happen.
 func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
-	end := sim.EndOfTime - 1
+	end := sim.Time(human.MaxTime)
 	if w.scenario.Until > 0 {
 		end = w.scenario.Until
 	}
@@ -147,6 +149,9 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 			until = min(until, max(since+stallLimit, w.clock.Now()))
 		}
 		if !w.clock.Step(until) {
+			if until == end && w.scenario.Until == 0 {
+				return false, errors.New("the run goes on for more than 100 years, which is the limit; check the units of the trace's times, or give --until")
+			}
 			w.clock.SkipTo(until)
 			return until < end && !w.users.allEnded(), auditor.check(true)
 		}

@@ -92,6 +92,10 @@ func (r *resolver) parseCluster(text []byte) ([]NodeGroup, error) {
 		}
 		groups = append(groups, readGroup(rows, columns, r.in.Cluster))
 	}
+	isFree := func(g NodeGroup) bool { return g.CostPerHour == 0 }
+	if free := slices.IndexFunc(groups, isFree); free >= 0 && slices.ContainsFunc(groups, func(g NodeGroup) bool { return !isFree(g) }) {
+		r.warn(groups[free].source, "", "node %q has no cost_per_hour, unlike others, so it counts as free", groups[free].Name)
+	}
 	return groups, rows.Err()
 }
 

@@ -55,6 +55,11 @@ func TestFlagsAndSettingsCompleteAClusterFile(t *testing.T) {
 	mentions(t, resolved.Warnings, "labels of the nodes are ignored")
 }
 
+func TestANodeWithoutACostAmongOthersGetsAWarning(t *testing.T) {
+	inFolder(t, "nodes.csv", "node,memory_mb,vcores,cost_per_hour\na,1024,1,0.5\nb,1024,1,\n")
+	mentions(t, resolve(t, Inputs{Cluster: "nodes.csv"}, nil).Warnings, `nodes.csv:3: node "b" has no cost_per_hour`)
+}
+
 func TestBadClusterFiles(t *testing.T) {
 	const header = "node,memory_mb,vcores,count\n"
 	for text, want := range map[string]string{

@@ -76,7 +76,10 @@ func field(node *yaml.Node, keys ...string) *yaml.Node {
 	return &yaml.Node{}
 }
 
-var yamlPlace = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+var (
+	yamlPlace     = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+	yamlNotNumber = regexp.MustCompile("cannot unmarshal !!\\w+ `(.*)` into float64$")
+)
 
 // yamlError moves the line number out of the library's message, to where every refusal has it.
 func yamlError(path string, err error) error {
@@ -89,6 +92,10 @@ func yamlError(path string, err error) error {
 	if strings.HasSuffix(message, "cannot start any token") {
 		message += "; indent with spaces, not tabs, and quote a value that starts with %, @ or `"
 	}
+	if strings.HasSuffix(message, "mapping values are not allowed in this context") {
+		message += "; check the indentation, put a plain space after each key's colon, and quote a value that holds a colon"
+	}
+	message = yamlNotNumber.ReplaceAllString(message, `"$1" is not a number; write digits without quotes, with a point for decimals`)
 	place := yamlPlace.FindStringSubmatch(message)
 	line, _ := strconv.Atoi(place[1]) // 0 if it names none
 	return refusal(model.Source{File: path, Line: line}, "%s%s", prefix, message[len(place[0]):])

@@ -68,6 +68,7 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 		"variables that swell": {site("a="+strings.Repeat("${b}", 19), "b="+strings.Repeat("x", 1<<20)), "more than 64 MiB of text"},
 		"it includes itself":   {site(`<xi:include href="./yarn-site.xml"/>`), `yarn-site.xml:2: "./yarn-site.xml" includes itself`},
 		"a remote include":     {site(`<xi:include href="https://example.invalid/x.xml"/>`), "copy it into this folder"},
+		"swelling entities":    {`<!DOCTYPE c [<!ENTITY n "` + strings.Repeat("x", 1000) + `">]>` + site("a="+strings.Repeat("&n;", 70_000)), "its entities could make more than 64 MiB"},
 		"endless nesting":      {strings.Repeat("<a>", 100_000), "nested more than 200 deep"},
 		"entities of entities": {`<!DOCTYPE c [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>` + site("a.b=&b;"), "entity"},
 		"another scheduler":    {site(schedulerClassKey + "=com.example.Mine"), "choose one with --scheduler"},

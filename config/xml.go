@@ -14,14 +14,16 @@ import (
 
 	"golang.org/x/net/html/charset"
 
+	"yarnsim/internal/human"
 	"yarnsim/internal/table"
 	"yarnsim/model"
 )
 
 const (
-	maxFileBytes = 64 << 20
-	maxXMLDepth  = 200
-	// maxEntityBytes bounds what a file's entities can expand to.
+	maxFileBytes   = 64 << 20
+	maxXMLDepth    = 200
+	maxXMLElements = 2_000_000
+	// maxEntityBytes bounds what one entity can expand to.
 	maxEntityBytes = 1024
 )
 
@@ -79,9 +81,9 @@ func parseXML(text []byte, file string) (*model.Element, error) {
 	// encoding/xml refuses version 1.1, which differs in nothing that a configuration uses.
 	decoder := xml.NewDecoder(bytes.NewReader(xmlVersion11.ReplaceAll(text, []byte("${1}0"))))
 	decoder.CharsetReader = declaredCharset
-	document := &model.Element{}
+	document, references := &model.Element{}, bytes.Count(text, []byte("&"))
 	open, texts := []*model.Element{document}, [][]byte{nil}
-	for {
+	for elements := 0; ; {
 		line, _ := decoder.InputPos()
 		at := model.Source{File: file, Line: line}
 		token, err := decoder.Token()
@@ -99,6 +101,9 @@ func parseXML(text []byte, file string) (*model.Element, error) {
 			if top == maxXMLDepth {
 				return nil, refusal(at, "elements are nested more than %d deep", maxXMLDepth)
 			}
+			if elements++; elements > maxXMLElements {
+				return nil, refusal(at, "a file may have at most %s elements; list a large cluster's nodes as CSV", human.Count(maxXMLElements))
+			}
 			element := newElement(token, at)
 			open[top].Children = append(open[top].Children, element)
 			open, texts = append(open, element), append(texts, nil)
@@ -113,6 +118,11 @@ func parseXML(text []byte, file string) (*model.Element, error) {
 			texts[top] = append(texts[top], token...)
 		case xml.Directive:
 			decoder.Entity = declaredEntities(string(token))
+			for _, value := range decoder.Entity {
+				if references*len(value) > maxFileBytes {
+					return nil, refusal(at, "its entities could make more than %d MiB of text; write the values out", maxFileBytes>>20)
+				}
+			}
 		}
 	}
 	if len(document.Children) == 0 {

@@ -77,7 +77,8 @@ func (s *Settings) Millis(key string, fallback, least sim.Time) sim.Time {
 		s.Refuse(key, "must be at least %d, not %d", least, span)
 		return fallback
 	}
-	return span
+	const century = 100 * 365 * 24 * sim.Hour
+	return min(span, century) // Java's largest long means never, and would overflow the clock
 }
 
 // Float returns a number rounded as Java's float.

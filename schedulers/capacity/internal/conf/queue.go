@@ -129,6 +129,8 @@ func (c *Config) attach(q *Queue) {
 	}
 }
 
+const maxDepth = 100
+
 func (c *Config) readTree(parent *Queue, name string) *Queue {
 	s, q := c.settings, c.newQueue(parent, name)
 	children := strings.FieldsFunc(s.String(q.Key("queues"), ""), func(r rune) bool { return r == ',' })
@@ -152,6 +154,8 @@ func (c *Config) readTree(parent *Queue, name string) *Queue {
 		switch child = strings.TrimSpace(child); {
 		case child == "" || c.byPath[q.Path+"."+child] != nil:
 			s.Refuse(q.Key("queues"), "each queue needs a name of its own, and %q is empty or listed twice", child)
+		case strings.Count(q.Path, ".") >= maxDepth:
+			s.Refuse(q.Key("queues"), "queues may be nested at most %d deep", maxDepth)
 		case s.Err() == nil:
 			c.readTree(q, child)
 		}

@@ -72,6 +72,9 @@ func (s *Settings) Int(key string, fallback int64) int64 {
 
 // Millis returns a span of milliseconds, which must be no less than least.
 func (s *Settings) Millis(key string, fallback, least sim.Time) sim.Time {
+	if !s.Has(key) {
+		return fallback
+	}
 	span := sim.Time(s.Int(key, int64(fallback)))
 	if span < least {
 		s.Refuse(key, "must be at least %d, not %d", least, span)

@@ -160,9 +160,10 @@ func (f *Folder) DropAllocations() { delete(f.files, f.allocations) }
 func (f *Folder) Set(setting, value string) error {
 	name, asNew := knob.XML(setting, value)
 	defined := f.hadoop.Site[setting]
-	if name == CapacityFile {
+	switch name {
+	case CapacityFile:
 		defined = f.hadoop.Capacity[setting]
-	} else if name == FairFile {
+	case FairFile:
 		name = f.allocations
 	}
 	if name = cmp.Or(f.names[filepath.Clean(defined.Source.File)], name); f.files[name].text == nil {

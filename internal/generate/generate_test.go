@@ -19,9 +19,10 @@ func TestAWorkloadMeetsItsOptions(t *testing.T) {
 		var containers, work, morning, mapReduce, largest float64
 		for _, app := range w.Apps {
 			own := float64(app.TaskCount())
-			if app.Type == traces.Spark {
+			switch app.Type {
+			case traces.Spark:
 				own, _ = strconv.ParseFloat(app.Conf["spark.executor.instances"], 64)
-			} else if app.Type == traces.MapReduce {
+			case traces.MapReduce:
 				mapReduce++
 			}
 			if app.SubmitMs < dayMs/2 {

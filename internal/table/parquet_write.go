@@ -18,7 +18,7 @@ const (
 // A parquetSink gathers rows and hands them to the library a column at a time, which is several
 // times faster than by rows.
 type parquetSink struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	batches [][batchRows]parquet.Value
 	columns []Column
 	rows    int // in the batches
@@ -64,7 +64,7 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 		}
 	}
 	return &parquetSink{
-		writer:  parquet.NewWriter(out, slices.Concat(options, []parquet.WriterOption{parquet.NewSchema("table", root)})...),
+		writer:  parquet.NewGenericWriter[any](out, slices.Concat(options, []parquet.WriterOption{parquet.NewSchema("table", root)})...),
 		batches: make([][batchRows]parquet.Value, len(columns)),
 		columns: columns,
 	}

@@ -18,7 +18,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	root := &cobra.Command{Use: "conformance", Short: "Compare yarnsim with real Hadoop", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(agreeCommand(), checkCommand(), benchCommand(), keepCommand(), unpackCommand())
+	root.AddCommand(agreeCommand(), checkCommand(), benchCommand(), scaleCommand(), keepCommand(), unpackCommand())
 	err := root.ExecuteContext(ctx)
 	stop()
 	if err != nil {

@@ -40,6 +40,9 @@ func queueFields(types []string) (fields []field[seriesRow], valueColumns []stri
 	for i, name := range valueColumns {
 		fields = append(fields, valueField(name, i))
 	}
+	for i := range fields {
+		fields[i].Full = true
+	}
 	return fields, valueColumns
 }
 

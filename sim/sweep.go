@@ -35,7 +35,7 @@ func NewSweep(clock *Clock, period Time, listener Listener) *Sweep {
 	return clock.sweep
 }
 
-// Add takes in a pulse of the sweep's period, for good.
+// Add takes in a pulse of the sweep's period, for good. No two may share an index.
 func (s *Sweep) Add(p *Pulse) {
 	if p.sweep == nil && p.running {
 		s.insert(p, p.next)
@@ -45,27 +45,38 @@ func (s *Sweep) Add(p *Pulse) {
 
 func (s *Sweep) move(p *Pulse, beat Time) {
 	if p.running {
+		if p.phase == int(beat%s.period) {
+			return
+		}
 		s.remove(p)
 	}
 	s.insert(p, beat)
 }
 
+// after returns the position of a bucket's first member whose rank is higher. Exits put many nodes in one phase.
+func after(bucket []member, rank uint64) int {
+	low, high := 0, len(bucket)
+	for low < high {
+		if middle := (low + high) / 2; bucket[middle].rank <= rank {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
 func (s *Sweep) insert(p *Pulse, beat Time) {
 	p.phase = int(beat % s.period)
-	bucket := append(s.buckets[p.phase], member{})
-	i := len(bucket) - 1
-	for ; i > 0 && bucket[i-1].rank > p.timer.at.rank; i-- {
-		bucket[i] = bucket[i-1]
-	}
-	bucket[i] = member{p.timer.at.rank, p}
-	s.buckets[p.phase] = bucket
+	bucket, m := s.buckets[p.phase], member{p.timer.at.rank, p}
+	s.buckets[p.phase] = slices.Insert(bucket, after(bucket, m.rank), m)
 	s.occupied.set(p.phase)
 	s.members++
 }
 
 func (s *Sweep) remove(p *Pulse) {
 	bucket := s.buckets[p.phase]
-	i := slices.Index(bucket, member{p.timer.at.rank, p})
+	i := after(bucket, p.timer.at.rank) - 1
 	copy(bucket[i:], bucket[i+1:])
 	if s.buckets[p.phase] = bucket[:len(bucket)-1]; len(bucket) == 1 {
 		s.occupied.clear(p.phase)
@@ -81,13 +92,14 @@ func (s *Sweep) runBefore(limit Moment) bool {
 	const indexBits = 1<<56 - 1
 	from := s.clock.reached
 	phase := int(from.Time % s.period)
-	for now, end := from.Time, min(limit.Time, from.Time+s.period); now <= end; {
-		for _, m := range s.buckets[phase] {
+	ahead := s.buckets[phase][after(s.buckets[phase], from.rank):]
+	for now, end := from.Time, min(limit.Time, from.Time+s.period); now <= end; ahead = s.buckets[phase] {
+		for _, m := range ahead {
 			beat := Moment{now, m.rank}
 			if !beat.Before(limit) {
 				return false
 			}
-			if from.Before(beat) && s.listener.Needs(m.rank&indexBits) && !m.pulse.timer.IsSet() && m.pulse.next <= now {
+			if s.listener.Needs(m.rank&indexBits) && !m.pulse.timer.IsSet() && m.pulse.next <= now {
 				m.pulse.catchUp()
 				s.clock.reached = beat
 				(*pulseBeat)(m.pulse).Fire()

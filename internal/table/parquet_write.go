@@ -2,6 +2,7 @@ package table
 
 import (
 	"io"
+	"math"
 	"slices"
 	"unsafe"
 
@@ -70,21 +71,45 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 	}
 }
 
-func (s *parquetSink) put(column int, value parquet.Value) {
-	if s.columns[column].Full {
-		s.batches[column][s.rows] = value
-	} else {
-		s.batches[column][s.rows] = value.Level(0, 1, column)
+// The library's values are slow to make and to pass. So each is made in its place, and only if the
+// one that the last batch left there differs.
+
+func (s *parquetSink) int(column int, value int64) {
+	if cell := &s.batches[column][s.rows]; cell.IsNull() || cell.Int64() != value {
+		*cell = parquet.Int64Value(value)
+		s.markPresent(column, cell)
 	}
 }
 
-func (s *parquetSink) null(column int) {
-	s.batches[column][s.rows] = parquet.NullValue()
+func (s *parquetSink) float(column int, value float64) {
+	if cell := &s.batches[column][s.rows]; cell.IsNull() || cell.Uint64() != math.Float64bits(value) {
+		*cell = parquet.DoubleValue(value)
+		s.markPresent(column, cell)
+	}
+}
+
+func (s *parquetSink) bool(column int, value bool) {
+	if cell := &s.batches[column][s.rows]; cell.IsNull() || cell.Boolean() != value {
+		*cell = parquet.BooleanValue(value)
+		s.markPresent(column, cell)
+	}
 }
 
 // text lends the library the string's own bytes, which it only copies.
 func (s *parquetSink) text(column int, value string) {
-	s.put(column, parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(value), len(value))))
+	bytes := unsafe.Slice(unsafe.StringData(value), len(value))
+	if cell := &s.batches[column][s.rows]; unsafe.SliceData(cell.ByteArray()) != &bytes[0] || len(cell.ByteArray()) != len(bytes) {
+		*cell = parquet.ByteArrayValue(bytes)
+		s.markPresent(column, cell)
+	}
+}
+
+func (s *parquetSink) null(column int) { s.batches[column][s.rows] = parquet.Value{} }
+
+func (s *parquetSink) markPresent(column int, cell *parquet.Value) {
+	if !s.columns[column].Full {
+		*cell = cell.Level(0, 1, column)
+	}
 }
 
 func (s *parquetSink) endRow() error {

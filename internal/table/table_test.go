@@ -159,7 +159,7 @@ func FuzzReader(f *testing.F) {
 func BenchmarkWriteContainerRow(b *testing.B) {
 	var columns []Column
 	for i, t := range []Type{Text, Text, Text, Text, Bool, Int, Int, Int, Int, Int, Int, Int} {
-		columns = append(columns, Column{Name: fmt.Sprint("c", i), Type: t})
+		columns = append(columns, Column{Name: fmt.Sprint("c", i), Type: t, Full: i != 2 && i != 3 && i != 11})
 	}
 	var nodes []string
 	for i := range 3000 {

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/parquet-go/parquet-go"
-
 	"yarnsim/internal/outdir"
 )
 
@@ -111,7 +109,7 @@ func (w *Writer) Text(value string) {
 // Int writes a whole number.
 func (w *Writer) Int(value int64) {
 	if column := w.take(Int); w.parquet != nil {
-		w.parquet.put(column, parquet.Int64Value(value))
+		w.parquet.int(column, value)
 	} else {
 		w.lines = append(strconv.AppendInt(w.lines, value, 10), ',')
 	}
@@ -131,7 +129,7 @@ func (w *Writer) Float(value float64) {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		w.Null()
 	} else if column := w.take(Float); w.parquet != nil {
-		w.parquet.put(column, parquet.DoubleValue(value))
+		w.parquet.float(column, value)
 	} else {
 		w.lines = append(strconv.AppendFloat(w.lines, value, 'f', -1, 64), ',')
 	}
@@ -140,7 +138,7 @@ func (w *Writer) Float(value float64) {
 // Bool writes true or false.
 func (w *Writer) Bool(value bool) {
 	if column := w.take(Bool); w.parquet != nil {
-		w.parquet.put(column, parquet.BooleanValue(value))
+		w.parquet.bool(column, value)
 	} else {
 		w.lines = append(strconv.AppendBool(w.lines, value), ',')
 	}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"yarnsim/internal/human"
+)
+
+// A growth is two generated workloads, of which the second has ten times as much of one thing.
+type growth struct {
+	name  string
+	sizes [2]load
+}
+
+// A load is a number of nodes, and the other flags of yarnsim generate.
+type load struct{ nodes, flags string }
+
+var growths = []growth{
+	{"trace", [2]load{{"1000", "--daily-swing 0 --duration 2h"}, {"1000", "--daily-swing 0 --duration 20h"}}},
+	{"backlog", [2]load{
+		{"200", "--daily-swing 0 --duration 10m --containers 200000 --utilisation 10"},
+		{"200", "--daily-swing 0 --duration 10m --containers 2000000 --utilisation 100"}}},
+	{"queues", [2]load{{"1000", "--duration 2h --utilisation 1.2 --queues 100"}, {"1000", "--duration 2h --utilisation 1.2 --queues 1000"}}},
+	{"nodes", [2]load{{"1000", "--duration 24h"}, {"10000", "--duration 24h"}}},
+}
+
+const scaleLine = "%-8s %-9s %11s %11s %10s %10s %7s\n"
+
+func scaleCommand() *cobra.Command {
+	var names, schedulers []string
+	cmd := &cobra.Command{
+		Use:     "scale",
+		Short:   "Print what ten times the trace, the backlog, the queues or the nodes costs yarnsim",
+		Example: "  go run ./conformance scale --grow trace,queues",
+		Args:    cobra.NoArgs,
+	}
+	cmd.Flags().StringSliceVar(&names, "grow", []string{"trace", "backlog", "queues", "nodes"}, "what to grow; nodes takes many minutes")
+	cmd.Flags().StringSliceVar(&schedulers, "schedulers", []string{"capacity", "fair"}, "the schedulers")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		ctx, out := cmd.Context(), cmd.OutOrStdout()
+		return inWorkshop(ctx, func(w workshop) error {
+			fmt.Fprintf(out, scaleLine, "grows", "scheduler", "containers", "CPU seconds", "per second", "peak", "cost")
+			for _, name := range names {
+				i := slices.IndexFunc(growths, func(g growth) bool { return g.name == name })
+				if i < 0 {
+					return fmt.Errorf("--grow has %q; write trace, backlog, queues or nodes", name)
+				}
+				for _, scheduler := range schedulers {
+					var smaller cost
+					for step, size := range growths[i].sizes {
+						c, err := w.timeLoad(ctx, size, scheduler)
+						if err != nil {
+							return err
+						}
+						if step == 0 {
+							smaller = c
+						}
+						fmt.Fprintf(out, scaleLine, name, scheduler, human.Count(c.containers), fmt.Sprintf("%.1f", c.cpuSeconds),
+							human.Count(int64(c.rate())), human.Memory(c.peakMB), fmt.Sprintf("×%.1f", c.cpuSeconds/smaller.cpuSeconds))
+					}
+				}
+			}
+			return nil
+		})
+	}
+	return cmd
+}
+
+func (w workshop) timeLoad(ctx context.Context, l load, scheduler string) (cost, error) {
+	trace, out := filepath.Join(w.scratch, "trace.parquet"), filepath.Join(w.scratch, "result")
+	generate := append([]string{"generate", "--nodes", l.nodes, "--out", trace}, strings.Fields(l.flags)...)
+	if _, err := output(exec.CommandContext(ctx, w.yarnsim, generate...)); err != nil {
+		return cost{}, err
+	}
+	run := exec.CommandContext(ctx, w.yarnsim, "run", trace, "--nodes", l.nodes, "--scheduler", scheduler, "--out", out,
+		"-D", "yarn.scheduler.capacity.maximum-applications=10000000") // or it would turn a long backlog away
+	return measure(run, filepath.Join(out, "containers.parquet"))
+}

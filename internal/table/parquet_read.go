@@ -65,12 +65,9 @@ func (r *Reader) openParquet(in, buffered io.Reader) (err error) {
 	if err != nil {
 		return err
 	}
-	file, err := parquet.OpenFile(content, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := openChecked(content, size)
 	if err != nil {
-		return damaged(err)
-	}
-	if swollen(file) {
-		return ErrSwollen
+		return err
 	}
 	s := &parquetSource{groups: file.RowGroups(), total: file.NumRows(), batch: make([]parquet.Row, 256)}
 	for i, column := range file.Root().Columns() {
@@ -86,18 +83,6 @@ func (r *Reader) openParquet(in, buffered io.Reader) (err error) {
 	}
 	r.unit, r.source, r.declared = "row", s, s.total
 	return nil
-}
-
-func swollen(file *parquet.File) bool {
-	room := MostUnpacked(file.Size())
-	for _, group := range file.Metadata().RowGroups {
-		for _, column := range group.Columns {
-			if room -= max(0, column.MetaData.TotalUncompressedSize); room < 0 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func leavesOf(column *parquet.Column) (leaves []*parquet.Column) {

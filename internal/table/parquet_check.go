@@ -1,0 +1,119 @@
+package table
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/pierrec/lz4/v4"
+)
+
+// The library allocates whatever a file declares, and running out of memory cannot be recovered from.
+// So the lengths in a file are checked before the library sees them.
+
+// openChecked opens a Parquet file whose lengths are plausible.
+func openChecked(content io.ReaderAt, size int64) (*parquet.File, error) {
+	if err := checkFooter(content, size); err != nil {
+		return nil, damaged(err)
+	}
+	file, err := parquet.OpenFile(content, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	check, groups := pageCheck{room: MostUnpacked(size)}, file.Metadata().RowGroups
+	for _, group := range groups {
+		for i, column := range group.Columns {
+			// The library takes every group's codec from the first.
+			if err := check.chunk(content, &column.MetaData, groups[0].Columns[i].MetaData.Codec); errors.Is(err, ErrSwollen) {
+				return nil, err
+			} else if err != nil {
+				return nil, damaged(err)
+			}
+		}
+	}
+	return file, nil
+}
+
+func checkFooter(content io.ReaderAt, size int64) error {
+	var tail [8]byte // the footer's length, and the magic
+	end := size - int64(len(tail))
+	if _, err := content.ReadAt(tail[:], end); err != nil || !IsParquet(tail[4:]) {
+		return nil // the library says what is wrong
+	}
+	length := int64(binary.LittleEndian.Uint32(tail[:]))
+	_, err := measure(io.NewSectionReader(content, end-length, length))
+	return err
+}
+
+// measure returns the length of a Thrift structure. It keeps nothing, so a false length inside only leads to the end.
+func measure(section *io.SectionReader) (int64, error) {
+	buffered := bufio.NewReaderSize(section, 512)
+	err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(buffered)).Decode(&struct{}{})
+	read, _ := section.Seek(0, io.SeekCurrent) // which cannot fail
+	return read - int64(buffered.Buffered()), err
+}
+
+type pageCheck struct {
+	room  int64 // what the remaining pages may unpack to
+	plain []byte
+}
+
+func (c *pageCheck) chunk(content io.ReaderAt, chunk *format.ColumnMetaData, codec format.CompressionCodec) error {
+	at := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
+	for end := at + chunk.TotalCompressedSize; at < end; {
+		length, err := measure(io.NewSectionReader(content, at, end-at))
+		if err != nil {
+			return err
+		}
+		var header format.PageHeader
+		text := bufio.NewReaderSize(io.NewSectionReader(content, at, length), 512)
+		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(text)).Decode(&header); err != nil {
+			return err
+		}
+		stored, unpacked := int64(header.CompressedPageSize), int64(header.UncompressedPageSize)
+		values := int64(max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues))
+		words := int64(header.DictionaryPageHeader.V.NumValues)
+		if c.room -= unpacked; c.room < 0 {
+			return ErrSwollen
+		}
+		if at += length; min(stored, unpacked) < 0 || stored > end-at || values > chunk.NumValues || words > 8*max(stored, unpacked) {
+			return errors.New("a page is larger than its column")
+		}
+		var levels int64 // which are never compressed
+		v2 := header.DataPageHeaderV2.V
+		if header.Type == format.DataPageV2 {
+			levels = int64(v2.RepetitionLevelsByteLength) + int64(v2.DefinitionLevelsByteLength)
+		}
+		if !v2.IsCompressed.Valid || v2.IsCompressed.V {
+			if err := c.packed(io.NewSectionReader(content, at+levels, max(0, stored-levels)), codec, int(unpacked)); err != nil {
+				return err
+			}
+		}
+		at += stored
+	}
+	return nil
+}
+
+func (c *pageCheck) packed(page io.Reader, codec format.CompressionCodec, size int) error {
+	switch codec {
+	case format.Snappy:
+		if claimed, _ := binary.ReadUvarint(bufio.NewReaderSize(page, 16)); claimed > uint64(size) { // the library finds other damage
+			return errors.New("a page is larger than its header says")
+		}
+	case format.Lz4Raw: // the library takes a damaged page for a sign to double its buffer, without end
+		packed, err := io.ReadAll(page)
+		if err == nil {
+			c.plain = slices.Grow(c.plain[:0], size)[:size]
+			_, err = lz4.UncompressBlock(packed, c.plain)
+		}
+		return err
+	default:
+	}
+	return nil
+}

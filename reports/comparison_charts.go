@@ -52,7 +52,7 @@ func durationsByQueue(c *results.Comparison) page.Chart {
 	base := c.Runs[0].Result
 	queues := busyQueues(&base.Summary)
 	slices.SortStableFunc(queues, longestWaitFirst)
-	bars := page.Bars{Title: fmt.Sprintf("Mean duration by queue (as placed under %s)", c.Runs[0].Name), Value: page.Axis{Name: "mean duration", Unit: page.Duration}}
+	bars := page.Bars{Title: "Mean duration by queue", Value: page.Axis{Name: "mean duration", Unit: page.Duration}}
 	for _, q := range first(queues, queuesInBars/2) {
 		bars.Categories = append(bars.Categories, q.Queue)
 	}

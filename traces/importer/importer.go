@@ -94,7 +94,12 @@ func (im *Importer) Import(ctx context.Context, paths []string, replies ...Reply
 	return im.assemble(tasks, list.skipped)
 }
 
-// each runs step on all cores, for the tasks that have not failed. When strict, it returns the first
+// isFatal says whether a task's failure ends the import. After one swollen member, an archive's others are not worth the time.
+func (im *Importer) isFatal(t *task) bool {
+	return t.err != nil && (im.Strict || errors.Is(t.err, table.ErrSwollen))
+}
+
+// each runs step on all cores, for the tasks that have not failed. It returns the first fatal
 // failure in the order of the tasks: those that began before a failure are left to end.
 func (im *Importer) each(ctx context.Context, tasks []*task, step func(*task) error) error {
 	workers, stopped := errgroup.WithContext(ctx)
@@ -105,7 +110,7 @@ func (im *Importer) each(ctx context.Context, tasks []*task, step func(*task) er
 		}
 		if t.err == nil {
 			workers.Go(func() error {
-				if t.err = step(t); im.Strict {
+				if t.err = step(t); im.isFatal(t) {
 					return t.err
 				}
 				return nil
@@ -113,9 +118,9 @@ func (im *Importer) each(ctx context.Context, tasks []*task, step func(*task) er
 		}
 	}
 	if failed := workers.Wait(); failed == nil || ctx.Err() != nil {
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
-	first := tasks[slices.IndexFunc(tasks, func(t *task) bool { return t.err != nil })]
+	first := tasks[slices.IndexFunc(tasks, im.isFatal)]
 	return Skipped{first.file.Name, cause(first.err)}
 }
 

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -42,7 +43,7 @@ func TestATinyArchiveOfTerabytesIsRefusedEarly(t *testing.T) {
 		}}
 	}
 	_, err := importer.New(drain).Import(t.Context(), []string{folder(t, map[string]string{"logs.zip": archive.String()})})
-	if most := int64(64<<20 + 1000*archive.Len()); !strings.Contains(fmt.Sprint(err), "over 1,000 times its size") || unpacked.Load() > most {
+	if most := int64(runtime.GOMAXPROCS(0)+1) * int64(64<<20+1000*archive.Len()) / 255; !strings.Contains(fmt.Sprint(err), "over 1,000 times its size") || unpacked.Load() > most {
 		t.Errorf("got %.200v after %d bytes, of at most %d", err, unpacked.Load(), most)
 	}
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 // that does not parse gives the default and is kept for Err, so a caller reads everything and checks once.
 type Settings struct {
 	properties Properties
+	names      []string // sorted once, since Keys is called for each queue
 	err        error
 	warnings   []Finding
 }
@@ -113,13 +115,13 @@ func (s *Settings) Bool(key string, fallback bool) bool {
 
 // Keys returns the names that start with prefix, sorted.
 func (s *Settings) Keys(prefix string) []string {
-	var keys []string
-	for key := range s.properties {
-		if strings.HasPrefix(key, prefix) {
-			keys = append(keys, key)
-		}
+	if len(s.names) != len(s.properties) {
+		s.names = slices.Sorted(maps.Keys(s.properties))
 	}
-	slices.Sort(keys)
+	var keys []string
+	for i, _ := slices.BinarySearch(s.names, prefix); i < len(s.names) && strings.HasPrefix(s.names[i], prefix); i++ {
+		keys = append(keys, s.names[i])
+	}
 	return keys
 }
 

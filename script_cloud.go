@@ -2,10 +2,12 @@ package yarnsim
 
 import (
 	"cmp"
+	"fmt"
 
 	"yarnsim/config"
 	"yarnsim/internal/autoscale"
 	"yarnsim/model"
+	"yarnsim/schedulers"
 	"yarnsim/sim"
 )
 
@@ -41,9 +43,18 @@ func (c *cloud) init() error {
 }
 
 func (c *cloud) start() error {
-	if policy := c.scenario.Scaling; policy != nil {
-		c.scaler = autoscale.Start(policy, c.clock, c, c.scenario.Nodes)
+	policy := c.scenario.Scaling
+	if policy == nil {
+		return nil
 	}
+	least := schedulers.ReadRules(c.settings, nil).Minimum
+	for _, pool := range policy.Pools {
+		if size := pool.Node.Capacity; size.Memory < least.Memory || size.VCores < least.VCores {
+			return fmt.Errorf("autoscaling: the nodes of %s have %v, which is less than the minimum allocation of %v, so each would be turned away",
+				pool.Node.Group, size, least)
+		}
+	}
+	c.scaler = autoscale.Start(policy, c.clock, c, c.scenario.Nodes)
 	return nil
 }
 
@@ -100,6 +111,7 @@ func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func(model.Node
 		c.booting = c.booting[1:] // all take equally long
 		// The phases of a batch are spread, as those of real machines are.
 		phase := sim.Stream(c.scenario.Seed, "phase of a new node", uint64(c.fleet.Len())).Int64N(int64(c.fleet.Interval()))
+		c.manager.Include(ordered.spec.Name)
 		id := c.script.addNode(ordered.spec, sim.Time(phase))
 		c.rented[id] = ordered
 		ready(id)

@@ -64,6 +64,14 @@ func (m *Manager) RefreshNodes(lists model.HostLists, graceful bool, timeout sim
 	m.dispatcher.Drain()
 }
 
+// Include adds a host to the include list, if there is one, as whoever provisions a machine does.
+func (m *Manager) Include(host string) {
+	if len(m.hosts.Include) > 0 {
+		m.hosts.Include = maps.Clone(m.hosts.Include) // runs share the scenario's list
+		m.hosts.Include[host] = true
+	}
+}
+
 // Decommission implements model.AdminService.
 func (m *Manager) Decommission(host string, timeout sim.Time) {
 	m.hosts.Exclude[host] = true

@@ -21,8 +21,7 @@ type module struct {
 func (m module) run(name string, args ...string) string {
 	m.Helper()
 	cmd := exec.CommandContext(m.Context(), name, args...)
-	// Without a proxy, go fills in go.mod from the module cache.
-	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOPROXY=off", "GOWORK=off", "GOFLAGS=-mod=mod -buildvcs=false")
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOPROXY=off", "GOWORK=off", "GOFLAGS=-buildvcs=false")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		m.Fatalf("%s %q: %v\n%s", name, args, err, out)
@@ -71,9 +70,10 @@ func TestInAModuleOfItsOwn(t *testing.T) {
 	m.write("main.go", source)
 	m.write("policy.py", m.read("policy.py"))
 	m.write("trace.csv", contendedTrace())
+	// go mod tidy would need the network. With yarnsim's own requirements, the module cache has all that the build reads.
+	m.write("go.mod", m.read(filepath.Join(root, "go.mod")))
 	m.write("go.sum", m.read(filepath.Join(root, "go.sum")))
-	m.run("go", "mod", "init", "mypolicy")
-	m.run("go", "mod", "edit", "-require", "yarnsim@v0.0.0", "-replace", "yarnsim="+root)
+	m.run("go", "mod", "edit", "-module", "mypolicy", "-require", "yarnsim@v0.0.0", "-replace", "yarnsim="+root)
 	m.run("go", "build", "-o", "mypolicy.exe", ".")
 	program := filepath.Join(m.dir, "mypolicy.exe")
 	scenario := []string{"trace.csv", "--nodes", "4", "--racks", "2", "--node-memory", "16GiB", "--tables", "csv"}

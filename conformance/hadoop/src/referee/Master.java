@@ -14,6 +14,8 @@ import org.apache.hadoop.yarn.api.protocolrecords.impl.pb.AllocateRequestPBImpl;
 import org.apache.hadoop.yarn.api.protocolrecords.impl.pb.AllocateResponsePBImpl;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.exceptions.InvalidResourceRequestException;
+import org.apache.hadoop.yarn.exceptions.SchedulerInvalidResoureRequestException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
@@ -101,7 +103,11 @@ abstract class Master implements ApplicationMasterProtocol {
     try {
       return user.doAs(action);
     } catch (UndeclaredThrowableException e) {
-      throw e.getCause() instanceof YarnException cause ? cause : new YarnException(e);
+      if (!(e.getCause() instanceof YarnException cause)) {
+        throw new YarnException(e);
+      }
+      // The scheduler's own refusal of a request arrives wrapped.
+      throw cause.getCause() instanceof SchedulerInvalidResoureRequestException refusal ? new InvalidResourceRequestException(refusal) : cause;
     } catch (java.io.IOException | InterruptedException e) {
       throw new YarnException(e);
     } finally {

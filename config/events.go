@@ -26,7 +26,7 @@ func (r *resolver) readEvents() error {
 	}
 	steps = append(steps, r.in.Timeline...)
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.At, b.At) })
-	current, hosts, refreshes := r.folder, r.Hosts, 0
+	current, refreshes := r.folder, 0
 	for _, step := range steps {
 		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Lasts: sim.Time(step.Lasts), Source: step.source}
 		if step.namesFolder() {
@@ -40,8 +40,8 @@ func (r *resolver) readEvents() error {
 		case refreshQueues:
 			current, event.Hadoop, err = r.refreshed(current, step)
 		case refreshNodes:
-			hosts, err = r.refreshedHosts(hosts, step)
-			event.Hosts = new(hosts)
+			event.Hosts = new(model.HostLists)
+			*event.Hosts, err = r.refreshedHosts(step)
 		}
 		if err != nil {
 			return err

@@ -29,7 +29,7 @@ func (r *resolver) hostsFile(key string) string {
 
 // readHosts reads the include and exclude files that lie among the configuration's.
 func (r *resolver) readHosts() (err error) {
-	r.Hosts, err = r.overlayHosts(model.HostLists{}, r.folder.files[r.hostsFile(includeKey)], r.folder.files[r.hostsFile(excludeKey)])
+	r.Hosts, err = readHostLists(r.folder.files[r.hostsFile(includeKey)], r.folder.files[r.hostsFile(excludeKey)])
 	if len(r.Hosts.Include) > 0 && !slices.ContainsFunc(r.Nodes, func(node model.NodeSpec) bool { return r.Hosts.Include[node.Name] }) {
 		r.warn(r.site[includeKey].Source, includeKey, "the file names none of the cluster's nodes, so it is ignored")
 		r.Hosts.Include = nil
@@ -37,8 +37,8 @@ func (r *resolver) readHosts() (err error) {
 	return err
 }
 
-// refreshedHosts returns the lists after a step has copied its files over the current ones.
-func (r *resolver) refreshedHosts(current model.HostLists, step Step) (model.HostLists, error) {
+// refreshedHosts returns the lists whose files a step brings. The other is left to the run, whose events may have changed it.
+func (r *resolver) refreshedHosts(step Step) (model.HostLists, error) {
 	names := []string{cmp.Or(r.hostsFile(includeKey), "include"), cmp.Or(r.hostsFile(excludeKey), "exclude")}
 	paths := make([]string, len(names))
 	for i, name := range names {
@@ -47,12 +47,12 @@ func (r *resolver) refreshedHosts(current model.HostLists, step Step) (model.Hos
 		}
 	}
 	if paths[0] == "" && paths[1] == "" {
-		return current, refusal(step.source, "%s needs as its target a folder that holds %s or %s", refreshNodes, names[0], names[1])
+		return model.HostLists{}, refusal(step.source, "%s needs as its target a folder that holds %s or %s", refreshNodes, names[0], names[1])
 	}
-	return r.overlayHosts(current, paths[0], paths[1])
+	return readHostLists(paths[0], paths[1])
 }
 
-func (r *resolver) overlayHosts(lists model.HostLists, include, exclude string) (_ model.HostLists, err error) {
+func readHostLists(include, exclude string) (lists model.HostLists, err error) {
 	if include != "" {
 		lists.Include, _, err = readHostsFile(include)
 	}

@@ -32,7 +32,7 @@ type Event struct {
 	Value  string           // the action's argument, if it takes one
 	Lasts  sim.Time         // after which it is undone; 0 leaves that to the action
 	Hadoop *model.Config    // for refresh-queues: the configuration from then on
-	Hosts  *model.HostLists // for refresh-nodes: the lists from then on
+	Hosts  *model.HostLists // for refresh-nodes: the lists that it replaces; the other is nil
 	Source model.Source
 
 	// These are for a random fault, which may strike from At on. See RandomFault.

@@ -196,7 +196,7 @@ type Outage struct {
 type AdminService interface {
 	// RefreshQueues changes nothing if it returns an error.
 	RefreshQueues(config *Config) error
-	// RefreshNodes replaces the lists of hosts. Nodes that they bar leave at once, or gracefully within the timeout.
+	// RefreshNodes replaces the lists of hosts that are not nil. Nodes that they bar leave at once, or gracefully within the timeout.
 	RefreshNodes(lists HostLists, graceful bool, timeout sim.Time)
 	// Decommission puts one host on the exclude list. Its node leaves when its applications have ended, or
 	// after the timeout, which may be Never.

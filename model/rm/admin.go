@@ -38,9 +38,13 @@ func (m *Manager) admits(host string, n *node) bool {
 
 // RefreshNodes implements model.AdminService.
 func (m *Manager) RefreshNodes(lists model.HostLists, graceful bool, timeout sim.Time) {
-	m.hosts.Include = lists.Include
-	clear(m.hosts.Exclude)
-	maps.Copy(m.hosts.Exclude, lists.Exclude)
+	if lists.Include != nil {
+		m.hosts.Include = lists.Include
+	}
+	if lists.Exclude != nil {
+		m.hosts.Exclude, m.hosts.Timeouts = maps.Clone(lists.Exclude), lists.Timeouts
+	}
+	lists = m.hosts.HostLists
 	for _, n := range m.nodes {
 		if n != nil && n.state == nodeDecommissioning && lists.Allow(n.spec.Name) {
 			n.post(onRecommission)

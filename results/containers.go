@@ -9,20 +9,11 @@ import (
 	"yarnsim/sim"
 )
 
-// burstRows is how many rows are written in one go. Between bursts the caches belong to the simulation.
-const burstRows = 2048
-
 // A containerWriter streams the containers table, in order of release.
 type containerWriter struct {
 	file        *os.File
 	rows        *table.Writer
 	customTypes int
-	pending     []containerRow
-}
-
-type containerRow struct {
-	model.ContainerReport
-	app, node *string // the names, which are not looked at until the row is written
 }
 
 func newContainerWriter(path string, format table.Format, customTypes []string) (*containerWriter, error) {
@@ -43,26 +34,13 @@ func newContainerWriter(path string, format table.Format, customTypes []string) 
 	return &containerWriter{file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes)}, nil
 }
 
-func (cw *containerWriter) add(c *model.ContainerReport, app, node *string) {
-	if cw.pending = append(cw.pending, containerRow{*c, app, node}); len(cw.pending) == burstRows {
-		cw.flush()
-	}
-}
-
-func (cw *containerWriter) flush() {
-	for i := range cw.pending {
-		cw.write(&cw.pending[i])
-	}
-	cw.pending = cw.pending[:0]
-}
-
-func (cw *containerWriter) write(c *containerRow) {
+func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
 	w := cw.rows
-	w.Text(*c.app)
+	w.Text(app)
 	w.Int(int64(c.Attempt))
 	w.Int(int64(c.Number))
 	w.Bool(c.IsAM)
-	w.Text(*c.node)
+	w.Text(node)
 	w.Int(c.Size.Memory)
 	w.Int(c.Size.VCores)
 	w.Int(int64(c.Allocated))
@@ -77,6 +55,5 @@ func (cw *containerWriter) write(c *containerRow) {
 }
 
 func (cw *containerWriter) close() error {
-	cw.flush()
 	return errors.Join(cw.rows.Close(), cw.file.Close())
 }

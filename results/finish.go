@@ -20,6 +20,7 @@ const (
 
 // Finish returns the result of a run that has ended. Its inputs, assumptions and targets are the caller's to add.
 func (r *Recorder) Finish(outcome model.Outcome) *Result {
+	r.catchUp()
 	end := outcome.End
 	result := &Result{
 		Summary: Summary{
@@ -63,7 +64,7 @@ func (r *Recorder) closeNodes(result *Result) []curve {
 	}
 	for i := range r.groups {
 		group := &r.groups[i]
-		used, capacity := group.used.close(end).means, group.capacity.close(end).means
+		used, capacity := group.used.close(end).means, group.capacity.closeBound(end).means
 		group.Utilisation = make([]float64, result.Timeline.Intervals)
 		for t := range group.Utilisation {
 			if capacity == nil || capacity[t] == 0 {
@@ -150,7 +151,7 @@ func (r *Recorder) closeQueue(q *queueRecord, end sim.Time, capacity []curve) (Q
 	for i, resource := range r.resources {
 		g := &q.types[i]
 		used, pending, reserved := g.used.close(end), g.pending.close(end), g.reserved.close(end)
-		guarantee, maximum := g.guarantee.close(end), g.maximum.close(end)
+		guarantee, maximum := g.guarantee.closeBound(end), g.maximum.closeBound(end)
 		values := [][]float64{used.means, used.peaks, pending.means, pending.peaks, reserved.means, reserved.peaks, guarantee.means, maximum.means}
 		for at, column := range queueColumns(resource) {
 			if values[at] != nil {

@@ -1,6 +1,10 @@
 package results
 
-import "yarnsim/sim"
+import (
+	"slices"
+
+	"yarnsim/sim"
+)
 
 // maxIntervals bounds a timeline, however long the run.
 const maxIntervals = 600
@@ -81,11 +85,16 @@ func (g *gauge) holdUntil(now sim.Time) {
 func (g *gauge) advance(now sim.Time) {
 	g.flush()
 	if g.value != 0 && g.since < now {
-		g.widen(intervalFor(now))
-		for i := int(g.since / g.interval); g.since < now; i++ {
-			g.extendTo(i)
-			g.holdUntil(min(now, g.edge))
-			g.flush()
+		if now > g.interval*maxIntervals {
+			g.widen(intervalFor(now))
+		}
+		first := int(g.since / g.interval)
+		g.extendTo(int((now - 1) / g.interval))
+		cells, since, edge := g.cells[first:], g.since, sim.Time(first)*g.interval
+		for i := range cells {
+			edge = min(edge+g.interval, now)
+			cells[i].absorb(cell{float64(float64(g.value) * float64(edge-since)), g.value})
+			since = edge
 		}
 	}
 	g.since = max(g.since, now)
@@ -111,8 +120,8 @@ func (g *gauge) extendTo(index int) {
 	if g.cells == nil {
 		g.cells = make([]cell, 0, maxIntervals)
 	}
-	for len(g.cells) <= index {
-		g.cells = append(g.cells, cell{})
+	if missing := index + 1 - len(g.cells); missing > 0 {
+		g.cells = append(g.cells, make([]cell, missing)...)
 	}
 	g.edge = sim.Time(len(g.cells)) * g.interval
 }
@@ -144,6 +153,14 @@ type curve struct {
 
 func intervalsUpTo(end sim.Time) int { return int((end + intervalFor(end) - 1) / intervalFor(end)) }
 
+// closeBound ends a gauge of which only the means and the peak are wanted, and which has most likely never moved.
+func (g *gauge) closeBound(end sim.Time) curve {
+	if g.since > 0 || g.value <= 0 || end == 0 {
+		return g.close(end)
+	}
+	return curve{means: slices.Repeat([]float64{float64(g.value)}, intervalsUpTo(end)), peak: g.value}
+}
+
 // close ends the gauge at the end of the run.
 func (g *gauge) close(end sim.Time) curve {
 	g.advance(end)
@@ -153,7 +170,11 @@ func (g *gauge) close(end sim.Time) curve {
 	}
 	c := curve{area: -g.warmUp, means: make([]float64, intervalsUpTo(end)), peaks: make([]float64, intervalsUpTo(end))}
 	for i, cell := range g.cells {
-		c.means[i] = tidy(cell.area / float64(min(g.interval, end-sim.Time(i)*g.interval)))
+		if i > 0 && cell.area == g.cells[i-1].area && i < len(c.means)-1 {
+			c.means[i] = c.means[i-1]
+		} else {
+			c.means[i] = tidy(cell.area / float64(min(g.interval, end-sim.Time(i)*g.interval)))
+		}
 		c.peaks[i] = float64(cell.peak)
 		c.area += cell.area
 		c.peak = max(c.peak, cell.peak)

@@ -37,6 +37,7 @@ type Recorder struct {
 
 	manager *managerRecord // nil unless its work has a cost
 
+	burst      burst
 	held       []model.ContainerReport // those that outlived the run
 	containers *containerWriter        // nil without a folder
 }
@@ -99,6 +100,7 @@ func newApp(a *traces.App) App {
 
 // NodeChanged implements model.Observer.
 func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
+	r.catchUp()
 	for int(node.ID) >= len(r.nodes) {
 		group := len(r.nodes) / r.groupSize
 		if group == len(r.groups) {
@@ -130,6 +132,7 @@ func (r *Recorder) countNode(now sim.Time, node *nodeRecord, sign int64) {
 
 // QueueDefined implements model.Observer.
 func (r *Recorder) QueueDefined(now sim.Time, queue *model.QueueReport) {
+	r.catchUp()
 	for int(queue.ID) >= len(r.queues) {
 		r.queues = append(r.queues, &queueRecord{types: make([]typeGauges, len(r.resources))})
 	}
@@ -145,8 +148,7 @@ func (r *Recorder) QueueDefined(now sim.Time, queue *model.QueueReport) {
 	}
 }
 
-// QueueUsed implements model.Observer.
-func (r *Recorder) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usage) {
+func (r *Recorder) countUsage(now sim.Time, queue model.QueueID, usage *model.Usage) {
 	leaf := r.queues[queue]
 	if leaf.usage == *usage {
 		return
@@ -206,21 +208,14 @@ func (r *Recorder) advanceIdle(now sim.Time) {
 	r.idleSince = now
 }
 
-// ContainerAllocated implements model.Observer.
-func (r *Recorder) ContainerAllocated(c *model.ContainerReport) {
-	r.groups[r.nodes[c.Node].group].used.add(c.Allocated, c.Size.Memory)
-}
-
-// ContainerEnded implements model.Observer.
-func (r *Recorder) ContainerEnded(c *model.ContainerReport) {
+func (r *Recorder) countEnd(c *model.ContainerReport) {
 	if r.containers != nil {
-		r.containers.add(c, &r.apps[c.App].ID, &r.nodes[c.Node].Name)
+		r.containers.write(c, r.apps[c.App].ID, r.nodes[c.Node].Name)
 	}
 	if c.Released == sim.Never {
 		r.held = append(r.held, *c)
 		return
 	}
-	r.groups[r.nodes[c.Node].group].used.add(c.Released, -c.Size.Memory)
 	r.countContainer(c, c.Released)
 }
 

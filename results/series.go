@@ -46,23 +46,26 @@ func queueFields(types []string) (fields []field[seriesRow], valueColumns []stri
 	return fields, valueColumns
 }
 
+// writeQueues bypasses the fields, which cost too much for a table of millions of cells.
 func writeQueues(path string, r *Result) error {
 	fields, columns := queueFields(r.Summary.Resources)
-	return writeTable(path, fields, func(yield func(*seriesRow)) {
-		row := seriesRow{values: make([]float64, len(columns))}
+	return table.WriteFile(path, columnsOf(fields), func(w *table.Writer) {
 		series := make([][]float64, len(columns))
 		for _, q := range r.Timeline.Queues {
 			for i, column := range columns {
 				series[i] = q.Columns[column]
 			}
 			for t := range r.Timeline.Intervals {
-				row.time, row.name = sim.Time(t)*r.Summary.Interval, q.Queue
-				for i, values := range series {
-					if row.values[i] = 0; values != nil {
-						row.values[i] = values[t]
+				w.Int(int64(t) * int64(r.Summary.Interval))
+				w.Text(q.Queue)
+				for _, values := range series {
+					if values == nil {
+						w.Float(0)
+					} else {
+						w.Float(values[t])
 					}
 				}
-				yield(&row)
+				w.EndRow()
 			}
 		}
 	})

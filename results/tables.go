@@ -56,15 +56,19 @@ func resourceFields[T any](prefix string, types []string, at func(*T) *model.Res
 	return fields
 }
 
-func writeTable[T any](path string, fields []field[T], rows func(yield func(*T))) error {
+func columnsOf[T any](fields []field[T]) []table.Column {
 	columns := make([]table.Column, len(fields))
 	for i, f := range fields {
 		columns[i] = f.Column
 	}
-	return table.WriteFile(path, columns, func(w *table.Writer) {
+	return columns
+}
+
+func writeTable[T any](path string, fields []field[T], rows func(yield func(*T))) error {
+	return table.WriteFile(path, columnsOf(fields), func(w *table.Writer) {
 		rows(func(row *T) {
-			for _, f := range fields {
-				f.write(w, row)
+			for i := range fields {
+				fields[i].write(w, row)
 			}
 			w.EndRow()
 		})

@@ -32,8 +32,11 @@ func (p *Partition) serves(want *Want) bool {
 	return p == want.Partition || want.Partition.Name == "" && !p.Exclusive && !want.ForAM
 }
 
-func (w *waits) fits(r *room, node *Node) int {
-	if node.offered.open && w.cluster.Fits(r.want.Size, node.offered.free) && node.Partition.serves(&r.want) && node.within(r.want.centre) {
+func (n *Node) serves(want *Want) bool { return n.Partition.serves(want) && n.within(want.centre) }
+
+// holds returns 1 if an offer is enough for a room's size, and otherwise 0.
+func (w *waits) holds(o *offer, r *room) int {
+	if o.open && r.want.Size.Memory <= o.free.Memory && (w.cluster.Rules.MemoryOnly || r.want.Size.FitsIn(o.free)) {
 		return 1
 	}
 	return 0
@@ -44,12 +47,14 @@ func (w *waits) updateRooms(changed []*Node) {
 		return
 	}
 	for _, node := range changed {
-		for _, r := range w.rooms {
-			r.fits -= w.fits(r, node)
+		was := node.offered
+		if node.dirty, node.offered = false, (offer{node.Free, node.Reservation == nil && !node.removed}); was == node.offered {
+			continue // as when one container takes the place of another
 		}
-		node.dirty, node.offered = false, offer{node.Free, node.Reservation == nil && !node.removed}
 		for _, r := range w.rooms {
-			r.fits += w.fits(r, node)
+			if change := w.holds(&node.offered, r) - w.holds(&was, r); change != 0 && node.serves(&r.want) {
+				r.fits += change
+			}
 		}
 	}
 	for _, r := range w.rooms {
@@ -69,7 +74,9 @@ func (w *waits) enterRoom(want Want) *gate {
 		r := &room{gate: gate{want: want}}
 		r.attach(&w.root, w.cluster.Clock.Now())
 		for _, node := range w.cluster.Nodes {
-			r.fits += w.fits(r, node)
+			if node.serves(&want) {
+				r.fits += w.holds(&node.offered, r)
+			}
 		}
 		i, w.rooms = len(w.rooms), append(w.rooms, r)
 	}
@@ -101,7 +108,7 @@ func (w *waits) judgeRoom(r *room) {
 func (w *waits) usable(want *Want) (nodes int, held, total model.Resource) {
 	if want.centre != "" {
 		for _, node := range w.cluster.Nodes {
-			if node.Partition.serves(want) && node.within(want.centre) {
+			if node.serves(want) {
 				nodes, held, total = nodes+1, held.Plus(node.Total.Minus(node.Free)), total.Plus(node.Total)
 			}
 		}

@@ -1,7 +1,5 @@
 package sim
 
-import "slices"
-
 // CircleHours is for how many hours on end a run must have only setbacks before it is said to go in circles.
 const CircleHours = 6
 
@@ -22,7 +20,7 @@ func (c *Clock) SetBack() {
 		return
 	}
 	outlasts := func(t *Timer) bool { return !t.Background && t.sequence <= k.sequence }
-	if slices.ContainsFunc(c.far, outlasts) || slices.ContainsFunc(c.due, outlasts) {
+	if k.hours > 0 && c.agenda.has(outlasts) {
 		k.hours = 0 // something is still under way, and may end the setbacks
 	}
 	k.hours, k.since, k.sequence = k.hours+1, c.Now(), c.sequence

@@ -5,9 +5,6 @@ import (
 	"math"
 )
 
-// wheelSize is how many milliseconds ahead a timer can be set in constant time.
-const wheelSize = 1 << 17
-
 // EndOfTime is later than any event.
 const EndOfTime Time = math.MaxInt64 / 4
 
@@ -25,6 +22,8 @@ func (m Moment) Before(o Moment) bool {
 	return m.Time < o.Time || m.Time == o.Time && m.rank < o.rank
 }
 
+const indexBits = 1<<56 - 1
+
 func rankOf(kind Kind, index uint64) uint64 { return uint64(kind)<<56 | index }
 
 // A Clock runs timers in order of time, then kind, then index, and only then of being set.
@@ -35,22 +34,16 @@ type Clock struct {
 	// reached only grows: a timer that is set for now with a lower rank runs next, but does not move it back.
 	reached  Moment
 	sequence uint64
-	due      timerHeap // the timers of this millisecond
-	wheel    []*Timer  // a list for each of the next wheelSize milliseconds
-	occupied ring
-	inWheel  int
-	far      timerHeap
 	sweep    *Sweep
 
 	promises     int // pending timers that are not in the background
 	lastProgress Time
 	circles      circles
+	agenda       agenda
 }
 
 // NewClock returns a clock at time 0.
-func NewClock() *Clock {
-	return &Clock{wheel: make([]*Timer, wheelSize), occupied: newRing(wheelSize)}
-}
+func NewClock() *Clock { return &Clock{} }
 
 // Now returns the current time.
 func (c *Clock) Now() Time { return c.reached.Time }
@@ -68,23 +61,21 @@ func (c *Clock) StalledSince() (Time, bool) { return c.lastProgress, c.promises 
 // Step runs the next event, unless there is none up to and including the given time.
 func (c *Clock) Step(until Time) bool {
 	for {
-		next := Moment{Time: until + 1}
-		if len(c.due) > 0 {
-			next = c.due[0].at
-		} else {
-			next.Time = min(next.Time, c.nextTime())
-		}
-		if c.sweep != nil && c.sweep.runBefore(next) {
-			return true
-		}
+		first, next := c.agenda.first()
 		if next.Time > until {
-			return false
+			next = Moment{Time: until + 1}
 		}
-		if len(c.due) > 0 {
-			c.fire(c.due.remove(0))
+		switch {
+		case c.sweep != nil && c.sweep.runBefore(next):
+			return true
+		case next.Time > until:
+			return false
+		case first != nil:
+			c.agenda.drop(first.sequence)
+			c.fire(first)
 			return true
 		}
-		c.enter(next.Time)
+		c.agenda.turn()
 	}
 }
 
@@ -92,45 +83,15 @@ func (c *Clock) Step(until Time) bool {
 func (c *Clock) SkipTo(t Time) { c.reached = Moment{t, math.MaxUint64} }
 
 func (c *Clock) fire(t *Timer) {
-	t.place = unset
-	c.reached.rank = max(c.reached.rank, t.at.rank)
+	t.sequence = 0
+	if c.reached.Before(t.at) {
+		c.reached = t.at
+	}
 	if !t.Background {
 		c.promises--
 		c.lastProgress = c.reached.Time
 	}
 	t.handler.Fire()
-}
-
-// nextTime returns the first later millisecond that has a timer.
-func (c *Clock) nextTime() Time {
-	next := EndOfTime
-	if c.inWheel > 0 {
-		next = c.reached.Time + Time(c.occupied.distance(int(c.reached.Time%wheelSize)))
-	}
-	if len(c.far) > 0 {
-		next = min(next, c.far[0].at.Time)
-	}
-	return next
-}
-
-// enter starts a millisecond, and makes its timers due.
-func (c *Clock) enter(now Time) {
-	c.reached = Moment{Time: now}
-	slot := int(now % wheelSize)
-	for t := c.wheel[slot]; t != nil; {
-		following := t.next
-		t.next, t.previous, t.place = nil, nil, inDue
-		c.inWheel--
-		c.due.add(t)
-		t = following
-	}
-	c.wheel[slot] = nil
-	c.occupied.clear(slot)
-	for len(c.far) > 0 && c.far[0].at.Time == now {
-		t := c.far.remove(0)
-		t.place = inDue
-		c.due.add(t)
-	}
 }
 
 // Set makes a timer fire at the given time, instead of any time that it was set for.
@@ -144,57 +105,19 @@ func (c *Clock) Set(t *Timer, at Time) {
 	if !t.Background {
 		c.promises++
 	}
-	switch ahead := at - c.reached.Time; {
-	case ahead == 0:
-		t.place = inDue
-		c.due.add(t)
-	case ahead < wheelSize:
-		slot := int(at % wheelSize)
-		t.place, t.next = inWheel, c.wheel[slot]
-		if t.next != nil {
-			t.next.previous = t
-		}
-		c.wheel[slot] = t
-		c.occupied.set(slot)
-		c.inWheel++
-	default:
-		t.place = inFar
-		c.far.add(t)
-	}
+	c.agenda.add(entry{t.at, t.sequence, t})
 }
 
 // Cancel unsets a timer, if it is set.
 func (c *Clock) Cancel(t *Timer) {
-	switch t.place {
-	case unset:
+	if !t.IsSet() {
 		return
-	case inDue:
-		c.due.remove(int(t.position))
-	case inFar:
-		c.far.remove(int(t.position))
-	case inWheel:
-		c.unlink(t)
 	}
-	t.place = unset
+	t.sequence = 0
+	c.agenda.noteStale()
 	if !t.Background {
 		c.promises--
 	}
-}
-
-func (c *Clock) unlink(t *Timer) {
-	if t.next != nil {
-		t.next.previous = t.previous
-	}
-	if t.previous != nil {
-		t.previous.next = t.next
-	} else {
-		slot := int(t.at.Time % wheelSize)
-		if c.wheel[slot] = t.next; t.next == nil {
-			c.occupied.clear(slot)
-		}
-	}
-	t.next, t.previous = nil, nil
-	c.inWheel--
 }
 
 // At runs a function once. It allocates, so frequent events own a Timer instead.

@@ -1,5 +1,7 @@
 package sim
 
+import "yarnsim/internal/prefetch"
+
 // A Pulse is a periodic event that sleeps unless it is woken. A beat that is slept through costs
 // nothing, yet it keeps the phase and is counted. A pulse lives inside its owner and must not be copied.
 type Pulse struct {
@@ -113,4 +115,12 @@ func (b *pulseBeat) Fire() {
 		p.clock.Set(&p.timer, p.next)
 	}
 	p.handler.Fire()
+}
+
+func (b *pulseBeat) Fetch() { prefetch.Whole(b) }
+
+func (b *pulseBeat) Follow(q *prefetch.Queue) {
+	if q.Offer(b.handler); b.sweep != nil && b.sweep.records != nil {
+		b.sweep.records.AddRecords(q, b.timer.at.rank&indexBits)
+	}
 }

@@ -1,6 +1,11 @@
 package sim
 
-import "slices"
+import (
+	"math"
+	"slices"
+
+	"yarnsim/internal/prefetch"
+)
 
 // A Listener says which sleeping pulses of a Sweep must run after all. Its answers may change only
 // when an event runs, never with time alone, and asking must change nothing.
@@ -17,10 +22,13 @@ type Listener interface {
 type Sweep struct {
 	clock    *Clock
 	listener Listener
+	records  prefetch.Index // the listener, if it is one
 	period   Time
 	buckets  [][]member // by time modulo the period, each in order of rank
 	occupied ring
 	members  int
+	// No member has ever ranked outside these.
+	lowest, highest uint64
 }
 
 type member struct {
@@ -30,8 +38,9 @@ type member struct {
 
 // NewSweep gives the clock its one sweep.
 func NewSweep(clock *Clock, period Time, listener Listener) *Sweep {
-	clock.sweep = &Sweep{clock: clock, listener: listener, period: period,
+	clock.sweep = &Sweep{clock: clock, listener: listener, period: period, lowest: math.MaxUint64,
 		buckets: make([][]member, period), occupied: newRing(int(period))}
+	clock.sweep.records, _ = listener.(prefetch.Index)
 	return clock.sweep
 }
 
@@ -72,6 +81,7 @@ func (s *Sweep) insert(p *Pulse, beat Time) {
 	s.buckets[p.phase] = slices.Insert(bucket, after(bucket, m.rank), m)
 	s.occupied.set(p.phase)
 	s.members++
+	s.lowest, s.highest = min(s.lowest, m.rank), max(s.highest, m.rank)
 }
 
 func (s *Sweep) remove(p *Pulse) {
@@ -84,12 +94,17 @@ func (s *Sweep) remove(p *Pulse) {
 	s.members--
 }
 
+// isBetweenBeats reports, for the price of a few comparisons, that no beat can lie between the clock's moment and a limit.
+func (s *Sweep) isBetweenBeats(limit Moment) bool {
+	from := s.clock.reached
+	return limit.Time == from.Time && (limit.rank <= s.lowest || from.rank >= s.highest)
+}
+
 // runBefore runs the first needed beat after the clock's moment and before the limit, if there is one.
 func (s *Sweep) runBefore(limit Moment) bool {
-	if s.members == 0 || s.listener.Idle() {
+	if s.members == 0 || s.isBetweenBeats(limit) || s.listener.Idle() {
 		return false
 	}
-	const indexBits = 1<<56 - 1
 	from := s.clock.reached
 	phase := int(from.Time % s.period)
 	ahead := s.buckets[phase][after(s.buckets[phase], from.rank):]
@@ -100,6 +115,8 @@ func (s *Sweep) runBefore(limit Moment) bool {
 				return false
 			}
 			if s.listener.Needs(m.rank&indexBits) && !m.pulse.timer.IsSet() && m.pulse.next <= now {
+				s.clock.agenda.prefetch.Add((*pulseBeat)(m.pulse))
+				s.clock.agenda.prefetch.Drain()
 				m.pulse.catchUp()
 				s.clock.reached = beat
 				(*pulseBeat)(m.pulse).Fire()

@@ -12,25 +12,13 @@ func (f Func) Fire() { f() }
 // A Timer is one event that can be set, moved and cancelled without allocating. It lives inside
 // its owner, and must not be copied while it is set.
 type Timer struct {
-	at             Moment
-	sequence       uint64
-	handler        Handler
-	next, previous *Timer // in the wheel
-	position       int32  // in a heap
-	place          place
+	at       Moment
+	sequence uint64 // of its setting among all of the run; 0 while it is not set
+	handler  Handler
 	// Background marks a timer that promises no progress, so a run may be called stuck while it is
 	// set. It may only change while the timer is not set.
 	Background bool
 }
-
-type place uint8
-
-const (
-	unset place = iota
-	inDue
-	inWheel
-	inFar
-)
 
 // Init says where the timer ranks within a millisecond, and what it runs. The index has 56 bits.
 func (t *Timer) Init(kind Kind, index uint64, handler Handler) {
@@ -38,55 +26,52 @@ func (t *Timer) Init(kind Kind, index uint64, handler Handler) {
 }
 
 // IsSet reports whether the timer has yet to fire.
-func (t *Timer) IsSet() bool { return t.place != unset }
+func (t *Timer) IsSet() bool { return t.sequence != 0 }
 
 // Time returns the time for which the timer was last set.
 func (t *Timer) Time() Time { return t.at.Time }
 
-func (t *Timer) before(o *Timer) bool {
-	if t.at != o.at {
-		return t.at.Before(o.at)
-	}
-	return t.sequence < o.sequence
+// An entry is one setting of a timer. It repeats the timer's place in the order, so that filing and
+// sorting it touch no timer. When the timer is cancelled or moved the entry stays, and is stale.
+type entry struct {
+	at       Moment
+	sequence uint64
+	timer    *Timer
 }
 
-// A timerHeap is a binary heap whose timers know their positions. It is on the path of every
-// event, where container/heap's interface calls cost too much.
-type timerHeap []*Timer
+func (e *entry) isStale() bool { return e.timer.sequence != e.sequence }
 
-func (h *timerHeap) add(t *Timer) {
-	*h = append(*h, t)
-	h.settle(len(*h)-1, t)
+func (e *entry) before(o *entry) bool {
+	if e.at != o.at {
+		return e.at.Before(o.at)
+	}
+	return e.sequence < o.sequence
 }
 
-func (h *timerHeap) remove(i int) *Timer {
-	last := len(*h) - 1
-	removed, moved := (*h)[i], (*h)[last]
-	(*h)[last] = nil
-	*h = (*h)[:last]
-	if i < last {
-		h.settle(i, moved)
+// An entryHeap is a binary heap. It is on the path of most events, where container/heap's interface calls cost too much.
+type entryHeap []entry
+
+func (heap *entryHeap) push(e entry) {
+	h := append(*heap, e)
+	i := len(h) - 1
+	for ; i > 0 && e.before(&h[(i-1)/2]); i = (i - 1) / 2 {
+		h[i] = h[(i-1)/2]
 	}
-	return removed
+	h[i], *heap = e, h
 }
 
-// settle puts t where it belongs, starting from the hole at i.
-func (h timerHeap) settle(i int, t *Timer) {
-	for i > 0 && t.before(h[(i-1)/2]) {
-		h.put(i, h[(i-1)/2])
-		i = (i - 1) / 2
-	}
-	for child := 2*i + 1; child < len(h); child = 2*i + 1 {
-		if child+1 < len(h) && h[child+1].before(h[child]) {
+func (heap *entryHeap) dropFirst() {
+	h, last := *heap, len(*heap)-1
+	i := 0
+	for child := 1; child < last; child = 2*i + 1 {
+		if child+1 < last && h[child+1].before(&h[child]) {
 			child++
 		}
-		if !h[child].before(t) {
+		if !h[child].before(&h[last]) {
 			break
 		}
-		h.put(i, h[child])
-		i = child
+		h[i], i = h[child], child
 	}
-	h.put(i, t)
+	h[i], h[last] = h[last], entry{}
+	*heap = h[:last]
 }
-
-func (h timerHeap) put(i int, t *Timer) { h[i], t.position = t, int32(i) }

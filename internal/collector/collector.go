@@ -19,7 +19,6 @@ const (
 // Pace sets the collector's pace for the rest of the process, unless the user has set GOGC.
 var Pace = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") == "" {
-		preferHugePages()
 		adjust(struct{}{})
 	}
 })

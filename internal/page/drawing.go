@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
@@ -76,12 +77,15 @@ func (a Axis) kind() string {
 type numbers []float64
 
 func (values numbers) MarshalJSON() ([]byte, error) {
-	out := []byte{'['}
+	out, last := append(make([]byte, 0, 2+4*len(values)), '['), 0
 	for i, value := range values {
+		previous := out[last:]
 		if i > 0 {
 			out = append(out, ',')
 		}
-		switch {
+		switch last = len(out); {
+		case i > 0 && math.Float64bits(value) == math.Float64bits(values[i-1]): // most series are flat for long
+			out = append(out, previous...)
 		case math.IsNaN(value) || math.IsInf(value, 0):
 			out = append(out, "null"...)
 		case math.Abs(value) >= 1000:
@@ -103,18 +107,19 @@ func colored(color string) charts.SeriesOpts {
 // holding gives a series its data in a compact form, which page.js unpacks.
 func holding(data any) charts.SeriesOpts { return func(s *charts.SingleSeries) { s.Data = data } }
 
+// blankLines is copied for each of the hundreds of charts of a large report, since the library is slow to make one.
+var blankLines = sync.OnceValue(charts.NewLine)
+
 func (l Lines) drawing() drawing {
 	d := drawing{Title: l.Title, Kind: "lines", Clock: l.Clock, X: scaleFor(l.X, l.Series, xValues), Y: scaleFor(l.Y, l.Series, yValues)}
-	chart := charts.NewLine()
-	chart.SetGlobalOptions(
-		charts.WithXAxisOpts(opts.XAxis{Name: d.X.name, Type: l.X.kind(), Max: d.X.limit(l.X)}),
-		charts.WithYAxisOpts(opts.YAxis{Name: d.Y.name, Type: l.Y.kind(), Max: d.Y.limit(l.Y)}))
+	chart := *blankLines()
+	chart.XAxisList = []opts.XAxis{{Name: d.X.name, Type: l.X.kind(), Max: d.X.limit(l.X)}}
+	chart.YAxisList = []opts.YAxis{{Name: d.Y.name, Type: l.Y.kind(), Max: d.Y.limit(l.Y)}}
 	for i, s := range l.Series {
 		options := append(s.Style.options(), colored(s.color(i)), holding([]numbers{d.X.of(s.X), d.Y.of(s.Y)}))
 		chart.AddSeries(s.Name, nil, options...)
 		d.Steps = append(d.Steps, s.StepMs)
 	}
-	chart.Validate()
 	d.Option = chart.JSON()
 	return d
 }

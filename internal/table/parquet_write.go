@@ -2,7 +2,6 @@ package table
 
 import (
 	"io"
-	"math"
 	"slices"
 	"unsafe"
 
@@ -12,7 +11,9 @@ import (
 )
 
 const (
-	batchRows = 512     // small enough for a batch of every column to stay in the cache
+	// batchRows keeps a batch of every column in the cache. A power of two would put them all in the same few cache lines.
+	batchRows = 250
+	pageBytes = 64 << 10
 	groupRows = 1 << 17 // a row group is held in memory, compressed, until it is complete
 )
 
@@ -51,7 +52,7 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 	root := orderedGroup{Group: parquet.Group{}}
 	options := []parquet.WriterOption{
 		parquet.Compression(quickSnappy{&parquet.Snappy}), parquet.DataPageVersion(1),
-		parquet.DataPageStatistics(false), parquet.CreatedBy("yarnsim", "1", ""),
+		parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false), parquet.CreatedBy("yarnsim", "1", ""),
 	}
 	for _, column := range columns {
 		node := nodes[column.Type]
@@ -71,44 +72,20 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 	}
 }
 
-// The library's values are slow to make and to pass. So each is made in its place, and only if the
-// one that the last batch left there differs.
+// The library's values are slow to pass and to read, so each is made in its place.
+func (s *parquetSink) cell(column int) *parquet.Value { return &s.batches[column][s.rows] }
 
-func (s *parquetSink) int(column int, value int64) {
-	if cell := &s.batches[column][s.rows]; cell.IsNull() || cell.Int64() != value {
-		*cell = parquet.Int64Value(value)
-		s.markPresent(column, cell)
-	}
+// textValue lends the library the string's own bytes, which it only copies.
+func textValue(text string) parquet.Value {
+	return parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(text), len(text)))
 }
 
-func (s *parquetSink) float(column int, value float64) {
-	if cell := &s.batches[column][s.rows]; cell.IsNull() || cell.Uint64() != math.Float64bits(value) {
-		*cell = parquet.DoubleValue(value)
-		s.markPresent(column, cell)
-	}
-}
-
-func (s *parquetSink) bool(column int, value bool) {
-	if cell := &s.batches[column][s.rows]; cell.IsNull() || cell.Boolean() != value {
-		*cell = parquet.BooleanValue(value)
-		s.markPresent(column, cell)
-	}
-}
-
-// text lends the library the string's own bytes, which it only copies.
-func (s *parquetSink) text(column int, value string) {
-	bytes := unsafe.Slice(unsafe.StringData(value), len(value))
-	if cell := &s.batches[column][s.rows]; unsafe.SliceData(cell.ByteArray()) != &bytes[0] || len(cell.ByteArray()) != len(bytes) {
-		*cell = parquet.ByteArrayValue(bytes)
-		s.markPresent(column, cell)
-	}
-}
-
-func (s *parquetSink) null(column int) { s.batches[column][s.rows] = parquet.Value{} }
-
-func (s *parquetSink) markPresent(column int, cell *parquet.Value) {
-	if !s.columns[column].Full {
-		*cell = cell.Level(0, 1, column)
+// markPresent tells the cells that have a value from the nulls, in a column that may have both.
+func markPresent(cells []parquet.Value, column int) {
+	for i := range cells {
+		if !cells[i].IsNull() {
+			cells[i] = cells[i].Level(0, 1, column)
+		}
 	}
 }
 
@@ -123,6 +100,9 @@ func (s *parquetSink) flush() error {
 	rows := s.rows
 	s.rows = 0
 	for i, column := range s.writer.ColumnWriters() {
+		if !s.columns[i].Full {
+			markPresent(s.batches[i][:rows], i)
+		}
 		if _, err := column.WriteRowValues(s.batches[i][:rows]); err != nil {
 			return err
 		}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/parquet-go/parquet-go"
+
 	"yarnsim/internal/outdir"
 )
 
@@ -88,7 +90,7 @@ func (w *Writer) take(t Type) int {
 // Null writes an empty cell, of any type.
 func (w *Writer) Null() {
 	if w.parquet != nil {
-		w.parquet.null(w.next)
+		*w.parquet.cell(w.next) = parquet.Value{}
 	} else {
 		w.lines = append(w.lines, ',')
 	}
@@ -100,7 +102,7 @@ func (w *Writer) Text(value string) {
 	if value == "" {
 		w.Null()
 	} else if column := w.take(Text); w.parquet != nil {
-		w.parquet.text(column, value)
+		*w.parquet.cell(column) = textValue(value)
 	} else {
 		w.lines = append(appendCSVText(w.lines, value), ',')
 	}
@@ -109,7 +111,7 @@ func (w *Writer) Text(value string) {
 // Int writes a whole number.
 func (w *Writer) Int(value int64) {
 	if column := w.take(Int); w.parquet != nil {
-		w.parquet.int(column, value)
+		*w.parquet.cell(column) = parquet.Int64Value(value)
 	} else {
 		w.lines = append(strconv.AppendInt(w.lines, value, 10), ',')
 	}
@@ -129,7 +131,7 @@ func (w *Writer) Float(value float64) {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		w.Null()
 	} else if column := w.take(Float); w.parquet != nil {
-		w.parquet.float(column, value)
+		*w.parquet.cell(column) = parquet.DoubleValue(value)
 	} else {
 		w.lines = append(strconv.AppendFloat(w.lines, value, 'f', -1, 64), ',')
 	}
@@ -138,7 +140,7 @@ func (w *Writer) Float(value float64) {
 // Bool writes true or false.
 func (w *Writer) Bool(value bool) {
 	if column := w.take(Bool); w.parquet != nil {
-		w.parquet.bool(column, value)
+		*w.parquet.cell(column) = parquet.BooleanValue(value)
 	} else {
 		w.lines = append(strconv.AppendBool(w.lines, value), ',')
 	}

@@ -1,6 +1,7 @@
 package am
 
 import (
+	"yarnsim/internal/prefetch"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -25,7 +26,7 @@ type Master struct {
 
 func newMaster(env *Env, job *Job, c *model.Container, newAttempt func(*Master) Attempt) model.Process {
 	m := &Master{Env: env, Job: job, Container: c, alive: true, unregisterAt: sim.EndOfTime}
-	m.beat.Init(env.Clock, model.MasterStep, m.rank()+1, job.Timing.Heartbeat, env.EveryHeartbeat, sim.Func(m.heartbeat))
+	m.beat.Init(env.Clock, model.MasterStep, m.rank()+1, job.Timing.Heartbeat, env.EveryHeartbeat, (*masterBeat)(m))
 	if job.launcher != nil {
 		job.launcher.master = m
 	}
@@ -148,6 +149,25 @@ func (m *Master) end() {
 		abandoner.Abandon()
 	}
 }
+
+// masterBeat is the Master as its pulse sees it.
+type masterBeat Master
+
+func (b *masterBeat) Fire() { (*Master)(b).heartbeat() }
+
+func (b *masterBeat) Fetch() { prefetch.Whole(b) }
+
+func (b *masterBeat) Follow(q *prefetch.Queue) {
+	prefetch.Whole(b.Job)
+	q.Offer(b.attempt)
+	q.Add((*ownToken)(b.Container))
+}
+
+// ownToken leads to the ResourceManager's records of the attempt.
+type ownToken model.Container
+
+func (t *ownToken) Fetch()                   { prefetch.Whole(t) }
+func (t *ownToken) Follow(q *prefetch.Queue) { q.Offer(t.RM) }
 
 // masterProcess is the Master as its NodeManager sees it.
 type masterProcess Master

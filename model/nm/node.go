@@ -28,15 +28,15 @@ type node struct {
 	started []*model.Container
 	ended   []model.ContainerStatus
 
-	apps     appList
-	shared   *resource // the files that all applications share
-	slowdown float64   // 0 at the usual speed
-	since    sim.Time  // when the NodeManager started, which is the phase of its checks
-	whenBack []func()  // what waits for the end of a restart
-
+	apps          appList
+	shared        *resource // the files that all applications share
+	slowdown      float64   // 0 at the usual speed
+	since         sim.Time  // when the NodeManager started, which is the phase of its checks
 	script, disks check
-	cut           *partition // nil while it can reach the ResourceManager
-	spec          model.NodeSpec
+
+	whenBack []func()   // what waits for the end of a restart
+	cut      *partition // nil while it can reach the ResourceManager
+	spec     model.NodeSpec
 }
 
 // at runs something on the node, before its heartbeat of that millisecond.

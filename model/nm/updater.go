@@ -100,6 +100,9 @@ func (u *updater) Answered(orders *model.NodeOrders) {
 	clear(s.Started)
 	clear(s.Ended)
 	s.Started, s.Ended, u.calling = s.Started[:0], s.Ended[:0], false
+	if len(n.started)+len(n.ended) == 0 { // so that one pair of lists does, and is the one that is prefetched
+		s.Started, s.Ended, n.started, n.ended = n.started, n.ended, s.Started, s.Ended
+	}
 	switch orders.Action {
 	case model.NodeShutdown, model.NodeGiveUp:
 		n.stop(orders.Action)

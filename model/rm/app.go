@@ -81,32 +81,33 @@ func init() {
 
 // An app is Hadoop's RMApp.
 type app struct {
-	books      schedulers.App
-	manager    *Manager
-	submission *model.Submission
-	state      appState
-	target     appState     // where it goes from FINAL_SAVING
-	node       model.NodeID // of the event being handled
-	accepted   bool         // the scheduler has it
-	amAsk      model.Ask
-	attempt    *attempt // the latest
-	attempts   int32    // how many numbers they have used
-	failures   failures
-	lifetime   watch
-	ranOn      []uint64 // a bit for each node
-
+	manager     *Manager
+	state       appState
+	target      appState     // where it goes from FINAL_SAVING
+	node        model.NodeID // of the event being handled
+	attempt     *attempt     // the latest
+	ranOn       []uint64     // a bit for each node
+	amAllocated sim.Time
 	// What its ApplicationMaster has yet to hear of.
 	completed []model.ContainerStatus
 	unusable  []model.NodeID
+	books     schedulers.App
+
+	submission *model.Submission
+	accepted   bool // the scheduler has it
+	amAsk      model.Ask
+	attempts   int32 // how many numbers they have used
+	failures   failures
+	lifetime   watch
 	// unregistering is the ApplicationMaster that waits for its verdict to be saved.
 	unregistering model.MasterHandler
 
 	absent []*container // those from before a restart, of which some may be accounted for by now
 
-	verdict               model.FinalStatus
-	diagnostics           string
-	amAllocated, finished sim.Time
-	older, newer          *app
+	verdict      model.FinalStatus
+	diagnostics  string
+	finished     sim.Time
+	older, newer *app
 }
 
 type appMessage struct {

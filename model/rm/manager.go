@@ -39,6 +39,8 @@ type Manager struct {
 	monitors monitors
 	// inService repeats each node's books by id, which spares the sweep a cache miss for each node that it passes.
 	inService []*schedulers.Node
+	// callers are the NodeManagers as they last registered, by id. They are only prefetched.
+	callers []model.NodeHandler
 
 	// Messages that are reused.
 	orders   model.NodeOrders

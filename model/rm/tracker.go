@@ -25,7 +25,8 @@ func (m *Manager) registerNode(registration *model.NodeRegistration, reply model
 		n, event = &node{manager: m, id: id, spec: spec, beat: registration.Beat, unhealthy: registration.Unhealthy}, onNodeStarted
 		m.nodes[id], m.hosts.ids[spec.Name] = n, id
 	}
-	if m.monitors.sweep != nil {
+	m.callers = grown(m.callers, int(id))
+	if m.callers[id] = reply; m.monitors.sweep != nil {
 		m.monitors.sweep.Add(n.beat)
 	}
 	m.monitors.node.register(&n.liveness, n, m.clock.Now())

@@ -44,10 +44,11 @@ func (s *scheduler) QueueRefusal(book *schedulers.Queue, want schedulers.Want) m
 	if p.blocker != nil {
 		size = size.Max(p.blocker.Size)
 	}
+	if s.fitsBeside(&size, &p.used, &p.maximum) {
+		return model.Refusal{}
+	}
 	used := s.firmlyHeld(p.used, p.reserved)
 	switch {
-	case s.Fits(p.used.Plus(size), p.maximum):
-		return model.Refusal{}
 	case q.parent == nil:
 		return s.lackOfRoom(p)
 	case s.Fits(p.parent.maximum, p.maximum) && !p.maximum.IsZero():

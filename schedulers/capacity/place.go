@@ -23,15 +23,15 @@ type request struct {
 func requestOf(r *schedulers.Request) *request { return r.Data.(*request) }
 
 // offerApp offers the node to an attempt's most urgent request in the partition. If that passes, so does the attempt.
-func (s *scheduler) offerApp(a *app, headroom, excess resource) outcome {
+func (s *scheduler) offerApp(a *app) outcome {
 	w := &s.walk
-	wanted, room := w.node.Partition, headroom
+	wanted, room := w.node.Partition, w.headroom
 	if w.lent {
 		if wanted = s.cluster.Partitions[0]; a.AM == nil && !s.config.LendToAMs {
 			return passed
 		}
 	}
-	if s.config.KeepLooking {
+	if s.config.KeepLooking && len(a.Reservations) > 0 {
 		room = room.Plus(s.reservedBy(a, w.node.Partition.Index))
 	}
 	for _, r := range a.Requests {
@@ -46,7 +46,7 @@ func (s *scheduler) offerApp(a *app, headroom, excess resource) outcome {
 			s.noteBlocker(a.queue.parts[w.node.Partition.Index], r)
 			return blocked
 		}
-		if s.waitsForOwnPartition(r) || !s.place(r, s.Max(s.cluster.Total, r.Size.Minus(headroom), excess)) {
+		if s.waitsForOwnPartition(r) || !s.place(r) {
 			return passed
 		}
 		return proposed
@@ -67,7 +67,7 @@ func (s *scheduler) waitsForOwnPartition(r *schedulers.Request) bool {
 
 // place proposes a grant or a reservation on the walk's node, if the request will have it. A request
 // that is over some limit must give up a reservation of at least that much.
-func (s *scheduler) place(r *schedulers.Request, over resource) bool {
+func (s *scheduler) place(r *schedulers.Request) bool {
 	w, own := &s.walk, requestOf(r)
 	n := w.node
 	if r.Attempt.Blacklisted(n) {
@@ -87,6 +87,10 @@ func (s *scheduler) place(r *schedulers.Request, over resource) bool {
 		return false
 	}
 	w.proposal = proposal{request: r, level: level, reserve: !s.Fits(r.Size, n.Free)}
+	over := r.Size.Minus(w.headroom)
+	if s.below(&over, &w.excess) {
+		over = w.excess
+	}
 	mustTrade := s.config.KeepLooking && s.AnyPositive(over)
 	switch {
 	case w.reserve && mustTrade:

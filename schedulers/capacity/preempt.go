@@ -121,7 +121,7 @@ func (r *round) stand(p *part) *standing {
 
 // pendingWithinLimits sums what a leaf's attempts ask for, as far as their users' limits allow.
 func (r *round) pendingWithinLimits(p *part, lessReserved bool) (sum resource) {
-	limit, asked := r.userLimit(p, ownNodes), map[*user]resource{}
+	limit, asked := *r.userLimit(p, ownNodes), map[*user]resource{}
 	for _, a := range p.queue.asking {
 		pending := a.pendingIn(p.partition)
 		if lessReserved {

@@ -93,7 +93,7 @@ func (r *round) listClaims(st *standing) {
 	for _, a := range slices.Concat(q.waiting, q.active) {
 		u := q.join(a.user)
 		if st.users[u] == nil {
-			h, limit := u.in(p), r.Weigh(r.userLimit(p, allUsers), u.weight, r.step)
+			h, limit := u.in(p), r.Weigh(*r.userLimit(p, allUsers), u.weight, r.step)
 			st.users[u] = &userClaim{used: h.used.Minus(h.amUsed), limit: limit.Minus(h.amUsed), masters: h.amUsed}
 		}
 		c := &claim{app: a, userClaim: st.users[u]}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yarnsim/schedulers"
+	"yarnsim/schedulers/capacity/internal/calc"
 	"yarnsim/schedulers/capacity/internal/conf"
 	"yarnsim/sim"
 )
@@ -40,7 +41,8 @@ type part struct {
 	reserved           resource
 	guarantee, maximum resource
 	basis              resource // what its use is measured against, for its rank
-	usable             bool
+	limit              resource // what its ancestors allow it in the walk under way
+	usable, isLeaf     bool
 	share              *conf.Share
 	maximumKey         string
 	// blocker is the latest request below that was above its headroom, and so held up all after it.
@@ -152,6 +154,7 @@ func (s *scheduler) takeShares(q *queue) {
 			p.share, p.usable, p.maximumKey = q.Share(label), q.MayUse(label), q.LabelKey(label, "maximum-capacity")
 			p.amKey = q.LabelKey(label, "maximum-am-resource-percent")
 		}
+		p.isLeaf = q.IsLeaf()
 		p.guarantee, p.maximum, p.basis = p.share.Guarantee, p.share.Maximum, p.partition.Total
 		if p.share.Part > 0 {
 			p.basis = s.Max(p.partition.Total, p.guarantee, s.step)
@@ -226,6 +229,9 @@ func (p *part) children() []*part {
 func (s *scheduler) load(p *part) float32 {
 	if p.partition.Total.Memory == 0 {
 		return 0
+	}
+	if !s.Dominant {
+		return calc.Quotient(p.used.Memory, p.basis.Memory)
 	}
 	return s.Divide(p.partition.Total, p.used, p.basis)
 }

@@ -220,11 +220,16 @@ func (s *scheduler) outdateLimits(q *queue) {
 
 // userLimit returns the limit on a user of weight 1 as Hadoop has it, which works it out only when
 // it is marked as out of date, and then also counts the users who only wait.
-func (s *scheduler) userLimit(p *part, kind limitKind) resource {
+func (s *scheduler) userLimit(p *part, kind limitKind) *resource {
 	q, cached := p.queue, &p.limits[kind]
 	if cached.version == q.version {
-		return cached.limit
+		return &cached.limit
 	}
+	return s.renewUserLimit(p, kind)
+}
+
+func (s *scheduler) renewUserLimit(p *part, kind limitKind) *resource {
+	q, cached := p.queue, &p.limits[kind]
 	switch cached.version = q.version; kind {
 	case ownNodes:
 		cached.limit = s.freshUserLimit(p)
@@ -234,7 +239,7 @@ func (s *scheduler) userLimit(p *part, kind limitKind) resource {
 		cached.limit = s.UserLimit(&p.rule, calc.UserLoad{Ratio: p.ratio, Weights: q.weights, Everyone: true}, p.userCeiling)
 	}
 	q.onlyWaiting = q.onlyWaitingNow
-	return cached.limit
+	return &cached.limit
 }
 
 // freshUserLimit returns the limit as it would be worked out now. No decision can tell that it was asked.
@@ -280,7 +285,7 @@ func (s *scheduler) Headroom(attempt *schedulers.Attempt) (sum resource) {
 		if partition.Index > 0 {
 			limit = p.maximum
 		}
-		userLimit := s.Weigh(s.userLimit(p, ownNodes), a.user.weight, s.step)
+		userLimit := s.Weigh(*s.userLimit(p, ownNodes), a.user.weight, s.step)
 		room := s.RoundDown(calc.Remainder(userLimit, a.user.in(p).used).Min(calc.Remainder(limit, p.used)), s.step)
 		sum = sum.Plus(s.Min(partition.Total, partition.Total.Minus(s.root.parts[partition.Index].used), room))
 	}

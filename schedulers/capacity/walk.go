@@ -15,6 +15,10 @@ type walk struct {
 	lent bool
 	// rest says which other nodes could fare differently, if nothing is proposed.
 	rest rest
+	// headroom is that of the leaf that has the offer. After a queue is blocked, it is what that withholds.
+	headroom resource
+	// excess is by how much the user of the attempt that has the offer is over the limit, if at all.
+	excess, weighed resource
 	proposal
 }
 
@@ -69,12 +73,12 @@ func (s *scheduler) propose(n *schedulers.Node) bool {
 	w.node, w.lent, w.rest = n, false, rest{changes: s.cluster.Changes, until: forever}
 	top := s.root.parts[partition.Index]
 	if top.requests > 0 {
-		if result, _ := s.offerParent(top, partition.Total); result == proposed {
+		if s.offerParent(top, &partition.Total) == proposed {
 			return true
 		}
 	}
 	if w.lent = !partition.Exclusive && ordinary.requests > 0; w.lent {
-		if result, _ := s.offerParent(top, ordinary.partition.Total); result == proposed {
+		if s.offerParent(top, &ordinary.partition.Total) == proposed {
 			return true
 		}
 	}
@@ -85,26 +89,24 @@ func (s *scheduler) propose(n *schedulers.Node) bool {
 }
 
 // ceiling returns the most that a queue may hold in this walk, given what its ancestors allow.
-func (s *scheduler) ceiling(p *part, limit resource) resource {
+func (s *scheduler) ceiling(p *part, limit *resource) *resource {
 	if s.walk.lent {
-		return p.partition.Total
+		return &p.partition.Total
 	}
-	return s.Min(s.cluster.Total, p.maximum, limit)
+	return s.least(&p.maximum, limit)
 }
 
 // underAfterTrade reports whether a queue at its ceiling would be below it without some reservations.
-func (s *scheduler) underAfterTrade(p *part, reserved, ceiling resource) bool {
-	return s.config.KeepLooking && !reserved.IsZero() && s.Less(s.cluster.Total, p.used.Minus(reserved), ceiling)
+func (s *scheduler) underAfterTrade(p *part, reserved resource, ceiling *resource) bool {
+	return s.config.KeepLooking && !reserved.IsZero() && s.Less(s.cluster.Total, p.used.Minus(reserved), *ceiling)
 }
 
-// offerParent offers the node to a parent's children, the least served first. If one is blocked,
-// it also returns the headroom that is withheld.
-func (s *scheduler) offerParent(p *part, limit resource) (result outcome, withheld resource) {
-	total := s.cluster.Total
-	if ceiling := s.ceiling(p, limit); !s.Less(total, p.used, ceiling) {
+// offerParent offers the node to a parent's children, the least served first.
+func (s *scheduler) offerParent(p *part, limit *resource) (result outcome) {
+	if ceiling := s.ceiling(p, limit); !s.below(&p.used, ceiling) {
 		reserved := p.queue.parts[0].reserved
 		if !s.underAfterTrade(p, resource{Memory: reserved.Memory, VCores: reserved.VCores}, ceiling) {
-			return passed, withheld
+			return passed
 		}
 	}
 	children := p.asking
@@ -112,87 +114,102 @@ func (s *scheduler) offerParent(p *part, limit resource) (result outcome, withhe
 		children = slices.DeleteFunc(p.children(), func(child *part) bool { return child.queue.parts[0].requests == 0 })
 		slices.SortFunc(children, byRank)
 	}
-	spare := s.Min(total, limit, p.maximum).Minus(p.used)
+	var withheld resource
+	spare := s.least(limit, &p.maximum).Minus(p.used)
 	for _, child := range children {
 		var answer outcome
-		var headroom resource
-		if limit := s.RoundDown(spare.Plus(child.used), s.step); child.queue.IsLeaf() {
-			answer, headroom = s.offerLeaf(child, limit)
+		if child.limit = s.RoundDown(spare.Plus(child.used), s.step); child.isLeaf {
+			answer = s.offerLeaf(child, &child.limit)
 		} else {
-			answer, headroom = s.offerParent(child, limit)
+			answer = s.offerParent(child, &child.limit)
 		}
 		switch answer {
 		case proposed:
-			return proposed, withheld
+			return proposed
 		case blocked:
-			headroom = s.Max(total, headroom, resource{})
+			headroom := s.Max(s.cluster.Total, s.walk.headroom, resource{})
 			result, withheld, spare = blocked, withheld.Plus(headroom), spare.Minus(headroom)
 		default:
 		}
 	}
-	return result, withheld
+	s.walk.headroom = withheld
+	return result
 }
 
-// offerLeaf offers the node to a leaf's attempts in their order, and also returns the leaf's headroom.
-func (s *scheduler) offerLeaf(p *part, limit resource) (outcome, resource) {
-	q := p.queue
+// offerLeaf offers the node to a leaf's attempts in their order.
+func (s *scheduler) offerLeaf(p *part, limit *resource) outcome {
+	w, q := &s.walk, p.queue
 	if len(q.moved) > 0 {
 		q.reorder()
 	}
 	ceiling := s.ceiling(p, limit)
-	headroom, full := ceiling.Minus(p.used), !s.Less(s.cluster.Total, p.used, ceiling)
+	full := !s.below(&p.used, ceiling)
 	if len(q.active) == 0 || full && !s.underAfterTrade(p, s.reservedBy(q.active[0], 0), ceiling) {
-		return passed, headroom
+		return passed
 	}
 	s.remember(q, limit)
-	kind := ownNodes
-	if s.walk.lent {
-		kind = lentNodes
-	}
-	userLimit, apps := s.userLimit(p, kind), q.asking
+	userLimit, apps := s.userLimit(p, w.limitKind()), q.asking
 	if full {
 		apps = q.active // each in turn must have a reservation to trade, even one that asks for nothing
-	} else if p.allOver == q.edits && !s.walk.lent {
-		return passed, headroom
+	} else if p.allOver == q.edits && !w.lent {
+		return passed
 	}
-	allOver := !full && !s.walk.lent
+	w.headroom = ceiling.Minus(p.used)
+	allOver := !full && !w.lent
 	for _, a := range apps {
 		if full && !s.underAfterTrade(p, s.reservedBy(a, 0), ceiling) {
 			break
 		}
-		excess, within := s.userExcess(a, p, userLimit)
-		if !within {
+		if !s.userIsWithin(a, p, userLimit) {
 			continue
 		}
 		if allOver = false; a.asking {
-			if result := s.offerApp(a, headroom, excess); result != passed {
-				return result, headroom
+			if result := s.offerApp(a); result != passed {
+				return result
 			}
 		}
 	}
 	if allOver {
 		p.allOver = q.edits
 	}
-	return passed, headroom
+	return passed
+}
+
+func (w *walk) limitKind() limitKind {
+	if w.lent {
+		return lentNodes
+	}
+	return ownNodes
 }
 
 // remember keeps what a leaf is allowed. Nodes of other partitions may leave another figure, so they must run again.
-func (s *scheduler) remember(q *queue, limit resource) {
-	if allowed := s.Min(s.cluster.Total, q.ceiling, limit); allowed != q.allowed {
-		q.allowed = allowed
+func (s *scheduler) remember(q *queue, limit *resource) {
+	if allowed := s.least(&q.ceiling, limit); *allowed != q.allowed {
+		q.allowed = *allowed
 		clear(s.rests)
 	}
 }
 
-// userExcess reports whether an attempt's user is within the limit, or would be without the attempt's
-// reservations; if only then, it returns by how much the user is over. One at the limit is still within it.
-func (s *scheduler) userExcess(a *app, p *part, limit resource) (excess resource, within bool) {
-	u, total := a.user, s.cluster.Total
-	used := u.in(p).used
-	if limit = s.Weigh(limit, u.weight, s.step); !s.Less(total, limit, used) {
-		return excess, u.present
+// userIsWithin reports whether an attempt's user is within the limit, or would be without the attempt's
+// reservations, and sets the walk's excess. One at the limit is still within it.
+func (s *scheduler) userIsWithin(a *app, p *part, limit *resource) bool {
+	u := a.user
+	used := &u.in(p).used
+	if limit = s.weighed(limit, u); !s.below(limit, used) {
+		s.walk.excess = resource{}
+		return u.present
 	}
-	return used.Minus(limit), s.config.KeepLooking && !s.Less(total, limit, u.parts[0].used.Minus(s.reservedBy(a, 0)))
+	s.walk.excess = used.Minus(*limit)
+	return s.config.KeepLooking && !s.Less(s.cluster.Total, *limit, u.parts[0].used.Minus(s.reservedBy(a, 0)))
+}
+
+// weighed returns a user's own limit, which holds until the next call.
+func (s *scheduler) weighed(limit *resource, u *user) *resource {
+	if u.weight == 1 {
+		return limit
+	}
+	s.walk.weighed = s.Weigh(*limit, u.weight, s.step)
+	return &s.walk.weighed
 }
 
 // reservedBy returns what an attempt has reserved in the partition with an index.
@@ -215,23 +232,20 @@ func (s *scheduler) commit() bool {
 	if n.Draining {
 		return false
 	}
-	leaf, kind := a.queue.parts[n.Partition.Index], ownNodes
-	var released resource
+	leaf, growth := a.queue.parts[n.Partition.Index], size
+	limit, held := s.weighed(s.userLimit(leaf, w.limitKind()), a.user), a.user.in(leaf).used
 	if w.trade != nil {
-		released = w.trade.Size
+		growth, held = growth.Minus(w.trade.Size), held.Minus(w.trade.Size)
 	}
-	if w.lent {
-		kind = lentNodes
-	}
-	if s.Less(s.cluster.Total, s.Weigh(s.userLimit(leaf, kind), a.user.weight, s.step), a.user.in(leaf).used.Minus(released)) {
+	if s.below(limit, &held) {
 		return false
 	}
-	for p, growth := leaf, size.Minus(released); p != nil; p = p.parent {
-		maximum := p.maximum
+	for p := leaf; p != nil; p = p.parent {
+		maximum := &p.maximum
 		if w.lent {
-			maximum = n.Partition.Total
+			maximum = &n.Partition.Total
 		}
-		if !s.Fits(p.used.Plus(growth), maximum) {
+		if !s.fitsBeside(&growth, &p.used, maximum) {
 			return false
 		}
 	}

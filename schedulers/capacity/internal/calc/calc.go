@@ -122,7 +122,7 @@ func (c Calculator) AllPositive(r resource) bool {
 // Divide returns a's dominant share of whole over b's.
 func (c Calculator) Divide(whole, a, b resource) float32 {
 	if !c.Dominant {
-		return quotient(a.Memory, b.Memory)
+		return Quotient(a.Memory, b.Memory)
 	}
 	var above, below float64
 	for i := range c.Types {
@@ -137,22 +137,19 @@ func (c Calculator) Divide(whole, a, b resource) float32 {
 // Ratio returns the largest quotient of a's amount over b's.
 func (c Calculator) Ratio(a, b resource) float32 {
 	if !c.Dominant {
-		return quotient(a.Memory, b.Memory)
+		return Quotient(a.Memory, b.Memory)
 	}
 	var ratio float32
 	for i := range c.Types {
-		ratio = max(ratio, quotient(a.Amount(i), b.Amount(i)))
+		ratio = max(ratio, Quotient(a.Amount(i), b.Amount(i)))
 	}
 	return ratio
 }
 
 // DivideUp returns r / by, rounded up; nothing if by is 0.
 func (c Calculator) DivideUp(r resource, by float32) resource {
-	if by == 0 {
-		return resource{}
-	}
 	for i := range c.counted() {
-		r = r.With(i, Truncate(math.Ceil(float64(float32(r.Amount(i))/by))))
+		r = r.With(i, divideUp(r.Amount(i), by))
 	}
 	return c.counting(r)
 }
@@ -160,7 +157,7 @@ func (c Calculator) DivideUp(r resource, by float32) resource {
 // PercentUp returns a hundredth of r, rounded up.
 func (c Calculator) PercentUp(r resource) resource {
 	for i := range c.counted() {
-		r = r.With(i, (r.Amount(i)+99)/100)
+		r = r.With(i, percentUp(r.Amount(i)))
 	}
 	return c.counting(r)
 }
@@ -189,7 +186,7 @@ func (c Calculator) RoundDown(r, step resource) resource {
 // ScaleUp returns r * by, rounded up to a multiple of step.
 func (c Calculator) ScaleUp(r resource, by float64, step resource) resource {
 	if !c.Dominant {
-		return memoryOnly(roundUp(Truncate(float64(float64(r.Memory)*by)+0.5), step.Memory))
+		return memoryOnly(scaleUp(r.Memory, by, step.Memory))
 	}
 	for i := range c.Types {
 		scaled := math.Ceil(float64(float32(float64(r.Amount(i)) * by)))
@@ -212,7 +209,7 @@ func (c Calculator) ScaleEachUp(r resource, by []float64) resource {
 // Scale returns r * by in every type, counted or not, rounded towards zero.
 func (c Calculator) Scale(r resource, by float64) resource {
 	for i := range c.Types {
-		r = r.With(i, Truncate(float64(r.Amount(i))*by))
+		r = r.With(i, scale(r.Amount(i), by))
 	}
 	return r
 }
@@ -256,6 +253,21 @@ func memoryOnly(memory int64) resource {
 	return resource{Memory: memory, VCores: min(max(memory, 0), 1)}
 }
 
+func divideUp(amount int64, by float32) int64 {
+	if by == 0 {
+		return 0
+	}
+	return Truncate(math.Ceil(float64(float32(amount) / by)))
+}
+
+func percentUp(amount int64) int64 { return (amount + 99) / 100 }
+
+func scale(amount int64, by float64) int64 { return Truncate(float64(amount) * by) }
+
+func scaleUp(amount int64, by float64, unit int64) int64 {
+	return roundUp(Truncate(float64(float64(amount)*by)+0.5), unit)
+}
+
 func roundUp(amount, unit int64) int64 {
 	if unit <= 1 {
 		return amount
@@ -263,7 +275,8 @@ func roundUp(amount, unit int64) int64 {
 	return (amount + unit - 1) / unit * unit
 }
 
-func quotient(a, b int64) float32 {
+// Quotient returns a / b, where nothing of nothing is 0.
+func Quotient(a, b int64) float32 {
 	if a == 0 && b == 0 {
 		return 0
 	}

@@ -33,6 +33,13 @@ func (c Calculator) UserCeiling(rule *UserRule) resource {
 // UserLimit returns the limit on a user of weight 1: an equal part of what the users hold, but at
 // least Percent of the queue's present size, and at most ceiling.
 func (c Calculator) UserLimit(rule *UserRule, load UserLoad, ceiling resource) resource {
+	if !c.Dominant {
+		return memoryOnly(userLimitInMemory(rule, &load, ceiling.Memory))
+	}
+	return c.userLimitInAnyTypes(rule, load, ceiling)
+}
+
+func (c Calculator) userLimitInAnyTypes(rule *UserRule, load UserLoad, ceiling resource) resource {
 	whole, step := rule.Partition, rule.Step
 	size := c.Max(whole, rule.Guarantee, step)
 	if consumed := c.ScaleUp(whole, float64(load.Ratio), step); !c.Less(whole, consumed, size) {
@@ -44,6 +51,21 @@ func (c Calculator) UserLimit(rule *UserRule, load UserLoad, ceiling resource) r
 	}
 	limit := c.Max(whole, c.DivideUp(shared, load.Weights), c.PercentUp(c.Scale(size, float64(rule.Percent))))
 	return c.RoundUp(c.Min(whole, limit, ceiling), step)
+}
+
+// userLimitInMemory is the same on plain numbers, which is several times faster. Nearly every grant needs it.
+func userLimitInMemory(rule *UserRule, load *UserLoad, ceiling int64) int64 {
+	step := rule.Step.Memory
+	size := max(rule.Guarantee.Memory, step)
+	if consumed := scaleUp(rule.Partition.Memory, float64(load.Ratio), step); consumed >= size {
+		size = consumed + step
+	}
+	shared := load.Held.Memory + step
+	if load.Everyone {
+		shared = size
+	}
+	limit := max(divideUp(shared, load.Weights), percentUp(scale(size, float64(rule.Percent))))
+	return roundUp(min(limit, ceiling), step)
 }
 
 // Weigh returns the limit on a user of the given weight.

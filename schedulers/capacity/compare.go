@@ -1,0 +1,30 @@
+package capacity
+
+// These compare amounts as parts of the cluster, like the Calculator's Less and Min. A walk asks dozens of
+// times, mostly about memory alone, and copying whole operands would cost more than all its other work.
+
+func (s *scheduler) below(a, b *resource) bool {
+	if !s.Dominant {
+		return a.Memory < b.Memory
+	}
+	return s.belowInShares(a, b)
+}
+
+//go:noinline
+func (s *scheduler) belowInShares(a, b *resource) bool { return s.Less(s.cluster.Total, *a, *b) }
+
+// least returns the first operand if they tie.
+func (s *scheduler) least(a, b *resource) *resource {
+	if s.below(b, a) {
+		return b
+	}
+	return a
+}
+
+// fitsBeside reports whether a size and what is used fit in some room together.
+func (s *scheduler) fitsBeside(size, used, room *resource) bool {
+	if !s.Dominant {
+		return size.Memory+used.Memory <= room.Memory
+	}
+	return size.Plus(*used).FitsIn(*room)
+}

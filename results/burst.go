@@ -6,7 +6,7 @@ import (
 )
 
 // burstLength is how many reports of one kind are put off at most.
-const burstLength = 8192
+const burstLength = 4096
 
 // A burst holds the frequent reports until many can be counted in one go. Between bursts the processor's
 // cache belongs to the simulation, and within one to the gauges. No two of its lists feed the same figure.
@@ -14,6 +14,10 @@ type burst struct {
 	usages []queueUsage
 	loads  []nodeLoad
 	ends   []model.ContainerReport
+}
+
+func newBurst() burst {
+	return burst{make([]queueUsage, 0, burstLength), make([]nodeLoad, 0, 3*burstLength), make([]model.ContainerReport, 0, burstLength)}
 }
 
 type queueUsage struct {

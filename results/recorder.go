@@ -78,6 +78,7 @@ func NewRecorder(scenario *config.Scenario, workload *traces.Workload) *Recorder
 		scenario: scenario, workload: workload,
 		resources: append([]string{memoryMB, vcores}, scenario.Hadoop.ResourceTypes...),
 		apps:      make([]App, len(workload.Apps)),
+		burst:     newBurst(),
 		groupSize: max(1, (len(scenario.Nodes)+maxNodeGroups-1)/maxNodeGroups),
 	}
 	r.measureFrom = max(0, sim.Time(workload.MeasureFromMs))

@@ -13,14 +13,14 @@ import (
 // works that out only when it is read or its own verdict changes, from the growth of its parent's
 // totals. So a change costs the same whether one application waits behind the gate or a thousand.
 type gate struct {
-	parent  *gate
+	waiters int     // applications behind it
+	refusal *reason // its own verdict now, or nil
 	want    Want
-	refusal *reason    // its own verdict now, or nil
+	parent  *gate
 	reasons []*reason  // every verdict that it has given
 	totals  []share    // only ever appended to
 	seen    []sim.Time // the parent's totals when it last caught up
 	synced  sim.Time
-	waiters int // applications behind it
 }
 
 // A reason is a cause and setting, with the numbers of the latest moment at which it held.

@@ -22,8 +22,8 @@ type calendar struct {
 	open     Time // the start of the page that was turned to last
 	end      Time // of the last page that was handed out; nothing earlier can be filed
 	pages    [levels][1 << levelBits][]entry
-	occupied [levels]uint64 // a bit for each page
-	blank    [][]entry      // the storage of short pages that have been turned
+	occupied [levels]uint64    // a bit for each page
+	blank    [levels][][]entry // the storage of pages that have been turned
 }
 
 func shiftOf(level int) int { return pageBits + level*levelBits }
@@ -35,8 +35,8 @@ func (c *calendar) add(e entry) {
 	page := &c.pages[level][index]
 	if c.occupied[level]&(1<<index) == 0 {
 		c.occupied[level] |= 1 << index
-		if last := len(c.blank) - 1; last >= 0 && level == 0 {
-			*page, c.blank = c.blank[last], c.blank[:last]
+		if blank := c.blank[level]; len(blank) > 0 {
+			*page, c.blank[level] = blank[len(blank)-1], blank[:len(blank)-1]
 		}
 	}
 	*page = append(*page, e)
@@ -56,23 +56,26 @@ func (c *calendar) first() (level, index int, start Time) {
 // turn opens the earliest page and returns its entries, unsorted, or none if it is a coarse one.
 // It takes back the storage of the page before.
 func (c *calendar) turn(done []entry) []entry {
-	if clear(done); cap(done) > 0 {
-		c.blank = append(c.blank, done[:0])
-	}
+	c.recycle(0, done)
 	level, index, start := c.first()
 	page := c.pages[level][index]
-	c.open, c.end = start, start
+	c.open, c.end, c.pages[level][index] = start, start, nil
 	c.occupied[level] &^= 1 << index
 	if level == 0 {
-		c.pages[level][index], c.end = nil, start+1<<pageBits
+		c.end += 1 << pageBits
 		return page
 	}
 	for _, e := range page {
 		c.add(e)
 	}
-	clear(page)
-	c.pages[level][index] = page[:0]
+	c.recycle(level, page)
 	return nil
+}
+
+func (c *calendar) recycle(level int, page []entry) {
+	if clear(page); cap(page) > 0 {
+		c.blank[level] = append(c.blank[level], page[:0])
+	}
 }
 
 func (c *calendar) all() iter.Seq[*[]entry] {

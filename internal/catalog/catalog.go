@@ -30,13 +30,13 @@ const (
 
 // An Entry is one setting, or a family of them.
 type Entry struct {
-	Pattern string
-	Default string
-	Status  Status
-	Note    string
-	matcher *regexp.Regexp
-	suffix  string // what follows the last placeholder
-	literal int    // how many characters of Pattern are not placeholders
+	Pattern        string
+	Default        string
+	Status         Status
+	Note           string
+	matcher        *regexp.Regexp
+	prefix, suffix string // what comes before the first placeholder, and after the last
+	literal        int    // how many characters of Pattern are not placeholders
 }
 
 // A Topic is the entries of one file.
@@ -72,6 +72,7 @@ func parseTopic(text string) Topic {
 		entry := Entry{Pattern: cells[0], Default: cells[1], Status: Status(cells[2]), Note: cells[3]}
 		entry.literal = len(placeholder.ReplaceAllString(entry.Pattern, ""))
 		if entry.literal < len(entry.Pattern) {
+			entry.prefix = entry.Pattern[:strings.IndexAny(entry.Pattern, "<*")]
 			entry.matcher, entry.suffix = compile(entry.Pattern), entry.Pattern[strings.LastIndexAny(entry.Pattern, ">*")+1:]
 		}
 		topic.Entries = append(topic.Entries, entry)
@@ -95,11 +96,11 @@ func compile(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(fmt.Sprintf("^%s$", expression.String()))
 }
 
-func (e Entry) matches(key string) bool {
+func (e *Entry) matches(key string) bool {
 	if e.matcher == nil {
 		return key == e.Pattern
 	}
-	return strings.HasSuffix(key, e.suffix) && e.matcher.MatchString(key)
+	return strings.HasSuffix(key, e.suffix) && strings.HasPrefix(key, e.prefix) && e.matcher.MatchString(key)
 }
 
 // Rewrite returns key, which the entry matches, with the text at each placeholder changed.
@@ -117,9 +118,9 @@ func (e Entry) Rewrite(key string, change func(placeholder, text string) string)
 // Lookup returns the entry that describes key most closely.
 func Lookup(key string) (best Entry, found bool) {
 	for _, topic := range Topics() {
-		for _, entry := range topic.Entries {
-			if entry.literal > best.literal && entry.matches(key) {
-				best, found = entry, true
+		for i := range topic.Entries {
+			if entry := &topic.Entries[i]; entry.literal > best.literal && entry.matches(key) {
+				best, found = *entry, true
 			}
 		}
 	}

@@ -107,7 +107,7 @@ func colored(color string) charts.SeriesOpts {
 // holding gives a series its data in a compact form, which page.js unpacks.
 func holding(data any) charts.SeriesOpts { return func(s *charts.SingleSeries) { s.Data = data } }
 
-// blankLines is copied for each of the hundreds of charts of a large report, since the library is slow to make one.
+// blankLines is copied for each of the hundreds of charts of a large report, since the library is slow to make one, or a series.
 var blankLines = sync.OnceValue(charts.NewLine)
 
 func (l Lines) drawing() drawing {
@@ -116,9 +116,9 @@ func (l Lines) drawing() drawing {
 	chart.XAxisList = []opts.XAxis{{Name: d.X.name, Type: l.X.kind(), Max: d.X.limit(l.X)}}
 	chart.YAxisList = []opts.YAxis{{Name: d.Y.name, Type: l.Y.kind(), Max: d.Y.limit(l.Y)}}
 	for i, s := range l.Series {
-		options := append(s.Style.options(), colored(s.color(i)), holding([]numbers{d.X.of(s.X), d.Y.of(s.Y)}))
-		chart.AddSeries(s.Name, nil, options...)
-		d.Steps = append(d.Steps, s.StepMs)
+		series := charts.SingleSeries{Name: s.Name, Type: chart.Type(), Data: []numbers{d.X.of(s.X), d.Y.of(s.Y)}}
+		series.ConfigureSeriesOpts(append(s.Style.options(), colored(s.color(i)))...)
+		chart.MultiSeries, d.Steps = append(chart.MultiSeries, series), append(d.Steps, s.StepMs)
 	}
 	d.Option = chart.JSON()
 	return d

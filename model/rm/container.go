@@ -65,7 +65,7 @@ type container struct {
 	books   schedulers.Container
 	attempt *attempt
 	first   *model.Container // the token that the other actors hold, if this is not its first record
-	expiry  watch
+	expiry  *watch           // from its acquisition to its launch
 	state   containerState
 	status  model.ExitStatus
 	exited  bool // its node has reported its exit
@@ -110,8 +110,16 @@ func (c *container) announce() {
 func (c *container) acquire() {
 	m := c.attempt.manager
 	c.books.Fetched = true
-	m.monitors.allocation.register(&c.expiry, c, m.clock.Now())
+	c.expiry = m.monitors.allocation.borrow()
+	m.monitors.allocation.register(c.expiry, c, m.clock.Now())
 	m.appEvents.Post(appMessage{app: c.attempt.app, event: onAppRunningOnNode, node: c.books.Container.Node})
+}
+
+func (c *container) stopExpiry() {
+	if c.expiry != nil {
+		c.attempt.manager.monitors.allocation.takeBack(c.expiry)
+		c.expiry = nil
+	}
 }
 
 func (c *container) expire() {
@@ -125,7 +133,7 @@ func (c *container) kill() {
 }
 
 func (c *container) finish() {
-	c.expiry.unregister()
+	c.stopExpiry()
 	c.attempt.post(onAttemptContainerFinished, c)
 }
 

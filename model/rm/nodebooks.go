@@ -44,7 +44,7 @@ func (n *node) updateScheduler() {
 		if c := containerOf(token); c.books.Ended {
 			m.nodeEvents.Post(nodeMessage{node: n.id, event: onCleanupContainer, container: c})
 		} else if !c.books.Running {
-			c.expiry.unregister()
+			c.stopExpiry()
 			c.books.Running = true
 			c.fire(onContainerLaunched)
 		}

@@ -77,7 +77,7 @@ func (a *attempt) forget() {
 	app.absent = slices.DeleteFunc(app.absent, func(c *container) bool { return !c.absent })
 	for books := range a.books.Containers() {
 		c, node := containerOf(&books.Container), m.missingNode(books.Node.ID)
-		c.expiry.unregister()
+		c.stopExpiry()
 		m.books.Forget(books)
 		c.absent, app.absent, node.containers = true, append(app.absent, c), append(node.containers, c)
 	}

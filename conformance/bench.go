@@ -48,21 +48,26 @@ func benchCommand() *cobra.Command {
 					if _, err := w.generate(ctx, "bench", shape, scheduler, strconv.Itoa(nodes), strconv.Itoa(minutes), folder); err != nil {
 						return err
 					}
-					ours, err := w.timeYarnsim(ctx, folder)
-					if err != nil {
+					var ours, theirs cost
+					if err := w.timeYarnsim(ctx, folder, &ours); err != nil {
+						return err
+					}
+					var crash error // its FIFO scheduler crashes on some requests for hosts
+					if !alone {
+						theirs, crash = w.timeHadoop(ctx, folder)
+					}
+					if err := w.timeYarnsim(ctx, folder, &ours); err != nil {
 						return err
 					}
 					rate, peak, ratio := "-", "-", "-"
-					if !alone {
-						if theirs, err := w.timeHadoop(ctx, folder); err != nil {
-							rate = "failed" // its FIFO scheduler crashes on some requests for hosts
-							fmt.Fprintf(cmd.ErrOrStderr(), "%s: Hadoop failed: %v\n", filepath.Base(folder), err)
-						} else {
-							rate, peak = human.Count(int64(theirs.rate())), human.Memory(theirs.peakMB)
-							ratio = fmt.Sprintf("%.0f", ours.rate()/theirs.rate())
-						}
+					if crash != nil {
+						rate = "failed"
+						fmt.Fprintf(cmd.ErrOrStderr(), "%s: Hadoop failed: %v\n", filepath.Base(folder), crash)
+					} else if !alone {
+						rate, peak = human.Count(int64(theirs.rate())), human.Memory(theirs.peakMB)
+						ratio = fmt.Sprintf("%.0f", ours.rate()/theirs.rate())
 					}
-					fmt.Fprintf(out, benchLine, shape, scheduler, human.Count(ours.containers),
+					fmt.Fprintf(out, benchLine, shape, scheduler, human.Count(ours.containers/(2*runsAside)),
 						human.Count(int64(ours.rate())), human.Memory(ours.peakMB), rate, peak, ratio)
 				}
 			}
@@ -81,10 +86,21 @@ type cost struct {
 
 func (c cost) rate() float64 { return float64(c.containers) / c.cpuSeconds }
 
-// timeYarnsim runs it as a user does: with wait causes, and the whole result folder written.
-func (w workshop) timeYarnsim(ctx context.Context, folder string) (cost, error) {
+// runsAside is how often yarnsim runs before Hadoop, and again after it. A shared machine's speed swings by the
+// second, which Hadoop's minutes average out and a single run of ours would not.
+const runsAside = 5
+
+// timeYarnsim runs it as a user does, with wait causes and the whole result folder written, and adds every run to a sum.
+func (w workshop) timeYarnsim(ctx context.Context, folder string, sum *cost) error {
 	out := filepath.Join(folder, "yarnsim")
-	return measure(simulation(ctx, w.yarnsim, folder, out), filepath.Join(out, "containers.parquet"))
+	for range runsAside {
+		c, err := measure(simulation(ctx, w.yarnsim, folder, out), filepath.Join(out, "containers.parquet"))
+		if err != nil {
+			return err
+		}
+		*sum = cost{sum.containers + c.containers, sum.cpuSeconds + c.cpuSeconds, max(sum.peakMB, c.peakMB)}
+	}
+	return nil
 }
 
 // timeHadoop runs it at its best: with Java's own hash tables and the optimising compiler.

@@ -71,7 +71,8 @@ func (a *agenda) drop(sequence uint64) {
 
 // turn opens the next page, when the last is used up.
 func (a *agenda) turn() {
-	a.page, a.next, a.fetched = a.later.turn(a.page), 0, 0
+	clear(a.page)
+	a.page, a.next, a.fetched = a.later.turn(a.page[:0]), 0, 0
 	slices.SortFunc(a.page, func(x, y entry) int {
 		if x.before(&y) {
 			return -1
@@ -105,8 +106,8 @@ func (a *agenda) noteStale() {
 // has reports whether some timer that is set passes a test.
 func (a *agenda) has(test func(*Timer) bool) bool {
 	passes := func(e entry) bool { return !e.isStale() && test(e.timer) }
-	for page := range a.later.all() {
-		if slices.ContainsFunc(*page, passes) {
+	for e := range a.later.all() {
+		if passes(e) {
 			return true
 		}
 	}

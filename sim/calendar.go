@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 	"math/bits"
-	"slices"
 )
 
 const (
@@ -19,12 +18,20 @@ const (
 // A calendar files entries by time without ordering them, the further ahead the more coarsely. As
 // time comes to a coarse page, its entries are filed again in the levels below.
 type calendar struct {
-	open     Time // the start of the page that was turned to last
-	end      Time // of the last page that was handed out; nothing earlier can be filed
-	pages    [levels][1 << levelBits][]entry
-	occupied [levels]uint64    // a bit for each page
-	blank    [levels][][]entry // the storage of pages that have been turned
+	open     Time           // the start of the page that was turned to last
+	end      Time           // of the last page that was handed out; nothing earlier can be filed
+	occupied [levels]uint64 // a bit for each page
+	blank    [][]entry      // sheets for reuse
+	pages    [levels][1 << levelBits]page
 }
+
+// A page is written on sheets of one size, so that a crowded one leaves nothing large behind.
+type page struct {
+	full [][]entry
+	last []entry
+}
+
+const sheetEntries = 32
 
 func shiftOf(level int) int { return pageBits + level*levelBits }
 
@@ -32,14 +39,23 @@ func shiftOf(level int) int { return pageBits + level*levelBits }
 func (c *calendar) add(e entry) {
 	level := max(bits.Len64(uint64(e.at.Time^c.open))-1-pageBits, 0) / levelBits
 	index := e.at.Time >> shiftOf(level) & (1<<levelBits - 1)
-	page := &c.pages[level][index]
-	if c.occupied[level]&(1<<index) == 0 {
+	p := &c.pages[level][index]
+	if len(p.last) == cap(p.last) {
 		c.occupied[level] |= 1 << index
-		if blank := c.blank[level]; len(blank) > 0 {
-			*page, c.blank[level] = blank[len(blank)-1], blank[:len(blank)-1]
-		}
+		c.addSheet(p)
 	}
-	*page = append(*page, e)
+	p.last = append(p.last, e)
+}
+
+func (c *calendar) addSheet(p *page) {
+	if p.last != nil {
+		p.full = append(p.full, p.last)
+	}
+	if n := len(c.blank) - 1; n >= 0 {
+		p.last, c.blank = c.blank[n], c.blank[:n]
+	} else {
+		p.last = make([]entry, 0, sheetEntries)
+	}
 }
 
 // first finds the earliest page that has entries. Its start is noPage if there is none.
@@ -53,47 +69,57 @@ func (c *calendar) first() (level, index int, start Time) {
 	return 0, 0, noPage
 }
 
-// turn opens the earliest page and returns its entries, unsorted, or none if it is a coarse one.
-// It takes back the storage of the page before.
-func (c *calendar) turn(done []entry) []entry {
-	c.recycle(0, done)
+// turn opens the earliest page. Unless that is a coarse one, it appends the entries to a list, unsorted.
+func (c *calendar) turn(list []entry) []entry {
 	level, index, start := c.first()
-	page := c.pages[level][index]
-	c.open, c.end, c.pages[level][index] = start, start, nil
+	c.open, c.end = start, start
 	c.occupied[level] &^= 1 << index
 	if level == 0 {
 		c.end += 1 << pageBits
-		return page
 	}
-	for _, e := range page {
-		c.add(e)
+	p := &c.pages[level][index]
+	sheets := append(p.full, p.last)
+	for _, sheet := range sheets {
+		if level == 0 {
+			list = append(list, sheet...)
+		} else {
+			for _, e := range sheet {
+				c.add(e)
+			}
+		}
+		clear(sheet)
+		c.blank = append(c.blank, sheet[:0])
 	}
-	c.recycle(level, page)
-	return nil
+	*p = page{full: sheets[:0]}
+	return list
 }
 
-func (c *calendar) recycle(level int, page []entry) {
-	if clear(page); cap(page) > 0 {
-		c.blank[level] = append(c.blank[level], page[:0])
-	}
-}
-
-func (c *calendar) all() iter.Seq[*[]entry] {
-	return func(yield func(*[]entry) bool) {
+func (c *calendar) all() iter.Seq[entry] {
+	return func(yield func(entry) bool) {
 		for level := range c.pages {
-			for index := range c.pages[level] {
-				if !yield(&c.pages[level][index]) {
-					return
+			for _, p := range &c.pages[level] {
+				for _, sheet := range append(p.full, p.last) {
+					for _, e := range sheet {
+						if !yield(e) {
+							return
+						}
+					}
 				}
 			}
 		}
 	}
 }
 
+// dropStale files afresh what is not stale, and returns how many entries were.
 func (c *calendar) dropStale() (dropped int) {
-	for page := range c.all() {
-		kept := slices.DeleteFunc(*page, func(e entry) bool { return e.isStale() })
-		*page, dropped = kept, dropped+len(*page)-len(kept)
+	fresh := calendar{open: c.open, end: c.end}
+	for e := range c.all() {
+		if e.isStale() {
+			dropped++
+		} else {
+			fresh.add(e)
+		}
 	}
+	*c = fresh
 	return dropped
 }

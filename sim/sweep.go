@@ -27,6 +27,7 @@ type Sweep struct {
 	buckets  [][]member // by time modulo the period, each in order of rank
 	occupied ring
 	members  int
+	glanced  Time // the first millisecond whose members have not been glanced at
 	// No member has ever ranked outside these.
 	lowest, highest uint64
 }
@@ -94,6 +95,22 @@ func (s *Sweep) remove(p *Pulse) {
 	s.members--
 }
 
+// glanceAhead is for how many milliseconds the answers of the listener are prefetched.
+const glanceAhead = 16
+
+func (s *Sweep) glance(now Time) {
+	from := max(s.glanced, now)
+	s.glanced = now + glanceAhead
+	for phase, left := int(from%s.period), s.glanced-from; left > 0; left-- {
+		for _, m := range s.buckets[phase] {
+			s.records.Glance(m.rank & indexBits)
+		}
+		if phase++; phase == len(s.buckets) {
+			phase = 0
+		}
+	}
+}
+
 // isBetweenBeats reports, for the price of a few comparisons, that no beat can lie between the clock's moment and a limit.
 func (s *Sweep) isBetweenBeats(limit Moment) bool {
 	from := s.clock.reached
@@ -109,6 +126,9 @@ func (s *Sweep) runBefore(limit Moment) bool {
 	phase := int(from.Time % s.period)
 	ahead := s.buckets[phase][after(s.buckets[phase], from.rank):]
 	for now, end := from.Time, min(limit.Time, from.Time+s.period); now <= end; ahead = s.buckets[phase] {
+		if now+glanceAhead/2 > s.glanced && s.records != nil {
+			s.glance(now)
+		}
 		for _, m := range ahead {
 			beat := Moment{now, m.rank}
 			if !beat.Before(limit) {

@@ -20,6 +20,8 @@ type Record interface {
 // An Index finds the records of the actor with a number.
 type Index interface {
 	AddRecords(q *Queue, actor uint64)
+	// Glance asks for the little that tells whether the actor has anything to do.
+	Glance(actor uint64)
 }
 
 // A Queue holds the records that have been fetched and not yet followed. The zero value is ready.

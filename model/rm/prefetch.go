@@ -13,6 +13,12 @@ import (
 // AddRecords is for a node's heartbeat.
 func (p *pace) AddRecords(q *prefetch.Queue, id uint64) { p.manager.addNode(q, model.NodeID(id)) }
 
+// Glance is for Needs.
+func (p *pace) Glance(id uint64) {
+	n := p.manager.inService[id]
+	prefetch.Head(n, unsafe.Offsetof(n.Containers))
+}
+
 func (m *Manager) addNode(q *prefetch.Queue, id model.NodeID) {
 	if n := m.nodes[id]; n != nil {
 		q.Add(n)

@@ -1,5 +1,7 @@
 package capacity
 
+import "yarnsim/schedulers/capacity/internal/calc"
+
 // These compare amounts as parts of the cluster, like the Calculator's Less and Min. A walk asks dozens of
 // times, mostly about memory alone, and copying whole operands would cost more than all its other work.
 
@@ -27,4 +29,18 @@ func (s *scheduler) fitsBeside(size, used, room *resource) bool {
 		return size.Memory+used.Memory <= room.Memory
 	}
 	return size.Plus(*used).FitsIn(*room)
+}
+
+// allow sets a queue's limit for this walk: what it uses, and what its parent can spare.
+func (s *scheduler) allow(p *part, spare *resource) {
+	if !s.Dominant {
+		p.limit = calc.MemoryOnly(calc.RoundDown(spare.Memory+p.used.Memory, s.step.Memory))
+	} else {
+		s.allowInShares(p, spare)
+	}
+}
+
+//go:noinline
+func (s *scheduler) allowInShares(p *part, spare *resource) {
+	p.limit = s.RoundDown(spare.Plus(p.used), s.step)
 }

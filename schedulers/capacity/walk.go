@@ -118,7 +118,7 @@ func (s *scheduler) offerParent(p *part, limit *resource) (result outcome) {
 	spare := s.least(limit, &p.maximum).Minus(p.used)
 	for _, child := range children {
 		var answer outcome
-		if child.limit = s.RoundDown(spare.Plus(child.used), s.step); child.isLeaf {
+		if s.allow(child, &spare); child.isLeaf {
 			answer = s.offerLeaf(child, &child.limit)
 		} else {
 			answer = s.offerParent(child, &child.limit)

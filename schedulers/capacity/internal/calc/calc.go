@@ -173,7 +173,7 @@ func (c Calculator) RoundUp(r, step resource) resource {
 // RoundDown rounds r towards zero to a multiple of step.
 func (c Calculator) RoundDown(r, step resource) resource {
 	if !c.Dominant {
-		return memoryOnly(r.Memory - r.Memory%step.Memory)
+		return MemoryOnly(RoundDown(r.Memory, step.Memory))
 	}
 	for i := range c.Types {
 		if unit := step.Amount(i); unit > 1 {
@@ -186,7 +186,7 @@ func (c Calculator) RoundDown(r, step resource) resource {
 // ScaleUp returns r * by, rounded up to a multiple of step.
 func (c Calculator) ScaleUp(r resource, by float64, step resource) resource {
 	if !c.Dominant {
-		return memoryOnly(scaleUp(r.Memory, by, step.Memory))
+		return MemoryOnly(scaleUp(r.Memory, by, step.Memory))
 	}
 	for i := range c.Types {
 		scaled := math.Ceil(float64(float32(float64(r.Amount(i)) * by)))
@@ -246,10 +246,11 @@ func (c Calculator) counting(r resource) resource {
 	if c.Dominant {
 		return r
 	}
-	return memoryOnly(r.Memory)
+	return MemoryOnly(r.Memory)
 }
 
-func memoryOnly(memory int64) resource {
+// MemoryOnly returns an amount of memory as the calculator that counts nothing else does.
+func MemoryOnly(memory int64) resource {
 	return resource{Memory: memory, VCores: min(max(memory, 0), 1)}
 }
 
@@ -267,6 +268,9 @@ func scale(amount int64, by float64) int64 { return Truncate(float64(amount) * b
 func scaleUp(amount int64, by float64, unit int64) int64 {
 	return roundUp(Truncate(float64(float64(amount)*by)+0.5), unit)
 }
+
+// RoundDown rounds an amount towards zero to a multiple of unit.
+func RoundDown(amount, unit int64) int64 { return amount - amount%unit }
 
 func roundUp(amount, unit int64) int64 {
 	if unit <= 1 {

@@ -34,7 +34,7 @@ func (c Calculator) UserCeiling(rule *UserRule) resource {
 // least Percent of the queue's present size, and at most ceiling.
 func (c Calculator) UserLimit(rule *UserRule, load UserLoad, ceiling resource) resource {
 	if !c.Dominant {
-		return memoryOnly(userLimitInMemory(rule, &load, ceiling.Memory))
+		return MemoryOnly(userLimitInMemory(rule, &load, ceiling.Memory))
 	}
 	return c.userLimitInAnyTypes(rule, load, ceiling)
 }

@@ -11,7 +11,7 @@ const (
 	// wait for memory, and too few to crowd the cache.
 	prefetchBatch = 32
 	// staleAllowance is how many stale entries are never worth a search.
-	staleAllowance = 1 << 16
+	staleAllowance = 1 << 12
 )
 
 // An agenda holds the timers that are set, and finds the first. The zero value is ready.
@@ -23,6 +23,7 @@ type agenda struct {
 	prefetch prefetch.Queue
 	// entries counts all that it holds, and stale those of them that are.
 	entries, stale int
+	cancelled      int // since the last search for stale entries
 	later          calendar
 }
 
@@ -95,11 +96,13 @@ func (a *agenda) fetchBatch() {
 	a.fetched += len(batch)
 }
 
-// noteStale keeps a timer that is set far ahead and cancelled, again and again, from filling the memory.
+// noteStale keeps timers that were set far ahead and cancelled from filling the memory, with all that they lead to.
 func (a *agenda) noteStale() {
-	if a.stale++; a.stale > staleAllowance && a.stale > a.entries/4*3 {
+	a.stale++
+	a.cancelled++
+	if min(a.stale, a.cancelled) > max(staleAllowance, a.entries/4*3) {
 		dropped := a.later.dropStale()
-		a.entries, a.stale = a.entries-dropped, a.stale-dropped
+		a.entries, a.stale, a.cancelled = a.entries-dropped, a.stale-dropped, 0
 	}
 }
 

@@ -3,8 +3,10 @@ package sim_test
 import (
 	"cmp"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
+	"weak"
 
 	"yarnsim/sim"
 )
@@ -21,7 +23,7 @@ func runAll(clock *sim.Clock, until sim.Time) {
 	}
 }
 
-// The wheel and the heaps must agree with a plain sort, whatever is moved or cancelled.
+// The calendar and the heap must agree with a plain sort, whatever is moved or cancelled.
 func TestTimersFireInOrderOfTimeKindAndIndex(t *testing.T) {
 	for seed := range uint64(20) {
 		random, clock := rand.New(rand.NewPCG(seed, 0)), sim.NewClock()
@@ -46,6 +48,73 @@ func TestTimersFireInOrderOfTimeKindAndIndex(t *testing.T) {
 			t.Fatalf("seed %d: fired %v, want %v", seed, got, want)
 		}
 	}
+}
+
+// The same while timers set and cancel one another, from the same millisecond to centuries ahead.
+func TestARunningClockMatchesASearchForTheFirstTimer(t *testing.T) {
+	type setting struct {
+		firing
+		sequence, timer int
+	}
+	byOrder := func(a, b setting) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.index, b.index), cmp.Compare(a.sequence, b.sequence))
+	}
+	for seed := range uint64(10) {
+		random, clock, timers := rand.New(rand.NewPCG(seed, 0)), sim.NewClock(), make([]sim.Timer, 200)
+		var plain []setting
+		sequence, fired := 0, 0
+		change := func() {
+			i := random.IntN(len(timers))
+			plain = slices.DeleteFunc(plain, func(s setting) bool { return s.timer == i })
+			if random.IntN(4) == 0 {
+				clock.Cancel(&timers[i])
+				return
+			}
+			at := clock.Now() + sim.Time(random.Int64N(1<<random.IntN(45)))
+			sequence++
+			plain = append(plain, setting{firing{at, sim.Kind(i % 3), uint64(i % 5)}, sequence, i})
+			clock.Set(&timers[i], at)
+		}
+		for i := range timers {
+			timers[i].Init(sim.Kind(i%3), uint64(i%5), sim.Func(func() {
+				want := slices.MinFunc(plain, byOrder)
+				if want.timer != i || want.at != clock.Now() {
+					t.Fatalf("seed %d: timer %d fired at %d, want %+v", seed, i, clock.Now(), want)
+				}
+				plain = slices.DeleteFunc(plain, func(s setting) bool { return s == want })
+				if fired++; fired < 5000 {
+					for range random.IntN(20) {
+						change()
+					}
+				}
+			}))
+		}
+		for range 300 { // a caller may stop anywhere, and set timers then
+			change()
+			until := clock.Now() + sim.Time(random.IntN(500))
+			runAll(clock, until)
+			if len(plain) > 0 && slices.MinFunc(plain, byOrder).at <= until {
+				t.Fatalf("seed %d: a timer was left before %d", seed, until)
+			}
+		}
+		if runAll(clock, sim.EndOfTime); len(plain) > 0 || fired < 5000 {
+			t.Fatalf("seed %d: %d timers fired, and %d never did", seed, fired, len(plain))
+		}
+	}
+}
+
+func TestACancelledTimerLetsGoOfItsOwner(t *testing.T) {
+	clock, first := sim.NewClock(), weak.Pointer[sim.Timer]{}
+	for i := range 100_000 {
+		timer := clock.At(1000*sim.Hour, 0, 0, func() {})
+		if clock.Cancel(timer); i == 0 {
+			first = weak.Make(timer)
+		}
+	}
+	if runtime.GC(); first.Value() != nil {
+		t.Error("the clock still holds the first of 100,000 cancelled timers")
+	}
+	runtime.KeepAlive(clock)
 }
 
 func TestThePastCannotBeScheduled(t *testing.T) {

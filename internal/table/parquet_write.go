@@ -82,10 +82,14 @@ func textValue(text string) parquet.Value {
 
 // markPresent tells the cells that have a value from the nulls, in a column that may have both.
 func markPresent(cells []parquet.Value, column int) {
+	var plain, marked parquet.Value // the latest, since neighbours are often alike
 	for i := range cells {
-		if !cells[i].IsNull() {
-			cells[i] = cells[i].Level(0, 1, column)
+		if cells[i] != plain {
+			if plain, marked = cells[i], cells[i]; !plain.IsNull() {
+				marked = plain.Level(0, 1, column)
+			}
 		}
+		cells[i] = marked
 	}
 }
 

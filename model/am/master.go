@@ -1,7 +1,6 @@
 package am
 
 import (
-	"yarnsim/internal/prefetch"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -154,20 +153,6 @@ func (m *Master) end() {
 type masterBeat Master
 
 func (b *masterBeat) Fire() { (*Master)(b).heartbeat() }
-
-func (b *masterBeat) Fetch() { prefetch.Whole(b) }
-
-func (b *masterBeat) Follow(q *prefetch.Queue) {
-	prefetch.Whole(b.Job)
-	q.Offer(b.attempt)
-	q.Add((*ownToken)(b.Container))
-}
-
-// ownToken leads to the ResourceManager's records of the attempt.
-type ownToken model.Container
-
-func (t *ownToken) Fetch()                   { prefetch.Whole(t) }
-func (t *ownToken) Follow(q *prefetch.Queue) { q.Offer(t.RM) }
 
 // masterProcess is the Master as its NodeManager sees it.
 type masterProcess Master

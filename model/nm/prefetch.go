@@ -19,6 +19,7 @@ func (c *container) Follow(q *prefetch.Queue) {
 	q.Add((*token)(c.token))
 }
 
+// Fetch leaves out the fields that only faults touch.
 func (n *node) Fetch() { prefetch.Head(n, unsafe.Offsetof(n.whenBack)) }
 
 // Follow is for a heartbeat.
@@ -26,7 +27,8 @@ func (n *node) Follow(q *prefetch.Queue) {
 	prefetch.List(n.containers)
 	prefetch.List(n.ended)
 	prefetch.List(n.apps.ids)
-	if prefetch.List(n.started); len(n.started) > 0 {
+	prefetch.List(n.apps.apps)
+	if len(n.started) > 0 {
 		q.Add((*starts)(n))
 	}
 	prefetch.Whole(n.updater)
@@ -35,7 +37,7 @@ func (n *node) Follow(q *prefetch.Queue) {
 // starts are the containers that a node will report as started.
 type starts node
 
-func (s *starts) Fetch() {}
+func (s *starts) Fetch() { prefetch.List(s.started) }
 
 func (s *starts) Follow(q *prefetch.Queue) {
 	for _, c := range s.started {
@@ -54,6 +56,7 @@ func (u *updater) Fetch() { prefetch.Head(u, unsafe.Offsetof(u.status)) }
 // Follow is for the start of a container.
 func (u *updater) Follow(q *prefetch.Queue) { q.Add((*startingNode)(u.node)) }
 
+// A startingNode is about to start a container.
 type startingNode node
 
 func (n *startingNode) Fetch() { (*node)(n).Fetch() }

@@ -256,9 +256,12 @@ func (a *app) end() {
 	m := a.manager
 	for word, nodes := range a.ranOn {
 		for ; nodes != 0; nodes &= nodes - 1 {
-			m.nodeEvents.Post(nodeMessage{node: model.NodeID(word*64 + bits.TrailingZeros64(nodes)), event: onCleanupApp, app: a.books.ID})
+			id := model.NodeID(word*64 + bits.TrailingZeros64(nodes))
+			m.nodeEvents.Post(nodeMessage{node: id, event: onCleanupApp, app: a.books.ID})
+			m.addCleanup(id)
 		}
 	}
+	m.prefetch.Drain()
 	m.chores.Post(func() {
 		if a.accepted {
 			m.books.RemoveApp(&a.books)

@@ -34,7 +34,7 @@ type monitor struct {
 	timer            sim.Timer
 	first, last      *watch // in order of since
 	registrations    uint64
-	spare            []*watch
+	spare            []*watch // for borrow
 }
 
 // A watch is one subject of a monitor.

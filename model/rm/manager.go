@@ -4,6 +4,7 @@
 package rm
 
 import (
+	"yarnsim/internal/prefetch"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -40,7 +41,8 @@ type Manager struct {
 	// inService repeats each node's books by id, which spares the sweep a cache miss for each node that it passes.
 	inService []*schedulers.Node
 	// callers are the NodeManagers as they last registered, by id. They are only prefetched.
-	callers []model.NodeHandler
+	callers  []model.NodeHandler
+	prefetch prefetch.Queue
 
 	// Messages that are reused.
 	orders   model.NodeOrders

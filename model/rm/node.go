@@ -75,17 +75,17 @@ type node struct {
 	offered   bool             // its update waits in the dispatcher's queue
 	resized   bool             // it has yet to hear of its new size
 	message   nodeMessage      // the one being handled
+	apps      []model.AppID    // that have not ended, of which it has reported a container
+	endedApps []model.AppID    // of which its next heartbeat will be told
 	books     *schedulers.Node // nil while the scheduler does not have it
 	beat      *sim.Pulse
 	liveness  watch
-	apps      []model.AppID // that have not ended, of which it has reported a container
 
 	// What it has reported, and the scheduler has yet to see.
 	started []*model.Container
 	ended   []model.ContainerStatus
-	// What its next heartbeat will be told.
-	toKill    []*model.Container
-	endedApps []model.AppID
+	// toKill is what its next heartbeat will be told to kill.
+	toKill []*model.Container
 
 	drain *drain // nil unless it is decommissioning, or was at its last heartbeat
 	// mustFitBy is when what exceeds its size is preempted, or Never.

@@ -8,7 +8,8 @@ import (
 	"yarnsim/schedulers"
 )
 
-// This file names the records that the heartbeats of nodes and ApplicationMasters will touch.
+// This file names the records that the heartbeats of nodes and ApplicationMasters will touch. Each named
+// type is one of the ResourceManager's records in one role, which decides what it leads to.
 
 // AddRecords is for a node's heartbeat.
 func (p *pace) AddRecords(q *prefetch.Queue, id uint64) { p.manager.addNode(q, model.NodeID(id)) }
@@ -35,6 +36,22 @@ func (n *node) Follow(q *prefetch.Queue) {
 	if n.books != nil {
 		q.Add((*nodeBooks)(n.books))
 	}
+}
+
+// addCleanup is for the news of an application's end.
+func (m *Manager) addCleanup(id model.NodeID) {
+	if n := m.node(id); n != nil {
+		m.prefetch.Add((*cleanup)(n))
+	}
+}
+
+type cleanup node
+
+func (n *cleanup) Fetch() { prefetch.Head(n, unsafe.Offsetof(n.books)) }
+
+func (n *cleanup) Follow(*prefetch.Queue) {
+	prefetch.List(n.apps)
+	prefetch.List(n.endedApps)
 }
 
 type nodeBooks schedulers.Node

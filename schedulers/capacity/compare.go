@@ -2,9 +2,10 @@ package capacity
 
 import "yarnsim/schedulers/capacity/internal/calc"
 
-// These compare amounts as parts of the cluster, like the Calculator's Less and Min. A walk asks dozens of
-// times, mostly about memory alone, and copying whole operands would cost more than all its other work.
+// This file is the Calculator's arithmetic on amounts in place. A walk needs it dozens of times, mostly for
+// memory alone, and copying whole operands would cost more than all its other work.
 
+// below reports whether a is the smaller part of the cluster.
 func (s *scheduler) below(a, b *resource) bool {
 	if !s.Dominant {
 		return a.Memory < b.Memory
@@ -12,6 +13,8 @@ func (s *scheduler) below(a, b *resource) bool {
 	return s.belowInShares(a, b)
 }
 
+// belowInShares stays a call, which keeps the callers of below small.
+//
 //go:noinline
 func (s *scheduler) belowInShares(a, b *resource) bool { return s.Less(s.cluster.Total, *a, *b) }
 
@@ -36,11 +39,6 @@ func (s *scheduler) allow(p *part, spare *resource) {
 	if !s.Dominant {
 		p.limit = calc.MemoryOnly(calc.RoundDown(spare.Memory+p.used.Memory, s.step.Memory))
 	} else {
-		s.allowInShares(p, spare)
+		p.limit = s.RoundDown(spare.Plus(p.used), s.step)
 	}
-}
-
-//go:noinline
-func (s *scheduler) allowInShares(p *part, spare *resource) {
-	p.limit = s.RoundDown(spare.Plus(p.used), s.step)
 }

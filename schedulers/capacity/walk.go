@@ -18,7 +18,8 @@ type walk struct {
 	// headroom is that of the leaf that has the offer. After a queue is blocked, it is what that withholds.
 	headroom resource
 	// excess is by how much the user of the attempt that has the offer is over the limit, if at all.
-	excess, weighed resource
+	excess  resource
+	weighed resource // room for the result of scheduler.weighed
 	proposal
 }
 

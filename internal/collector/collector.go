@@ -14,6 +14,8 @@ const (
 	megabyte = 1 << 20
 	// leastHeap is where the runtime starts: it treats a smaller heap as one of this size.
 	leastHeap = 4 * megabyte
+	// largeHeap is from where huge pages repay their price, which is high in a virtual machine.
+	largeHeap = 512 * megabyte
 )
 
 // Pace sets the collector's pace for the rest of the process, unless the user has set GOGC.
@@ -25,10 +27,13 @@ var Pace = sync.OnceFunc(func() {
 
 // adjust runs again after each collection.
 func adjust(struct{}) {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/goal:bytes"}}
 	metrics.Read(sample)
 	live := max(sample[0].Value.Uint64(), leastHeap)
 	debug.SetGCPercent(int(100 * growth(live) / live))
+	if live > largeHeap {
+		useHugePages(min(sample[1].Value.Uint64(), live+growth(live)))
+	}
 	runtime.AddCleanup(new(*int), adjust, struct{}{})
 }
 

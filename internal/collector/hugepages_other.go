@@ -1,0 +1,5 @@
+//go:build !linux
+
+package collector
+
+func useHugePages(uint64) {}

@@ -36,7 +36,7 @@ func (n *Node) serves(want *Want) bool { return n.Partition.serves(want) && n.wi
 
 // holds returns 1 if an offer is enough for a room's size, and otherwise 0.
 func (w *waits) holds(o *offer, r *room) int {
-	if o.open && r.want.Size.Memory <= o.free.Memory && (w.cluster.Rules.MemoryOnly || r.want.Size.FitsIn(o.free)) {
+	if o.open && w.cluster.Fits(r.want.Size, o.free) {
 		return 1
 	}
 	return 0
@@ -48,7 +48,8 @@ func (w *waits) updateRooms(changed []*Node) {
 	}
 	for _, node := range changed {
 		was := node.offered
-		if node.dirty, node.offered = false, (offer{node.Free, node.Reservation == nil && !node.removed}); was == node.offered {
+		node.dirty, node.offered = false, offer{node.Free, node.Reservation == nil && !node.removed}
+		if was == node.offered {
 			continue // as when one container takes the place of another
 		}
 		for _, r := range w.rooms {

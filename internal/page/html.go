@@ -44,7 +44,6 @@ func (p *Page) HTML() ([]byte, error) {
 		policy += " 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 	}
 	var out bytes.Buffer
-	out.Grow(4 << 20) // what is not used is never touched
 	err := layout().Execute(&out, map[string]any{
 		"Title": p.Title, "Subtitle": p.Subtitle, "Blocks": p.blocks,
 		"Policy": policy, "Style": template.CSS(pageStyle), "Scripts": scripts,

@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"yarnsim/internal/prefetch"
-	"yarnsim/model"
+	"yarnsim/model/internal/records"
 )
 
 // This file names the records that the NodeManagers' frequent events will touch.
@@ -16,7 +16,7 @@ func (c *container) Follow(q *prefetch.Queue) {
 	prefetch.Whole(c.app)
 	q.Add(c.node)
 	q.Offer(c.process)
-	q.Add((*token)(c.token))
+	q.Add((*records.Token)(c.token))
 }
 
 // Fetch leaves out the fields that only faults touch.
@@ -41,15 +41,9 @@ func (s *starts) Fetch() { prefetch.List(s.started) }
 
 func (s *starts) Follow(q *prefetch.Queue) {
 	for _, c := range s.started {
-		q.Add((*token)(c))
+		q.Add((*records.Token)(c))
 	}
 }
-
-// A token leads to the ResourceManager's record.
-type token model.Container
-
-func (t *token) Fetch()                   { prefetch.Whole(t) }
-func (t *token) Follow(q *prefetch.Queue) { q.Offer(t.RM) }
 
 func (u *updater) Fetch() { prefetch.Head(u, unsafe.Offsetof(u.status)) }
 

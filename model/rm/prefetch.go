@@ -21,7 +21,7 @@ func (p *pace) Glance(id uint64) {
 }
 
 func (m *Manager) addNode(q *prefetch.Queue, id model.NodeID) {
-	if n := m.nodes[id]; n != nil {
+	if n := m.node(id); n != nil {
 		q.Add(n)
 	}
 }

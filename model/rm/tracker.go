@@ -26,7 +26,8 @@ func (m *Manager) registerNode(registration *model.NodeRegistration, reply model
 		m.nodes[id], m.hosts.ids[spec.Name] = n, id
 	}
 	m.callers = grown(m.callers, int(id))
-	if m.callers[id] = reply; m.monitors.sweep != nil {
+	m.callers[id] = reply
+	if m.monitors.sweep != nil {
 		m.monitors.sweep.Add(n.beat)
 	}
 	m.monitors.node.register(&n.liveness, n, m.clock.Now())

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/calc"
 	"yarnsim/schedulers/capacity/internal/conf"
 	"yarnsim/sim"
 )
@@ -42,7 +41,7 @@ type part struct {
 	guarantee, maximum resource
 	basis              resource // what its use is measured against, for its rank
 	limit              resource // what its ancestors allow it in the walk under way
-	usable, isLeaf     bool
+	usable             bool
 	share              *conf.Share
 	maximumKey         string
 	// blocker is the latest request below that was above its headroom, and so held up all after it.
@@ -154,7 +153,6 @@ func (s *scheduler) takeShares(q *queue) {
 			p.share, p.usable, p.maximumKey = q.Share(label), q.MayUse(label), q.LabelKey(label, "maximum-capacity")
 			p.amKey = q.LabelKey(label, "maximum-am-resource-percent")
 		}
-		p.isLeaf = q.IsLeaf()
 		p.guarantee, p.maximum, p.basis = p.share.Guarantee, p.share.Maximum, p.partition.Total
 		if p.share.Part > 0 {
 			p.basis = s.Max(p.partition.Total, p.guarantee, s.step)
@@ -229,9 +227,6 @@ func (p *part) children() []*part {
 func (s *scheduler) load(p *part) float32 {
 	if p.partition.Total.Memory == 0 {
 		return 0
-	}
-	if !s.Dominant {
-		return calc.Quotient(p.used.Memory, p.basis.Memory)
 	}
 	return s.Divide(p.partition.Total, p.used, p.basis)
 }

@@ -73,15 +73,12 @@ func (s *scheduler) propose(n *schedulers.Node) bool {
 	}
 	w.node, w.lent, w.rest = n, false, rest{changes: s.cluster.Changes, until: forever}
 	top := s.root.parts[partition.Index]
-	if top.requests > 0 {
-		if s.offerParent(top, &partition.Total) == proposed {
-			return true
-		}
+	if top.requests > 0 && s.offerParent(top, &partition.Total) == proposed {
+		return true
 	}
-	if w.lent = !partition.Exclusive && ordinary.requests > 0; w.lent {
-		if s.offerParent(top, &ordinary.partition.Total) == proposed {
-			return true
-		}
+	w.lent = !partition.Exclusive && ordinary.requests > 0
+	if w.lent && s.offerParent(top, &ordinary.partition.Total) == proposed {
+		return true
 	}
 	// Heartbeats sleep until an event wakes them, so only passes can rest until a time.
 	w.rest.restless = w.rest.restless || w.rest.until < forever && !s.passes.on
@@ -119,7 +116,7 @@ func (s *scheduler) offerParent(p *part, limit *resource) (result outcome) {
 	spare := s.least(limit, &p.maximum).Minus(p.used)
 	for _, child := range children {
 		var answer outcome
-		if s.allow(child, &spare); child.isLeaf {
+		if s.allow(child, &spare); child.queue.IsLeaf() {
 			answer = s.offerLeaf(child, &child.limit)
 		} else {
 			answer = s.offerParent(child, &child.limit)

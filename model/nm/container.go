@@ -105,11 +105,13 @@ func (c *container) readiness() containerState {
 }
 
 func (c *container) run() {
-	if int64(c.token.PeakMemoryMB) > c.token.Size.Memory {
+	if c.isOverLimit() {
 		c.monitor()
 	}
 	c.process.Launched(c.token)
 }
+
+func (c *container) isOverLimit() bool { return int64(c.token.PeakMemoryMB) > c.token.Size.Memory }
 
 // monitor has the container monitor find a process that is over its limit from its launch: at the first
 // look if it takes more than twice the limit, else at the second, since a young process gets some grace.
@@ -193,4 +195,13 @@ func (c *container) cleanUp() { c.fire(onResourcesCleanedUp) }
 func (c *container) done() {
 	c.node.done(c)
 	c.app.fire(onContainerFinished)
+}
+
+// Retire implements reuse.Record. The monitor may have yet to look at a container that was over its limit.
+func (c *container) Retire() bool {
+	if c.isOverLimit() {
+		return false
+	}
+	c.node.fleet.spare.Put(c)
+	return true
 }

@@ -5,6 +5,7 @@ package nm
 import (
 	"slices"
 
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -31,6 +32,7 @@ type Fleet struct {
 
 	nodes   []*node
 	outages []model.Outage
+	spare   reuse.Pool[container]
 }
 
 var _ model.ContainerManager = (*Fleet)(nil)

@@ -101,7 +101,8 @@ func (n *node) dropContainers() {
 }
 
 func (n *node) start(token *model.Container, process model.Process) {
-	c := &container{node: n, token: token, process: process, order: n.starts}
+	c := n.fleet.spare.Get()
+	c.node, c.token, c.process, c.order = n, token, process, n.starts
 	token.Shell = c
 	if n.phase == down {
 		token.Blame(n.fault)

@@ -3,6 +3,7 @@ package rm
 import (
 	"cmp"
 
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -110,14 +111,15 @@ func (c *container) announce() {
 func (c *container) acquire() {
 	m := c.attempt.manager
 	c.books.Fetched = true
-	c.expiry = m.monitors.allocation.borrow()
+	c.expiry = m.spareWatches.Get()
 	m.monitors.allocation.register(c.expiry, c, m.clock.Now())
 	m.appEvents.Post(appMessage{app: c.attempt.app, event: onAppRunningOnNode, node: c.books.Container.Node})
 }
 
 func (c *container) stopExpiry() {
 	if c.expiry != nil {
-		c.attempt.manager.monitors.allocation.takeBack(c.expiry)
+		c.expiry.unregister()
+		c.attempt.manager.spareWatches.Put(c.expiry)
 		c.expiry = nil
 	}
 }
@@ -137,11 +139,22 @@ func (c *container) finish() {
 	c.attempt.post(onAttemptContainerFinished, c)
 }
 
+// Retire implements reuse.Record. A hook on transitions may keep their subjects.
+func (c *container) Retire() bool {
+	m := c.attempt.manager
+	if !m.reuses || m.clock.Trace != nil || c.status != model.ExitSuccess || c.first != nil || c.books.Data != nil {
+		return false
+	}
+	reuse.Retire(c.books.Shell)
+	m.spareContainers.Put(c)
+	return true
+}
+
 // host is the Manager as the scheduler's books see it.
 type host Manager
 
 func (h *host) NewContainer() *schedulers.Container {
-	c := &container{}
+	c := h.spareContainers.Get()
 	c.books.RM = c
 	return &c.books
 }

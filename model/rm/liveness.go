@@ -34,7 +34,6 @@ type monitor struct {
 	timer            sim.Timer
 	first, last      *watch // in order of since
 	registrations    uint64
-	spare            []*watch // for borrow
 }
 
 // A watch is one subject of a monitor.
@@ -58,22 +57,6 @@ func (m *monitor) register(w *watch, subject interface{ expire() }, since sim.Ti
 	m.registrations++
 	w.monitor, w.subject, w.order = m, subject, m.registrations
 	w.silentSince(since)
-}
-
-// borrow lends a watch to a subject that needs one for only a moment of a long life.
-func (m *monitor) borrow() *watch {
-	last := len(m.spare) - 1
-	if last < 0 {
-		return &watch{}
-	}
-	w := m.spare[last]
-	m.spare = m.spare[:last]
-	return w
-}
-
-func (m *monitor) takeBack(w *watch) {
-	w.unregister()
-	w.subject, m.spare = nil, append(m.spare, w)
 }
 
 func (w *watch) unregister() {

@@ -5,6 +5,7 @@ package rm
 
 import (
 	"yarnsim/internal/prefetch"
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -44,6 +45,11 @@ type Manager struct {
 	callers  []model.NodeHandler
 	prefetch prefetch.Queue
 
+	// reuses says that containers may retire. Not so once a call can be late or repeated.
+	reuses          bool
+	spareContainers reuse.Pool[container]
+	spareWatches    reuse.Pool[watch]
+
 	// Messages that are reused.
 	orders   model.NodeOrders
 	response model.AllocateResponse
@@ -79,6 +85,8 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, launcher model.
 	}
 	m.policy = m.books.Policy()
 	if !cluster.EveryHeartbeat {
+		_, forgets := m.policy.(reuse.Forgetter)
+		m.reuses = forgets && m.load == nil
 		pacer, _ := m.policy.(schedulers.Pacer)
 		m.monitors.sweep = sim.NewSweep(m.clock, interval, &pace{m, pacer})
 	}

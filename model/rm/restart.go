@@ -120,7 +120,7 @@ func (m *Manager) Failover(delay sim.Time) {
 // crash loses all that is only in memory. During an outage it can only put off the end.
 func (m *Manager) crash(delay sim.Time) {
 	if !m.down {
-		m.down, m.paused = true, true
+		m.down, m.paused, m.reuses = true, true, false
 		m.clock.Cancel(&m.pause)
 		m.clock.Cancel(&m.writeOff)
 		if m.load != nil {

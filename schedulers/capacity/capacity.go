@@ -6,6 +6,7 @@
 package capacity
 
 import (
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/capacity/internal/calc"
@@ -49,6 +50,7 @@ var (
 	_ schedulers.StallExplainer = (*scheduler)(nil)
 	_ schedulers.Refresher      = (*scheduler)(nil)
 	_ schedulers.Checker        = (*scheduler)(nil)
+	_ reuse.Forgetter           = (*scheduler)(nil)
 	_ schedulers.Describer      = (*scheduler)(nil)
 )
 
@@ -160,6 +162,9 @@ func (s *scheduler) Heartbeat(n *schedulers.Node) {
 		s.fill(n, s.config.PerHeartbeat)
 	}
 }
+
+// ForgetsContainers holds because preemption remembers its victims by id.
+func (s *scheduler) ForgetsContainers() {}
 
 func (s *scheduler) ContainerEnded(c *schedulers.Container) {
 	if c.Reserved {

@@ -12,6 +12,7 @@ import (
 
 	"yarnsim/internal/acl"
 	"yarnsim/internal/fairconf"
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -66,6 +67,7 @@ var _ interface {
 	schedulers.Refresher
 	schedulers.Checker
 	schedulers.Describer
+	reuse.Forgetter
 } = (*scheduler)(nil)
 
 // New makes a Fair scheduler from the cluster's configuration.
@@ -175,6 +177,9 @@ func (s *scheduler) RequestChanged(request *schedulers.Request, _ schedulers.Dem
 	}
 	s.appChanged(a)
 }
+
+// ForgetsContainers holds because preemption sets the Data of its victims.
+func (s *scheduler) ForgetsContainers() {}
 
 func (s *scheduler) ContainerEnded(c *schedulers.Container) {
 	a := appOf(c.Attempt)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )
@@ -44,6 +45,7 @@ var (
 	_ schedulers.Pacer          = (*scheduler)(nil)
 	_ schedulers.RequestWatcher = (*scheduler)(nil)
 	_ schedulers.NodeWatcher    = (*scheduler)(nil)
+	_ reuse.Forgetter           = (*scheduler)(nil)
 	_ schedulers.Describer      = (*scheduler)(nil)
 )
 
@@ -72,6 +74,7 @@ func (s *scheduler) NodeAdded(*schedulers.Node)                        { s.resiz
 func (s *scheduler) NodeRemoved(*schedulers.Node)                      { s.resized() }
 func (s *scheduler) NodeResized(*schedulers.Node, model.Resource)      { s.resized() }
 func (s *scheduler) NodeFreed(*schedulers.Node, *schedulers.Container) {}
+func (s *scheduler) ForgetsContainers()                                {}
 func (s *scheduler) ContainerEnded(*schedulers.Container)              { s.stale = true }
 func (s *scheduler) AttemptRemoved(*schedulers.Attempt)                {}
 func (s *scheduler) AppRemoved(*schedulers.App)                        {}

@@ -2,6 +2,7 @@
 package generic
 
 import (
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/sim"
@@ -70,6 +71,7 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 	for _, status := range response.Completed {
 		if r, running := status.Container.AM.(*row); running {
 			a.completed(r, status.Exit)
+			reuse.Retire(status.Container.RM)
 		}
 	}
 	a.advance()

@@ -3,6 +3,7 @@ package mapreduce
 import (
 	"slices"
 
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 )
 
@@ -26,10 +27,11 @@ type allocator struct {
 	*scratch
 }
 
-// scratch is room for handling one answer. The jobs of a run share it, and leave it empty.
+// scratch is what the jobs of a run share: room for handling one answer, which they leave empty, and spare records.
 type scratch struct {
 	granted []*model.Container // without an attempt so far
 	notices []notice
+	runs    reuse.Pool[run]
 }
 
 // A notice is an event for an attempt, held until the allocator has finished with an answer.
@@ -266,7 +268,7 @@ func (al *allocator) match(choose func(*model.Container) *attempt) {
 		}
 		al.unschedule(a)
 		a.phase().assigned.pushBack(a)
-		a.node, a.host, a.run, c.AM = c.Node, c.Host, newRun(a, c), a
+		a.node, a.host, a.run, c.AM = c.Node, c.Host, al.newRun(a, c), a
 		al.notify(a, taAssigned)
 	}
 	al.granted = left
@@ -283,6 +285,9 @@ func (al *allocator) deliver() {
 		case n.gone:
 			a.containerEnded(n.event == taKill)
 			a.run.cancelTimeout()
+			if reuse.Retire(a.run.container.RM) {
+				al.runs.Put(a.run)
+			}
 			a.run = nil
 		case n.event == taKill:
 			a.kill()

@@ -19,8 +19,10 @@ type run struct {
 	fails   bool
 }
 
-func newRun(a *attempt, c *model.Container) *run {
-	return &run{attempt: a, container: c, ready: sim.Never, begin: sim.Never, silent: sim.EndOfTime}
+func (s *scratch) newRun(a *attempt, c *model.Container) *run {
+	r := s.runs.Get()
+	r.attempt, r.container, r.ready, r.begin, r.silent = a, c, sim.Never, sim.Never, sim.EndOfTime
+	return r
 }
 
 func (r *run) start() {

@@ -21,7 +21,7 @@ func (j *job) runNextInside() {
 		for i := range p.tasks {
 			if t := &p.tasks[i]; t.state == taskScheduled {
 				a, own := t.latest, j.master.Container
-				a.node, a.host, a.run = own.Node, own.Host, newRun(a, nil)
+				a.node, a.host, a.run = own.Node, own.Host, j.scratch.newRun(a, nil)
 				a.fire(taAssigned)
 				return
 			}

@@ -1,0 +1,43 @@
+// Package reuse lets the records of a task's container serve the next one. They are most of what a run
+// allocates, and one that has just been handled is still in the processor's cache.
+//
+// Nobody may point to a record that is reused. So it takes a container that has succeeded, which leaves nothing
+// pending, and the word of both its framework and the policy. Those from outside this module never give it.
+// Nothing is reused under --every-heartbeat, against which the tests compare every run.
+package reuse
+
+// A Pool holds blank records. The zero value is ready.
+type Pool[T any] struct{ spare []*T }
+
+// Get returns a blank record.
+func (p *Pool[T]) Get() *T {
+	last := len(p.spare) - 1
+	if last < 0 {
+		return new(T)
+	}
+	record := p.spare[last]
+	p.spare = p.spare[:last]
+	return record
+}
+
+// Put takes a record to which nothing points any more, and blanks it.
+func (p *Pool[T]) Put(record *T) {
+	var blank T
+	*record, p.spare = blank, append(p.spare, record)
+}
+
+// A Forgetter is a policy that keeps no pointer to a container that has ended, unless it has set the container's Data.
+type Forgetter interface{ ForgetsContainers() }
+
+// A Record is what the ResourceManager or a NodeManager keeps of a container.
+type Record interface {
+	// Retire reports whether the record is given up for reuse.
+	Retire() bool
+}
+
+// Retire offers an actor's field of a token for reuse. A framework calls it with the token's RM when it has
+// heard of the container's end and is done with it. After true the token is blank, and no actor calls its process again.
+func Retire(field any) bool {
+	record, ok := field.(Record)
+	return ok && record.Retire()
+}

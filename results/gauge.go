@@ -42,8 +42,9 @@ type gauge struct {
 	edge     sim.Time // the end of the last cell
 	open     cell     // what the last cell has yet to be given; most changes touch nothing further away
 	interval sim.Time
-	cells    []cell
-	warmUp   float64 // the part of the area that does not count
+	// The cells lie in two lists, which become the curve's.
+	areas, peaks []float64
+	warmUp       float64 // the part of the area that does not count
 }
 
 type cell struct {
@@ -51,9 +52,14 @@ type cell struct {
 	peak int64
 }
 
-func (c *cell) absorb(other cell) {
-	c.area += other.area
-	c.peak = max(c.peak, other.peak)
+// areaOver returns the area of the present value. The conversion forbids a fused multiply-add.
+func (g *gauge) areaOver(length sim.Time) float64 { return float64(float64(g.value) * float64(length)) }
+
+// absorb adds to the cell with an index.
+func (g *gauge) absorb(i int, area, peak float64) {
+	if g.areas[i] += area; peak > g.peaks[i] {
+		g.peaks[i] = peak
+	}
 }
 
 func (g *gauge) add(now sim.Time, change int64) {
@@ -76,7 +82,7 @@ func (g *gauge) change(now sim.Time, by int64) {
 // holdUntil accounts for time within the last cell. A value that lasted no time is no peak.
 func (g *gauge) holdUntil(now sim.Time) {
 	if now > g.since {
-		g.open.absorb(cell{float64(float64(g.value) * float64(now-g.since)), g.value}) // the conversion forbids a fused multiply-add
+		g.open = cell{g.open.area + g.areaOver(now-g.since), max(g.open.peak, g.value)}
 		g.since = now
 	}
 }
@@ -88,13 +94,11 @@ func (g *gauge) advance(now sim.Time) {
 		if now > g.interval*maxIntervals {
 			g.widen(intervalFor(now))
 		}
-		first := int(g.since / g.interval)
 		g.extendTo(int((now - 1) / g.interval))
-		cells, since, edge := g.cells[first:], g.since, sim.Time(first)*g.interval
-		for i := range cells {
-			edge = min(edge+g.interval, now)
-			cells[i].absorb(cell{float64(float64(g.value) * float64(edge-since)), g.value})
-			since = edge
+		for i := int(g.since / g.interval); g.since < now; i++ {
+			edge := min(sim.Time(i+1)*g.interval, now)
+			g.absorb(i, g.areaOver(edge-g.since), float64(g.value))
+			g.since = edge
 		}
 	}
 	g.since = max(g.since, now)
@@ -102,7 +106,7 @@ func (g *gauge) advance(now sim.Time) {
 
 func (g *gauge) flush() {
 	if g.open != (cell{}) {
-		g.cells[len(g.cells)-1].absorb(g.open)
+		g.absorb(len(g.areas)-1, g.open.area, float64(g.open.peak))
 		g.open = cell{}
 	}
 }
@@ -110,36 +114,35 @@ func (g *gauge) flush() {
 // discount leaves the time up to now out of the gauge's total area.
 func (g *gauge) discount(now sim.Time) {
 	g.advance(now)
-	for _, cell := range g.cells {
-		g.warmUp += cell.area
+	for _, area := range g.areas {
+		g.warmUp += area
 	}
 }
 
 // extendTo makes the cell with an index the last one.
 func (g *gauge) extendTo(index int) {
-	if g.cells == nil {
-		g.cells = make([]cell, 0, maxIntervals)
+	if g.areas == nil {
+		g.areas, g.peaks = make([]float64, 0, maxIntervals), make([]float64, 0, maxIntervals)
 	}
-	if missing := index + 1 - len(g.cells); missing > 0 {
-		g.cells = append(g.cells, make([]cell, missing)...)
-	}
-	g.edge = sim.Time(len(g.cells)) * g.interval
+	g.areas, g.peaks = g.areas[:index+1], g.peaks[:index+1]
+	g.edge = sim.Time(index+1) * g.interval
 }
 
 func (g *gauge) widen(interval sim.Time) {
 	if interval <= g.interval {
 		return
 	}
-	if len(g.cells) > 0 {
-		factor := int(interval / g.interval)
-		for i := 1; i < len(g.cells); i++ {
-			from, into := g.cells[i], &g.cells[i/factor]
-			if i%factor == 0 {
-				*into = cell{}
+	if len(g.areas) > 0 {
+		factor, merged := int(interval/g.interval), 0
+		for from := 0; from < len(g.areas); from, merged = from+factor, merged+1 {
+			g.areas[merged], g.peaks[merged] = g.areas[from], g.peaks[from]
+			for i := from + 1; i < min(from+factor, len(g.areas)); i++ {
+				g.absorb(merged, g.areas[i], g.peaks[i])
 			}
-			into.absorb(from)
 		}
-		g.cells = g.cells[:(len(g.cells)+factor-1)/factor]
+		clear(g.areas[merged:])
+		clear(g.peaks[merged:])
+		g.areas, g.peaks = g.areas[:merged], g.peaks[:merged]
 	}
 	g.interval = interval
 }
@@ -161,23 +164,18 @@ func (g *gauge) closeBound(end sim.Time) curve {
 	return curve{means: slices.Repeat([]float64{float64(g.value)}, intervalsUpTo(end)), peak: g.value}
 }
 
-// close ends the gauge at the end of the run.
+// close ends the gauge at the end of the run, and uses it up.
 func (g *gauge) close(end sim.Time) curve {
 	g.advance(end)
 	g.widen(intervalFor(end))
-	if len(g.cells) == 0 {
+	if len(g.areas) == 0 {
 		return curve{}
 	}
-	c := curve{area: -g.warmUp, means: make([]float64, intervalsUpTo(end)), peaks: make([]float64, intervalsUpTo(end))}
-	for i, cell := range g.cells {
-		if i > 0 && cell.area == g.cells[i-1].area && i < len(c.means)-1 {
-			c.means[i] = c.means[i-1]
-		} else {
-			c.means[i] = tidy(cell.area / float64(min(g.interval, end-sim.Time(i)*g.interval)))
-		}
-		c.peaks[i] = float64(cell.peak)
-		c.area += cell.area
-		c.peak = max(c.peak, cell.peak)
+	c := curve{area: -g.warmUp, means: g.areas[:intervalsUpTo(end)], peaks: g.peaks[:intervalsUpTo(end)]}
+	for i, area := range g.areas {
+		c.means[i] = tidy(area / float64(min(g.interval, end-sim.Time(i)*g.interval)))
+		c.area += area
+		c.peak = max(c.peak, int64(g.peaks[i]))
 	}
 	return c
 }

@@ -1,5 +1,7 @@
 package sim
 
+import "math/bits"
+
 // A Handler is what a timer or a pulse runs.
 type Handler interface{ Fire() }
 
@@ -41,11 +43,12 @@ type entry struct {
 
 func (e *entry) isStale() bool { return e.timer.sequence != e.sequence }
 
+// before subtracts time, rank and sequence as one long number, which takes no branch that the processor could guess wrong.
 func (e *entry) before(o *entry) bool {
-	if e.at != o.at {
-		return e.at.Before(o.at)
-	}
-	return e.sequence < o.sequence
+	_, borrow := bits.Sub64(e.sequence, o.sequence, 0)
+	_, borrow = bits.Sub64(e.at.rank, o.at.rank, borrow)
+	_, borrow = bits.Sub64(uint64(e.at.Time), uint64(o.at.Time), borrow)
+	return borrow != 0
 }
 
 // An entryHeap is a binary heap. It is on the path of most events, where container/heap's interface calls cost too much.

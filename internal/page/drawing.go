@@ -51,13 +51,7 @@ func scaleFor(axis Axis, series []Series, values func(Series) []float64) scale {
 	return chosen
 }
 
-func (s scale) of(values []float64) numbers {
-	scaled := make(numbers, len(values))
-	for i, value := range values {
-		scaled[i] = value / s.Factor
-	}
-	return scaled
-}
+func (s scale) of(values []float64) numbers { return numbers{values, s.Factor} }
 
 func (s scale) limit(axis Axis) any {
 	if axis.Max == 0 {
@@ -73,18 +67,22 @@ func (a Axis) kind() string {
 	return "value"
 }
 
-// numbers are written with as many digits as a chart can show, and with null for what JSON lacks.
-type numbers []float64
+// numbers are written in some unit, with as many digits as a chart can show, and with null for what JSON lacks.
+type numbers struct {
+	values []float64
+	unit   float64
+}
 
-func (values numbers) MarshalJSON() ([]byte, error) {
+func (n numbers) MarshalJSON() ([]byte, error) {
+	values := n.values
 	out, last := append(make([]byte, 0, 2+4*len(values)), '['), 0
 	for i, value := range values {
-		previous := out[last:]
+		previous, value := out[last:], value/n.unit
 		if i > 0 {
 			out = append(out, ',')
 		}
 		switch last = len(out); {
-		case i > 0 && math.Float64bits(value) == math.Float64bits(values[i-1]): // most series are flat for long
+		case i > 0 && values[i] == values[i-1]: // most series are flat for long
 			out = append(out, previous...)
 		case math.IsNaN(value) || math.IsInf(value, 0):
 			out = append(out, "null"...)
@@ -115,10 +113,12 @@ func (l Lines) drawing() drawing {
 	chart := *blankLines()
 	chart.XAxisList = []opts.XAxis{{Name: d.X.name, Type: l.X.kind(), Max: d.X.limit(l.X)}}
 	chart.YAxisList = []opts.YAxis{{Name: d.Y.name, Type: l.Y.kind(), Max: d.Y.limit(l.Y)}}
+	chart.MultiSeries = make([]charts.SingleSeries, len(l.Series))
 	for i, s := range l.Series {
-		series := charts.SingleSeries{Name: s.Name, Type: chart.Type(), Data: []numbers{d.X.of(s.X), d.Y.of(s.Y)}}
+		series := &chart.MultiSeries[i]
+		series.Name, series.Type, series.Data = s.Name, chart.Type(), []numbers{d.X.of(s.X), d.Y.of(s.Y)}
 		series.ConfigureSeriesOpts(append(s.Style.options(), colored(s.color(i)))...)
-		chart.MultiSeries, d.Steps = append(chart.MultiSeries, series), append(d.Steps, s.StepMs)
+		d.Steps = append(d.Steps, s.StepMs)
 	}
 	d.Option = chart.JSON()
 	return d
@@ -163,8 +163,9 @@ func (b Bars) drawing() drawing {
 func (h HeatMap) drawing() drawing {
 	rows := make([]numbers, len(h.Shares))
 	for i, shares := range h.Shares {
-		for _, share := range shares {
-			rows[i] = append(rows[i], math.Round(100*share))
+		rows[i] = numbers{make([]float64, len(shares)), 1}
+		for j, share := range shares {
+			rows[i].values[j] = math.Round(100 * share)
 		}
 	}
 	chart := charts.NewCustom()

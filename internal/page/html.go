@@ -27,6 +27,9 @@ var (
 	pageLayout string
 )
 
+// usualSize has room for a report of some hundred queues.
+const usualSize = 3 << 20
+
 var layout = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{"chartData": chartData, "tableData": tableData}).Parse(pageLayout))
 })
@@ -43,8 +46,8 @@ func (p *Page) HTML() ([]byte, error) {
 		hash := sha256.Sum256([]byte(script))
 		policy += " 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 	}
-	var out bytes.Buffer
-	err := layout().Execute(&out, map[string]any{
+	out := bytes.NewBuffer(make([]byte, 0, usualSize))
+	err := layout().Execute(out, map[string]any{
 		"Title": p.Title, "Subtitle": p.Subtitle, "Blocks": p.blocks,
 		"Policy": policy, "Style": template.CSS(pageStyle), "Scripts": scripts,
 	})

@@ -6,6 +6,11 @@
 // Nothing is reused under --every-heartbeat, against which the tests compare every run.
 package reuse
 
+import (
+	"yarnsim/internal/prefetch"
+	"yarnsim/model"
+)
+
 // A Pool holds blank records. The zero value is ready.
 type Pool[T any] struct{ spare []*T }
 
@@ -16,7 +21,9 @@ func (p *Pool[T]) Get() *T {
 		return new(T)
 	}
 	record := p.spare[last]
-	p.spare = p.spare[:last]
+	if p.spare = p.spare[:last]; last > 0 {
+		prefetch.Whole(p.spare[last-1])
+	}
 	return record
 }
 
@@ -27,17 +34,18 @@ func (p *Pool[T]) Put(record *T) {
 }
 
 // A Forgetter is a policy that keeps no pointer to a container that has ended, unless it has set the container's Data.
+// Or it is a process that reaches its Shell only through the token.
 type Forgetter interface{ ForgetsContainers() }
 
-// A Record is what the ResourceManager or a NodeManager keeps of a container.
+// A Record is what the ResourceManager keeps of a container.
 type Record interface {
 	// Retire reports whether the record is given up for reuse.
 	Retire() bool
 }
 
-// Retire offers an actor's field of a token for reuse. A framework calls it with the token's RM when it has
-// heard of the container's end and is done with it. After true the token is blank, and no actor calls its process again.
-func Retire(field any) bool {
-	record, ok := field.(Record)
+// Retire is called by a framework that has heard of a container's end and is done with it.
+// After true the token is blank, and nobody calls its process again.
+func Retire(token *model.Container) bool {
+	record, ok := token.RM.(Record)
 	return ok && record.Retire()
 }

@@ -1,6 +1,7 @@
 package nm
 
 import (
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -61,7 +62,6 @@ type container struct {
 	token   *model.Container
 	process model.Process
 	exit    sim.Timer
-	slot    int32  // in the node's containers
 	order   uint32 // of its start on the node
 	status  model.ExitStatus
 	state   containerState
@@ -146,12 +146,7 @@ func (c *container) ExitAt(at sim.Time, status model.ExitStatus) {
 }
 
 // Stretch implements model.Shell.
-func (c *container) Stretch(work sim.Time) sim.Time {
-	if c.node.slowdown == 0 {
-		return work
-	}
-	return sim.Time(min(float64(work)*c.node.slowdown+0.5, float64(sim.EndOfTime/4)))
-}
+func (c *container) Stretch(work sim.Time) sim.Time { return c.node.stretch(work) }
 
 // Fire is the exit of the process.
 func (c *container) Fire() {
@@ -168,7 +163,9 @@ func (c *container) Fire() {
 	} else {
 		c.fire(onExitedWithFailure)
 	}
-	c.process.Exited(c.token)
+	if c.process.Exited(c.token); c.status == model.ExitSuccess {
+		c.retire()
+	}
 }
 
 func (c *container) halt() {
@@ -197,11 +194,23 @@ func (c *container) done() {
 	c.app.fire(onContainerFinished)
 }
 
-// Retire implements reuse.Record. The monitor may have yet to look at a container that was over its limit.
-func (c *container) Retire() bool {
-	if c.isOverLimit() {
-		return false
+// retire gives up the record of a container that has succeeded. The monitor may have yet to look at one that was over its limit.
+func (c *container) retire() {
+	f := c.node.fleet
+	if _, forgets := c.process.(reuse.Forgetter); forgets && !f.everyHeartbeat && f.clock.Trace == nil && !c.isOverLimit() {
+		c.token.Shell = (*retired)(c.node)
+		f.spare.Put(c)
 	}
-	c.node.fleet.spare.Put(c)
-	return true
+}
+
+// retired is the Shell of a node's containers whose records have been given up.
+type retired node
+
+func (*retired) ExitAt(sim.Time, model.ExitStatus) {}
+func (r *retired) Stretch(work sim.Time) sim.Time  { return (*node)(r).stretch(work) }
+
+// isDone reports whether a container that was started has ended.
+func isDone(token *model.Container) bool {
+	c, hasRecord := token.Shell.(*container)
+	return !hasRecord || c.state == containerDone
 }

@@ -1,6 +1,8 @@
 package nm
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -47,6 +49,13 @@ func (n *node) at(when sim.Time, action func()) *sim.Timer {
 // nextCheck returns the first run of a periodic check that is no earlier than a time.
 func (n *node) nextCheck(from, period sim.Time) sim.Time {
 	return from + (period-(from-n.since)%period)%period
+}
+
+func (n *node) stretch(work sim.Time) sim.Time {
+	if n.slowdown == 0 {
+		return work
+	}
+	return sim.Time(min(float64(work)*n.slowdown+0.5, float64(sim.EndOfTime/4)))
 }
 
 func (n *node) boot(firstDelay sim.Time) {
@@ -111,7 +120,7 @@ func (n *node) start(token *model.Container, process model.Process) {
 	}
 	c.exit.Init(model.ContainerExit, uint64(token.Node)<<32|uint64(n.starts), c)
 	n.starts++
-	c.slot, n.containers = int32(len(n.containers)), append(n.containers, c)
+	n.containers = append(n.containers, c)
 	n.started = append(n.started, token)
 	n.beat.Wake()
 	n.application(token.ID.App).add(c)
@@ -129,8 +138,7 @@ func (n *node) start(token *model.Container, process model.Process) {
 // done reports a container's exit at once, which moves the phase of the heartbeats.
 func (n *node) done(c *container) {
 	last := len(n.containers) - 1
-	moved := n.containers[last]
-	n.containers[c.slot], moved.slot = moved, c.slot
+	n.containers[slices.Index(n.containers, c)] = n.containers[last]
 	n.containers[last], n.containers = nil, n.containers[:last]
 	n.ended = append(n.ended, model.ContainerStatus{Container: c.token, Exit: c.status})
 	if n.beat.Running() && n.fleet.clock.Now() >= n.updater.retryAt {

@@ -78,7 +78,7 @@ func (n *node) Fire() {
 		return
 	}
 	if len(n.ended) > 0 {
-		n.started = slices.DeleteFunc(n.started, func(c *model.Container) bool { return c.Shell.(*container).state == containerDone })
+		n.started = slices.DeleteFunc(n.started, isDone)
 	}
 	s := &u.status
 	s.Started, s.Ended, n.started, n.ended = n.started, n.ended, s.Started, s.Ended

@@ -3,7 +3,6 @@ package rm
 import (
 	"cmp"
 
-	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -145,7 +144,6 @@ func (c *container) Retire() bool {
 	if !m.reuses || m.clock.Trace != nil || c.status != model.ExitSuccess || c.first != nil || c.books.Data != nil {
 		return false
 	}
-	reuse.Retire(c.books.Shell)
 	m.spareContainers.Put(c)
 	return true
 }

@@ -70,6 +70,7 @@ func (c *container) Follow(q *prefetch.Queue) {
 	if c.state == containerRunning {
 		q.Add((*runningContainer)(c))
 	} else {
+		prefetch.Whole(c.expiry)
 		prefetch.Head(c.attempt, unsafe.Offsetof(c.attempt.app))
 	}
 }

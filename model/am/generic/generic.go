@@ -71,7 +71,7 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 	for _, status := range response.Completed {
 		if r, running := status.Container.AM.(*row); running {
 			a.completed(r, status.Exit)
-			reuse.Retire(status.Container.RM)
+			reuse.Retire(status.Container)
 		}
 	}
 	a.advance()
@@ -121,6 +121,9 @@ func (a *attempt) Launched(c *model.Container) {
 	work := c.Shell.Stretch(sim.Time(c.AM.(*row).DurationMs))
 	c.Shell.ExitAt(a.master.Now()+a.master.Job.Timing.ContainerLaunch+work, model.ExitSuccess)
 }
+
+// ForgetsContainers implements reuse.Forgetter.
+func (a *attempt) ForgetsContainers() {}
 
 // Exited and Halted do nothing: this AM hears of its tasks only through the ResourceManager.
 func (a *attempt) Exited(*model.Container) {}

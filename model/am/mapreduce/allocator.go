@@ -285,7 +285,7 @@ func (al *allocator) deliver() {
 		case n.gone:
 			a.containerEnded(n.event == taKill)
 			a.run.cancelTimeout()
-			if reuse.Retire(a.run.container.RM) {
+			if reuse.Retire(a.run.container) {
 				al.runs.Put(a.run)
 			}
 			a.run = nil

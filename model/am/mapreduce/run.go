@@ -69,6 +69,9 @@ func (r *run) Halted(*model.Container) {
 	}
 }
 
+// ForgetsContainers implements reuse.Forgetter.
+func (r *run) ForgetsContainers() {}
+
 func (r *run) isHeard() bool {
 	return r.attempt.state == attemptRunning && r.attempt.job().master.Alive()
 }

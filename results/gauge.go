@@ -39,10 +39,10 @@ func intervalFor(end sim.Time) sim.Time {
 type gauge struct {
 	value    int64
 	since    sim.Time
-	edge     sim.Time // the end of the last cell
-	open     cell     // what the last cell has yet to be given; most changes touch nothing further away
-	interval sim.Time
-	// The cells lie in two lists, which become the curve's.
+	open     cell     // of the latest interval; a change reads nothing further away
+	edge     sim.Time // where that interval ends
+	interval sim.Time // 0 until there is a cell
+	// The cells before the open one lie in two lists, which become the curve's.
 	areas, peaks []float64
 	warmUp       float64 // the part of the area that does not count
 }
@@ -52,63 +52,48 @@ type cell struct {
 	peak int64
 }
 
-// areaOver returns the area of the present value. The conversion forbids a fused multiply-add.
-func (g *gauge) areaOver(length sim.Time) float64 { return float64(float64(g.value) * float64(length)) }
-
-// absorb adds to the cell with an index.
-func (g *gauge) absorb(i int, area, peak float64) {
-	if g.areas[i] += area; peak > g.peaks[i] {
-		g.peaks[i] = peak
-	}
+func (c *cell) absorb(other cell) {
+	c.area += other.area
+	c.peak = max(c.peak, other.peak)
 }
 
 func (g *gauge) add(now sim.Time, change int64) {
 	if change != 0 {
-		g.change(now, change)
+		g.advance(now)
+		g.value += change
 	}
 }
 
 func (g *gauge) set(now sim.Time, value int64) { g.add(now, value-g.value) }
 
-func (g *gauge) change(now sim.Time, by int64) {
-	if now <= g.edge {
-		g.holdUntil(now)
-	} else {
-		g.advance(now)
+// advance accounts for the time up to now.
+func (g *gauge) advance(now sim.Time) {
+	if now > g.edge && now > g.since && g.value != 0 {
+		if now > g.interval*maxIntervals {
+			g.widen(intervalFor(now))
+		}
+		for g.edge < now {
+			g.holdUntil(g.edge)
+			g.closeCell()
+		}
 	}
-	g.value += by
+	g.holdUntil(now)
 }
 
-// holdUntil accounts for time within the last cell. A value that lasted no time is no peak.
+// holdUntil accounts for time within the open cell. A value that lasted no time is no peak.
 func (g *gauge) holdUntil(now sim.Time) {
 	if now > g.since {
-		g.open = cell{g.open.area + g.areaOver(now-g.since), max(g.open.peak, g.value)}
+		g.open.absorb(cell{float64(float64(g.value) * float64(now-g.since)), g.value}) // the conversion forbids a fused multiply-add
 		g.since = now
 	}
 }
 
-// advance accounts for the time up to now, all of it in the cells.
-func (g *gauge) advance(now sim.Time) {
-	g.flush()
-	if g.value != 0 && g.since < now {
-		if now > g.interval*maxIntervals {
-			g.widen(intervalFor(now))
-		}
-		g.extendTo(int((now - 1) / g.interval))
-		for i := int(g.since / g.interval); g.since < now; i++ {
-			edge := min(sim.Time(i+1)*g.interval, now)
-			g.absorb(i, g.areaOver(edge-g.since), float64(g.value))
-			g.since = edge
-		}
+func (g *gauge) closeCell() {
+	if g.areas == nil {
+		g.areas, g.peaks = make([]float64, 0, maxIntervals), make([]float64, 0, maxIntervals)
 	}
-	g.since = max(g.since, now)
-}
-
-func (g *gauge) flush() {
-	if g.open != (cell{}) {
-		g.absorb(len(g.areas)-1, g.open.area, float64(g.open.peak))
-		g.open = cell{}
-	}
+	g.areas, g.peaks = append(g.areas, g.open.area), append(g.peaks, float64(g.open.peak))
+	g.open, g.edge = cell{}, g.edge+g.interval
 }
 
 // discount leaves the time up to now out of the gauge's total area.
@@ -117,34 +102,23 @@ func (g *gauge) discount(now sim.Time) {
 	for _, area := range g.areas {
 		g.warmUp += area
 	}
+	g.warmUp += g.open.area
 }
 
-// extendTo makes the cell with an index the last one.
-func (g *gauge) extendTo(index int) {
-	if g.areas == nil {
-		g.areas, g.peaks = make([]float64, 0, maxIntervals), make([]float64, 0, maxIntervals)
-	}
-	g.areas, g.peaks = g.areas[:index+1], g.peaks[:index+1]
-	g.edge = sim.Time(index+1) * g.interval
-}
-
+// widen merges the cells into those of a longer interval, if it is one.
 func (g *gauge) widen(interval sim.Time) {
 	if interval <= g.interval {
 		return
 	}
-	if len(g.areas) > 0 {
-		factor, merged := int(interval/g.interval), 0
-		for from := 0; from < len(g.areas); from, merged = from+factor, merged+1 {
-			g.areas[merged], g.peaks[merged] = g.areas[from], g.peaks[from]
-			for i := from + 1; i < min(from+factor, len(g.areas)); i++ {
-				g.absorb(merged, g.areas[i], g.peaks[i])
-			}
+	areas, peaks, last := g.areas, g.peaks, g.open
+	factor := int(interval / max(g.interval, 1))
+	g.areas, g.peaks, g.open, g.edge, g.interval = areas[:0], peaks[:0], cell{}, interval, interval
+	for i := range areas {
+		if g.open.absorb(cell{areas[i], int64(peaks[i])}); (i+1)%factor == 0 {
+			g.closeCell()
 		}
-		clear(g.areas[merged:])
-		clear(g.peaks[merged:])
-		g.areas, g.peaks = g.areas[:merged], g.peaks[:merged]
 	}
-	g.interval = interval
+	g.open.absorb(last)
 }
 
 // A curve is a gauge's whole story. Means and peaks are nil if it was 0 throughout.
@@ -166,12 +140,14 @@ func (g *gauge) closeBound(end sim.Time) curve {
 
 // close ends the gauge at the end of the run, and uses it up.
 func (g *gauge) close(end sim.Time) curve {
-	g.advance(end)
-	g.widen(intervalFor(end))
-	if len(g.areas) == 0 {
+	if g.advance(end); g.interval == 0 {
 		return curve{}
 	}
-	c := curve{area: -g.warmUp, means: g.areas[:intervalsUpTo(end)], peaks: g.peaks[:intervalsUpTo(end)]}
+	g.widen(intervalFor(end))
+	for range intervalsUpTo(end) - len(g.areas) {
+		g.closeCell()
+	}
+	c := curve{area: -g.warmUp, means: g.areas, peaks: g.peaks}
 	for i, area := range g.areas {
 		c.means[i] = tidy(area / float64(min(g.interval, end-sim.Time(i)*g.interval)))
 		c.area += area

@@ -6,7 +6,7 @@ import (
 )
 
 // burstLength is how many reports of one kind are put off at most.
-const burstLength = 4096
+const burstLength = 12288
 
 // A burst holds the frequent reports until many can be counted in one go. Between bursts the processor's
 // cache belongs to the simulation, and within one to the gauges. No two of its lists feed the same figure.

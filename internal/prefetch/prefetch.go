@@ -70,7 +70,7 @@ func Whole[T any](p *T) { load(unsafe.Pointer(p), unsafe.Sizeof(*p)) }
 func Head[T any](p *T, offset uintptr) { load(unsafe.Pointer(p), offset) }
 
 // longestList is how many bytes of a list are asked for. The processor sees a longer walk coming by itself.
-const longestList = 256
+const longestList = 512
 
 // List asks for the items of a slice, and for the place of the next one.
 func List[T any](items []T) {

@@ -13,7 +13,7 @@ import (
 const (
 	// batchRows keeps a batch of every column in the cache. A power of two would put them all in the same few cache lines.
 	batchRows = 250
-	pageBytes = 64 << 10
+	pageBytes = 16 << 10
 	groupRows = 1 << 17 // a row group is held in memory, compressed, until it is complete
 )
 

@@ -126,7 +126,7 @@ func (a *news) Follow(q *prefetch.Queue) {
 }
 
 // mostNews is how many grants and completions of one heartbeat are fetched. More would crowd the cache.
-const mostNews = 64
+const mostNews = 256
 
 type grant container
 

@@ -107,19 +107,29 @@ func (a *Attempt) requestFor(priority int32, forAM bool) *Request {
 	return r
 }
 
-// setDemand is the one place where a request's total changes.
 func (c *Cluster) setDemand(r *Request, demand Demand) {
-	a, was := r.Attempt, r.Demand
+	was := r.Demand
 	r.Demand = demand
-	if (was.Count > 0) != (demand.Count > 0) {
+	c.followDemand(r, &was, demand.Size.Times(demand.Count).Minus(was.Size.Times(was.Count)))
+}
+
+func (c *Cluster) addToDemand(r *Request, containers int) {
+	was := r.Demand
+	r.Count += containers
+	c.followDemand(r, &was, r.Size.Times(containers))
+}
+
+// followDemand comes after every change of a request's total.
+func (c *Cluster) followDemand(r *Request, was *Demand, change model.Resource) {
+	a := r.Attempt
+	if (was.Count > 0) != (r.Count > 0) {
 		i, _ := slices.BinarySearchFunc(a.Requests, r.Priority, func(o *Request, p int32) int { return cmp.Compare(o.Priority, p) })
-		if demand.Count > 0 {
+		if r.Count > 0 {
 			a.Requests = slices.Insert(a.Requests, i, r)
 		} else {
 			a.Requests = slices.Delete(a.Requests, i, i+1)
 		}
 	}
-	change := demand.Size.Times(demand.Count).Minus(was.Size.Times(was.Count))
 	a.Pending = a.Pending.Plus(change)
 	for q := a.App.Queue; q != nil; q = q.Parent {
 		q.Pending = q.Pending.Plus(change)
@@ -127,12 +137,6 @@ func (c *Cluster) setDemand(r *Request, demand Demand) {
 	c.touch(a.App.Queue)
 	c.Reconsider(a)
 	if c.requestWatcher != nil {
-		c.requestWatcher.RequestChanged(r, was)
+		c.requestWatcher.RequestChanged(r, *was)
 	}
-}
-
-func (c *Cluster) addToDemand(r *Request, containers int) {
-	demand := r.Demand
-	demand.Count += containers
-	c.setDemand(r, demand)
 }

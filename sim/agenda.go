@@ -46,7 +46,7 @@ func (a *agenda) first() (*Timer, Moment) {
 			}
 			e = &a.page[a.next]
 		}
-		if len(a.added) > 0 && (e == nil || a.added[0].before(e)) {
+		if len(a.added) > 0 && (e == nil || a.added[0].before(*e)) {
 			e = &a.added[0]
 		}
 		switch {
@@ -75,7 +75,7 @@ func (a *agenda) turn() {
 	clear(a.page)
 	a.page, a.next, a.fetched = a.later.turn(a.page[:0]), 0, 0
 	slices.SortFunc(a.page, func(x, y entry) int {
-		if x.before(&y) {
+		if x.before(y) {
 			return -1
 		}
 		return 1

@@ -41,10 +41,10 @@ type entry struct {
 	timer    *Timer
 }
 
-func (e *entry) isStale() bool { return e.timer.sequence != e.sequence }
+func (e entry) isStale() bool { return e.timer.sequence != e.sequence }
 
 // before subtracts time, rank and sequence as one long number, which takes no branch that the processor could guess wrong.
-func (e *entry) before(o *entry) bool {
+func (e entry) before(o entry) bool {
 	_, borrow := bits.Sub64(e.sequence, o.sequence, 0)
 	_, borrow = bits.Sub64(e.at.rank, o.at.rank, borrow)
 	_, borrow = bits.Sub64(uint64(e.at.Time), uint64(o.at.Time), borrow)
@@ -57,7 +57,7 @@ type entryHeap []entry
 func (heap *entryHeap) push(e entry) {
 	h := append(*heap, e)
 	i := len(h) - 1
-	for ; i > 0 && e.before(&h[(i-1)/2]); i = (i - 1) / 2 {
+	for ; i > 0 && e.before(h[(i-1)/2]); i = (i - 1) / 2 {
 		h[i] = h[(i-1)/2]
 	}
 	h[i], *heap = e, h
@@ -67,10 +67,10 @@ func (heap *entryHeap) dropFirst() {
 	h, last := *heap, len(*heap)-1
 	i := 0
 	for child := 1; child < last; child = 2*i + 1 {
-		if child+1 < last && h[child+1].before(&h[child]) {
+		if child+1 < last && h[child+1].before(h[child]) {
 			child++
 		}
-		if !h[child].before(&h[last]) {
+		if !h[child].before(h[last]) {
 			break
 		}
 		h[i], i = h[child], child

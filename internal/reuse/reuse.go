@@ -33,6 +33,25 @@ func (p *Pool[T]) Put(record *T) {
 	*record, p.spare = blank, append(p.spare, record)
 }
 
+// Lists lends room to lists that are mostly empty. The zero value is ready.
+type Lists[T any] struct{ spare [][]T }
+
+// Append is append, and gives a nil list room that another has left.
+func (l *Lists[T]) Append(list []T, item T) []T {
+	if last := len(l.spare) - 1; list == nil && last >= 0 {
+		list, l.spare = l.spare[last], l.spare[:last]
+	}
+	return append(list, item)
+}
+
+// Empty makes a list nil, and keeps its room.
+func (l *Lists[T]) Empty(list *[]T) {
+	if *list != nil {
+		clear(*list)
+		l.spare, *list = append(l.spare, (*list)[:0]), nil
+	}
+}
+
 // A Forgetter is a policy that keeps no pointer to a container that has ended, unless it has set the container's Data.
 // Or it is a process that reaches its Shell only through the token.
 type Forgetter interface{ ForgetsContainers() }

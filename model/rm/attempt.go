@@ -177,7 +177,8 @@ func (a *attempt) askForMaster() {
 }
 
 func (a *attempt) takeMaster() {
-	a.master, a.granted = a.granted[0], nil
+	a.master = a.granted[0]
+	a.manager.grantLists.Empty(&a.granted)
 	a.master.fire(onContainerAcquired)
 	a.manager.policy.Headroom(a.books)
 	a.manager.books.SetMaster(a.books, &a.master.books)
@@ -244,7 +245,7 @@ func (a *attempt) containerFinished() attemptState {
 
 // reportExit keeps the end of a container for the application's ApplicationMaster, now or to come.
 func (a *attempt) reportExit() {
-	a.app.completed = append(a.app.completed, model.ContainerStatus{Container: a.subject.token(), Exit: a.subject.status})
+	a.app.completed = a.manager.exitLists.Append(a.app.completed, model.ContainerStatus{Container: a.subject.token(), Exit: a.subject.status})
 	a.app.attempt.wake()
 }
 

@@ -103,7 +103,7 @@ func (c *container) fire(event containerEvent) {
 
 func (c *container) announce() {
 	a := c.attempt
-	a.granted = append(a.granted, c)
+	a.granted = a.manager.grantLists.Append(a.granted, c)
 	a.post(onContainerAllocated, nil)
 }
 
@@ -129,8 +129,13 @@ func (c *container) expire() {
 }
 
 func (c *container) kill() {
-	c.attempt.manager.nodeEvents.Post(nodeMessage{node: c.books.Container.Node, event: onCleanupContainer, container: c})
+	c.cleanUp()
 	c.finish()
+}
+
+// cleanUp has its node told to kill it.
+func (c *container) cleanUp() {
+	c.attempt.manager.nodeEvents.Post(nodeMessage{node: c.books.Container.Node, event: onCleanupContainer, details: &nodeDetails{container: c}})
 }
 
 func (c *container) finish() {
@@ -138,13 +143,18 @@ func (c *container) finish() {
 	c.attempt.post(onAttemptContainerFinished, c)
 }
 
-// Retire implements reuse.Record. A hook on transitions may keep their subjects.
-func (c *container) Retire() bool {
+// isReusable is false under a hook on transitions, which may keep their subjects.
+func (c *container) isReusable() bool {
 	m := c.attempt.manager
-	if !m.reuses || m.clock.Trace != nil || c.status != model.ExitSuccess || c.first != nil || c.books.Data != nil {
+	return m.reuses && m.clock.Trace == nil && c.first == nil && c.books.Data == nil
+}
+
+// Retire implements reuse.Record.
+func (c *container) Retire() bool {
+	if c.status != model.ExitSuccess || !c.isReusable() {
 		return false
 	}
-	m.spareContainers.Put(c)
+	c.attempt.manager.spareContainers.Put(c)
 	return true
 }
 
@@ -190,6 +200,9 @@ func (h *host) Ended(books *schedulers.Container, exit model.Exit, status model.
 		c.fire(onContainerKill)
 	}
 	if books.Reserved {
+		if c.isReusable() {
+			h.unreserved = append(h.unreserved, c)
+		}
 		return
 	}
 	if h.clock.Progress(); exit == model.Succeeded {

@@ -49,6 +49,9 @@ type Manager struct {
 	reuses          bool
 	spareContainers reuse.Pool[container]
 	spareWatches    reuse.Pool[watch]
+	grantLists      reuse.Lists[*container]
+	exitLists       reuse.Lists[model.ContainerStatus]
+	unreserved      []*container // reservations that have ended in this step
 
 	// Messages that are reused.
 	orders   model.NodeOrders
@@ -98,6 +101,10 @@ func (m *Manager) Settle() {
 	if m.dispatcher.Drain(); m.load != nil {
 		m.load.thread.settle()
 	}
+	for _, c := range m.unreserved {
+		m.spareContainers.Put(c)
+	}
+	m.unreserved = m.unreserved[:0]
 }
 
 // Warnings returns what the scheduler has warned of.

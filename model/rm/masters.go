@@ -62,8 +62,7 @@ func (m *Manager) allocate(request *model.AllocateRequest, reply model.MasterHan
 	r.Allocated = a.fetchGranted(r.Allocated[:0])
 	r.Headroom, r.Nodes = m.books.Headroom(a.books), len(m.books.Nodes)
 	r.Completed = m.grouping.byNode(append(r.Completed[:0], a.app.completed...))
-	clear(a.app.completed)
-	a.app.completed = a.app.completed[:0]
+	m.exitLists.Empty(&a.app.completed)
 	r.Unusable, a.app.unusable = a.app.unusable, nil
 	m.dispatcher.Drain()
 	reply.Allocated(r)
@@ -106,8 +105,7 @@ func (a *attempt) fetchGranted(tokens []*model.Container) []*model.Container {
 			tokens = append(tokens, c.token())
 		}
 	}
-	clear(a.granted)
-	a.granted = a.granted[:0]
+	a.manager.grantLists.Empty(&a.granted)
 	return tokens
 }
 

@@ -94,16 +94,16 @@ type node struct {
 }
 
 type nodeMessage struct {
-	node      model.NodeID
-	app       model.AppID
-	event     nodeEvent
-	container *container
-	details   *nodeDetails
+	node    model.NodeID
+	app     model.AppID
+	event   nodeEvent
+	details *nodeDetails
 }
 
 // nodeDetails are the arguments of the rare events.
 type nodeDetails struct {
-	registration model.NodeRegistration
+	registration *model.NodeRegistration
+	container    *container
 	size         model.Resource
 	timeout      sim.Time
 }
@@ -113,7 +113,7 @@ func (m *Manager) deliverToNode(message nodeMessage) {
 	if n := m.nodes[message.node]; n != nil && (message.event != onRecommission || n.state == nodeDecommissioning) {
 		n.message = message
 		nodeTable.Fire(m.clock, n, &n.state, message.event)
-		n.message.container = nil
+		n.message.details = nil
 	}
 }
 
@@ -201,20 +201,20 @@ func (n *node) cleanUpApp() {
 }
 
 func (n *node) cleanUpContainer() {
-	n.toKill = append(n.toKill, n.message.container.token())
+	n.toKill = append(n.toKill, n.message.details.container.token())
 	n.beat.Wake()
 }
 
 // bringsWork reports whether a node that registers again has kept anything. Applications that are over
 // do not count, since a node that sleeps hears of their end late.
 func (n *node) bringsWork() bool {
-	r := &n.message.details.registration
+	r := n.message.details.registration
 	return len(r.Running) > 0 || slices.ContainsFunc(r.Apps, func(id model.AppID) bool { return n.manager.app(id) != nil })
 }
 
 // reconnect handles a node that registers again before it was given up. What it does not bring is lost.
 func (n *node) reconnect() {
-	m, r := n.manager, &n.message.details.registration
+	m, r := n.manager, n.message.details.registration
 	resized, fault := n.spec.Capacity != r.Spec.Capacity, m.launcher.LastFault(n.id)
 	n.spec, n.started = r.Spec, nil
 	if !n.bringsWork() {

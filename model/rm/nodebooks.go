@@ -42,7 +42,7 @@ func (n *node) updateScheduler() {
 	m := n.manager
 	for _, token := range n.started {
 		if c := containerOf(token); c.books.Ended {
-			m.nodeEvents.Post(nodeMessage{node: n.id, event: onCleanupContainer, container: c})
+			c.cleanUp()
 		} else if !c.books.Running {
 			c.stopExpiry()
 			c.books.Running = true

@@ -32,7 +32,7 @@ func (m *Manager) registerNode(registration *model.NodeRegistration, reply model
 	}
 	m.monitors.node.register(&n.liveness, n, m.clock.Now())
 	n.liveness.follow(n.beat)
-	n.postWith(event, &nodeDetails{registration: *registration})
+	n.postWith(event, &nodeDetails{registration: new(*registration)})
 	reply.Registered(&model.NodeOrders{})
 	n.heard()
 	m.dispatcher.Drain()

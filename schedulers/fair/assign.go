@@ -62,7 +62,7 @@ func (s *scheduler) offerQueue(q *queue, node *schedulers.Node, room model.Resou
 			return true
 		}
 	}
-	q.need = needsNothing()
+	q.need = needsNothing
 	for _, child := range q.asking {
 		q.need.includeQueue(child.owner)
 	}
@@ -82,7 +82,7 @@ func (s *scheduler) offerLeaf(leaf *queue, node *schedulers.Node, room model.Res
 		}
 	}
 	for _, l := range lines {
-		l.need = needsNothing()
+		l.need = needsNothing
 		for _, seat := range l.apps {
 			s.includeApp(&l.need, seat.owner)
 		}

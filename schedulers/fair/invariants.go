@@ -30,7 +30,7 @@ func (n *need) covers(exact *need) bool {
 }
 
 func (s *scheduler) checkParent(q *queue) (need, error) {
-	exact, running, asking := needsNothing(), 0, 0
+	exact, running, asking := needsNothing, 0, 0
 	for _, child := range q.children {
 		below, err := s.checkQueue(child)
 		if err != nil {
@@ -61,7 +61,7 @@ func (q *queue) isAsking() bool {
 }
 
 func (s *scheduler) checkLeaf(q *queue) (need, error) {
-	exact, inLines := needsNothing(), 0
+	exact, inLines := needsNothing, 0
 	var used, amUsed model.Resource
 	for _, a := range q.runnable {
 		used, amUsed = used.Plus(a.Used), amUsed.Plus(a.amSize)

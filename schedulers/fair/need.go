@@ -20,7 +20,7 @@ type need struct {
 	reopensAt int64
 }
 
-func needsNothing() need { return need{model.Unbounded(), model.Unbounded(), math.MaxInt64} }
+var needsNothing = need{model.Unbounded(), model.Unbounded(), math.MaxInt64}
 
 func (n *need) include(o *need) {
 	n.size, n.busySize, n.reopensAt = n.size.Min(o.size), n.busySize.Min(o.busySize), min(n.reopensAt, o.reopensAt)
@@ -79,7 +79,7 @@ func (s *scheduler) lineFor(a *app) *line {
 			return l
 		}
 	}
-	l := &line{lineKey: key, need: needsNothing()}
+	l := &line{lineKey: key, need: needsNothing}
 	if key.forAM {
 		l.gate = s.amGateOf(a.queue, key.amSize)
 	}
@@ -95,7 +95,7 @@ func (s *scheduler) refile(a *app) {
 			old.apps.remove(&a.seat)
 			s.levels.count(old.level, -1)
 			if len(old.apps) == 0 {
-				old.need = needsNothing()
+				old.need = needsNothing
 			}
 		}
 		if a.line = l; l != nil {
@@ -139,7 +139,7 @@ func (s *scheduler) refileLeaf(leaf *queue) {
 			parent.need.includeQueue(q)
 		} else if q.seat.isTaken {
 			if parent.asking.remove(&q.seat); len(parent.asking) == 0 {
-				parent.need = needsNothing()
+				parent.need = needsNothing
 			}
 		}
 		isAsking = len(parent.asking) > 0
@@ -149,7 +149,7 @@ func (s *scheduler) refileLeaf(leaf *queue) {
 
 // sumLines sets a leaf's need from its lines, and reports whether anybody is in them.
 func (q *queue) sumLines(unusedVCores int64) (isAsking bool) {
-	q.need = needsNothing()
+	q.need = needsNothing
 	for _, l := range q.lines {
 		if len(l.apps) == 0 {
 			continue

@@ -129,7 +129,7 @@ func (s *scheduler) ensureQueue(path string, isLeaf bool) (*queue, error) {
 }
 
 func (s *scheduler) newQueue(parent *queue, path string, isLeaf bool) *queue {
-	q := &queue{Queue: s.retired[path], parent: parent, isLeaf: isLeaf, need: needsNothing(), lastAtMin: s.now()}
+	q := &queue{Queue: s.retired[path], parent: parent, isLeaf: isLeaf, need: needsNothing, lastAtMin: s.now()}
 	if parent == nil {
 		q.Queue = s.cluster.NewQueue(nil, path)
 	} else {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 )
 
 func TestTooManyColumnsAreRefused(t *testing.T) {
@@ -19,25 +20,30 @@ func TestTooManyColumnsAreRefused(t *testing.T) {
 	}
 }
 
-func TestNoFalseLengthInAParquetFileTakesMuchMemory(t *testing.T) {
-	var out bytes.Buffer
-	if err := parquet.Write(&out, []struct{ Name string }{{"a"}, {"b"}}, parquet.Compression(&parquet.Snappy)); err != nil {
-		t.Fatal(err)
-	}
+func megabytesToRead(content []byte) uint64 {
 	allocated := func() uint64 {
 		sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 		metrics.Read(sample)
 		return sample[0].Value.Uint64()
 	}
+	before := allocated()
+	if r, err := NewReader("t", bytes.NewReader(content)); err == nil {
+		r.Next()
+	}
+	return (allocated() - before) >> 20
+}
+
+func TestNoFalseLengthInAParquetFileTakesMuchMemory(t *testing.T) {
+	var out bytes.Buffer
+	if err := parquet.Write(&out, []struct{ Name string }{{"a"}, {"b"}}, parquet.Compression(&parquet.Snappy)); err != nil {
+		t.Fatal(err)
+	}
 	for at := len(parquetMagic); at < out.Len(); at++ {
 		for _, billion := range []string{"\xfe\xff\xff\xff\x07", "\xfc\xff\xff\xff\xff\x03"} { // as a number, and as a list's length
-			content, before := bytes.Clone(out.Bytes()), allocated()
+			content := bytes.Clone(out.Bytes())
 			copy(content[at:], billion)
-			if r, err := NewReader("t", bytes.NewReader(content)); err == nil {
-				r.Next()
-			}
-			if used := allocated() - before; used > 100<<20 {
-				t.Fatalf("%q at byte %d took %d MiB", billion, at, used>>20)
+			if used := megabytesToRead(content); used > 100 {
+				t.Fatalf("%q at byte %d took %d MiB", billion, at, used)
 			}
 		}
 	}
@@ -45,6 +51,65 @@ func TestNoFalseLengthInAParquetFileTakesMuchMemory(t *testing.T) {
 	content := slices.Replace(out.Bytes(), unpackedSizeAt, unpackedSizeAt+1, 0xfe, 0xff, 0xff, 0xff, 0x07)
 	if _, err := NewReader("t", bytes.NewReader(content)); !errors.Is(err, ErrSwollen) {
 		t.Errorf("a page of a billion bytes gave %v", err)
+	}
+}
+
+// A tampering codec changes each page before it is packed, so the page's checksum holds.
+type tampering struct {
+	compress.Codec
+	change func(page []byte) []byte
+}
+
+func (c tampering) Encode(dst, page []byte) ([]byte, error) {
+	return c.Codec.Encode(dst, c.change(bytes.Clone(page)))
+}
+
+func TestNoFalseCountInsideAPageTakesMuchMemory(t *testing.T) {
+	encodings := map[string]parquet.Node{
+		"dictionary":       parquet.Encoded(parquet.String(), &parquet.RLEDictionary),
+		"delta lengths":    parquet.Encoded(parquet.String(), &parquet.DeltaLengthByteArray),
+		"shared prefixes":  parquet.Encoded(parquet.String(), &parquet.DeltaByteArray),
+		"delta numbers":    parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked),
+		"runs of booleans": parquet.Encoded(parquet.Leaf(parquet.BooleanType), &parquet.RLE),
+	}
+	for name, node := range encodings {
+		var rows []map[string]any
+		for i := range 40 {
+			cells := map[parquet.Kind]any{parquet.ByteArray: fmt.Sprint("n", i%3), parquet.Int64: int64(i * i), parquet.Boolean: i%3 == 0}
+			rows = append(rows, map[string]any{"c": cells[node.Type().Kind()]})
+		}
+		for version := 1; version <= 2; version++ {
+			for at := range 64 {
+				var out bytes.Buffer
+				codec := tampering{&parquet.Snappy, func(page []byte) []byte {
+					copy(page[min(at, len(page)):], "\xfe\xff\xff\xff\x07")
+					return page
+				}}
+				schema := parquet.NewSchema("t", parquet.Group{"c": parquet.Optional(node)})
+				if err := parquet.Write(&out, rows, schema, parquet.Compression(codec), parquet.DataPageVersion(version)); err != nil {
+					t.Fatal(err)
+				}
+				if used := megabytesToRead(out.Bytes()); used > 100 {
+					t.Fatalf("%s, version %d: a billion at byte %d took %d MiB", name, version, at, used)
+				}
+			}
+		}
+	}
+}
+
+func TestAPageThatUnpacksToMoreThanItSaysIsRefused(t *testing.T) {
+	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Gzip, &parquet.Zstd, &parquet.Brotli, &parquet.Lz4Raw} {
+		for _, excess := range []int{0, 1 << 20} {
+			var out bytes.Buffer
+			swelling := tampering{codec, func(page []byte) []byte { return append(page, make([]byte, excess)...) }}
+			if err := parquet.Write(&out, []struct{ N int64 }{{7}}, parquet.Compression(swelling)); err != nil {
+				t.Fatal(err)
+			}
+			r, err := NewReader("t", bytes.NewReader(out.Bytes()))
+			if excess == 0 && (err != nil || !r.Next() || r.IntOr(0, 0) != 7) || excess > 0 && !strings.Contains(fmt.Sprint(err), "damaged") {
+				t.Errorf("%v with %d bytes too many gave %v", codec, excess, err)
+			}
+		}
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
-	"github.com/pierrec/lz4/v4"
 )
 
 // The library allocates whatever a file declares, and running out of memory cannot be recovered from.
@@ -26,11 +25,12 @@ func openChecked(content io.ReaderAt, size int64) (*parquet.File, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	check, groups := pageCheck{room: MostUnpacked(size)}, file.Metadata().RowGroups
+	check, groups := pageCheck{fileSize: size, room: MostUnpacked(size)}, file.Metadata().RowGroups
+	leaves := leavesOf(file.Root())
 	for _, group := range groups {
 		for i, column := range group.Columns {
 			// The library takes every group's codec from the first.
-			if err := check.chunk(content, &column.MetaData, groups[0].Columns[i].MetaData.Codec); errors.Is(err, ErrSwollen) {
+			if err := check.chunk(content, &column.MetaData, leaves[i], groups[0].Columns[i].MetaData.Codec); errors.Is(err, ErrSwollen) {
 				return nil, err
 			} else if err != nil {
 				return nil, damaged(err)
@@ -60,11 +60,13 @@ func measure(section *io.SectionReader) (int64, error) {
 }
 
 type pageCheck struct {
-	room  int64 // what the remaining pages may unpack to
-	plain []byte
+	fileSize int64
+	room     int64 // what the remaining pages may unpack to
+	stored   []byte
+	unpacker
 }
 
-func (c *pageCheck) chunk(content io.ReaderAt, chunk *format.ColumnMetaData, codec format.CompressionCodec) error {
+func (c *pageCheck) chunk(content io.ReaderAt, chunk *format.ColumnMetaData, column *parquet.Column, codec format.CompressionCodec) error {
 	at := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
 	for end := at + chunk.TotalCompressedSize; at < end; {
 		length, err := measure(io.NewSectionReader(content, at, end-at))
@@ -82,38 +84,20 @@ func (c *pageCheck) chunk(content io.ReaderAt, chunk *format.ColumnMetaData, cod
 		if c.room -= unpacked; c.room < 0 {
 			return ErrSwollen
 		}
-		if at += length; min(stored, unpacked) < 0 || stored > end-at || values > chunk.NumValues || words > 8*max(stored, unpacked) {
+		if at += length; min(stored, unpacked) < 0 || stored > min(end, c.fileSize)-at || values > chunk.NumValues || words > 8*max(stored, unpacked) {
 			return errors.New("a page is larger than its column")
 		}
-		var levels int64 // which are never compressed
-		v2 := header.DataPageHeaderV2.V
-		if header.Type == format.DataPageV2 {
-			levels = int64(v2.RepetitionLevelsByteLength) + int64(v2.DefinitionLevelsByteLength)
+		if 8*values > MostUnpacked(c.fileSize) {
+			return ErrSwollen
 		}
-		if !v2.IsCompressed.Valid || v2.IsCompressed.V {
-			if err := c.packed(io.NewSectionReader(content, at+levels, max(0, stored-levels)), codec, int(unpacked)); err != nil {
-				return err
-			}
+		c.stored = slices.Grow(c.stored[:0], int(stored))[:stored]
+		if _, err := io.ReadFull(io.NewSectionReader(content, at, stored), c.stored); err != nil {
+			return err
+		}
+		if err := c.checkPage(c.stored, &header, column, codec); err != nil {
+			return err
 		}
 		at += stored
-	}
-	return nil
-}
-
-func (c *pageCheck) packed(page io.Reader, codec format.CompressionCodec, size int) error {
-	switch codec {
-	case format.Snappy:
-		if claimed, _ := binary.ReadUvarint(bufio.NewReaderSize(page, 16)); claimed > uint64(size) { // the library finds other damage
-			return errors.New("a page is larger than its header says")
-		}
-	case format.Lz4Raw: // the library takes a damaged page for a sign to double its buffer, without end
-		packed, err := io.ReadAll(page)
-		if err == nil {
-			c.plain = slices.Grow(c.plain[:0], size)[:size]
-			_, err = lz4.UncompressBlock(packed, c.plain)
-		}
-		return err
-	default:
 	}
 	return nil
 }

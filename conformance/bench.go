@@ -48,15 +48,14 @@ func benchCommand() *cobra.Command {
 					if _, err := w.generate(ctx, "bench", shape, scheduler, strconv.Itoa(nodes), strconv.Itoa(minutes), folder); err != nil {
 						return err
 					}
-					var ours, theirs cost
-					if err := w.timeYarnsim(ctx, folder, &ours); err != nil {
-						return err
-					}
+					var theirs cost
 					var crash error // its FIFO scheduler crashes on some requests for hosts
-					if !alone {
-						theirs, crash = w.timeHadoop(ctx, folder)
-					}
-					if err := w.timeYarnsim(ctx, folder, &ours); err != nil {
+					ours, err := meanAround(func() (cost, error) { return w.timeYarnsim(ctx, folder) }, func() {
+						if !alone {
+							theirs, crash = w.timeHadoop(ctx, folder)
+						}
+					})
+					if err != nil {
 						return err
 					}
 					rate, peak, ratio := "-", "-", "-"
@@ -67,7 +66,7 @@ func benchCommand() *cobra.Command {
 						rate, peak = human.Count(int64(theirs.rate())), human.Memory(theirs.peakMB)
 						ratio = fmt.Sprintf("%.0f", ours.rate()/theirs.rate())
 					}
-					fmt.Fprintf(out, benchLine, shape, scheduler, human.Count(ours.containers/(2*runsAside)),
+					fmt.Fprintf(out, benchLine, shape, scheduler, human.Count(ours.containers),
 						human.Count(int64(ours.rate())), human.Memory(ours.peakMB), rate, peak, ratio)
 				}
 			}
@@ -86,21 +85,27 @@ type cost struct {
 
 func (c cost) rate() float64 { return float64(c.containers) / c.cpuSeconds }
 
-// runsAside is how often yarnsim runs before Hadoop, and again after it. A shared machine's speed swings by the
-// second, which Hadoop's minutes average out and a single run of ours would not.
-const runsAside = 5
-
-// timeYarnsim runs it as a user does, with wait causes and the whole result folder written, and adds every run to a sum.
-func (w workshop) timeYarnsim(ctx context.Context, folder string, sum *cost) error {
-	out := filepath.Join(folder, "yarnsim")
-	for range runsAside {
-		c, err := measure(simulation(ctx, w.yarnsim, folder, out), filepath.Join(out, "containers.parquet"))
-		if err != nil {
-			return err
+// meanAround returns the mean cost of a short run, made five times before a long one and five times after. A shared
+// machine's speed swings by the second, which the long run averages out and a single short one would not.
+func meanAround(short func() (cost, error), long func()) (mean cost, err error) {
+	const runs = 10
+	for i := range runs {
+		if i == runs/2 {
+			long()
 		}
-		*sum = cost{sum.containers + c.containers, sum.cpuSeconds + c.cpuSeconds, max(sum.peakMB, c.peakMB)}
+		c, err := short()
+		if err != nil {
+			return mean, err
+		}
+		mean = cost{c.containers, mean.cpuSeconds + c.cpuSeconds/runs, max(mean.peakMB, c.peakMB)}
 	}
-	return nil
+	return mean, nil
+}
+
+// timeYarnsim runs it as a user does, with wait causes and the whole result folder written.
+func (w workshop) timeYarnsim(ctx context.Context, folder string) (cost, error) {
+	out := filepath.Join(folder, "yarnsim")
+	return measure(simulation(ctx, w.yarnsim, folder, out), filepath.Join(out, "containers.parquet"))
 }
 
 // timeHadoop runs it at its best: with Java's own hash tables and the optimising compiler.

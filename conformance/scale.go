@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -53,17 +54,13 @@ func scaleCommand() *cobra.Command {
 					return fmt.Errorf("--grow has %q; write trace, backlog, queues or nodes", name)
 				}
 				for _, scheduler := range schedulers {
-					var smaller cost
-					for step, size := range growths[i].sizes {
-						c, err := w.timeLoad(ctx, size, scheduler)
-						if err != nil {
-							return err
-						}
-						if step == 0 {
-							smaller = c
-						}
+					small, large, err := w.timeGrowth(ctx, growths[i], scheduler)
+					if err != nil {
+						return err
+					}
+					for _, c := range []cost{small, large} {
 						fmt.Fprintf(out, scaleLine, name, scheduler, human.Count(c.containers), fmt.Sprintf("%.1f", c.cpuSeconds),
-							human.Count(int64(c.rate())), human.Memory(c.peakMB), fmt.Sprintf("×%.1f", c.cpuSeconds/smaller.cpuSeconds))
+							human.Count(int64(c.rate())), human.Memory(c.peakMB), fmt.Sprintf("×%.1f", c.cpuSeconds/small.cpuSeconds))
 					}
 				}
 			}
@@ -73,13 +70,20 @@ func scaleCommand() *cobra.Command {
 	return cmd
 }
 
-func (w workshop) timeLoad(ctx context.Context, l load, scheduler string) (cost, error) {
-	trace, out := filepath.Join(w.scratch, "trace.parquet"), filepath.Join(w.scratch, "result")
-	generate := append([]string{"generate", "--nodes", l.nodes, "--out", trace}, strings.Fields(l.flags)...)
-	if _, err := output(exec.CommandContext(ctx, w.yarnsim, generate...)); err != nil {
-		return cost{}, err
+func (w workshop) timeGrowth(ctx context.Context, g growth, scheduler string) (small, large cost, err error) {
+	var runs [2]func() (cost, error)
+	for i, l := range g.sizes {
+		trace, out := filepath.Join(w.scratch, fmt.Sprint(i, ".parquet")), filepath.Join(w.scratch, "result")
+		generate := append([]string{"generate", "--nodes", l.nodes, "--out", trace}, strings.Fields(l.flags)...)
+		if _, err := output(exec.CommandContext(ctx, w.yarnsim, generate...)); err != nil {
+			return small, large, err
+		}
+		runs[i] = func() (cost, error) {
+			run := exec.CommandContext(ctx, w.yarnsim, "run", trace, "--nodes", l.nodes, "--scheduler", scheduler, "--out", out,
+				"-D", "yarn.scheduler.capacity.maximum-applications=10000000") // or it would turn a long backlog away
+			return measure(run, filepath.Join(out, "containers.parquet"))
+		}
 	}
-	run := exec.CommandContext(ctx, w.yarnsim, "run", trace, "--nodes", l.nodes, "--scheduler", scheduler, "--out", out,
-		"-D", "yarn.scheduler.capacity.maximum-applications=10000000") // or it would turn a long backlog away
-	return measure(run, filepath.Join(out, "containers.parquet"))
+	small, meanErr := meanAround(runs[0], func() { large, err = runs[1]() })
+	return small, large, cmp.Or(meanErr, err)
 }

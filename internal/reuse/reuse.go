@@ -1,9 +1,8 @@
-// Package reuse lets the records of a task's container serve the next one. They are most of what a run
-// allocates, and one that has just been handled is still in the processor's cache.
+// Package reuse lets the records of one container serve the next. They are most of what a run allocates.
 //
-// Nobody may point to a record that is reused. So it takes a container that has succeeded, which leaves nothing
-// pending, and the word of both its framework and the policy. Those from outside this module never give it.
-// Nothing is reused under --every-heartbeat, against which the tests compare every run.
+// Nothing may point to a record that is reused. So it takes a reservation that has ended or a task that has
+// succeeded, which leave nothing pending, and the word of each who has held it. Only this module's own policies and
+// frameworks give it. No container is reused under --every-heartbeat, with which the tests compare every run.
 package reuse
 
 import (
@@ -52,8 +51,10 @@ func (l *Lists[T]) Empty(list *[]T) {
 	}
 }
 
-// A Forgetter is a policy that keeps no pointer to a container that has ended, unless it has set the container's Data.
-// Or it is a process that reaches its Shell only through the token.
+// A Forgetter lets go of containers. It is one of these:
+//   - a policy that keeps no pointer to one that has ended, unless it has set its Data;
+//   - a process that reaches its Shell only through the token;
+//   - the Shell of a container whose NodeManager has given up its own record.
 type Forgetter interface{ ForgetsContainers() }
 
 // A Record is what the ResourceManager keeps of a container.

@@ -206,6 +206,7 @@ func (c *container) retire() {
 // retired is the Shell of a node's containers whose records have been given up.
 type retired node
 
+func (*retired) ForgetsContainers()                {}
 func (*retired) ExitAt(sim.Time, model.ExitStatus) {}
 func (r *retired) Stretch(work sim.Time) sim.Time  { return (*node)(r).stretch(work) }
 

@@ -3,6 +3,7 @@ package rm
 import (
 	"cmp"
 
+	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -149,9 +150,9 @@ func (c *container) isReusable() bool {
 	return m.reuses && m.clock.Trace == nil && c.first == nil && c.books.Data == nil
 }
 
-// Retire implements reuse.Record.
+// Retire implements reuse.Record. A container that has succeeded on its node may have been written off before.
 func (c *container) Retire() bool {
-	if c.status != model.ExitSuccess || !c.isReusable() {
+	if _, nodeForgets := c.books.Shell.(reuse.Forgetter); !nodeForgets || c.status != model.ExitSuccess || !c.isReusable() {
 		return false
 	}
 	c.attempt.manager.spareContainers.Put(c)

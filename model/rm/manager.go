@@ -45,13 +45,13 @@ type Manager struct {
 	callers  []model.NodeHandler
 	prefetch prefetch.Queue
 
-	// reuses says that containers may retire. Not so once a call can be late or repeated.
+	// reuses says that the policy lets containers retire, and that no call can be late or repeated.
 	reuses          bool
+	unreserved      []*container // reservations that have ended in this step, and retire after it
 	spareContainers reuse.Pool[container]
 	spareWatches    reuse.Pool[watch]
 	grantLists      reuse.Lists[*container]
 	exitLists       reuse.Lists[model.ContainerStatus]
-	unreserved      []*container // reservations that have ended in this step
 
 	// Messages that are reused.
 	orders   model.NodeOrders

@@ -1,0 +1,128 @@
+package yarnsim_test
+
+import (
+	"runtime"
+	"testing"
+
+	"yarnsim/config"
+	"yarnsim/model"
+	"yarnsim/model/am"
+	"yarnsim/schedulers"
+	"yarnsim/schedulers/fifo"
+	"yarnsim/traces"
+)
+
+// A hoarder is a built-in policy with one addition: it keeps the containers that have ended.
+type hoarder struct {
+	schedulers.Scheduler
+	schedulers.RequestWatcher
+	ended map[model.ContainerID]*schedulers.Container
+}
+
+func (h *hoarder) ContainerEnded(c *schedulers.Container) {
+	h.ended[c.ID] = c
+	h.Scheduler.ContainerEnded(c)
+}
+
+// A relay is a framework that runs one task after another, and keeps each one's token and Shell.
+type relay struct {
+	master *am.Master
+	asks   bool
+	tokens []*model.Container
+	shells map[model.Shell]bool
+}
+
+const relayTasks = 20
+
+func (r *relay) Prepare(*am.Job) func(*am.Master) am.Attempt {
+	return func(m *am.Master) am.Attempt {
+		*r = relay{master: m, asks: true, shells: map[model.Shell]bool{}}
+		return r
+	}
+}
+
+func (r *relay) Ask(request *model.AllocateRequest) {
+	if r.asks {
+		r.asks, request.Asks = false, append(request.Asks, model.Ask{Priority: 1, Count: 1, Size: model.Resource{Memory: 1024, VCores: 1}})
+	}
+}
+
+func (r *relay) Answered(response *model.AllocateResponse) {
+	for _, c := range response.Allocated {
+		r.master.Start(c, r)
+	}
+	if r.asks = len(response.Completed) > 0 && len(r.tokens) < relayTasks; r.asks {
+		r.master.Wake()
+	} else if len(response.Completed) > 0 {
+		r.master.Finish(model.FinalSucceeded, "")
+	}
+}
+
+func (r *relay) Launched(c *model.Container) {
+	r.tokens, r.shells[c.Shell] = append(r.tokens, c), true
+	c.Shell.ExitAt(r.master.Now()+50, model.ExitSuccess)
+}
+
+func (*relay) Registered(*model.RegisterResponse) {}
+func (*relay) Exited(*model.Container)            {}
+func (*relay) Halted(*model.Container)            {}
+
+var (
+	latestHoarder hoarder
+	latestRelay   relay
+)
+
+func init() {
+	am.Register("relay", func(*am.Env) (am.Framework, error) { return &latestRelay, nil })
+	schedulers.Register("hoarder", func(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+		inner, err := fifo.New(cluster)
+		latestHoarder = hoarder{inner, inner.(schedulers.RequestWatcher), map[model.ContainerID]*schedulers.Container{}}
+		return &latestHoarder, err
+	})
+}
+
+func playTasks(t *testing.T, scheduler, appType string, count int32) {
+	t.Helper()
+	app := traces.App{ID: "a", Type: appType, Tasks: []traces.Tasks{{Count: count, DurationMs: 50}}}
+	simulate(t, config.Inputs{Scheduler: scheduler, Nodes: 1}, []traces.App{app}, model.NopObserver{})
+}
+
+func TestAPolicyOfYourOwnMayKeepContainers(t *testing.T) {
+	playTasks(t, "hoarder", traces.Generic, 200)
+	if len(latestHoarder.ended) < 200 {
+		t.Fatalf("only %d containers ended", len(latestHoarder.ended))
+	}
+	for id, c := range latestHoarder.ended {
+		if c.ID != id || !c.Ended {
+			t.Fatalf("%v has become %v", id, c.ID)
+		}
+	}
+}
+
+func TestAFrameworkOfYourOwnMayKeepTokensAndShells(t *testing.T) {
+	playTasks(t, fifo.Name, "relay", 1)
+	if len(latestRelay.shells) != relayTasks {
+		t.Errorf("%d tasks had %d shells", relayTasks, len(latestRelay.shells))
+	}
+	for i, c := range latestRelay.tokens {
+		if int(c.ID.Number) != i+2 || !latestRelay.shells[c.Shell] {
+			t.Errorf("the token of task %d has become %+v", i, c)
+		}
+	}
+}
+
+func TestBuiltInPoliciesAllocateNothingForOneMoreTask(t *testing.T) {
+	const tasks = 5000
+	for _, scheduler := range []string{"fifo", "capacity", "fair"} {
+		allocations := func(count int32) int {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			playTasks(t, scheduler, traces.Generic, count)
+			runtime.ReadMemStats(&after)
+			return int(after.Mallocs - before.Mallocs)
+		}
+		if more := allocations(2*tasks) - allocations(tasks); more > tasks/2 {
+			t.Errorf("under %s, %d more tasks took %d more allocations", scheduler, tasks, more)
+		}
+	}
+}

@@ -126,3 +126,15 @@ func TestBuiltInPoliciesAllocateNothingForOneMoreTask(t *testing.T) {
 		}
 	}
 }
+
+// Fair holds on to its victims until the kill. One that ends before must not become another container.
+func TestVictimsThatEndBeforeTheirKillHarmNoOther(t *testing.T) {
+	c := &swarmCase{files: map[string]string{
+		"nodes.csv":               "node,rack,memory_mb,vcores\nn1,/r,8192,8\n",
+		"trace.csv":               "app_id,submit_ms,queue,count,duration_ms\nfirst,0,a,40,9000\nstarved,10000,b,10,9000\n",
+		"conf/fair-scheduler.xml": `<allocations><queue name="a"/><queue name="b"/><defaultFairSharePreemptionTimeout>1</defaultFairSharePreemptionTimeout></allocations>`,
+	}, scenario: record{"scheduler": "fair", "conf": "conf", "cluster": "nodes.csv", "properties": record{"yarn.scheduler.fair.preemption": "true"}}}
+	if err := c.try(t.Context(), 1, t.TempDir()); err != nil {
+		t.Error(err)
+	}
+}

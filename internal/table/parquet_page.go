@@ -106,7 +106,7 @@ func (c *pageCheck) checkPage(page []byte, header *format.PageHeader, column *pa
 func countValues(data []byte, encoding format.Encoding, kind parquet.Kind) uint64 {
 	switch {
 	case len(data) == 0:
-	case encoding == format.PlainDictionary, encoding == format.RLEDictionary:
+	case encoding == format.PlainDictionary, encoding == format.RLEDictionary: //nolint:staticcheck // older writers use it
 		return countRuns(data[1:], int(data[0]))
 	case encoding == format.RLE && kind == parquet.Boolean:
 		runs, _ := cutPrefixed(data)

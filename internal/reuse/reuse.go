@@ -20,7 +20,7 @@ func (p *Pool[T]) Get() *T {
 		return new(T)
 	}
 	record := p.spare[last]
-	if p.spare = p.spare[:last]; last > 0 {
+	if p.spare[last], p.spare = nil, p.spare[:last]; last > 0 {
 		prefetch.Whole(p.spare[last-1])
 	}
 	return record
@@ -38,17 +38,21 @@ type Lists[T any] struct{ spare [][]T }
 // Append is append, and gives a nil list room that another has left.
 func (l *Lists[T]) Append(list []T, item T) []T {
 	if last := len(l.spare) - 1; list == nil && last >= 0 {
-		list, l.spare = l.spare[last], l.spare[:last]
+		list, l.spare[last], l.spare = l.spare[last], nil, l.spare[:last]
 	}
 	return append(list, item)
 }
 
+// longestSpare keeps each spare list from growing, in time, as long as the longest of all.
+const longestSpare = 256
+
 // Empty makes a list nil, and keeps its room.
 func (l *Lists[T]) Empty(list *[]T) {
-	if *list != nil {
+	if *list != nil && cap(*list) <= longestSpare {
 		clear(*list)
-		l.spare, *list = append(l.spare, (*list)[:0]), nil
+		l.spare = append(l.spare, (*list)[:0])
 	}
+	*list = nil
 }
 
 // A Forgetter lets go of containers. It is one of these:

@@ -39,5 +39,5 @@ func adjust(struct{}) {
 
 // growth returns by how many bytes the heap may grow before the next collection.
 func growth(live uint64) uint64 {
-	return max(128*megabyte, min(3*live, 400*megabyte), live/4)
+	return max(128*megabyte, min(3*live, 320*megabyte), live/4)
 }

@@ -10,6 +10,9 @@ import (
 	"yarnsim/model"
 )
 
+// mostSpare keeps a pool from holding on to all the records of the busiest moment.
+const mostSpare = 1 << 13
+
 // A Pool holds blank records. The zero value is ready.
 type Pool[T any] struct{ spare []*T }
 
@@ -29,7 +32,9 @@ func (p *Pool[T]) Get() *T {
 // Put takes a record to which nothing points any more, and blanks it.
 func (p *Pool[T]) Put(record *T) {
 	var blank T
-	*record, p.spare = blank, append(p.spare, record)
+	if *record = blank; len(p.spare) < mostSpare {
+		p.spare = append(p.spare, record)
+	}
 }
 
 // Lists lends room to lists that are mostly empty. The zero value is ready.

@@ -3,6 +3,8 @@
 // Nothing may point to a record that is reused. So it takes a reservation that has ended or a task that has
 // succeeded, which leave nothing pending, and the word of each who has held it. Only this module's own policies and
 // frameworks give it. No container is reused under --every-heartbeat, with which the tests compare every run.
+//
+// Clear a list of containers before its room is reused: a pointer left behind would come to hold some later application in memory.
 package reuse
 
 import (

@@ -104,6 +104,7 @@ func (m *Manager) Settle() {
 	for _, c := range m.unreserved {
 		m.spareContainers.Put(c)
 	}
+	clear(m.unreserved)
 	m.unreserved = m.unreserved[:0]
 }
 

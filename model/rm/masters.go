@@ -66,6 +66,8 @@ func (m *Manager) allocate(request *model.AllocateRequest, reply model.MasterHan
 	r.Unusable, a.app.unusable = a.app.unusable, nil
 	m.dispatcher.Drain()
 	reply.Allocated(r)
+	clear(r.Allocated)
+	clear(r.Completed)
 }
 
 // heard notes a heartbeat. If it comes late, the ApplicationMaster may have stopped them since.

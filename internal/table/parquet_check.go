@@ -54,9 +54,23 @@ func checkFooter(content io.ReaderAt, size int64) error {
 // measure returns the length of a Thrift structure. It keeps nothing, so a false length inside only leads to the end.
 func measure(section *io.SectionReader) (int64, error) {
 	buffered := bufio.NewReaderSize(section, 512)
-	err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(buffered)).Decode(&struct{}{})
+	err := thrift.NewDecoder(floatSkipper{new(thrift.CompactProtocol).NewReader(buffered), buffered}).Decode(&struct{}{})
 	read, _ := section.Seek(0, io.SeekCurrent) // which cannot fail
 	return read - int64(buffered.Buffered()), err
+}
+
+// A floatSkipper reports the end of the data, past which the library would go on skipping floats.
+type floatSkipper struct {
+	thriftReader
+	data *bufio.Reader
+}
+
+// thriftReader has a method Reader, so it cannot be embedded under that name.
+type thriftReader = thrift.Reader
+
+func (s floatSkipper) ReadFloat64() (float64, error) {
+	_, err := s.data.Discard(8)
+	return 0, err
 }
 
 type pageCheck struct {

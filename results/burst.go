@@ -62,7 +62,7 @@ func (r *Recorder) catchUp() {
 		r.countUsage(u.time, u.queue, &u.Usage)
 	}
 	for _, load := range b.loads {
-		r.groups[int(load.node)/r.groupSize].used.add(load.time, load.changeMB)
+		r.groupOf(load.node).used.add(load.time, load.changeMB)
 	}
 	for i := range b.ends {
 		r.countEnd(&b.ends[i])

@@ -56,7 +56,7 @@ func (r *Recorder) closeNodes(result *Result) []curve {
 	for i := range r.nodes {
 		node := &r.nodes[i]
 		r.countNode(end, node, -1)
-		group := &r.groups[node.group]
+		group := r.groupOf(model.NodeID(i))
 		if group.Nodes++; group.Nodes == 1 {
 			group.First = node.Name
 		}

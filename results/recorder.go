@@ -64,7 +64,6 @@ type nodeRecord struct {
 	model.NodeReport
 	// price is what a megabyte of it costs for a millisecond.
 	price float64
-	group int
 }
 
 type nodeGroup struct {
@@ -103,11 +102,10 @@ func newApp(a *traces.App) App {
 func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
 	r.catchUp()
 	for int(node.ID) >= len(r.nodes) {
-		group := len(r.nodes) / r.groupSize
-		if group == len(r.groups) {
+		if len(r.nodes)%r.groupSize == 0 {
 			r.groups = append(r.groups, nodeGroup{})
 		}
-		r.nodes = append(r.nodes, nodeRecord{group: group})
+		r.nodes = append(r.nodes, nodeRecord{})
 	}
 	record := &r.nodes[node.ID]
 	if record.Name == "" { // its first report has its full size
@@ -119,6 +117,8 @@ func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
 	r.countNode(now, record, +1)
 }
 
+func (r *Recorder) groupOf(node model.NodeID) *nodeGroup { return &r.groups[int(node)/r.groupSize] }
+
 // countNode adds an active node to the totals, or takes it out.
 func (r *Recorder) countNode(now sim.Time, node *nodeRecord, sign int64) {
 	if !node.Active {
@@ -128,7 +128,7 @@ func (r *Recorder) countNode(now sim.Time, node *nodeRecord, sign int64) {
 	for i := range r.capacity {
 		r.capacity[i].add(now, sign*node.Capacity.Amount(i))
 	}
-	r.groups[node.group].capacity.add(now, sign*node.Capacity.Memory)
+	r.groupOf(node.ID).capacity.add(now, sign*node.Capacity.Memory)
 }
 
 // QueueDefined implements model.Observer.

@@ -78,13 +78,17 @@ func (c *pageCheck) checkPage(page []byte, header *format.PageHeader, column *pa
 		}
 	}
 	most, encoding := uint64(max(v1.NumValues, v2.NumValues, 0))+mostPadding, v2.Encoding
+	if header.Type == format.DataPage {
+		encoding = v1.Encoding
+	}
 	for i, highest := range [...]int{column.MaxRepetitionLevel(), column.MaxDefinitionLevel()} {
-		if header.Type == format.DataPage {
-			if encoding = v1.Encoding; highest > 0 {
-				levels[i], page = cutPrefixed(page)
-			}
+		if highest == 0 {
+			continue
 		}
-		if highest > 0 && countRuns(levels[i], bits.Len(uint(highest))) > most {
+		if header.Type == format.DataPage {
+			levels[i], page = cutPrefixed(page)
+		}
+		if countRuns(levels[i], bits.Len(uint(highest))) > most {
 			return errOverfull
 		}
 	}

@@ -148,8 +148,12 @@ func (g *gauge) close(end sim.Time) curve {
 		g.closeCell()
 	}
 	c := curve{area: -g.warmUp, means: g.areas, peaks: g.peaks}
+	var previous, mean float64
 	for i, area := range g.areas {
-		c.means[i] = tidy(area / float64(min(g.interval, end-sim.Time(i)*g.interval)))
+		if area != previous || i == len(g.areas)-1 { // most gauges are flat for long, and only the last interval may be short
+			previous, mean = area, tidy(area/float64(min(g.interval, end-sim.Time(i)*g.interval)))
+		}
+		c.means[i] = mean
 		c.area += area
 		c.peak = max(c.peak, int64(g.peaks[i]))
 	}

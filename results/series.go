@@ -50,25 +50,27 @@ func queueFields(types []string) (fields []field[seriesRow], valueColumns []stri
 func writeQueues(path string, r *Result) error {
 	fields, columns := queueFields(r.Summary.Resources)
 	return table.WriteFile(path, columnsOf(fields), func(w *table.Writer) {
-		series := make([][]float64, len(columns))
+		times, zeros := r.intervalStarts(), make([]float64, r.Timeline.Intervals)
 		for _, q := range r.Timeline.Queues {
-			for i, column := range columns {
-				series[i] = q.Columns[column]
-			}
-			for t := range r.Timeline.Intervals {
-				w.Int(int64(t) * int64(r.Summary.Interval))
-				w.Text(q.Queue)
-				for _, values := range series {
-					if values == nil {
-						w.Float(0)
-					} else {
-						w.Float(values[t])
-					}
+			series := []any{times, q.Queue}
+			for _, column := range columns {
+				if values := q.Columns[column]; values != nil {
+					series = append(series, values)
+				} else {
+					series = append(series, zeros)
 				}
-				w.EndRow()
 			}
+			w.Series(len(times), series...)
 		}
 	})
+}
+
+func (r *Result) intervalStarts() []int64 {
+	times := make([]int64, r.Timeline.Intervals)
+	for t := range times {
+		times[t] = int64(t) * int64(r.Summary.Interval)
+	}
+	return times
 }
 
 func readQueues(path string, r *Result) error {
@@ -114,14 +116,16 @@ func nodeFields() []field[seriesRow] {
 	}
 }
 
+// writeNodes bypasses the fields too. Only the last has gaps.
 func writeNodes(path string, r *Result) error {
-	return writeTable(path, nodeFields(), func(yield func(*seriesRow)) {
-		var row seriesRow
+	columns := columnsOf(nodeFields())
+	for i := range len(columns) - 1 {
+		columns[i].Full = true
+	}
+	return table.WriteFile(path, columns, func(w *table.Writer) {
+		times := r.intervalStarts()
 		for _, group := range r.Timeline.Nodes {
-			for t := range group.Utilisation {
-				row = seriesRow{sim.Time(t) * r.Summary.Interval, group.First, group.Last, group.Nodes, group.Utilisation[t:]}
-				yield(&row)
-			}
+			w.Series(len(group.Utilisation), times, group.First, group.Last, group.Nodes, group.Utilisation)
 		}
 	})
 }

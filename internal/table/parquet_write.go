@@ -2,6 +2,7 @@ package table
 
 import (
 	"io"
+	"math"
 	"slices"
 	"unsafe"
 
@@ -11,20 +12,15 @@ import (
 )
 
 const (
-	// batchRows keeps a batch of every column in the cache. A power of two would put them all in the same few cache lines.
-	batchRows = 250
 	pageBytes = 16 << 10
 	groupRows = 1 << 17 // a row group is held in memory, compressed, until it is complete
 )
 
-// A parquetSink gathers rows and hands them to the library a column at a time, which is several
-// times faster than by rows.
+// A parquetSink hands the library a column at a time, which is several times faster than by rows.
 type parquetSink struct {
 	writer  *parquet.GenericWriter[any]
-	batches [][batchRows]parquet.Value
-	columns []Column
-	rows    int // in the batches
-	grouped int // in the open row group
+	values  [batchRows]parquet.Value
+	grouped int // rows in the open row group
 }
 
 // orderedGroup keeps its fields in the order given, where parquet.Group sorts them by name.
@@ -66,48 +62,72 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 		}
 	}
 	return &parquetSink{
-		writer:  parquet.NewGenericWriter[any](out, slices.Concat(options, []parquet.WriterOption{parquet.NewSchema("table", root)})...),
-		batches: make([][batchRows]parquet.Value, len(columns)),
-		columns: columns,
+		writer: parquet.NewGenericWriter[any](out, slices.Concat(options, []parquet.WriterOption{parquet.NewSchema("table", root)})...),
 	}
 }
-
-// The library's values are slow to pass and to read, so each is made in its place.
-func (s *parquetSink) cell(column int) *parquet.Value { return &s.batches[column][s.rows] }
 
 // textValue lends the library the string's own bytes, which it only copies.
 func textValue(text string) parquet.Value {
 	return parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(text), len(text)))
 }
 
-// markPresent tells the cells that have a value from the nulls, in a column that may have both.
-func markPresent(cells []parquet.Value, column int) {
-	var plain, marked parquet.Value // the latest, since neighbours are often alike
-	for i := range cells {
-		if cells[i] != plain {
-			if plain, marked = cells[i], cells[i]; !plain.IsNull() {
-				marked = plain.Level(0, 1, column)
-			}
+// convert makes the library's values of the cells from some row on. They are slow to pass and to read, so each is made in its place.
+func convert(values []parquet.Value, b *batch, from int) {
+	switch numbers := b.numbers[from:][:len(values)]; b.Type {
+	case Text:
+		for i, text := range b.texts[from:][:len(values)] {
+			values[i] = textValue(text)
 		}
-		cells[i] = marked
+	case Int:
+		for i, bits := range numbers {
+			values[i] = parquet.Int64Value(int64(bits))
+		}
+	case Float:
+		for i, bits := range numbers {
+			values[i] = parquet.DoubleValue(math.Float64frombits(bits))
+		}
+	case Bool:
+		for i, bits := range numbers {
+			values[i] = parquet.BooleanValue(bits != 0)
+		}
 	}
 }
 
-func (s *parquetSink) endRow() error {
-	if s.rows++; s.rows < batchRows {
-		return nil
+// convertOptional is for a column that may have nulls. Marking a value as present is slow, but neighbours are often alike.
+func convertOptional(values []parquet.Value, b *batch, column int) {
+	for from, to := 0, 0; from < len(values); from = to {
+		var value parquet.Value
+		if !b.isNull[from] {
+			convert(values[from:from+1], b, from)
+			value = values[from].Level(0, 1, column)
+		}
+		to = b.endOfRun(from, len(values))
+		for i := from; i < to; i++ {
+			values[i] = value
+		}
 	}
-	return s.flush()
 }
 
-func (s *parquetSink) flush() error {
-	rows := s.rows
-	s.rows = 0
+// endOfRun returns the first row whose cell differs from that of an earlier one, or else the end.
+func (b *batch) endOfRun(from, end int) int {
+	number, text, isNull := b.numbers[from], b.texts[from], b.isNull[from]
+	for row := from + 1; row < end; row++ {
+		if b.numbers[row] != number || b.isNull[row] != isNull || b.texts[row] != text {
+			return row
+		}
+	}
+	return end
+}
+
+func (s *parquetSink) write(batches []batch, rows int) error {
+	values := s.values[:rows]
 	for i, column := range s.writer.ColumnWriters() {
-		if !s.columns[i].Full {
-			markPresent(s.batches[i][:rows], i)
+		if batches[i].Full {
+			convert(values, &batches[i], 0)
+		} else {
+			convertOptional(values, &batches[i], i)
 		}
-		if _, err := column.WriteRowValues(s.batches[i][:rows]); err != nil {
+		if _, err := column.WriteRowValues(values); err != nil {
 			return err
 		}
 	}
@@ -118,9 +138,4 @@ func (s *parquetSink) flush() error {
 	return s.writer.Flush()
 }
 
-func (s *parquetSink) close() error {
-	if err := s.flush(); err != nil {
-		return err
-	}
-	return s.writer.Close()
-}
+func (s *parquetSink) close() error { return s.writer.Close() }

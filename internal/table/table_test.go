@@ -2,8 +2,10 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -56,6 +58,60 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 			}
 			if r.Err() != nil || i != rows {
 				t.Errorf("%s: %d rows of %d: %v", format, i, rows, r.Err())
+			}
+		}
+	}
+}
+
+func TestASeriesIsWrittenAsItsRowsWouldBe(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	columns := []Column{{"time", Int, true}, {"name", Text, false}, {"nodes", Int, false}, {"share", Float, false}, {"peak", Float, true}}
+	for _, format := range formats {
+		var whole, single bytes.Buffer
+		bySeries, byRows := NewWriter(&whole, format, columns), NewWriter(&single, format, columns)
+		for _, name := range names {
+			rows := random.IntN(3 * batchRows)
+			times, shares := make([]int64, rows), make([]float64, rows)
+			for i := range rows {
+				times[i], shares[i] = random.Int64(), []float64{0, 0, 0.5, math.NaN(), math.Inf(-1)}[random.IntN(5)]
+				byRows.Int(times[i])
+				byRows.Text(name)
+				byRows.Int(int64(rows))
+				byRows.Float(shares[i])
+				byRows.Float(shares[i])
+				byRows.EndRow()
+			}
+			bySeries.Series(rows, times, name, int64(rows), shares, shares)
+		}
+		if err := errors.Join(bySeries.Close(), byRows.Close()); err != nil || !bytes.Equal(whole.Bytes(), single.Bytes()) {
+			t.Errorf("%s: %d bytes as series, and %d as rows: %v", format, whole.Len(), single.Len(), err)
+		}
+	}
+}
+
+func TestANullIsToldFromTheZerosBesideIt(t *testing.T) {
+	present := []bool{true, true, false, false, true, false, true}
+	for _, format := range formats {
+		var out bytes.Buffer
+		w := NewWriter(&out, format, columns[:2])
+		for i := range 2 * batchRows {
+			w.Text("a")
+			w.IntIf(0, present[i%len(present)])
+			w.EndRow()
+		}
+		if err := w.Close(); err != nil {
+			t.Fatal(err)
+		}
+		r, err := NewReader("t", &out)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range 2 * batchRows {
+			if !r.Next() {
+				t.Fatalf("%s: only %d rows: %v", format, i, r.Err())
+			}
+			if _, got := r.Int(1); got != present[i%len(present)] {
+				t.Fatalf("%s: row %d is %v", format, i, r.row)
 			}
 		}
 	}

@@ -5,10 +5,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
-	"strconv"
 	"strings"
-
-	"github.com/parquet-go/parquet-go"
 
 	"yarnsim/internal/outdir"
 )
@@ -49,73 +46,79 @@ type Column struct {
 	Full bool // such a column is quicker to write as Parquet, where a null becomes 0 or ""
 }
 
-// csvFlushBytes is how much CSV is gathered for one write.
-const csvFlushBytes = 64 << 10
+// batchRows keeps a batch of every column in the cache. A power of two would put them all in the same few cache lines.
+const batchRows = 250
+
+// A batch holds the cells of one column that have yet to be written.
+type batch struct {
+	Column
+	numbers [batchRows]uint64 // the bits of whole numbers, floats and booleans
+	texts   [batchRows]string
+	isNull  [batchRows]bool
+}
+
+func (b *batch) setText(row int, value string) { b.texts[row], b.isNull[row] = value, value == "" }
+
+func (b *batch) setFloat(row int, value float64) {
+	if math.Abs(value) <= math.MaxFloat64 {
+		b.numbers[row] = math.Float64bits(value)
+	} else {
+		b.numbers[row], b.isNull[row] = 0, true
+	}
+}
+
+// A sink stores a table in one format.
+type sink interface {
+	write(batches []batch, rows int) error
+	close() error
+}
 
 // A Writer takes each row as one call for each column, in order, and then EndRow. It allocates
 // nothing per row, its memory is bounded, and the same rows give the same bytes.
 // A cell of the wrong type, or a row of the wrong length, is a bug and panics.
 type Writer struct {
-	out     io.Writer
-	columns []Column
-	next    int          // the column of the next cell
-	parquet *parquetSink // nil for CSV
-	lines   []byte       // CSV not yet written; each cell is followed by a comma
+	batches []batch
+	next    int // the column of the next cell
+	rows    int // in the batches
+	sink    sink
 	err     error
 }
 
 // NewWriter starts a table on out, which needs no buffer.
 func NewWriter(out io.Writer, format Format, columns []Column) *Writer {
-	w := &Writer{out: out, columns: columns}
+	w := &Writer{batches: make([]batch, len(columns))}
+	for i, column := range columns {
+		w.batches[i].Column = column
+	}
 	if format == Parquet {
-		w.parquet = newParquetSink(out, columns)
-		return w
+		w.sink = newParquetSink(out, columns)
+	} else {
+		w.sink = newCSVSink(out, columns)
 	}
-	for _, column := range columns {
-		w.lines = append(appendCSVText(w.lines, column.Name), ',')
-	}
-	w.lines[len(w.lines)-1] = '\n'
 	return w
 }
 
-// take returns the column of the next cell.
-func (w *Writer) take(t Type) int {
-	if w.columns[w.next].Type != t {
+// take returns the batch of the next cell.
+func (w *Writer) take(t Type) *batch {
+	b := &w.batches[w.next]
+	if w.next++; b.Type != t {
 		panic("table: a cell does not have the type of its column")
 	}
-	w.next++
-	return w.next - 1
+	return b
 }
 
 // Null writes an empty cell, of any type.
 func (w *Writer) Null() {
-	if w.parquet != nil {
-		*w.parquet.cell(w.next) = parquet.Value{}
-	} else {
-		w.lines = append(w.lines, ',')
-	}
+	b := &w.batches[w.next]
+	b.numbers[w.rows], b.texts[w.rows], b.isNull[w.rows] = 0, "", true
 	w.next++
 }
 
 // Text writes text; the empty string is null. It must be valid UTF-8.
-func (w *Writer) Text(value string) {
-	if value == "" {
-		w.Null()
-	} else if column := w.take(Text); w.parquet != nil {
-		*w.parquet.cell(column) = textValue(value)
-	} else {
-		w.lines = append(appendCSVText(w.lines, value), ',')
-	}
-}
+func (w *Writer) Text(value string) { w.take(Text).setText(w.rows, value) }
 
 // Int writes a whole number.
-func (w *Writer) Int(value int64) {
-	if column := w.take(Int); w.parquet != nil {
-		*w.parquet.cell(column) = parquet.Int64Value(value)
-	} else {
-		w.lines = append(strconv.AppendInt(w.lines, value, 10), ',')
-	}
-}
+func (w *Writer) Int(value int64) { w.take(Int).numbers[w.rows] = uint64(value) }
 
 // IntIf writes value if it is present, and otherwise null.
 func (w *Writer) IntIf(value int64, present bool) {
@@ -127,45 +130,76 @@ func (w *Writer) IntIf(value int64, present bool) {
 }
 
 // Float writes a number; NaN and the infinities are null.
-func (w *Writer) Float(value float64) {
-	if math.IsNaN(value) || math.IsInf(value, 0) {
-		w.Null()
-	} else if column := w.take(Float); w.parquet != nil {
-		*w.parquet.cell(column) = parquet.DoubleValue(value)
-	} else {
-		w.lines = append(strconv.AppendFloat(w.lines, value, 'f', -1, 64), ',')
-	}
-}
+func (w *Writer) Float(value float64) { w.take(Float).setFloat(w.rows, value) }
 
 // Bool writes true or false.
 func (w *Writer) Bool(value bool) {
-	if column := w.take(Bool); w.parquet != nil {
-		*w.parquet.cell(column) = parquet.BooleanValue(value)
-	} else {
-		w.lines = append(strconv.AppendBool(w.lines, value), ',')
+	var bit uint64
+	if value {
+		bit = 1
 	}
+	w.take(Bool).numbers[w.rows] = bit
 }
 
 // EndRow ends a row.
-func (w *Writer) EndRow() {
-	if w.next != len(w.columns) {
-		panic("table: a row does not have one cell for each column")
-	}
-	w.next = 0
-	if w.parquet != nil {
-		w.keep(w.parquet.endRow())
-		return
-	}
-	w.lines[len(w.lines)-1] = '\n'
-	if len(w.lines) >= csvFlushBytes {
-		w.flushCSV()
+func (w *Writer) EndRow() { w.endRows(1) }
+
+// Series writes many rows in place of the calls for each. A column is a string or an int64 that all rows share,
+// or an []int64 or []float64 with a value for each row.
+func (w *Writer) Series(rows int, columns ...any) {
+	for done := 0; done < rows; {
+		count := min(rows-done, batchRows-w.rows)
+		for _, column := range columns {
+			w.fill(column, done, count)
+		}
+		w.endRows(count)
+		done += count
 	}
 }
 
-func (w *Writer) flushCSV() {
-	_, err := w.out.Write(w.lines)
-	w.keep(err)
-	w.lines = w.lines[:0]
+// fill writes some cells of the next column of a series.
+func (w *Writer) fill(column any, from, count int) {
+	switch first := w.rows; column := column.(type) {
+	case string:
+		b := w.take(Text)
+		for i := range count {
+			b.setText(first+i, column)
+		}
+	case int64:
+		b := w.take(Int)
+		for i := range count {
+			b.numbers[first+i] = uint64(column)
+		}
+	case []int64:
+		b := w.take(Int)
+		for i, value := range column[from:][:count] {
+			b.numbers[first+i] = uint64(value)
+		}
+	case []float64:
+		b := w.take(Float)
+		for i, value := range column[from:][:count] {
+			b.setFloat(first+i, value)
+		}
+	default:
+		panic("table: a series has a column of an unknown type")
+	}
+}
+
+func (w *Writer) endRows(count int) {
+	if w.next != len(w.batches) {
+		panic("table: a row does not have one cell for each column")
+	}
+	if w.next, w.rows = 0, w.rows+count; w.rows == batchRows {
+		w.flush()
+	}
+}
+
+func (w *Writer) flush() {
+	w.keep(w.sink.write(w.batches, w.rows))
+	w.rows = 0
+	for i := range w.batches {
+		clear(w.batches[i].isNull[:])
+	}
 }
 
 func (w *Writer) keep(err error) {
@@ -179,11 +213,8 @@ func (w *Writer) Err() error { return w.err }
 
 // Close ends the table and returns the first error. It does not close the underlying writer.
 func (w *Writer) Close() error {
-	if w.parquet != nil {
-		w.keep(w.parquet.close())
-	} else {
-		w.flushCSV()
-	}
+	w.flush()
+	w.keep(w.sink.close())
 	return w.err
 }
 

@@ -1,0 +1,61 @@
+package table
+
+import (
+	"io"
+	"math"
+	"strconv"
+)
+
+// csvFlushBytes is how much CSV is gathered for one write.
+const csvFlushBytes = 64 << 10
+
+type csvSink struct {
+	out   io.Writer
+	lines []byte // not yet written
+}
+
+func newCSVSink(out io.Writer, columns []Column) *csvSink {
+	s := &csvSink{out: out}
+	for _, column := range columns {
+		s.lines = append(appendCSVText(s.lines, column.Name), ',')
+	}
+	s.lines[len(s.lines)-1] = '\n'
+	return s
+}
+
+func (s *csvSink) write(batches []batch, rows int) error {
+	lines := s.lines
+	for row := range rows {
+		for i := range batches {
+			lines = append(appendCSVCell(lines, &batches[i], row), ',')
+		}
+		lines[len(lines)-1] = '\n'
+	}
+	if s.lines = lines; len(lines) < csvFlushBytes {
+		return nil
+	}
+	return s.flush()
+}
+
+func appendCSVCell(line []byte, b *batch, row int) []byte {
+	switch bits := b.numbers[row]; {
+	case b.isNull[row]:
+		return line
+	case b.Type == Text:
+		return appendCSVText(line, b.texts[row])
+	case b.Type == Int:
+		return strconv.AppendInt(line, int64(bits), 10)
+	case b.Type == Float:
+		return strconv.AppendFloat(line, math.Float64frombits(bits), 'f', -1, 64)
+	default:
+		return strconv.AppendBool(line, bits != 0)
+	}
+}
+
+func (s *csvSink) flush() error {
+	_, err := s.out.Write(s.lines)
+	s.lines = s.lines[:0]
+	return err
+}
+
+func (s *csvSink) close() error { return s.flush() }

@@ -74,12 +74,7 @@ func (a *agenda) drop(sequence uint64) {
 func (a *agenda) turn() {
 	clear(a.page)
 	a.page, a.next, a.fetched = a.later.turn(a.page[:0]), 0, 0
-	slices.SortFunc(a.page, func(x, y entry) int {
-		if x.before(y) {
-			return -1
-		}
-		return 1
-	})
+	sortEntries(a.page)
 }
 
 func (a *agenda) fetchBatch() {

@@ -3,7 +3,7 @@ package sim
 // A Dispatcher delivers events of many types in the order in which they were posted. It takes no time.
 // The zero value is ready.
 type Dispatcher struct {
-	order     fifo[Handler]
+	order     []Handler // the route of each event, since the last Drain
 	draining  bool
 	delivered int64
 }
@@ -23,7 +23,7 @@ func Register[E any](d *Dispatcher, handler func(E)) *Route[E] {
 // Post queues an event behind those of every route.
 func (r *Route[E]) Post(event E) {
 	r.events.push(event)
-	r.dispatcher.order.push((*delivery[E])(r))
+	r.dispatcher.order = append(r.dispatcher.order, (*delivery[E])(r))
 }
 
 type delivery[E any] Route[E]
@@ -32,15 +32,18 @@ func (d *delivery[E]) Fire() { d.handler(d.events.pop()) }
 
 // Drain delivers events until none is left, those that the handlers post too. Within a handler it does nothing.
 func (d *Dispatcher) Drain() {
-	if d.draining {
-		return
+	if len(d.order) > 0 && !d.draining {
+		d.deliver()
 	}
+}
+
+func (d *Dispatcher) deliver() {
 	d.draining = true
-	for len(d.order.items) > 0 {
+	for i := 0; i < len(d.order); i++ {
 		d.delivered++
-		d.order.pop().Fire()
+		d.order[i].Fire()
 	}
-	d.draining = false
+	d.order, d.draining = d.order[:0], false
 }
 
 // Delivered returns how many events have been handled.

@@ -51,6 +51,20 @@ func (e entry) before(o entry) bool {
 	return borrow != 0
 }
 
+// sortEntries is Shell's sort. Most pages are short, and the library's call for each comparison would double the cost.
+func sortEntries(list []entry) {
+	for gap := len(list); gap > 1; {
+		gap = gap/6*2 | 1
+		for i := gap; i < len(list); i++ {
+			e, at := list[i], i
+			for ; at >= gap && e.before(list[at-gap]); at -= gap {
+				list[at] = list[at-gap]
+			}
+			list[at] = e
+		}
+	}
+}
+
 // An entryHeap is a binary heap. It is on the path of most events, where container/heap's interface calls cost too much.
 type entryHeap []entry
 

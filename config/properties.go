@@ -147,12 +147,17 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+func hasEffect(key string) bool {
+	entry, known := catalog.Lookup(key)
+	return known && entry.Status != catalog.NoEffect
+}
+
 // merge lays definitions over one another in order, and reports those of known settings that are lost.
 func merge(definitions []definition) (model.Properties, []model.Finding) {
 	properties, final := model.Properties{}, map[string]model.Source{}
 	var warnings []model.Finding
 	lose := func(key string, at model.Source, format string, args ...any) {
-		if entry, known := catalog.Lookup(key); known && entry.Status != catalog.NoEffect {
+		if hasEffect(key) {
 			warnings = append(warnings, model.Finding{Source: at, Setting: key, Message: fmt.Sprintf(format, args...)})
 		}
 	}
@@ -193,7 +198,7 @@ func expand(raw model.Properties) (model.Properties, error) {
 			return nil, refusal(property.Source, "replacing variables makes more than %d MiB of text; write the values out", maxFileBytes>>20)
 		}
 		// Hadoop fails on an endless value only when it reads it.
-		if entry, known := catalog.Lookup(key); !ends && known && entry.Status != catalog.NoEffect {
+		if !ends && hasEffect(key) {
 			return nil, model.Finding{Source: property.Source, Setting: key,
 				Message: fmt.Sprintf("its variables refer to themselves, or take more than %d steps to replace; write the value out", maxSubstitutions)}
 		}

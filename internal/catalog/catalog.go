@@ -34,9 +34,9 @@ type Entry struct {
 	Default        string
 	Status         Status
 	Note           string
-	matcher        *regexp.Regexp
-	prefix, suffix string // what comes before the first placeholder, and after the last
-	literal        int    // how many characters of Pattern are not placeholders
+	matcher        func() *regexp.Regexp // few of them are needed in a run
+	prefix, suffix string                // what comes before the first placeholder, and after the last
+	literal        int                   // how many characters of Pattern are not placeholders
 }
 
 // A Topic is the entries of one file.
@@ -70,10 +70,11 @@ func parseTopic(text string) Topic {
 		}
 		cells := append(strings.Split(row, "\t"), "", "", "")
 		entry := Entry{Pattern: cells[0], Default: cells[1], Status: Status(cells[2]), Note: cells[3]}
-		entry.literal = len(placeholder.ReplaceAllString(entry.Pattern, ""))
-		if entry.literal < len(entry.Pattern) {
+		if entry.literal = len(entry.Pattern); strings.ContainsAny(entry.Pattern, "<*") {
+			entry.literal = len(placeholder.ReplaceAllString(entry.Pattern, ""))
 			entry.prefix = entry.Pattern[:strings.IndexAny(entry.Pattern, "<*")]
-			entry.matcher, entry.suffix = compile(entry.Pattern), entry.Pattern[strings.LastIndexAny(entry.Pattern, ">*")+1:]
+			entry.matcher = sync.OnceValue(func() *regexp.Regexp { return compile(entry.Pattern) })
+			entry.suffix = entry.Pattern[strings.LastIndexAny(entry.Pattern, ">*")+1:]
 		}
 		topic.Entries = append(topic.Entries, entry)
 	}
@@ -100,7 +101,7 @@ func (e *Entry) matches(key string) bool {
 	if e.matcher == nil {
 		return key == e.Pattern
 	}
-	return strings.HasSuffix(key, e.suffix) && strings.HasPrefix(key, e.prefix) && e.matcher.MatchString(key)
+	return strings.HasSuffix(key, e.suffix) && strings.HasPrefix(key, e.prefix) && e.matcher().MatchString(key)
 }
 
 // Rewrite returns key, which the entry matches, with the text at each placeholder changed.
@@ -108,7 +109,7 @@ func (e Entry) Rewrite(key string, change func(placeholder, text string) string)
 	if e.matcher == nil {
 		return key
 	}
-	texts := e.matcher.FindStringSubmatch(key)
+	texts := e.matcher().FindStringSubmatch(key)
 	return placeholder.ReplaceAllStringFunc(e.Pattern, func(hole string) string {
 		texts = texts[1:]
 		return change(hole, texts[0])

@@ -175,12 +175,18 @@ func (h *host) adopt(books *schedulers.Container) *container {
 	return c
 }
 
-func (h *host) Reserved(books *schedulers.Container) { h.adopt(books).fire(onContainerReserved) }
+func (h *host) Reserved(books *schedulers.Container) {
+	h.reservations[books.Node.ID] = books
+	h.adopt(books).fire(onContainerReserved)
+}
 
 func (h *host) Granted(books *schedulers.Container) {
 	c := h.adopt(books)
 	if app := c.attempt.app; app.amAllocated == sim.Never {
 		app.amAllocated = h.clock.Now()
+	}
+	if c.state == containerReserved {
+		h.reservations[books.Node.ID] = nil
 	}
 	c.fire(onContainerStart)
 	h.clock.Progress()
@@ -201,7 +207,7 @@ func (h *host) Ended(books *schedulers.Container, exit model.Exit, status model.
 		c.fire(onContainerKill)
 	}
 	if books.Reserved {
-		if c.isReusable() {
+		if h.reservations[books.Node.ID] = nil; c.isReusable() {
 			h.unreserved = append(h.unreserved, c)
 		}
 		return

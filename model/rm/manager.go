@@ -41,9 +41,10 @@ type Manager struct {
 	monitors monitors
 	// inService repeats each node's books by id, which spares the sweep a cache miss for each node that it passes.
 	inService []*schedulers.Node
-	// callers are the NodeManagers as they last registered, by id. They are only prefetched.
-	callers  []model.NodeHandler
-	prefetch prefetch.Queue
+	// These two go by node id, and are only prefetched. The callers are the NodeManagers as they last registered.
+	reservations []*schedulers.Container
+	callers      []model.NodeHandler
+	prefetch     prefetch.Queue
 
 	// reuses says that the policy lets containers retire, and that no call can be late or repeated.
 	reuses          bool
@@ -51,7 +52,10 @@ type Manager struct {
 	spareContainers reuse.Pool[container]
 	spareWatches    reuse.Pool[watch]
 	grantLists      reuse.Lists[*container]
-	exitLists       reuse.Lists[model.ContainerStatus]
+	// A node's report is short and an application's exits may be many, so their lists are kept apart.
+	startLists  reuse.Lists[*model.Container]
+	reportLists reuse.Lists[model.ContainerStatus]
+	exitLists   reuse.Lists[model.ContainerStatus]
 
 	// Messages that are reused.
 	orders   model.NodeOrders

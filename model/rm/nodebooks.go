@@ -54,9 +54,8 @@ func (n *node) updateScheduler() {
 		c.exited = true
 		m.books.Exited(&c.books, exitOf(status.Exit), status.Exit)
 	}
-	clear(n.started)
-	clear(n.ended)
-	if n.started, n.ended = n.started[:0], n.ended[:0]; n.books == nil {
+	m.startLists.Empty(&n.started)
+	if m.reportLists.Empty(&n.ended); n.books == nil {
 		return // it was unhealthy when its decommissioning began
 	}
 	if n.state == nodeDecommissioning && !n.books.Free.IsZero() {

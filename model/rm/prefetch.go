@@ -14,10 +14,13 @@ import (
 // AddRecords is for a node's heartbeat.
 func (p *pace) AddRecords(q *prefetch.Queue, id uint64) { p.manager.addNode(q, model.NodeID(id)) }
 
-// Glance is for Needs.
+// Glance is for Needs, which may ask whether a reservation still stands.
 func (p *pace) Glance(id uint64) {
 	n := p.manager.inService[id]
 	prefetch.Head(n, unsafe.Offsetof(n.Containers))
+	if c := p.manager.reservations[id]; c != nil {
+		prefetch.Head(c, unsafe.Offsetof(c.Node))
+	}
 }
 
 func (m *Manager) addNode(q *prefetch.Queue, id model.NodeID) {
@@ -30,8 +33,6 @@ func (n *node) Fetch() { prefetch.Head(n, unsafe.Offsetof(n.spec)) }
 
 func (n *node) Follow(q *prefetch.Queue) {
 	prefetch.List(n.apps)
-	prefetch.List(n.started)
-	prefetch.List(n.ended)
 	prefetch.List(n.endedApps)
 	if n.books != nil {
 		q.Add((*nodeBooks)(n.books))

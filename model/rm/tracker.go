@@ -25,7 +25,7 @@ func (m *Manager) registerNode(registration *model.NodeRegistration, reply model
 		n, event = &node{manager: m, id: id, spec: spec, beat: registration.Beat, unhealthy: registration.Unhealthy}, onNodeStarted
 		m.nodes[id], m.hosts.ids[spec.Name] = n, id
 	}
-	m.callers = grown(m.callers, int(id))
+	m.callers, m.reservations = grown(m.callers, int(id)), grown(m.reservations, int(id))
 	m.callers[id] = reply
 	if m.monitors.sweep != nil {
 		m.monitors.sweep.Add(n.beat)
@@ -64,7 +64,13 @@ func (m *Manager) nodeHeartbeat(status *model.NodeStatus, reply model.NodeHandle
 		n.post(onDecommission)
 		reply.Answered(&model.NodeOrders{Action: model.NodeShutdown})
 	default:
-		n.started, n.ended, n.unhealthy = append(n.started, status.Started...), append(n.ended, status.Ended...), status.Unhealthy
+		for _, token := range status.Started {
+			n.started = m.startLists.Append(n.started, token)
+		}
+		for _, exit := range status.Ended {
+			n.ended = m.reportLists.Append(n.ended, exit)
+		}
+		n.unhealthy = status.Unhealthy
 		if m.orders.Kill, m.orders.EndedApps, m.orders.Resized = n.toKill, n.endedApps, nil; n.resized {
 			m.orders.Resized = new(n.spec.Capacity)
 		}

@@ -42,3 +42,26 @@ func (s *scheduler) allow(p *part, spare *resource) {
 		p.limit = s.RoundDown(spare.Plus(p.used), s.step)
 	}
 }
+
+// divide returns a's dominant share of whole over b's.
+func (s *scheduler) divide(whole, a, b *resource) float32 {
+	if !s.Dominant {
+		return calc.Quotient(a.Memory, b.Memory)
+	}
+	return s.Divide(*whole, *a, *b)
+}
+
+// subtract sets the difference in the types that count, and leaves the others as they are.
+func (s *scheduler) subtract(difference, a, b *resource) {
+	if difference.Memory = a.Memory - b.Memory; s.Dominant {
+		*difference = a.Minus(*b)
+	}
+}
+
+// ratio returns the largest quotient of a's amount over b's.
+func (s *scheduler) ratio(a, b *resource) float32 {
+	if !s.Dominant {
+		return calc.Quotient(a.Memory, b.Memory)
+	}
+	return s.Ratio(*a, *b)
+}

@@ -228,7 +228,7 @@ func (s *scheduler) load(p *part) float32 {
 	if p.partition.Total.Memory == 0 {
 		return 0
 	}
-	return s.Divide(p.partition.Total, p.used, p.basis)
+	return s.divide(&p.partition.Total, &p.used, &p.basis)
 }
 
 func (s *scheduler) loadRank(p *part) uint64 {

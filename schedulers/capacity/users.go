@@ -191,7 +191,7 @@ func (s *scheduler) charge(a *app, partition *schedulers.Partition, change resou
 	if h.used = h.used.Plus(change); u.sharing {
 		p.sharingUsed = p.sharingUsed.Plus(change)
 	}
-	ratio := s.Ratio(h.used, partition.Total)
+	ratio := s.ratio(&h.used, &partition.Total)
 	p.ratio += ratio - h.ratio
 	h.ratio = ratio
 	s.outdateLimits(q)

@@ -71,7 +71,8 @@ func (s *scheduler) propose(n *schedulers.Node) bool {
 	if s.rests[partition.Index].excludes(s, n) && !s.cluster.EveryHeartbeat {
 		return false
 	}
-	w.node, w.lent, w.rest = n, false, rest{changes: s.cluster.Changes, until: forever}
+	w.node, w.lent = n, false
+	w.rest = rest{changes: s.cluster.Changes, until: forever}
 	top := s.root.parts[partition.Index]
 	if top.requests > 0 && s.offerParent(top, &partition.Total) == proposed {
 		return true
@@ -112,8 +113,8 @@ func (s *scheduler) offerParent(p *part, limit *resource) (result outcome) {
 		children = slices.DeleteFunc(p.children(), func(child *part) bool { return child.queue.parts[0].requests == 0 })
 		slices.SortFunc(children, byRank)
 	}
-	var withheld resource
-	spare := s.least(limit, &p.maximum).Minus(p.used)
+	var spare, withheld resource
+	s.subtract(&spare, s.least(limit, &p.maximum), &p.used)
 	for _, child := range children {
 		var answer outcome
 		if s.allow(child, &spare); child.queue.IsLeaf() {

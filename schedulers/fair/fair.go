@@ -47,7 +47,8 @@ type scheduler struct {
 	resized      bool
 	nodesAt      map[model.Place][]*schedulers.Node // by host and by rack
 	// unused is what no queue held when the current heartbeat began. Hadoop does not refresh it between grants.
-	unused model.Resource
+	unused   model.Resource
+	standing standing // room for the result of standingOf
 
 	updater
 	preemptor

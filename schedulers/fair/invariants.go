@@ -41,7 +41,7 @@ func (s *scheduler) checkParent(q *queue) (need, error) {
 		if child.seat.isTaken {
 			asking++
 		}
-		if child.seat.isTaken != child.isAsking() || child.seat.isTaken && child.seat.standing != s.standingOfQueue(child) {
+		if child.seat.isTaken != child.isAsking() || child.seat.isTaken && child.seat.standing != *s.standingOfQueue(child) {
 			return exact, fmt.Errorf("%s has the wrong place among its siblings", child.Path)
 		}
 	}
@@ -65,7 +65,7 @@ func (s *scheduler) checkLeaf(q *queue) (need, error) {
 	var used, amUsed model.Resource
 	for _, a := range q.runnable {
 		used, amUsed = used.Plus(a.Used), amUsed.Plus(a.amSize)
-		if a.line != s.lineFor(a) || a.line != nil && a.seat.standing != s.standingOfApp(a) {
+		if a.line != s.lineFor(a) || a.line != nil && a.seat.standing != *s.standingOfApp(a) {
 			return exact, fmt.Errorf("%v has the wrong place in %s", a.ID, q.Path)
 		}
 		if !a.demandIsStale && a.demand != a.Used.Plus(a.Pending) {

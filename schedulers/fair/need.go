@@ -23,7 +23,9 @@ type need struct {
 var needsNothing = need{model.Unbounded(), model.Unbounded(), math.MaxInt64}
 
 func (n *need) include(o *need) {
-	n.size, n.busySize, n.reopensAt = n.size.Min(o.size), n.busySize.Min(o.busySize), min(n.reopensAt, o.reopensAt)
+	n.size = n.size.Min(o.size)
+	n.busySize = n.busySize.Min(o.busySize)
+	n.reopensAt = min(n.reopensAt, o.reopensAt)
 }
 
 func (n *need) includeQueue(q *queue) { n.includeWithin(&q.need, q) }

@@ -52,36 +52,42 @@ func (r *rank) before(o *rank) bool {
 
 // A contender is what the policies know of a queue or an application.
 type contender struct {
-	used, min    model.Resource
+	used, min    *model.Resource
 	demandMemory int64
 	weight       float32
 }
 
-func (s *scheduler) standingOfQueue(q *queue) standing {
-	return s.standingOf(q.parent.Policy, &contender{q.Used, q.Min, q.demand.Memory, q.Weight})
+// noMinimum is that of every application.
+var noMinimum model.Resource
+
+func (s *scheduler) standingOfQueue(q *queue) *standing {
+	return s.standingOf(q.parent.Policy, contender{&q.Used, &q.Min, q.demand.Memory, q.Weight})
 }
 
-func (s *scheduler) standingOfApp(a *app) standing {
-	return s.standingOf(a.queue.Policy, &contender{used: a.Used, demandMemory: a.demand.Memory, weight: a.weight})
+func (s *scheduler) standingOfApp(a *app) *standing {
+	return s.standingOf(a.queue.Policy, contender{&a.Used, &noMinimum, a.demand.Memory, a.weight})
 }
 
-func (s *scheduler) standingOf(policy fairconf.Policy, c *contender) standing {
-	switch {
+// standingOf returns a standing that holds until the next call. Copying it would cost more than working it out.
+func (s *scheduler) standingOf(policy fairconf.Policy, c contender) *standing {
+	st := &s.standing
+	switch *st = (standing{}); {
 	case policy == fairconf.Fair:
-		return fairStanding(c)
+		st.setFair(c)
 	case policy == fairconf.FIFO:
-		return standing{}
 	case s.types() == 2:
-		return twoTypeStanding(c, s.total)
+		*st = twoTypeStanding(c, s.total)
 	default:
-		return manyTypeStanding(c, s.total, s.types())
+		*st = manyTypeStanding(c, s.total, s.types())
 	}
+	return st
 }
 
-// fairStanding goes by memory alone: first those furthest below their minimum, then by use per weight.
+// setFair goes by memory alone: first those furthest below their minimum, then by use per weight.
 // Those without weight come after all that have some.
-func fairStanding(c *contender) standing {
-	st, used := standing{class: aboveMinimum}, float64(c.used.Memory)
+func (st *standing) setFair(c contender) {
+	used := float64(c.used.Memory)
+	st.class = aboveMinimum
 	if minimum := min(c.min.Memory, c.demandMemory); c.used.Memory < minimum {
 		st.class, st.ratios[0] = belowMinimum, used/float64(minimum)
 	} else if c.demandMemory == 0 {
@@ -92,12 +98,11 @@ func fairStanding(c *contender) standing {
 	} else {
 		st.ratios[1], st.ratios[2] = 1-float64(c.weight), used
 	}
-	return st
 }
 
 // twoTypeStanding is drf over memory and vcores: the dominant type first, against the minimum
 // if it is below that, else against the cluster and the weight.
-func twoTypeStanding(c *contender, total model.Resource) standing {
+func twoTypeStanding(c contender, total model.Resource) standing {
 	fractions := [2]float64{ratio(c.used.Memory, total.Memory), ratio(c.used.VCores, total.VCores)}
 	dominant, other := 0, 1
 	if fractions[1] > fractions[0] {
@@ -112,7 +117,7 @@ func twoTypeStanding(c *contender, total model.Resource) standing {
 }
 
 // manyTypeStanding is the same over more types, where Hadoop computes in single precision.
-func manyTypeStanding(c *contender, total model.Resource, types int) standing {
+func manyTypeStanding(c contender, total model.Resource, types int) standing {
 	var fractions [maxTypes]float32
 	var order [maxTypes]int
 	for i := range types {

@@ -13,17 +13,14 @@ type seat[T any] struct {
 }
 
 // put adds a seat, or moves it to suit a new standing.
-func (r *ranking[T]) put(s *seat[T], now standing) {
+func (r *ranking[T]) put(s *seat[T], now *standing) {
 	if !s.isTaken {
-		s.standing, s.isTaken = now, true
+		s.standing, s.isTaken = *now, true
 		*r = slices.Insert(*r, r.search(&s.rank), s)
 		return
 	}
-	if s.standing == now {
-		return
-	}
 	seats, from := *r, r.indexOf(s)
-	s.standing = now
+	s.standing = *now
 	to := from
 	if from > 0 && s.before(&seats[from-1].rank) {
 		to = seats[:from-1].search(&s.rank)

@@ -70,7 +70,7 @@ func (s *scheduler) checkDelay() sim.Time {
 // fileAsDue follows a change in the application's line, standing or rest.
 func (a *app) fileAsDue() {
 	if a.line != nil && !a.isResting {
-		a.queue.due.put(&a.dueSeat, a.seat.standing)
+		a.queue.due.put(&a.dueSeat, &a.seat.standing)
 	} else {
 		a.queue.due.remove(&a.dueSeat)
 	}

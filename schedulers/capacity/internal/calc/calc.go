@@ -122,7 +122,7 @@ func (c Calculator) AllPositive(r resource) bool {
 // Divide returns a's dominant share of whole over b's.
 func (c Calculator) Divide(whole, a, b resource) float32 {
 	if !c.Dominant {
-		return quotient(a.Memory, b.Memory)
+		return Quotient(a.Memory, b.Memory)
 	}
 	var above, below float64
 	for i := range c.Types {
@@ -137,11 +137,11 @@ func (c Calculator) Divide(whole, a, b resource) float32 {
 // Ratio returns the largest quotient of a's amount over b's.
 func (c Calculator) Ratio(a, b resource) float32 {
 	if !c.Dominant {
-		return quotient(a.Memory, b.Memory)
+		return Quotient(a.Memory, b.Memory)
 	}
 	var ratio float32
 	for i := range c.Types {
-		ratio = max(ratio, quotient(a.Amount(i), b.Amount(i)))
+		ratio = max(ratio, Quotient(a.Amount(i), b.Amount(i)))
 	}
 	return ratio
 }
@@ -279,7 +279,8 @@ func roundUp(amount, unit int64) int64 {
 	return (amount + unit - 1) / unit * unit
 }
 
-func quotient(a, b int64) float32 {
+// Quotient takes nothing of nothing for 0.
+func Quotient(a, b int64) float32 {
 	if a == 0 && b == 0 {
 		return 0
 	}

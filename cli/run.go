@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"runtime"
+
 	"github.com/spf13/cobra"
 
 	"yarnsim"
@@ -38,7 +40,7 @@ What you leave out is assumed to suit the trace, and the summary says what that 
 			return err
 		}
 		options := yarnsim.Options{
-			Out: *out, Tables: tables.String(), Report: reports.HTML,
+			Out: *out, Tables: tables.String(), Report: reportInSpentMemory,
 			Inputs: provenance(cmd, args, trace.Spec, in), Warnings: trace.Warnings,
 		}
 		progress := newBar(cmd)
@@ -65,4 +67,10 @@ What you leave out is assumed to suit the trace, and the summary says what that 
 		return nil
 	}
 	return cmd
+}
+
+// reportInSpentMemory first collects the simulation, which is over. That costs less than the system takes to hand out fresh memory.
+func reportInSpentMemory(result *results.Result) ([]byte, error) {
+	runtime.GC()
+	return reports.HTML(result)
 }

@@ -13,14 +13,14 @@ import (
 const (
 	megabyte = 1 << 20
 	// leastHeap is where the runtime starts: it treats a smaller heap as one of this size.
-	leastHeap = 4 * megabyte
-	// largeHeap is from where huge pages repay their price, which is high in a virtual machine.
-	largeHeap = 512 * megabyte
+	leastHeap   = 4 * megabyte
+	leastGrowth = 128 * megabyte
 )
 
 // Pace sets the collector's pace for the rest of the process, unless the user has set GOGC.
 var Pace = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") == "" {
+		startOnHugePages(leastGrowth)
 		adjust(struct{}{})
 	}
 })
@@ -31,13 +31,13 @@ func adjust(struct{}) {
 	metrics.Read(sample)
 	live := max(sample[0].Value.Uint64(), leastHeap)
 	debug.SetGCPercent(int(100 * growth(live) / live))
-	if live > largeHeap {
-		useHugePages(min(sample[1].Value.Uint64(), live+growth(live)))
+	if live > leastHeap {
+		moveToHugePages(min(sample[1].Value.Uint64(), live+growth(live)))
 	}
 	runtime.AddCleanup(new(*int), adjust, struct{}{})
 }
 
 // growth returns by how many bytes the heap may grow before the next collection.
 func growth(live uint64) uint64 {
-	return max(128*megabyte, min(3*live, 320*megabyte), live/4)
+	return max(leastGrowth, min(3*live, 320*megabyte), live/4)
 }

@@ -1,9 +1,13 @@
 package collector
 
 import (
+	"runtime"
 	"syscall"
 	"unsafe"
 )
+
+// This file puts the heap on pages of 2 MiB, which many systems give only on request. A run touches its memory
+// all over, and with small pages much of its time goes on faults and on translating addresses. Each request is only a hint.
 
 const (
 	hugePage = 2 * megabyte
@@ -14,9 +18,14 @@ const (
 // heapStart is near enough: the heap grows upwards from its first objects.
 var heapStart = make([]byte, 64<<10)
 
-// useHugePages moves the heap to pages of 2 MiB, which many systems give only on request. A large run touches
-// its memory all over, and with small pages much of its time goes on translating addresses.
-func useHugePages(size uint64) {
+// startOnHugePages marks a block, and frees it untouched. The heap's next objects take its place.
+func startOnHugePages(size uint64) {
+	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE)
+	runtime.GC()
+}
+
+// moveToHugePages is for a heap that has outgrown that block.
+func moveToHugePages(size uint64) {
 	start := uintptr(unsafe.Pointer(unsafe.SliceData(heapStart))) &^ (hugePage - 1)
-	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, uintptr(size)&^(hugePage-1), madviseCollapse) // only a hint
+	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, uintptr(size)&^(hugePage-1), madviseCollapse)
 }

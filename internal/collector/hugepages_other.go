@@ -2,4 +2,5 @@
 
 package collector
 
-func useHugePages(uint64) {}
+func startOnHugePages(uint64) {}
+func moveToHugePages(uint64)  {}

@@ -67,23 +67,18 @@ func (a Axis) kind() string {
 	return "value"
 }
 
-// numbers are written in some unit, with as many digits as a chart can show, and with null for what JSON lacks.
+// numbers are written as one text, which is smaller than a list in JSON and quicker to make. Each is in some unit,
+// with as many digits as a chart can show, and ends in a comma. An empty one repeats the one before.
 type numbers struct {
 	values []float64
 	unit   float64
 }
 
-func (n numbers) MarshalJSON() ([]byte, error) {
-	values := n.values
-	out, last := append(make([]byte, 0, 2+4*len(values)), '['), 0
-	for i, value := range values {
-		previous, value := out[last:], value/n.unit
-		if i > 0 {
-			out = append(out, ',')
-		}
-		switch last = len(out); {
-		case i > 0 && values[i] == values[i-1]: // most series are flat for long
-			out = append(out, previous...)
+func (n numbers) MarshalText() ([]byte, error) {
+	out := make([]byte, 0, 2*len(n.values))
+	for i, value := range n.values {
+		switch value /= n.unit; {
+		case i > 0 && n.values[i] == n.values[i-1]:
 		case math.IsNaN(value) || math.IsInf(value, 0):
 			out = append(out, "null"...)
 		case math.Abs(value) >= 1000:
@@ -91,8 +86,9 @@ func (n numbers) MarshalJSON() ([]byte, error) {
 		default:
 			out = strconv.AppendFloat(out, value, 'g', 4, 64)
 		}
+		out = append(out, ',')
 	}
-	return append(out, ']'), nil
+	return out, nil
 }
 
 func xValues(s Series) []float64 { return s.X }

@@ -99,11 +99,17 @@ function box(api, from, to, y, share) {
   return { type: "rect", shape, style: { fill: api.visual("color") } };
 }
 
+// numbers unpacks a text in which each number ends in a comma, and an empty one repeats the one before.
+function numbers(text) {
+  let last;
+  return text.split(",").slice(0, -1).map((item) => (last = item ? JSON.parse(item) : last));
+}
+
 // Each kind unpacks its series, sets its tooltip, and returns its height.
 const kinds = {
   lines({ option, clock, steps, x, y }) {
     option.series.forEach((series, i) => {
-      const [xs, ys] = series.data;
+      const [xs, ys] = series.data.map(numbers);
       series.data = ys.map((value, at) => [(clock ? clock.origin : 0) + (steps[i] ? at * steps[i] : xs[at]), value]);
       if (steps[i] && ys.length) {
         series.step = "end";
@@ -120,7 +126,7 @@ const kinds = {
   },
 
   bars({ option, x, rows }) {
-    option.series.forEach((series) => (series.barMaxWidth = 22));
+    option.series.forEach((series) => Object.assign(series, { data: numbers(series.data), barMaxWidth: 22 }));
     Object.assign(option.tooltip, { trigger: "axis", axisPointer: { type: "shadow" } });
     option.tooltip.formatter = (bars) => tip([
       bars[0].name, ...bars.filter((b) => b.value).map((b) => `${b.seriesName}: ${format(b.value * x.factor, x.unit)}`),
@@ -132,7 +138,7 @@ const kinds = {
   heat({ option, clock, steps: [step], rows }) {
     const series = option.series[0];
     series.data = series.data.flatMap((shares, row) =>
-      (shares || []).map((share, at) => [clock.origin + at * step, row, share]).filter((cell) => cell[2] !== null));
+      numbers(shares).map((share, at) => [clock.origin + at * step, row, share]).filter((cell) => cell[2] !== null));
     Object.assign(series, { clip: true, encode: { x: 0, y: 1 }, renderItem: (_, api) => box(api, api.value(0), api.value(0) + step, api.value(1), 1.04) });
     Object.assign(option.visualMap[0], { min: 0, dimension: 2, orient: "horizontal", top: 0, right: 16, padding: 0, itemWidth: 10, hoverLink: false });
     option.tooltip.formatter = ({ value: [at, row, share] }) => tip([option.yAxis[0].data[row], moment(at, clock, true), share + "% in use"]);
@@ -182,7 +188,7 @@ function draw(drawing, figure) {
   });
   option.series = option.series || [];
   for (const series of option.series) series.progressive = 0; // or a large one is drawn in slow instalments, again at each zoom
-  const values = (dimension) => () => option.series.flatMap((series) => series.data[dimension]); // only lines have a log axis
+  const values = (dimension) => () => option.series.flatMap((series) => numbers(series.data[dimension])); // only lines have a log axis
   styleAxis(Object.assign(option.xAxis[0], { nameLocation: "middle", nameGap: 26 }), drawing.x, values(0));
   styleAxis(Object.assign(option.yAxis[0], { nameTextStyle: { align: "left" } }), drawing.y, values(1));
   if (drawing.clock) addClock(option, drawing.clock);

@@ -2,6 +2,7 @@ package collector
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"unsafe"
 )
@@ -20,6 +21,7 @@ var heapStart = make([]byte, 64<<10)
 
 // startOnHugePages marks a block, and frees it untouched. The heap's next objects take its place.
 func startOnHugePages(size uint64) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // or the block would set off a collection of its own
 	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE)
 	runtime.GC()
 }

@@ -1,14 +1,18 @@
 package yarnsim_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"testing"
+	"weak"
 
 	"yarnsim/config"
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/fifo"
+	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
@@ -67,7 +71,31 @@ func (*relay) Registered(*model.RegisterResponse) {}
 func (*relay) Exited(*model.Container)            {}
 func (*relay) Halted(*model.Container)            {}
 
+// A census is a built-in policy that lets records be reused, and watches whether applications are freed.
+type census struct {
+	schedulers.Scheduler
+	schedulers.RequestWatcher
+	schedulers.Pacer
+	apps []weak.Pointer[schedulers.App]
+	kept int // of the earlier ones, when the latest came
+}
+
+func (*census) ForgetsContainers() {}
+
+func (c *census) AddApp(app *schedulers.App) error {
+	if c.apps = append(c.apps, weak.Make(app)); app.Name == "last" {
+		runtime.GC()
+		for _, earlier := range c.apps[:len(c.apps)-1] {
+			if earlier.Value() != nil {
+				c.kept++
+			}
+		}
+	}
+	return c.Scheduler.AddApp(app)
+}
+
 var (
+	latestCensus  census
 	latestHoarder hoarder
 	latestRelay   relay
 )
@@ -78,6 +106,11 @@ func init() {
 		inner, err := fifo.New(cluster)
 		latestHoarder = hoarder{inner, inner.(schedulers.RequestWatcher), map[model.ContainerID]*schedulers.Container{}}
 		return &latestHoarder, err
+	})
+	schedulers.Register("census", func(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+		inner, err := fifo.New(cluster)
+		latestCensus = census{Scheduler: inner, RequestWatcher: inner.(schedulers.RequestWatcher), Pacer: inner.(schedulers.Pacer)}
+		return &latestCensus, err
 	})
 }
 
@@ -124,6 +157,22 @@ func TestBuiltInPoliciesAllocateNothingForOneMoreTask(t *testing.T) {
 		if more := allocations(2*tasks) - allocations(tasks); more > tasks/2 {
 			t.Errorf("under %s, %d more tasks took %d more allocations", scheduler, tasks, more)
 		}
+	}
+}
+
+// A pointer left in a reused list comes to hold whichever application takes its record last.
+func TestReusedRecordsKeepNoEndedApplicationInMemory(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	apps := make([]traces.App, 600)
+	for i := range apps {
+		tasks := traces.Tasks{Stage: "map", Count: 1 + random.Int32N(40), DurationMs: 1000 * (1 + random.Int64N(20))}
+		apps[i] = traces.App{ID: fmt.Sprint(i), Type: []string{traces.Generic, traces.MapReduce}[i%2], SubmitMs: int64(i) * 200, Tasks: []traces.Tasks{tasks}}
+	}
+	last := &apps[len(apps)-1]
+	last.Name, last.SubmitMs = "last", int64(sim.Hour)
+	simulate(t, config.Inputs{Scheduler: "census", Nodes: 100}, apps, model.NopObserver{})
+	if len(latestCensus.apps) != len(apps) || latestCensus.kept > 10 { // a few stay, however many there were
+		t.Errorf("%d of %d applications were in memory long after their end", latestCensus.kept, len(latestCensus.apps))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 func TestThePaceFollowsTheHeap(t *testing.T) {
 	t.Setenv("GOGC", "")
+	large := make([]byte, 1000*megabyte) // made before any memory is freed, it needs no clearing, and so takes no real memory
 	Pace()
 	await := func(what string, holds func(percent uint64) bool) {
 		t.Helper()
@@ -22,8 +23,7 @@ func TestThePaceFollowsTheHeap(t *testing.T) {
 		}
 		t.Fatalf("%s may grow by %d%%", what, sample[0].Value.Uint64())
 	}
-	await("a small heap", func(percent uint64) bool { return percent > 400 })
-	large := make([]byte, 1000*megabyte) // never touched, so it takes no real memory
 	await("a large heap", func(percent uint64) bool { return percent < 40 })
 	runtime.KeepAlive(large)
+	await("a small heap", func(percent uint64) bool { return percent > 400 })
 }

@@ -45,6 +45,7 @@ func NewDriver(cluster *Cluster, factory Factory, host Host, observer model.Obse
 	cluster.nodeWatcher, _ = policy.(NodeWatcher)
 	cluster.dirty.waits.explainer, _ = policy.(Explainer)
 	cluster.dirty.waits.ofUsers, _ = policy.(UserExplainer)
+	_, cluster.dirty.waits.byPartition = policy.(partitionExplainer)
 	d.gatekeeper, _ = policy.(Gatekeeper)
 	return d, nil
 }

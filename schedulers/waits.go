@@ -10,10 +10,11 @@ import (
 // waits gives each millisecond that an application waits to one cause. Gates that nobody waits
 // behind are kept but not judged, until somebody comes.
 type waits struct {
-	cluster   *Cluster
-	explainer Explainer
-	ofUsers   UserExplainer
-	root      gate
+	cluster     *Cluster
+	explainer   Explainer
+	ofUsers     UserExplainer
+	byPartition bool // ofUsers is a partitionExplainer
+	root        gate
 	// unavailable is the root for applications whose requests have not reached the scheduler.
 	unavailable gate
 	rooms       []*room
@@ -130,11 +131,7 @@ func (w *waits) updateQueue(q *Queue) {
 	}
 	holders := q.holders[:0]
 	for _, u := range q.holders {
-		for _, g := range u.gates {
-			if g.waiters > 0 {
-				w.judgeUser(u, g)
-			}
-		}
+		w.judgeUser(u, u.gates...)
 		if u.listed = u.containers > 0; u.listed {
 			holders = append(holders, u)
 		}
@@ -147,12 +144,22 @@ func (w *waits) judgeQueue(q *Queue, g *gate) {
 	g.judge(&verdict, w.cluster.Clock.Now())
 }
 
-func (w *waits) judgeUser(u *user, g *gate) {
+// A partitionExplainer is a UserExplainer that reads nothing of a want but its partition.
+type partitionExplainer interface{ LimitsUsersByPartition() }
+
+// judgeUser asks once for gates that get the same answer. Under a long backlog a user has one for every size.
+func (w *waits) judgeUser(u *user, gates ...*gate) {
 	var verdict model.Refusal
-	if u.containers > 0 {
-		verdict = w.ofUsers.UserRefusal(u.leaf, u.name, g.want)
+	var askedFor *Partition
+	for _, g := range gates {
+		if g.waiters == 0 {
+			continue
+		}
+		if u.containers > 0 && (g.want.Partition != askedFor || !w.byPartition) {
+			verdict, askedFor = w.ofUsers.UserRefusal(u.leaf, u.name, g.want), g.want.Partition
+		}
+		g.judge(&verdict, w.cluster.Clock.Now())
 	}
-	g.judge(&verdict, w.cluster.Clock.Now())
 }
 
 // updateApp puts an application behind the gates of its most urgent request.

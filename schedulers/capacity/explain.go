@@ -71,6 +71,9 @@ func (s *scheduler) lackOfRoom(top *part) model.Refusal {
 	return refusal
 }
 
+// LimitsUsersByPartition holds because the size of a request does not count against its user's limit.
+func (s *scheduler) LimitsUsersByPartition() {}
+
 func (s *scheduler) UserRefusal(book *schedulers.Queue, name string, want schedulers.Want) model.Refusal {
 	q := book.Data.(*queue)
 	p, u, total := q.parts[want.Partition.Index], q.known[name], s.cluster.Total

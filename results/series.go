@@ -116,13 +116,9 @@ func nodeFields() []field[seriesRow] {
 	}
 }
 
-// writeNodes bypasses the fields too. Only the last has gaps.
+// writeNodes bypasses the fields too.
 func writeNodes(path string, r *Result) error {
-	columns := columnsOf(nodeFields())
-	for i := range len(columns) - 1 {
-		columns[i].Full = true
-	}
-	return table.WriteFile(path, columns, func(w *table.Writer) {
+	return table.WriteFile(path, columnsOf(nodeFields()), func(w *table.Writer) {
 		times := r.intervalStarts()
 		for _, group := range r.Timeline.Nodes {
 			w.Series(len(group.Utilisation), times, group.First, group.Last, group.Nodes, group.Utilisation)

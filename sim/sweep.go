@@ -28,9 +28,6 @@ type Sweep struct {
 	occupied ring
 	members  int
 	glanced  Time // the first millisecond whose members have not been glanced at
-	// cursor is how many members had been passed at the last look in the millisecond cursorTime. Its bucket may have changed since.
-	cursor     int
-	cursorTime Time
 	// No member has ever ranked outside these.
 	lowest, highest uint64
 }
@@ -124,23 +121,6 @@ func (s *Sweep) isBetweenBeats(limit Moment) bool {
 	return limit.Time == from.Time && (limit.rank <= s.lowest || from.rank >= s.highest)
 }
 
-// ahead returns the members of a moment's phase whose beats follow it. Within a millisecond it goes on from where it was.
-func (s *Sweep) ahead(of Moment, phase int) []member {
-	bucket := s.buckets[phase]
-	if s.cursorTime != of.Time {
-		s.cursorTime, s.cursor = of.Time, 0
-	}
-	i := min(s.cursor, len(bucket))
-	for i > 0 && bucket[i-1].rank > of.rank {
-		i--
-	}
-	for i < len(bucket) && bucket[i].rank <= of.rank {
-		i++
-	}
-	s.cursor = i
-	return bucket[i:]
-}
-
 // runBefore runs the first needed beat after the clock's moment and before the limit, if there is one.
 func (s *Sweep) runBefore(limit Moment) bool {
 	if s.members == 0 || s.isBetweenBeats(limit) || s.listener.Idle() {
@@ -148,7 +128,7 @@ func (s *Sweep) runBefore(limit Moment) bool {
 	}
 	from := s.clock.reached
 	phase := int(from.Time % s.period)
-	ahead := s.ahead(from, phase)
+	ahead := s.buckets[phase][after(s.buckets[phase], from.rank):]
 	for now, end := from.Time, min(limit.Time, from.Time+s.period); now <= end; ahead = s.buckets[phase] {
 		if now+glanceAhead/2 > s.glanced && s.records != nil {
 			s.glance(now)

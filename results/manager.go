@@ -129,8 +129,8 @@ func (l *ManagerLoad) findLimit(r *Result) {
 
 func managerFields() []field[seriesRow] {
 	fields := []field[seriesRow]{wholeField("time_ms", func(row *seriesRow) *sim.Time { return &row.time })}
-	for i, name := range managerColumns() {
-		fields = append(fields, valueField(name, i))
+	for _, name := range managerColumns() {
+		fields = append(fields, valueField(name))
 	}
 	return fields
 }
@@ -139,17 +139,11 @@ func writeManager(path string, r *Result) error {
 	if r.Summary.Manager == nil {
 		return nil
 	}
-	columns := managerColumns()
-	return writeTable(path, managerFields(), func(yield func(*seriesRow)) {
-		row := seriesRow{values: make([]float64, len(columns))}
-		for t := range r.Timeline.Intervals {
-			row.time = sim.Time(t) * r.Summary.Interval
-			for i, name := range columns {
-				row.values[i] = r.Timeline.Manager[name][t]
-			}
-			yield(&row)
-		}
-	})
+	series := []any{r.intervalStarts()}
+	for _, name := range managerColumns() {
+		series = append(series, r.Timeline.Manager[name])
+	}
+	return table.WriteFile(path, columnsOf(managerFields()), func(w *table.Writer) { w.Series(r.Timeline.Intervals, series...) })
 }
 
 func readManager(path string, r *Result) error {

@@ -8,7 +8,8 @@ import (
 	"yarnsim/sim"
 )
 
-// A seriesRow is one interval of a queue or of some nodes.
+// A seriesRow is one interval of a queue or of some nodes, as it is read. These tables have millions of cells,
+// so they are written as whole series, in the order of their fields.
 type seriesRow struct {
 	time       sim.Time
 	name, last string
@@ -16,11 +17,10 @@ type seriesRow struct {
 	values     []float64
 }
 
-// valueField reads into the end of values, so the fields must come in the order of their indexes.
-func valueField(name string, index int) field[seriesRow] {
-	return field[seriesRow]{decimal(name),
-		func(w *table.Writer, row *seriesRow) { w.Float(row.values[index]) },
-		func(r *table.Reader, column int, row *seriesRow) {
+// valueField reads into the end of values.
+func valueField(name string) field[seriesRow] {
+	return field[seriesRow]{Column: decimal(name),
+		read: func(r *table.Reader, column int, row *seriesRow) {
 			value, ok := r.Float(column)
 			if !ok {
 				value = math.NaN()
@@ -37,8 +37,8 @@ func queueFields(types []string) (fields []field[seriesRow], valueColumns []stri
 	for _, resource := range types {
 		valueColumns = append(valueColumns, queueColumns(resource)...)
 	}
-	for i, name := range valueColumns {
-		fields = append(fields, valueField(name, i))
+	for _, name := range valueColumns {
+		fields = append(fields, valueField(name))
 	}
 	for i := range fields {
 		fields[i].Full = true
@@ -46,7 +46,6 @@ func queueFields(types []string) (fields []field[seriesRow], valueColumns []stri
 	return fields, valueColumns
 }
 
-// writeQueues bypasses the fields, which cost too much for a table of millions of cells.
 func writeQueues(path string, r *Result) error {
 	fields, columns := queueFields(r.Summary.Resources)
 	return table.WriteFile(path, columnsOf(fields), func(w *table.Writer) {
@@ -112,11 +111,10 @@ func nodeFields() []field[seriesRow] {
 		textField("first_node", func(row *seriesRow) *string { return &row.name }),
 		textField("last_node", func(row *seriesRow) *string { return &row.last }),
 		wholeField("nodes", func(row *seriesRow) *int64 { return &row.nodes }),
-		valueField("memory_utilisation", 0),
+		valueField("memory_utilisation"),
 	}
 }
 
-// writeNodes bypasses the fields too.
 func writeNodes(path string, r *Result) error {
 	return table.WriteFile(path, columnsOf(nodeFields()), func(w *table.Writer) {
 		times := r.intervalStarts()

@@ -173,27 +173,3 @@ func looksLikeFormula(text string) bool {
 	}
 	return false
 }
-
-var needsQuotes = [256]bool{',': true, '"': true, '\n': true, '\r': true, ';': true, '\t': true}
-
-func appendCSVText(line []byte, text string) []byte {
-	quoted := false
-	for i := range len(text) {
-		if needsQuotes[text[i]] {
-			quoted = true
-			break
-		}
-	}
-	if quoted {
-		line = append(line, '"')
-		text = strings.ReplaceAll(text, `"`, `""`)
-	}
-	if looksLikeFormula(text) {
-		line = append(line, '\'')
-	}
-	line = append(line, text...)
-	if quoted {
-		line = append(line, '"')
-	}
-	return line
-}

@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // csvFlushBytes is how much CSV is gathered for one write.
@@ -59,3 +60,27 @@ func (s *csvSink) flush() error {
 }
 
 func (s *csvSink) close() error { return s.flush() }
+
+var needsQuotes = [256]bool{',': true, '"': true, '\n': true, '\r': true, ';': true, '\t': true}
+
+func appendCSVText(line []byte, text string) []byte {
+	quoted := false
+	for i := range len(text) {
+		if needsQuotes[text[i]] {
+			quoted = true
+			break
+		}
+	}
+	if quoted {
+		line = append(line, '"')
+		text = strings.ReplaceAll(text, `"`, `""`)
+	}
+	if looksLikeFormula(text) {
+		line = append(line, '\'')
+	}
+	line = append(line, text...)
+	if quoted {
+		line = append(line, '"')
+	}
+	return line
+}

@@ -202,7 +202,7 @@ func (s *scheduler) resetRatios(p *part) {
 	p.ratio = 0
 	for _, u := range p.queue.present {
 		h := u.in(p)
-		h.ratio = s.Ratio(h.used, p.partition.Total)
+		h.ratio = s.ratio(&h.used, &p.partition.Total)
 		p.ratio += h.ratio
 	}
 }

@@ -55,6 +55,7 @@ type scheduler struct {
 	amWatch amWatch
 	// reservationThreshold is the smallest size that may reserve a node.
 	reservationThreshold model.Resource
+	wantedReservations   int       // those whose request still asks for something
 	pass                 sim.Pulse // of continuous scheduling
 }
 
@@ -171,8 +172,11 @@ func (s *scheduler) recompute() {
 	s.updates.Wake()
 }
 
-func (s *scheduler) RequestChanged(request *schedulers.Request, _ schedulers.Demand) {
+func (s *scheduler) RequestChanged(request *schedulers.Request, was schedulers.Demand) {
 	a := appOf(request.Attempt)
+	if request.Reservations > 0 && (request.Count > 0) != (was.Count > 0) {
+		s.followReservations(request)
+	}
 	if s.site.Preemption {
 		a.noteRequest(request)
 	}
@@ -184,7 +188,9 @@ func (s *scheduler) ForgetsContainers() {}
 
 func (s *scheduler) ContainerEnded(c *schedulers.Container) {
 	a := appOf(c.Attempt)
-	if isDoomed(c) {
+	if c.Reserved {
+		s.countReservation(c.Request, -1)
+	} else if isDoomed(c) {
 		a.doomed = a.doomed.Minus(c.Size)
 	}
 	s.appChanged(a)

@@ -8,6 +8,15 @@ import (
 
 // CheckInvariants recomputes the counters, the rankings and the needs from the applications.
 func (s *scheduler) CheckInvariants() error {
+	wanted := 0
+	for _, node := range s.cluster.Nodes {
+		if r := node.Reservation; r != nil && r.Request.Count > 0 {
+			wanted++
+		}
+	}
+	if wanted != s.wantedReservations {
+		return fmt.Errorf("%d reservations are still wanted, not %d", wanted, s.wantedReservations)
+	}
 	_, err := s.checkQueue(s.root)
 	return err
 }

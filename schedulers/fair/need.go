@@ -171,7 +171,7 @@ func (q *queue) sumLines(unusedVCores int64) (isAsking bool) {
 // Idle reports that nothing is asked for that the limits let through, and that no node is spoken for.
 func (s *scheduler) Idle() bool {
 	root := s.root
-	return !s.resized && s.claimedNodes == 0 && root.Reserved.IsZero() &&
+	return !s.resized && s.claimedNodes == 0 && s.wantedReservations == 0 &&
 		s.unusedVCores() < root.need.reopensAt && !root.need.size.FitsIn(root.within(s.total))
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/capacity/internal/calc"
+	"yarnsim/schedulers/internal/ties"
 )
 
 // A claim is an attempt's standing within its queue and one partition.
@@ -52,14 +53,19 @@ func (r *round) guaranteeUsed(p *part) float32 {
 
 func (r *round) weighClaims(st *standing) {
 	pool := st.Used.Minus(st.take).Minus(st.part.amUsed)
-	r.listClaims(st)
-	for _, c := range st.claims {
-		if r.Positive(r.total, pool) && (r.AllPositive(pool) || !r.rules.Inside.Cautious) {
+	deserving := ties.Heap[*claim]{Compare: r.compareClaims}
+	givers := ties.Tree[*claim]{Compare: func(a, b *claim) int { return r.compareClaims(b, a) }}
+	for _, c := range r.listClaims(st) {
+		deserving.Push(c)
+	}
+	for deserving.Len() > 0 {
+		c := deserving.Pop()
+		if givers.Add(c); r.Positive(r.total, pool) && (r.AllPositive(pool) || !r.rules.Inside.Cautious) {
 			r.assignIdeal(c, st.part.partition, pool)
 			pool = calc.Remainder(pool, c.ideal)
 		}
 	}
-	slices.Reverse(st.claims)
+	st.claims = givers.Items()
 
 	var limit resource
 	if most := r.Scale(st.Guarantee, float64(r.rules.Inside.PerRound)); r.Less(r.total, st.take, most) {
@@ -86,8 +92,8 @@ func (r *round) weighClaims(st *standing) {
 	}
 }
 
-// listClaims lists a leaf's attempts, the most deserving first.
-func (r *round) listClaims(st *standing) {
+// listClaims lists a leaf's attempts.
+func (r *round) listClaims(st *standing) (claims []*claim) {
 	p, q := st.part, st.part.queue
 	st.users = map[*user]*userClaim{}
 	for _, a := range slices.Concat(q.waiting, q.active) {
@@ -105,20 +111,26 @@ func (r *round) listClaims(st *standing) {
 		if a.AM != nil && a.am.Partition == p.partition {
 			c.master = a.am.Size
 		}
-		st.claims = append(st.claims, c)
+		claims = append(claims, c)
 	}
-	slices.SortStableFunc(st.claims, func(a, b *claim) int {
-		switch x, y := a.userClaim.used, b.userClaim.used; {
-		case !q.Fair || !r.rules.Inside.UserLimitFirst:
-			return byArrival(a.app, b.app)
-		case a.user == b.user:
-			return byFairness(a.app, b.app)
-		case x == y:
-			return cmp.Compare(a.App.Sequence, b.App.Sequence)
-		default:
-			return r.Compare(r.total, x, y)
-		}
-	})
+	return claims
+}
+
+// compareClaims puts the more deserving first. It is no order: of two users who hold equal shares in unequal
+// amounts, such as the same memory with other vcores, each comes after the other.
+func (r *round) compareClaims(a, b *claim) int {
+	switch x, y := a.userClaim.used, b.userClaim.used; {
+	case !a.queue.Fair || !r.rules.Inside.UserLimitFirst:
+		return byArrival(a.app, b.app)
+	case a.user == b.user:
+		return byFairness(a.app, b.app)
+	case x == y:
+		return cmp.Compare(a.App.Sequence, b.App.Sequence)
+	case r.Less(r.total, x, y):
+		return -1
+	default:
+		return 1
+	}
 }
 
 // assignIdeal gives an attempt what it uses and asks for, as far as its user's limit and the pool go.

@@ -95,7 +95,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		return nil, err
 	}
 	s.amWatch.reset()
-	s.starved.compare = compareStarved
+	s.starved.Compare = compareStarved
 	s.updates.Init(cluster.Clock, model.SchedulerUpdate, 0, s.site.UpdateInterval, s.exhaustive, sim.Func(s.update))
 	s.updates.Start(cluster.Clock.Now())
 	if s.site.Continuous {

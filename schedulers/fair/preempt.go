@@ -7,11 +7,12 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/schedulers"
+	"yarnsim/schedulers/internal/ties"
 )
 
 // A preemptor chooses the containers that starved applications take from others.
 type preemptor struct {
-	starved      heap[*app]
+	starved      ties.Heap[*app]
 	resting      []*app // those that have preempted, by their next check
 	claimedNodes int
 	// fruitless holds the sizes for which no node had victims, since this update began or last doomed any.

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"yarnsim/model"
+	"yarnsim/schedulers/internal/ties"
 	"yarnsim/sim"
 )
 
@@ -139,14 +140,14 @@ func (s *scheduler) release(lists [][]*app, most int, hasRoom func() bool) int {
 		}
 		return list[0].Started
 	}
-	merged := heap[[]*app]{compare: func(a, b []*app) int { return cmp.Compare(firstStart(a), firstStart(b)) }}
+	merged := ties.Heap[[]*app]{Compare: func(a, b []*app) int { return cmp.Compare(firstStart(a), firstStart(b)) }}
 	for _, list := range lists {
-		merged.push(list)
+		merged.Push(list)
 	}
 	var released []*app
-	for len(merged.items) > 0 && len(merged.items[0]) > 0 && len(released) < most && hasRoom() {
-		list := merged.pop()
-		merged.push(list[1:])
+	for merged.Len() > 0 && len(merged.First()) > 0 && len(released) < most && hasRoom() {
+		list := merged.Pop()
+		merged.Push(list[1:])
 		a := list[0]
 		if a.isRunnable {
 			continue // it was in its user's list too

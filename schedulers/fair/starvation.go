@@ -48,8 +48,8 @@ func (s *scheduler) relieveStarvation() {
 		s.spreadMinShortfall(leaf, lessOrZero(s.shortfallOfMin(leaf), explained))
 	}
 	s.fruitless = s.fruitless[:0]
-	for len(s.starved.items) > 0 {
-		a := s.starved.pop()
+	for s.starved.Len() > 0 {
+		a := s.starved.Pop()
 		a.isQueued = false
 		s.preemptFor(a)
 		a.isResting, a.nextCheck, s.resting = true, s.now()+s.checkDelay(), append(s.resting, a)
@@ -146,11 +146,11 @@ func (s *scheduler) setMinShortfall(a *app, shortfall model.Resource) {
 func (s *scheduler) queueStarved(a *app) {
 	if !a.isQueued {
 		a.isQueued = true
-		s.starved.push(a)
+		s.starved.Push(a)
 	}
 }
 
-// compareStarved puts a shortfall first that fits in the other. It is no order: see heap.
+// compareStarved puts a shortfall first that fits in the other. It is no order: see package ties.
 func compareStarved(a, b *app) int {
 	if a.shortfall().FitsIn(b.shortfall()) {
 		return -1

@@ -90,7 +90,8 @@ func randomFairCase(d fairDice) *fairCase {
 		{"assignmultiple: true"}, {"sizebasedweight: true"}, {"reservable-nodes: 0.5"},
 		{"preemption: true", "preemption.cluster-utilization-threshold: 0.4"},
 		{"locality.threshold.node: 0.5", "locality.threshold.rack: 1"},
-		{"continuous-scheduling-enabled: " + d.pick("true", "false"), "continuous-scheduling-sleep-ms: 300", "locality-delay-node-ms: 900", "locality-delay-rack-ms: 2000"},
+		{"continuous-scheduling-enabled: " + d.pick("true", "true", "false"), "continuous-scheduling-sleep-ms: " + d.pick("50", "300"),
+			"locality-delay-node-ms: 900", "locality-delay-rack-ms: 2000"},
 	} {
 		if d.IntN(2) == 0 {
 			fmt.Fprintf(&c.scenario, "  yarn.scheduler.fair.%s\n", strings.Join(settings, "\n  yarn.scheduler.fair."))

@@ -5,7 +5,7 @@ import (
 	"yarnsim/sim"
 )
 
-// burstLength is how many reports of one kind are put off at most.
+// burstLength is how many usages or ends are put off at most. A container loads its node twice, so that list gets more room.
 const burstLength = 12288
 
 // A burst holds the frequent reports until many can be counted in one go. Between bursts the processor's

@@ -44,7 +44,7 @@ type Scheduler interface {
 // A node that has something to report or to hear runs its heartbeat anyway, and so does one after
 // its Beat.Wake. Beat.Count includes the heartbeats that it slept through.
 type Pacer interface {
-	// Idle reports that no node's heartbeat could change anything.
+	// Idle reports that no sleeping node's heartbeat could change anything.
 	Idle() bool
 	// Needs reports whether the next heartbeat of this node could.
 	Needs(node *Node) bool

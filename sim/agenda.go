@@ -92,6 +92,7 @@ func (a *agenda) fetchBatch() {
 }
 
 // noteStale keeps timers that were set far ahead and cancelled from filling the memory, with all that they lead to.
+// A search cannot reach those of the open page, so the next one waits for fresh cancellations too.
 func (a *agenda) noteStale() {
 	a.stale++
 	a.cancelled++

@@ -100,7 +100,8 @@ func (u *updater) Answered(orders *model.NodeOrders) {
 	clear(s.Started)
 	clear(s.Ended)
 	s.Started, s.Ended, u.calling = s.Started[:0], s.Ended[:0], false
-	if len(n.started)+len(n.ended) == 0 { // so that one pair of lists does, and is the one that is prefetched
+	// Fire lent the node's lists to the report. Unless news came meanwhile it takes them back, as only its own are prefetched.
+	if len(n.started)+len(n.ended) == 0 {
 		s.Started, s.Ended, n.started, n.ended = n.started, n.ended, s.Started, s.Ended
 	}
 	switch orders.Action {

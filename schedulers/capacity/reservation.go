@@ -128,18 +128,6 @@ func countSlept(c *schedulers.Container, upTo int64) {
 	own.counted, own.next = upTo, own.next+sim.Time(slept)*beat.Period()
 }
 
-// wakeReserved makes the nodes that are reserved for a request run their next heartbeat.
-func (s *scheduler) wakeReserved(r *schedulers.Request) {
-	if r.Reservations == 0 {
-		return
-	}
-	for _, c := range r.Attempt.Reservations {
-		if c.Request == r {
-			c.Node.Beat.Wake()
-		}
-	}
-}
-
 func (s *scheduler) NodeFreed(n *schedulers.Node, _ *schedulers.Container) {
 	s.passes.offer(n)
 	c := n.Reservation

@@ -10,6 +10,7 @@ import (
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/capacity/internal/conf"
 	"yarnsim/schedulers/capacity/internal/placement"
+	"yarnsim/schedulers/internal/reserved"
 	"yarnsim/sim"
 )
 
@@ -204,7 +205,7 @@ func (s *scheduler) RequestChanged(r *schedulers.Request, was schedulers.Demand)
 		s.startAsking(a)
 		s.passes.wake()
 	} else {
-		s.wakeReserved(r)
+		reserved.Wake(r)
 		if len(a.Requests) == 0 && !a.Stopped {
 			s.stopAsking(a)
 		}

@@ -25,11 +25,12 @@ type app struct {
 
 	user *user
 	// isRunnable says that no running-applications limit holds it; heldBy names the one that does.
-	isRunnable bool
-	heldBy     model.Refusal
-	joinedAt   int64 // how many updates had run when it became runnable
-	hasAM      bool
-	amSize     model.Resource
+	isRunnable         bool
+	heldBy             model.Refusal
+	joinedAt           int64 // how many updates had run when it became runnable
+	hasAM              bool
+	amSize             model.Resource
+	wantedReservations int
 
 	starvation
 }

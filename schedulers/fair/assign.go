@@ -121,7 +121,7 @@ func (s *scheduler) offerApp(a *app, node *schedulers.Node, room model.Resource)
 			return true
 		case s.mayReserve(a, request, node, locality):
 			s.cluster.Reserve(node, request)
-			s.countReservation(request, 1)
+			s.recountWanted(a)
 			return true
 		}
 		return false

@@ -10,7 +10,7 @@ import (
 // passOverNodes is one pass of continuous scheduling: from the node with the most free memory to the
 // one with the least. Hadoop sorts them into a set, so of several with the same amount it visits only one.
 func (s *scheduler) passOverNodes() {
-	if !s.exhaustive && s.Idle() {
+	if !s.exhaustive && s.Idle() && s.root.Reserved.IsZero() { // a pass may drop a reservation before its node's heartbeat does
 		return
 	}
 	var nodes []*schedulers.Node

@@ -15,6 +15,7 @@ import (
 	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
+	"yarnsim/schedulers/internal/reserved"
 	"yarnsim/sim"
 )
 
@@ -172,10 +173,10 @@ func (s *scheduler) recompute() {
 	s.updates.Wake()
 }
 
-func (s *scheduler) RequestChanged(request *schedulers.Request, was schedulers.Demand) {
+func (s *scheduler) RequestChanged(request *schedulers.Request, _ schedulers.Demand) {
 	a := appOf(request.Attempt)
-	if request.Reservations > 0 && (request.Count > 0) != (was.Count > 0) {
-		s.followReservations(request)
+	if request.Count == 0 {
+		reserved.Wake(request)
 	}
 	if s.site.Preemption {
 		a.noteRequest(request)
@@ -188,9 +189,7 @@ func (s *scheduler) ForgetsContainers() {}
 
 func (s *scheduler) ContainerEnded(c *schedulers.Container) {
 	a := appOf(c.Attempt)
-	if c.Reserved {
-		s.countReservation(c.Request, -1)
-	} else if isDoomed(c) {
+	if isDoomed(c) {
 		a.doomed = a.doomed.Minus(c.Size)
 	}
 	s.appChanged(a)

@@ -7,33 +7,22 @@ import (
 	"yarnsim/schedulers"
 )
 
-// countReservation counts one in or out of the wanted reservations, if its request still asks for something.
-func (s *scheduler) countReservation(request *schedulers.Request, sign int) {
-	if request.Count > 0 {
-		s.wantedReservations += sign
-	}
-}
-
-// followReservations comes when a request has begun or ceased to ask. Most reservations end so, in the next heartbeat
-// of their node. Waking those nodes spares the sweep from asking all the others meanwhile.
-func (s *scheduler) followReservations(request *schedulers.Request) {
-	if request.Count > 0 {
-		s.wantedReservations += request.Reservations
-		return
-	}
-	s.wantedReservations -= request.Reservations
-	for _, reservation := range request.Attempt.Reservations {
-		if reservation.Request == request {
-			reservation.Node.Beat.Wake()
+// recountWanted brings up to date how many of an application's reservations are for a request that still asks.
+func (s *scheduler) recountWanted(a *app) {
+	wanted := 0
+	if len(a.Reservations) > 0 {
+		for _, request := range a.Requests {
+			wanted += request.Reservations
 		}
 	}
+	s.wantedReservations += wanted - a.wantedReservations
+	a.wantedReservations = wanted
 }
 
 // serveReservation fills a reservation if it can, and reports whether it was valid. A valid one uses up the heartbeat.
 func (s *scheduler) serveReservation(reservation *schedulers.Container) bool {
 	a, request, node := appOf(reservation.Attempt), reservation.Request, reservation.Node
 	if !s.isValid(reservation, s.unused) {
-		s.countReservation(request, -1)
 		s.cluster.Unreserve(reservation)
 		s.refile(a)
 		return false
@@ -41,7 +30,6 @@ func (s *scheduler) serveReservation(reservation *schedulers.Container) bool {
 	if reservation.Size.FitsIn(node.Free) {
 		if locality, accepts := s.considerNode(request, node); accepts && request.Size.FitsIn(node.Free) {
 			s.noteGrant(a, request, node, reservation.Size, locality)
-			s.countReservation(request, -1)
 			s.cluster.Fulfil(reservation, locality)
 		}
 	}

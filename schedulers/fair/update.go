@@ -17,7 +17,7 @@ type updater struct {
 	staleQueues   []*queue
 	maximaMoved   bool // the cluster's size or the configuration has changed
 	steadyIsStale bool
-	claims        []shares.Claim // scratch
+	bids          []shares.Claim // scratch for dividing shares
 }
 
 // noteDemand has the next update take an application's demand afresh.
@@ -165,18 +165,18 @@ func (q *queue) reach() model.Resource {
 // divideAmongChildren calls give with each child's amount of each type. Those that take no part get 0.
 func (s *scheduler) divideAmongChildren(q *queue, whole model.Resource, takesPart func(*queue) bool, give func(child *queue, i int, amount int64)) {
 	for i := range s.sharedTypes(q.Policy) {
-		s.claims = s.claims[:0]
+		s.bids = s.bids[:0]
 		for _, child := range q.children {
 			if takesPart(child) {
-				s.claims = append(s.claims, shares.Claim{Weight: child.Weight, Min: child.Min.Amount(i), Max: child.max.Amount(i), Count: 1})
+				s.bids = append(s.bids, shares.Claim{Weight: child.Weight, Min: child.Min.Amount(i), Max: child.max.Amount(i), Count: 1})
 			}
 		}
-		shares.Divide(whole.Amount(i), s.claims)
-		claims := s.claims
+		shares.Divide(whole.Amount(i), s.bids)
+		bids := s.bids
 		for _, child := range q.children {
 			var amount int64
 			if takesPart(child) {
-				amount, claims = claims[0].Share, claims[1:]
+				amount, bids = bids[0].Share, bids[1:]
 			}
 			give(child, i, amount)
 		}

@@ -48,14 +48,14 @@ With --like it resamples a trace of yours instead, and keeps that trace's daily 
 	set.Uint64Var(&f.Seed, "seed", f.Seed, "the seed of everything random")
 	set.Var((*config.Count)(&f.Nodes), "nodes", "the size of the cluster to load")
 	set.Var((*config.Megabytes)(&f.NodeMemoryMB), "node-memory", "the memory of each node")
-	set.Float64Var(&f.Utilisation, "utilisation", f.Utilisation, "the mean `SHARE` of its memory that is asked for")
+	set.Var((*factor)(&f.Utilisation), "utilisation", "the mean `SHARE` of its memory that is asked for")
 	set.Var((*config.Count)(&f.Containers), "containers", "how many containers in all (default: 4,300 a node and day)")
 	set.StringToIntVar(&f.Mix, "mix", f.Mix, "the `WEIGHTS` of mapreduce, spark, generic, tez, service and gang")
 	set.Var((*config.Count)(&f.Queues), "queues", "how many queues")
 	set.Var((*config.Count)(&f.Users), "users", "how many users")
 	set.Float64Var(&f.Tail, "tail", f.Tail, "the `SIGMA` of the log-normal sizes of applications; 0 makes them equal")
 	set.StringVar(&f.Arrivals, "arrivals", f.Arrivals, "the `PROCESS`: poisson, bursty or even")
-	set.Float64Var(&f.DailySwing, "daily-swing", f.DailySwing, "the `SHARE` by which arrivals rise at the peak and fall 12 hours later")
+	set.Var((*factor)(&f.DailySwing), "daily-swing", "the `SHARE` by which arrivals rise at the peak and fall 12 hours later")
 	set.Var((*config.Span)(&f.PeakMs), "peak", "the time of day of the peak")
 	for name, text := range map[string]string{"duration": "24h", "peak": "14h", "node-memory": "64GiB", "mix": "mapreduce=5,spark=3,generic=2"} {
 		set.Lookup(name).DefValue = text
@@ -73,6 +73,9 @@ func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
 	}
 	if err := f.Check(); err != nil {
 		return usageError{err}
+	}
+	if f.Utilisation >= 10 {
+		printWarnings(cmd, []string{fmt.Sprintf("--utilisation asks for %g times the nodes' memory; for a percentage, write %[1]g%%", f.Utilisation)})
 	}
 	w, err := f.generate(cmd)
 	if err != nil {

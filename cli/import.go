@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"net"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,6 +65,9 @@ func (f *importFlags) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	paths := slices.DeleteFunc(slices.Clone(args), livecluster.IsAddress)
+	if at := slices.IndexFunc(paths, lacksScheme); at >= 0 {
+		return fmt.Errorf("%s: there is no such file; for a ResourceManager, write http://%[1]s", paths[at])
+	}
 	var replies []importer.Reply
 	var live *livecluster.Snapshot
 	switch addresses := len(args) - len(paths); {
@@ -99,6 +105,14 @@ func (f *importFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	fmt.Fprintln(stdout)
 	return f.write(stdout, workload, live)
+}
+
+// lacksScheme reports whether a path is no file, and looks like host:port.
+func lacksScheme(path string) bool {
+	_, port, notAddress := net.SplitHostPort(path)
+	_, notPort := strconv.Atoi(port)
+	_, notFile := os.Stat(path)
+	return notAddress == nil && notPort == nil && notFile != nil
 }
 
 func (f *importFlags) write(stdout io.Writer, workload *traces.Workload, live *livecluster.Snapshot) error {

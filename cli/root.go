@@ -46,9 +46,10 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	started := false // whatever fails before a command starts is a matter of usage
 	for _, command := range root.Commands() {
 		run := command.RunE
-		command.RunE = func(cmd *cobra.Command, args []string) error {
+		command.RunE = func(cmd *cobra.Command, operands []string) error {
 			started = true
-			return run(cmd, args)
+			printWarnings(cmd, overridden(cmd, args))
+			return run(cmd, operands)
 		}
 	}
 	root.SetArgs(args)

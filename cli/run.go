@@ -58,7 +58,7 @@ What you leave out is assumed to suit the trace, and the summary says what that 
 		}
 		summary := &result.Summary
 		printWarnings(cmd, summary.Warnings[len(trace.Warnings):]) // the trace's were printed as it was read
-		if err := format.print(reports.Summary(summary), summary); err != nil {
+		if err := format.print(withFirstFailure(reports.Summary(summary), result), summary); err != nil {
 			return err
 		}
 		if !summary.TargetsMet() {
@@ -67,6 +67,19 @@ What you leave out is assumed to suit the trace, and the summary says what that 
 		return nil
 	}
 	return cmd
+}
+
+// withFirstFailure adds a cause, which the summary does not hold. Without --out it is the only place to learn one.
+func withFirstFailure(answer *reports.Page, result *results.Result) *reports.Page {
+	failed := result.Select(func(a *results.App) bool { return a.State == results.Failed })
+	if len(failed) > 0 {
+		answer.Heading("What failed")
+		answer.List(failed[0].ID + ": " + failed[0].Diagnostics)
+	}
+	if len(failed) > 1 {
+		answer.Textf("And %s more, which 'yarnsim explain' finds in the folder of --out.", human.Count(len(failed)-1))
+	}
+	return answer
 }
 
 // reportInSpentMemory first collects the simulation, which is over. That costs less than the system takes to hand out fresh memory.

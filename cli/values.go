@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -31,6 +32,24 @@ func addTablesFlag(cmd *cobra.Command) *choice {
 	tables := &choice{words: []string{"parquet", "csv"}}
 	cmd.Flags().Var(tables, "tables", "the format of the tables in --out")
 	return tables
+}
+
+// A factor is a flag that takes 0.8 or 80%.
+type factor float64
+
+func (f *factor) String() string { return strconv.FormatFloat(float64(*f), 'g', -1, 64) }
+func (f *factor) Type() string   { return "FACTOR" }
+
+func (f *factor) Set(text string) error {
+	number, isPercent := strings.CutSuffix(text, "%")
+	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if err != nil {
+		return errors.New("write a number such as 0.8, or a percentage such as 80%")
+	}
+	if *f = factor(value); isPercent {
+		*f /= 100
+	}
+	return nil
 }
 
 // maxSeeds is far above what narrows an interval usefully.

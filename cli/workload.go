@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"yarnsim/internal/livecluster"
 	"yarnsim/internal/table"
 	"yarnsim/results"
 	"yarnsim/traces/source"
@@ -24,7 +27,8 @@ func addWorkloadFlags(cmd *cobra.Command) *workloadFlags {
 	set.StringVar(&f.spec.To, "to", "", "keep what is submitted before this `TIME`")
 	set.StringVar(&f.spec.WarmUp, "warm-up", "", "also run this much `TIME` before --from, without counting it")
 	set.StringSliceVar(&f.spec.Queues, "only-queue", nil, "keep what is submitted to this `QUEUE` or below it; repeatable")
-	set.Float64Var(&f.spec.Load, "load", 1, "scale the number of applications by this `FACTOR`, keeping the daily shape")
+	f.spec.Load = 1
+	set.Var((*factor)(&f.spec.Load), "load", "scale the number of applications by this `FACTOR`, keeping the daily shape")
 	return f
 }
 
@@ -35,6 +39,9 @@ func (f *workloadFlags) open(paths []string) (*source.Opened, error) {
 	if at := slices.IndexFunc(paths, isResult); at >= 0 {
 		return nil, usagef("%s holds a result, not a trace; explain, report and compare read those", paths[at])
 	}
+	if at := slices.IndexFunc(paths, livecluster.IsAddress); at >= 0 {
+		return nil, fmt.Errorf("%s is an address, not a trace; 'yarnsim import ADDRESS -o trace.parquet' makes one of it", paths[at])
+	}
 	if spec.Load == 0 {
 		return nil, usagef("--load is 0; write a factor above 0, such as 1.5")
 	}
@@ -44,7 +51,16 @@ func (f *workloadFlags) open(paths []string) (*source.Opened, error) {
 	if err := spec.Check(); err != nil {
 		return nil, usageError{err}
 	}
+	if len(paths) == 0 && describesRun(f.cmd) {
+		printWarnings(f.cmd, []string{"no trace is named, so the workload is the built-in example"})
+	}
 	return openWorkload(f.cmd, spec)
+}
+
+// describesRun reports whether a flag is given that may change the answer. Then the trace may have been forgotten.
+func describesRun(cmd *cobra.Command) (describes bool) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) { describes = describes || !slices.Contains(outputFlags, flag.Name) })
+	return describes
 }
 
 func isResult(path string) bool { return results.IsFolder(path) || results.IsComparison(path) }

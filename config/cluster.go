@@ -41,7 +41,7 @@ func (r *resolver) buildCluster() error {
 	case r.in.Cluster == "" && len(groups) == 0:
 		return r.assumeCluster()
 	case !unsized && (r.in.NodeMemory != 0 || r.in.NodeVCores != 0) || r.in.Racks != 0:
-		return errors.New("a list of nodes gives their memory, vcores and racks; give either the list or those")
+		return errors.New("a list of nodes gives their memory, vcores and racks, so --cluster and node_groups do not go with --node-memory, --node-vcores or --racks")
 	}
 	if err := r.fillSizes(groups); err != nil {
 		return err

@@ -44,10 +44,14 @@ func (r *resolver) equalQueues() *queueTree {
 	if len(root.children) == 0 {
 		root.children["default"] = &queueTree{}
 	}
+	var why string
+	if r.in.Conf != "" {
+		why = ", since the configuration has none for this scheduler"
+	}
 	if root.countLeaves() == 1 {
-		r.assume("one queue, which may fill the cluster")
+		r.assume("one queue, which may fill the cluster%s", why)
 	} else {
-		r.assume("%s with equal shares, each of which may fill the cluster", human.Plural(root.leaves, "queue"))
+		r.assume("%s with equal shares, each of which may fill the cluster%s", human.Plural(root.leaves, "queue"), why)
 	}
 	return root
 }

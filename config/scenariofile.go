@@ -119,6 +119,9 @@ func checkShape(path, name string, node *yaml.Node, want reflect.Type) error {
 	case reflect.Map, reflect.Struct:
 		kind, shape = yaml.MappingNode, `lines of "key: value"`
 	}
+	if node.Kind == yaml.MappingNode && kind == yaml.ScalarNode {
+		shape += `; put quotes around one that has ": " in it`
+	}
 	if node.Kind != kind {
 		return refusal(at, "%s must be %s", name, shape)
 	}

@@ -25,6 +25,7 @@ func Explain(r *results.Result) *Page {
 	p.Findings(append(outcome(s), diagnosis(r)...)...)
 	addStuck(p, r)
 	addFailures(p, r)
+	addLosses(p, s)
 	addCriticalPaths(p, r, explainedWorkflows, stuckRows)
 	if len(s.Totals.Waits) == 0 {
 		p.Textf("No application waited.")

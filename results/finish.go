@@ -53,6 +53,7 @@ func (r *Recorder) Finish(outcome model.Outcome) *Result {
 // closeNodes fills in the cluster and the nodes' series, and returns the capacity of each type over time.
 func (r *Recorder) closeNodes(result *Result) []curve {
 	end := result.Summary.End
+	atEnd := Cluster{Nodes: r.activeNodes.value, MemoryMB: r.capacity[0].value, VCores: r.capacity[1].value}
 	for i := range r.nodes {
 		node := &r.nodes[i]
 		r.countNode(end, node, -1)
@@ -86,6 +87,9 @@ func (r *Recorder) closeNodes(result *Result) []curve {
 	result.Summary.Cluster = Cluster{
 		Nodes: nodes.peak, MemoryMB: capacity[0].peak, VCores: capacity[1].peak,
 		NodeHours: ratio(nodes.area, float64(sim.Hour)),
+	}
+	if end == 0 { // a run that took no time has no peaks
+		result.Summary.Cluster = atEnd
 	}
 	r.closeCosts(&result.Summary.Cluster)
 	return capacity

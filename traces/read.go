@@ -108,6 +108,9 @@ func read(name string, rows *table.Reader) (*Workload, []string, error) {
 		err = fmt.Errorf("%s: %s: %w", name, r.place(f.app, f.row), err)
 	} else if err == nil {
 		warnings = append(warnings, w.lookalikes(name)...)
+		if first := w.Apps[0].SubmitMs; first >= 1e9 && first < 3e9 { // the years 2001 to 2064
+			warnings = append(warnings, fmt.Sprintf("%s: the first submit_ms, %d, is taken as milliseconds from the start; if it is epoch seconds, multiply the times by 1000", name, first))
+		}
 	}
 	return w, warnings, err
 }

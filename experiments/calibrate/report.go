@@ -172,7 +172,7 @@ func (c *Calibration) scenario() []byte {
 	return text
 }
 
-// write puts scenario.yaml, report.html and answer.json in a folder that is being written.
+// write puts scenario.yaml, report.html and calibration.json in a folder that is being written.
 func (c *Calibration) write(dir *outdir.Dir) error {
 	html, err := c.page(appsInHTML).HTML()
 	if err != nil {

@@ -45,7 +45,7 @@ func (p *planner) size(shape shape) (Option, error) {
 	if p.LoseRack {
 		oneRack := !slices.ContainsFunc(first.Nodes, func(n model.NodeSpec) bool { return n.Rack != first.Nodes[0].Rack })
 		if oneRack && shape.inputs.Racks < 2 {
-			return Option{}, errors.New("the cluster has one rack, so it cannot survive its loss; give it more with --racks")
+			return Option{}, errors.New("the cluster has one rack, so it cannot survive its loss; give it more with --racks or, in a list of nodes, with the rack of each")
 		}
 		start = max(start, 2)
 	}

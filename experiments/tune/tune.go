@@ -49,9 +49,10 @@ type Answer struct {
 
 type tuner struct {
 	Question
-	targets []results.Target
-	files   *confedit.Folder
-	answer  *Answer
+	targets    []results.Target
+	files      *confedit.Folder
+	answer     *Answer
+	considered []string // the settings of all moves, allowed or not
 }
 
 // Tune answers the question.
@@ -116,7 +117,7 @@ func (t *tuner) tune(ctx context.Context, conf string) error {
 		return fmt.Errorf("the changed files do not load: %w", err)
 	}
 	a.Before.Name, a.After.Name, a.Met = "before", "after", a.After.TargetsMet() && a.MetInSearch
-	a.Warnings = append([]string{}, slices.Concat(a.Before.Summaries[0].Warnings, t.files.Warnings, a.Warnings)...)
+	a.Warnings = append([]string{}, slices.Concat(a.Before.Summaries[0].Warnings, t.files.Warnings, a.Warnings, t.idlePins())...)
 	runs.Relocate(a.After, conf, filepath.Join(cmp.Or(t.Out, "."), "conf"))
 	return nil
 }

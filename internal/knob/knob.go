@@ -50,6 +50,7 @@ var kinds = map[string]kind{
 	"node":                           {ceiling: 1}, // locality.threshold.node
 	"rack":                           {ceiling: 1},
 	"locality-delay-node-ms":         {whole: true},
+	"expiry-interval-ms":             {whole: true},
 	"locality-delay-rack-ms":         {whole: true},
 }
 

@@ -64,10 +64,23 @@ func For(in config.Inputs, scenario *config.Resolved, workload *traces.Workload,
 	if share[model.Heartbeat.String()] >= leastPace && s.scenario.Scheduler == convert.Fair {
 		s.switchOn("yarn.scheduler.fair.assignmultiple")
 	}
+	s.addRemedies()
 	if full {
 		s.addNodes()
 	}
 	return s.found
+}
+
+// addRemedies tries the settings that decide what a failure costs. That time is lost in running, so no wait shows it.
+func (s *shortlist) addRemedies() {
+	for _, loss := range s.stored.Summary.Losses {
+		switch loss.Fault {
+		case model.FaultCrash.String(), model.FaultRack.String():
+			s.add("yarn.nm.liveness-monitor.expiry-interval-ms", 0.5, 0.2)
+		case model.FaultRMRestart.String():
+			s.switchOn("yarn.resourcemanager.work-preserving-recovery.enabled")
+		}
+	}
 }
 
 // addNamed turns the settings behind the longest waits up and down.

@@ -34,8 +34,7 @@ Where no size helps, it says what is in the way, and the exit status is 3.`,
 			}
 		}
 		if *rate != "" {
-			number, isPercent := strings.CutSuffix(*rate, "%")
-			percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+			percent, isPercent, err := parseNumber(*rate)
 			if err != nil || !isPercent || !(percent >= 0.01 && percent <= 1000) {
 				return usagef("--growth-rate takes a percentage a month with its sign, such as 4%%")
 			}

@@ -41,8 +41,7 @@ func (f *factor) String() string { return strconv.FormatFloat(float64(*f), 'g', 
 func (f *factor) Type() string   { return "FACTOR" }
 
 func (f *factor) Set(text string) error {
-	number, isPercent := strings.CutSuffix(text, "%")
-	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	value, isPercent, err := parseNumber(text)
 	if err != nil {
 		return errors.New("write a number such as 0.8, or a percentage such as 80%")
 	}
@@ -50,6 +49,13 @@ func (f *factor) Set(text string) error {
 		*f /= 100
 	}
 	return nil
+}
+
+// parseNumber reads a number that may end in a percent sign.
+func parseNumber(text string) (value float64, isPercent bool, err error) {
+	number, isPercent := strings.CutSuffix(text, "%")
+	value, err = strconv.ParseFloat(strings.TrimSpace(number), 64)
+	return value, isPercent, err
 }
 
 // maxSeeds is far above what narrows an interval usefully.

@@ -50,8 +50,8 @@ var kinds = map[string]kind{
 	"node":                           {ceiling: 1}, // locality.threshold.node
 	"rack":                           {ceiling: 1},
 	"locality-delay-node-ms":         {whole: true},
-	"expiry-interval-ms":             {whole: true},
 	"locality-delay-rack-ms":         {whole: true},
+	"expiry-interval-ms":             {whole: true},
 }
 
 func lastWord(setting string) string { return setting[strings.LastIndexAny(setting, ". ")+1:] }

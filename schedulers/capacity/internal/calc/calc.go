@@ -19,14 +19,6 @@ type Calculator struct {
 	Types    int // how many resource types the run has, memory and vcores included
 }
 
-// Compare orders a and b as parts of whole.
-func (c Calculator) Compare(whole, a, b resource) int {
-	if !c.Dominant {
-		return cmp.Compare(a.Memory, b.Memory)
-	}
-	return c.compareShares(whole, a, b)
-}
-
 // Less reports whether a is the smaller part of whole.
 func (c Calculator) Less(whole, a, b resource) bool {
 	if !c.Dominant {

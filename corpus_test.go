@@ -10,7 +10,7 @@ import (
 
 	"yarnsim"
 	"yarnsim/config"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/traces/formats"
 )
 

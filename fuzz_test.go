@@ -11,8 +11,8 @@ import (
 
 	"yarnsim"
 	"yarnsim/config"
-	"yarnsim/internal/anonymize"
-	"yarnsim/internal/catalog"
+	"yarnsim/internal/commands/anonymize"
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/reports"
 	"yarnsim/traces"
 )

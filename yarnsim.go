@@ -1,216 +1,126 @@
 // Package yarnsim simulates an Apache Hadoop YARN cluster on a virtual clock. It is the library's front
-// door: it wires a scenario and a workload into one run, which is one goroutine and a pure function of its inputs.
+// door: it wires a scenario and a workload into one run, which is a pure function of its inputs.
 package yarnsim
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"yarnsim/config"
-	"yarnsim/internal/external"
-	"yarnsim/internal/human"
+	"yarnsim/internal/hadoopconf/secret"
+	world "yarnsim/internal/scenario"
 	"yarnsim/model"
-	"yarnsim/model/am"
-	"yarnsim/model/nm"
-	"yarnsim/model/rm"
-	"yarnsim/schedulers"
+	"yarnsim/results"
 	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
-const (
-	// stallLimit is how long a run goes on with nothing achieved and nothing promised before it is called stuck.
-	stallLimit = sim.Hour
-	// stepsBetweenLooks is how many events run between two looks at the context and the progress hook.
-	stepsBetweenLooks = 1 << 14
-)
-
 // Hooks let a caller watch a run. All are optional.
-type Hooks struct {
-	// Progress is called now and then with the simulated time and the number of applications that have ended.
-	Progress func(now sim.Time, ended int)
-	// Transition is called at every step of every state machine.
-	Transition func(now sim.Time, transition sim.Transition)
+type Hooks = world.Hooks
+
+// Options says what Run does besides simulating. The zero value keeps the result in memory.
+type Options struct {
+	// Out is the folder to write the result to. It must be new, empty or an earlier result.
+	Out string
+	// Tables is the format of the folder's tables: "parquet" (also if empty) or "csv".
+	Tables string
+	// Report, if set, makes the folder's report.html.
+	Report func(*results.Result) ([]byte, error)
+	// Inputs and Warnings go into the summary: where the run came from, and what reading it found.
+	Inputs   results.Inputs
+	Warnings []string
+	Hooks    Hooks
 }
 
-// A world is the actors of one run.
-type world struct {
-	scenario *config.Scenario
-	workload *traces.Workload
-	observer model.Observer
-	clock    *sim.Clock
-	settings *model.Settings
-	policy   schedulers.Factory
-	manager  *rm.Manager
-	fleet    *nm.Fleet
-	masters  *am.Env
-	users    users
-	script   script
-	cloud    cloud
-	warnings []model.Finding
+// Run simulates the workload in the scenario and judges the scenario's targets. A missed target,
+// a failed application and a stuck run are results, not errors. After an error, Out is as it was.
+func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Workload, options Options) (*results.Result, error) {
+	targets, err := results.ParseTargets(scenario.Targets)
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	recorder := results.NewRecorder(&scenario.Scenario, workload)
+	var folder *results.Folder
+	if options.Out != "" {
+		if folder, err = results.Create(options.Out, options.Tables, recorder); err != nil {
+			return nil, err
+		}
+		defer folder.Discard()
+		options.Hooks.Progress = stopWhenUnwritable(folder, stop, options.Hooks.Progress)
+	}
+	observer, closeObservers := world.Together(recorder, registeredObservers(&scenario.Scenario, workload))
+	outcome, err := Simulate(ctx, &scenario.Scenario, workload, observer, options.Hooks)
+	if err = cmp.Or(err, closeObservers()); ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err != nil {
+		return nil, err
+	}
+
+	result := recorder.Finish(outcome)
+	annotate(&result.Summary, scenario, options)
+	if result.Summary.Targets, err = result.Judge(targets); err != nil {
+		return nil, err
+	}
+	if folder == nil {
+		return result, nil
+	}
+	var report []byte
+	if options.Report != nil {
+		if report, err = options.Report(result); err != nil {
+			return nil, err
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return result, folder.Commit(result, report)
 }
 
 // Simulate plays a workload in a scenario, and tells the observer what happens.
-func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.Workload, observer model.Observer, hooks Hooks) (outcome model.Outcome, err error) {
-	w := &world{scenario: scenario, workload: workload, observer: observer, clock: sim.NewClock(), settings: model.NewSettings(scenario.Hadoop.Site)}
-	if hooks.Transition != nil {
-		w.clock.Trace = func(t sim.Transition) { hooks.Transition(w.clock.Now(), t) }
-	}
-	var stopPolicy func() error
-	if w.policy, stopPolicy, err = external.Lookup(ctx, scenario.Scheduler); err != nil {
-		return outcome, err
-	}
-	defer func() { err = cmp.Or(err, stopPolicy()) }()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = w.broken(cause)
-		}
-	}()
-	w.users.world = w
-	w.script.world = w
-	w.cloud.world = w
-	services := &sim.Service{Name: "cluster", Children: []*sim.Service{
-		{Name: "ResourceManager", OnInit: w.connect, OnStop: func() { w.manager.Stop() }},
-		{Name: "NodeManagers", OnStart: w.startNodes},
-		{Name: "users", OnInit: w.users.init, OnStart: w.users.start, OnStop: w.users.stop},
-		{Name: "events", OnInit: w.script.init, OnStart: w.script.start, OnStop: w.script.stop},
-		{Name: "cloud", OnInit: w.cloud.init, OnStart: w.cloud.start, OnStop: w.cloud.stop},
-	}}
-	if err = services.Init(); err != nil {
-		return outcome, err
-	}
-	if err = services.Start(); err != nil {
-		return outcome, err
-	}
-	if outcome.Stuck, err = w.play(ctx, hooks); err != nil {
-		return outcome, err
-	}
-	if outcome.Stuck && w.clock.InCircles() {
-		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("preemption goes round in circles: for %d hours containers "+
-			"have been preempted and no task has finished; let it wait longer before a kill, or take less in a round", sim.CircleHours)})
-	}
-	if err = w.script.checkFaultsLasted(); err != nil {
-		return outcome, err
-	}
-	services.Stop()
-	outcome.End = w.clock.Now()
-	outcome.MemoryOnly = w.manager.MemoryOnly()
-	for _, warning := range slices.Concat(w.settings.Warnings(), w.manager.Warnings(), w.warnings) {
-		if !slices.Contains(outcome.Warnings, warning.Error()) {
-			outcome.Warnings = append(outcome.Warnings, warning.Error())
-		}
-	}
-	return outcome, nil
+func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.Workload, observer model.Observer, hooks Hooks) (model.Outcome, error) {
+	return world.Simulate(ctx, scenario, workload, observer, hooks)
 }
 
-// connect makes the actors, and gives each its channels to the others.
-func (w *world) connect() (err error) {
-	s := w.scenario
-	topology := model.NewTopology(s.Nodes)
-	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
-	w.fleet = nm.NewFleet(w.clock, w.settings, everyHeartbeat)
-	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
-		OriginMs: w.workload.OriginMs, EveryHeartbeat: everyHeartbeat}
-	if w.manager, err = rm.New(cluster, w.makePolicy, w.fleet, w.observer); err != nil {
-		return err
-	}
-	w.fleet.Tracker = w.manager
-	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
-		RM: w.manager, Nodes: w.fleet, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
-	return w.masters.Load(w.workload)
+var observerFactories []func(*config.Scenario, *traces.Workload) model.Observer
+
+// RegisterObserver has every Run, and so every command, tell one more observer what happens. Call it before any
+// run starts. The factory is called for each run, and runs may go side by side; it returns nil to pass one by.
+// An observer that is an io.Closer is closed at the end of its run, whose error that of Close then is.
+func RegisterObserver(factory func(*config.Scenario, *traces.Workload) model.Observer) {
+	observerFactories = append(observerFactories, factory)
 }
 
-// startNodes registers every node, and spreads their heartbeats over one interval.
-func (w *world) startNodes() error {
-	interval, phases := w.fleet.Interval(), sim.Stream(w.scenario.Seed, "heartbeat phases")
-	w.manager.RefreshNodes(w.scenario.Hosts, false, 0)
-	for i, spec := range w.scenario.Nodes {
-		phase := sim.Time(i) * interval / sim.Time(len(w.scenario.Nodes))
-		if w.scenario.Nudge {
-			phase = sim.Time(phases.Int64N(int64(interval)))
+func registeredObservers(scenario *config.Scenario, workload *traces.Workload) (observers []model.Observer) {
+	for _, factory := range observerFactories {
+		if observer := factory(scenario, workload); observer != nil {
+			observers = append(observers, observer)
 		}
-		w.script.addNode(spec, phase)
 	}
-	return nil
+	return observers
 }
 
-// play runs the clock until every counted application is over, the time is up, or nothing more can happen.
-func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
-	end := sim.Time(human.MaxTime)
-	if w.scenario.Until > 0 {
-		end = w.scenario.Until
-	}
-	auditor := auditor{world: w}
-	for steps := 1; ; steps++ {
-		until := end
-		if w.users.allEnded() || w.clock.InCircles() {
-			until = w.clock.Now()
-		} else if since, stalled := w.clock.StalledSince(); stalled {
-			until = min(until, max(since+stallLimit, w.clock.Now()))
+// stopWhenUnwritable ends a long run soon after the disk fills.
+func stopWhenUnwritable(folder *results.Folder, stop func(error), progress func(sim.Time, int)) func(sim.Time, int) {
+	return func(now sim.Time, ended int) {
+		if err := folder.Err(); err != nil {
+			stop(err)
 		}
-		if !w.clock.Step(until) {
-			if until == end && w.scenario.Until == 0 {
-				return false, errors.New("the run goes on for more than 100 years, which is the limit; check the units of the trace's times, or give --until")
-			}
-			w.clock.SkipTo(until)
-			return until < end && !w.users.allEnded(), auditor.check(true)
-		}
-		w.manager.Settle()
-		if w.scenario.CheckInvariants {
-			if err := auditor.check(false); err != nil {
-				return false, err
-			}
-		}
-		if steps%stepsBetweenLooks == 0 {
-			if hooks.Progress != nil {
-				hooks.Progress(w.clock.Now(), w.users.ended)
-			}
-			if err := ctx.Err(); err != nil {
-				return false, err
-			}
+		if progress != nil {
+			progress(now, ended)
 		}
 	}
 }
 
-// broken turns a panic into the run's error. A panic with an error is a deliberate stop, as by a policy that has lost its process.
-func (w *world) broken(cause any) error {
-	switch cause := cause.(type) {
-	case runtime.Error:
-		return fmt.Errorf("a bug stopped the run at %d ms, with seed %d: %w\n%s", w.clock.Now(), w.scenario.Seed, cause, debug.Stack())
-	case error:
-		return fmt.Errorf("the run stopped at %d ms: %w", w.clock.Now(), cause)
-	default:
-		return fmt.Errorf("a bug stopped the run at %d ms, with seed %d: %v", w.clock.Now(), w.scenario.Seed, cause)
+func annotate(summary *results.Summary, scenario *config.Resolved, options Options) {
+	summary.Inputs = options.Inputs
+	summary.Inputs.Scenario.Scheduler = secret.Scheduler(options.Inputs.Scenario.Scheduler)
+	summary.Assumptions = append(summary.Assumptions, scenario.Assumptions...)
+	warnings := slices.Clone(options.Warnings)
+	for _, finding := range scenario.Warnings {
+		warnings = append(warnings, finding.Error())
 	}
-}
-
-// An auditor checks the invariants after each step that changed something. A check visits every
-// container, so on a large cluster it lets changes gather in proportion.
-type auditor struct {
-	world *world
-	next  uint64 // the count of changes at which to check again
-}
-
-func (a *auditor) check(final bool) error {
-	w := a.world
-	if !w.scenario.CheckInvariants || !final && w.manager.Changes() < a.next {
-		return nil
-	}
-	nodes := uint64(len(w.scenario.Nodes))
-	if a.next = w.manager.Changes() + 1; nodes > 100 {
-		a.next += nodes
-	}
-	err := w.manager.CheckInvariants()
-	if err == nil && final {
-		err = w.manager.CheckLeaks(w.fleet.Forgot)
-	}
-	if err != nil {
-		return fmt.Errorf("an invariant is broken at %d ms, with seed %d: %w", w.clock.Now(), w.scenario.Seed, err)
-	}
-	return nil
+	summary.Warnings = slices.Insert(summary.Warnings, 0, warnings...)
 }

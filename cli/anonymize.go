@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/anonymize"
-	"yarnsim/internal/human"
-	"yarnsim/internal/input"
-	"yarnsim/internal/outdir"
-	"yarnsim/internal/plain"
-	"yarnsim/internal/table"
+	"yarnsim/internal/commands/anonymize"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/text/plain"
 )
 
 type anonymizeFlags struct {

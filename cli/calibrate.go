@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"yarnsim/experiments/calibrate"
+	"yarnsim/internal/experiments/calibrate"
 )
 
 func newCalibrate() *cobra.Command {

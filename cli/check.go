@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/check"
-	"yarnsim/internal/human"
+	"yarnsim/internal/commands/check"
+	"yarnsim/internal/text/human"
 )
 
 type checkFlags struct {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"yarnsim"
-	"yarnsim/experiments"
-	"yarnsim/internal/outdir"
+	"yarnsim/internal/experiments"
+	"yarnsim/internal/files/outdir"
 	"yarnsim/reports"
 	"yarnsim/results"
 )

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim"
-	"yarnsim/internal/outdir"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/files/table"
 	"yarnsim/model"
 	"yarnsim/sim"
 	"yarnsim/traces"

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"yarnsim/cli"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 // inCopyOfExamples moves the test to a folder that has examples/, as the repository does.

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim/config"
-	"yarnsim/experiments"
-	"yarnsim/internal/page"
+	"yarnsim/internal/experiments"
+	"yarnsim/internal/web/page"
 )
 
 // experimentFlags are those that sweep, plan, tune and migrate share.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 // sweepInto returns a sweep that borrows queues, scales the load, has a warm-up and meets faults.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/experiments"
-	"yarnsim/internal/human"
+	"yarnsim/internal/experiments"
+	"yarnsim/internal/text/human"
 	"yarnsim/reports"
 	"yarnsim/results"
 )

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"yarnsim/config"
-	"yarnsim/internal/generate"
-	"yarnsim/internal/human"
-	"yarnsim/internal/plain"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/text/plain"
 	"yarnsim/traces"
+	"yarnsim/traces/generate"
 	"yarnsim/traces/shape"
 )
 

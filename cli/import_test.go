@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"yarnsim/cli"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 func TestImportFromAResourceManager(t *testing.T) {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/inspect"
+	"yarnsim/internal/commands/inspect"
 	"yarnsim/reports"
 	"yarnsim/results"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 var rewrite = flag.Bool("rewrite", false, "write the commands' output into the manual")

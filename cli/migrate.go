@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"yarnsim/experiments/migrate"
+	"yarnsim/internal/experiments/migrate"
 )
 
 func newMigrate() *cobra.Command {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/input"
-	"yarnsim/internal/outdir"
-	"yarnsim/internal/page"
-	"yarnsim/internal/plain"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/plain"
+	"yarnsim/internal/web/page"
 )
 
 // formatFlags are --format and --json, which every command that gives an answer shares.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/experiments/plan"
+	"yarnsim/internal/experiments/plan"
 )
 
 func newPlan() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"yarnsim/config"
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/results"
 	"yarnsim/traces/source"
 )

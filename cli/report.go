@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/outdir"
-	"yarnsim/internal/plain"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/text/plain"
 	"yarnsim/reports"
 	"yarnsim/results"
 )

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/collector"
-	"yarnsim/internal/input"
-	"yarnsim/internal/plain"
+	"yarnsim/cli/internal/collector"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/text/plain"
 	"yarnsim/internal/version"
 )
 

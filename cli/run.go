@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim"
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/reports"
 	"yarnsim/results"
 	"yarnsim/sim"

@@ -17,7 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 )
 
 // Every kind of input has this in it, followed by a word for the kind.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/viper"
 
 	"yarnsim/config"
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/results"
 	"yarnsim/schedulers"
 )

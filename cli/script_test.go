@@ -11,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"yarnsim/cli"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 func TestMain(m *testing.M) {

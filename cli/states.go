@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/diagram"
+	"yarnsim/internal/commands/states"
 	"yarnsim/sim"
 )
 
@@ -33,16 +33,16 @@ Without a name it draws them all; Mermaid diagrams then stand in one Markdown do
 	cmd.Flags().Var(format, "format", "the language of the diagrams")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		draw, chosen := diagram.Markdown, machines
+		draw, chosen := states.Markdown, machines
 		if len(args) == 1 {
 			i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, args[0]) })
 			if i < 0 {
 				return usagef("there is no state machine %q: use one of %s", args[0], strings.Join(names, ", "))
 			}
-			draw, chosen = diagram.Mermaid, machines[i:i+1]
+			draw, chosen = states.Mermaid, machines[i:i+1]
 		}
 		if format.String() == "graphviz" {
-			draw = diagram.Graphviz
+			draw = states.Graphviz
 		}
 		var drawings []string
 		for _, machine := range chosen {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"yarnsim/cli"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 var updateStates = flag.Bool("update-states", false, "rewrite the diagrams in docs/states.md")

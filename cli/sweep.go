@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/experiments/sweep"
-	"yarnsim/internal/human"
+	"yarnsim/internal/experiments/sweep"
+	"yarnsim/internal/text/human"
 )
 
 func newSweep() *cobra.Command {

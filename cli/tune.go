@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"yarnsim/experiments/tune"
+	"yarnsim/internal/experiments/tune"
 )
 
 func newTune() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"yarnsim/internal/livecluster"
+	"yarnsim/internal/commands/livecluster"
 	"yarnsim/results"
 	"yarnsim/traces/source"
 )

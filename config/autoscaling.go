@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/sim"
 )

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 	"yarnsim/traces"
 )

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/model"
 )
 

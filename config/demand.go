@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
 )
 

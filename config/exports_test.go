@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 

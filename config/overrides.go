@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
-	"yarnsim/internal/secret"
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
-	"yarnsim/internal/human"
-	"yarnsim/internal/input"
-	"yarnsim/internal/secret"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 

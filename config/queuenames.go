@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/model"
 )
 

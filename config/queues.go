@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
+	"yarnsim/internal/hadoopconf/catalog"
 )
 
 // A scenario may name any file, such as a keytab, and a parser's message quotes what it stumbles on.

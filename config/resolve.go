@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 	"yarnsim/sim"
 	"yarnsim/traces"

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"yarnsim/internal/catalog"
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/model"
 )
 

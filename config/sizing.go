@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/model"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
-	"yarnsim/internal/input"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/model"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/input"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 // advised runs tune or migrate on a case, and has real Hadoop play the case under the files that it wrote.

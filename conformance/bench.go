@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
 )
 
 const benchLine = "%-7s %-9s %11s %12s %10s %11s %10s %7s\n"

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 )
 
 // patience is how long one small case may take before it counts as hung.

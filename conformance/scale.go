@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 )
 
 // A growth is two generated workloads, of which the second has ten times as much of one thing.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/page"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 

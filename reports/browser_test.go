@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"yarnsim/cli"
-	"yarnsim/internal/browser"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
+	"yarnsim/internal/web/browser"
 )
 
 var reportFile = flag.String("report", "", "the absolute path of an HTML report, for TestAGivenReport to open and time")

@@ -3,7 +3,7 @@ package reports
 import (
 	"fmt"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/results"
 )

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/page"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/model"
 	"yarnsim/results"
 )

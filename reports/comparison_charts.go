@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"yarnsim/internal/page"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/page"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/model"
 	"yarnsim/results"
 )

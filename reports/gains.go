@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/page"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 

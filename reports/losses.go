@@ -1,7 +1,7 @@
 package reports
 
 import (
-	"yarnsim/internal/page"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 	"yarnsim/sim"
 )

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/page"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/sim"

@@ -3,9 +3,9 @@ package reports
 import (
 	"fmt"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/knob"
-	"yarnsim/internal/page"
+	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/model"
 	"yarnsim/results"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/page"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 

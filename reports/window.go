@@ -3,8 +3,8 @@ package reports
 import (
 	"fmt"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/page"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/input"
-	"yarnsim/internal/outdir"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
 )
 
 const (

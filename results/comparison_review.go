@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 )
 
 // Review adds what shows only when the scenarios stand side by side. Calling it again adds nothing twice.

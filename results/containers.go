@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/model"
 	"yarnsim/sim"
 )

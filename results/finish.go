@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/text/human"
 	"yarnsim/internal/version"
 	"yarnsim/model"
 	"yarnsim/sim"

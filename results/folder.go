@@ -9,10 +9,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"yarnsim/internal/input"
-	"yarnsim/internal/outdir"
-	"yarnsim/internal/secret"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"yarnsim/config"
-	"yarnsim/internal/human"
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces/source"
 )
 

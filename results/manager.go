@@ -3,7 +3,7 @@ package results
 import (
 	"slices"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/model"
 	"yarnsim/sim"
 )

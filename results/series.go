@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/sim"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/model"
 	"yarnsim/sim"
 )

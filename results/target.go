@@ -12,7 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/sim"
 )
 

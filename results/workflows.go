@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/workflow"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/sim"
+	"yarnsim/traces/workflow"
 )
 
 // summaryWorkflows bounds the late workflows in summary.json.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/secret"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/hadoopconf/secret"
 )
 
 // formatVersion is written to versionColumn. It rises when an older yarnsim would misread a trace.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/sparkconf"
 )
 
 // otherNames are what people call our columns, as stemOf leaves them.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/catalog"
-	"yarnsim/internal/human"
+	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/text/human"
 )
 
 // The limits of a trace.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
 )
 
 // refuseNewer fails a row that a later version of the format wrote, and says whether it did.

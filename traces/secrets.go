@@ -3,8 +3,8 @@ package traces
 import (
 	"maps"
 
-	"yarnsim/internal/secret"
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/hadoopconf/sparkconf"
 )
 
 // dropSecrets takes out the properties that must reach no output. No simulation depends on them.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 )
 
 // takeSparkSizes fills in the sizes and labels that a Spark application gives as properties, and refuses

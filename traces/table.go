@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/input"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/files/table"
 )
 
 var requiredColumns = []string{"app_id", "submit_ms", "duration_ms"}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/traces"
 )
 

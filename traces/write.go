@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 )
 
 // WriteFile writes the workload as a native trace, Parquet or CSV by path's extension, with the

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/simple"

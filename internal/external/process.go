@@ -15,7 +15,7 @@ import (
 	"time"
 	"unicode"
 
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/secret"
 )
 
 const (

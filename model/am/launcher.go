@@ -1,7 +1,7 @@
 package am
 
 import (
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 	"yarnsim/sim"
 	"yarnsim/traces"

@@ -6,11 +6,11 @@
 package capacity
 
 import (
+	"yarnsim/internal/hadoopconf/calc"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/calc"
-	"yarnsim/schedulers/capacity/internal/conf"
 	"yarnsim/sim"
 )
 
@@ -24,7 +24,7 @@ type resource = model.Resource
 type scheduler struct {
 	calc.Calculator
 	cluster *schedulers.Cluster
-	config  *conf.Config
+	config  *capacityconf.Config
 	step    resource // the minimum allocation
 
 	root    *queue
@@ -56,7 +56,7 @@ var (
 
 // New is the scheduler's schedulers.Factory.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
-	config, err := conf.Load(cluster.Config, cluster.Rules.Minimum, cluster.Rules.Maximum)
+	config, err := capacityconf.Load(cluster.Config, cluster.Rules.Minimum, cluster.Rules.Maximum)
 	if err != nil {
 		return nil, err
 	}
@@ -74,21 +74,21 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 // Refresh takes new queues in mid-run, as `yarn rmadmin -refreshQueues` does.
 func (s *scheduler) Refresh(hadoop *model.Config) error {
 	largest := schedulers.ReadRules(model.NewSettings(hadoop.Site), hadoop.ResourceTypes).Maximum
-	config, err := conf.Load(hadoop, s.step, largest)
+	config, err := capacityconf.Load(hadoop, s.step, largest)
 	if err == nil {
-		err = config.Succeed(s.config, func(q *conf.Queue) bool { return s.queues[q.Path].apps > 0 })
+		err = config.Succeed(s.config, func(q *capacityconf.Queue) bool { return s.queues[q.Path].apps > 0 })
 	}
 	if err != nil {
 		return err
 	}
 	s.cluster.Rules.Maximum = largest
 	s.adopt(config)
-	s.admitParked(s.parkedUnder(s.root, nil), conf.Unlimited)
+	s.admitParked(s.parkedUnder(s.root, nil), capacityconf.Unlimited)
 	return nil
 }
 
 // adopt makes the queues those of a configuration.
-func (s *scheduler) adopt(config *conf.Config) {
+func (s *scheduler) adopt(config *capacityconf.Config) {
 	if s.root != nil {
 		s.root.each(func(q *queue) { s.cluster.SetBounds(q.book, resource{}, resource{}) })
 	}

@@ -1,6 +1,6 @@
 package capacity
 
-import "yarnsim/schedulers/capacity/internal/calc"
+import "yarnsim/internal/hadoopconf/calc"
 
 // This file is the Calculator's arithmetic on amounts in place. A walk needs it dozens of times, mostly for
 // memory alone, and copying whole operands would cost more than all its other work.

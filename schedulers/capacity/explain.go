@@ -3,9 +3,9 @@ package capacity
 import (
 	"slices"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/conf"
 )
 
 // firmlyHeld leaves out the reservations if they can be traded for any node with room. While such a one
@@ -106,7 +106,7 @@ func (s *scheduler) OwnRefusal(r *schedulers.Request) model.Refusal {
 		}
 		return model.Refusal{Cause: model.AMLimit, Setting: a.hold, Queue: q.Path, Used: used, Limit: limit}
 	case requestOf(r).holdingOut && r.Places() > 0:
-		return model.Refusal{Cause: model.LocalityDelay, Setting: conf.Prefix + "node-locality-delay"}
+		return model.Refusal{Cause: model.LocalityDelay, Setting: capacityconf.Prefix + "node-locality-delay"}
 	}
 	return model.Refusal{}
 }

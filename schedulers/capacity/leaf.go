@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/calc"
 )
 
 // leaf is the state that only a queue with applications has.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
 	"yarnsim/model"
-	"yarnsim/schedulers/capacity/internal/conf"
-	"yarnsim/schedulers/capacity/internal/placement"
 	"yarnsim/sim"
 )
 
@@ -52,7 +52,7 @@ func (s *scheduler) manageQueues() {
 		}
 		children := slices.DeleteFunc(slices.Clone(parent.children), func(q *queue) bool { return q.apps == 0 })
 		slices.SortStableFunc(children, func(a, b *queue) int { return cmp.Compare(a.firstSubmission(), b.firstSubmission()) })
-		busy := make([]*conf.Queue, len(children))
+		busy := make([]*capacityconf.Queue, len(children))
 		for i, q := range children {
 			busy[i] = q.Queue
 		}
@@ -63,7 +63,7 @@ func (s *scheduler) manageQueues() {
 }
 
 func (q *queue) firstSubmission() int {
-	first := conf.Unlimited
+	first := capacityconf.Unlimited
 	for _, a := range slices.Concat(q.active, q.waiting) {
 		first = min(first, a.App.Sequence)
 	}

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/conf"
 	"yarnsim/schedulers/capacity/internal/ideal"
 	"yarnsim/sim"
 )
@@ -15,7 +15,7 @@ import (
 // A round is one run of the preemption monitor. It works on a snapshot, and acts only at its end.
 type round struct {
 	*scheduler
-	rules  *conf.Preemption
+	rules  *capacityconf.Preemption
 	total  resource
 	budget resource // what may still be chosen
 	// partitions has the default one last.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/calc"
 	"yarnsim/schedulers/internal/ties"
 )
 

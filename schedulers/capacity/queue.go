@@ -5,14 +5,14 @@ import (
 	"math"
 	"slices"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/conf"
 	"yarnsim/sim"
 )
 
 // A queue is a queue's settings and what goes on in it.
 type queue struct {
-	*conf.Queue
+	*capacityconf.Queue
 	book     *schedulers.Queue
 	parent   *queue
 	children []*queue
@@ -42,7 +42,7 @@ type part struct {
 	basis              resource // what its use is measured against, for its rank
 	limit              resource // what its ancestors allow it in the walk under way
 	usable             bool
-	share              *conf.Share
+	share              *capacityconf.Share
 	maximumKey         string
 	// blocker is the latest request below that was above its headroom, and so held up all after it.
 	blocker *schedulers.Request
@@ -69,7 +69,7 @@ func (q *queue) each(visit func(*queue)) {
 }
 
 // bind finds or makes the queues for a subtree of settings.
-func (s *scheduler) bind(settings *conf.Queue, parent *queue) *queue {
+func (s *scheduler) bind(settings *capacityconf.Queue, parent *queue) *queue {
 	q := s.queues[settings.Path]
 	if q == nil {
 		q = &queue{parent: parent, lastSubmitted: s.cluster.Clock.Now()}
@@ -118,8 +118,8 @@ func (s *scheduler) addPartitions() bool {
 	return len(fresh) > 0
 }
 
-func (s *scheduler) sizes() conf.Sizes {
-	return conf.Sizes{Cluster: s.cluster.Total, Partition: func(label string) resource {
+func (s *scheduler) sizes() capacityconf.Sizes {
+	return capacityconf.Sizes{Cluster: s.cluster.Total, Partition: func(label string) resource {
 		if partition := s.partition(label); partition != nil {
 			return partition.Total
 		}

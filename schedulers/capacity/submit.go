@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
 	"yarnsim/model"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/conf"
-	"yarnsim/schedulers/capacity/internal/placement"
 	"yarnsim/schedulers/internal/reserved"
 	"yarnsim/sim"
 )
@@ -34,7 +34,7 @@ func (s *scheduler) AddApp(book *schedulers.App) error {
 	case !settings.Admits(book.User):
 		return fmt.Errorf("user %s may not submit to %s: see %s", book.User, settings.Path, settings.Key("acl_submit_applications"))
 	case s.root.apps >= s.config.MaxApps:
-		return fmt.Errorf("the cluster has %d applications already: see %smaximum-applications", s.root.apps, conf.Prefix)
+		return fmt.Errorf("the cluster has %d applications already: see %smaximum-applications", s.root.apps, capacityconf.Prefix)
 	case !exists:
 		if err := s.create(settings); err != nil {
 			return err
@@ -55,7 +55,7 @@ func (s *scheduler) AddApp(book *schedulers.App) error {
 }
 
 // placeApp returns an application's leaf, which may be a draft, and whether a mapping rule chose it.
-func (s *scheduler) placeApp(book *schedulers.App) (_ *conf.Queue, mapped bool, _ error) {
+func (s *scheduler) placeApp(book *schedulers.App) (_ *capacityconf.Queue, mapped bool, _ error) {
 	asked := cmp.Or(book.QueueName, "default")
 	path, err := s.config.Rules.Place(placement.App{User: book.User, Name: book.Name, Queue: asked, Groups: s.config.Groups[book.User]}, s.config)
 	if err != nil {
@@ -77,7 +77,7 @@ func (s *scheduler) placeApp(book *schedulers.App) (_ *conf.Queue, mapped bool, 
 
 // applyDefaults settles what Hadoop asks of the queue before the scheduler sees the application.
 // So the application that creates a queue goes without.
-func (s *scheduler) applyDefaults(book *schedulers.App, q *conf.Queue) error {
+func (s *scheduler) applyDefaults(book *schedulers.App, q *capacityconf.Queue) error {
 	if err := s.cluster.CheckSize(book.AMSize, q.Largest.Min(s.cluster.MaxAllocation())); err != nil {
 		return fmt.Errorf("its ApplicationMaster is refused: %w", err)
 	}
@@ -90,7 +90,7 @@ func (s *scheduler) applyDefaults(book *schedulers.App, q *conf.Queue) error {
 	return err
 }
 
-func (s *scheduler) create(draft *conf.Queue) error {
+func (s *scheduler) create(draft *capacityconf.Queue) error {
 	grown, err := s.config.Create(draft, s.sizes())
 	if err != nil {
 		return err
@@ -170,7 +170,7 @@ func (s *scheduler) vetLabel(q *queue, label string) error {
 		return errors.New("but " + labelsKey + " is false")
 	case !q.MayUse(label):
 		return fmt.Errorf("which is not in %s", q.Key("accessible-node-labels"))
-	case s.partition(label) == nil && !slices.ContainsFunc(s.root.Shares, func(share *conf.Share) bool { return share.Label == label }):
+	case s.partition(label) == nil && !slices.ContainsFunc(s.root.Shares, func(share *capacityconf.Share) bool { return share.Label == label }):
 		return errors.New("which no node has")
 	}
 	if s.cluster.Partition(label); s.addPartitions() {

@@ -3,8 +3,8 @@ package capacity
 import (
 	"slices"
 
+	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/calc"
 	"yarnsim/sim"
 )
 

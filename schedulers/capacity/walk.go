@@ -3,9 +3,9 @@ package capacity
 import (
 	"slices"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
-	"yarnsim/schedulers/capacity/internal/conf"
 )
 
 // A walk offers one node to the tree, until a request proposes to take it or all have passed.
@@ -52,7 +52,7 @@ func (s *scheduler) fill(n *schedulers.Node, most int) {
 		if w.level == model.OffSwitch {
 			offSwitch++
 		}
-		if w.reserve || proposals >= most || offSwitch >= s.config.OffSwitchPerHeartbeat || !committed && most == conf.Unlimited {
+		if w.reserve || proposals >= most || offSwitch >= s.config.OffSwitchPerHeartbeat || !committed && most == capacityconf.Unlimited {
 			break
 		}
 	}

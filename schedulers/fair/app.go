@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )

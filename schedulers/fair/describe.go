@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sort"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )

@@ -1,7 +1,7 @@
 package fair
 
 import (
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )

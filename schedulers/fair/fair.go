@@ -10,8 +10,8 @@ package fair
 import (
 	"slices"
 
-	"yarnsim/internal/acl"
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"

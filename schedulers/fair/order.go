@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/sim"
 )

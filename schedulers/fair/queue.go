@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/fair/internal/shares"

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )

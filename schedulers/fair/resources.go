@@ -3,7 +3,7 @@ package fair
 import (
 	"slices"
 
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 

@@ -3,7 +3,7 @@ package fair
 import (
 	"math"
 
-	"yarnsim/internal/fairconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/schedulers/fair/internal/shares"
 	"yarnsim/sim"

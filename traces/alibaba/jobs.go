@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/foreign"

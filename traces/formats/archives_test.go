@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/traces"
 	"yarnsim/traces/formats"
 	"yarnsim/traces/importer"

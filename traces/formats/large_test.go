@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/traces"
 	"yarnsim/traces/formats"
 )

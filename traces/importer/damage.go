@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/traces"
 )
 

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
 )
 
 const (

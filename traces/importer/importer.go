@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 )
 
 // An Importer reads files of the formats that it was made with.

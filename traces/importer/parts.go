@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 )
 
 // partName matches what Spark, Hive, Dask, pandas, Polars, DuckDB and people call the parts of a table.

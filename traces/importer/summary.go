@@ -9,8 +9,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/plain"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/text/plain"
 )
 
 // WriteSummary says what was read, and what of it was measured or had to be estimated.

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/input"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/input"
+	"yarnsim/internal/files/table"
 )
 
 // A listing is the files under some paths, each once, in a fixed order.

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 )

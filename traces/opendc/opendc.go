@@ -6,7 +6,7 @@ import (
 	"flag"
 	"slices"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/foreign"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/traces/internal/importtest"
 )
 

@@ -12,7 +12,7 @@ import (
 	"io"
 	"regexp"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/rmreport"

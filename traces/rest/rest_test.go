@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/importtest"

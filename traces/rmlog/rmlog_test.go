@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/traces/internal/importtest"
 	"yarnsim/traces/internal/rmreport"
 )

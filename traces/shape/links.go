@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"yarnsim/internal/workflow"
 	"yarnsim/traces"
+	"yarnsim/traces/workflow"
 )
 
 // turns returns the submit_ms of each linked application, raised to those of the applications that it needs.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/workflow"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
+	"yarnsim/traces/workflow"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/generate"
 	"yarnsim/traces"
+	"yarnsim/traces/generate"
 	"yarnsim/traces/shape"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/workflow"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
+	"yarnsim/traces/workflow"
 )
 
 // Window counts the applications submitted from fromMs until before toMs, or to the end if toMs is 0, within

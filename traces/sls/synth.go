@@ -10,10 +10,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"yarnsim/internal/draw"
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
+	"yarnsim/traces/internal/draw"
 	"yarnsim/traces/internal/foreign"
 )
 

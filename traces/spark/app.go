@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
 	"yarnsim/traces/internal/rmreport"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/sparkconf"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces/importer"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/secret"
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/hadoopconf/sparkconf"
 )
 
 // A release is Spark's major version times 100, plus its minor.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/catalog"
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 )

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/human"
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/foreign"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 // shows runs a claim under few seeds, which is enough for the large effects.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 )
 
 // A module is a researcher's own folder, outside the repository.

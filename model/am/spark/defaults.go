@@ -3,7 +3,7 @@ package spark
 import (
 	"slices"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 	"yarnsim/sim"
 	"yarnsim/traces"

@@ -8,7 +8,7 @@ import (
 
 	"yarnsim"
 	"yarnsim/config"
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/results"
 	"yarnsim/traces"
 	"yarnsim/traces/formats"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 	"yarnsim/sim"
 	"yarnsim/traces"

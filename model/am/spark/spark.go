@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/model/am/internal/work"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/sparkconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model/am/internal/work"
 	"yarnsim/sim"
 )

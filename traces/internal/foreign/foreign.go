@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/table"
+	"yarnsim/internal/files/table"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 )

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"strings"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 )
 
 // An option is a number that is written with a unit.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/internal/testfiles"
+	"yarnsim/internal/files/testfiles"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 )

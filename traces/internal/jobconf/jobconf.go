@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/secret"
+	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/traces"
 )
 

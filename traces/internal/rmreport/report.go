@@ -8,7 +8,7 @@ import (
 	"math"
 	"strings"
 
-	"yarnsim/internal/human"
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 )

@@ -7,8 +7,8 @@ import (
 	"container/heap"
 	"math"
 
+	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/model"
-	"yarnsim/schedulers/capacity/internal/calc"
 )
 
 type resource = model.Resource

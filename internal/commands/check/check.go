@@ -1,0 +1,164 @@
+// Package check answers, without a workload, whether a configuration does what was meant.
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"yarnsim/config"
+	"yarnsim/internal/external"
+	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// Options are what a check takes besides the configuration and the cluster.
+type Options struct {
+	Previous string           // the configuration that is running, if this one is to be refreshed over it
+	AMMemory config.Megabytes // 0 means that of MapReduce's ApplicationMaster
+}
+
+// A Report is the answer. It has at most one error, since the ResourceManager stops at the first.
+type Report struct {
+	Scheduler   string          `json:"scheduler,omitempty"`
+	Errors      []model.Finding `json:"errors"`
+	Warnings    []model.Finding `json:"warnings"`
+	Queues      []Queue         `json:"queues"`
+	Assumptions []string        `json:"assumptions"`
+	Nodes       int             `json:"nodes"`
+	AMMemoryMB  int64           `json:"am_memory_mb"`
+
+	refresh    bool
+	memoryOnly bool
+	types      []string
+}
+
+// A Queue is what one queue really gets in one partition.
+type Queue struct {
+	Path      string  `json:"queue"`
+	Partition string  `json:"partition"`
+	Leaf      bool    `json:"leaf"`
+	Guarantee Amounts `json:"guarantee"`
+	Maximum   Amounts `json:"maximum"`
+	// The rest is for leaves.
+	UserMaximum Amounts `json:"user_maximum,omitempty"`
+	AMs         *int    `json:"ams,omitempty"`
+}
+
+// Amounts holds a resource under the names of the cluster file's columns.
+type Amounts map[string]int64
+
+// Run checks a configuration. Whatever keeps it from loading is in the report's Errors.
+func Run(in config.Inputs, options Options) *Report {
+	report := &Report{Errors: []model.Finding{}, Warnings: []model.Finding{}, Queues: []Queue{}, Assumptions: []string{}, refresh: options.Previous != ""}
+	if err := report.fill(in, options); err != nil {
+		finding, ok := errors.AsType[model.Finding](err)
+		if !ok {
+			finding.Message = err.Error()
+		}
+		report.Errors = append(report.Errors, finding)
+	}
+	slices.SortStableFunc(report.Warnings, func(a, b model.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return report
+}
+
+func (r *Report) fill(in config.Inputs, options Options) error {
+	in.Events, in.Timeline = "", nil // they are about a workload
+	resolved, err := in.Resolve(nil)
+	if err != nil {
+		return err
+	}
+	r.Scheduler, r.Nodes, r.types = secret.Scheduler(resolved.Scheduler), len(resolved.Nodes), resolved.Hadoop.ResourceTypes
+	r.Assumptions = append(r.Assumptions, resolved.Assumptions...)
+	r.warn(resolved.Warnings...)
+	if in.Conf != "" && !readsAnything(&resolved.Hadoop) {
+		r.warn(model.Finding{Source: model.Source{File: in.Conf}, Message: "none of its settings bears on scheduling, so only defaults were checked"})
+	}
+	factory, err := external.Inspectable(resolved.Scheduler)
+	if err != nil {
+		return err
+	}
+	site := model.NewSettings(resolved.Hadoop.Site)
+	r.AMMemoryMB = cmp.Or(int64(options.AMMemory), max(site.Int(amMemoryKey, 1536), 1))
+	amSize := model.Resource{Memory: r.AMMemoryMB, VCores: 1}
+	// Even what is only to be refreshed must survive the next restart.
+	inspection, err := schedulers.Inspect(factory, &resolved.Hadoop, nil, resolved.Nodes, amSize)
+	if err != nil {
+		return err
+	}
+	r.warn(inspection.Warnings...)
+	r.warn(reviewSizes(resolved, inspection.Rules)...)
+	if options.Previous != "" {
+		previous, err := readPrevious(in, options.Previous, resolved.Scheduler)
+		if err != nil {
+			return err
+		}
+		refreshed, err := schedulers.Inspect(factory, &resolved.Hadoop, previous, resolved.Nodes, amSize)
+		if err != nil {
+			return err
+		}
+		r.warn(refreshed.Warnings...)
+	}
+	r.describe(inspection)
+	return nil
+}
+
+// readsAnything reports whether a file gave any setting that has an effect.
+func readsAnything(hadoop *model.Config) bool {
+	for key, property := range hadoop.Capacity {
+		if entry, known := catalog.Lookup(key); known && entry.Status != catalog.NoEffect && property.Source.Line > 0 {
+			return true
+		}
+	}
+	return hadoop.Allocations != nil && hadoop.Allocations.Source.Line > 0
+}
+
+// readPrevious leaves the overrides out: they are part of the change.
+func readPrevious(in config.Inputs, conf, scheduler string) (*model.Config, error) {
+	in.Conf, in.Properties = conf, nil
+	previous, err := in.Resolve(nil)
+	if err != nil {
+		return nil, err
+	}
+	if previous.Scheduler != scheduler {
+		return nil, model.Finding{Source: model.Source{File: conf},
+			Message: fmt.Sprintf("is for the %s scheduler, and no refresh can change to the %s one; restart the ResourceManager", previous.Scheduler, secret.Scheduler(scheduler))}
+	}
+	return &previous.Hadoop, nil
+}
+
+func (r *Report) warn(warnings ...model.Finding) {
+	for _, warning := range warnings {
+		if !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}
+
+func (r *Report) describe(inspection *schedulers.Inspection) {
+	r.memoryOnly = inspection.Rules.MemoryOnly
+	for _, facts := range inspection.Queues {
+		queue := Queue{Path: facts.Path, Partition: facts.Partition, Leaf: facts.Leaf, Guarantee: r.amounts(facts.Guarantee), Maximum: r.amounts(facts.Maximum)}
+		if facts.Leaf {
+			queue.UserMaximum, queue.AMs = r.amounts(facts.UserMaximum), &facts.AMs
+		}
+		r.Queues = append(r.Queues, queue)
+	}
+}
+
+// amounts leaves out the types that the scheduler does not count.
+func (r *Report) amounts(resource model.Resource) Amounts {
+	amounts := Amounts{"memory_mb": resource.Memory}
+	if !r.memoryOnly {
+		amounts["vcores"] = resource.VCores
+		for i, name := range r.types {
+			amounts["resource."+name] = resource.Amount(2 + i)
+		}
+	}
+	return amounts
+}

@@ -1,0 +1,119 @@
+package livecluster
+
+import (
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/hadoopconf/catalog"
+)
+
+const (
+	schedulerClassKey = "yarn.resourcemanager.scheduler.class"
+	schedulerPackage  = "org.apache.hadoop.yarn.server.resourcemanager.scheduler."
+	capacityPrefix    = "yarn.scheduler.capacity."
+)
+
+type properties map[string]string
+
+type property struct {
+	Name    string   `xml:"name"`
+	Value   string   `xml:"value"`
+	Sources []string `xml:"source"`
+}
+
+type configuration struct {
+	XMLName    xml.Name   `xml:"configuration"`
+	Properties []property `xml:"property" json:"property"`
+}
+
+func (p properties) xml() []byte {
+	var file configuration
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		file.Properties = append(file.Properties, property{Name: name, Value: p[name]})
+	}
+	return document(file)
+}
+
+func document(root any) []byte {
+	text, _ := xml.MarshalIndent(root, "", "  ") // strings and numbers always can be
+	return []byte(xml.Header + string(text) + "\n")
+}
+
+// readSite returns the site's own settings that bear on scheduling. The rest, which may hold secrets, is dropped.
+func readSite(rm server) (properties, error) {
+	site := properties{}
+	body, err := rm.get("/conf", "application/xml")
+	if err != nil {
+		return site, err
+	}
+	var all configuration
+	if err := xml.Unmarshal(body, &all); err != nil {
+		return site, fmt.Errorf("%s: %w", rm.name("/conf"), err)
+	}
+	for _, p := range all.Properties {
+		isDefault := len(p.Sources) > 0 && strings.HasSuffix(p.Sources[0], "-default.xml")
+		entry, known := catalog.Lookup(p.Name)
+		if matters := known && entry.Status != catalog.NoEffect || strings.HasPrefix(p.Name, "yarn.scheduler."); matters && !isDefault && !catalog.IsSecret(p.Name, p.Value) {
+			site[p.Name] = p.Value
+		}
+	}
+	return site, nil
+}
+
+// A queueFile is a scheduler's own file.
+type queueFile struct {
+	name, class string
+	text        []byte
+	missing     string // what it lacks, if it had to be rebuilt
+}
+
+// readQueues adds to site what the queues show of it.
+func readQueues(rm server, site properties) (queueFile, error) {
+	var reply struct {
+		Scheduler struct {
+			SchedulerInfo struct {
+				capacityQueue
+				Type      string
+				RootQueue fairQueue
+			}
+		}
+	}
+	if err := rm.getJSON(api+"scheduler", &reply); err != nil {
+		return queueFile{}, err
+	}
+	switch info := reply.Scheduler.SchedulerInfo; info.Type {
+	case "capacityScheduler":
+		file := queueFile{name: "capacity-scheduler.xml", class: schedulerPackage + "capacity.CapacityScheduler"}
+		settings := storedQueues(rm)
+		if len(settings) == 0 {
+			info.describe("root", capacityQueue{}, settings)
+			info.leaveToDefaults(settings, site)
+			file.missing = "the resource calculator, queue mappings, ACLs, user weights and templates"
+		}
+		file.text = settings.xml()
+		return file, nil
+	case "fairScheduler":
+		return queueFile{"fair-scheduler.xml", schedulerPackage + "fair.FairScheduler", document(allocations{Root: info.RootQueue.element(1)}),
+			"placement rules, ACLs, user limits, AM shares and preemption timeouts, and estimates weights from steady shares"}, nil
+	default:
+		return queueFile{}, fmt.Errorf("the scheduler is %.40q, which has no file of queues", info.Type)
+	}
+}
+
+// storedQueues returns the Capacity Scheduler's settings as written. It answers only if they are kept in
+// a store, and only to an administrator, so a refusal is no error.
+func storedQueues(rm server) properties {
+	settings := properties{}
+	var stored configuration
+	if rm.getJSON(api+"scheduler-conf", &stored) == nil {
+		for _, p := range stored.Properties {
+			if strings.HasPrefix(p.Name, capacityPrefix) && !catalog.IsSecret(p.Name, p.Value) {
+				settings[p.Name] = p.Value
+			}
+		}
+	}
+	return settings
+}

@@ -1,0 +1,135 @@
+package experiments
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"yarnsim"
+	"yarnsim/config"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/hadoopconf/convert"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/text/human"
+	"yarnsim/results"
+	"yarnsim/schedulers"
+	"yarnsim/schedulers/reference"
+)
+
+// A Contest says what to compare: each of the schedulers under each of the configurations.
+type Contest struct {
+	Inputs config.Inputs
+	// Confs stand in for that of Inputs. None means that one.
+	Confs []string
+	// Schedulers may be empty. Then several configurations each run the one that they name; and a
+	// single one runs its own first, then all that are registered but for the reference policies.
+	Schedulers []string
+	// Options go to every run. Their Out is the folder of the whole comparison.
+	Options yarnsim.Options
+	// Report, if set, makes that folder's report.html.
+	Report func(*results.Comparison) ([]byte, error)
+}
+
+// Compare runs the contest. A scheduler that the configuration has no file for gets the nearest
+// equivalent of the queues of one that it has.
+func (r Runner) Compare(ctx context.Context, contest Contest) (*results.Comparison, error) {
+	c := &results.Comparison{FormatVersion: results.FormatVersion, Notes: []string{}}
+	variants, err := r.contenders(ctx, contest, c)
+	if err != nil {
+		return nil, err
+	}
+	if contest.Options.Out == "" {
+		return c, r.runContest(ctx, variants, c)
+	}
+	dir, err := outdir.Begin(contest.Options.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Discard()
+	for i := range variants {
+		variants[i].Options.Out = dir.Path(results.Subfolder(i, variants[i].Name))
+	}
+	if err := r.runContest(ctx, variants, c); err != nil {
+		return nil, err
+	}
+	if err := c.Write(dir.Path("")); err != nil {
+		return nil, err
+	}
+	if contest.Report != nil {
+		report, err := contest.Report(c)
+		if err == nil {
+			err = os.WriteFile(dir.Path("report.html"), report, 0o666)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return c, dir.Commit()
+}
+
+func (r Runner) runContest(ctx context.Context, variants []Variant, c *results.Comparison) (err error) {
+	if c.Runs, err = r.RunAll(ctx, variants); err != nil {
+		return err
+	}
+	c.Review()
+	return nil
+}
+
+func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comparison) ([]Variant, error) {
+	confs := contest.Confs
+	if len(confs) == 0 {
+		confs = []string{contest.Inputs.Conf}
+	}
+	var variants []Variant
+	short := human.ShortPaths(confs)
+	for i, conf := range confs {
+		in := contest.Inputs
+		in.Conf = conf
+		own, err := in.Resolve(r.Workload)
+		if err != nil {
+			return nil, err
+		}
+		names := contest.Schedulers
+		if len(names) == 0 {
+			names = []string{own.Scheduler}
+			if len(confs) == 1 {
+				names = append(names, slices.DeleteFunc(schedulers.Names(), func(name string) bool {
+					return name == own.Scheduler || slices.Contains(reference.Names(), name)
+				})...)
+			}
+		}
+		for _, name := range names {
+			variant := Variant{Name: secret.Scheduler(name), Inputs: in, Options: contest.Options}
+			variant.Inputs.Scheduler = name
+			if len(confs) > 1 && len(names) > 1 {
+				variant.Name = short[i] + " " + variant.Name
+			} else if len(confs) > 1 {
+				variant.Name = short[i]
+			}
+			if conf != "" && !hasQueueFile(name) && hasQueueFile(own.Scheduler) {
+				// A target on a queue must mean the same applications as where there are queues.
+				seen, err := observePlacement(ctx, own.Scenario, r.Workload)
+				if err != nil {
+					return nil, err
+				}
+				variant.Workload = seen.placed
+			}
+			from, err := r.BorrowQueues(ctx, &variant)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", variant.Name, err)
+			}
+			if from != "" {
+				c.Notes = append(c.Notes, fmt.Sprintf("There is no queue file for %s, so it runs the nearest equivalent of %s's queues: %s. Each application goes to the queue that %[2]s chose for it.",
+					variant.Name, from, convert.Carried))
+			}
+			variants = append(variants, variant)
+		}
+	}
+	return variants, nil
+}
+
+func hasQueueFile(scheduler string) bool {
+	return strings.EqualFold(scheduler, convert.Capacity) || strings.EqualFold(scheduler, convert.Fair)
+}

@@ -1,0 +1,244 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/config"
+	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/model"
+	"yarnsim/results"
+)
+
+const (
+	prefix        = "yarn.scheduler.capacity."
+	classKey      = "yarn.resourcemanager.scheduler.class"
+	capacityClass = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler"
+	monitorKey    = "yarn.resourcemanager.scheduler.monitor.enable"
+	aclsKey       = "yarn.acl.enable"
+	minimumKey    = "yarn.scheduler.minimum-allocation-mb"
+	amLimit       = "maximum-am-resource-percent"
+	assignments   = prefix + "per-node-heartbeat.maximum-container-assignments"
+	offSwitch     = prefix + "per-node-heartbeat.maximum-offswitch-assignments"
+	onDemand      = "auto-queue-creation-v2."
+	// leastWeight keeps a queue without a share able to run on what is left over, as under Fair.
+	leastWeight = 0.001
+)
+
+// A conversion is the Capacity scheduler's nearest equivalent of a Fair configuration, on one cluster and workload.
+type conversion struct {
+	settings
+	lost         []string  // what has no equivalent
+	plainWeights []setting // Fair's own, whatever the minimums
+
+	file     *fairconf.Allocations
+	fair     fairconf.Site
+	scenario *config.Resolved
+	cluster  model.Resource
+	ran      map[string]*results.QueueSummary // the queues of the run under Fair
+	creates  bool                             // some rule makes queues on demand
+}
+
+func convert(scenario *config.Resolved, underFair *results.Summary) (*conversion, error) {
+	file, err := fairconf.Read(scenario.Hadoop)
+	if err != nil {
+		return nil, err
+	}
+	c := &conversion{file: file, fair: fairconf.ReadSite(model.NewSettings(scenario.Hadoop.Site), scenario.Hadoop),
+		scenario: scenario, ran: map[string]*results.QueueSummary{}}
+	for _, node := range scenario.Nodes {
+		c.cluster = c.cluster.Plus(node.Capacity)
+	}
+	for i := range underFair.Queues {
+		c.ran[underFair.Queues[i].Queue] = &underFair.Queues[i]
+	}
+	c.convertSite()
+	rules := c.convertRules()
+	c.convertQueue(file.Root, 1)
+	c.set(prefix+"queue-mappings-override.enable", true)
+	c.set(prefix+"mapping-rule-format", "json")
+	c.set(prefix+"mapping-rule-json", rules)
+	return c, nil
+}
+
+func decimal(x float64) string { return strconv.FormatFloat(math.Round(x*1000)/1000, 'f', -1, 64) }
+
+func (c *conversion) set(key string, value any) {
+	if number, is := value.(float64); is {
+		value = decimal(number)
+	}
+	if s := (setting{key, fmt.Sprint(value)}); strings.HasPrefix(key, prefix) {
+		c.capacity = append(c.capacity, s)
+	} else {
+		c.site = append(c.site, s)
+	}
+}
+
+func (c *conversion) lose(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(c.lost, text) {
+		c.lost = append(c.lost, text)
+	}
+}
+
+// convertQueue takes the parent's maximum as a share of the cluster, since Capacity's percentages are of that.
+func (c *conversion) convertQueue(q *fairconf.Queue, ceiling float64) {
+	at := prefix + q.Path + "."
+	if maximum := c.maximumShare(q.Path, &q.Settings); maximum < ceiling {
+		c.set(at+"maximum-capacity", 100*maximum/ceiling)
+		if ceiling = maximum; q.Path == "root" {
+			c.lose("root's maximum no longer limits the sum of all queues. Each is held to it, and together they may exceed it.")
+		}
+	}
+	c.convertLimits(at, &q.Settings, q.Path == "root")
+	c.convertAccess(at, q)
+	if !q.IsParent {
+		c.convertLeaf(at, &q.Settings)
+		return
+	}
+	var names []string
+	for _, child := range q.Children {
+		names = append(names, child.Name)
+	}
+	if len(names) > 0 {
+		c.set(at+"queues", strings.Join(names, ","))
+	}
+	if c.creates || len(names) == 0 {
+		c.allowCreation(q, ceiling)
+	}
+	for i, weight := range c.weights(q) {
+		child := q.Children[i]
+		c.set(prefix+child.Path+".capacity", decimal(weight)+"w")
+		c.plainWeights = append(c.plainWeights, setting{prefix + child.Path + ".capacity", decimal(max(float64(child.Weight), leastWeight)) + "w"})
+		c.convertQueue(child, ceiling)
+	}
+}
+
+// weights returns Fair's own, unless a minimum lifts some child above its weight's share. Then they follow the steady shares.
+func (c *conversion) weights(parent *fairconf.Queue) (weights []float64) {
+	var sum, shares float64
+	lifted := false
+	steady := func(q *fairconf.Queue) float64 {
+		return float64(cmp.Or(c.ran[q.Path], &results.QueueSummary{}).GuaranteeMB)
+	}
+	for _, child := range parent.Children {
+		weights, sum, shares = append(weights, float64(child.Weight)), sum+float64(child.Weight), shares+steady(child)
+		lifted = lifted || child.Min.Memory > 0 && steady(child) <= float64(child.Min.Memory)
+	}
+	for i, child := range parent.Children {
+		if lifted && shares > 0 {
+			// A minimum binds only while its queue is busy, so no sibling loses all of its weight.
+			weights[i] = max(max(sum, 1)*steady(child)/shares, weights[i]/4)
+		}
+		if weights[i] = max(weights[i], leastWeight); !child.Min.IsZero() {
+			c.lose("minResources are part of the weights, so they grow and shrink with the cluster, and are not served first.")
+		}
+	}
+	return weights
+}
+
+// maximumShare returns one share of the cluster that stops the queue where Fair's limits on memory and vcores did,
+// given the shape of its containers.
+func (c *conversion) maximumShare(path string, s *fairconf.Settings) float64 {
+	if s.Max.IsUnbounded() {
+		return 1
+	}
+	limit := s.MaxIn(c.cluster)
+	memory, vcores := float64(limit.Memory)/float64(c.cluster.Memory), float64(limit.VCores)/float64(c.cluster.VCores)
+	for i, name := range c.scenario.Hadoop.ResourceTypes {
+		if limit.Amount(2+i) < c.cluster.Amount(2+i) {
+			c.lose("The maximum of %s for %s is not carried over. Capacity's one percentage follows memory and vcores.", path, name)
+		}
+	}
+	if !s.Max.Relative {
+		c.lose("Fixed maxResources are percentages of this cluster, and grow and shrink with it.")
+	}
+	if math.Abs(min(memory, 1)-min(vcores, 1)) > 0.01 {
+		c.lose("A maximum has one percentage for memory and vcores. Where Fair's two differ, it is the one that stops this trace's containers.")
+	}
+	for _, q := range []*results.QueueSummary{c.ran[path], c.ran["root"]} {
+		if q != nil && q.Utilisation["memory_mb"] > 0 && q.Utilisation["vcores"] > 0 {
+			usedMemory, usedVCores := q.Utilisation["memory_mb"], q.Utilisation["vcores"]
+			return min(1, min(memory/usedMemory, vcores/usedVCores)*max(usedMemory, usedVCores))
+		}
+	}
+	return min(1, memory, vcores)
+}
+
+// convertLimits writes what a parent and a leaf share.
+func (c *conversion) convertLimits(at string, s *fairconf.Settings, isRoot bool) {
+	if s.MaxRunningApps != fairconf.UnlimitedApps {
+		c.set(at+"max-parallel-apps", s.MaxRunningApps)
+	}
+	if !s.Preemptable && c.preempts() {
+		c.set(at+"disable_preemption", true)
+	}
+	for i, name := range c.scenario.Hadoop.ResourceTypes {
+		if amount := s.MaxContainer.Amount(2 + i); amount > 0 && amount < c.cluster.Amount(2+i) {
+			c.lose("maxContainerAllocation is carried over for memory and vcores, and not for %s.", name)
+		}
+	}
+	largest := model.NewSettings(c.scenario.Hadoop.Site)
+	for key, amounts := range [][2]int64{{s.MaxContainer.Memory, largest.Int("yarn.scheduler.maximum-allocation-mb", 8192)},
+		{s.MaxContainer.VCores, largest.Int("yarn.scheduler.maximum-allocation-vcores", 4)}} {
+		if amounts[0] > 0 && amounts[0] < amounts[1] && !isRoot {
+			c.set(at+"maximum-allocation-"+[]string{"mb", "vcores"}[key], amounts[0])
+		}
+	}
+}
+
+func (c *conversion) convertAccess(at string, q *fairconf.Queue) {
+	for i, list := range []acl.List{q.Submit, q.Administer} {
+		if q.Has([]string{"aclSubmitApps", "aclAdministerApps"}[i]) {
+			text := strings.Join(list.Users, ",") + " " + strings.Join(list.Groups, ",")
+			if list.Everyone {
+				text = "*"
+			}
+			c.set(at+[]string{"acl_submit_applications", "acl_administer_queue"}[i], text)
+		}
+	}
+	restricts := q.Path == "root" && !q.Submit.Everyone && !q.Administer.Everyone
+	if restricts && !model.NewSettings(c.scenario.Hadoop.Site).Bool(aclsKey, false) {
+		c.set(aclsKey, true)
+		c.lose("Fair keeps to its ACLs whatever %s says, and Capacity does not, so that is now true. It also governs who may view and kill applications.", aclsKey)
+	}
+	if q.Reservable {
+		c.lose("%s is a reservation queue, and is now a plain one.", q.Path)
+	}
+}
+
+func (c *conversion) convertLeaf(at string, s *fairconf.Settings) {
+	c.set(at+"user-limit-factor", -1) // under Fair, one user may fill a queue
+	if share := float64(s.MaxAMShare); s.ChecksAMShare() {
+		c.set(at+amLimit, share)
+	} else {
+		c.set(at+amLimit, 1)
+	}
+	if c.file.InForce(s.Policy, true) == fairconf.FIFO {
+		return
+	}
+	if c.set(at+"ordering-policy", "fair"); c.fair.SizeBasedWeight {
+		c.set(at+"ordering-policy.fair.enable-size-based-weight", true)
+	}
+}
+
+// allowCreation gives the queues that are made on demand the settings that Fair gives them.
+func (c *conversion) allowCreation(parent *fairconf.Queue, ceiling float64) {
+	at, s := prefix+parent.Path+"."+onDemand, c.file.Undeclared(&parent.Settings)
+	c.set(at+"enabled", true)
+	c.set(at+"max-queues", 100_000)
+	if maximum := c.maximumShare(parent.Path, &s); maximum < ceiling {
+		c.set(at+"template.maximum-capacity", 100*maximum/ceiling)
+	}
+	c.convertLimits(at+"template.", &s, false)
+	c.convertLeaf(at+"leaf-template.", &s)
+	if parent.Path == "root" && slices.ContainsFunc(c.file.Rules, func(r fairconf.Rule) bool { return r.Create && (r.Parent != nil || r.Kind == fairconf.Specified) }) {
+		deeper := c.file.Undeclared(&s) // under a parent that is itself made on demand
+		c.convertLimits(prefix+"root.*."+onDemand+"leaf-template.", &deeper, false)
+		c.convertLeaf(prefix+"root.*."+onDemand+"leaf-template.", &deeper)
+	}
+}

@@ -1,0 +1,134 @@
+package migrate
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/internal/experiments/climb"
+	"yarnsim/internal/experiments/shortlist"
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/model"
+	"yarnsim/results"
+)
+
+const (
+	mostQueues = 3    // that one round works on
+	leastDrift = 0.05 // below which a queue is left alone
+)
+
+// A proposal gathers changes that may bring a configuration nearer to Fair.
+type proposal struct {
+	hadoop model.Config
+	moves  []climb.Move
+}
+
+// moves returns changes to the whole scheduler, and to the queues that are furthest off.
+func (m *migration) moves(state *climb.State) ([]climb.Move, error) {
+	scenario, err := state.Inputs.Resolve(m.Workload)
+	if err != nil {
+		return nil, err
+	}
+	p, now := &proposal{hadoop: scenario.Hadoop}, likeness(m.fair, &state.Runs)
+	p.forScheduler(m.converted, now.bias)
+	queues := slices.Sorted(maps.Keys(now.drift))
+	slices.SortStableFunc(queues, func(a, b string) int { return cmp.Compare(math.Abs(now.drift[b]), math.Abs(now.drift[a])) })
+	for _, queue := range queues[:min(len(queues), mostQueues)] {
+		if math.Abs(now.drift[queue]) < leastDrift {
+			break
+		}
+		p.forQueue(queue, now.drift[queue])
+		apps := state.Result.Select(func(a *results.App) bool { return a.Queue == queue })
+		if now.drift[queue] < 0 || len(apps) == 0 {
+			continue
+		}
+		for _, candidate := range shortlist.For(state.Inputs, scenario, m.Workload, state.Result, apps) {
+			// A limit on running applications means the same in both schedulers, so it stays.
+			if strings.HasPrefix(candidate.Setting, prefix) && !strings.HasSuffix(candidate.Setting, "max-parallel-apps") {
+				p.moves = append(p.moves, climb.Move{candidate.Change})
+			}
+		}
+	}
+	return p.moves, nil
+}
+
+func (p *proposal) scale(factor float64, keys ...string) {
+	var move climb.Move
+	for _, key := range keys {
+		if k, ok := knob.Find(p.hadoop, key); ok {
+			move = append(move, k.Scaled(factor))
+		}
+	}
+	p.moves = append(p.moves, move)
+}
+
+func (p *proposal) set(settings ...setting) {
+	var move climb.Move
+	for _, s := range settings {
+		move = append(move, knob.Set(p.hadoop, s.key, s.value))
+	}
+	p.moves = append(p.moves, move)
+}
+
+func (p *proposal) forScheduler(c *conversion, bias float64) {
+	p.scale(2, assignments, offSwitch)
+	p.scale(0.5, assignments, offSwitch)
+	p.set(c.plainWeights...)
+	var amLimits []string
+	for _, s := range c.capacity {
+		if strings.HasSuffix(s.key, amLimit) {
+			amLimits = append(amLimits, s.key)
+		}
+	}
+	p.scale(2, amLimits...)
+	p.scale(0.5, amLimits...)
+	if c.preempts() {
+		p.scale(1, monitorKey)
+	}
+	if step := c.fair.Increment.Memory; step < model.NewSettings(p.hadoop.Site).Int(minimumKey, 1024) {
+		p.set(setting{minimumKey, strconv.FormatInt(step, 10)})
+	}
+	if bias < 0 && !c.file.Root.Max.IsUnbounded() { // lower maxima for its children stand in for the one on their sum
+		for _, factor := range []float64{0.8, 0.6, 0.45} {
+			var all climb.Move
+			for _, q := range c.file.Root.Children {
+				p.moves, all = append(p.moves, p.capped(q, factor)), append(all, p.capped(q, factor)...)
+			}
+			p.moves = append(p.moves, all)
+		}
+	}
+}
+
+// capped scales a queue's maximum. Those below it are percentages of that, and are kept at what they were.
+func (p *proposal) capped(q *fairconf.Queue, factor float64) climb.Move {
+	var keep func(parent *fairconf.Queue) climb.Move
+	keep = func(parent *fairconf.Queue) (move climb.Move) {
+		for _, child := range parent.Children {
+			if k, _ := knob.Find(p.hadoop, prefix+child.Path+".maximum-capacity"); p.hadoop.Capacity[k.Setting].Value != "" {
+				move = append(move, k.Scaled(1/factor))
+			} else {
+				move = append(move, keep(child)...)
+			}
+		}
+		return move
+	}
+	k, _ := knob.Find(p.hadoop, prefix+q.Path+".maximum-capacity")
+	return append(keep(q), k.Scaled(factor))
+}
+
+// forQueue gives a queue that is slower now more of everything, and one that is faster less.
+func (p *proposal) forQueue(queue string, drift float64) {
+	step := math.Copysign(min(max(math.Abs(drift), 0.15), 0.7), drift)
+	for path := queue; strings.Contains(path, "."); path = path[:strings.LastIndex(path, ".")] {
+		for _, name := range []string{"capacity", "maximum-capacity", amLimit} {
+			if key := prefix + path + "." + name; p.hadoop.Capacity[key].Value != "" {
+				p.scale(math.Round(100*math.Exp(step))/100, key)
+				p.scale(math.Round(100*math.Exp(2.5*step))/100, key)
+			}
+		}
+	}
+}

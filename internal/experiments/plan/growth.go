@@ -1,0 +1,83 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"yarnsim/internal/experiments/runs"
+	shaping "yarnsim/traces/shape"
+)
+
+// Loads are searched in percent of today's.
+const (
+	today     = 100
+	leastLoad = 12
+	mostLoad  = 3200
+)
+
+// Growth is the load that today's cluster bears, as a factor of today's.
+type Growth struct {
+	Nodes int `json:"nodes"`
+	// MeetsUpTo is 0 if even the least load that was tried misses, and FirstMiss is 0 if even the most does not.
+	MeetsUpTo float64 `json:"meets_up_to_load"`
+	FirstMiss float64 `json:"first_miss_load"`
+	// Month is the first in which the load reaches FirstMiss, if there is a rate: 0 is now.
+	Month  *int `json:"month,omitempty"`
+	points map[int]runs.Point
+}
+
+func (p *planner) growth() (*Growth, error) {
+	cluster, err := p.Inputs.Resolve(p.Workload)
+	if err != nil {
+		return nil, err
+	}
+	g := &Growth{Nodes: len(cluster.Nodes), points: map[int]runs.Point{}}
+	inexact := map[int][]string{} // what scaling says of a load that it did not reach
+	for load := today; load > 0; load = g.next() {
+		workload, err := shaping.Load(p.Workload, float64(load)/today, 1) // the seed of --load
+		if err != nil {
+			return nil, err
+		}
+		inexact[load] = workload.LeftOut[len(p.Workload.LeftOut):]
+		var probes []probe
+		for repeat := range p.Seeds {
+			probes = append(probes, probe{shape{inputs: p.Inputs}, g.Nodes, float64(load) / today, workload, repeat})
+		}
+		if g.points[load], _, err = p.run(fmt.Sprintf("%d%% of the load", load), probes); err != nil {
+			return nil, err
+		}
+	}
+	meets, misses := g.bracket()
+	p.Warnings = slices.Concat(p.Warnings, inexact[meets], inexact[misses])
+	if g.MeetsUpTo, g.FirstMiss = float64(meets)/today, float64(misses)/today; misses > 0 && p.MonthlyRate > 0 {
+		g.Month = new(int(max(0, math.Ceil(math.Log(g.FirstMiss)/math.Log1p(p.MonthlyRate)))))
+	}
+	return g, nil
+}
+
+// bracket returns the least load that misses, and the load tried just below it. 0 is none.
+func (g *Growth) bracket() (meets, misses int) {
+	for _, load := range slices.Sorted(maps.Keys(g.points)) {
+		if !g.points[load].Met() {
+			return meets, load
+		}
+		meets = load
+	}
+	return meets, 0
+}
+
+// next returns the load to try, or 0 once the first miss is known to 2%.
+func (g *Growth) next() int {
+	switch meets, misses := g.bracket(); {
+	case misses == 0 && meets < mostLoad:
+		return 2 * meets
+	case meets == 0 && misses > leastLoad:
+		return misses / 2
+	case meets > 0 && misses-meets > max(1, meets/50):
+		return (meets + misses) / 2
+	default:
+		return 0
+	}
+}

@@ -1,0 +1,130 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/reports"
+)
+
+// Page returns the answer in brief. Only its HTML has the curves.
+func (a *Answer) Page() *reports.Page {
+	p := &page.Page{Title: "Plan for " + strings.Join(a.question.Inputs.Targets, " and "), Subtitle: human.Plural(a.Runs, "run")}
+	reports.Begin(p, a.Basis)
+	p.Findings(a.findings()...)
+	if len(a.Options) > 1 {
+		t := page.Table{Columns: []page.Column{{Name: "shape"}, page.Col("nodes", page.Count), page.Col("cost per hour", page.Number)}}
+		for _, option := range slices.SortedStableFunc(slices.Values(a.Options), cheaperFirst) {
+			if option.Nodes == nil {
+				t.Add(option.Shape, page.Note{Text: "no size helps", Tone: page.Bad}, nil)
+			} else {
+				t.Add(option.Shape, *option.Nodes, option.CostPerHour)
+			}
+		}
+		p.Heading("Shapes")
+		p.Table(t)
+	}
+	p.Heading("Sizes tried")
+	a.addCurve(p, page.Axis{Name: "nodes", Unit: page.Count}, a.chosen.points, 1, a.Nodes)
+	if a.Growth != nil {
+		p.Heading("Loads tried on " + human.Plural(a.Growth.Nodes, "node"))
+		a.addCurve(p, page.Axis{Name: "load", Unit: page.Ratio}, a.Growth.points, today, nil)
+	}
+	if len(a.Assumptions) > 0 {
+		p.Heading("Assumed")
+		p.List(a.Assumptions...)
+	}
+	return p
+}
+
+func (a *Answer) report() *page.Page {
+	p := a.Page()
+	runs.AddCommand(p, a.question.Command)
+	return p
+}
+
+func (a *Answer) findings() (notes []page.Note) {
+	if a.Nodes == nil {
+		notes = append(notes, page.Note{Text: "No size meets every target.", Tone: page.Bad})
+		for _, obstacle := range a.Obstacles {
+			notes = append(notes, page.Note{Text: obstacle})
+		}
+	} else {
+		notes = append(notes, page.Note{Text: a.verdict(), Tone: page.Good})
+		if at := slices.IndexFunc(a.chosen.Tried, func(s Size) bool { return s.Met }); a.chosen.Tried[at].Nodes < *a.Nodes {
+			notes = append(notes, page.Note{Text: human.Plural(a.chosen.Tried[at].Nodes, "node") + " met them too, but a larger size did not, so that is chance."})
+		}
+	}
+	if a.Growth != nil {
+		notes = append(notes, page.Note{Text: a.Growth.verdict(a.question.MonthlyRate)})
+	}
+	return notes
+}
+
+func (a *Answer) verdict() string {
+	q := a.question
+	text := "The fewest nodes that meet every target: " + human.Count(*a.Nodes)
+	if a.Shape != "" {
+		text = fmt.Sprintf("The cheapest cluster that meets every target: %s of the shape %s", human.Plural(*a.Nodes, "node"), a.Shape)
+	}
+	if a.CostPerHour > 0 {
+		text += fmt.Sprintf(", at a cost of %s an hour", human.Number(a.CostPerHour))
+	}
+	text += ". That holds under " + human.Plural(q.Seeds, "seed")
+	if q.LoseRack {
+		text += ", with the largest rack lost"
+	} else if q.LoseNodes > 0 {
+		text += ", with " + human.Plural(q.LoseNodes, "node") + " lost"
+	}
+	return text + "."
+}
+
+func (g *Growth) verdict(rate float64) string {
+	cluster := "Today's cluster of " + human.Plural(g.Nodes, "node")
+	switch {
+	case g.FirstMiss == 0:
+		return fmt.Sprintf("%s still meets the targets at %g times the load.", cluster, g.MeetsUpTo)
+	case g.MeetsUpTo == 0:
+		return fmt.Sprintf("%s misses a target even at %g times the load.", cluster, g.FirstMiss)
+	case g.FirstMiss <= 1:
+		return fmt.Sprintf("%s misses a target already. It meets them up to %g times the load.", cluster, g.MeetsUpTo)
+	}
+	text := fmt.Sprintf("%s meets the targets up to %g times the load, and first misses at %g.", cluster, g.MeetsUpTo, g.FirstMiss)
+	if g.Month != nil {
+		text += fmt.Sprintf(" At %s a month, that is in month %d.", human.Percent(rate), *g.Month)
+	}
+	return text
+}
+
+// addCurve shows the points, whose keys count in 1/per of the axis's unit. Those far from the answer are left to the runs table.
+func (a *Answer) addCurve(p *page.Page, x page.Axis, points map[int]runs.Point, per float64, answer *int) {
+	figures := append(a.table.TargetFigures(), runs.Figure{Column: "memory_in_use", Name: "memory in use", Unit: page.Percent})
+	t := page.Table{Columns: []page.Column{page.Col(x.Name, x.Unit), page.Col("seeds", page.Count)}}
+	for _, figure := range figures {
+		t.Columns = append(t.Columns, page.Col(figure.Name, page.Number))
+	}
+	t.Columns = append(t.Columns, page.Column{Name: "targets"})
+	var curve runs.Curve
+	for _, key := range slices.Sorted(maps.Keys(points)) {
+		if answer != nil && (key > 2**answer || key < *answer/2) {
+			continue
+		}
+		row := []any{float64(key) / per, len(points[key])}
+		for _, figure := range figures {
+			row = append(row, figure.Text(points[key]))
+		}
+		t.Add(append(row, points[key].Verdict())...)
+		curve.X, curve.Points = append(curve.X, float64(key)/per), append(curve.Points, points[key])
+	}
+	var charts []page.Chart
+	for _, figure := range figures {
+		charts = append(charts, figure.Chart(x, curve))
+	}
+	p.Charts(charts...)
+	p.Table(t)
+}

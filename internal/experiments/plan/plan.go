@@ -1,0 +1,233 @@
+// Package plan finds the fewest nodes that meet some targets, and the growth that a cluster can bear.
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"yarnsim/config"
+	"yarnsim/internal/experiments"
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/model"
+	"yarnsim/results"
+	"yarnsim/traces"
+)
+
+// A Question is what to plan for. Its Inputs have the targets, and today's cluster if there is one.
+// The size that is chosen meets them under all its Seeds.
+type Question struct {
+	experiments.Setup
+	// Shapes, if set, is a cluster file with a row for each kind of node to choose from.
+	Shapes string
+	// LoseNodes and LoseRack take the largest nodes, or the largest rack, out of every run.
+	LoseNodes int
+	LoseRack  bool
+	// Growth also asks at what load today's cluster first misses. MonthlyRate, such as 0.05, turns that into a month.
+	Growth      bool
+	MonthlyRate float64
+
+	Progress func(runs int, trying string)
+}
+
+// An Answer is the cheapest size, with all that was tried.
+type Answer struct {
+	results.Basis
+	// Nodes is nil if no size meets the targets. Obstacles then says what is in the way.
+	Nodes       *int     `json:"nodes"`
+	Shape       string   `json:"shape,omitempty"`
+	CostPerHour float64  `json:"cost_per_hour,omitempty"`
+	Obstacles   []string `json:"obstacles,omitempty"`
+	Options     []Option `json:"options"`
+	Growth      *Growth  `json:"growth,omitempty"`
+	Runs        int      `json:"runs"`
+	Assumptions []string `json:"assumptions"`
+	table       runs.Table
+	question    Question
+	chosen      *Option
+}
+
+// An Option is the answer for one shape of node.
+type Option struct {
+	Shape       string   `json:"shape,omitempty"`
+	Nodes       *int     `json:"nodes"`
+	CostPerHour float64  `json:"cost_per_hour,omitempty"`
+	Obstacles   []string `json:"obstacles,omitempty"`
+	Tried       []Size   `json:"tried"`
+	points      map[int]runs.Point
+}
+
+// A Size is a number of nodes that was tried.
+type Size struct {
+	Nodes int  `json:"nodes"`
+	Seeds int  `json:"seeds"`
+	Met   bool `json:"met"`
+}
+
+// A planner makes the runs, and keeps their rows.
+type planner struct {
+	Question
+	ctx    context.Context
+	answer *Answer
+}
+
+// Plan answers the question.
+func (q Question) Plan(ctx context.Context) (*Answer, error) {
+	q.Seeds = max(q.Seeds, 1)
+	if q.Inputs.Autoscaling != nil {
+		return nil, errors.New("the autoscaler decides this cluster's size; plan without it, or sweep its settings")
+	}
+	var dir *outdir.Dir
+	if q.Out != "" {
+		var err error
+		if dir, err = outdir.Begin(q.Out); err != nil {
+			return nil, err
+		}
+		defer dir.Discard()
+	}
+	p := planner{q, ctx, &Answer{question: q, table: runs.Table{Keys: []string{"shape", "nodes", "load"}, Targets: q.Inputs.Targets}}}
+	if err := p.plan(); err != nil {
+		return nil, err
+	}
+	a := p.answer
+	a.Runs, a.Basis = len(a.table.Rows), p.Basis(a.table.Warnings())
+	if dir == nil {
+		return a, nil
+	}
+	return a, a.table.Write(dir, q.Tables, a.report(), a)
+}
+
+func (p *planner) plan() error {
+	shapes, err := p.shapes()
+	if err != nil {
+		return err
+	}
+	a := p.answer
+	for _, shape := range shapes {
+		option, err := p.size(shape)
+		if err != nil {
+			return err
+		}
+		a.Options = append(a.Options, option)
+	}
+	a.chosen = new(slices.MinFunc(a.Options, cheaperFirst))
+	a.Nodes, a.Shape, a.CostPerHour, a.Obstacles = a.chosen.Nodes, a.chosen.Shape, a.chosen.CostPerHour, a.chosen.Obstacles
+	chosen := shapes[slices.IndexFunc(shapes, func(s shape) bool { return s.name == a.Shape })].inputs
+	chosen.Nodes = config.Count(a.chosen.Tried[len(a.chosen.Tried)-1].Nodes)
+	if a.Nodes != nil {
+		chosen.Nodes = config.Count(*a.Nodes)
+	}
+	resolved, err := chosen.Resolve(p.Workload)
+	if err != nil {
+		return err
+	}
+	if a.Assumptions = append([]string{}, resolved.Assumptions...); p.Growth {
+		a.Growth, err = p.growth()
+	}
+	return err
+}
+
+func cheaperFirst(a, b Option) int {
+	if a.Nodes == nil || b.Nodes == nil {
+		return cmp.Compare(len(a.Obstacles), len(b.Obstacles))
+	}
+	return cmp.Or(cmp.Compare(a.CostPerHour, b.CostPerHour), cmp.Compare(*a.Nodes, *b.Nodes))
+}
+
+// A shape is a kind of node, or today's mix of them.
+type shape struct {
+	name   string
+	inputs config.Inputs
+	price  float64 // 0 where the inputs have the prices
+}
+
+func (p *planner) shapes() ([]shape, error) {
+	if p.Shapes == "" {
+		return []shape{{inputs: p.Inputs}}, nil
+	}
+	listed, err := config.Inputs{Cluster: p.Shapes}.Resolve(nil)
+	if err != nil {
+		return nil, err
+	}
+	var shapes []shape
+	for _, node := range listed.Nodes {
+		if node.CostPerHour == 0 || node.Group != "" {
+			return nil, fmt.Errorf("%s: the shape %q needs a cost_per_hour, and no count", p.Shapes, cmp.Or(node.Group, node.Name))
+		}
+		in := p.Inputs
+		in.Cluster, in.NodeGroups, in.Nodes = "", nil, 0
+		in.NodeMemory, in.NodeVCores = config.Megabytes(node.Capacity.Memory), config.Count(node.Capacity.VCores)
+		for i, name := range listed.Hadoop.ResourceTypes {
+			in = in.With("yarn.nodemanager.resource-type."+name, strconv.FormatInt(node.Capacity.Amount(2+i), 10))
+		}
+		shapes = append(shapes, shape{node.Name, in, node.CostPerHour})
+	}
+	return shapes, nil
+}
+
+// A probe is one run to make.
+type probe struct {
+	shape    shape
+	nodes    int
+	load     float64
+	workload *traces.Workload
+	repeat   int
+}
+
+// run makes the probes side by side. Their results are whole, so the caller should not keep them.
+func (p *planner) run(trying string, probes []probe) ([]runs.Row, []experiments.Outcome, error) {
+	variants := make([]experiments.Variant, len(probes))
+	for i, probe := range probes {
+		variants[i] = experiments.Variant{Inputs: runs.Nudged(probe.shape.inputs, probe.repeat), Workload: probe.workload, Adjust: p.lose}
+		variants[i].Inputs.Nodes = config.Count(probe.nodes)
+	}
+	runner, before := experiments.Runner{Workload: p.Workload}, len(p.answer.table.Rows)
+	if p.Progress != nil {
+		runner.Progress = func(done float64, _ int) { p.Progress(before+int(done), trying) }
+	}
+	outcomes, err := runner.Run(p.ctx, variants)
+	rows := make([]runs.Row, len(outcomes))
+	for i, outcome := range outcomes {
+		settings := []string{probes[i].shape.name, strconv.Itoa(probes[i].nodes), strconv.FormatFloat(probes[i].load, 'f', -1, 64)}
+		if outcome.Err != nil {
+			rows[i] = runs.Row{Settings: settings, Seed: uint64(variants[i].Inputs.Seed), Error: outcome.Err.Error()}
+		} else {
+			rows[i] = runs.Of(outcome.Summaries[0], settings...)
+		}
+	}
+	p.answer.table.Rows = append(p.answer.table.Rows, rows...)
+	return rows, outcomes, err
+}
+
+var errNothingLeft = errors.New("no node would be left")
+
+// lose takes away the nodes whose loss the cluster must survive.
+func (p *planner) lose(scenario *config.Resolved) error {
+	nodes := slices.Clone(scenario.Nodes)
+	if p.LoseRack {
+		memory, largest := map[string]int64{}, ""
+		for _, node := range nodes {
+			if memory[node.Rack] += node.Capacity.Memory; memory[node.Rack] > memory[largest] {
+				largest = node.Rack
+			}
+		}
+		nodes = slices.DeleteFunc(nodes, func(node model.NodeSpec) bool { return node.Rack == largest })
+	}
+	for range min(p.LoseNodes, len(nodes)) {
+		largest := 0
+		for i, node := range nodes {
+			if node.Capacity.Memory >= nodes[largest].Capacity.Memory {
+				largest = i
+			}
+		}
+		nodes = slices.Delete(nodes, largest, largest+1)
+	}
+	if scenario.Nodes = nodes; len(nodes) == 0 {
+		return errNothingLeft
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package runs
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"yarnsim/internal/files/table"
+)
+
+type column struct {
+	table.Column
+	write func(*table.Writer, *Row)
+}
+
+func (t *Table) columns() []column {
+	var columns []column
+	add := func(name string, kind table.Type, write func(*table.Writer, *Row)) {
+		columns = append(columns, column{table.Column{Name: name, Type: kind}, write})
+	}
+	for i, key := range t.Keys {
+		if t.Numeric(i) {
+			add(key, table.Float, func(w *table.Writer, r *Row) { w.Float(Number(r.Settings[i])) })
+		} else {
+			add(key, table.Text, func(w *table.Writer, r *Row) { w.Text(r.Settings[i]) })
+		}
+	}
+	add("seed", table.Int, func(w *table.Writer, r *Row) { w.Int(int64(r.Seed)) })
+	add("error", table.Text, func(w *table.Writer, r *Row) { w.Text(r.Error) })
+	add("stuck", table.Bool, func(w *table.Writer, r *Row) { w.Bool(r.Stuck) })
+	for _, name := range counts {
+		add(name, table.Int, func(w *table.Writer, r *Row) { w.IntIf(int64(r.Figures[name]), r.Error == "") })
+	}
+	number := func(name string) { add(name, table.Float, func(w *table.Writer, r *Row) { w.Float(r.figure(name)) }) }
+	for _, measure := range measures {
+		for _, statistic := range statistics {
+			number(fmt.Sprintf(measure, statistic))
+		}
+	}
+	for _, name := range shares {
+		number(name)
+	}
+	add("top_cause", table.Text, func(w *table.Writer, r *Row) { w.Text(r.Cause) })
+	add("top_setting", table.Text, func(w *table.Writer, r *Row) { w.Text(r.Setting) })
+	if len(t.Targets) > 0 {
+		add("targets_met", table.Bool, func(w *table.Writer, r *Row) { w.Bool(r.Met()) })
+	}
+	for i := range t.Targets {
+		number(TargetColumn(i))
+	}
+	return columns
+}
+
+// Numeric reports whether every value of the i-th key is a number.
+func (t *Table) Numeric(i int) bool {
+	for _, row := range t.Rows {
+		if math.IsNaN(Number(row.Settings[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+// Number returns a setting's value as a finite number, or NaN.
+func Number(value string) float64 {
+	number, err := strconv.ParseFloat(value, 64)
+	if err != nil || math.IsInf(number, 0) {
+		return math.NaN()
+	}
+	return number
+}

@@ -1,0 +1,121 @@
+package runs
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/results"
+)
+
+// A Figure is a column of the table, as a reader sees it.
+type Figure struct {
+	Column, Name string
+	Unit         page.Unit
+	Limit        *float64 // a target's
+}
+
+// TargetFigures returns a figure for each target.
+func (t *Table) TargetFigures() (figures []Figure) {
+	at := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Error == "" })
+	if at < 0 {
+		return nil
+	}
+	for i, verdict := range t.Rows[at].Targets {
+		figure := Figure{TargetColumn(i), verdict.Target, page.Duration, &verdict.Limit}
+		if verdict.Measure == results.Slowdown {
+			figure.Unit = page.Ratio
+		}
+		figures = append(figures, figure)
+	}
+	return figures
+}
+
+// Text writes the point's figure with its interval.
+func (f Figure) Text(p Point) string { return f.Unit.Estimate(p.Estimate(f.Column).Interval()) }
+
+// Verdict says under how many seeds the point met the targets.
+func (p Point) Verdict() page.Note {
+	met, incomplete := 0, 0.0
+	for _, row := range p {
+		if row.Error != "" {
+			return page.Note{Text: "failed to run", Tone: page.Bad}
+		}
+		if incomplete = max(incomplete, row.Figures["incomplete"]); row.Met() {
+			met++
+		}
+	}
+	note := page.Note{Text: "MISSED", Tone: page.Bad}
+	if met == len(p) && len(p[0].Targets) > 0 {
+		return page.Note{Text: p[0].Targets[0].Word(), Tone: page.Good}
+	} else if met == len(p) {
+		return page.Note{Text: "met", Tone: page.Good}
+	} else if met > 0 {
+		note.Text += " under " + human.Count(len(p)-met) + " of " + human.Plural(len(p), "seed")
+	}
+	if incomplete > 0 {
+		note.Text += ", " + human.Count(int64(incomplete)) + " incomplete"
+	}
+	return note
+}
+
+// A Curve is points along an axis.
+type Curve struct {
+	Name   string
+	X      []float64
+	Points []Point
+}
+
+// Chart draws the figure along each curve, with its interval dotted and any limit dashed.
+func (f Figure) Chart(x page.Axis, curves ...Curve) page.Chart {
+	chart := page.Lines{Title: f.Name, X: x, Y: page.Axis{Unit: f.Unit, Name: "mean over seeds"}}
+	least, most, all := math.Inf(1), 0.0, []float64{}
+	for i, curve := range curves {
+		var means, lows, highs []float64
+		spread := false
+		for _, point := range curve.Points {
+			mean, margin := point.Estimate(f.Column).Interval()
+			low := mean - margin
+			if mean > 0 && low <= 0 {
+				low = math.NaN()
+			}
+			if !math.IsNaN(mean) {
+				least, most = min(least, mean), max(most, mean)
+			}
+			means, lows, highs, spread = append(means, mean), append(lows, low), append(highs, mean+margin), spread || margin > 0
+		}
+		all = append(all, curve.X...)
+		chart.Series = append(chart.Series, page.Series{Name: curve.Name, Color: page.Color(i), Style: page.Marked, X: curve.X, Y: means})
+		for _, bound := range [][]float64{lows, highs} {
+			if spread {
+				chart.Series = append(chart.Series, page.Series{Color: page.Color(i), Style: page.Dotted, X: curve.X, Y: bound})
+			}
+		}
+	}
+	if f.Limit != nil && len(all) > 0 {
+		least = min(least, *f.Limit)
+		chart.Series = append(chart.Series, page.Series{Name: "limit", Color: "#777777", Style: page.Dashed,
+			X: []float64{slices.Min(all), slices.Max(all)}, Y: []float64{*f.Limit, *f.Limit}})
+	}
+	chart.Y.Log = least > 0 && most > 30*least
+	return chart
+}
+
+// ChangeTable lists changed values.
+func ChangeTable(changes []results.Change) page.Table {
+	t := page.Table{Columns: []page.Column{{Name: "setting"}, {Name: "from"}, {Name: "to"}}}
+	for _, change := range changes {
+		t.Add(change.Setting, cmp.Or(change.From, "not set"), change.To)
+	}
+	return t
+}
+
+// AddCommand ends a report with the command that makes it again.
+func AddCommand(p *page.Page, command string) {
+	if command != "" {
+		p.Heading("To reproduce")
+		p.Code(command)
+	}
+}

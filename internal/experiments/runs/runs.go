@@ -1,0 +1,183 @@
+// Package runs keeps the runs of an experiment in brief, and writes the folder of its answer.
+package runs
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"yarnsim/config"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/files/table"
+	"yarnsim/internal/web/page"
+	"yarnsim/results"
+)
+
+// A Row is one run. If it failed, it has only its settings, its seed and the error.
+type Row struct {
+	Settings []string           `json:"settings"` // one for each of the table's keys
+	Seed     uint64             `json:"seed"`
+	Error    string             `json:"error,omitempty"`
+	Figures  map[string]float64 `json:"figures,omitempty"` // by column; one that the run lacks is left out
+	Stuck    bool               `json:"stuck,omitempty"`
+	Cause    string             `json:"top_cause,omitempty"`
+	Setting  string             `json:"top_setting,omitempty"`
+	Targets  []results.Verdict  `json:"targets,omitempty"`
+	Warnings []string           `json:"warnings,omitempty"`
+}
+
+// Nudged returns the inputs of a repeat, as experiments.Runner makes them: the first is unchanged.
+func Nudged(in config.Inputs, repeat int) config.Inputs {
+	if repeat > 0 {
+		in.Seed, in.Nudge = in.Seed+config.Count(repeat), true
+	}
+	return in
+}
+
+var (
+	counts     = []string{"cluster_nodes", "apps", "incomplete", "containers", "end_ms"}
+	shares     = []string{"memory_in_use", "idle_while_waiting", "fairness", "preempted_share", "node_local_share", "cost"}
+	statistics = []string{"mean", "p50", "p95", "p99", "max"}
+	measures   = []string{"start_%s_ms", "duration_%s_ms", "wait_%s_ms", "slowdown_%s", "lateness_%s_ms"}
+)
+
+// Of sums a run up.
+func Of(s *results.Summary, settings ...string) Row {
+	t := &s.Totals
+	row := Row{Settings: settings, Seed: s.Seed, Stuck: s.Stuck, Targets: s.Targets, Warnings: s.Warnings, Figures: map[string]float64{
+		"cluster_nodes": float64(s.Cluster.Nodes), "apps": float64(t.Apps), "incomplete": float64(t.Incomplete()),
+		"containers": float64(t.Containers), "end_ms": float64(s.End), "memory_in_use": t.Utilisation[s.Resources[0]],
+		"idle_while_waiting": t.IdleWhileWaiting, "fairness": t.Fairness, "preempted_share": t.Exits["preempted"].Share,
+	}}
+	if share, ok := t.NodeLocal(); ok {
+		row.Figures["node_local_share"] = share
+	}
+	if s.Cluster.Cost > 0 {
+		row.Figures["cost"] = s.Cluster.Cost
+	}
+	for i, d := range []results.Distribution{t.Start, t.Duration, t.Wait, t.Slowdown, t.Lateness} {
+		for j, value := range []float64{d.Mean, d.P50, d.P95, d.P99, d.Max} {
+			if d.Count > 0 {
+				row.Figures[fmt.Sprintf(measures[i], statistics[j])] = value
+			}
+		}
+	}
+	for i, verdict := range s.Targets {
+		if verdict.Value != nil {
+			row.Figures[TargetColumn(i)] = *verdict.Value
+		}
+	}
+	if len(t.Waits) > 0 {
+		row.Cause, row.Setting = t.Waits[0].Cause, t.Waits[0].Setting
+	}
+	return row
+}
+
+// TargetColumn names the figure that was measured for the i-th target.
+func TargetColumn(i int) string { return fmt.Sprintf("target_%d", i+1) }
+
+// Met reports whether the run worked and met every target.
+func (r Row) Met() bool {
+	return r.Error == "" && !slices.ContainsFunc(r.Targets, func(v results.Verdict) bool { return !v.Met })
+}
+
+// A Point is the runs of one scenario, under several seeds.
+type Point []Row
+
+// Met reports whether every run met every target.
+func (p Point) Met() bool { return !slices.ContainsFunc(p, func(r Row) bool { return !r.Met() }) }
+
+// Estimate sums a figure up over the runs that have it.
+func (p Point) Estimate(column string) results.Estimate {
+	var values []float64
+	for _, row := range p {
+		if value, has := row.Figures[column]; has {
+			values = append(values, value)
+		}
+	}
+	return results.EstimateOf(values)
+}
+
+// A Table is runs that differ in the settings that Keys names.
+type Table struct {
+	Keys    []string `json:"keys"`
+	Targets []string `json:"targets"`
+	Rows    []Row    `json:"rows"`
+}
+
+// Warnings returns those of all the runs, each once.
+func (t *Table) Warnings() (warnings []string) {
+	for _, row := range t.Rows {
+		for _, warning := range row.Warnings {
+			if !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	return warnings
+}
+
+// Write fills an experiment's folder with the runs table, report.html and the answer as JSON, and commits it.
+func (t *Table) Write(dir *outdir.Dir, format string, report *page.Page, answer any) error {
+	html, err := report.HTML()
+	if err != nil {
+		return err
+	}
+	text, err := json.MarshalIndent(answer, "", "  ")
+	if err != nil {
+		return err
+	}
+	for name, content := range map[string][]byte{"report.html": html, "answer.json": append(text, '\n')} {
+		if err := os.WriteFile(dir.Path(name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	columns := t.columns()
+	heads := make([]table.Column, len(columns))
+	for i, c := range columns {
+		heads[i] = c.Column
+	}
+	err = table.WriteFile(dir.Path("runs."+cmp.Or(format, "parquet")), heads, func(w *table.Writer) {
+		for i := range t.Rows {
+			for _, c := range columns {
+				c.write(w, &t.Rows[i])
+			}
+			w.EndRow()
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return dir.Commit()
+}
+
+func (r *Row) figure(name string) float64 {
+	if value, has := r.Figures[name]; has {
+		return value
+	}
+	return math.NaN()
+}
+
+// PointFor returns the runs as a point that has only the i-th target.
+func PointFor(runs *results.Runs, i int) (point Point) {
+	for _, summary := range runs.Summaries {
+		row := Of(summary)
+		row.Targets = row.Targets[i : i+1]
+		point = append(point, row)
+	}
+	return point
+}
+
+// Relocate makes runs of a temporary folder name the place that it is moved to.
+func Relocate(runs *results.Runs, from, to string) {
+	for _, s := range runs.Summaries {
+		s.Inputs.Scenario.Conf = to
+		for i, warning := range s.Warnings {
+			s.Warnings[i] = strings.ReplaceAll(warning, from, to)
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/config"
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/text/human"
+	"yarnsim/traces/source"
+)
+
+const maxRuns = 100_000
+
+var errTooManyRuns = fmt.Errorf("a sweep may have at most %s runs", human.Count(maxRuns))
+
+// An Axis is a setting, and the values to give it.
+type Axis struct {
+	Key    string
+	Values []string
+}
+
+const loadKey = "load"
+
+// flags are the keys that are not properties.
+var flags = map[string]func(in *config.Inputs, value string) error{
+	"scheduler":   func(in *config.Inputs, value string) error { in.Scheduler, in.AllowCommand = value, true; return nil },
+	"conf":        func(in *config.Inputs, value string) error { in.Conf = value; return nil },
+	"cluster":     func(in *config.Inputs, value string) error { in.Cluster = value; return nil },
+	"events":      func(in *config.Inputs, value string) error { in.Events = value; return nil },
+	"nodes":       func(in *config.Inputs, value string) error { return positive(&in.Nodes, value) },
+	"racks":       func(in *config.Inputs, value string) error { return positive(&in.Racks, value) },
+	"node-vcores": func(in *config.Inputs, value string) error { return positive(&in.NodeVCores, value) },
+	"node-memory": func(in *config.Inputs, value string) error { return in.NodeMemory.Set(value) },
+	loadKey: func(_ *config.Inputs, value string) error {
+		if load := runs.Number(value); load > 0 {
+			return source.Spec{Load: load}.Check()
+		}
+		return fmt.Errorf("%q is not a factor above 0, such as 1.5", value)
+	},
+}
+
+func positive(n *config.Count, value string) error {
+	if err := n.Set(value); err != nil || *n > 0 {
+		return err
+	}
+	return errors.New("it must be at least 1")
+}
+
+var rangeForm = regexp.MustCompile(`^(-?[\d.]*\d)\s*\.\.\s*(-?[\d.]+)(?:\s*:\s*(.*))?$`)
+
+// ParseAxis reads "KEY=a,b,c" or "KEY=100..500:100". Values that hold commas are separated by semicolons.
+func ParseAxis(text string) (Axis, error) {
+	key, list, _ := strings.Cut(text, "=")
+	axis, separator := Axis{Key: strings.TrimSpace(key)}, ","
+	if secret.Is(axis.Key, list) {
+		return axis, fmt.Errorf("%s holds a secret, which the table of runs would show, and on which no run depends", axis.Key)
+	}
+	if strings.Contains(list, ";") {
+		separator = ";"
+	}
+	for item := range strings.SplitSeq(list, separator) {
+		values, err := expand(strings.TrimSpace(item))
+		if axis.Values = append(axis.Values, values...); err != nil {
+			return axis, fmt.Errorf("%q: %w", text, err)
+		}
+	}
+	if err := axis.check(); err != nil {
+		return axis, fmt.Errorf("%q: %w", text, err)
+	}
+	return axis, nil
+}
+
+func expand(item string) (values []string, err error) {
+	parts := rangeForm.FindStringSubmatch(item)
+	if item == "" {
+		return nil, nil
+	} else if parts == nil {
+		return []string{item}, nil
+	}
+	from, to, step := runs.Number(parts[1]), runs.Number(parts[2]), 1.0
+	if parts[3] != "" {
+		step = runs.Number(parts[3])
+	}
+	if !(from <= to && step > 0) {
+		return nil, errors.New("a range rises by a step above 0, as in 100..500:100")
+	}
+	steps := math.Floor((to-from)/step + 1e-9)
+	if steps >= maxRuns {
+		return nil, errTooManyRuns
+	}
+	for i := range int(steps) + 1 {
+		values = append(values, strconv.FormatFloat(math.Round((from+float64(i)*step)*1e9)/1e9, 'f', -1, 64))
+	}
+	return values, nil
+}
+
+func (a Axis) check() error {
+	_, isElement := catalog.Lookup("allocations/" + a.Key)
+	if len(a.Values) == 0 {
+		return errors.New("write KEY=a,b,c or KEY=100..500:100")
+	} else if flags[a.Key] == nil && !isElement && !strings.ContainsAny(a.Key, ". ") {
+		return errors.New("vary a property, or one of scheduler, conf, cluster, events, nodes, node-memory, node-vcores, racks and load")
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(a.Values)))) < len(a.Values) {
+		return errors.New("a value is listed twice; separate values that hold commas with semicolons")
+	}
+	for _, value := range a.Values {
+		if _, err := a.set(config.Inputs{}, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a Axis) set(in config.Inputs, value string) (config.Inputs, error) {
+	if set := flags[a.Key]; set != nil {
+		err := set(&in, value)
+		return in, err
+	}
+	return in.With(a.Key, value), nil
+}
+
+// grid returns every combination of the axes' values. The last axis changes fastest.
+func grid(axes []Axis, seeds int) ([][]string, error) {
+	points := [][]string{nil}
+	for i, axis := range axes {
+		if slices.ContainsFunc(axes[:i], func(other Axis) bool { return other.Key == axis.Key }) {
+			return nil, fmt.Errorf("%s is varied twice; list all its values in one place", axis.Key)
+		} else if len(points)*len(axis.Values)*seeds > maxRuns {
+			return nil, errTooManyRuns
+		}
+		var longer [][]string
+		for _, point := range points {
+			for _, value := range axis.Values {
+				longer = append(longer, append(slices.Clip(point), value))
+			}
+		}
+		points = longer
+	}
+	return points, nil
+}

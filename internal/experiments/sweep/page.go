@@ -1,0 +1,253 @@
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/reports"
+)
+
+const (
+	shownPoints = 40
+	shownErrors = 5
+	mostCurves  = 9 // there are no more colours
+	mostMaps    = 12
+)
+
+func (a *Answer) points() (points []runs.Point) {
+	for rows := range slices.Chunk(a.Rows, a.Seeds) {
+		points = append(points, rows)
+	}
+	return points
+}
+
+func (a *Answer) figures() []runs.Figure {
+	figures := append(a.table().TargetFigures(),
+		runs.Figure{Column: "duration_mean_ms", Name: "duration mean", Unit: page.Duration},
+		runs.Figure{Column: "start_p95_ms", Name: "start p95", Unit: page.Duration},
+		runs.Figure{Column: "memory_in_use", Name: "memory in use", Unit: page.Percent})
+	for _, name := range []string{"incomplete", "cost"} {
+		if slices.ContainsFunc(a.Rows, func(r runs.Row) bool { return r.Figures[name] > 0 }) {
+			figures = append(figures, runs.Figure{Column: name, Name: name, Unit: page.Number})
+		}
+	}
+	return figures
+}
+
+// Failed counts the runs that gave no result.
+func (a *Answer) Failed() (n int) {
+	for _, row := range a.Rows {
+		if row.Error != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// Met reports whether some combination met every target under every seed.
+func (a *Answer) Met() bool { return slices.ContainsFunc(a.points(), runs.Point.Met) }
+
+// Page returns the answer in brief.
+func (a *Answer) Page() *reports.Page {
+	p, points := a.opening(), a.points()
+	p.Table(a.pointTable(points[:min(len(points), shownPoints)]))
+	if len(points) > shownPoints {
+		p.Textf("These are the first %d of %s combinations; --out has them all.", shownPoints, human.Count(len(points)))
+	}
+	a.addNotes(p)
+	return p
+}
+
+func (a *Answer) report(command string) *page.Page {
+	p, points := a.opening(), a.points()
+	a.addCurves(p, points)
+	a.addHeatMaps(p, points)
+	p.Heading("Every combination")
+	t := a.pointTable(points)
+	t.Searchable = len(points) > shownPoints
+	p.Table(t)
+	a.addNotes(p)
+	runs.AddCommand(p, command)
+	return p
+}
+
+func (a *Answer) opening() *page.Page {
+	points := a.points()
+	p := &page.Page{Title: "Sweep over " + strings.Join(a.Keys, ", "),
+		Subtitle: fmt.Sprintf("%s, %s each", human.Plural(len(points), "combination"), human.Plural(a.Seeds, "seed"))}
+	reports.Begin(p, a.Basis)
+	if failed := a.Failed(); failed > 0 {
+		p.Findings(page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of %s failed.", human.Count(failed), human.Plural(len(a.Rows), "run"))})
+	}
+	if len(a.Targets) > 0 {
+		all := human.Plural(len(points), "combination")
+		met := slices.DeleteFunc(points, func(p runs.Point) bool { return !p.Met() })
+		p.Findings(page.Note{Text: fmt.Sprintf("Every target is met by %s of %s.", human.Count(len(met)), all)})
+	}
+	return p
+}
+
+func (a *Answer) pointTable(points []runs.Point) page.Table {
+	var t page.Table
+	for _, key := range a.Keys {
+		t.Columns = append(t.Columns, page.Column{Name: strings.TrimPrefix(key, "yarn.scheduler.")})
+	}
+	figures := a.figures()
+	for _, figure := range figures {
+		t.Columns = append(t.Columns, page.Col(figure.Name, page.Number))
+	}
+	if t.Columns = append(t.Columns, page.Column{Name: "top cause"}); len(a.Targets) > 0 {
+		t.Columns = append(t.Columns, page.Column{Name: "targets"})
+	}
+	for _, point := range points {
+		var row []any
+		for _, value := range point[0].Settings {
+			row = append(row, value)
+		}
+		for _, figure := range figures {
+			row = append(row, figure.Text(point))
+		}
+		t.Add(append(row, point[0].Cause, point.Verdict())[:len(t.Columns)]...)
+	}
+	return t
+}
+
+func (a *Answer) addNotes(p *page.Page) {
+	if a.Seeds > 1 {
+		p.Textf("Means over seeds, with 95%% intervals.")
+	}
+	var failures []string
+	for _, point := range a.points() {
+		if at := slices.IndexFunc(point, func(r runs.Row) bool { return r.Error != "" }); at >= 0 && len(failures) < shownErrors {
+			failures = append(failures, a.describe(point, -1, -1)+": "+point[at].Error)
+		}
+	}
+	if len(failures) > 0 {
+		p.Heading("Failed")
+		p.List(failures...)
+	}
+	if len(a.Assumptions) > 0 {
+		p.Heading("Assumed")
+		p.List(a.Assumptions...)
+	}
+}
+
+// describe names a point by its settings, less those of two axes.
+func (a *Answer) describe(point runs.Point, without, nor int) string {
+	var parts []string
+	for i, key := range a.Keys {
+		if i != without && i != nor {
+			parts = append(parts, key[strings.LastIndex(key, ".")+1:]+"="+point[0].Settings[i])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// slicesBy groups the points that differ only along two axes, in order.
+func (a *Answer) slicesBy(points []runs.Point, x, y int) (names []string, groups map[string][]runs.Point) {
+	groups = map[string][]runs.Point{}
+	for _, point := range points {
+		name := a.describe(point, x, y)
+		if groups[name] = append(groups[name], point); len(groups[name]) == 1 {
+			names = append(names, name)
+		}
+	}
+	return names, groups
+}
+
+// addCurves draws along the numeric axis with the most values. Without one it draws bars.
+func (a *Answer) addCurves(p *page.Page, points []runs.Point) {
+	x := -1
+	for i, axis := range a.axes {
+		if a.table().Numeric(i) && (x < 0 || len(axis.Values) > len(a.axes[x].Values)) {
+			x = i
+		}
+	}
+	if x < 0 {
+		a.addBars(p, points[:min(len(points), shownPoints)])
+		return
+	}
+	names, groups := a.slicesBy(points, x, -1)
+	var choices []page.Choice
+	for some := range slices.Chunk(names[:min(len(names), mostCurves*shownPoints)], mostCurves) {
+		var curves []runs.Curve
+		for _, name := range some {
+			curve := runs.Curve{Name: name, Points: groups[name]}
+			for _, point := range curve.Points {
+				curve.X = append(curve.X, runs.Number(point[0].Settings[x]))
+			}
+			curves = append(curves, curve)
+		}
+		choice := page.Choice{Name: "from " + some[0]}
+		for _, figure := range a.figures() {
+			choice.Charts = append(choice.Charts, figure.Chart(page.Axis{Name: a.Keys[x], Unit: page.Number}, curves...))
+		}
+		choices = append(choices, choice)
+	}
+	if p.Heading("Curves"); a.Seeds > 1 {
+		p.Textf("Dotted lines bound the 95%% interval of each mean.")
+	}
+	if len(choices) == 1 {
+		p.Charts(choices[0].Charts...)
+	} else {
+		p.Picker("Curves", choices...)
+	}
+}
+
+func (a *Answer) addBars(p *page.Page, points []runs.Point) {
+	var charts []page.Chart
+	for _, figure := range a.figures() {
+		bars := page.Bars{Title: figure.Name, Value: page.Axis{Name: "mean over seeds", Unit: figure.Unit}, Series: []page.Series{{}}}
+		for _, point := range points {
+			mean, _ := point.Estimate(figure.Column).Interval()
+			bars.Categories, bars.Series[0].Y = append(bars.Categories, a.describe(point, -1, -1)), append(bars.Series[0].Y, mean)
+		}
+		charts = append(charts, bars)
+	}
+	p.Charts(charts...)
+}
+
+// addHeatMaps sets the last two axes against each other, for the first figure.
+func (a *Answer) addHeatMaps(p *page.Page, points []runs.Point) {
+	x, y, figure := len(a.axes)-1, len(a.axes)-2, a.figures()[0]
+	if y < 0 || len(a.axes[x].Values) > shownPoints || len(a.axes[y].Values) > shownPoints {
+		return
+	}
+	var means []float64
+	for _, point := range points {
+		if mean, _ := point.Estimate(figure.Column).Interval(); !math.IsNaN(mean) {
+			means = append(means, mean)
+		}
+	}
+	slices.Sort(means)
+	p.Heading("Heat map")
+	p.Textf("Each cell is the figure for %s. Darker is more.", figure.Name)
+	names, groups := a.slicesBy(points, x, y)
+	for _, name := range names[:min(len(names), mostMaps)] {
+		t := page.Table{Columns: []page.Column{{Name: a.Keys[y] + " \\ " + a.Keys[x]}}}
+		for _, value := range shown(a.axes[x].Values) {
+			t.Columns = append(t.Columns, page.Col(value, page.Number))
+		}
+		for line := range slices.Chunk(groups[name], len(a.axes[x].Values)) {
+			row := []any{line[0][0].Settings[y]}
+			for _, point := range line {
+				cell := page.Note{Text: figure.Text(point)}
+				mean, _ := point.Estimate(figure.Column).Interval()
+				if rank, known := slices.BinarySearch(means, mean); known {
+					cell.Tone = page.Heat(float64(rank) / float64(max(1, len(means)-1)))
+				}
+				row = append(row, cell)
+			}
+			t.Add(row...)
+		}
+		if name != "" {
+			p.Textf("%s", name)
+		}
+		p.Table(t)
+	}
+}

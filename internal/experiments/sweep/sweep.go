@@ -1,0 +1,227 @@
+// Package sweep runs a grid of scenarios, here or as a Spark job, and goes on where an interrupted one stopped.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"yarnsim/config"
+	"yarnsim/internal/experiments"
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/files/outdir"
+	"yarnsim/results"
+	"yarnsim/traces"
+)
+
+// A Sweep is every combination of the axes' values, each run under Seeds seeds.
+// Until it ends, Out also holds the runs that are done.
+type Sweep struct {
+	experiments.Setup
+	Axes []Axis
+	// Spark, if set, runs the sweep. Otherwise this machine's cores do.
+	Spark    *Spark
+	Progress func(done float64, runs int)
+}
+
+// An Answer is a sweep's runs, in the order of the grid and then of the seeds.
+type Answer struct {
+	results.Basis
+	Keys        []string `json:"keys"`
+	Targets     []string `json:"targets"`
+	Rows        []Row    `json:"rows"`
+	Seeds       int      `json:"seeds"`
+	Assumptions []string `json:"assumptions"`
+	// Resumed counts the runs that an interrupted sweep had done.
+	Resumed int `json:"-"`
+	axes    []Axis
+}
+
+// A Row is one run. If it failed, it has only its settings, its seed and the error.
+type Row = runs.Row
+
+func (a *Answer) table() *runs.Table {
+	return &runs.Table{Keys: a.Keys, Targets: a.Targets, Rows: a.Rows}
+}
+
+// A task is a job that has yet to be run, and its place in the table.
+type task struct {
+	row      int
+	key      string
+	job      job
+	workload func() (*traces.Workload, error)
+}
+
+// An engine runs tasks as they come, and hands each one's row to done.
+type engine func(ctx context.Context, tasks func(yield func(task) bool), done func(task, runs.Row) error) error
+
+// Run runs the sweep. A run that fails is a row with an error, and does not stop the others.
+func (s Sweep) Run(ctx context.Context) (*Answer, error) {
+	s.Seeds = max(s.Seeds, 1)
+	points, err := grid(s.Axes, s.Seeds)
+	if err != nil {
+		return nil, err
+	}
+	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]Row, len(points)*s.Seeds), Seeds: s.Seeds, axes: s.Axes}
+	for _, axis := range s.Axes {
+		answer.Keys = append(answer.Keys, axis.Key)
+	}
+	answer.Assumptions = s.pinCluster(answer.Keys)
+	_, err = s.prepare(ctx, points[0], func() (*traces.Workload, error) { return s.Workload, nil })
+	if _, isSlip := errors.AsType[config.OverrideError](err); isSlip {
+		return nil, err
+	}
+	journal, err := openJournal(s.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer journal.close()
+	if err := s.runAll(ctx, points, answer, journal); err != nil {
+		return answer, err
+	}
+	answer.Basis = s.Basis(answer.table().Warnings())
+	if s.Out == "" {
+		return answer, nil
+	}
+	dir, err := outdir.Begin(s.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Discard()
+	if err := answer.table().Write(dir, s.Tables, answer.report(s.Command), answer); err != nil {
+		return nil, err
+	}
+	return answer, journal.remove()
+}
+
+// pinCluster keeps an assumed cluster from following the load or the size of a node.
+func (s *Sweep) pinCluster(keys []string) (assumptions []string) {
+	base, err := s.Inputs.Resolve(s.Workload)
+	if err != nil {
+		return []string{} // each run says so, unless what is varied mends it
+	}
+	given := slices.ContainsFunc(keys, func(key string) bool { return key == "nodes" || key == "cluster" })
+	if !given {
+		s.Inputs.Nodes = config.Count(len(base.Nodes))
+	}
+	if !slices.ContainsFunc(keys, func(key string) bool { return flags[key] != nil && key != loadKey }) {
+		return base.Assumptions
+	}
+	return []string{}
+}
+
+func (s *Sweep) runAll(ctx context.Context, points [][]string, answer *Answer, journal *journal) error {
+	var mutex sync.Mutex
+	finished := 0
+	keep := func(at int, row runs.Row) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		row.Settings, row.Seed = shown(points[at/s.Seeds]), uint64(runs.Nudged(s.Inputs, at%s.Seeds).Seed)
+		if answer.Rows[at], finished = row, finished+1; s.Progress != nil {
+			s.Progress(float64(finished), len(answer.Rows))
+		}
+	}
+	tasks := func(yield func(task) bool) {
+		for t, err := range s.tasks(ctx, points) {
+			if row, done := journal.rows[t.key]; err != nil {
+				keep(t.row, runs.Row{Error: err.Error()})
+			} else if done {
+				answer.Resumed++
+				keep(t.row, row)
+			} else if !yield(t) {
+				return
+			}
+		}
+	}
+	run := engine(runHere)
+	if s.Spark != nil {
+		run = s.Spark.engine(s.Workload)
+	}
+	err := run(ctx, tasks, func(t task, row runs.Row) error {
+		keep(t.row, row)
+		return journal.add(t.key, row)
+	})
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// tasks yields the runs one load after another, so that few versions of the trace are held at a time.
+func (s *Sweep) tasks(ctx context.Context, points [][]string) func(yield func(task, error) bool) {
+	loads, at := []string{"1"}, slices.IndexFunc(s.Axes, func(a Axis) bool { return a.Key == loadKey })
+	if at >= 0 {
+		loads = s.Axes[at].Values
+	}
+	return func(yield func(task, error) bool) {
+		digest := digestOf(s.Workload)
+		for _, load := range loads {
+			workload := sync.OnceValues(func() (*traces.Workload, error) { return scaled(s.Workload, runs.Number(load)) })
+			for p, point := range points {
+				if at >= 0 && point[at] != load {
+					continue
+				}
+				base, err := s.prepare(ctx, point, workload)
+				base.Load = runs.Number(load)
+				for repeat := range s.Seeds {
+					t := task{row: p*s.Seeds + repeat, job: base.repeated(repeat), workload: workload}
+					if err == nil {
+						t.key, err = t.job.key(digest)
+					}
+					if ctx.Err() != nil || !yield(t, err) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (s *Sweep) prepare(ctx context.Context, point []string, workload func() (*traces.Workload, error)) (j job, err error) {
+	variant := experiments.Variant{Inputs: s.Inputs}
+	for i, axis := range s.Axes {
+		if variant.Inputs, err = axis.set(variant.Inputs, point[i]); err != nil {
+			return j, err
+		}
+	}
+	w, err := workload()
+	if err != nil {
+		return j, err
+	}
+	j.Warnings = w.LeftOut[len(s.Workload.LeftOut):]
+	if slices.ContainsFunc(s.Axes, func(a Axis) bool { return a.Key == "scheduler" }) {
+		if _, err := (experiments.Runner{Workload: w}).BorrowQueues(ctx, &variant); err != nil {
+			return j, err
+		}
+	}
+	if j.Scenario, err = variant.Inputs.Resolve(w); err == nil && variant.Adjust != nil {
+		err = variant.Adjust(j.Scenario)
+	}
+	if variant.Workload != nil {
+		for i := range variant.Workload.Apps {
+			j.Queues = append(j.Queues, variant.Workload.Apps[i].Queue)
+		}
+	}
+	return j, err
+}
+
+func runHere(ctx context.Context, tasks func(yield func(task) bool), done func(task, runs.Row) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for t := range tasks {
+		if ctx.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			workload, _ := t.workload() // prepare has had it without an error
+			row := t.job.run(ctx, workload)
+			if ctx.Err() != nil {
+				return nil // it was cut short, which is no result
+			}
+			return done(t, row)
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,79 @@
+package tune
+
+import (
+	"fmt"
+	"strings"
+
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/reports"
+	"yarnsim/results"
+)
+
+// Page returns the answer in brief.
+func (a *Answer) Page() *reports.Page {
+	p := a.opening()
+	reports.Begin(p, a.Basis)
+	if len(a.Changes) > 0 {
+		p.Append(reports.Gains(a.comparison()))
+	}
+	a.Apply.AddTo(p)
+	if a.Nodes > 0 {
+		p.Textf("The size of the cluster is not in the written conf folder, so run that with --nodes %d.", a.Nodes)
+	}
+	return p
+}
+
+func (a *Answer) report(command string) *page.Page {
+	p := a.Page()
+	if a.Diff != "" {
+		p.Heading("The diff")
+		p.Code(a.Diff)
+	}
+	if len(a.Changes) > 0 {
+		p.Append(reports.ComparisonCharts(a.comparison()))
+	}
+	runs.AddCommand(p, command)
+	return p
+}
+
+func (a *Answer) comparison() *results.Comparison {
+	return &results.Comparison{Runs: []results.Runs{*a.Before, *a.After}}
+}
+
+func (a *Answer) opening() *page.Page {
+	p := &page.Page{Title: "Tuning for " + strings.Join(a.table.Targets, " and "), Subtitle: human.Plural(a.Runs, "run")}
+	p.Findings(a.verdict())
+	if a.Searched != a.Judged {
+		p.Textf("The search saw only %s. The figures here are of %s.", a.Searched, a.Judged)
+	}
+	p.Table(runs.ChangeTable(a.Changes))
+	t := page.Table{Columns: []page.Column{{Name: "target"}, page.Col("before", page.Number), {}, page.Col("after", page.Number), {}}}
+	for i, figure := range a.table.TargetFigures() {
+		before, after := runs.PointFor(a.Before, i), runs.PointFor(a.After, i)
+		t.Add(figure.Name, figure.Text(before), before.Verdict(), figure.Text(after), after.Verdict())
+	}
+	p.Heading("Targets")
+	p.Table(t)
+	if waits := a.After.Summaries[0].Totals.Waits; !a.Met && len(waits) > 0 {
+		p.Textf("What waits longest now is %s. 'yarnsim plan' says whether more nodes would help.", strings.TrimSpace(waits[0].Cause+" "+waits[0].Setting))
+	}
+	return p
+}
+
+func (a *Answer) verdict() page.Note {
+	values := human.Plural(len(a.Changes), "value")
+	switch {
+	case a.Met && len(a.Changes) == 0:
+		return page.Note{Tone: page.Good, Text: "Every target is met already, so nothing is changed."}
+	case a.Met:
+		return page.Note{Tone: page.Good, Text: fmt.Sprintf("Change %s, and every target is met.", values)}
+	case a.MetInSearch:
+		return page.Note{Tone: page.Bad, Text: fmt.Sprintf("Changing %s met the targets in the search, but one is missed on the rest of the trace.", values)}
+	case len(a.Changes) == 0:
+		return page.Note{Tone: page.Bad, Text: "No change that was tried comes nearer to the targets."}
+	default:
+		return page.Note{Tone: page.Bad, Text: fmt.Sprintf("No change that was tried meets every target. Changing %s comes nearest.", values)}
+	}
+}

@@ -1,0 +1,98 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"yarnsim/internal/experiments/climb"
+	"yarnsim/results"
+)
+
+const (
+	mostRounds = 8
+	// beam is how many states each round goes on from. They need not gain, since one limit often hides another.
+	beam = 2
+	// patience is how many rounds in a row may gain nothing.
+	patience = 2
+	// leastGain is the share of the score that a change must save to be worth making, if it meets no target.
+	leastGain = 0.05
+)
+
+// shortfall is 0 if every target is met under every seed. Otherwise it grows with the distance from the limits.
+func shortfall(runs *results.Runs) (score float64) {
+	for _, s := range runs.Summaries {
+		for _, v := range s.Targets {
+			if v.Met {
+				continue
+			}
+			score += 0.1 + 100*float64(v.Incomplete)/float64(v.Apps)
+			if v.Value != nil && *v.Value > v.Limit {
+				score += math.Log1p((*v.Value - v.Limit) / max(math.Abs(v.Limit), 1))
+			}
+		}
+	}
+	return score / float64(len(runs.Summaries))
+}
+
+func incomplete(s *climb.State) float64 {
+	return s.Estimate(func(s *results.Summary) float64 { return float64(s.Totals.Incomplete()) }).Mean
+}
+
+// better prefers the lower score, then fewer changes, then what is quicker for everybody.
+func better(a, b *climb.State) int {
+	duration := func(s *results.Summary) float64 { return s.Totals.Duration.Mean }
+	return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(len(a.Changes), len(b.Changes)), cmp.Compare(incomplete(a), incomplete(b)),
+		cmp.Compare(a.Estimate(duration).Mean, b.Estimate(duration).Mean))
+}
+
+func (t *tuner) search(ctx context.Context, p part) (*climb.State, error) {
+	best, frontier := p.start, []*climb.State{p.start}
+	for round, idle := 0, 0; best.Score > 0 && len(frontier) > 0 && round < mostRounds && idle < patience; round++ {
+		var sets [][]results.Change
+		for _, state := range frontier {
+			moves, err := t.moves(state, p.Runner.Workload)
+			if err != nil {
+				return nil, err
+			}
+			for _, move := range moves {
+				if changes := state.After(move); len(changes) > 0 && len(changes) <= t.MaxChanges && t.allowed(move) {
+					sets = append(sets, changes)
+				}
+			}
+		}
+		states, err := p.try(ctx, sets)
+		if err != nil {
+			return nil, err
+		}
+		if frontier, idle = states[:min(beam, len(states))], idle+1; len(states) > 0 && states[0].Score < (1-leastGain)*best.Score {
+			best, idle = states[0], 0
+		}
+	}
+	return p.prune(ctx, best)
+}
+
+// try returns the states from the best down, less those that strand more applications than the start does.
+func (p part) try(ctx context.Context, sets [][]results.Change) ([]*climb.State, error) {
+	states, err := p.Try(ctx, sets...)
+	states = slices.DeleteFunc(states, func(s *climb.State) bool { return incomplete(s) > incomplete(p.start) })
+	slices.SortStableFunc(states, better)
+	return states, err
+}
+
+// prune takes back each change that later ones have made needless.
+func (p part) prune(ctx context.Context, best *climb.State) (*climb.State, error) {
+	for len(best.Changes) > 1 {
+		var sets [][]results.Change
+		for i := range best.Changes {
+			sets = append(sets, slices.Delete(slices.Clone(best.Changes), i, i+1))
+		}
+		states, err := p.try(ctx, sets)
+		if err != nil || len(states) == 0 || states[0].Score > (1+leastGain)*best.Score {
+			return best, err
+		}
+		best = states[0]
+	}
+	return best, nil
+}

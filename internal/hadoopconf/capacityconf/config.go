@@ -1,0 +1,226 @@
+// Package capacityconf reads the Capacity scheduler's settings into a tree of queues. It refuses what the
+// ResourceManager refuses, and works out what each queue gets of a given cluster.
+package capacityconf
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/calc"
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+type resource = model.Resource
+
+// Prefix starts the name of each of the scheduler's own settings.
+const Prefix = "yarn.scheduler.capacity."
+
+// Unlimited is the limit on applications where none is set.
+const Unlimited = math.MaxInt32
+
+// Config is one reading of the settings. Its tree grows as queues are created on demand.
+type Config struct {
+	calc.Calculator
+	// Step and Largest are the cluster's minimum and maximum allocation.
+	Step, Largest resource
+	Root          *Queue
+	Rules         placement.Rules
+	Groups        acl.Groups
+	Locality      Locality
+	Monitors      Monitors
+
+	MaxApps     int // in the whole cluster
+	MaxPriority int
+	EnforceACLs bool
+	// KeepLooking lets an application trade a reservation for a node that has room.
+	KeepLooking bool
+	// PerHeartbeat and OffSwitchPerHeartbeat bound the grants of one heartbeat.
+	PerHeartbeat, OffSwitchPerHeartbeat int
+	// PassInterval is the time between passes over the nodes, or 0 if heartbeats do the scheduling.
+	PassInterval sim.Time
+	// LendToAMs lets an AM borrow a node of a non-exclusive partition.
+	LendToAMs bool
+	// AMLabel is the partition of every AM, if it is not left to the queue.
+	AMLabel string
+
+	settings     *model.Settings
+	release      model.Release
+	types        []string
+	vectors      bool // capacities may mix modes, and are worked out type by type
+	appsPerQueue int
+	userParallel map[string]int // "" holds the default
+	workflows    workflows
+	labels       map[string][]string // by queue path, the labels that have settings there
+	byPath       map[string]*Queue
+	byName       map[string][]*Queue
+}
+
+// Locality says how many chances a request passes up before it takes a worse node.
+type Locality struct {
+	NodeDelay  int
+	RackDelay  int // on top of NodeDelay; negative to derive it from the request
+	ResetsRack bool
+}
+
+// Load reads the settings. Its error is a model.Finding.
+func Load(hadoop *model.Config, step, largest resource) (*Config, error) {
+	s := model.NewSettings(hadoop.Capacity)
+	c := &Config{
+		Step: step, Largest: largest, Groups: acl.ReadGroups(s),
+		Locality: Locality{
+			NodeDelay:  int(s.Int(Prefix+"node-locality-delay", 40)),
+			RackDelay:  int(s.Int(Prefix+"rack-locality-additional-delay", -1)),
+			ResetsRack: s.Bool(Prefix+"rack-locality-full-reset", true),
+		},
+		MaxApps:      int(s.Int(Prefix+"maximum-applications", 10000)),
+		MaxPriority:  int(s.Int("yarn.cluster.max-application-priority", 0)),
+		EnforceACLs:  s.Bool("yarn.acl.enable", false),
+		KeepLooking:  s.Bool(Prefix+"reservations-continue-look-all-nodes", true),
+		LendToAMs:    s.Bool("yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", false),
+		AMLabel:      s.String("yarn.resourcemanager.node-labels.am.default-node-label-expression", ""),
+		settings:     s,
+		release:      hadoop.Release,
+		types:        append([]string{"memory-mb", "vcores"}, hadoop.ResourceTypes...),
+		vectors:      !s.Bool(Prefix+"legacy-queue-mode.enabled", true),
+		appsPerQueue: int(s.Int(Prefix+"global-queue-max-application", -1)),
+		byPath:       map[string]*Queue{},
+		byName:       map[string][]*Queue{},
+	}
+	c.checkAllocations()
+	c.readCalculator()
+	c.readPace()
+	c.readMonitors()
+	c.readUserLimits()
+	c.readWorkflows()
+	c.findLabels()
+	c.Root = c.readTree(nil, "root")
+	if s.Err() == nil {
+		c.Rules = placement.Read(s, c)
+	}
+	if err := s.Err(); err != nil {
+		return nil, err
+	}
+	c.checkIntent()
+	return c, nil
+}
+
+// Warnings returns what loads but is unlikely to be meant.
+func (c *Config) Warnings() []model.Finding { return c.settings.Warnings() }
+
+func (c *Config) checkAllocations() {
+	for i, unit := range []string{"mb", "vcores"} {
+		if least, most := c.Step.Amount(i), c.Largest.Amount(i); least <= 0 || least > most {
+			c.settings.Refuse("yarn.scheduler.minimum-allocation-"+unit, "it must be from 1 to yarn.scheduler.maximum-allocation-%s, %d, not %d", unit, most, least)
+		}
+	}
+}
+
+func (c *Config) readCalculator() {
+	const key, home = Prefix + "resource-calculator", "org.apache.hadoop.yarn.util.resource."
+	c.Types = len(c.types)
+	switch class := c.settings.String(key, home+"DefaultResourceCalculator"); class {
+	case home + "DominantResourceCalculator":
+		c.Dominant = true
+	case home + "DefaultResourceCalculator":
+		if c.Types > 2 {
+			c.settings.Refuse(key, "the default calculator counts memory alone, so it cannot be used with the resource type %s; set it to %sDominantResourceCalculator",
+				c.types[2], home)
+		}
+	default:
+		c.settings.Refuse(key, "%q is neither %sDefaultResourceCalculator nor %[2]sDominantResourceCalculator", class, home)
+	}
+}
+
+func (c *Config) readPace() {
+	const beat, async = Prefix + "per-node-heartbeat.", Prefix + "schedule-asynchronously."
+	s := c.settings
+	c.OffSwitchPerHeartbeat = int(s.Int(beat+"maximum-offswitch-assignments", 1))
+	if c.OffSwitchPerHeartbeat < 1 {
+		s.Warn(beat+"maximum-offswitch-assignments", "Hadoop takes 1 in place of %d", c.OffSwitchPerHeartbeat)
+		c.OffSwitchPerHeartbeat = 1
+	}
+	c.PerHeartbeat = int(s.Int(beat+"maximum-container-assignments", 100))
+	if c.PerHeartbeat == -1 {
+		c.PerHeartbeat = math.MaxInt32
+	}
+	if !s.Bool(beat+"multiple-assignments-enabled", true) {
+		c.PerHeartbeat = 1
+	}
+	if s.Bool(async+"enable", false) {
+		c.PassInterval = max(s.Millis(async+"scheduling-interval-ms", 5, 0), 1)
+	}
+}
+
+func (c *Config) readUserLimits() {
+	const start, end = Prefix + "user.", "max-parallel-apps"
+	c.userParallel = map[string]int{"": Unlimited}
+	for _, key := range c.settings.Keys(start) {
+		if user, ok := strings.CutSuffix(key[len(start):], end); ok {
+			c.userParallel[strings.TrimSuffix(user, ".")] = int(c.settings.Int(key, Unlimited))
+		}
+	}
+}
+
+// UserParallel returns how many applications a user may run at once.
+func (c *Config) UserParallel(user string) int {
+	if limit, ok := c.userParallel[user]; ok {
+		return limit
+	}
+	return c.userParallel[""]
+}
+
+// UserParallelKey names the setting behind UserParallel.
+func (c *Config) UserParallelKey(user string) string {
+	if _, ok := c.userParallel[user]; ok && user != "" {
+		return Prefix + "user." + user + ".max-parallel-apps"
+	}
+	return Prefix + "user.max-parallel-apps"
+}
+
+// findLabels notes which labels have settings under each path. The root has all of them.
+func (c *Config) findLabels() {
+	c.labels = map[string][]string{}
+	for _, key := range c.settings.Keys(Prefix) {
+		path, rest, ok := strings.Cut(key[len(Prefix):], ".accessible-node-labels.")
+		if !ok {
+			continue
+		}
+		label, _, ok := strings.Cut(rest, ".")
+		if !ok {
+			c.settings.Refuse(key, "a setting must follow the label, as in %s.capacity", key)
+		}
+		for _, holder := range []string{path, "root"} {
+			if !slices.Contains(c.labels[holder], label) {
+				c.labels[holder] = append(c.labels[holder], label)
+			}
+		}
+	}
+}
+
+// float64 reads a setting that Hadoop keeps as a double.
+func (c *Config) float64(key string, fallback float64) float64 {
+	if !c.settings.Has(key) {
+		return fallback
+	}
+	n, err := model.ParseFloat(c.settings.String(key, ""), 64)
+	if err != nil {
+		c.settings.Refuse(key, "%v", err)
+	}
+	return n
+}
+
+// refuseSince refuses a setting that releases before major.minor accepted. For such a release it
+// only warns, and says what becomes of the setting.
+func (c *Config) refuseSince(major, minor int, key, reason, before string) {
+	release := strconv.Itoa(major) + "." + strconv.Itoa(minor)
+	if c.release.Before(major, minor, 0) {
+		c.settings.Warn(key, "%s, so Hadoop 3.4.1 would refuse to start; %s", reason, before)
+		return
+	}
+	c.settings.Refuse(key, "%s. Releases before %s accepted this: if the file is from one, name it with --hadoop-version", reason, release)
+}

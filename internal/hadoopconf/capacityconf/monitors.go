@@ -1,0 +1,119 @@
+package capacityconf
+
+import (
+	"strings"
+
+	"yarnsim/sim"
+)
+
+const (
+	monitorSwitch = "yarn.resourcemanager.scheduler.monitor.enable"
+	monitorList   = "yarn.resourcemanager.scheduler.monitor.policies"
+	preemption    = "yarn.resourcemanager.monitor.capacity.preemption."
+	resourceHome  = "org.apache.hadoop.yarn.server.resourcemanager."
+)
+
+// Monitors are the policies that edit the schedule on a timer. An interval is 0 if its policy is off.
+type Monitors struct {
+	Preemption Preemption
+	// ManageInterval is how often guarantees move among the queues that a managed parent has created.
+	ManageInterval sim.Time
+	// ExpireInterval is how often idle queues that were created on demand are removed, and how long they must have been idle.
+	ExpireInterval sim.Time
+}
+
+// Preemption says when and how much to take back.
+type Preemption struct {
+	Interval    sim.Time
+	Wait        sim.Time // from the warning to the kill
+	ObserveOnly bool
+	PerRound    float32 // the part of the cluster that one round may take
+	DeadZone    float64 // the part above its guarantee that a queue keeps
+	Damping     float64 // the part of the excess that one round takes
+	Cautious    bool    // take nothing once any one resource type is even
+
+	// CountReserved treats a request that holds a reservation as unmet.
+	CountReserved bool
+	// ForReservations first clears the nodes that reservations wait on.
+	ForReservations bool
+	// ForPriority clears a node for a queue of higher priority whose reservation is PriorityDelay old.
+	ForPriority   bool
+	PriorityDelay sim.Time
+	// Balance also evens out what lies beyond the guarantees, with BalanceWait in place of Wait.
+	Balance     bool
+	BalanceWait sim.Time
+
+	Inside InsidePreemption
+}
+
+// InsidePreemption is preemption among the applications of one queue.
+type InsidePreemption struct {
+	Enabled        bool
+	Threshold      float32 // the part of its guarantee that a queue must be using
+	PerRound       float32 // the part of its guarantee that one round may take
+	UserLimitFirst bool
+	Cautious       bool
+}
+
+func (c *Config) readMonitors() {
+	s := c.settings
+	if !s.Bool(monitorSwitch, false) {
+		return
+	}
+	const proportional = resourceHome + "monitor.capacity.ProportionalCapacityPreemptionPolicy"
+	policies := s.List(monitorList)
+	if !s.Has(monitorList) {
+		policies = []string{proportional}
+	}
+	for _, policy := range policies {
+		switch policy {
+		case proportional:
+			c.readPreemption()
+		case resourceHome + "scheduler.capacity.QueueManagementDynamicEditPolicy":
+			c.Monitors.ManageInterval = s.Millis("yarn.resourcemanager.monitor.capacity.queue-management.monitoring-interval", 1500, 1)
+		case resourceHome + "scheduler.capacity.AutoCreatedQueueDeletionPolicy":
+			c.Monitors.ExpireInterval = s.Millis(Prefix+flexible+"queue-expiration-time", 300, 1) * sim.Second
+		default:
+			s.Warn(monitorList, "the policy %s is not modelled", policy)
+		}
+	}
+}
+
+func (c *Config) readPreemption() {
+	const (
+		inside   = preemption + "intra-queue-preemption."
+		balance  = preemption + "preemption-to-balance-queue-after-satisfied."
+		priority = Prefix + "ordering-policy.priority-utilization.underutilized-preemption."
+	)
+	s := c.settings
+	order := strings.ToLower(s.String(inside+"preemption-order-policy", "userlimit_first"))
+	if order != "userlimit_first" && order != "priority_first" {
+		s.Refuse(inside+"preemption-order-policy", "%q is neither userlimit_first nor priority_first", order)
+	}
+	p := Preemption{
+		Interval:        s.Millis(preemption+"monitoring_interval", 3000, 1),
+		Wait:            sim.Time(s.Int(preemption+"max_wait_before_kill", 15000)),
+		ObserveOnly:     s.Bool(preemption+"observe_only", false),
+		PerRound:        s.Float(preemption+"total_preemption_per_round", 0.1),
+		DeadZone:        c.float64(preemption+"max_ignored_over_capacity", 0.1),
+		Damping:         c.float64(preemption+"natural_termination_factor", 0.2),
+		Cautious:        s.Bool(preemption+"conservative-drf", false),
+		CountReserved:   s.Bool(preemption+"additional_res_balance_based_on_reserved_containers", false),
+		ForReservations: s.Bool(preemption+"select_based_on_reserved_containers", false),
+		ForPriority:     s.Bool(priority+"enabled", false),
+		PriorityDelay:   sim.Time(s.Int(priority+"reserved-container-delay-ms", 60000)),
+		Balance:         s.Bool(balance+"enabled", false),
+		BalanceWait:     sim.Time(s.Int(balance+"max-wait-before-kill", 300000)),
+		Inside: InsidePreemption{
+			Enabled:        s.Bool(inside+"enabled", false),
+			Threshold:      s.Float(inside+"minimum-threshold", 0.5),
+			PerRound:       s.Float(inside+"max-allowable-limit", 0.2),
+			UserLimitFirst: order == "userlimit_first",
+			Cautious:       s.Bool(inside+"conservative-drf", true),
+		},
+	}
+	if p.BalanceWait <= 0 {
+		p.BalanceWait = p.Wait
+	}
+	c.Monitors.Preemption = p
+}

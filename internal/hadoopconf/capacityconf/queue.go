@@ -1,0 +1,355 @@
+package capacityconf
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
+)
+
+// The starts of the settings for the two ways of creating queues on demand.
+const (
+	managed  = "auto-create-child-queue."
+	flexible = "auto-queue-creation-v2."
+)
+
+// A Queue is one queue's settings, with what it inherits filled in.
+type Queue struct {
+	Name, Path string
+	Parent     *Queue
+	Children   []*Queue
+	Kind       placement.Kind
+	Dynamic    bool // it was created on demand
+	Stopped    bool
+	// Shares has an entry for each label that the queue has settings for, the default partition first.
+	Shares       []*Share
+	Labels       []string // those it may use; "*" stands for all
+	DefaultLabel string
+
+	Priority    int      // among its siblings
+	ByPriority  bool     // a parent looks at its children's Priority
+	Largest     resource // its maximum allocation
+	MaxParallel int
+	// Lifetime is the seconds after which an application is killed; 0 or less for never.
+	Lifetime int64
+	// Protected and ProtectedInside switch off preemption by other queues, and among its own applications.
+	Protected, ProtectedInside bool
+	Weights                    map[string]float32 // of users
+
+	// The rest is for leaves.
+	Fair, BySize            bool // its order of applications
+	UserPercent, UserFactor float32
+	AMShare                 float32
+	MaxApps, MaxAppsPerUser int // Resize sets them
+
+	config          *Config
+	prefixes        []string // where its settings are looked for, in order
+	submit, admin   acl.List
+	priorityGrants  []priorityGrant
+	defaultPriority int
+	maxApps         int
+	maxLifetime     int64
+	lifetimeSet     bool
+	absolute        bool // its capacity is given in amounts
+}
+
+// IsLeaf reports whether the queue takes applications.
+func (q *Queue) IsLeaf() bool { return q.Kind == placement.Leaf }
+
+// MayUse reports whether the queue has access to a partition.
+func (q *Queue) MayUse(label string) bool {
+	return label == "" || slices.Contains(q.Labels, label) || slices.Contains(q.Labels, "*")
+}
+
+// Key returns the whole name of one of the queue's settings: a template's, if that is where it is set.
+func (q *Queue) Key(setting string) string {
+	for _, prefix := range q.prefixes {
+		if q.config.settings.Has(prefix + setting) {
+			return prefix + setting
+		}
+	}
+	return q.prefixes[0] + setting
+}
+
+// LabelKey is Key for a setting that each partition has.
+func (q *Queue) LabelKey(label, setting string) string {
+	if label != "" {
+		setting = "accessible-node-labels." + label + "." + setting
+	}
+	return q.Key(setting)
+}
+
+// Find returns the queue with a full path, or with a last name that no other queue has; or nil.
+func (c *Config) Find(name string) *Queue {
+	if q, ok := c.byPath[name]; ok {
+		return q
+	}
+	if named := c.byName[name]; len(named) == 1 {
+		return named[0]
+	}
+	return nil
+}
+
+// Lookup is Find for the placement rules.
+func (c *Config) Lookup(name string) (string, placement.Kind) {
+	if q := c.Find(name); q != nil {
+		return q.Path, q.Kind
+	}
+	if len(c.byName[name]) > 1 {
+		return "", placement.Ambiguous
+	}
+	return "", placement.Missing
+}
+
+// Walk calls visit for q and then for every queue below it, parents first.
+func (q *Queue) Walk(visit func(*Queue)) {
+	visit(q)
+	for _, child := range q.Children {
+		child.Walk(visit)
+	}
+}
+
+func (c *Config) newQueue(parent *Queue, name string) *Queue {
+	q := &Queue{Name: name, Path: name, Parent: parent, Kind: placement.Leaf, config: c}
+	if parent != nil {
+		q.Path = parent.Path + "." + name
+	}
+	q.prefixes = []string{Prefix + q.Path + "."}
+	return q
+}
+
+func (c *Config) attach(q *Queue) {
+	c.byPath[q.Path] = q
+	if q.Parent != nil {
+		c.byName[q.Name] = append(c.byName[q.Name], q)
+		q.Parent.Children = append(q.Parent.Children, q)
+	}
+}
+
+const maxDepth = 100
+
+func (c *Config) readTree(parent *Queue, name string) *Queue {
+	s, q := c.settings, c.newQueue(parent, name)
+	children := strings.FieldsFunc(s.String(q.Key("queues"), ""), func(r rune) bool { return r == ',' })
+	switch {
+	case s.Bool(q.Key(managed+"enabled"), false):
+		q.Kind = placement.Managed
+	case s.Bool(q.Key(flexible+"enabled"), false):
+		q.Kind = placement.Flexible
+	case len(children) > 0:
+		q.Kind = placement.Parent
+	case parent == nil:
+		s.Refuse(q.Key("queues"), "the root queue needs children: list them here, such as \"default\"")
+		return q
+	}
+	if !q.IsLeaf() && s.Bool(q.Key("reservable"), false) {
+		s.Refuse(q.Key("reservable"), "only a leaf queue can be reservable")
+	}
+	c.read(q)
+	c.attach(q)
+	for _, child := range children {
+		switch child = strings.TrimSpace(child); {
+		case child == "" || c.byPath[q.Path+"."+child] != nil:
+			s.Refuse(q.Key("queues"), "each queue needs a name of its own, and %q is empty or listed twice", child)
+		case strings.Count(q.Path, ".") >= maxDepth:
+			s.Refuse(q.Key("queues"), "queues may be nested at most %d deep", maxDepth)
+		case s.Err() == nil:
+			c.readTree(q, child)
+		}
+	}
+	if len(q.Children) > 0 && !c.vectors {
+		c.checkChildren(q)
+	}
+	return q
+}
+
+// read fills in a queue whose place and kind are known.
+func (c *Config) read(q *Queue) {
+	s, above := c.settings, q.Parent
+	submitters := " "
+	if above == nil {
+		above, submitters = &Queue{Labels: []string{"*"}, Largest: c.Largest, maxLifetime: -1}, "*"
+	}
+	access := func(setting string) acl.List {
+		text, ok := s.Raw(q.Key(setting))
+		if !ok {
+			text = submitters
+		}
+		return acl.Parse(text)
+	}
+	q.submit, q.admin = access("acl_submit_applications"), access("acl_administer_queue")
+	q.Priority = int(s.Int(q.Key("priority"), 0))
+	q.MaxParallel = int(s.Int(q.Key("max-parallel-apps"), s.Int(Prefix+"max-parallel-apps", Unlimited)))
+	q.Protected = s.Bool(q.Key("disable_preemption"), above.Protected)
+	q.ProtectedInside = s.Bool(q.Key("intra-queue-preemption.disable_preemption"), above.ProtectedInside)
+	c.readLabels(q, above)
+	c.readShares(q)
+	c.readLargest(q, above)
+	c.readState(q, above)
+	c.readLifetime(q, above)
+	c.readWeights(q, above)
+	if q.IsLeaf() {
+		c.readLeaf(q)
+	} else {
+		c.readQueueOrder(q, above)
+	}
+}
+
+func (c *Config) readLabels(q, above *Queue) {
+	s, key := c.settings, q.Key("accessible-node-labels")
+	q.Labels = above.Labels
+	if s.Has(key) && q.Parent != nil {
+		if q.Labels = s.List(key); slices.Contains(q.Labels, "*") {
+			q.Labels = []string{"*"}
+		}
+	}
+	for _, label := range q.Labels {
+		if !above.MayUse(label) {
+			s.Refuse(key, "%s cannot use the label %q, because its parent cannot", q.Path, label)
+		}
+	}
+	if !slices.ContainsFunc(above.Labels, func(label string) bool { return !slices.Contains(q.Labels, label) }) {
+		q.DefaultLabel = above.DefaultLabel
+	}
+	key = q.Key("default-node-label-expression")
+	q.DefaultLabel = s.String(key, q.DefaultLabel)
+	for label := range strings.SplitSeq(q.DefaultLabel, "&&") {
+		if q.IsLeaf() && !q.MayUse(strings.TrimSpace(label)) {
+			s.Refuse(key, "%s cannot use the label %q: add it to %s", q.Path, label, q.Key("accessible-node-labels"))
+		}
+	}
+}
+
+func (c *Config) readLargest(q, above *Queue) {
+	s, key := c.settings, q.Key("maximum-allocation")
+	q.Largest = above.Largest
+	if text := s.String(key, ""); text != "" {
+		size, err := c.parseAllocation(text)
+		if err != nil {
+			s.Refuse(key, "%v", err)
+		} else if !size.FitsIn(c.Largest) {
+			s.Refuse(key, "it is above the cluster's maximum allocation, %v", c.Largest)
+		}
+		q.Largest = size
+		return
+	}
+	for i, unit := range []string{"mb", "vcores"} {
+		key = q.Key("maximum-allocation-" + unit)
+		if amount := s.Int(key, -1); amount > c.Largest.Amount(i) {
+			s.Refuse(key, "%d is above yarn.scheduler.maximum-allocation-%s, %d", amount, unit, c.Largest.Amount(i))
+		} else if amount != -1 {
+			q.Largest = q.Largest.With(i, amount)
+		}
+	}
+}
+
+func (c *Config) readState(q, above *Queue) {
+	key := q.Key("state")
+	state, ok := c.settings.Raw(key)
+	switch q.Stopped = above.Stopped; strings.ToUpper(state) {
+	case "STOPPED":
+		q.Stopped = true
+	case "RUNNING":
+		if above.Stopped {
+			c.refuseSince(2, 9, key, q.Path+" is RUNNING under a parent that is STOPPED", "it takes no applications")
+		}
+	default:
+		if ok {
+			c.settings.Refuse(key, "%q is neither RUNNING nor STOPPED", state)
+		}
+	}
+}
+
+func (c *Config) readLifetime(q, above *Queue) {
+	s, key := c.settings, q.Key("default-application-lifetime")
+	if q.maxLifetime = s.Int(q.Key("maximum-application-lifetime"), -1); q.maxLifetime < 0 {
+		q.maxLifetime = above.maxLifetime
+	}
+	q.Lifetime = s.Int(key, -1)
+	q.lifetimeSet = q.Lifetime >= 0 || above.lifetimeSet
+	if q.Parent == nil {
+		return
+	}
+	if q.Lifetime < 0 && q.lifetimeSet {
+		q.Lifetime = min(above.Lifetime, q.maxLifetime)
+	}
+	if q.maxLifetime > 0 && q.Lifetime > q.maxLifetime {
+		s.Refuse(key, "%d is above the queue's maximum-application-lifetime, %d", q.Lifetime, q.maxLifetime)
+	}
+	if q.Lifetime <= 0 {
+		q.Lifetime = q.maxLifetime
+	}
+}
+
+func (c *Config) readWeights(q, above *Queue) {
+	q.Weights = above.Weights
+	start := Prefix + q.Path + ".user-settings."
+	for _, key := range c.settings.Keys(start) {
+		if user, ok := strings.CutSuffix(key[len(start):], ".weight"); ok {
+			weights := map[string]float32{}
+			maps.Copy(weights, q.Weights)
+			weights[user] = c.settings.Float(key, 1)
+			q.Weights = weights
+		}
+	}
+}
+
+func (c *Config) readQueueOrder(q, above *Queue) {
+	key := q.Key("ordering-policy")
+	q.ByPriority = above.ByPriority
+	if !c.settings.Has(key) {
+		return
+	}
+	switch policy := c.settings.String(key, ""); policy {
+	case "utilization", "priority-utilization":
+		q.ByPriority = policy != "utilization"
+	default:
+		c.refuseSince(2, 9, key, "a parent queue is ordered by utilization or priority-utilization, not by \""+policy+"\"", "it has no effect")
+	}
+}
+
+func (c *Config) readLeaf(q *Queue) {
+	const policies = resourceHome + "scheduler.policy."
+	s, key := c.settings, q.Key("ordering-policy")
+	switch policy := s.String(key, "fifo"); policy {
+	case "fifo", "fifo-for-pending-apps", policies + "FifoOrderingPolicy":
+	case "fifo-with-partitions":
+		s.Warn(key, "fifo-with-partitions is modelled as fifo")
+	case "fair", policies + "FairOrderingPolicy":
+		q.Fair, q.BySize = true, s.Bool(q.Key("ordering-policy.fair.enable-size-based-weight"), false)
+	default:
+		s.Refuse(key, "a leaf queue is ordered by fifo or fair, not by %q", policy)
+	}
+	factor := s.Float(Prefix+"user-limit-factor", 1)
+	if q.isFlexibleChild() {
+		factor = -1
+	}
+	q.UserFactor = s.Float(q.Key("user-limit-factor"), factor)
+	q.UserPercent = s.Float(q.Key("minimum-user-limit-percent"), s.Float(Prefix+"minimum-user-limit-percent", 100))
+	q.AMShare = q.Shares[0].AMShare
+	q.defaultPriority = int(s.Int(q.Key("default-application-priority"), 0))
+	q.maxApps = int(s.Int(q.Key("maximum-applications"), -1))
+	c.readPriorityGrants(q)
+	for _, user := range slices.Sorted(maps.Keys(q.Weights)) {
+		if weight, most := q.Weights[user], 100/min(q.UserPercent, 100); weight < 0 || weight > most {
+			s.Refuse(q.inheritedKey("user-settings."+user+".weight"),
+				"a weight in %s must be from 0 to %g (100 / minimum-user-limit-percent), not %g", q.Path, most, weight)
+		}
+	}
+}
+
+// inheritedKey names a setting where the queue or its nearest ancestor sets it.
+func (q *Queue) inheritedKey(setting string) string {
+	key := ""
+	for holder := q; holder != nil && key == ""; holder = holder.Parent {
+		if q.config.settings.Has(holder.Key(setting)) {
+			key = holder.Key(setting)
+		}
+	}
+	return cmp.Or(key, q.Key(setting))
+}
+
+func (q *Queue) isFlexibleChild() bool { return q.Dynamic && q.Parent.Kind == placement.Flexible }

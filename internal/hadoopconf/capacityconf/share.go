@@ -1,0 +1,226 @@
+package capacityconf
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"yarnsim/model"
+)
+
+// A Share is a queue's part of one partition.
+type Share struct {
+	Label   string
+	AMShare float32
+	// Fixed is the guarantee as written, where it is written in amounts.
+	Fixed resource
+
+	// Resize sets these. Part and MaxPart are fractions of the whole partition.
+	Part, MaxPart      float32
+	Guarantee, Maximum resource
+
+	fraction, maxFraction float32 // of the parent's
+	weight                float32 // -1 if it has none
+	fixedMax              resource
+	least, most           vector
+	dormant               bool // its managed parent has no guarantee left for it
+}
+
+// Share returns the queue's part of a partition. Without settings for the label it has none.
+func (q *Queue) Share(label string) *Share {
+	for _, share := range q.Shares {
+		if share.Label == label {
+			return share
+		}
+	}
+	return &Share{Label: label, weight: -1}
+}
+
+func (c *Config) readShares(q *Queue) {
+	labels := []string{""}
+	for _, prefix := range q.prefixes {
+		for _, label := range c.labels[prefix[len(Prefix):len(prefix)-1]] {
+			if !slices.Contains(labels, label) {
+				labels = append(labels, label)
+			}
+		}
+	}
+	amShare := c.settings.Float(Prefix+"maximum-am-resource-percent", 0.1)
+	if q.isFlexibleChild() {
+		amShare = 1
+	}
+	amShare = c.settings.Float(q.Key("maximum-am-resource-percent"), amShare)
+	for _, label := range labels {
+		share := &Share{Label: label, weight: -1, maxFraction: 1}
+		share.AMShare = c.settings.Float(q.LabelKey(label, "maximum-am-resource-percent"), amShare)
+		absolute := c.readCapacity(q, share)
+		c.readMaximum(q, share)
+		if label == "" {
+			q.absolute = absolute
+		} else if absolute != q.absolute && q.Parent != nil && !c.vectors {
+			c.settings.Refuse(q.LabelKey(label, "capacity"), "%s must give its capacity in amounts for every label or for none", q.Path)
+		}
+		q.Shares = append(q.Shares, share)
+	}
+}
+
+// readCapacity reports whether the capacity is written in amounts alone.
+func (c *Config) readCapacity(q *Queue, share *Share) (absolute bool) {
+	s, key := c.settings, q.LabelKey(share.Label, "capacity")
+	text, set := s.Raw(key)
+	switch {
+	case strings.HasSuffix(text, "w"):
+		weight, err := model.ParseFloat(text[:len(text)-1], 32)
+		if err != nil || weight > 10000 || weight < 0 && weight != -1 {
+			s.Refuse(key, "a weight must be from 0w to 10000w, not %q", text)
+		}
+		share.weight, share.least = float32(weight), uniform(weighted, weight)
+	case isBracketed(text):
+		share.least = c.readVector(key, text)
+		if absolute = !strings.Contains(text, "%"); absolute {
+			share.Fixed = share.least.amounts()
+		}
+	case q.Parent == nil:
+		if percent, _ := model.ParseFloat(text, 32); set && percent != 100 && share.Label == "" {
+			s.Warn(key, "the root's capacity is always 100, so %q is ignored", text)
+		}
+	case set:
+		percent := c.readPercent(key, share.Label)
+		share.fraction, share.least = percent/100, uniform(percentage, float64(percent))
+	case q.isFlexibleChild():
+		share.weight, share.least = 1, uniform(weighted, 1)
+	}
+	if q.Parent == nil {
+		share.fraction = 1
+	}
+	return absolute
+}
+
+func (c *Config) readPercent(key, label string) float32 {
+	text := c.settings.String(key, "")
+	percent, err := model.ParseFloat(text, 32)
+	switch {
+	case err != nil:
+		c.settings.Refuse(key, "%q is not a percentage (40), a weight (4w) or amounts ([memory=4096,vcores=4])", text)
+	case 0 <= percent && percent <= 100:
+		return float32(percent)
+	case label == "":
+		c.settings.Refuse(key, "a percentage must be from 0 to 100, not %s", text)
+	default:
+		c.settings.Refuse(key, "a percentage of the label %q must be from 0 to 100, not %s", label, text)
+	}
+	return 0
+}
+
+func (c *Config) readMaximum(q *Queue, share *Share) {
+	s, key := c.settings, q.LabelKey(share.Label, "maximum-capacity")
+	switch text, set := s.Raw(key); {
+	case isBracketed(text):
+		if share.most = c.readVector(key, text); !strings.Contains(text, "%") {
+			share.fixedMax = share.most.amounts()
+		}
+		if share.most.has(weighted) {
+			s.Refuse(key, "a maximum cannot be a weight")
+		}
+	case !set:
+	case share.Label == "":
+		if percent := s.Float(key, 100); percent != -1 {
+			share.maxFraction, share.most = percent/100, uniform(percentage, float64(percent))
+		}
+	case q.Parent != nil:
+		percent := c.readPercent(key, share.Label)
+		share.maxFraction, share.most = percent/100, uniform(percentage, float64(percent))
+	}
+	if q.Parent != nil {
+		above := q.Parent.Share(share.Label).fixedMax
+		if !above.IsZero() && c.Less(resource{}, above, share.fixedMax) {
+			s.Refuse(key, "%v is above the maximum of %s, %v", share.fixedMax, q.Parent.Path, above)
+		}
+		if share.fixedMax.IsZero() && !share.Fixed.IsZero() {
+			share.fixedMax = above
+		}
+	}
+	if !share.fixedMax.IsZero() && c.Less(resource{}, share.fixedMax, share.Fixed) {
+		s.Refuse(q.LabelKey(share.Label, "capacity"), "%v is above the queue's maximum, %v", share.Fixed, share.fixedMax)
+	}
+}
+
+// modeOf says how some siblings write their capacities, in the partitions of their parent.
+func modeOf(parent *Queue, queues ...*Queue) (m mode, mixed bool) {
+	var percents, weights, amounts bool
+	for _, q := range queues {
+		for _, above := range parent.Shares {
+			share := q.Share(above.Label)
+			percents = (percents || share.fraction > 0) && share.Fixed.IsZero()
+			weights = weights || share.weight >= 0
+			amounts = amounts || !share.Fixed.IsZero()
+		}
+	}
+	switch {
+	case weights || len(queues) == 0:
+		return weighted, percents || amounts
+	case amounts:
+		return fixed, percents
+	}
+	return percentage, false
+}
+
+func (c *Config) checkChildren(q *Queue) {
+	s, key := c.settings, q.Key("queues")
+	own, _ := modeOf(q, q)
+	below, mixed := modeOf(q, q.Children...)
+	switch {
+	case mixed:
+		s.Refuse(key, "the children of %s mix percentages, weights and amounts: use one kind, or set %slegacy-queue-mode.enabled to false", q.Path, Prefix)
+	case (own == fixed) != (below == fixed) && q.Parent != nil:
+		s.Refuse(key, "%s and its children must all give their capacities in amounts, or none of them", q.Path)
+	}
+	for _, share := range q.Shares {
+		var fraction float32
+		var amounts resource
+		for _, child := range q.Children {
+			fraction += child.Share(share.Label).fraction
+			amounts = amounts.Plus(child.Share(share.Label).Fixed)
+		}
+		if !share.Fixed.IsZero() && c.Less(resource{}, share.Fixed, amounts) {
+			s.Refuse(q.LabelKey(share.Label, "capacity"), "%v is less than its children's capacities, %v", share.Fixed, amounts)
+		}
+		if below == percentage {
+			c.checkSum(q, share, fraction, own == percentage && !s.Bool(q.Key("allow-zero-capacity-sum"), false))
+		}
+	}
+}
+
+// checkSum checks that children's percentages add up. If strict, they come to 0 exactly when the parent's is 0.
+func (c *Config) checkSum(q *Queue, share *Share, sum float32, strict bool) {
+	const precision = 0.0005
+	whole, none := float32(math.Abs(float64(1-sum))) <= precision, sum <= precision
+	where, key := "", q.Key("queues")
+	if share.Label != "" {
+		where = fmt.Sprintf(" for the label %q", share.Label)
+	}
+	for _, holder := range append([]*Queue{q}, q.Children...) {
+		if c.settings.Has(holder.LabelKey(share.Label, "capacity")) && (holder != q || share.Label != "") {
+			key = holder.LabelKey(share.Label, "capacity")
+		}
+	}
+	reason := fmt.Sprintf("the capacities of the children of %s add up to %.6g%s, not to 100", q.Path, sum*100, where)
+	switch {
+	case whole && strict && share.fraction == 0:
+		c.settings.Refuse(key, "%s has a capacity of 0%s, so its children's must be 0 too", q.Path, where)
+	case whole, none && (!strict || share.fraction <= precision):
+	case share.Label == "" || !none:
+		c.settings.Refuse(key, "%s", reason)
+	case q.Parent == nil && c.rootIgnores(share.Label):
+		c.refuseSince(2, 7, key, reason, "no queue has a share of that label")
+	default:
+		c.settings.Refuse(key, "%s", reason)
+	}
+}
+
+// rootIgnores reports whether the root's capacity for a label is written as less than nothing, as
+// Ambari did for a label that no node had. Hadoop 2.6 looked only at the labels of its nodes.
+func (c *Config) rootIgnores(label string) bool {
+	return strings.HasPrefix(c.settings.String(Prefix+"root.accessible-node-labels."+label+".capacity", ""), "-")
+}

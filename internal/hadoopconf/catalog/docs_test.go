@@ -1,0 +1,85 @@
+package catalog
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"yarnsim/internal/files/testfiles"
+)
+
+var update = flag.Bool("update", false, "write the tables of docs/configuration.md")
+
+const marker = "<!-- The rest is written from internal/hadoopconf/catalog/settings by: go test ./internal/hadoopconf/catalog -update -->\n"
+
+func TestTheManualListsTheCatalogue(t *testing.T) {
+	path := filepath.Join(testfiles.Root(), "docs", "configuration.md")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prose, listed, found := strings.Cut(string(text), marker)
+	switch want := tables(); {
+	case !found:
+		t.Fatalf("%s lacks the line %s", path, marker)
+	case *update:
+		if err := os.WriteFile(path, []byte(prose+marker+want), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	case listed != want:
+		t.Error("docs/configuration.md is out of date; run: go test ./internal/hadoopconf/catalog -update")
+	}
+}
+
+func tables() string {
+	var out strings.Builder
+	for _, topic := range Topics() {
+		fmt.Fprintf(&out, "\n### %s\n\n| setting | default | status | note |\n| --- | --- | --- | --- |\n", topic.Title)
+		for _, entry := range topic.Entries {
+			value := entry.Default
+			if strings.HasPrefix(value, "org.apache.") {
+				value = value[strings.LastIndex(value, ".")+1:]
+			}
+			if value != "" {
+				value = "`" + value + "`"
+			}
+			cells := strings.Join([]string{"`" + entry.Pattern + "`", value, string(entry.Status), entry.Note}, "\t")
+			fmt.Fprintf(&out, "| %s |\n", strings.NewReplacer("|", `\|`, "\t", " | ").Replace(cells))
+		}
+	}
+	return out.String()
+}
+
+func TestEachSettingHasOneStatus(t *testing.T) {
+	seen := map[string]string{}
+	for _, topic := range Topics() {
+		for _, entry := range topic.Entries {
+			if !slices.Contains([]Status{Modelled, Approximated, Ignored, NoEffect}, entry.Status) {
+				t.Errorf("%s has the status %q", entry.Pattern, entry.Status)
+			}
+			if other, twice := seen[entry.Pattern]; twice {
+				t.Errorf("%s is under both %q and %q", entry.Pattern, other, topic.Title)
+			}
+			seen[entry.Pattern] = topic.Title
+		}
+	}
+}
+
+func TestNearestNamesTheSameQueue(t *testing.T) {
+	for key, want := range map[string]string{
+		"yarn.scheduler.capacity.root.a.b.maximum-capactiy": "yarn.scheduler.capacity.root.a.b.maximum-capacity",
+		"yarn.scheduler.caparcity.root.a.capacity":          "yarn.scheduler.capacity.root.a.capacity",
+		"yarn.scheduler.capacity.default.user-limit-factor": "yarn.scheduler.capacity.root.default.user-limit-factor",
+		"yarn.scheduler.capacity.a.maximum-applications":    "yarn.scheduler.capacity.root.a.maximum-applications",
+		"yarn.scheduler.capacity.rot.a.capacity":            "yarn.scheduler.capacity.root.a.capacity",
+		"yarn.nodemanager.resource.memory.mb":               "yarn.nodemanager.resource.memory-mb",
+	} {
+		if got := Nearest(key, len(key)/6); got != want {
+			t.Errorf("%s: got %s, want %s", key, got, want)
+		}
+	}
+}

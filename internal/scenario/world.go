@@ -1,0 +1,226 @@
+// Package scenario plays one run. It makes the ResourceManager, the NodeManagers and the ApplicationMasters, and is
+// everyone who acts on them: the users, their workflows, the scripted events, the random faults and the autoscaler.
+package scenario
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"yarnsim/config"
+	"yarnsim/internal/external"
+	"yarnsim/internal/text/human"
+	"yarnsim/model"
+	"yarnsim/model/am"
+	"yarnsim/model/nm"
+	"yarnsim/model/rm"
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+const (
+	// stallLimit is how long a run goes on with nothing achieved and nothing promised before it is called stuck.
+	stallLimit = sim.Hour
+	// stepsBetweenLooks is how many events run between two looks at the context and the progress hook.
+	stepsBetweenLooks = 1 << 14
+)
+
+// Hooks let a caller watch a run. All are optional.
+type Hooks struct {
+	// Progress is called now and then with the simulated time and the number of applications that have ended.
+	Progress func(now sim.Time, ended int)
+	// Transition is called at every step of every state machine.
+	Transition func(now sim.Time, transition sim.Transition)
+}
+
+// A world is the actors of one run.
+type world struct {
+	scenario *config.Scenario
+	workload *traces.Workload
+	observer model.Observer
+	clock    *sim.Clock
+	settings *model.Settings
+	policy   schedulers.Factory
+	manager  *rm.Manager
+	fleet    *nm.Fleet
+	masters  *am.Env
+	users    users
+	script   script
+	cloud    cloud
+	warnings []model.Finding
+}
+
+// Simulate plays a workload in a scenario, and tells the observer what happens.
+func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.Workload, observer model.Observer, hooks Hooks) (outcome model.Outcome, err error) {
+	w := &world{scenario: scenario, workload: workload, observer: observer, clock: sim.NewClock(), settings: model.NewSettings(scenario.Hadoop.Site)}
+	if hooks.Transition != nil {
+		w.clock.Trace = func(t sim.Transition) { hooks.Transition(w.clock.Now(), t) }
+	}
+	var stopPolicy func() error
+	if w.policy, stopPolicy, err = external.Lookup(ctx, scenario.Scheduler); err != nil {
+		return outcome, err
+	}
+	defer func() { err = cmp.Or(err, stopPolicy()) }()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = w.broken(cause)
+		}
+	}()
+	w.users.world = w
+	w.script.world = w
+	w.cloud.world = w
+	services := &sim.Service{Name: "cluster", Children: []*sim.Service{
+		{Name: "ResourceManager", OnInit: w.connect, OnStop: func() { w.manager.Stop() }},
+		{Name: "NodeManagers", OnStart: w.startNodes},
+		{Name: "users", OnInit: w.users.init, OnStart: w.users.start, OnStop: w.users.stop},
+		{Name: "events", OnInit: w.script.init, OnStart: w.script.start, OnStop: w.script.stop},
+		{Name: "cloud", OnInit: w.cloud.init, OnStart: w.cloud.start, OnStop: w.cloud.stop},
+	}}
+	if err = services.Init(); err != nil {
+		return outcome, err
+	}
+	if err = services.Start(); err != nil {
+		return outcome, err
+	}
+	if outcome.Stuck, err = w.play(ctx, hooks); err != nil {
+		return outcome, err
+	}
+	if outcome.Stuck && w.clock.InCircles() {
+		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("preemption goes round in circles: for %d hours containers "+
+			"have been preempted and no task has finished; let it wait longer before a kill, or take less in a round", sim.CircleHours)})
+	}
+	if err = w.script.checkFaultsLasted(); err != nil {
+		return outcome, err
+	}
+	services.Stop()
+	outcome.End = w.clock.Now()
+	outcome.MemoryOnly = w.manager.MemoryOnly()
+	for _, warning := range slices.Concat(w.settings.Warnings(), w.manager.Warnings(), w.warnings) {
+		if !slices.Contains(outcome.Warnings, warning.Error()) {
+			outcome.Warnings = append(outcome.Warnings, warning.Error())
+		}
+	}
+	return outcome, nil
+}
+
+// connect makes the actors, and gives each its channels to the others.
+func (w *world) connect() (err error) {
+	s := w.scenario
+	topology := model.NewTopology(s.Nodes)
+	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
+	w.fleet = nm.NewFleet(w.clock, w.settings, everyHeartbeat)
+	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
+		OriginMs: w.workload.OriginMs, EveryHeartbeat: everyHeartbeat}
+	if w.manager, err = rm.New(cluster, w.makePolicy, w.fleet, w.observer); err != nil {
+		return err
+	}
+	w.fleet.Tracker = w.manager
+	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
+		RM: w.manager, Nodes: w.fleet, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
+	return w.masters.Load(w.workload)
+}
+
+// startNodes registers every node, and spreads their heartbeats over one interval.
+func (w *world) startNodes() error {
+	interval, phases := w.fleet.Interval(), sim.Stream(w.scenario.Seed, "heartbeat phases")
+	w.manager.RefreshNodes(w.scenario.Hosts, false, 0)
+	for i, spec := range w.scenario.Nodes {
+		phase := sim.Time(i) * interval / sim.Time(len(w.scenario.Nodes))
+		if w.scenario.Nudge {
+			phase = sim.Time(phases.Int64N(int64(interval)))
+		}
+		w.script.addNode(spec, phase)
+	}
+	return nil
+}
+
+// play runs the clock until every counted application is over, the time is up, or nothing more can happen.
+func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
+	end := sim.Time(human.MaxTime)
+	if w.scenario.Until > 0 {
+		end = w.scenario.Until
+	}
+	auditor := auditor{world: w}
+	for steps := 1; ; steps++ {
+		until := end
+		if w.users.allEnded() || w.clock.InCircles() {
+			until = w.clock.Now()
+		} else if since, stalled := w.clock.StalledSince(); stalled {
+			until = min(until, max(since+stallLimit, w.clock.Now()))
+		}
+		if !w.clock.Step(until) {
+			if until == end && w.scenario.Until == 0 {
+				return false, errors.New("the run goes on for more than 100 years, which is the limit; check the units of the trace's times, or give --until")
+			}
+			w.clock.SkipTo(until)
+			return until < end && !w.users.allEnded(), auditor.check(true)
+		}
+		w.manager.Settle()
+		if w.scenario.CheckInvariants {
+			if err := auditor.check(false); err != nil {
+				return false, err
+			}
+		}
+		if steps%stepsBetweenLooks == 0 {
+			if hooks.Progress != nil {
+				hooks.Progress(w.clock.Now(), w.users.ended)
+			}
+			if err := ctx.Err(); err != nil {
+				return false, err
+			}
+		}
+	}
+}
+
+// broken turns a panic into the run's error. A panic with an error is a deliberate stop, as by a policy that has lost its process.
+func (w *world) broken(cause any) error {
+	switch cause := cause.(type) {
+	case runtime.Error:
+		return fmt.Errorf("a bug stopped the run at %d ms, with seed %d: %w\n%s", w.clock.Now(), w.scenario.Seed, cause, debug.Stack())
+	case error:
+		return fmt.Errorf("the run stopped at %d ms: %w", w.clock.Now(), cause)
+	default:
+		return fmt.Errorf("a bug stopped the run at %d ms, with seed %d: %v", w.clock.Now(), w.scenario.Seed, cause)
+	}
+}
+
+// An auditor checks the invariants after each step that changed something. A check visits every
+// container, so on a large cluster it lets changes gather in proportion.
+type auditor struct {
+	world *world
+	next  uint64 // the count of changes at which to check again
+}
+
+func (a *auditor) check(final bool) error {
+	w := a.world
+	if !w.scenario.CheckInvariants || !final && w.manager.Changes() < a.next {
+		return nil
+	}
+	nodes := uint64(len(w.scenario.Nodes))
+	if a.next = w.manager.Changes() + 1; nodes > 100 {
+		a.next += nodes
+	}
+	err := w.manager.CheckInvariants()
+	if err == nil && final {
+		err = w.manager.CheckLeaks(w.fleet.Forgot)
+	}
+	if err != nil {
+		return fmt.Errorf("an invariant is broken at %d ms, with seed %d: %w", w.clock.Now(), w.scenario.Seed, err)
+	}
+	return nil
+}
+
+// makePolicy shows the workload to an oracle and to no other policy, and has the result say so.
+func (w *world) makePolicy(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+	policy, err := w.policy(cluster)
+	if oracle, ok := policy.(schedulers.Oracle); ok && err == nil {
+		oracle.Foresee(w.workload)
+		cluster.Warn(model.Finding{Message: "the scheduler is an oracle: it reads the durations of tasks, which no ResourceManager knows"})
+	}
+	return policy, err
+}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"runtime/metrics"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 func TestTooManyColumnsAreRefused(t *testing.T) {
@@ -18,6 +21,17 @@ func TestTooManyColumnsAreRefused(t *testing.T) {
 	if !strings.Contains(fmt.Sprint(err), "t: line 1: it has more than 10000 columns") {
 		t.Errorf("got %v", err)
 	}
+}
+
+// readAll returns the error that opening or reading a table ends with.
+func readAll(content []byte) error {
+	r, err := NewReader("t", bytes.NewReader(content))
+	if err != nil {
+		return err
+	}
+	for r.Next() {
+	}
+	return r.Err()
 }
 
 func megabytesToRead(content []byte) uint64 {
@@ -51,6 +65,79 @@ func TestNoFalseLengthInAParquetFileTakesMuchMemory(t *testing.T) {
 	content := slices.Replace(out.Bytes(), unpackedSizeAt, unpackedSizeAt+1, 0xfe, 0xff, 0xff, 0xff, 0x07)
 	if _, err := NewReader("t", bytes.NewReader(content)); !errors.Is(err, ErrSwollen) {
 		t.Errorf("a page of a billion bytes gave %v", err)
+	}
+}
+
+// withFooter returns a Parquet file whose footer has been changed.
+func withFooter(t *testing.T, content []byte, change func(*format.FileMetaData)) []byte {
+	file, err := parquet.OpenFile(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	change(file.Metadata())
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), file.Metadata())
+	if err != nil {
+		t.Fatal(err)
+	}
+	tail := len(content) - 8 // the footer's length, and the magic
+	pages := content[:tail-int(binary.LittleEndian.Uint32(content[tail:]))]
+	return slices.Concat(pages, footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte(parquetMagic))
+}
+
+func TestASwollenFileIsRefusedUnreadWhateverItsFooterSays(t *testing.T) {
+	var out bytes.Buffer
+	schema := parquet.NewSchema("t", parquet.Group{"c": parquet.Encoded(parquet.String(), &parquet.Plain)})
+	rows := slices.Repeat([]map[string]any{{"c": strings.Repeat("a", 1000)}}, 200_000)
+	if err := parquet.Write(&out, rows, schema, parquet.Compression(&parquet.Zstd), parquet.PageBufferSize(8<<20)); err != nil {
+		t.Fatal(err)
+	}
+	modest := withFooter(t, out.Bytes(), func(footer *format.FileMetaData) {
+		footer.RowGroups[0].TotalByteSize = 100
+		footer.RowGroups[0].Columns[0].MetaData.TotalUncompressedSize = 100
+	})
+	for name, content := range map[string][]byte{"true": out.Bytes(), "false": modest} {
+		if err := readAll(content); !errors.Is(err, ErrSwollen) {
+			t.Errorf("with a %s footer, %d bytes gave %v", name, len(content), err)
+		}
+		if used := megabytesToRead(content); used > 0 {
+			t.Errorf("with a %s footer, the refusal took %d MiB", name, used)
+		}
+	}
+}
+
+func TestTextsThatRepeatTheirStartCountInFull(t *testing.T) {
+	var out bytes.Buffer
+	schema := parquet.NewSchema("t", parquet.Group{"c": parquet.Encoded(parquet.String(), &parquet.DeltaByteArray)})
+	rows := slices.Repeat([]map[string]any{{"c": strings.Repeat("a", 1000)}}, 200_000)
+	if err := parquet.Write(&out, rows, schema, parquet.Compression(&parquet.Zstd), parquet.PageBufferSize(8<<20)); err != nil {
+		t.Fatal(err)
+	}
+	if err := readAll(out.Bytes()); !errors.Is(err, ErrSwollen) {
+		t.Errorf("%d bytes gave %v", out.Len(), err)
+	}
+}
+
+func TestDeltasThatOutnumberTheirHeaderAreRefused(t *testing.T) {
+	const perBlock, blocks = 1 << 16, 1000
+	var zeros []byte
+	for _, number := range []uint64{perBlock, 1, perBlock * blocks, 0} { // with one part to a block, and 0 as the first value
+		zeros = binary.AppendUvarint(zeros, number)
+	}
+	zeros = append(zeros, make([]byte, 2*blocks)...)
+	for version := 1; version <= 2; version++ {
+		var rows []map[string]any
+		for i := range int64(1000) { // which makes the page as long as the zeros
+			rows = append(rows, map[string]any{"c": i * i * i * i * i})
+		}
+		codec := tampering{&parquet.Snappy, func([]byte) []byte { return zeros }}
+		schema := parquet.NewSchema("t", parquet.Group{"c": parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)})
+		var out bytes.Buffer
+		if err := parquet.Write(&out, rows, schema, parquet.Compression(codec), parquet.DataPageVersion(version)); err != nil {
+			t.Fatal(err)
+		}
+		if err := readAll(out.Bytes()); !strings.Contains(fmt.Sprint(err), errOverfull.Error()) {
+			t.Errorf("a page of version %d gave %v", version, err)
+		}
 	}
 }
 
@@ -99,15 +186,21 @@ func TestNoFalseCountInsideAPageTakesMuchMemory(t *testing.T) {
 
 func TestAPageThatUnpacksToMoreThanItSaysIsRefused(t *testing.T) {
 	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Gzip, &parquet.Zstd, &parquet.Brotli, &parquet.Lz4Raw} {
-		for _, excess := range []int{0, 1 << 20} {
+		for _, excess := range []int{0, 1, 32 << 20} {
 			var out bytes.Buffer
 			swelling := tampering{codec, func(page []byte) []byte { return append(page, make([]byte, excess)...) }}
 			if err := parquet.Write(&out, []struct{ N int64 }{{7}}, parquet.Compression(swelling)); err != nil {
 				t.Fatal(err)
 			}
 			r, err := NewReader("t", bytes.NewReader(out.Bytes()))
-			if excess == 0 && (err != nil || !r.Next() || r.IntOr(0, 0) != 7) || excess > 0 && !strings.Contains(fmt.Sprint(err), "damaged") {
+			if excess == 0 && (err != nil || !r.Next() || r.IntOr(0, 0) != 7) {
+				t.Errorf("a sound page of %v is misread: %v", codec, err)
+			}
+			if err := readAll(out.Bytes()); excess > 0 && !strings.Contains(fmt.Sprint(err), "damaged") {
 				t.Errorf("%v with %d bytes too many gave %v", codec, excess, err)
+			}
+			if used := megabytesToRead(out.Bytes()); used > 20 {
+				t.Errorf("%v with %d bytes too many took %d MiB", codec, excess, used)
 			}
 		}
 	}
@@ -131,7 +224,7 @@ func TestLZ4PagesAreReadAndDamagedOnesRefused(t *testing.T) {
 		}
 		// The length of a run of literals stands before them, and before the text's own length.
 		content[bytes.Index(content, []byte(rows[0].Name))-5] = 0x7f
-		if _, err := NewReader("t", bytes.NewReader(content)); !strings.Contains(fmt.Sprint(err), "damaged") {
+		if err := readAll(content); !strings.Contains(fmt.Sprint(err), "damaged") {
 			t.Errorf("a damaged page of version %d gave %v", version, err)
 		}
 	}

@@ -3,36 +3,34 @@ package table
 import (
 	"bufio"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// The library allocates whatever a file declares, and running out of memory cannot be recovered from.
-// So the lengths in a file are checked before the library sees them.
+// The library allocates whatever a page's header declares, and running out of memory cannot be recovered from.
+// So the headers are added up before any row is read, and boundedCodecs hold each page to its header.
+// The sizes in the footer cannot serve for this, because nothing holds a page to those.
 
-// openChecked opens a Parquet file whose lengths are plausible.
+// openChecked opens a Parquet file whose pages unpack to no more than MostUnpacked.
 func openChecked(content io.ReaderAt, size int64) (*parquet.File, error) {
-	if err := checkFooter(content, size); err != nil {
-		return nil, damaged(err)
-	}
-	file, err := parquet.OpenFile(content, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(content, size,
+		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(boundedCodecs...))
 	if err != nil {
 		return nil, damaged(err)
 	}
-	check, groups := pageCheck{fileSize: size, room: MostUnpacked(size)}, file.Metadata().RowGroups
+	check := pageCheck{file: file, room: MostUnpacked(size), headers: bufio.NewReaderSize(nil, 512)}
 	leaves := leavesOf(file.Root())
-	for _, group := range groups {
-		for i, column := range group.Columns {
-			// The library takes every group's codec from the first.
-			if err := check.chunk(content, &column.MetaData, leaves[i], groups[0].Columns[i].MetaData.Codec); errors.Is(err, ErrSwollen) {
+	for _, group := range file.Metadata().RowGroups {
+		for i := range group.Columns {
+			err := check.chunk(&group.Columns[i].MetaData, leaves[i])
+			if errors.Is(err, ErrSwollen) {
 				return nil, err
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, damaged(err)
 			}
 		}
@@ -40,78 +38,56 @@ func openChecked(content io.ReaderAt, size int64) (*parquet.File, error) {
 	return file, nil
 }
 
-func checkFooter(content io.ReaderAt, size int64) error {
-	var tail [8]byte // the footer's length, and the magic
-	end := size - int64(len(tail))
-	if _, err := content.ReadAt(tail[:], end); err != nil || !IsParquet(tail[4:]) {
-		return nil // the library says what is wrong
-	}
-	length := int64(binary.LittleEndian.Uint32(tail[:]))
-	_, err := measure(io.NewSectionReader(content, end-length, length))
-	return err
-}
-
-// measure returns the length of a Thrift structure. It keeps nothing, so a false length inside only leads to the end.
-func measure(section *io.SectionReader) (int64, error) {
-	buffered := bufio.NewReaderSize(section, 512)
-	err := thrift.NewDecoder(floatSkipper{new(thrift.CompactProtocol).NewReader(buffered), buffered}).Decode(&struct{}{})
-	read, _ := section.Seek(0, io.SeekCurrent) // which cannot fail
-	return read - int64(buffered.Buffered()), err
-}
-
-// A floatSkipper reports the end of the data, past which the library would go on skipping floats.
-type floatSkipper struct {
-	thriftReader
-	data *bufio.Reader
-}
-
-// thriftReader has a method Reader, so it cannot be embedded under that name.
-type thriftReader = thrift.Reader
-
-func (s floatSkipper) ReadFloat64() (float64, error) {
-	_, err := s.data.Discard(8)
-	return 0, err
-}
-
+// A pageCheck adds up what the pages of one file declare.
 type pageCheck struct {
-	fileSize int64
-	room     int64 // what the remaining pages may unpack to
-	stored   []byte
-	unpacker
+	file    *parquet.File
+	room    int64 // what the remaining pages may unpack to
+	headers *bufio.Reader
 }
 
-func (c *pageCheck) chunk(content io.ReaderAt, chunk *format.ColumnMetaData, column *parquet.Column, codec format.CompressionCodec) error {
+// charge takes some unpacked bytes from the room.
+func (c *pageCheck) charge(bytes int64) error {
+	c.room -= bytes
+	if c.room < 0 {
+		return ErrSwollen
+	}
+	return nil
+}
+
+// chunk goes from header to header through one column of one row group.
+func (c *pageCheck) chunk(chunk *format.ColumnMetaData, column *parquet.Column) error {
 	at := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
-	for end := at + chunk.TotalCompressedSize; at < end; {
-		length, err := measure(io.NewSectionReader(content, at, end-at))
+	end := min(at+chunk.TotalCompressedSize, c.file.Size())
+	for at < end {
+		header, length, err := c.readHeader(at, end)
 		if err != nil {
 			return err
 		}
-		var header format.PageHeader
-		text := bufio.NewReaderSize(io.NewSectionReader(content, at, length), 512)
-		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(text)).Decode(&header); err != nil {
+		at += length
+		stored, unpacked := int64(header.CompressedPageSize), int64(header.UncompressedPageSize)
+		if err := c.charge(length + unpacked); err != nil {
 			return err
 		}
-		stored, unpacked := int64(header.CompressedPageSize), int64(header.UncompressedPageSize)
 		values := int64(max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues))
 		words := int64(header.DictionaryPageHeader.V.NumValues)
-		if c.room -= unpacked; c.room < 0 {
-			return ErrSwollen
-		}
-		if at += length; min(stored, unpacked) < 0 || stored > min(end, c.fileSize)-at || values > chunk.NumValues || words > 8*max(stored, unpacked) {
+		if min(stored, unpacked) < 0 || stored > end-at || values > chunk.NumValues || words > 8*max(stored, unpacked) {
 			return errors.New("a page is larger than its column")
 		}
-		if 8*values > MostUnpacked(c.fileSize) {
+		if 8*values > MostUnpacked(c.file.Size()) {
 			return ErrSwollen
 		}
-		c.stored = slices.Grow(c.stored[:0], int(stored))[:stored]
-		if _, err := io.ReadFull(io.NewSectionReader(content, at, stored), c.stored); err != nil {
-			return err
-		}
-		if err := c.checkPage(c.stored, &header, column, codec); err != nil {
+		if err := c.checkDeltas(io.NewSectionReader(c.file, at, stored), header, column); err != nil {
 			return err
 		}
 		at += stored
 	}
 	return nil
+}
+
+func (c *pageCheck) readHeader(at, end int64) (header *format.PageHeader, length int64, err error) {
+	c.headers.Reset(io.NewSectionReader(c.file, at, end-at))
+	reader := new(thrift.CompactProtocol).NewReader(c.headers)
+	header = new(format.PageHeader)
+	err = thrift.NewDecoder(reader).Decode(header)
+	return header, int64(reader.BytesRead()), err
 }

@@ -10,6 +10,8 @@ import (
 // csvFlushBytes is how much CSV is gathered for one write.
 const csvFlushBytes = 64 << 10
 
+// A csvSink does without encoding/csv, which cannot be made to quote a semicolon or a tab. A spreadsheet
+// may split a bare cell at those, and would then run the second half of "a;=1+1".
 type csvSink struct {
 	out   io.Writer
 	lines []byte // not yet written
@@ -32,7 +34,8 @@ func (s *csvSink) write(batches []batch, rows int) error {
 		}
 		lines[len(lines)-1] = '\n'
 	}
-	if s.lines = lines; len(lines) < csvFlushBytes {
+	s.lines = lines
+	if len(lines) < csvFlushBytes {
 		return nil
 	}
 	return s.flush()

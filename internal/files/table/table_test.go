@@ -14,7 +14,7 @@ import (
 var (
 	formats = []Format{CSV, Parquet}
 	columns = []Column{{Name: "name", Type: Text}, {Name: "count", Type: Int}, {Name: "share", Type: Float}, {Name: "is_am", Type: Bool}}
-	names   = []string{"plain", "", "=1+1", "'=x", "'kept", "-", "a,\"b\"\nc", "队列", "@x;y"}
+	names   = []string{"plain", "", "=1+1", "'=x", "'kept", "-", "a,\"b\"\nc", "队列", "@x;y", "a;=1", "a\t=1"}
 )
 
 func sample(t testing.TB, format Format, rows int) []byte {
@@ -118,8 +118,8 @@ func TestANullIsToldFromTheZerosBesideIt(t *testing.T) {
 }
 
 func TestFormulasAreDefused(t *testing.T) {
-	content := string(sample(t, CSV, 5))
-	for _, want := range []string{"\n'=1+1,-3,", "\n''=x,", "\n'kept,"} {
+	content := string(sample(t, CSV, len(names)))
+	for _, want := range []string{"\n'=1+1,-3,", "\n''=x,", "\n'kept,", "\n\"a;=1\",", "\n\"a\t=1\","} {
 		if !strings.Contains(content, want) {
 			t.Errorf("no %q in %q", want, content)
 		}

@@ -42,10 +42,20 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 	if err := sample("<b>|[x](y) @all").WriteMarkdown(&got); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`| \<b\>\|\[x\](y) \@&#8288;all | 2.5 GiB | - |`, "| --- | ---: | ---: |", "````\n```<b>"} {
+	for _, want := range []string{`| \<b\>\|\[x\](y) \@&#8288;all | 2.5 GiB | - |`, "| --- | ---:| ---:|", "````\n```<b>"} {
 		if !strings.Contains(got.String(), want) {
 			t.Errorf("no %q in\n%s", want, &got)
 		}
+	}
+}
+
+func TestABackslashCannotFreeABarInAMarkdownCell(t *testing.T) {
+	var got strings.Builder
+	if err := sample("a\\|b\nc").WriteMarkdown(&got); err != nil {
+		t.Fatal(err)
+	}
+	if want := `| a\\\|b\\nc | 2.5 GiB |`; !strings.Contains(got.String(), want) {
+		t.Errorf("no %q in\n%s", want, &got)
 	}
 }
 

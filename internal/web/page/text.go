@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -24,7 +23,8 @@ func (p *Page) WriteText(w io.Writer) error {
 	for _, b := range p.blocks {
 		if part := b.asText(); part != "" {
 			out.WriteString(gap + part + "\n")
-			if gap = "\n"; b.Heading != "" {
+			gap = "\n"
+			if b.Heading != "" {
 				gap = ""
 			}
 		}
@@ -51,31 +51,36 @@ func (b block) asText() string {
 }
 
 func (t *Table) asText() string {
-	writer := table.NewWriter()
+	writer := t.writer(plain.Text)
 	style := writer.Style()
-	style.Options, style.Format.Header = table.OptionsNoBordersAndSeparators, text.FormatDefault
+	style.Options = table.OptionsNoBordersAndSeparators
 	style.Box.PaddingLeft, style.Box.PaddingRight = "  ", ""
+	writer.SuppressTrailingSpaces()
+	return writer.Render()
+}
+
+// writer hands the table to the library, with its numbers aligned to the right and all its text escaped.
+func (t *Table) writer(escape func(string) string) table.Writer {
+	writer := table.NewWriter()
+	writer.Style().Format.Header = text.FormatDefault
 	var header table.Row
 	var configs []table.ColumnConfig
 	for i, column := range t.Columns {
-		align := text.AlignRight
-		if column.Unit == Words {
-			align = text.AlignLeft
+		header = append(header, escape(column.Name))
+		if column.Unit != Words {
+			configs = append(configs, table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight})
 		}
-		header = append(header, plain.Text(column.Name))
-		configs = append(configs, table.ColumnConfig{Number: i + 1, Align: align, AlignHeader: align})
 	}
 	writer.AppendHeader(header)
 	writer.SetColumnConfigs(configs)
 	for row := range t.Rows {
 		cells := make(table.Row, len(t.Columns))
 		for column := range cells {
-			cells[column] = plain.Text(t.Cell(row, column).Text)
+			cells[column] = escape(t.Cell(row, column).Text)
 		}
 		writer.AppendRow(cells)
 	}
-	writer.SuppressTrailingSpaces()
-	return writer.Render()
+	return writer
 }
 
 // WriteMarkdown writes the page as GitHub's Markdown, without its charts.
@@ -111,39 +116,22 @@ func (b block) asMarkdown() string {
 		}
 		return fence + "\n" + plain.Lines(strings.TrimRight(b.Code, "\n")) + "\n" + fence
 	case b.Table != nil:
-		return b.Table.asMarkdown()
+		return b.Table.writer(markdownCell).RenderMarkdown()
 	default:
 		return markdownText(b.Text)
 	}
 }
 
-func (t *Table) asMarkdown() string {
-	var out strings.Builder
-	rule := "|"
-	for _, column := range t.Columns {
-		fmt.Fprintf(&out, "| %s ", markdownText(column.Name))
-		if rule += " ---"; column.Unit != Words {
-			rule += ":"
-		}
-		rule += " |"
-	}
-	out.WriteString("|\n" + rule)
-	for row := range t.Rows {
-		out.WriteString("\n|")
-		for column := range t.Columns {
-			fmt.Fprintf(&out, " %s |", markdownText(t.Cell(row, column).Text))
-		}
-	}
-	return out.String()
-}
+// markup matches what could start emphasis, a link, a tag, a heading or a mention.
+var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&~#@$]|://")
 
-// markup matches what could start emphasis, a link, a tag, a cell, a heading or a mention.
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#@$]|://")
-
-func markdownText(s string) string {
+// markdownCell leaves the bars between cells for the library to escape.
+func markdownCell(s string) string {
 	// GitHub finds mentions after it has removed escapes, so an invisible joiner has to follow the sign.
 	return strings.ReplaceAll(markup.ReplaceAllString(plain.Text(s), `\$0`), "@", "@&#8288;")
 }
+
+func markdownText(s string) string { return strings.ReplaceAll(markdownCell(s), "|", `\|`) }
 
 func joinLines(lines []string, prefix string, escape func(string) string) string {
 	escaped := make([]string, len(lines))

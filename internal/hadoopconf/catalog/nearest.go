@@ -1,6 +1,11 @@
 package catalog
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hbollon/go-edlib"
+	"golang.org/x/text/encoding/charmap"
+)
 
 // Nearest returns the known setting that key most resembles, or "" if none is within the given number of edits.
 // Placeholders are filled from key, so that the answer names the same queue.
@@ -90,26 +95,12 @@ func fill(pattern string, words []string) (string, bool) {
 }
 
 // Distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
+// It counts bytes, so that a different Chinese character makes another word and not a slip.
 func Distance(a, b string) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, last, row = last, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			replace := last[j]
-			if a[i] != b[j] {
-				replace++
-			}
-			row[j+1] = min(replace, last[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
+	bytesAsLetters := charmap.ISO8859_1.NewDecoder() // which accepts every byte
+	a, _ = bytesAsLetters.String(a)
+	b, _ = bytesAsLetters.String(b)
+	return edlib.OSADamerauLevenshteinDistance(a, b)
 }
 
 // Closest returns the name that word is most likely a slip for, or "" if none is near.

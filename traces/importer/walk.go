@@ -41,17 +41,9 @@ func (l *listing) add(name string) error {
 }
 
 func (l *listing) exclude(name string) {
-	if target, err := realPath(name); err == nil && name != "" {
-		l.seen[target] = true
+	if name != "" {
+		l.seen[input.RealPath(name)] = true
 	}
-}
-
-func realPath(name string) (string, error) {
-	target, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(target)
 }
 
 func (l *listing) visit(name string) {
@@ -61,16 +53,17 @@ func (l *listing) visit(name string) {
 }
 
 func (l *listing) tryVisit(name string) error {
-	// Links are followed, so a file can be met twice, and a folder within itself.
-	target, err := realPath(name)
-	if err != nil || l.seen[target] {
+	info, err := os.Stat(name)
+	if err != nil {
 		return err
 	}
+	// Links are followed, so a file can be met twice, and a folder within itself.
+	target := input.RealPath(name)
+	if l.seen[target] {
+		return nil
+	}
 	l.seen[target] = true
-	info, err := os.Stat(name)
 	switch {
-	case err != nil:
-		return err
 	case info.IsDir():
 		entries, err := os.ReadDir(name)
 		if isVersioned(entries) {

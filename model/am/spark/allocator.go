@@ -65,8 +65,9 @@ func (a *allocator) Ask(heartbeat *model.AllocateRequest) {
 	}
 	for i, p := range a.driver.profiles {
 		r := &a.requests[i]
-		if missing := max(0, p.target-len(p.executors)); missing != r.open || r.stale {
-			r.open, r.stale = missing, false
+		if missing := max(0, p.target-p.executors.Len()); missing != r.open || r.stale {
+			r.open = missing
+			r.stale = false
 			heartbeat.Asks = append(heartbeat.Asks,
 				model.Ask{Priority: int32(i), Place: model.Anywhere, Count: int32(missing), Size: p.size, Label: p.label})
 		}
@@ -95,11 +96,12 @@ func (a *allocator) Answered(response *model.AllocateResponse) {
 
 func (a *allocator) startExecutor(c *model.Container) {
 	r, p := &a.requests[c.Priority], a.driver.profiles[c.Priority]
-	if r.open == 0 || len(p.executors) >= p.target {
+	if r.open == 0 || p.executors.Len() >= p.target {
 		a.master.Release(c)
 		return
 	}
-	r.open, r.stale = r.open-1, true
+	r.open--
+	r.stale = true
 	a.master.Wake()
 	a.master.Start(c, a.driver.newExecutor(p, c))
 }
@@ -127,7 +129,7 @@ func (a *allocator) executorEnded(status model.ContainerStatus) {
 func (a *allocator) paceHeartbeat() {
 	open := false
 	for i, p := range a.driver.profiles {
-		open = open || a.requests[i].open > 0 || p.target > len(p.executors)
+		open = open || a.requests[i].open > 0 || p.target > p.executors.Len()
 	}
 	if beat := a.master.Beat(); !open {
 		a.pace = a.driver.quickHeartbeat

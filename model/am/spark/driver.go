@@ -21,7 +21,6 @@ type driver struct {
 
 	stages   []stage
 	progress *work.Progress // begun once the program runs
-	runnable []*stage       // submitted, with all their input, in order of priority
 	profiles []*profile
 	// nodeOutputs are the tasks whose output a node's shuffle service keeps.
 	nodeOutputs map[model.NodeID][]*task
@@ -58,7 +57,7 @@ func (d *driver) attach(a *allocator) {
 		return
 	}
 	now := d.clock.Now()
-	if len(d.profiles) > 0 {
+	if len(d.profiles) > 0 && !d.profiles[0].inUse {
 		d.profiles[0].use(d.initialExecutors)
 	}
 	switch {
@@ -76,8 +75,8 @@ func (d *driver) attach(a *allocator) {
 func (d *driver) detach() {
 	d.allocator = nil
 	for _, p := range d.profiles {
-		for len(p.executors) > 0 {
-			d.lose(p.executors[len(p.executors)-1], false)
+		for _, e := range slices.Backward(slices.Collect(p.executors.All())) {
+			d.lose(e, false)
 		}
 	}
 	d.stopTimers()
@@ -117,34 +116,32 @@ func (d *driver) stop() {
 	d.stopTimers()
 	for _, p := range d.profiles {
 		p.target = 0
-		for _, e := range p.executors {
+		for e := range p.executors.All() {
 			e.shutDown()
 		}
-		p.executors, p.offers = nil, nil
+		p.executors = work.SortedIndex[executor]{}
 	}
 	d.allocator.conclude(d.failure)
 }
 
 // dispatch fills free slots, stage by stage in order of priority (FIFOSchedulingAlgorithm).
 func (d *driver) dispatch() {
-	for _, s := range d.runnable {
-		for s.pending() > 0 && len(s.profile.offers) > 0 && s.hasSlot() {
-			d.launch(s.nextTask(), s.profile.takeSlot(0))
+	for s := nextToOffer(d.profiles, -1); s != nil; s = nextToOffer(d.profiles, s.index) {
+		p := s.profile
+		for s.pending() > 0 && p.offers.Len() > 0 && s.hasSlot() {
+			d.launch(s.nextTask(), p.takeSlot(p.offers.First()))
 		}
-		if len(s.speculatable) > 0 {
-			d.launchCopies(s)
-		}
+		d.launchCopies(s)
+		p.backlog.update(s)
 	}
 }
 
 func (d *driver) launch(t *task, slot *slot) {
 	s, e := t.stage, slot.executor
 	lasts, fails := d.framework.luck.Draw(t.work, e.container.ID.AttemptID, s.index, int(t.index), int(t.tries))
-	slot.task, slot.fails, slot.started = t, fails, d.clock.Now()
 	t.tries++
-	t.copies++
-	s.running++
-	s.profile.busy++
+	slot.occupy(t)
+	slot.fails = fails
 	d.clock.Set(&slot.timer, slot.started+e.container.Shell.Stretch(lasts))
 	if d.speculation != nil {
 		d.checkStragglersSoon(s)
@@ -160,7 +157,6 @@ func (d *driver) taskEnded(slot *slot) {
 		return
 	}
 	s := t.stage
-	t.done = true
 	s.done++
 	d.clock.Achieve()
 	d.allocator.failuresInARow = 0
@@ -177,53 +173,14 @@ func (d *driver) taskEnded(slot *slot) {
 func (d *driver) retry(t *task, counts bool) {
 	s := t.stage
 	if counts {
-		if t.failures++; int(t.failures) >= d.maxTaskFailures && d.failure == "" {
+		t.failures++
+		if int(t.failures) >= d.maxTaskFailures && d.failure == "" {
 			d.failure = fmt.Sprintf("task %d of stage %s failed %d times (spark.task.maxFailures)", t.index, s.Name, t.failures)
 		}
 	}
-	if t.copies == 0 {
+	if t.slot == nil {
 		s.withdrawCopy(t)
 		s.again = append(s.again, t)
 		d.submit(s)
 	}
-}
-
-// keepOutput notes where a task's shuffle output lives.
-func (d *driver) keepOutput(t *task, e *executor) {
-	switch {
-	case !t.stage.shuffles:
-	case d.shuffleService:
-		if d.nodeOutputs == nil {
-			d.nodeOutputs = map[model.NodeID][]*task{}
-		}
-		d.nodeOutputs[e.container.Node] = append(d.nodeOutputs[e.container.Node], t)
-	default:
-		e.outputs = append(e.outputs, t)
-		if !slices.Contains(e.serves, t.stage) {
-			e.serves = append(slices.DeleteFunc(e.serves, (*stage).isRead), t.stage)
-		}
-	}
-}
-
-// loseOutputs has the tasks done again that are still needed, now or when a later stage is submitted.
-func (d *driver) loseOutputs(tasks []*task) {
-	if len(tasks) == 0 {
-		return
-	}
-	for _, t := range tasks {
-		t.done = false
-		t.stage.done--
-		t.stage.again = append(t.stage.again, t)
-	}
-	for i := range d.stages {
-		if s := &d.stages[i]; s.submitted {
-			d.submit(s)
-		}
-	}
-}
-
-func (d *driver) loseNode(node model.NodeID) {
-	outputs := d.nodeOutputs[node]
-	delete(d.nodeOutputs, node)
-	d.loseOutputs(outputs)
 }

@@ -2,7 +2,6 @@ package spark
 
 import (
 	"math"
-	"slices"
 
 	"yarnsim/sim"
 )
@@ -37,12 +36,7 @@ func (s *scaler) reconsiderIdle() { s.idleAt = min(s.idleAt, s.driver.clock.Now(
 
 // demand returns how many tasks of a profile are pending, and how many executors would run them all.
 func (s *scaler) demand(p *profile) (pending, needed int) {
-	copies := 0
-	for _, st := range s.driver.runnable {
-		if st.profile == p {
-			pending, copies = pending+st.pending(), copies+len(st.speculatable)
-		}
-	}
+	pending, copies := p.backlog.total.pending, p.backlog.total.copies
 	needed = int(math.Ceil(float64(pending+copies+p.busy) * s.ratio / float64(p.slots)))
 	if p.slots > 1 && needed == 1 && copies > 0 {
 		needed++ // a copy must run on another host
@@ -57,16 +51,16 @@ func (s *scaler) review() {
 	}
 	d := s.driver
 	now, next := d.clock.Now(), s.idleAt
-	backlog, growing := false, false
+	backlogged, growing := false, false
 	for _, p := range d.profiles {
 		pending, needed := s.demand(p)
-		backlog = backlog || pending > 0
+		backlogged = backlogged || pending > 0
 		growing = growing || p.toAdd > 1 || p.target < min(needed, s.most)
 		if !s.initializing && p.target > max(needed, s.least) {
 			next = now
 		}
 	}
-	if !backlog {
+	if !backlogged {
 		s.addAt = sim.Never
 		for _, p := range d.profiles {
 			p.toAdd = 1
@@ -74,12 +68,15 @@ func (s *scaler) review() {
 	} else if s.addAt == sim.Never {
 		s.addAt = now + s.backlog
 	}
-	if backlog && growing {
+	if backlogged && growing {
 		next = min(next, s.addAt)
 	}
 	if next == sim.EndOfTime {
 		d.clock.Cancel(&s.timer)
-	} else if next = nextTick(max(now, next), scalerTick); !s.timer.IsSet() || next != s.timer.Time() {
+		return
+	}
+	next = nextTick(max(now, next), scalerTick)
+	if !s.timer.IsSet() || next != s.timer.Time() {
 		d.clock.Set(&s.timer, next)
 	}
 }
@@ -102,7 +99,8 @@ func (s *scaler) tick() {
 		}
 		before := p.target
 		if _, needed := s.demand(p); needed < p.target {
-			p.target, p.toAdd = max(needed, s.least), 1
+			p.target = max(needed, s.least)
+			p.toAdd = 1
 		} else if due {
 			s.grow(p, needed)
 		}
@@ -137,11 +135,8 @@ func (s *scaler) grow(p *profile, needed int) {
 func (s *scaler) timedOut(now sim.Time) (executors []*executor) {
 	s.idleAt = sim.EndOfTime
 	for _, p := range s.driver.profiles {
-		for _, e := range p.executors {
-			if !e.isIdle() {
-				continue
-			}
-			if e.serves = slices.DeleteFunc(e.serves, (*stage).isRead); len(e.serves) > 0 {
+		for e := range p.executors.All() {
+			if !e.isIdle() || e.holdsUnreadOutput() {
 				continue
 			}
 			if e.idleSince+s.idle <= now {

@@ -6,6 +6,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
+	"yarnsim/model/am/internal/work"
 	"yarnsim/sim"
 	"yarnsim/traces"
 )
@@ -21,33 +22,35 @@ type profile struct {
 	slots  int
 
 	inUse     bool
-	target    int         // how many executors the driver wants
-	toAdd     int         // the next step of dynamic allocation
-	executors []*executor // starting or running
-	running   int         // those that have registered
-	offers    []*executor // those with a free slot, in turn
-	busy      int         // slots
+	target    int                        // how many executors the driver wants
+	toAdd     int                        // the next step of dynamic allocation
+	executors work.SortedIndex[executor] // starting or running, in order of arrival
+	running   int                        // those that have registered
+	offers    work.SortedIndex[executor] // those with a free slot, in turn
+	busy      int                        // slots
+	backlog   backlogIndex
 }
 
-// use gives a profile its first target, and reports whether this was the first call.
-func (p *profile) use(initial int) bool {
-	if p.inUse {
-		return false
-	}
-	p.inUse, p.target, p.toAdd = true, initial, 1
-	return true
+// use gives a profile its first target.
+func (p *profile) use(initial int) {
+	p.inUse = true
+	p.target = initial
+	p.toAdd = 1
 }
 
 // profileFor returns the profile that fits all rows of a stage. Only dynamic allocation can have several.
 func (d *driver) profileFor(rows []*traces.Tasks) *profile {
 	var wanted profile
 	for _, row := range rows {
-		wanted.size, wanted.peakMB = wanted.size.Max(d.framework.env.Size(row)), max(wanted.peakMB, row.PeakMemoryMB)
+		wanted.size = wanted.size.Max(d.framework.env.Size(row))
+		wanted.peakMB = max(wanted.peakMB, row.PeakMemoryMB)
 	}
-	wanted.label, wanted.slots = cmp.Or(d.label, rows[0].Label, d.framework.defaults.executorLabel), int(rows[0].Slots)
+	wanted.label = cmp.Or(d.label, rows[0].Label, d.framework.defaults.executorLabel)
+	wanted.slots = int(rows[0].Slots)
 	for _, p := range d.profiles {
 		if d.dynamic == nil || p.size == wanted.size && p.label == wanted.label && p.slots == wanted.slots {
-			p.size, p.peakMB = p.size.Max(wanted.size), max(p.peakMB, wanted.peakMB)
+			p.size = p.size.Max(wanted.size)
+			p.peakMB = max(p.peakMB, wanted.peakMB)
 			if p.slots > 0 && (wanted.slots == 0 || wanted.slots > p.slots) {
 				p.slots = wanted.slots // a stage with fewer keeps to those by itself
 			}
@@ -77,16 +80,21 @@ func (d *driver) sizeProfiles() {
 	}
 }
 
-// takeSlot takes a slot of the executor at a place in the offers, which then goes to their end. Spark
-// also spreads tasks over its executors, though in a random order.
-func (p *profile) takeSlot(place int) *slot {
-	e := p.offers[place]
-	p.offers[place] = p.offers[0]
-	p.offers = p.offers[1:]
+// takeSlot takes a slot of an executor on offer, which then goes to the end of the offers and leaves its
+// turn to the first. Spark also spreads tasks over its executors, though in a random order.
+func (p *profile) takeSlot(e *executor) *slot {
+	first := p.offers.First()
+	p.offers.Remove(first.turn)
+	if first != e {
+		first.turn = e.turn
+		p.offers.Put(first.turn, first)
+	}
 	last := len(e.free) - 1
 	taken := e.free[last]
-	if e.free = e.free[:last]; last > 0 {
-		p.offers = append(p.offers, e)
+	e.free = e.free[:last]
+	e.turn = 0
+	if len(e.free) > 0 {
+		e.turn = p.offers.Append(e)
 	}
 	return taken
 }
@@ -107,18 +115,22 @@ type executor struct {
 	container *model.Container
 	state     executorState
 	timer     sim.Timer // its registration; once silent, the driver's patience
+	number    int64     // its key among its profile's executors
+	turn      int64     // its key among the offers, or 0
 
-	slots     []slot // made when it registers
-	free      []*slot
-	idleSince sim.Time
-	outputs   []*task  // whose shuffle output dies with it
-	serves    []*stage // the stages of those, less some that have been read
+	slots       []slot // made when it registers
+	free        []*slot
+	idleSince   sim.Time
+	outputs     []*task // whose shuffle output dies with it
+	outputsRead int     // so many of the first of those are known to have been read
 }
 
 // A slot runs one attempt at a task.
 type slot struct {
 	executor *executor
+	key      int64 // orders slots by their executor's arrival, and then within it
 	task     *task // nil if it is free
+	twin     *slot // runs the task's other attempt, if it has two
 	started  sim.Time
 	fails    bool
 	timer    sim.Timer
@@ -127,7 +139,7 @@ type slot struct {
 func (d *driver) newExecutor(p *profile, c *model.Container) *executor {
 	e := &executor{driver: d, profile: p, container: c}
 	d.initTimer(&e.timer, e.timerFired)
-	p.executors = append(p.executors, e)
+	e.number = p.executors.Append(e)
 	c.AM, c.PeakMemoryMB = e, p.peakMB
 	return e
 }
@@ -160,9 +172,7 @@ func (e *executor) freeze(state executorState) {
 	for i := range e.slots {
 		e.driver.clock.Cancel(&e.slots[i].timer)
 	}
-	if at := slices.Index(e.profile.offers, e); at >= 0 {
-		e.profile.offers = slices.Delete(e.profile.offers, at, at+1)
-	}
+	e.profile.offers.Remove(e.turn)
 }
 
 func (e *executor) timerFired() {
@@ -178,33 +188,55 @@ func (e *executor) timerFired() {
 
 func (e *executor) register() {
 	d, p := e.driver, e.profile
-	e.state, e.idleSince = running, d.clock.Now()
-	e.slots, e.free = make([]slot, p.slots), make([]*slot, p.slots)
+	e.state = running
+	e.idleSince = d.clock.Now()
+	e.slots = make([]slot, p.slots)
+	e.free = make([]*slot, p.slots)
 	for i := range e.slots {
 		s := &e.slots[i]
-		s.executor, e.free[i] = e, s
+		s.executor = e
+		s.key = work.PairKey(int(e.number), i)
+		e.free[i] = s
 		d.initTimer(&s.timer, func() { d.taskEnded(s) })
 	}
-	p.offers = append(p.offers, e)
+	e.turn = p.offers.Append(e)
 	p.running++
 	d.scaler.reconsiderIdle()
-	if d.registered++; !d.progress.Begun() && d.registered >= d.gateExecutors {
+	d.registered++
+	if !d.progress.Begun() && d.registered >= d.gateExecutors {
 		d.startProgram()
 	}
 }
 
 func (e *executor) isIdle() bool { return e.state == running && len(e.free) == len(e.slots) }
 
+// occupy begins an attempt at a task.
+func (s *slot) occupy(t *task) {
+	s.task = t
+	s.started = s.executor.driver.clock.Now()
+	s.twin = t.slot
+	if s.twin != nil {
+		s.twin.twin = s
+	}
+	t.slot = s
+	t.stage.running.Put(s.key, s)
+	s.executor.profile.busy++
+}
+
 // vacate ends the attempt in a slot, and offers the slot again if its executor lives.
 func (s *slot) vacate() {
 	e := s.executor
 	e.driver.clock.Cancel(&s.timer)
-	s.task.copies--
-	s.task.stage.running--
+	s.task.slot = s.twin
+	if s.twin != nil {
+		s.twin.twin = nil
+	}
+	s.task.stage.running.Remove(s.key)
 	s.task = nil
 	e.profile.busy--
-	if e.free = append(e.free, s); len(e.free) == 1 && e.state == running {
-		e.profile.offers = append(e.profile.offers, e)
+	e.free = append(e.free, s)
+	if len(e.free) == 1 && e.state == running {
+		e.turn = e.profile.offers.Append(e)
 	}
 	if e.isIdle() {
 		e.idleSince = e.driver.clock.Now()
@@ -216,8 +248,7 @@ func (s *slot) vacate() {
 func (d *driver) lose(e *executor, ownFault bool) {
 	p := e.profile
 	e.freeze(gone)
-	at := slices.Index(p.executors, e)
-	p.executors = slices.Delete(p.executors, at, at+1)
+	p.executors.Remove(e.number)
 	if e.slots != nil {
 		p.running--
 	}

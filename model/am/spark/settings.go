@@ -151,7 +151,8 @@ func (s *settings) readAllocation(c *sparkconf.Conf) {
 		}
 		// Spark refuses these, but a maximum that is set for all applications is meant to bind them.
 		d.least, s.initialExecutors = min(d.least, d.most), min(s.initialExecutors, d.most)
-		s.dynamic, executors = d, d.most
+		s.dynamic = d
+		executors = d.most
 	} else if s.initialExecutors == 0 {
 		c.Refuse("spark.executor.instances", "must be at least 1 without dynamic allocation")
 	}

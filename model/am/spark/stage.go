@@ -1,8 +1,6 @@
 package spark
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"yarnsim/internal/hadoopconf/sparkconf"
@@ -17,26 +15,30 @@ type stage struct {
 	profile  *profile // nil for the driver's own stage
 	shuffles bool     // later stages fetch its output
 
-	submitted   bool      // it has tasks to run or running, for the first time or because its output is missed
-	readersLeft int       // children that have yet to finish
-	timer       sim.Timer // the next look for stragglers
+	submitted   bool // it has tasks to run or running, for the first time or because its output is missed
+	runnable    bool // it is submitted, and its pending tasks have all their input
+	lost        lostInputs
+	readersLeft int     // children that have yet to finish
+	counted     backlog // what its profile's backlogIndex holds for it
 
 	tasks   []task  // made at submission
 	next    int     // the first of them that has never been launched
 	again   []*task // to be launched again
 	done    int
-	running int // attempts
+	running work.SortedIndex[slot] // its attempts, by executor and slot
 
-	durations    []sim.Time // of its successes, sorted; kept only for speculation
-	speculatable []*task
+	// These serve only speculation.
+	timer        sim.Timer              // the next look for stragglers
+	durations    medianIndex            // of its successes
+	speculatable work.SortedIndex[task] // in the order in which they were marked
 }
 
 type task struct {
 	stage                  *stage
 	work                   sim.Time
+	slot                   *slot // where it runs, or nil. A second attempt is that slot's twin.
+	mark                   int64 // its key among the speculatable tasks, or 0
 	index, tries, failures int32
-	copies                 int8 // attempts that are running
-	done                   bool
 }
 
 func (s *stage) pending() int { return len(s.tasks) - s.next + len(s.again) }
@@ -45,7 +47,7 @@ func (s *stage) pending() int { return len(s.tasks) - s.next + len(s.again) }
 // tasks are wider than the rest shares their executors.
 func (s *stage) hasSlot() bool {
 	slots := int(s.Rows[0].Slots)
-	return slots == 0 || s.running < slots*s.profile.running
+	return slots == 0 || s.running.Len() < slots*s.profile.running
 }
 
 // isRead reports whether every stage that needs this one's output has had it.
@@ -63,14 +65,17 @@ func (s *stage) nextTask() *task {
 }
 
 func (d *driver) planStages(plan []work.Stage) {
-	d.stages, d.progress = make([]stage, len(plan)), work.NewProgress(d.clock, d.job.ID, plan)
+	d.stages = make([]stage, len(plan))
+	d.progress = work.NewProgress(d.clock, d.job.ID, plan)
 	// The last stage has the default profile, which comes first. An imported trace ends with a row for that.
 	if len(plan) > 0 {
 		d.profileFor(plan[len(plan)-1].Rows)
 	}
 	for i := range plan {
 		s := &d.stages[i]
-		s.Stage, s.index, s.readersLeft = plan[i], i, len(plan[i].Children)
+		s.Stage = plan[i]
+		s.index = i
+		s.readersLeft = len(s.Children)
 		d.initTimer(&s.timer, func() { d.checkStragglers(s) })
 		if s.Name == sparkconf.DriverStage {
 			for _, row := range s.Rows {
@@ -104,42 +109,31 @@ func (d *driver) begin(s *stage) {
 // must make that again (DAGScheduler.submitStage). Tasks that already run have fetched theirs.
 func (d *driver) submit(s *stage) {
 	s.submitted = true
-	if s.profile.use(d.initialExecutors) && d.allocator != nil {
-		d.allocator.hurry()
-	}
-	hasInput := true
-	for _, i := range s.Parents {
-		if parent := &d.stages[i]; s.pending() > 0 && parent.shuffles && parent.done < parent.Tasks {
-			hasInput = false
-			if !parent.submitted {
-				d.submit(parent)
-			}
+	if !s.profile.inUse {
+		s.profile.use(d.initialExecutors)
+		if d.allocator != nil {
+			d.allocator.hurry()
 		}
 	}
-	d.setRunnable(s, hasInput)
-}
-
-func (d *driver) setRunnable(s *stage, runnable bool) {
-	at, listed := slices.BinarySearchFunc(d.runnable, s, func(a, b *stage) int { return cmp.Compare(a.index, b.index) })
-	if runnable && !listed {
-		d.runnable = slices.Insert(d.runnable, at, s)
-	} else if listed && !runnable {
-		d.runnable = slices.Delete(d.runnable, at, at+1)
+	s.runnable = s.pending() == 0 || s.lost.count == 0
+	if !s.runnable {
+		d.submitLostInputs(s)
 	}
+	s.profile.backlog.update(s)
 }
 
+// complete ends a stage whose tasks are all done, for the first time or after a loss of output.
 func (d *driver) complete(s *stage) {
-	s.submitted, s.durations = false, nil
+	s.submitted = false
+	s.runnable = false
+	s.durations = medianIndex{}
 	d.clock.Cancel(&s.timer)
-	d.setRunnable(s, false)
-	if d.progress.Finish(s.index) {
+	if d.progress.Finished(s.index) {
+		d.restoreOutput(s)
+	} else {
+		d.progress.Finish(s.index)
 		for _, i := range s.Parents {
 			d.stages[i].readersLeft--
-		}
-	}
-	for _, i := range s.Children {
-		if child := &d.stages[i]; child.submitted {
-			d.submit(child)
 		}
 	}
 	d.scaler.reconsiderIdle()

@@ -1,8 +1,6 @@
 package tez
 
 import (
-	"slices"
-
 	"yarnsim/model"
 	"yarnsim/model/am/internal/work"
 	"yarnsim/sim"
@@ -24,9 +22,11 @@ const (
 type container struct {
 	*model.Container
 	scheduler *scheduler
-	madeFor   *vertex
+	shape     int
 	state     containerState
 	timer     sim.Timer
+
+	arrival, idleTurn int64 // its keys in the containerIndex
 
 	task       *task
 	assignedAt sim.Time
@@ -38,44 +38,43 @@ type container struct {
 }
 
 func (s *scheduler) newContainer(granted *model.Container, v *vertex) *container {
-	c := &container{Container: granted, scheduler: s, madeFor: v}
+	c := &container{Container: granted, scheduler: s, shape: v.shape}
 	work.InitTimer(&c.timer, s.master.Job.ID, c)
 	granted.AM, granted.PeakMemoryMB = c, v.peakMB
-	s.held = append(s.held, c)
+	s.containers.enter(c)
 	return c
 }
 
-// suits reports whether the container can be reused for a vertex. Tez compares Java options, which follow the size.
-func (c *container) suits(v *vertex) bool {
-	return c.madeFor.size == v.size && c.madeFor.Rows[0].Label == v.Rows[0].Label
+// become changes the container's state, and drops the timer of the old one.
+func (c *container) become(state containerState) {
+	s := c.scheduler
+	s.clock.Cancel(&c.timer)
+	s.containers.leave(c)
+	c.state = state
+	s.containers.enter(c)
 }
 
 func (c *container) assign(t *task) {
-	s := c.scheduler
-	c.task, c.assignedAt, c.expiresAt, c.passedBy = t, s.clock.Now(), sim.Never, false
+	c.task = t
+	c.assignedAt = c.scheduler.clock.Now()
+	c.expiresAt = sim.Never
+	c.passedBy = false
 	if c.state == idle {
-		c.leaveIdle()
 		c.run()
-	}
-}
-
-func (c *container) leaveIdle() {
-	s := c.scheduler
-	s.clock.Cancel(&c.timer)
-	if at := slices.Index(s.idle, c); at >= 0 {
-		s.idle = slices.Delete(s.idle, at, at+1)
 	}
 }
 
 // run starts the task's own work, or has it wait for its input.
 func (c *container) run() {
 	s, t := c.scheduler, c.task
-	if c.state = fetching; !t.vertex.hasInput() {
+	if !t.vertex.hasInput() {
+		c.become(fetching)
 		return
 	}
 	lasts, fails := s.luck.Draw(t.work, c.ID.AttemptID, t.vertex.index, int(t.index), int(t.tries))
 	t.tries++
-	c.state, c.fails = working, fails
+	c.become(working)
+	c.fails = fails
 	s.clock.Set(&c.timer, s.clock.Now()+c.Shell.Stretch(lasts))
 }
 
@@ -92,8 +91,7 @@ func (c *container) Halted(*model.Container) {
 	if c.state == silent || c.state == gone {
 		return
 	}
-	c.state = silent
-	c.leaveIdle()
+	c.become(silent)
 	if s.taskTimeout > 0 {
 		s.clock.Set(&c.timer, s.clock.Now()+s.taskTimeout)
 	}
@@ -111,7 +109,8 @@ func (c *container) Fire() {
 		s.retry(c.release(), true)
 	default:
 		t := c.task
-		c.task, c.state, s.idle = nil, idle, append(s.idle, c)
+		c.become(idle)
+		c.task = nil
 		if s.reuse {
 			c.offer()
 		} else {
@@ -125,13 +124,13 @@ func (c *container) Fire() {
 func (c *container) offer() {
 	s := c.scheduler
 	now := s.clock.Now()
-	if len(s.asking) == 0 {
+	if s.requests.asking.Len() == 0 {
 		c.rest()
 		return
 	}
-	switch at := slices.IndexFunc(s.asking, func(v *vertex) bool { return !s.blocked[v] && c.suits(v) }); {
-	case at >= 0:
-		s.serve(s.asking[at], c)
+	switch v := s.requests.firstUnblocked(c.shape); {
+	case v != nil:
+		s.serve(v, c)
 	case c.passedBy:
 		c.release()
 	default:
@@ -149,6 +148,7 @@ func (c *container) rest() {
 		s.kept++
 	}
 	if c.kept || s.idleLeast <= 0 {
+		s.containers.noteUntimed(c)
 		return
 	}
 	if c.expiresAt == sim.Never {
@@ -169,10 +169,7 @@ func (c *container) release() *task {
 
 func (c *container) forget() *task {
 	s := c.scheduler
-	c.state = gone
-	c.leaveIdle()
-	at := slices.Index(s.held, c)
-	s.held = slices.Delete(s.held, at, at+1)
+	c.become(gone)
 	if c.kept {
 		s.kept--
 	}

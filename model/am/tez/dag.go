@@ -2,7 +2,6 @@ package tez
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -16,7 +15,11 @@ import (
 type plan struct {
 	vertices   []*vertex // by stage
 	byPriority []*vertex
+	shapes     int // of container
 	progress   *work.Progress
+
+	slowStarters *slowStartIndex
+	outputs      outputIndex
 }
 
 // A vertex is a stage of the trace. One named "query/Map_1" belongs to the DAG "query".
@@ -25,11 +28,14 @@ type vertex struct {
 	index, priority int
 	depth           int // from the roots of its DAG
 	size            model.Resource
+	shape           int // vertices of one size and label share a shape, and containers: Tez compares Java options, which follow the size
 	peakMB          int32
 	sources, sinks  []*vertex // its parents and children within its DAG
 	// slowStarts is set if it has only such parents, and no delay: then it can start before they end.
 	slowStarts bool
 	due        bool // all its parents have finished
+	// These count its sources and its sinks that have tasks which are not done.
+	incompleteSources, incompleteSinks int
 
 	tasks     []task  // made when the first is scheduled
 	scheduled int     // how many of them have been
@@ -49,32 +55,57 @@ type task struct {
 
 func dagOf(stage string) string { return stage[:max(0, strings.IndexByte(stage, '/'))] }
 
-func newPlan(env *am.Env, job *am.Job) *plan {
+func newPlan(env *am.Env, job *am.Job, rule slowStart) *plan {
+	type shape struct {
+		size  model.Resource
+		label string
+	}
 	stages := work.Stages(job.App)
 	p := &plan{progress: work.NewProgress(env.Clock, job.ID, stages)}
+	shapes := map[shape]int{}
 	for i, stage := range stages {
 		v := &vertex{Stage: stage, index: i, depth: -1}
 		for _, row := range stage.Rows {
-			v.size, v.peakMB = v.size.Max(env.Size(row)), max(v.peakMB, row.PeakMemoryMB)
+			v.size = v.size.Max(env.Size(row))
+			v.peakMB = max(v.peakMB, row.PeakMemoryMB)
 		}
+		own := shape{v.size, v.Rows[0].Label}
+		if _, known := shapes[own]; !known {
+			shapes[own] = len(shapes)
+		}
+		v.shape = shapes[own]
 		p.vertices = append(p.vertices, v)
 	}
+	p.shapes = len(shapes)
+	p.link()
+	p.prioritize()
+	p.slowStarters = newSlowStartIndex(rule, p.vertices)
+	return p
+}
+
+// link joins the vertices of each DAG.
+func (p *plan) link() {
 	for _, v := range p.vertices {
 		for _, i := range v.Parents {
 			if parent := p.vertices[i]; dagOf(parent.Name) == dagOf(v.Name) {
-				v.sources, parent.sinks = append(v.sources, parent), append(parent.sinks, v)
+				v.sources = append(v.sources, parent)
+				v.incompleteSources++
+				parent.sinks = append(parent.sinks, v)
+				parent.incompleteSinks++
 			}
 		}
 		v.slowStarts = len(v.sources) > 0 && len(v.sources) == len(v.Parents) && v.Delay == 0
 	}
-	// DAGScheduler's priorities order vertices by depth, and then by number. Only the order matters.
+}
+
+// prioritize orders the vertices by depth and then by number, as DAGScheduler does. Only the order matters.
+func (p *plan) prioritize() {
 	p.byPriority = slices.SortedStableFunc(slices.Values(p.vertices), func(a, b *vertex) int {
 		return cmp.Compare(a.distanceFromRoot(), b.distanceFromRoot())
 	})
 	for priority, v := range p.byPriority {
 		v.priority = priority
 	}
-	return p
 }
 
 func (v *vertex) distanceFromRoot() int {
@@ -88,24 +119,25 @@ func (v *vertex) distanceFromRoot() int {
 }
 
 // hasInput reports whether the vertex's tasks can do their own work. Until then they only hold a container.
-func (v *vertex) hasInput() bool {
-	return v.due && !slices.ContainsFunc(v.sources, func(source *vertex) bool { return source.done < source.Tasks })
-}
+func (v *vertex) hasInput() bool { return v.due && v.incompleteSources == 0 }
 
-// slowStartShare returns how many tasks should have been scheduled: from none to all, as the least
-// advanced source goes from one fraction of its tasks to the other (ShuffleVertexManagerBase).
-func (v *vertex) slowStartShare(from, to float32) int {
-	least := float32(1)
+func (v *vertex) isComplete() bool { return v.done >= v.Tasks }
+
+// countDone adds 1 or -1 to the number of a vertex's tasks that are done.
+func (p *plan) countDone(v *vertex, by int) {
+	wasComplete := v.isComplete()
+	v.done += by
+	p.outputs.update(v)
+	if v.isComplete() == wasComplete {
+		return
+	}
+	for _, sink := range v.sinks {
+		sink.incompleteSources -= by
+	}
 	for _, source := range v.sources {
-		least = min(least, float32(source.done)/float32(source.Tasks))
+		source.incompleteSinks -= by
+		p.outputs.update(source)
 	}
-	share := float32(1)
-	if to > from {
-		share = min(1, max(0, (least-from)/(to-from)))
-	} else if least < from {
-		share = 0
-	}
-	return int(math.Ceil(float64(share * float32(v.Tasks))))
 }
 
 // take returns the tasks that are to be scheduled for the total to reach n.
@@ -124,25 +156,4 @@ func (v *vertex) take(n int) []task {
 	from := v.scheduled
 	v.scheduled = min(n, v.Tasks)
 	return v.tasks[from:v.scheduled]
-}
-
-// descendants returns the vertices that come after any of the given ones in their DAGs.
-func descendants(of []*vertex) map[*vertex]bool {
-	var found map[*vertex]bool
-	var visit func(v *vertex)
-	visit = func(v *vertex) {
-		for _, sink := range v.sinks {
-			if found == nil {
-				found = map[*vertex]bool{}
-			}
-			if !found[sink] {
-				found[sink] = true
-				visit(sink)
-			}
-		}
-	}
-	for _, v := range of {
-		visit(v)
-	}
-	return found
 }

@@ -22,11 +22,9 @@ type scheduler struct {
 	luck   work.Luck
 	random *rand.Rand // of the idle timeouts
 
-	held    []*container     // in order of arrival
-	idle    []*container     // those without a task
-	asking  []*vertex        // those with a queue, by priority
-	blocked map[*vertex]bool // their descendants, which must not take a container that is reused
-	kept    int              // containers that the session keeps
+	containers *containerIndex
+	requests   *requestIndex // a vertex asks while it has a queue
+	kept       int           // containers that the session keeps
 
 	lastPreemption int64     // the number of its heartbeat
 	patience       sim.Timer // until preemption no longer trusts the headroom
@@ -38,6 +36,7 @@ var _ am.Abandoner = (*scheduler)(nil)
 func newScheduler(m *am.Master, s *settings, p *plan, luck work.Luck) *scheduler {
 	id := m.Container.ID
 	a := &scheduler{settings: s, plan: p, Requests: work.NewRequests(m), master: m, clock: m.Env.Clock, luck: luck,
+		containers: newContainerIndex(p), requests: newRequestIndex(p),
 		random: sim.Stream(m.Env.Seed, "tez idle timeouts", uint64(id.App), uint64(id.Attempt))}
 	work.InitTimer(&a.patience, id.App, sim.Func(m.Wake))
 	work.InitTimer(&a.closing, id.App, sim.Func(func() { a.shutDown(model.FinalSucceeded, "") }))
@@ -62,11 +61,9 @@ func (s *scheduler) Abandon() {
 	s.progress.Pause()
 	s.clock.Cancel(&s.patience)
 	s.clock.Cancel(&s.closing)
-	for _, c := range s.held {
-		c.state = gone
-		s.clock.Cancel(&c.timer)
+	for _, c := range slices.Collect(s.containers.held.All()) {
+		c.become(gone)
 	}
-	s.held, s.idle = nil, nil
 }
 
 func (s *scheduler) vertexDue(stage int) {
@@ -89,34 +86,30 @@ func (s *scheduler) schedule(v *vertex, total int) {
 
 // resume sets the tasks to work that were waiting for their input.
 func (s *scheduler) resume(v *vertex) {
-	if v.hasInput() {
-		for _, c := range s.held {
-			if c.state == fetching && c.task.vertex == v {
-				c.run()
-			}
-		}
+	waiting := &s.containers.fetching[v.index]
+	for v.hasInput() && waiting.Len() > 0 {
+		waiting.First().run()
 	}
 }
 
-// request gives a task an idle container, or else asks YARN for one.
+// request gives a task an idle container, or else asks YARN for one. A vertex must not take a container
+// that is reused while an ancestor waits for one.
 func (s *scheduler) request(t *task) {
 	v := t.vertex
-	if at := slices.IndexFunc(s.idle, func(c *container) bool { return c.suits(v) }); at >= 0 && !s.blocked[v] {
-		s.idle[at].assign(t)
+	blocked := s.requests.isBlocked(v)
+	if c := s.containers.idleByShape[v.shape].First(); c != nil && !blocked {
+		c.assign(t)
 		return
 	}
-	if v.queue = append(v.queue, t); len(v.queue) == 1 {
+	v.queue = append(v.queue, t)
+	if len(v.queue) == 1 {
 		v.waitsFrom = s.clock.Now()
-		at, _ := slices.BinarySearchFunc(s.asking, v, func(a, b *vertex) int { return cmp.Compare(a.priority, b.priority) })
-		s.asking = slices.Insert(s.asking, at, v)
-		s.blocked = descendants(s.asking)
+		s.requests.setAsking(v, true)
 	}
 	s.Add(v.priority, v.size, v.Rows[0].Label, 1)
 	// A container that is kept without a timeout would else stand in the way of this request for ever.
-	for _, c := range s.idle {
-		if !c.timer.IsSet() {
-			s.clock.Set(&c.timer, s.clock.Now()+s.reuseDelay)
-		}
+	for c := s.containers.takeUntimed(); c != nil; c = s.containers.takeUntimed() {
+		s.clock.Set(&c.timer, s.clock.Now()+s.reuseDelay)
 	}
 }
 
@@ -124,9 +117,10 @@ func (s *scheduler) request(t *task) {
 func (s *scheduler) serve(v *vertex, c *container) {
 	t := v.queue[0]
 	s.Remove(v.priority)
-	if v.queue, v.waitsFrom = v.queue[1:], s.clock.Now(); len(v.queue) == 0 {
-		s.asking = slices.DeleteFunc(s.asking, func(other *vertex) bool { return other == v })
-		s.blocked = descendants(s.asking)
+	v.queue = v.queue[1:]
+	v.waitsFrom = s.clock.Now()
+	if len(v.queue) == 0 {
+		s.requests.setAsking(v, false)
 	}
 	c.assign(t)
 }
@@ -166,7 +160,8 @@ func (s *scheduler) retry(t *task, counts bool) {
 		return
 	}
 	if counts {
-		if t.failures++; int(t.failures) >= s.maxTaskFailures {
+		t.failures++
+		if int(t.failures) >= s.maxTaskFailures {
 			s.shutDown(model.FinalFailed, fmt.Sprintf("task %d of vertex %s failed %d times (tez.am.task.max.failed.attempts)",
 				t.index, t.vertex.Name, t.failures))
 			return
@@ -178,15 +173,12 @@ func (s *scheduler) retry(t *task, counts bool) {
 // succeeded records a task's end, and schedules what that allows.
 func (s *scheduler) succeeded(t *task, node model.NodeID) {
 	v := t.vertex
-	t.done, t.node = true, node
-	v.done++
+	t.done = true
+	t.node = node
+	s.countDone(v, 1)
 	s.master.Env.Clock.Achieve()
 	s.schedule(v, v.wanted)
-	for _, sink := range v.sinks {
-		if sink.slowStarts {
-			s.schedule(sink, sink.slowStartShare(s.slowStartFrom, s.slowStartTo))
-		}
-	}
+	s.slowStarters.advance(v, func(sink *vertex) { s.schedule(sink, s.slowStart.tasksToSchedule(sink)) })
 	if v.done == v.Tasks {
 		s.progress.Finish(v.index)
 		for _, sink := range v.sinks {
@@ -199,14 +191,14 @@ func (s *scheduler) succeeded(t *task, node model.NodeID) {
 // loseOutputs runs the tasks again whose output was on a node and has yet to be fetched.
 func (s *scheduler) loseOutputs(node model.NodeID) {
 	// Deeper vertices come first, since running them again needs their own input.
-	for _, v := range slices.Backward(s.byPriority) {
-		if v.done == 0 || !slices.ContainsFunc(v.sinks, s.needsInput) {
+	for v := s.outputs.deepest(); v != nil; v = s.outputs.above(v) {
+		if !slices.ContainsFunc(v.sinks, s.needsInput) {
 			continue
 		}
 		for i := range v.tasks {
 			if t := &v.tasks[i]; t.done && t.node == node {
 				t.done = false
-				v.done--
+				s.countDone(v, -1)
 				s.request(t)
 			}
 		}
@@ -214,36 +206,23 @@ func (s *scheduler) loseOutputs(node model.NodeID) {
 }
 
 func (s *scheduler) needsInput(v *vertex) bool {
-	started := v.done
-	for _, c := range s.held {
-		if c.state == working && c.task.vertex == v {
-			started++
-		}
-	}
-	return started < v.Tasks
+	return v.done+s.containers.working[v.index] < v.Tasks
 }
 
 // preempt ends tasks that hold containers while tasks that they depend on have none (maybePreempt).
 // The heartbeats stay awake for as long as there are such tasks, since it needs their headroom.
 func (s *scheduler) preempt(headroom model.Resource) {
-	var victims []*container
-	if s.preemptPercent > 0 && s.blocked != nil {
-		for _, c := range slices.Backward(s.held) {
-			if c.task != nil && s.blocked[c.task.vertex] {
-				victims = append(victims, c)
-			}
-		}
-	}
+	victims := s.blockedHolders()
 	if len(victims) == 0 {
 		return
 	}
 	s.master.Wake()
-	top, heartbeat := s.asking[0], s.master.Beat().Count()
+	top, heartbeat := s.requests.asking.First(), s.master.Beat().Count()
 	if overdueAt := top.waitsFrom + s.preemptWait; top.size.Memory <= headroom.Memory && s.clock.Now() < overdueAt {
 		s.clock.Set(&s.patience, overdueAt)
 		return
 	}
-	if heartbeat-s.lastPreemption < s.heartbeatsApart || len(s.idle) > 0 {
+	if heartbeat-s.lastPreemption < s.heartbeatsApart || s.containers.idle.Len() > 0 {
 		return
 	}
 	s.lastPreemption = heartbeat
@@ -256,6 +235,20 @@ func (s *scheduler) preempt(headroom model.Resource) {
 		wanted -= c.Size.Memory
 		s.retry(c.release(), false)
 	}
+}
+
+// blockedHolders returns the containers that preemption may take, the latest to arrive first.
+func (s *scheduler) blockedHolders() (holders []*container) {
+	if s.preemptPercent == 0 || s.requests.blocked == 0 {
+		return nil
+	}
+	for c := range s.containers.held.All() {
+		if c.task != nil && s.requests.isBlocked(c.task.vertex) {
+			holders = append(holders, c)
+		}
+	}
+	slices.Reverse(holders)
+	return holders
 }
 
 // closeIfDone sets the end. The AM and its idle containers stay a little, for the client to read the result.
@@ -271,14 +264,14 @@ func (s *scheduler) closeIfDone() {
 }
 
 func (s *scheduler) shutDown(status model.FinalStatus, diagnostics string) {
-	for _, c := range s.held {
+	for c := range s.containers.held.All() {
 		if c.state == idle {
 			c.Shell.ExitAt(s.clock.Now(), model.ExitSuccess)
 		} else {
 			s.master.Release(c.Container)
 		}
 	}
-	for _, v := range s.asking {
+	for v := range s.requests.asking.All() {
 		for range v.queue {
 			s.Remove(v.priority)
 		}

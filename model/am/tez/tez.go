@@ -58,7 +58,7 @@ func (f *framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	var p *plan
 	return func(m *am.Master) am.Attempt {
 		if p == nil || !s.recovery {
-			p = newPlan(f.env, job)
+			p = newPlan(f.env, job, s.slowStart)
 		}
 		return newScheduler(m, s, p, f.luck)
 	}
@@ -73,7 +73,7 @@ type settings struct {
 	sleepBeforeExit sim.Time
 	recovery        bool
 
-	slowStartFrom, slowStartTo float32
+	slowStart slowStart
 
 	reuse               bool
 	reuseDelay          sim.Time
@@ -96,9 +96,9 @@ func readSettings(r *model.Settings) *settings {
 		return n
 	}
 	const (
-		many      = 1<<31 - 1
-		idle      = "tez.am.container.idle.release-timeout-"
-		slowStart = "tez.shuffle-vertex-manager."
+		many    = 1<<31 - 1
+		idle    = "tez.am.container.idle.release-timeout-"
+		shuffle = "tez.shuffle-vertex-manager."
 	)
 	millis := func(key string, fallback, least int64) sim.Time { return sim.Time(within(key, fallback, least, 1<<50)) }
 	s := &settings{
@@ -108,7 +108,6 @@ func readSettings(r *model.Settings) *settings {
 		mostTasks:       int(within("tez.am.vertex.max-task-concurrency", -1, -many, many)),
 		taskTimeout:     millis("tez.task.timeout-ms", 300_000, -1),
 		recovery:        r.Bool("tez.dag.recovery.enabled", true),
-		slowStartFrom:   r.Float(slowStart+"min-src-fraction", 0.25),
 		reuse:           r.Bool("tez.am.container.reuse.enabled", true),
 		reuseDelay:      millis("tez.am.container.reuse.locality.delay-allocation-millis", 250, 0),
 		idleLeast:       millis(idle+"min.millis", 5000, -1),
@@ -122,9 +121,10 @@ func readSettings(r *model.Settings) *settings {
 	s.timing.ContainerLaunch = 4700 // Tez times a task from when its JVM is up, which took this long for maps
 	s.timing.Heartbeat = millis("tez.am.am-rm.heartbeat.interval-ms.max", 1000, 1)
 	s.sleepBeforeExit = millis("tez.am.sleep.time.before.exit.millis", 5000, 0)
-	s.slowStartTo = r.Float(slowStart+"max-src-fraction", max(0.75, s.slowStartFrom))
-	if s.slowStartFrom < 0 || s.slowStartFrom > s.slowStartTo || s.slowStartTo > 1 {
-		r.Refuse(slowStart+"min-src-fraction", "%g to %g (max-src-fraction) is not a range within 0 to 1", s.slowStartFrom, s.slowStartTo)
+	s.slowStart.from = r.Float(shuffle+"min-src-fraction", 0.25)
+	s.slowStart.to = r.Float(shuffle+"max-src-fraction", max(0.75, s.slowStart.from))
+	if s.slowStart.from < 0 || s.slowStart.from > s.slowStart.to || s.slowStart.to > 1 {
+		r.Refuse(shuffle+"min-src-fraction", "%g to %g (max-src-fraction) is not a range within 0 to 1", s.slowStart.from, s.slowStart.to)
 	}
 	if s.idleMost < s.idleLeast {
 		r.Refuse(idle+"max.millis", "must be at least the minimum, %d", s.idleLeast)

@@ -28,7 +28,8 @@ func NewProgress(clock *sim.Clock, app model.AppID, stages []Stage) *Progress {
 	p := &Progress{clock: clock, stages: stages, gates: make([]gate, len(stages)), unfinished: len(stages)}
 	for i := range p.gates {
 		g := &p.gates[i]
-		g.parentsLeft, g.dueAt = len(stages[i].Parents), sim.Never
+		g.parentsLeft = len(stages[i].Parents)
+		g.dueAt = sim.Never
 		InitTimer(&g.timer, app, sim.Func(func() {
 			g.dueAt = sim.Never
 			p.due(i)
@@ -63,19 +64,22 @@ func (p *Progress) startDelay(stage int) {
 	p.clock.Set(&g.timer, g.dueAt)
 }
 
-// Finish notes that a stage is complete, and reports whether that is the first time.
-func (p *Progress) Finish(stage int) bool {
+// Finished reports whether a stage has ever been complete.
+func (p *Progress) Finished(stage int) bool { return p.gates[stage].finished }
+
+// Finish notes that a stage is complete. Only the first call counts.
+func (p *Progress) Finish(stage int) {
 	if p.gates[stage].finished {
-		return false
+		return
 	}
 	p.gates[stage].finished = true
 	p.unfinished--
 	for _, child := range p.stages[stage].Children {
-		if p.gates[child].parentsLeft--; p.gates[child].parentsLeft == 0 {
+		p.gates[child].parentsLeft--
+		if p.gates[child].parentsLeft == 0 {
 			p.startDelay(child)
 		}
 	}
-	return true
 }
 
 // Begun reports whether Run has been called.

@@ -40,8 +40,10 @@ func (r *Requests) Remove(priority int) bool {
 }
 
 func (r *Requests) change(ask *request, by int) {
-	if ask.Count += int32(by); !ask.changed {
-		ask.changed, r.changed = true, append(r.changed, ask)
+	ask.Count += int32(by)
+	if !ask.changed {
+		ask.changed = true
+		r.changed = append(r.changed, ask)
 		r.master.Wake()
 	}
 }
@@ -49,7 +51,8 @@ func (r *Requests) change(ask *request, by int) {
 // Ask appends the changed counts to a heartbeat.
 func (r *Requests) Ask(heartbeat *model.AllocateRequest) {
 	for _, ask := range r.changed {
-		ask.changed, heartbeat.Asks = false, append(heartbeat.Asks, ask.Ask)
+		ask.changed = false
+		heartbeat.Asks = append(heartbeat.Asks, ask.Ask)
 	}
 	r.changed = r.changed[:0]
 }

@@ -25,11 +25,14 @@ func Stages(app *traces.App) []Stage {
 		row := &app.Tasks[i]
 		n, known := index[row.Stage]
 		if !known {
-			n, index[row.Stage] = len(stages), len(stages)
+			n = len(stages)
+			index[row.Stage] = n
 			stages = append(stages, Stage{Name: row.Stage})
 		}
 		s := &stages[n]
-		s.Rows, s.Tasks, s.Delay = append(s.Rows, row), s.Tasks+int(row.Count), max(s.Delay, sim.Time(row.DelayMs))
+		s.Rows = append(s.Rows, row)
+		s.Tasks += int(row.Count)
+		s.Delay = max(s.Delay, sim.Time(row.DelayMs))
 	}
 	for child := range stages {
 		// A checked trace gives all rows of a stage the same list.
@@ -86,7 +89,8 @@ func (l Luck) Draw(work sim.Time, attempt model.AttemptID, stage, task, try int)
 	if random.Float64() < l.straggler {
 		scale = l.factor
 	}
-	if fails = random.Float64() < l.failure; fails {
+	fails = random.Float64() < l.failure
+	if fails {
 		scale *= random.Float64()
 	}
 	return sim.Time(float64(work) * scale), fails

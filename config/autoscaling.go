@@ -140,7 +140,8 @@ func (r *resolver) pool(scaled ScaledGroup, weighted bool) (pool Pool, err error
 	if at < 0 {
 		return pool, fmt.Errorf("there is no node group %q; list it under node_groups or in the cluster file, with a count of 0 if it starts empty", scaled.Name)
 	}
-	if pool.Node, err = r.groups[at].spec(r.types); err != nil {
+	pool.Node, err = r.groups[at].spec(r.types)
+	if err != nil {
 		return pool, err
 	}
 	pool.Node.Group, pool.Weight = scaled.Name, 1

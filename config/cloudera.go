@@ -123,9 +123,11 @@ func (e *export) safetyValve(name string, value *yaml.Node) {
 var xmlDeclaration = regexp.MustCompile(`^\s*<\?xml[^>]*>`)
 
 func (e *export) defineEmbedded(file string, value *yaml.Node) {
-	if root := e.embedded(value, "<configuration>"+xmlDeclaration.ReplaceAllString(value.Value, "")+"</configuration>"); root != nil {
+	root := e.embedded(value, "<configuration>"+xmlDeclaration.ReplaceAllString(value.Value, "")+"</configuration>")
+	if root != nil {
 		definitions, err := definitionsOf(root)
-		e.exported[file], e.err = append(e.exported[file], definitions...), errors.Join(e.err, err)
+		e.exported[file] = append(e.exported[file], definitions...)
+		e.err = errors.Join(e.err, err)
 	}
 }
 

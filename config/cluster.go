@@ -46,7 +46,8 @@ func (r *resolver) buildCluster() error {
 		return err
 	}
 	r.groups = groups
-	if r.Nodes, err = r.listNodes(groups); err != nil {
+	r.Nodes, err = r.listNodes(groups)
+	if err != nil {
 		return err
 	}
 	if size := int(r.in.Nodes); size > 0 && size != len(r.Nodes) {
@@ -149,7 +150,8 @@ func (r *resolver) listNodes(groups []NodeGroup) ([]model.NodeSpec, error) {
 			if listed[node.Name] {
 				return nil, refusal(group.source, "node %q is listed twice; give each its own name", node.Name)
 			}
-			listed[node.Name], nodes = true, append(nodes, node)
+			listed[node.Name] = true
+			nodes = append(nodes, node)
 		}
 	}
 	if len(nodes) == 0 {
@@ -197,7 +199,8 @@ func resize(nodes []model.NodeSpec, size int) []model.NodeSpec {
 	var nextName func() string
 	for i, last := 0, -1; i < size; i++ {
 		from := i * len(nodes) / size
-		if resized[i] = nodes[from]; from == last {
+		resized[i] = nodes[from]
+		if from == last {
 			resized[i].Name = nextName()
 		} else {
 			last, nextName = from, namer(nodes[from].Name+"-copy", taken)

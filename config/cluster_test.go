@@ -88,7 +88,8 @@ func TestResizingKeepsTheMix(t *testing.T) {
 	for _, size := range []int{4, 16} {
 		names, large := map[string]bool{}, 0
 		for _, node := range resolve(t, Inputs{Cluster: "nodes", Nodes: Count(size)}, nil).Nodes {
-			if names[node.Name] = true; node.Capacity.Memory == 2048 {
+			names[node.Name] = true
+			if node.Capacity.Memory == 2048 {
 				large++
 			}
 		}

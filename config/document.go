@@ -39,16 +39,19 @@ func jsonTree(text []byte) *yaml.Node {
 		if err != nil { // the end
 			return open[0]
 		}
-		line, counted = line+bytes.Count(text[counted:decoder.InputOffset()], []byte("\n")), decoder.InputOffset()
+		line += bytes.Count(text[counted:decoder.InputOffset()], []byte("\n"))
+		counted = decoder.InputOffset()
 		parent, node := open[len(open)-1], &yaml.Node{Kind: yaml.ScalarNode, Line: line}
 		switch token {
 		case json.Delim('}'), json.Delim(']'):
 			open = open[:len(open)-1]
 			continue
 		case json.Delim('{'):
-			node.Kind, open = yaml.MappingNode, append(open, node)
+			node.Kind = yaml.MappingNode
+			open = append(open, node)
 		case json.Delim('['):
-			node.Kind, open = yaml.SequenceNode, append(open, node)
+			node.Kind = yaml.SequenceNode
+			open = append(open, node)
 		case nil:
 			node.Tag = "!!null"
 		default:

@@ -31,7 +31,8 @@ func (r *resolver) readEvents() error {
 	for _, step := range steps {
 		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Lasts: sim.Time(step.Lasts), Source: step.source}
 		if step.namesFolder() {
-			if refreshes++; refreshes > maxRefreshes {
+			refreshes++
+			if refreshes > maxRefreshes {
 				return refusal(step.source, "a run may refresh its queues and nodes at most %d times", maxRefreshes)
 			}
 		}
@@ -88,13 +89,15 @@ func (r *resolver) readEventsFile() ([]Step, error) {
 	for rows.Next() {
 		step := Step{At: r.eventTime(rows, columns("time_ms")), Action: strings.ToLower(rows.Text(columns("action"))),
 			Target: rows.Text(columns("target")), Value: rows.Text(columns("value")), source: model.Source{File: path, Line: int(rows.Position())}}
-		if step.Lasts = Span(rows.IntOr(columns("lasts_ms"), 0)); step.Lasts < 0 || step.Lasts > maxTime {
+		step.Lasts = Span(rows.IntOr(columns("lasts_ms"), 0))
+		if step.Lasts < 0 || step.Lasts > maxTime {
 			rows.Reject(columns("lasts_ms"), "write milliseconds, from 0 to 100 years")
 		}
 		if step.namesFolder() && step.Target != "" {
 			step.Target = beside(path, step.Target)
 		}
-		if steps = append(steps, step); len(steps) > maxEvents {
+		steps = append(steps, step)
+		if len(steps) > maxEvents {
 			rows.Failf("a run may have at most %d events", maxEvents)
 		}
 	}

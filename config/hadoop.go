@@ -44,8 +44,10 @@ func (r *resolver) properties(f folder, names []string) (model.Properties, error
 		if _, _, isElement := elementPath(override.key); isElement {
 			continue
 		}
-		if raw[override.key] = (model.Property{Value: override.value, Source: override.source}); override.value == "" {
+		if override.value == "" {
 			delete(raw, override.key)
+		} else {
+			raw[override.key] = model.Property{Value: override.value, Source: override.source}
 		}
 	}
 	for _, property := range raw {
@@ -60,10 +62,12 @@ func (r *resolver) properties(f folder, names []string) (model.Properties, error
 // hadoopConfig reads what the chosen scheduler needs of a folder.
 func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 	config.ResourceTypes = r.types
-	if config.Release, err = parseRelease(cmp.Or(r.in.HadoopVersion, f.cdhRelease)); err != nil {
+	config.Release, err = parseRelease(cmp.Or(r.in.HadoopVersion, f.cdhRelease))
+	if err != nil {
 		return config, err
 	}
-	if config.Site, err = r.properties(f, siteFiles); err != nil {
+	config.Site, err = r.properties(f, siteFiles)
+	if err != nil {
 		return config, err
 	}
 	config.Capacity = config.Site
@@ -126,13 +130,16 @@ func (r *resolver) readMappingRules(f folder, p model.Properties) error {
 	return nil
 }
 
-// setDefault sets a property that is not set yet, and reports whether it did.
-func setDefault(p model.Properties, key, value string) bool {
-	_, given := p[key]
-	if !given {
+func isSet(p model.Properties, key string) bool {
+	_, set := p[key]
+	return set
+}
+
+// setDefault sets a property that is not set yet.
+func setDefault(p model.Properties, key, value string) {
+	if !isSet(p, key) {
 		p[key] = model.Property{Value: value, Source: assumedSource}
 	}
-	return !given
 }
 
 // assumeSite keeps Hadoop's defaults from refusing a workload that comes without a configuration, or with a part of one.
@@ -140,7 +147,8 @@ func (r *resolver) assumeSite(p model.Properties) {
 	if len(r.types) > 0 {
 		setDefault(p, resourceTypesKey, strings.Join(r.types, ","))
 	}
-	if labels := labelsOf(r.Nodes); len(labels) > 0 && setDefault(p, labelsEnabledKey, "true") {
+	if labels := labelsOf(r.Nodes); len(labels) > 0 && !isSet(p, labelsEnabledKey) {
+		setDefault(p, labelsEnabledKey, "true")
 		r.assume("node labels are on, with %s besides the default one", human.Plural(len(labels), "partition"))
 	}
 	if len(r.sharedLabels) > 0 {
@@ -155,11 +163,12 @@ func (r *resolver) assumeSite(p model.Properties) {
 	for _, node := range r.Nodes {
 		largest = largest.Max(node.Capacity)
 	}
-	memory := setDefault(p, maximumMemoryKey, strconv.FormatInt(largest.Memory, 10))
-	vcores := setDefault(p, maximumVCoresKey, strconv.FormatInt(largest.VCores, 10))
-	if memory && vcores {
+	lacksMemory, lacksVCores := !isSet(p, maximumMemoryKey), !isSet(p, maximumVCoresKey)
+	setDefault(p, maximumMemoryKey, strconv.FormatInt(largest.Memory, 10))
+	setDefault(p, maximumVCoresKey, strconv.FormatInt(largest.VCores, 10))
+	if lacksMemory && lacksVCores {
 		r.assume("a container may be as large as a node")
-	} else if vcores && r.folder.product != "" {
+	} else if lacksVCores && r.folder.product != "" {
 		r.assume("a container may have all the vcores of a node")
 	}
 }

@@ -96,7 +96,8 @@ func readHostsXML(path string, hosts map[string]bool, timeouts map[string]sim.Ti
 			return refusal(host.Source, "the timeout is not a whole number of seconds")
 		}
 		for name := range strings.FieldsSeq(strings.ReplaceAll(parts["name"], ",", " ")) {
-			if hosts[name] = true; timed {
+			hosts[name] = true
+			if timed {
 				timeouts[name] = max(sim.Time(seconds)*sim.Second, sim.Never)
 			}
 		}

@@ -57,7 +57,8 @@ func (r *resolver) ignoreUnknownLabels(p model.Properties) {
 	ignored := slices.DeleteFunc(slices.Compact(asked), func(label string) bool {
 		return label == "" || slices.Contains(known, label) || described && r.demand.partitions[label] != nil
 	})
-	if len(ignored) > 0 && setDefault(p, model.IgnoredLabelsKey, strings.Join(ignored, ",")) {
+	if len(ignored) > 0 && !isSet(p, model.IgnoredLabelsKey) {
+		setDefault(p, model.IgnoredLabelsKey, strings.Join(ignored, ","))
 		r.warn(model.Source{}, "", "%s the trace's label %.200s, so its containers run as if they had none", cause, strings.Join(ignored, " or "))
 	}
 }

@@ -47,7 +47,8 @@ func (r *resolver) parseNodesJSON(text []byte) ([]NodeGroup, error) {
 			more, err = r.slsNodes(document)
 		case document.Nodes != nil:
 			var answer restNodes
-			if err = json.Unmarshal(document.Nodes, &answer); err == nil {
+			err = json.Unmarshal(document.Nodes, &answer)
+			if err == nil {
 				more, err = r.runningNodes(answer)
 			}
 		default:

@@ -56,7 +56,8 @@ func (r *resolver) assumeProduct(p model.Properties) {
 	var set []string
 	for _, d := range productDefaults[r.folder.product] {
 		matters := (d.scheduler == "" || d.scheduler == r.Scheduler) && (d.framework == "" || r.demand.frameworks[d.framework])
-		if matters && setDefault(p, d.key, d.value) {
+		if matters && !isSet(p, d.key) {
+			setDefault(p, d.key, d.value)
 			set = append(set, strings.TrimPrefix(d.key, model.DefaultPrefix)+"="+d.value)
 		}
 	}
@@ -76,11 +77,13 @@ func (r *resolver) assumeEMRLabels(p model.Properties) {
 	}
 	labels := labelsOf(r.Nodes)
 	shared := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !slices.Contains(emrLabels, label) })
-	if len(shared) > 0 && setDefault(p, model.NonExclusiveLabelsKey, strings.Join(shared, ",")) {
+	if len(shared) > 0 && !isSet(p, model.NonExclusiveLabelsKey) {
+		setDefault(p, model.NonExclusiveLabelsKey, strings.Join(shared, ","))
 		r.assume("as on EMR, tasks may also use the nodes with the label %s", strings.Join(shared, " or "))
 	}
 	_, overridden := r.in.Properties[emrAMLabelKey]
-	if slices.Contains(labels, emrCoreLabel) && !overridden && !settings.Has(amLabelKey) && setDefault(p, emrAMLabelKey, emrCoreLabel) {
+	if slices.Contains(labels, emrCoreLabel) && !overridden && !settings.Has(amLabelKey) && !isSet(p, emrAMLabelKey) {
+		setDefault(p, emrAMLabelKey, emrCoreLabel)
 		r.assume("as on EMR, ApplicationMasters run on the nodes with the label %s", emrCoreLabel)
 	}
 	switch label := settings.String(emrAMLabelKey, ""); {

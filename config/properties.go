@@ -147,7 +147,8 @@ func (r *definitionReader) include(element *model.Element) error {
 	if slices.Contains(r.including, path) {
 		return refusal(element.Source, "%q includes itself; remove this xi:include", secret.Show("", href))
 	}
-	if r.includes++; r.includes > maxIncludes {
+	r.includes++
+	if r.includes > maxIncludes {
 		return refusal(element.Source, "more than %d files are included", maxIncludes)
 	}
 	root, err := readXML(path)
@@ -261,7 +262,8 @@ func substitute(written string, raw model.Properties, room *int) (text string, e
 		if !bound {
 			return text, true
 		}
-		if *room -= len(text) + len(value); *room < 0 || strings.Contains(value, text[at[0]:at[1]]) {
+		*room -= len(text) + len(value)
+		if *room < 0 || strings.Contains(value, text[at[0]:at[1]]) {
 			break
 		}
 		text = text[:at[0]] + value + text[at[1]:]

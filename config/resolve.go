@@ -92,13 +92,15 @@ func (r *resolver) warn(at model.Source, setting, format string, args ...any) {
 func (r *resolver) addWarnings(warnings ...model.Finding) {
 	for _, warning := range warnings {
 		if !r.warned[warning] {
-			r.warned[warning], r.Warnings = true, append(r.Warnings, warning)
+			r.warned[warning] = true
+			r.Warnings = append(r.Warnings, warning)
 		}
 	}
 }
 
 func (r *resolver) readSite() (err error) {
-	if r.folder, err = openFolder(r.in.Conf); err != nil {
+	r.folder, err = openFolder(r.in.Conf)
+	if err != nil {
 		return err
 	}
 	r.addWarnings(r.folder.warnings...)

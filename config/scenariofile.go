@@ -84,7 +84,8 @@ func parseScenario(path string, text []byte) (Inputs, error) {
 		in.Faults[i].source = at(node)
 	}
 	for i, node := range field(root, "timeline").Content {
-		if in.Timeline[i].source = at(node); field(node, "action").Kind != 0 && field(node, "at").Kind == 0 {
+		in.Timeline[i].source = at(node)
+		if field(node, "action").Kind != 0 && field(node, "at").Kind == 0 {
 			return Inputs{}, refusal(at(node), "this event has no time; add one, such as at: 10m")
 		}
 	}
@@ -162,11 +163,14 @@ func typeOfKey(path string, key *yaml.Node, owner reflect.Type) (reflect.Type, e
 	}
 	var known []string
 	for _, member := range reflect.VisibleFields(owner) {
-		if name, _, _ := strings.Cut(member.Tag.Get("yaml"), ","); name == "" || name == "-" {
+		name, _, _ := strings.Cut(member.Tag.Get("yaml"), ",")
+		if name == "" || name == "-" {
 			continue
-		} else if known = append(known, name); name == key.Value {
+		}
+		if name == key.Value {
 			return member.Type, nil
 		}
+		known = append(known, name)
 	}
 	fix := "the keys here are " + strings.Join(known, ", ")
 	if nearest := catalog.Closest(key.Value, known); nearest != "" {

@@ -54,7 +54,8 @@ func readText(path string) ([]byte, error) {
 	defer file.Close()
 	var content io.Reader = file
 	if strings.HasSuffix(path, ".gz") {
-		if content, err = gzip.NewReader(file); err != nil {
+		content, err = gzip.NewReader(file)
+		if err != nil {
 			return nil, fileError(path, err)
 		}
 	}
@@ -102,12 +103,14 @@ func parseXML(text []byte, file string) (*model.Element, error) {
 			if top == maxXMLDepth {
 				return nil, refusal(at, "elements are nested more than %d deep", maxXMLDepth)
 			}
-			if elements++; elements > maxXMLElements {
+			elements++
+			if elements > maxXMLElements {
 				return nil, refusal(at, "a file may have at most %s elements; list a large cluster's nodes as CSV", human.Count(maxXMLElements))
 			}
 			element := newElement(token, at)
 			open[top].Children = append(open[top].Children, element)
-			open, texts = append(open, element), append(texts, nil)
+			open = append(open, element)
+			texts = append(texts, nil)
 		case xml.EndElement:
 			open[top].Text = string(texts[top])
 			open, texts = open[:top], texts[:top]

@@ -70,7 +70,8 @@ func (r Runner) Compare(ctx context.Context, contest Contest) (*results.Comparis
 }
 
 func (r Runner) runContest(ctx context.Context, variants []Variant, c *results.Comparison) (err error) {
-	if c.Runs, err = r.RunAll(ctx, variants); err != nil {
+	c.Runs, err = r.RunAll(ctx, variants)
+	if err != nil {
 		return err
 	}
 	c.Review()

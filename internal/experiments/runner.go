@@ -76,7 +76,8 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 				if err == nil {
 					result, err = variant.run(ctx, *scenario, repeat, func(share float64) { progress.set(at, share) })
 				}
-				if errs[at] = err; err == nil {
+				errs[at] = err
+				if err == nil {
 					outcome.Summaries[repeat] = new(result.Summary)
 					if repeat == 0 && !r.SummariesOnly {
 						outcome.Result = result

@@ -168,7 +168,8 @@ func newSearch(w *traces.Workload, in config.Inputs, options Options, free []kno
 		for i := range w.Apps {
 			tasks += 1 + w.Apps[i].TaskCount()
 		}
-		if s.seeds = 1; tasks < smallTraceTasks {
+		s.seeds = 1
+		if tasks < smallTraceTasks {
 			s.seeds = 5
 		}
 	}
@@ -208,7 +209,8 @@ func (s *search) try(ctx context.Context, choices []choice) ([]trial, error) {
 		// The runner's own repeats keep no applications, so each seed is a variant.
 		for range s.seeds {
 			variants = append(variants, experiments.Variant{Inputs: in})
-			in.Seed, in.Nudge = in.Seed+1, true
+			in.Seed++
+			in.Nudge = true
 		}
 	}
 	runner := experiments.Runner{Workload: s.workload}

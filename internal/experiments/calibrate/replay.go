@@ -91,7 +91,8 @@ func compare(w *traces.Workload, result *results.Result) Replay {
 		}
 		replay.Apps = append(replay.Apps, pairUp(&w.Apps[i], &result.Apps[i]))
 		if app := &replay.Apps[len(replay.Apps)-1]; app.LeftOut == "" {
-			counted, queues[app.Queue] = append(counted, app), append(queues[app.Queue], app)
+			counted = append(counted, app)
+			queues[app.Queue] = append(queues[app.Queue], app)
 		}
 	}
 	replay.Error = errorOf(counted)
@@ -120,7 +121,8 @@ func errorOf(apps []*App) Error {
 	e := Error{Apps: len(apps)}
 	var signed, sizes, starts []float64
 	for _, app := range apps {
-		signed, sizes = append(signed, app.durationError()), append(sizes, math.Abs(app.durationError()))
+		signed = append(signed, app.durationError())
+		sizes = append(sizes, math.Abs(app.durationError()))
 		if !app.Duration.complete() {
 			e.Unfinished++
 		}

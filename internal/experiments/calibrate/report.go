@@ -149,7 +149,9 @@ func (c *Calibration) plot(title string, pair func(*App) Pair) page.Chart {
 		if p := pair(app); app.LeftOut == "" && p.complete() {
 			x, y := max(*p.RecordedMs, leastMs), max(*p.SimulatedMs, leastMs)
 			series := cmp.Or(queues[app.Queue], &page.Series{Name: app.Queue, Style: page.Points})
-			series.X, series.Y, queues[app.Queue] = append(series.X, x), append(series.Y, y), series
+			series.X = append(series.X, x)
+			series.Y = append(series.Y, y)
+			queues[app.Queue] = series
 			low, high = min(low, x, y), max(high, x, y)
 		}
 	}

@@ -66,10 +66,13 @@ func (c *Climber) Try(ctx context.Context, sets ...[]results.Change) ([]*State, 
 	for _, changes := range sets {
 		state, words := &State{Changes: changes, Inputs: c.Start}, []string{}
 		for _, change := range changes {
-			state.Inputs, words = state.Inputs.With(change.Setting, change.To), append(words, change.Setting+"="+change.To)
+			state.Inputs = state.Inputs.With(change.Setting, change.To)
+			words = append(words, change.Setting+"="+change.To)
 		}
 		if name := strings.Join(words, "; "); !c.tried[name] {
-			c.tried[name], states, variants = true, append(states, state), append(variants, experiments.Variant{Name: name, Inputs: state.Inputs})
+			c.tried[name] = true
+			states = append(states, state)
+			variants = append(variants, experiments.Variant{Name: name, Inputs: state.Inputs})
 		}
 	}
 	outcomes, err := c.Run(ctx, variants...)

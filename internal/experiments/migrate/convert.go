@@ -88,9 +88,11 @@ func (c *conversion) lose(format string, args ...any) {
 // convertQueue takes the parent's maximum as a share of the cluster, since Capacity's percentages are of that.
 func (c *conversion) convertQueue(q *fairconf.Queue, ceiling float64) {
 	at := prefix + q.Path + "."
-	if maximum := c.maximumShare(q.Path, &q.Settings); maximum < ceiling {
+	maximum := c.maximumShare(q.Path, &q.Settings)
+	if maximum < ceiling {
 		c.set(at+"maximum-capacity", 100*maximum/ceiling)
-		if ceiling = maximum; q.Path == "root" {
+		ceiling = maximum
+		if q.Path == "root" {
 			c.lose("root's maximum no longer limits the sum of all queues. Each is held to it, and together they may exceed it.")
 		}
 	}
@@ -126,7 +128,9 @@ func (c *conversion) weights(parent *fairconf.Queue) (weights []float64) {
 		return float64(cmp.Or(c.ran[q.Path], &results.QueueSummary{}).GuaranteeMB)
 	}
 	for _, child := range parent.Children {
-		weights, sum, shares = append(weights, float64(child.Weight)), sum+float64(child.Weight), shares+steady(child)
+		weights = append(weights, float64(child.Weight))
+		sum += float64(child.Weight)
+		shares += steady(child)
 		lifted = lifted || child.Min.Memory > 0 && steady(child) <= float64(child.Min.Memory)
 	}
 	for i, child := range parent.Children {
@@ -134,7 +138,8 @@ func (c *conversion) weights(parent *fairconf.Queue) (weights []float64) {
 			// A minimum binds only while its queue is busy, so no sibling loses all of its weight.
 			weights[i] = max(max(sum, 1)*steady(child)/shares, weights[i]/4)
 		}
-		if weights[i] = max(weights[i], leastWeight); !child.Min.IsZero() {
+		weights[i] = max(weights[i], leastWeight)
+		if !child.Min.IsZero() {
 			c.lose("minResources are part of the weights, so they grow and shrink with the cluster, and are not served first.")
 		}
 	}
@@ -221,7 +226,8 @@ func (c *conversion) convertLeaf(at string, s *fairconf.Settings) {
 	if c.file.InForce(s.Policy, true) == fairconf.FIFO {
 		return
 	}
-	if c.set(at+"ordering-policy", "fair"); c.fair.SizeBasedWeight {
+	c.set(at+"ordering-policy", "fair")
+	if c.fair.SizeBasedWeight {
 		c.set(at+"ordering-policy.fair.enable-size-based-weight", true)
 	}
 }
@@ -231,7 +237,8 @@ func (c *conversion) allowCreation(parent *fairconf.Queue, ceiling float64) {
 	at, s := prefix+parent.Path+"."+onDemand, c.file.Undeclared(&parent.Settings)
 	c.set(at+"enabled", true)
 	c.set(at+"max-queues", 100_000)
-	if maximum := c.maximumShare(parent.Path, &s); maximum < ceiling {
+	maximum := c.maximumShare(parent.Path, &s)
+	if maximum < ceiling {
 		c.set(at+"template.maximum-capacity", 100*maximum/ceiling)
 	}
 	c.convertLimits(at+"template.", &s, false)

@@ -52,8 +52,11 @@ func likeness(fair, other *results.Runs) Likeness {
 			if after[seed][i] > 0 {
 				log = math.Log(after[seed][i] / before[seed][i])
 			}
-			ratios[seed], n = append(ratios[seed], math.Exp(log)), n+1
-			if l.drift[was.Queue], apps[was.Queue] = l.drift[was.Queue]+log, apps[was.Queue]+1; misplaced {
+			ratios[seed] = append(ratios[seed], math.Exp(log))
+			n++
+			l.drift[was.Queue] += log
+			apps[was.Queue]++
+			if misplaced {
 				log = farOff
 			}
 			off += min(math.Abs(log), farOff)
@@ -74,7 +77,8 @@ func likeness(fair, other *results.Runs) Likeness {
 func tidy(x float64) float64 { return math.Round(x*1e4) / 1e4 }
 
 func median(values []float64) float64 {
-	if slices.Sort(values); len(values) == 0 {
+	slices.Sort(values)
+	if len(values) == 0 {
 		return 1
 	}
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
@@ -90,7 +94,8 @@ func chance(fair *results.Runs) float64 {
 	for seed := range all[1:] {
 		for i, duration := range all[seed] {
 			if next := all[seed+1][i]; duration > 0 && next > 0 && !fair.Result.Apps[i].WarmUp {
-				off, n = off+min(math.Abs(math.Log(next/duration)), farOff), n+1
+				off += min(math.Abs(math.Log(next/duration)), farOff)
+				n++
 			}
 		}
 	}

@@ -15,7 +15,8 @@ func TestTheHeadlineNamesTheQueuesThatLose(t *testing.T) {
 		result := &results.Result{}
 		for i, duration := range durations {
 			app := results.App{ID: string(rune('a' + i)), State: "FINISHED", Finished: sim.Time(duration)}
-			if app.Queue = "root." + app.ID; duration == 0 {
+			app.Queue = "root." + app.ID
+			if duration == 0 {
 				app.State, app.Finished = "RUNNING", -1
 			}
 			result.Apps = append(result.Apps, app)

@@ -80,7 +80,8 @@ func (q Question) Migrate(ctx context.Context) (*Answer, error) {
 		return nil, err
 	}
 	defer dir.Discard()
-	if m.scratch, err = os.MkdirTemp("", "yarnsim-"); err != nil {
+	m.scratch, err = os.MkdirTemp("", "yarnsim-")
+	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(m.scratch)
@@ -91,10 +92,12 @@ func (q Question) Migrate(ctx context.Context) (*Answer, error) {
 		return nil, err
 	}
 	tuned := m.converted.with(a.Tuned)
-	if a.Likeness, err = m.judge(ctx, "capacity", tuned, dir.Path("conf"), filepath.Join(q.Out, "conf")); err != nil {
+	a.Likeness, err = m.judge(ctx, "capacity", tuned, dir.Path("conf"), filepath.Join(q.Out, "conf"))
+	if err != nil {
 		return nil, err
 	}
-	if a.Apply, err = m.writeScript(tuned, dir.Path(confedit.ScriptFile)); err != nil {
+	a.Apply, err = m.writeScript(tuned, dir.Path(confedit.ScriptFile))
+	if err != nil {
 		return nil, err
 	}
 	if err := m.judgeTheirs(ctx); err != nil {
@@ -102,7 +105,8 @@ func (q Question) Migrate(ctx context.Context) (*Answer, error) {
 	}
 	a.Losers = losers(m.fair, &a.Compared[1])
 	a.Basis = q.Basis(runs.Warnings(m.fair, &a.Compared[1]))
-	if a.Runs = len(a.table.Rows); q.Out == "" {
+	a.Runs = len(a.table.Rows)
+	if q.Out == "" {
 		return a, nil
 	}
 	return a, a.table.Write(dir, q.Tables, a.report(q.Command), a)
@@ -120,14 +124,16 @@ func (m *migration) runFair(ctx context.Context) error {
 		return errors.New("a refresh-queues event brings another Fair configuration; leave it out, and migrate that one by itself")
 	}
 	m.climber.Part = "fair"
-	if m.fair, err = m.climber.RunOne(ctx, "", m.Inputs); err != nil {
+	m.fair, err = m.climber.RunOne(ctx, "", m.Inputs)
+	if err != nil {
 		return err
 	}
 	if m.fair.Summaries[0].Totals.Finished == 0 {
 		return errors.New("no application finishes under Fair, so there is nothing to hold a conversion to; 'yarnsim run' says why")
 	}
 	m.fair.Name = "fair"
-	if m.answer.Compared = []results.Runs{*m.fair}; len(m.fair.Repeats) > 0 {
+	m.answer.Compared = []results.Runs{*m.fair}
+	if len(m.fair.Repeats) > 0 {
 		m.answer.Chance = new(chance(m.fair))
 	}
 	m.converted, err = convert(scenario, m.fair.Summaries[0])

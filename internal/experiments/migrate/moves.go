@@ -96,7 +96,8 @@ func (p *proposal) forScheduler(c *conversion, bias float64) {
 		for _, factor := range []float64{0.8, 0.6, 0.45} {
 			var all climb.Move
 			for _, q := range c.file.Root.Children {
-				p.moves, all = append(p.moves, p.capped(q, factor)), append(all, p.capped(q, factor)...)
+				p.moves = append(p.moves, p.capped(q, factor))
+				all = append(all, p.capped(q, factor)...)
 			}
 			p.moves = append(p.moves, all)
 		}

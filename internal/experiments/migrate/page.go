@@ -57,7 +57,8 @@ func (a *Answer) findings() []page.Note {
 	if len(a.Misplaced) > 0 {
 		note = page.Note{Tone: page.Bad, Text: "The queue changes for " + human.Plural(len(a.Misplaced), "application")}
 	}
-	if note.Text += fmt.Sprintf(", and the median one takes %.2f times as long.", a.MedianRatio); a.Stranded > 0 || a.MedianRatio > 1.1 {
+	note.Text += fmt.Sprintf(", and the median one takes %.2f times as long.", a.MedianRatio)
+	if a.Stranded > 0 || a.MedianRatio > 1.1 {
 		note.Tone = page.Bad
 	}
 	if len(a.Losers) > 0 {

@@ -26,7 +26,8 @@ func (c *conversion) convertRules() string {
 	var lines []string
 	add := func(policy, custom string, create bool) {
 		line, _ := json.Marshal(mapping{"user", "*", policy, custom, create, "skip"}) // it holds only text
-		lines, c.creates = append(lines, string(line)), c.creates || create
+		lines = append(lines, string(line))
+		c.creates = c.creates || create
 	}
 	for _, rule := range c.file.Rules {
 		switch rule.Kind {
@@ -34,15 +35,18 @@ func (c *conversion) convertRules() string {
 		case fairconf.Specified:
 			// To Fair a name such as "etl" is root.etl. Capacity would take any queue of that name.
 			add("custom", "root.%specified", false)
-			if add("specified", "", rule.Create); rule.Create {
+			add("specified", "", rule.Create)
+			if rule.Create {
 				add("custom", "root.%specified", true)
 			}
 		case fairconf.Default:
-			if q := c.declare(rule, false); q != nil && !q.IsParent {
+			q := c.declare(rule, false)
+			if q != nil && !q.IsParent {
 				add("custom", rule.Queue, false)
 			}
 		default:
-			if parent := c.parentOf(rule); parent != "" {
+			parent := c.parentOf(rule)
+			if parent != "" {
 				existing := rule.Kind == fairconf.SecondaryGroupExisting
 				if existing { // Fair's rule tries the primary group too
 					add("custom", parent+".%primary_group", false)
@@ -65,7 +69,8 @@ func (c *conversion) parentOf(rule fairconf.Rule) string {
 	case parent.Kind != fairconf.Default:
 		return "root." + ruleVariables[parent.Kind]
 	default:
-		if q := c.declare(*parent, true); q != nil && q.IsParent {
+		q := c.declare(*parent, true)
+		if q != nil && q.IsParent {
 			return q.Path
 		}
 		return ""

@@ -45,13 +45,16 @@ func (p *planner) growth() (*Growth, error) {
 		for repeat := range p.Seeds {
 			probes = append(probes, probe{shape{inputs: p.Inputs}, g.Nodes, float64(load) / today, workload, repeat})
 		}
-		if g.points[load], _, err = p.run(fmt.Sprintf("%d%% of the load", load), probes); err != nil {
+		g.points[load], _, err = p.run(fmt.Sprintf("%d%% of the load", load), probes)
+		if err != nil {
 			return nil, err
 		}
 	}
 	meets, misses := g.bracket()
 	p.Warnings = slices.Concat(p.Warnings, inexact[meets], inexact[misses])
-	if g.MeetsUpTo, g.FirstMiss = float64(meets)/today, float64(misses)/today; misses > 0 && p.MonthlyRate > 0 {
+	g.MeetsUpTo = float64(meets) / today
+	g.FirstMiss = float64(misses) / today
+	if misses > 0 && p.MonthlyRate > 0 {
 		g.Month = new(int(max(0, math.Ceil(math.Log(g.FirstMiss)/math.Log1p(p.MonthlyRate)))))
 	}
 	return g, nil

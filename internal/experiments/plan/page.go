@@ -119,7 +119,8 @@ func (a *Answer) addCurve(p *page.Page, x page.Axis, points map[int]runs.Point, 
 			row = append(row, figure.Text(points[key]))
 		}
 		t.Add(append(row, points[key].Verdict())...)
-		curve.X, curve.Points = append(curve.X, float64(key)/per), append(curve.Points, points[key])
+		curve.X = append(curve.X, float64(key)/per)
+		curve.Points = append(curve.Points, points[key])
 	}
 	var charts []page.Chart
 	for _, figure := range figures {

@@ -84,7 +84,8 @@ func (q Question) Plan(ctx context.Context) (*Answer, error) {
 	var dir *outdir.Dir
 	if q.Out != "" {
 		var err error
-		if dir, err = outdir.Begin(q.Out); err != nil {
+		dir, err = outdir.Begin(q.Out)
+		if err != nil {
 			return nil, err
 		}
 		defer dir.Discard()
@@ -125,7 +126,8 @@ func (p *planner) plan() error {
 	if err != nil {
 		return err
 	}
-	if a.Assumptions = append([]string{}, resolved.Assumptions...); p.Growth {
+	a.Assumptions = append([]string{}, resolved.Assumptions...)
+	if p.Growth {
 		a.Growth, err = p.growth()
 	}
 	return err
@@ -211,7 +213,8 @@ func (p *planner) lose(scenario *config.Resolved) error {
 	if p.LoseRack {
 		memory, largest := map[string]int64{}, ""
 		for _, node := range nodes {
-			if memory[node.Rack] += node.Capacity.Memory; memory[node.Rack] > memory[largest] {
+			memory[node.Rack] += node.Capacity.Memory
+			if memory[node.Rack] > memory[largest] {
 				largest = node.Rack
 			}
 		}
@@ -226,7 +229,8 @@ func (p *planner) lose(scenario *config.Resolved) error {
 		}
 		nodes = slices.Delete(nodes, largest, largest+1)
 	}
-	if scenario.Nodes = nodes; len(nodes) == 0 {
+	scenario.Nodes = nodes
+	if len(nodes) == 0 {
 		return errNothingLeft
 	}
 	return nil

@@ -76,7 +76,8 @@ func (s *search) try(sizes []int, seeds int) error {
 		if outcome.Err != nil && probe.nodes > s.largest.nodes {
 			return outcome.Err
 		}
-		if s.points[probe.nodes] = append(s.points[probe.nodes], rows[i]); probe.nodes >= s.largest.nodes && outcome.Err == nil {
+		s.points[probe.nodes] = append(s.points[probe.nodes], rows[i])
+		if probe.nodes >= s.largest.nodes && outcome.Err == nil {
 			s.note(probe.nodes, outcome.Result)
 		}
 	}
@@ -122,10 +123,12 @@ func (s *search) next() (sizes []int, seeds int) {
 	case gap > precision(nodes):
 		return s.lacking(1, below+max(1, gap/3), nodes-max(1, gap/3)), 1
 	}
-	if sizes = s.lacking(s.Seeds, nodes); len(sizes) > 0 {
+	sizes = s.lacking(s.Seeds, nodes)
+	if len(sizes) > 0 {
 		return sizes, s.Seeds
 	}
-	if sizes = s.lacking(s.Seeds, below, s.near(nodes+precision(nodes), precision(nodes)-1)); len(sizes) > 0 {
+	sizes = s.lacking(s.Seeds, below, s.near(nodes+precision(nodes), precision(nodes)-1))
+	if len(sizes) > 0 {
 		return sizes, s.Seeds
 	}
 	for _, factor := range []float64{0.9, 1.1, 0.75, 1.25} { // for the curve

@@ -43,7 +43,8 @@ func (p Point) Verdict() page.Note {
 		if row.Error != "" {
 			return page.Note{Text: "failed to run", Tone: page.Bad}
 		}
-		if incomplete = max(incomplete, row.Figures["incomplete"]); row.Met() {
+		incomplete = max(incomplete, row.Figures["incomplete"])
+		if row.Met() {
 			met++
 		}
 	}
@@ -84,7 +85,10 @@ func (f Figure) Chart(x page.Axis, curves ...Curve) page.Chart {
 			if !math.IsNaN(mean) {
 				least, most = min(least, mean), max(most, mean)
 			}
-			means, lows, highs, spread = append(means, mean), append(lows, low), append(highs, mean+margin), spread || margin > 0
+			means = append(means, mean)
+			lows = append(lows, low)
+			highs = append(highs, mean+margin)
+			spread = spread || margin > 0
 		}
 		all = append(all, curve.X...)
 		chart.Series = append(chart.Series, page.Series{Name: curve.Name, Color: page.Color(i), Style: page.Marked, X: curve.X, Y: means})

@@ -42,7 +42,8 @@ func For(in config.Inputs, scenario *config.Resolved, workload *traces.Workload,
 	s.addNamed(waits)
 	share := map[string]float64{}
 	for _, wait := range waits {
-		if share[wait.Cause] += wait.Share; wait.Forever > 0 {
+		share[wait.Cause] += wait.Share
+		if wait.Forever > 0 {
 			share[wait.Cause] = 1
 		}
 	}
@@ -118,7 +119,8 @@ func (s *shortlist) turn(setting string, wait results.WaitTotal) {
 		return
 	}
 	up := max(2, s.shortfall(wait.Setting))
-	if s.add(setting, up, 2.5*up) == 1 { // both reach the ceiling, where a limit is often too loose
+	added := s.add(setting, up, 2.5*up)
+	if added == 1 { // both reach the ceiling, where a limit is often too loose
 		s.add(setting, 1.5)
 	}
 	s.add(setting, 0.5)
@@ -143,7 +145,8 @@ func (s *shortlist) add(setting string, factors ...float64) (added int) {
 	for _, factor := range factors {
 		change := k.Scaled(factor)
 		if change.To != change.From && !slices.ContainsFunc(s.found, func(c Candidate) bool { return c.Change == change }) {
-			s.found, added = append(s.found, Candidate{change, s.inputs.With(setting, change.To)}), added+1
+			s.found = append(s.found, Candidate{change, s.inputs.With(setting, change.To)})
+			added++
 		}
 	}
 	return added
@@ -180,7 +183,8 @@ func (s *shortlist) addNodes() {
 func longestWaitingQueue(apps []*results.App) (longest string) {
 	waited := map[string]int64{}
 	for _, a := range apps {
-		if waited[a.Queue] += int64(a.Waited()); waited[a.Queue] > waited[longest] {
+		waited[a.Queue] += int64(a.Waited())
+		if waited[a.Queue] > waited[longest] {
 			longest = a.Queue
 		}
 	}

@@ -68,7 +68,8 @@ func ParseAxis(text string) (Axis, error) {
 	}
 	for item := range strings.SplitSeq(list, separator) {
 		values, err := expand(strings.TrimSpace(item))
-		if axis.Values = append(axis.Values, values...); err != nil {
+		axis.Values = append(axis.Values, values...)
+		if err != nil {
 			return axis, fmt.Errorf("%q: %w", text, err)
 		}
 	}

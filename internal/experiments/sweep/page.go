@@ -101,7 +101,8 @@ func (a *Answer) pointTable(points []runs.Point) page.Table {
 	for _, figure := range figures {
 		t.Columns = append(t.Columns, page.Col(figure.Name, page.Number))
 	}
-	if t.Columns = append(t.Columns, page.Column{Name: "top cause"}); len(a.Targets) > 0 {
+	t.Columns = append(t.Columns, page.Column{Name: "top cause"})
+	if len(a.Targets) > 0 {
 		t.Columns = append(t.Columns, page.Column{Name: "targets"})
 	}
 	for _, point := range points {
@@ -153,7 +154,8 @@ func (a *Answer) slicesBy(points []runs.Point, x, y int) (names []string, groups
 	groups = map[string][]runs.Point{}
 	for _, point := range points {
 		name := a.describe(point, x, y)
-		if groups[name] = append(groups[name], point); len(groups[name]) == 1 {
+		groups[name] = append(groups[name], point)
+		if len(groups[name]) == 1 {
 			names = append(names, name)
 		}
 	}
@@ -189,7 +191,8 @@ func (a *Answer) addCurves(p *page.Page, points []runs.Point) {
 		}
 		choices = append(choices, choice)
 	}
-	if p.Heading("Curves"); a.Seeds > 1 {
+	p.Heading("Curves")
+	if a.Seeds > 1 {
 		p.Textf("Dotted lines bound the 95%% interval of each mean.")
 	}
 	if len(choices) == 1 {

@@ -147,15 +147,20 @@ func collect(ctx context.Context, submit string, args []string, shipped []task, 
 		var row runs.Row
 		if _, err := fmt.Sscanf(line, rowForm, &at, &text); err != nil || json.Unmarshal(text, &row) != nil || at < 0 || at >= len(shipped) {
 			_, _ = printed.Write([]byte(line))
-		} else if left--; ctx.Err() == nil {
+			continue
+		}
+		left--
+		if ctx.Err() == nil {
 			if err := done(shipped[at], row); err != nil {
 				stop(err)
 			}
 		}
 	}
-	if err := cmd.Wait(); ctx.Err() != nil {
+	err = cmd.Wait()
+	if ctx.Err() != nil {
 		return context.Cause(ctx)
-	} else if left > 0 {
+	}
+	if left > 0 {
 		return fmt.Errorf("spark-submit ended with %d of %d runs left (%v); the same command goes on from there. It said:\n%s\n%s",
 			left, len(shipped), cmp.Or(err, errors.New("no error")), log.String(), printed.String())
 	}
@@ -200,7 +205,8 @@ func RunShipped(ctx context.Context, archivePath string, number int, out io.Writ
 		return err
 	}
 	row, err := json.Marshal(j.run(ctx, workload))
-	if err = cmp.Or(ctx.Err(), err); err == nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err == nil {
 		_, err = fmt.Fprintf(out, rowForm, number, row)
 	}
 	return err

@@ -122,7 +122,9 @@ func (s *Sweep) runAll(ctx context.Context, points [][]string, answer *Answer, j
 		mutex.Lock()
 		defer mutex.Unlock()
 		row.Settings, row.Seed = shown(points[at/s.Seeds]), uint64(runs.Nudged(s.Inputs, at%s.Seeds).Seed)
-		if answer.Rows[at], finished = row, finished+1; s.Progress != nil {
+		answer.Rows[at] = row
+		finished++
+		if s.Progress != nil {
 			s.Progress(float64(finished), len(answer.Rows))
 		}
 	}
@@ -182,7 +184,8 @@ func (s *Sweep) tasks(ctx context.Context, points [][]string) func(yield func(ta
 func (s *Sweep) prepare(ctx context.Context, point []string, workload func() (*traces.Workload, error)) (j job, err error) {
 	variant := experiments.Variant{Inputs: s.Inputs}
 	for i, axis := range s.Axes {
-		if variant.Inputs, err = axis.set(variant.Inputs, point[i]); err != nil {
+		variant.Inputs, err = axis.set(variant.Inputs, point[i])
+		if err != nil {
 			return j, err
 		}
 	}
@@ -196,7 +199,8 @@ func (s *Sweep) prepare(ctx context.Context, point []string, workload func() (*t
 			return j, err
 		}
 	}
-	if j.Scenario, err = variant.Inputs.Resolve(w); err == nil && variant.Adjust != nil {
+	j.Scenario, err = variant.Inputs.Resolve(w)
+	if err == nil && variant.Adjust != nil {
 		err = variant.Adjust(j.Scenario)
 	}
 	if variant.Workload != nil {

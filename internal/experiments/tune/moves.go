@@ -62,8 +62,10 @@ func crowded(apps []*results.App) (queues []string) {
 	waited, all := map[string]float64{}, 0.0
 	for _, a := range apps {
 		for _, wait := range a.Waits {
-			if all += float64(wait.Length); wait.Cause >= model.AMLimit && wait.Cause <= model.NoNodeFits {
-				if waited[a.Queue] += float64(wait.Length); !slices.Contains(queues, a.Queue) {
+			all += float64(wait.Length)
+			if wait.Cause >= model.AMLimit && wait.Cause <= model.NoNodeFits {
+				waited[a.Queue] += float64(wait.Length)
+				if !slices.Contains(queues, a.Queue) {
 					queues = append(queues, a.Queue)
 				}
 			}

@@ -66,7 +66,9 @@ func (t *tuner) search(ctx context.Context, p part) (*climb.State, error) {
 		if err != nil {
 			return nil, err
 		}
-		if frontier, idle = states[:min(beam, len(states))], idle+1; len(states) > 0 && states[0].Score < (1-leastGain)*best.Score {
+		frontier = states[:min(beam, len(states))]
+		idle++
+		if len(states) > 0 && states[0].Score < (1-leastGain)*best.Score {
 			best, idle = states[0], 0
 		}
 	}

@@ -75,14 +75,16 @@ func (q Question) Tune(ctx context.Context) (*Answer, error) {
 	}
 	a := t.answer
 	a.Basis = q.Basis(a.Warnings)
-	if a.Runs = len(a.table.Rows); q.Out == "" {
+	a.Runs = len(a.table.Rows)
+	if q.Out == "" {
 		return a, nil
 	}
 	return a, a.table.Write(dir, q.Tables, a.report(q.Command), a)
 }
 
 func (t *tuner) open() (err error) {
-	if t.targets, err = results.ParseTargets(t.Inputs.Targets); err != nil {
+	t.targets, err = results.ParseTargets(t.Inputs.Targets)
+	if err != nil {
 		return err
 	}
 	scenario, err := t.Inputs.Resolve(t.Workload)
@@ -112,14 +114,16 @@ func (t *tuner) tune(ctx context.Context, dir *outdir.Dir) error {
 	}
 	a := t.answer
 	a.Searched, a.Judged, a.Before = searched.Part, judged.Part, &judged.start.Runs
-	a.Changes, a.MetInSearch = append(a.Changes, best.Changes...), best.TargetsMet()
+	a.Changes = append(a.Changes, best.Changes...)
+	a.MetInSearch = best.TargetsMet()
 	conf := dir.Path("conf")
 	if err := cmp.Or(t.writeConf(conf), t.writeChanges(dir)); err != nil {
 		return err
 	}
 	written := t.Inputs
 	written.Conf = conf
-	if a.After, err = judged.RunOne(ctx, "as written", written); err != nil {
+	a.After, err = judged.RunOne(ctx, "as written", written)
+	if err != nil {
 		return fmt.Errorf("the changed files do not load: %w", err)
 	}
 	a.Before.Name, a.After.Name, a.Met = "before", "after", a.After.TargetsMet() && a.MetInSearch
@@ -161,7 +165,8 @@ func (t *tuner) writeChanges(dir *outdir.Dir) (err error) {
 			return err
 		}
 	}
-	if a.Apply, err = t.files.WriteScript(dir.Path(confedit.ScriptFile), t.Out, t.Inputs.Properties); err != nil {
+	a.Apply, err = t.files.WriteScript(dir.Path(confedit.ScriptFile), t.Out, t.Inputs.Properties)
+	if err != nil {
 		return err
 	}
 	diff, ok := t.files.Diff()

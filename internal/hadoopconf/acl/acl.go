@@ -44,7 +44,8 @@ func ReadGroups(s *model.Settings) Groups {
 		if strings.Contains(list, "=") {
 			s.Refuse(GroupsKey, "%q must have the form user=group1,group2", entry)
 		}
-		if user = strings.TrimSpace(user); user != "" {
+		user = strings.TrimSpace(user)
+		if user != "" {
 			groups[user] = names(list)
 		}
 	}
@@ -54,7 +55,8 @@ func ReadGroups(s *model.Settings) Groups {
 func names(text string) []string {
 	var list []string
 	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if name = strings.TrimSpace(name); name != "" && !slices.Contains(list, name) {
+		name = strings.TrimSpace(name)
+		if name != "" && !slices.Contains(list, name) {
 			list = append(list, name)
 		}
 	}

@@ -24,7 +24,8 @@ func TestGroupsKeepTheirOrder(t *testing.T) {
 		t.Errorf("got %v, %v", groups, s.Err())
 	}
 	s = model.NewSettings(model.Properties{GroupsKey: {Value: "alice=eng,bob=ops"}})
-	if ReadGroups(s); s.Err() == nil {
+	ReadGroups(s)
+	if s.Err() == nil {
 		t.Error("two users in one entry were accepted")
 	}
 }

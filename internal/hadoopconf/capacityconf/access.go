@@ -37,7 +37,8 @@ func (c *Config) readPriorityGrants(q *Queue) {
 		for pair := range strings.FieldsSeq(match[1]) {
 			name, value, _ := strings.Cut(pair, "=")
 			n, err := strconv.Atoi(value)
-			switch name = strings.ToLower(name); {
+			name = strings.ToLower(name)
+			switch {
 			case value == "":
 			case name == "user" || name == "group":
 				names = append(names, value)

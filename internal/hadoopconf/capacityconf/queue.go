@@ -151,7 +151,8 @@ func (c *Config) readTree(parent *Queue, name string) *Queue {
 	c.read(q)
 	c.attach(q)
 	for _, child := range children {
-		switch child = strings.TrimSpace(child); {
+		child = strings.TrimSpace(child)
+		switch {
 		case child == "" || c.byPath[q.Path+"."+child] != nil:
 			s.Refuse(q.Key("queues"), "each queue needs a name of its own, and %q is empty or listed twice", child)
 		case strings.Count(q.Path, ".") >= maxDepth:
@@ -202,7 +203,8 @@ func (c *Config) readLabels(q, above *Queue) {
 	s, key := c.settings, q.Key("accessible-node-labels")
 	q.Labels = above.Labels
 	if s.Has(key) && q.Parent != nil {
-		if q.Labels = s.List(key); slices.Contains(q.Labels, "*") {
+		q.Labels = s.List(key)
+		if slices.Contains(q.Labels, "*") {
 			q.Labels = []string{"*"}
 		}
 	}
@@ -249,7 +251,8 @@ func (c *Config) readLargest(q, above *Queue) {
 func (c *Config) readState(q, above *Queue) {
 	key := q.Key("state")
 	state, ok := c.settings.Raw(key)
-	switch q.Stopped = above.Stopped; strings.ToUpper(state) {
+	q.Stopped = above.Stopped
+	switch strings.ToUpper(state) {
 	case "STOPPED":
 		q.Stopped = true
 	case "RUNNING":
@@ -265,7 +268,8 @@ func (c *Config) readState(q, above *Queue) {
 
 func (c *Config) readLifetime(q, above *Queue) {
 	s, key := c.settings, q.Key("default-application-lifetime")
-	if q.maxLifetime = s.Int(q.Key("maximum-application-lifetime"), -1); q.maxLifetime < 0 {
+	q.maxLifetime = s.Int(q.Key("maximum-application-lifetime"), -1)
+	if q.maxLifetime < 0 {
 		q.maxLifetime = above.maxLifetime
 	}
 	q.Lifetime = s.Int(key, -1)

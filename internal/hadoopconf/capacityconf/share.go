@@ -78,7 +78,8 @@ func (c *Config) readCapacity(q *Queue, share *Share) (absolute bool) {
 		share.weight, share.least = float32(weight), uniform(weighted, weight)
 	case isBracketed(text):
 		share.least = c.readVector(key, text)
-		if absolute = !strings.Contains(text, "%"); absolute {
+		absolute = !strings.Contains(text, "%")
+		if absolute {
 			share.Fixed = share.least.amounts()
 		}
 	case q.Parent == nil:
@@ -117,7 +118,8 @@ func (c *Config) readMaximum(q *Queue, share *Share) {
 	s, key := c.settings, q.LabelKey(share.Label, "maximum-capacity")
 	switch text, set := s.Raw(key); {
 	case isBracketed(text):
-		if share.most = c.readVector(key, text); !strings.Contains(text, "%") {
+		share.most = c.readVector(key, text)
+		if !strings.Contains(text, "%") {
 			share.fixedMax = share.most.amounts()
 		}
 		if share.most.has(weighted) {

@@ -70,7 +70,8 @@ func parseTopic(text string) Topic {
 		}
 		cells := append(strings.Split(row, "\t"), "", "", "")
 		entry := Entry{Pattern: cells[0], Default: cells[1], Status: Status(cells[2]), Note: cells[3]}
-		if entry.literal = len(entry.Pattern); strings.ContainsAny(entry.Pattern, "<*") {
+		entry.literal = len(entry.Pattern)
+		if strings.ContainsAny(entry.Pattern, "<*") {
 			entry.literal = len(placeholder.ReplaceAllString(entry.Pattern, ""))
 			entry.prefix = entry.Pattern[:strings.IndexAny(entry.Pattern, "<*")]
 			entry.matcher = sync.OnceValue(func() *regexp.Regexp { return compile(entry.Pattern) })

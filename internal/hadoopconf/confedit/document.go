@@ -76,14 +76,18 @@ func scan(text []byte) (*node, error) {
 			for _, attribute := range token.Attr {
 				n.attributes[attribute.Name.Local] = attribute.Value
 			}
-			top.children, open = append(top.children, n), append(open, n)
+			top.children = append(top.children, n)
+			open = append(open, n)
 		case xml.CharData:
 			top.text += string(token)
 			if len(bytes.TrimSpace(token)) > 0 {
 				top.words = append(top.words, span{from, int(decoder.InputOffset())})
 			}
 		case xml.EndElement:
-			if top.end, top.out, open = from, int(decoder.InputOffset()), open[:len(open)-1]; len(open) == 1 {
+			top.end = from
+			top.out = int(decoder.InputOffset())
+			open = open[:len(open)-1]
+			if len(open) == 1 {
 				return top, nil
 			}
 		}

@@ -77,7 +77,9 @@ func findEntry(text []byte, key, value string) (form exportForm, at []int) {
 	for _, candidate := range exportForms {
 		pattern := regexp.MustCompile(strings.Replace(candidate.pattern, "KEY", regexp.QuoteMeta(key), 1))
 		for _, match := range pattern.FindAllSubmatchIndex(text, -1) {
-			form, at, entries = candidate, match, entries+1
+			form = candidate
+			at = match
+			entries++
 		}
 	}
 	if entries != 1 || strings.Trim(string(text[at[6]:at[7]]), `"' `) != strings.TrimSpace(value) {

@@ -113,7 +113,8 @@ func (f *Files) RelyOn(source model.Source) error {
 // Put adds or replaces a whole file in the folder.
 func (f *Files) Put(name string, text []byte) error {
 	if f.isExport() {
-		f.byHand, f.allByHand = append(f.byHand, "all of conf/"+name+" in the output folder"), true
+		f.byHand = append(f.byHand, "all of conf/"+name+" in the output folder")
+		f.allByHand = true
 		return nil
 	}
 	path := filepath.Join(f.dir, name)
@@ -151,7 +152,8 @@ func (f *Files) setIn(path, setting, value string) error {
 	if err != nil {
 		return err
 	}
-	edited.text, edited.splices = change.apply(edited.text), append(slices.Clip(edited.splices), change)
+	edited.text = change.apply(edited.text)
+	edited.splices = append(slices.Clip(edited.splices), change)
 	f.edited[path] = edited
 	return nil
 }

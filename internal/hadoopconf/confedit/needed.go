@@ -70,7 +70,8 @@ func WriteNeeded(dir string, s *config.Scenario) error {
 func propertyFiles(s *config.Scenario) map[string]*model.Element {
 	files := map[string]*model.Element{}
 	add := func(name, key, value string) {
-		if value = NeededValue(key, value); value != "" {
+		value = NeededValue(key, value)
+		if value != "" {
 			files[name] = cmp.Or(files[name], &model.Element{Name: "configuration"})
 			files[name].Children = append(files[name].Children, Property(key, value))
 		}

@@ -118,7 +118,8 @@ func (p limitParser) parsePercentages(text string) (Limit, error) {
 func (p limitParser) parseAmounts(text string) (Limit, error) {
 	items := splitList(text)
 	if len(items) != 2 && !p.searches {
-		if items = spacedAmount.FindAllString(text, 3); len(items) != 2 {
+		items = spacedAmount.FindAllString(text, 3)
+		if len(items) != 2 {
 			return Limit{}, errSpelling
 		}
 	}

@@ -74,7 +74,8 @@ func Inherited(config model.Config, setting string) string {
 func Find(config model.Config, setting string) (Knob, bool) {
 	inherited := Inherited(config, setting)
 	for _, value := range []string{written(config, setting), written(config, inherited), defaultOf(setting), defaultOf(inherited)} {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			return Knob{setting, value}, amount.MatchString(value) || isSwitch(value)
 		}
 	}

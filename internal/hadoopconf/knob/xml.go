@@ -46,7 +46,8 @@ func child(parent *model.Element, s Step) *model.Element {
 func XML(setting, value string) (file, text string) {
 	escape := html.EscapeString // its five entities are XML's too
 	if isProperty(setting) {
-		if file = "yarn-site.xml"; strings.HasPrefix(setting, capacityPrefix) {
+		file = "yarn-site.xml"
+		if strings.HasPrefix(setting, capacityPrefix) {
 			file = "capacity-scheduler.xml"
 		}
 		return file, "<property>\n  <name>" + escape(setting) + "</name>\n  <value>" + escape(value) + "</value>\n</property>\n"

@@ -141,11 +141,14 @@ func (j jsonRule) rule() (rule, error) {
 	case "reject":
 		r.action = reject
 	case "setDefaultQueue":
-		if r.action, r.target = setDefault, j.Value; j.Value == "" {
+		r.action = setDefault
+		r.target = j.Value
+		if j.Value == "" {
 			return r, errors.New("setDefaultQueue needs a value")
 		}
 	default:
-		if r.target = targets[j.Policy]; r.target == "" {
+		r.target = targets[j.Policy]
+		if r.target == "" {
 			return r, fmt.Errorf("%q is not a policy", j.Policy)
 		}
 		if j.ParentQueue != nil {

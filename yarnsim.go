@@ -25,7 +25,7 @@ type Options struct {
 	Out string
 	// Tables is the format of the folder's tables: "parquet" (also if empty) or "csv".
 	Tables string
-	// Report, if set, makes the folder's report.html.
+	// Report, if set, makes the folder's report.html. It runs while the tables are written, so it must not change the result.
 	Report func(*results.Result) ([]byte, error)
 	// Inputs and Warnings go into the summary: where the run came from, and what reading it found.
 	Inputs   results.Inputs
@@ -45,38 +45,37 @@ func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Worklo
 	recorder := results.NewRecorder(&scenario.Scenario, workload)
 	var folder *results.Folder
 	if options.Out != "" {
-		if folder, err = results.Create(options.Out, options.Tables, recorder); err != nil {
+		folder, err = results.Create(options.Out, options.Tables, recorder)
+		if err != nil {
 			return nil, err
 		}
 		defer folder.Discard()
-		options.Hooks.Progress = stopWhenUnwritable(folder, stop, options.Hooks.Progress)
 	}
+	options.Hooks.Progress = stopWhenRecordingFails(recorder, stop, options.Hooks.Progress)
 	observer, closeObservers := world.Together(recorder, registeredObservers(&scenario.Scenario, workload))
 	outcome, err := Simulate(ctx, &scenario.Scenario, workload, observer, options.Hooks)
-	if err = cmp.Or(err, closeObservers()); ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	} else if err != nil {
+	closeErr := closeObservers()
+	if err := cmp.Or(context.Cause(ctx), err, closeErr); err != nil {
 		return nil, err
 	}
 
-	result := recorder.Finish(outcome)
+	result, err := recorder.Finish(outcome)
+	if err != nil {
+		return nil, err
+	}
 	annotate(&result.Summary, scenario, options)
-	if result.Summary.Targets, err = result.Judge(targets); err != nil {
+	result.Summary.Targets, err = result.Judge(targets)
+	if err != nil {
 		return nil, err
 	}
 	if folder == nil {
 		return result, nil
 	}
-	var report []byte
-	if options.Report != nil {
-		if report, err = options.Report(result); err != nil {
-			return nil, err
-		}
+	err = folder.Write(result, options.Report)
+	if err := cmp.Or(context.Cause(ctx), err); err != nil {
+		return nil, err
 	}
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return result, folder.Commit(result, report)
+	return result, folder.Commit()
 }
 
 // Simulate plays a workload in a scenario, and tells the observer what happens.
@@ -102,10 +101,10 @@ func registeredObservers(scenario *config.Scenario, workload *traces.Workload) (
 	return observers
 }
 
-// stopWhenUnwritable ends a long run soon after the disk fills.
-func stopWhenUnwritable(folder *results.Folder, stop func(error), progress func(sim.Time, int)) func(sim.Time, int) {
+// stopWhenRecordingFails ends a long run soon after the disk fills.
+func stopWhenRecordingFails(recorder *results.Recorder, stop func(error), progress func(sim.Time, int)) func(sim.Time, int) {
 	return func(now sim.Time, ended int) {
-		if err := folder.Err(); err != nil {
+		if err := recorder.Err(); err != nil {
 			stop(err)
 		}
 		if progress != nil {

@@ -19,6 +19,7 @@ const (
 	queuesInCurves = 6
 	timelineApps   = 3000
 	heatColumns    = 150
+	heatRows       = 200
 	curvePoints    = 200
 )
 
@@ -53,7 +54,7 @@ func addUse(p *Page, r *results.Result) {
 	var choices []page.Choice
 	for _, q := range first(queues, queuesInMenu) {
 		at := slices.IndexFunc(r.Timeline.Queues, func(series results.QueueSeries) bool { return series.Queue == q.Queue })
-		if at > 0 {
+		if at > 0 && !q.NoTimeline {
 			choices = append(choices, page.Choice{Name: q.Queue, Charts: useCharts(s, r.Timeline.Queues[at], s.Resources[0])})
 		}
 	}
@@ -209,26 +210,31 @@ func timeline(s *results.Summary, waiters []*results.App) page.Chart {
 func nodeHeat(r *results.Result) page.Chart {
 	merged := max(1, (r.Timeline.Intervals+heatColumns-1)/heatColumns)
 	chart := page.HeatMap{Title: "Share of memory in use", Clock: clock(&r.Summary), StepMs: int64(r.Summary.Interval) * int64(merged)}
-	for _, group := range r.Timeline.Nodes {
-		name := group.First
-		if group.Nodes > 1 {
-			name += " to " + group.Last
+	for groups := range slices.Chunk(r.Timeline.Nodes, max(1, (len(r.Timeline.Nodes)+heatRows-1)/heatRows)) {
+		name := groups[0].First
+		if len(groups) > 1 || groups[0].Nodes > 1 {
+			name += " to " + groups[len(groups)-1].Last
 		}
 		var shares []float64
-		for intervals := range slices.Chunk(group.Utilisation, merged) {
-			shares = append(shares, meanOfKnown(intervals))
+		for from := 0; from < r.Timeline.Intervals; from += merged {
+			shares = append(shares, meanUse(groups, from, min(from+merged, r.Timeline.Intervals)))
 		}
-		chart.Rows, chart.Shares = append(chart.Rows, name), append(chart.Shares, shares)
+		chart.Rows = append(chart.Rows, name)
+		chart.Shares = append(chart.Shares, shares)
 	}
 	return chart
 }
 
-// meanOfKnown leaves out NaNs, and is NaN if there is nothing else.
-func meanOfKnown(values []float64) float64 {
+// meanUse is the mean utilisation of the groups over some intervals. It leaves out those in which a group
+// had no active node, and is NaN if there are no others.
+func meanUse(groups []results.NodeSeries, from, to int) float64 {
 	var sum, count float64
-	for _, value := range values {
-		if !math.IsNaN(value) {
-			sum, count = sum+value, count+1
+	for _, group := range groups {
+		for _, share := range group.Utilisation[from:to] {
+			if !math.IsNaN(share) {
+				sum += share
+				count++
+			}
 		}
 	}
 	return sum / count

@@ -1,7 +1,7 @@
 package results
 
 import (
-	"errors"
+	"cmp"
 	"os"
 
 	"yarnsim/internal/files/table"
@@ -11,12 +11,13 @@ import (
 
 // A containerWriter streams the containers table, in order of release.
 type containerWriter struct {
+	folder      string // as the user named it
 	file        *os.File
 	rows        *table.Writer
 	customTypes int
 }
 
-func newContainerWriter(path string, format table.Format, customTypes []string) (*containerWriter, error) {
+func newContainerWriter(folder string, file *os.File, format table.Format, customTypes []string) *containerWriter {
 	columns := []table.Column{
 		text("app_id"), whole("attempt"), whole("container"), flag("is_am"), text("node"), whole(memoryMB), whole(vcores),
 		whole("allocated_ms"), whole("released_ms"), text("exit"), text("locality"), text("fault"),
@@ -27,11 +28,7 @@ func newContainerWriter(path string, format table.Format, customTypes []string) 
 	for i, column := range columns {
 		columns[i].Full = column.Name != "released_ms" && column.Name != "exit" && column.Name != "locality" && column.Name != "fault"
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	return &containerWriter{file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes)}, nil
+	return &containerWriter{folder: folder, file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes)}
 }
 
 func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
@@ -54,6 +51,8 @@ func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
 	w.EndRow()
 }
 
+func (cw *containerWriter) err() error { return cannotWrite(cw.folder, cw.rows.Err()) }
+
 func (cw *containerWriter) close() error {
-	return errors.Join(cw.rows.Close(), cw.file.Close())
+	return cannotWrite(cw.folder, cmp.Or(cw.rows.Close(), cw.file.Close()))
 }

@@ -18,8 +18,10 @@ type GroupCost struct {
 
 // A rental is a stretch of time, from the window's start on, for which a node is paid.
 type rental struct {
-	node     model.NodeSpec
-	from, to sim.Time
+	group       string
+	size        model.Resource
+	costPerHour float64
+	from, to    sim.Time
 }
 
 var _ model.RentObserver = (*Recorder)(nil)
@@ -27,7 +29,7 @@ var _ model.RentObserver = (*Recorder)(nil)
 // NodeRented implements model.RentObserver.
 func (r *Recorder) NodeRented(node *model.NodeSpec, from, to sim.Time) {
 	if to >= r.measureFrom {
-		r.rentals = append(r.rentals, rental{*node, max(from, r.measureFrom), to})
+		r.rentals = append(r.rentals, rental{node.Group, node.Capacity, node.CostPerHour, max(from, r.measureFrom), to})
 	}
 }
 
@@ -39,12 +41,12 @@ func (r *Recorder) closeRentals(end sim.Time) (nodes curve, amounts []curve) {
 		sign int64
 		size *model.Resource
 	}
-	var changes []change
+	changes := make([]change, 0, 2*len(r.rentals))
 	for i := range r.rentals {
 		rented := &r.rentals[i]
-		changes = append(changes, change{rented.from, +1, &rented.node.Capacity}, change{rented.to, -1, &rented.node.Capacity})
+		changes = append(changes, change{rented.from, +1, &rented.size}, change{rented.to, -1, &rented.size})
 	}
-	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.time, b.time) })
+	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.time, b.time) })
 	var count gauge
 	gauges := make([]gauge, len(r.resources))
 	for _, c := range changes {
@@ -54,27 +56,26 @@ func (r *Recorder) closeRentals(end sim.Time) (nodes curve, amounts []curve) {
 		}
 	}
 	for i := range gauges {
-		amount := gauges[i].close(end)
-		amount.area += r.resized[i].close(end).area
-		amount.peak = max(amount.peak, r.capacity[i].close(end).peak) // a node may have been made larger
-		amounts = append(amounts, amount)
+		amounts = append(amounts, gauges[i].close(end))
 	}
 	return count.close(end), amounts
 }
 
 func (r *Recorder) closeCosts(cluster *Cluster) {
 	for _, rented := range r.rentals {
-		if rented.node.CostPerHour == 0 {
+		if rented.costPerHour == 0 {
 			continue
 		}
-		at := slices.IndexFunc(cluster.Groups, func(c GroupCost) bool { return c.Group == rented.node.Group })
+		at := slices.IndexFunc(cluster.Groups, func(c GroupCost) bool { return c.Group == rented.group })
 		if at < 0 {
-			at, cluster.Groups = len(cluster.Groups), append(cluster.Groups, GroupCost{Group: rented.node.Group})
+			at = len(cluster.Groups)
+			cluster.Groups = append(cluster.Groups, GroupCost{Group: rented.group})
 		}
-		group, hours := &cluster.Groups[at], float64(rented.to-rented.from)/float64(sim.Hour)
+		group := &cluster.Groups[at]
+		hours := float64(rented.to-rented.from) / float64(sim.Hour)
 		group.Nodes++
 		group.NodeHours += hours
-		group.Cost += float64(hours * rented.node.CostPerHour)
+		group.Cost += float64(hours * rented.costPerHour)
 	}
 	for i := range cluster.Groups {
 		group := &cluster.Groups[i]

@@ -13,12 +13,16 @@ func write(t *testing.T, dir, tables string) *Result {
 	var folder *Folder
 	result := record(t, 0, func(r *Recorder) {
 		var err error
-		if folder, err = Create(dir, tables, r); err != nil {
+		folder, err = Create(dir, tables, r)
+		if err != nil {
 			t.Fatal(err)
 		}
 	})
 	defer folder.Discard()
-	if err := folder.Commit(result, nil); err != nil {
+	if err := folder.Write(result, nil); err != nil {
+		t.Fatal(err)
+	}
+	if err := folder.Commit(); err != nil {
 		t.Fatal(err)
 	}
 	return result

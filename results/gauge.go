@@ -34,28 +34,31 @@ func intervalFor(end sim.Time) sim.Time {
 	return interval
 }
 
-// A gauge follows an amount through time, and keeps its area and peak in each interval. The run's
-// length is not known in advance, so intervals merge as it goes on. A gauge that stays 0 has no cells.
+func intervalsUpTo(end sim.Time) int { return int((end + intervalFor(end) - 1) / intervalFor(end)) }
+
+// A gauge follows an amount through time, and keeps its area and peak in each interval. The run's length is not
+// known in advance, so intervals merge as it goes on. An interval in which the amount stays 0 takes no memory.
 type gauge struct {
 	value    int64
 	since    sim.Time
-	open     cell     // of the latest interval; a change reads nothing further away
-	edge     sim.Time // where that interval ends
-	interval sim.Time // 0 until there is a cell
-	// The cells before the open one lie in two lists, which become the curve's.
-	areas, peaks []float64
-	warmUp       float64 // the part of the area that does not count
-	peak         int64   // since the warm-up
+	open     cell     // the latest one
+	edge     sim.Time // where its interval ends
+	interval sim.Time // 0 while the amount has always been 0
+	closed   []cell   // those before it, in order
+	warmUp   float64  // the part of the area that does not count
+	peak     int64    // since the warm-up
 }
 
+// A cell is what a gauge knows of one interval.
 type cell struct {
-	area float64 // amount × milliseconds
-	peak int64
+	index int     // of the interval, from 0
+	area  float64 // amount × milliseconds
+	peak  int64
 }
 
-func (c *cell) absorb(other cell) {
-	c.area += other.area
-	c.peak = max(c.peak, other.peak)
+func (c *cell) absorb(area float64, peak int64) {
+	c.area += area
+	c.peak = max(c.peak, peak)
 }
 
 func (g *gauge) add(now sim.Time, change int64) {
@@ -75,7 +78,7 @@ func (g *gauge) advance(now sim.Time) {
 		}
 		for g.edge < now {
 			g.holdUntil(g.edge)
-			g.closeCell()
+			g.openCell(int(g.since / g.interval))
 		}
 	}
 	g.holdUntil(now)
@@ -84,24 +87,29 @@ func (g *gauge) advance(now sim.Time) {
 // holdUntil accounts for time within the open cell. A value that lasted no time is no peak.
 func (g *gauge) holdUntil(now sim.Time) {
 	if now > g.since {
-		g.open.absorb(cell{float64(float64(g.value) * float64(now-g.since)), g.value}) // the conversion forbids a fused multiply-add
-		g.since, g.peak = now, max(g.peak, g.value)
+		g.open.absorb(float64(float64(g.value)*float64(now-g.since)), g.value) // the conversion forbids a fused multiply-add
+		g.peak = max(g.peak, g.value)
+		g.since = now
 	}
 }
 
+func (g *gauge) openCell(index int) {
+	g.closeCell()
+	g.open = cell{index: index}
+	g.edge = sim.Time(index+1) * g.interval
+}
+
 func (g *gauge) closeCell() {
-	if g.areas == nil {
-		g.areas, g.peaks = make([]float64, 0, maxIntervals), make([]float64, 0, maxIntervals)
+	if g.open.area != 0 || g.open.peak != 0 {
+		g.closed = append(g.closed, g.open)
 	}
-	g.areas, g.peaks = append(g.areas, g.open.area), append(g.peaks, float64(g.open.peak))
-	g.open, g.edge = cell{}, g.edge+g.interval
 }
 
 // discount leaves the time up to now out of the gauge's total area and peak.
 func (g *gauge) discount(now sim.Time) {
 	g.advance(now)
-	for _, area := range g.areas {
-		g.warmUp += area
+	for _, c := range g.closed {
+		g.warmUp += c.area
 	}
 	g.warmUp += g.open.area
 	g.peak = 0
@@ -112,51 +120,95 @@ func (g *gauge) widen(interval sim.Time) {
 	if interval <= g.interval {
 		return
 	}
-	areas, peaks, last := g.areas, g.peaks, g.open
+	g.closeCell()
+	narrow := g.closed
 	factor := int(interval / max(g.interval, 1))
-	g.areas, g.peaks, g.open, g.edge, g.interval = areas[:0], peaks[:0], cell{}, interval, interval
-	for i := range areas {
-		if g.open.absorb(cell{areas[i], int64(peaks[i])}); (i+1)%factor == 0 {
-			g.closeCell()
+	g.closed = narrow[:0] // a wide cell is written only after its parts have been read
+	g.open = cell{}
+	g.interval = interval
+	g.edge = interval
+	for _, c := range narrow {
+		if index := c.index / factor; index != g.open.index {
+			g.openCell(index)
 		}
+		g.open.absorb(c.area, c.peak)
 	}
-	g.open.absorb(last)
 }
 
-// A curve is a gauge's whole story. Means and peaks are nil if it was 0 throughout.
-type curve struct {
-	means, peaks []float64
-	area         float64
-	peak         int64
+// peakUpTo returns the peak that the gauge would have if it were closed at end.
+func (g *gauge) peakUpTo(end sim.Time) int64 {
+	if end > g.since {
+		return max(g.peak, g.value)
+	}
+	return g.peak
 }
 
-func intervalsUpTo(end sim.Time) int { return int((end + intervalFor(end) - 1) / intervalFor(end)) }
-
-// closeBound ends a gauge of which only the means and the peak are wanted, and which has most likely never moved.
-func (g *gauge) closeBound(end sim.Time) curve {
+// closeForMeans is a short cut to the means of a gauge that has most likely never moved, such as a queue's maximum.
+func (g *gauge) closeForMeans(end sim.Time) []float64 {
 	if g.since > 0 || g.value <= 0 || end == 0 {
-		return g.close(end)
+		return g.close(end).means()
 	}
-	return curve{means: slices.Repeat([]float64{float64(g.value)}, intervalsUpTo(end)), peak: g.value}
+	return slices.Repeat([]float64{float64(g.value)}, intervalsUpTo(end))
 }
 
 // close ends the gauge at the end of the run, and uses it up.
 func (g *gauge) close(end sim.Time) curve {
-	if g.advance(end); g.interval == 0 {
+	g.advance(end)
+	if g.interval == 0 {
 		return curve{}
 	}
 	g.widen(intervalFor(end))
-	for range intervalsUpTo(end) - len(g.areas) {
-		g.closeCell()
+	g.closeCell()
+	whole := curve{cells: g.closed, end: end, area: -g.warmUp, peak: g.peak}
+	for _, c := range whole.cells {
+		whole.area += c.area
 	}
-	c := curve{area: -g.warmUp, peak: g.peak, means: g.areas, peaks: g.peaks}
-	var previous, mean float64
-	for i, area := range g.areas {
-		if area != previous || i == len(g.areas)-1 { // most gauges are flat for long, and only the last interval may be short
-			previous, mean = area, tidy(area/float64(min(g.interval, end-sim.Time(i)*g.interval)))
+	return whole
+}
+
+// A curve is a gauge's whole story. Its area and peak leave out the warm-up.
+type curve struct {
+	cells []cell
+	end   sim.Time
+	area  float64
+	peak  int64
+}
+
+// means returns the mean of each interval, or nil if the amount was 0 throughout.
+func (c curve) means() []float64 {
+	if len(c.cells) == 0 {
+		return nil
+	}
+	areas := make([]float64, intervalsUpTo(c.end))
+	c.addAreasTo(areas)
+	return areasToMeans(areas, c.end)
+}
+
+// peaks returns the peak of each interval, or nil if the amount was 0 throughout.
+func (c curve) peaks() []float64 {
+	if len(c.cells) == 0 {
+		return nil
+	}
+	peaks := make([]float64, intervalsUpTo(c.end))
+	for _, cell := range c.cells {
+		peaks[cell.index] = float64(cell.peak)
+	}
+	return peaks
+}
+
+func (c curve) addAreasTo(areas []float64) {
+	for _, cell := range c.cells {
+		areas[cell.index] += cell.area
+	}
+}
+
+// areasToMeans divides, in place, the area of each interval by its length. Only the last may be short.
+func areasToMeans(areas []float64, end sim.Time) []float64 {
+	interval := intervalFor(end)
+	for i, area := range areas {
+		if area != 0 {
+			areas[i] = tidy(area / float64(min(interval, end-sim.Time(i)*interval)))
 		}
-		c.means[i] = mean
-		c.area += area
 	}
-	return c
+	return areas
 }

@@ -25,7 +25,8 @@ func (l *losses) count(c *model.ContainerReport, life int64) {
 	}
 	i := slices.IndexFunc(*l, func(loss Loss) bool { return loss.Fault == c.Fault.String() })
 	if i < 0 {
-		i, *l = len(*l), append(*l, Loss{Fault: c.Fault.String()})
+		i = len(*l)
+		*l = append(*l, Loss{Fault: c.Fault.String()})
 	}
 	loss := &(*l)[i]
 	loss.Containers++

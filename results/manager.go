@@ -107,15 +107,15 @@ func (m *managerRecord) close(result *Result, nodes curve) {
 			columns[name][t] = tidy(value * scale)
 		}
 	}
-	keep("nodes", nodes.means, 1)
-	keep("decisions_per_s", m.decisions.close(s.End).means, float64(sim.Second)/rateScale)
+	keep("nodes", nodes.means(), 1)
+	keep("decisions_per_s", m.decisions.close(s.End).means(), float64(sim.Second)/rateScale)
 	s.Manager = &ManagerLoad{Overflows: m.last.Overflows - m.earlyOverflows}
 	for part := range model.ManagerParts {
 		const microsPerMs = 1000
 		name, busy, queued := part.String(), m.busy[part].close(s.End), m.queued[part].close(s.End)
-		keep(name+"_busy", busy.means, 1.0/microsPerMs/rateScale)
-		keep(name+"_queue_mean", queued.means, 1)
-		keep(name+"_queue_peak", queued.peaks, 1)
+		keep(name+"_busy", busy.means(), 1.0/microsPerMs/rateScale)
+		keep(name+"_queue_mean", queued.means(), 1)
+		keep(name+"_queue_peak", queued.peaks(), 1)
 		s.Manager.Parts = append(s.Manager.Parts, PartLoad{name,
 			ratio(busy.area/microsPerMs/rateScale, float64(s.End-m.from)), ratio(queued.area, float64(s.End-m.from)), queued.peak})
 	}

@@ -50,7 +50,16 @@ func record(t testing.TB, measureFromMs int64, prepare func(*Recorder)) *Result 
 		Refusal: model.Refusal{Cause: model.AMLimit, Setting: "root.etl maxAMShare", Queue: "root.etl", Used: gib(1), Limit: gib(2)}})
 	r.QueueUsed(100_000, 1, &model.Usage{})
 	r.NodeRented(&node, 0, 100_000)
-	return r.Finish(model.Outcome{End: 100_000})
+	return finish(t, r, 100_000)
+}
+
+func finish(t testing.TB, r *Recorder, end sim.Time) *Result {
+	t.Helper()
+	result, err := r.Finish(model.Outcome{End: end})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
 }
 
 func expect(t *testing.T, figures map[string][2]float64) {
@@ -101,6 +110,7 @@ func TestGaugeAgreesWithPlainSums(t *testing.T) {
 		}
 		end := times[len(values)]
 		got, interval := g.close(end), intervalFor(end)
+		means, peaks := got.means(), got.peaks()
 		for cell := range intervalsUpTo(end) {
 			from, to := sim.Time(cell)*interval, min(end, sim.Time(cell+1)*interval)
 			var area, peak, gotMean, gotPeak float64
@@ -109,8 +119,8 @@ func TestGaugeAgreesWithPlainSums(t *testing.T) {
 					area, peak = area+float64(value)*float64(overlap), max(peak, float64(value))
 				}
 			}
-			if got.means != nil {
-				gotMean, gotPeak = got.means[cell], got.peaks[cell]
+			if means != nil {
+				gotMean, gotPeak = means[cell], peaks[cell]
 			}
 			if mean := area / float64(to-from); math.Abs(gotMean-mean) > 1e-5 || gotPeak != peak {
 				t.Fatalf("interval %d has mean %v and peak %v, want %v and %v", cell, gotMean, gotPeak, mean, peak)

@@ -81,6 +81,8 @@ type QueueSummary struct {
 	GuaranteeMB int64 `json:"guarantee_mb"`
 	MaximumMB   int64 `json:"maximum_mb"`
 	PeakUsedMB  int64 `json:"peak_used_mb"`
+	// NoTimeline says that the queue has no rows in the queues table, since too many others waited longer.
+	NoTimeline bool `json:"no_timeline,omitempty"`
 	Stats
 }
 

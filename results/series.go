@@ -50,7 +50,10 @@ func writeQueues(path string, r *Result) error {
 	fields, columns := queueFields(r.Summary.Resources)
 	return table.WriteFile(path, columnsOf(fields), func(w *table.Writer) {
 		times, zeros := r.intervalStarts(), make([]float64, r.Timeline.Intervals)
-		for _, q := range r.Timeline.Queues {
+		for i, q := range r.Timeline.Queues {
+			if r.Summary.Queues[i].NoTimeline {
+				continue
+			}
 			series := []any{times, q.Queue}
 			for _, column := range columns {
 				if values := q.Columns[column]; values != nil {
@@ -136,4 +139,13 @@ func readNodes(path string, r *Result) error {
 			r.Timeline.Nodes[at].Utilisation[t] = row.values[0]
 		}
 	})
+}
+
+// queueColumns names the columns of the queues table for one resource type.
+func queueColumns(resource string) []string {
+	var names []string
+	for _, kind := range []string{"used_", "pending_", "reserved_"} {
+		names = append(names, kind+resource+"_mean", kind+resource+"_peak")
+	}
+	return append(names, "guarantee_"+resource, "maximum_"+resource)
 }

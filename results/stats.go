@@ -146,6 +146,13 @@ type AppStats struct {
 // Incomplete counts the applications that failed, never finished, or were killed by other than their owner.
 func (s *AppStats) Incomplete() int { return s.Apps - s.Finished - s.Cancelled }
 
+func (s *AppStats) waited() (sum sim.Time) {
+	for i := range s.Waits {
+		sum += s.Waits[i].Length
+	}
+	return sum
+}
+
 // Stats describes the applications of a queue, or of the whole run, and what their containers did.
 type Stats struct {
 	AppStats

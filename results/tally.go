@@ -1,0 +1,170 @@
+package results
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A tally adds up the reports of nodes, queues and containers. It shares nothing with the simulation,
+// so it can count on another goroutine.
+type tally struct {
+	apps   []appWork      // by id
+	queues []*queueRecord // by id
+	nodes  []nodeRecord   // by id
+	// groups follow the memory of neighbouring nodes, groupSize to each.
+	groups    []nodeGroup
+	groupSize int
+
+	activeNodes gauge
+	capacity    []gauge // by resource type
+	// resized is what events have added to the sizes with which the nodes were rented, by resource type.
+	resized []gauge
+	// idle is the cluster's unused memory × milliseconds, from 0 to idleSince. A queue reads the difference over each wait.
+	idle      float64
+	idleSince sim.Time
+	usedMB    int64
+
+	measureFrom sim.Time
+	warmingUp   bool
+	losses      losses
+
+	held       []model.ContainerReport // those that outlived the run
+	containers *containerWriter        // nil without a folder
+	err        error                   // after which nothing more is counted
+}
+
+// appWork is what an application's containers held.
+type appWork struct {
+	id                    string
+	warmUp                bool
+	containers, preempted int64
+	memoryMBMs, vcoreMs   int64
+}
+
+func newTally(apps []App, resourceTypes, startingNodes int, measureFrom sim.Time) *tally {
+	t := &tally{
+		apps:        make([]appWork, len(apps)),
+		groupSize:   max(1, divideUp(startingNodes, startingNodeGroups)),
+		capacity:    make([]gauge, resourceTypes),
+		resized:     make([]gauge, resourceTypes),
+		measureFrom: measureFrom,
+		warmingUp:   measureFrom > 0,
+	}
+	for i := range apps {
+		t.apps[i] = appWork{id: apps[i].ID, warmUp: apps[i].WarmUp}
+	}
+	return t
+}
+
+// count takes in a batch, and empties it.
+func (t *tally) count(b *batch) {
+	if t.err == nil {
+		t.err = catchPanic(func() error {
+			t.countChanges(b)
+			return t.countContainers(b)
+		})
+	}
+	b.empty()
+}
+
+func (t *tally) countChanges(b *batch) {
+	nodes, queues, usages := b.nodes, b.queues, b.usages
+	for _, kind := range b.order {
+		switch kind {
+		case nodeChanged:
+			t.changeNode(nodes[0].time, &nodes[0].report)
+			nodes = nodes[1:]
+		case queueDefined:
+			t.defineQueue(queues[0].time, &queues[0].report)
+			queues = queues[1:]
+		case queueUsed:
+			t.countUsage(usages[0].time, usages[0].queue, &usages[0].usage)
+			usages = usages[1:]
+		}
+	}
+}
+
+func (t *tally) countContainers(b *batch) error {
+	for _, load := range b.loads {
+		t.groupOf(load.node).used.add(load.time, load.changeMB)
+	}
+	for i := range b.ends {
+		if c := &b.ends[i]; c.Released == sim.Never {
+			t.held = append(t.held, *c)
+		} else {
+			t.countContainer(c, c.Released)
+		}
+	}
+	if t.containers == nil {
+		return nil
+	}
+	for i := range b.ends {
+		c := &b.ends[i]
+		t.containers.write(c, t.apps[c.App].id, t.nodes[c.Node].name)
+	}
+	return t.containers.err()
+}
+
+func (t *tally) countContainer(c *model.ContainerReport, until sim.Time) {
+	app := &t.apps[c.App]
+	life := int64(until - c.Allocated)
+	app.containers++
+	app.memoryMBMs += c.Size.Memory * life
+	app.vcoreMs += c.Size.VCores * life
+	if c.Exit == model.Preempted {
+		app.preempted++
+	}
+	// Like its utilisation, a queue's cost is of all that it holds from the window's start on.
+	queue := t.queues[c.Queue]
+	paidFor := max(0, until-max(c.Allocated, t.measureFrom))
+	queue.cost += float64(t.nodes[c.Node].price * float64(c.Size.Memory*int64(paidFor)))
+	if app.warmUp {
+		return
+	}
+	t.losses.count(c, life)
+	queue.locality[c.Locality]++
+	queue.containers[c.Exit]++
+	queue.memory[c.Exit] += float64(c.Size.Memory * life)
+}
+
+// closeApps counts the containers that outlived the run, and gives each application its work.
+func (t *tally) closeApps(apps []App, end sim.Time) {
+	for i := range t.held {
+		c := &t.held[i]
+		t.countContainer(c, end)
+		if left := apps[c.App].Left; left != nil && !c.IsAM {
+			left.Tasks++
+		}
+	}
+	for i, work := range t.apps {
+		apps[i].Containers = work.containers
+		apps[i].Preempted = work.preempted
+		apps[i].MemoryMBMs = work.memoryMBMs
+		apps[i].VCoreMs = work.vcoreMs
+	}
+}
+
+// advanceIdle comes before every change to capacity or use.
+func (t *tally) advanceIdle(now sim.Time) {
+	if t.warmingUp {
+		if now < t.measureFrom {
+			return
+		}
+		t.endWarmUp()
+	}
+	t.idle += float64(float64(max(0, t.capacity[0].value-t.usedMB)) * float64(now-t.idleSince))
+	t.idleSince = now
+}
+
+// endWarmUp takes the time before the window out of the utilisation and the peaks. It stays in the timeline.
+func (t *tally) endWarmUp() {
+	t.warmingUp = false
+	t.idleSince = t.measureFrom
+	for i := range t.capacity {
+		t.capacity[i].discount(t.measureFrom)
+		t.resized[i].discount(t.measureFrom)
+		for _, q := range t.queues {
+			q.types[i].used.discount(t.measureFrom)
+		}
+	}
+}

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/experiments/calibrate"
+	"yarnsim/internal/commands"
 )
 
 func newCalibrate() *cobra.Command {
@@ -18,35 +18,20 @@ all applications share, except those that you set. Fitting takes up to 65 runs f
   yarnsim run trace.parquet --scenario fit/scenario.yaml --conf new-conf --cluster nodes.csv`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	scenarioFlags, workloadFlags, format := addScenarioFlags(cmd, "target"), addWorkloadFlags(cmd), addFormatFlags(cmd)
-	out := cmd.Flags().StringP("out", "o", "", "write the latencies as scenario.yaml, and report.html with the plots, to this `DIR`")
+	flags := addSetupFlags(cmd, "write the latencies as scenario.yaml, and report.html with the plots, to this `DIR`", "target")
+	format := addFormatFlags(cmd)
 	noFit := cmd.Flags().Bool("no-fit", false, "only measure the error, with the latencies as they are")
-	var seeds seedCount
-	cmd.Flags().Var(&seeds, "seeds", "how many runs, with nudged heartbeats and arrivals, judge each choice (default: 5 for a small trace, else 1)")
+	cmd.Flags().Var(&flags.seeds, "seeds", "how many runs, with nudged heartbeats and arrivals, judge each choice (default: 5 for a small trace, else 1)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("load") {
-			return usagef("--load changes the work, so its record no longer applies; leave it out")
+			return commands.Usagef("--load changes the work, so its record no longer applies; leave it out")
 		}
-		in, err := scenarioFlags.inputs()
+		setup, err := flags.setup(args)
 		if err != nil {
 			return err
 		}
-		trace, err := workloadFlags.open(args)
-		if err != nil {
-			return err
-		}
-		progress := newBar(cmd)
-		calibration, err := calibrate.Run(cmd.Context(), trace.Workload, in, calibrate.Options{
-			NoFit: *noFit, Seeds: int(seeds), Out: *out, Warnings: trace.Warnings,
-			Progress: func(share float64) { progress.show(share, "replaying") },
-		})
-		progress.clear()
-		if err != nil {
-			return err
-		}
-		format.warn(calibration.Warnings)
-		return format.print(calibration.Page(), calibration)
+		return format.answer(commands.Calibrate(cmd.Context(), setup, !*noFit, newWatcher(cmd)))
 	}
 	return cmd
 }

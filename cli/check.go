@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
+	"yarnsim/internal/commands"
 	"yarnsim/internal/commands/check"
-	"yarnsim/internal/text/human"
 )
 
 type checkFlags struct {
@@ -45,30 +43,13 @@ func (f *checkFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if err := needsConf(in); err != nil {
+	answer, err := commands.Check(in, f.options, f.strict)
+	if err != nil {
 		return err
 	}
-	report := check.Run(in, f.options)
-	switch err := f.print(cmd, report); {
-	case err != nil:
-		return err
-	case len(report.Errors) > 0:
-		return report.Errors[0]
-	case f.strict && len(report.Warnings) > 0:
-		return fmt.Errorf("%s, and --strict allows none", human.Plural(len(report.Warnings), "warning"))
+	// The warnings are in the JSON, but not on the page.
+	if !f.format.isJSON() {
+		printWarnings(cmd, answer.Warnings)
 	}
-	return nil
-}
-
-func (f *checkFlags) print(cmd *cobra.Command, report *check.Report) error {
-	if f.format.isJSON() {
-		return f.format.print(nil, report)
-	}
-	for _, warning := range report.Warnings {
-		printWarnings(cmd, []string{warning.Error()})
-	}
-	if len(report.Errors) > 0 {
-		return nil
-	}
-	return f.format.print(report.Page(), report)
+	return f.format.print(answer)
 }

@@ -8,11 +8,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"yarnsim/config"
+	"yarnsim/internal/commands"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/text/plain"
-	"yarnsim/traces"
 	"yarnsim/traces/generate"
-	"yarnsim/traces/shape"
 )
 
 type generateFlags struct {
@@ -68,40 +67,16 @@ With --like it resamples a trace of yours instead, and keeps that trace's daily 
 }
 
 func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
-	file, err := beginTrace(f.out, f.like)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	if err := f.Check(); err != nil {
-		return usageError{err}
-	}
-	w, err := f.generate(cmd)
-	if err != nil {
-		return err
-	}
-	if err := file.Commit(w.WriteFile); err != nil {
-		return err
-	}
-	var tasks int64
-	for i := range w.Apps {
-		tasks += w.Apps[i].TaskCount()
-	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s: %s with %s.\n", plain.Text(f.out), human.Plural(len(w.Apps), "application"), human.Plural(tasks, "task"))
-	return nil
-}
-
-func (f *generateFlags) generate(cmd *cobra.Command) (*traces.Workload, error) {
-	if len(f.like) == 0 {
-		if len(f.workload.spec.Args()) > 0 {
-			return nil, usagef("--from, --to, --warm-up, --only-queue, --load and --skip-damaged are for the trace of --like; without one, use --duration and --utilisation")
+	if len(f.like) > 0 {
+		if err := f.workload.check(); err != nil {
+			return err
 		}
-		return f.Workload(cmd.Context())
 	}
-	opened, err := f.workload.open(f.like)
+	generated, err := commands.Generate(cmd.Context(), f.Options, f.workload.trace(f.like), f.out, newWatcher(cmd))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	printWarnings(cmd, opened.Warnings)
-	return shape.Resample(opened.Workload, f.DurationMs, f.Seed)
+	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s: %s with %s.\n",
+		plain.Text(f.out), human.Plural(generated.Apps, "application"), human.Plural(generated.Tasks, "task"))
+	return nil
 }

@@ -3,9 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/commands/inspect"
-	"yarnsim/reports"
-	"yarnsim/results"
+	"yarnsim/internal/commands"
 )
 
 func newInspect() *cobra.Command {
@@ -20,18 +18,10 @@ load is spread over queues and frameworks. With no trace it shows the built-in e
 	workload := addWorkloadFlags(cmd)
 	format := addFormatFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		opened, err := workload.open(paths)
-		if err != nil {
+		if err := workload.check(); err != nil {
 			return err
 		}
-		summary := inspect.Summarize(opened.Workload)
-		basis, answer := results.BasisOf(opened.Workload, opened.Warnings), summary.Page()
-		reports.Begin(answer, basis)
-		format.warn(basis.Warnings)
-		return format.print(answer, struct {
-			results.Basis
-			inspect.Summary
-		}{basis, summary})
+		return format.answer(commands.Inspect(cmd.Context(), workload.trace(paths), newWatcher(cmd)))
 	}
 	return cmd
 }

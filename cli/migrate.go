@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"yarnsim/internal/commands"
 	"yarnsim/internal/experiments/migrate"
 )
 
@@ -16,21 +17,17 @@ equivalent. The result needs Hadoop 3.4 or later, for its weights and rules.`,
 		Example: `  yarnsim migrate trace.parquet --conf conf --cluster nodes.csv --out migrated
   yarnsim migrate trace.parquet --conf conf --cluster nodes.csv --against fs2cs-output`,
 	}
-	f := addExperimentFlags(cmd, 3, "write apply.sh, conf/, the runs table and report.html to this `DIR`", "scheduler")
+	flags := addExperimentFlags(cmd, 3, "write apply.sh, conf/, the runs table and report.html to this `DIR`", "scheduler")
+	format := addFormatFlags(cmd)
 	var q migrate.Question
 	cmd.Flags().StringVar(&q.Against, "against", "", "also judge the conversion in this `DIR`, such as what fs2cs wrote")
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if q.Setup, err = f.open(args, needsConf); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		setup, err := flags.setup(args)
+		if err != nil {
 			return err
 		}
-		progress := newBar(cmd)
-		q.Progress = progress.search
-		answer, err := q.Migrate(cmd.Context())
-		if progress.clear(); err != nil {
-			return err
-		}
-		return f.answer(answer.Page(), answer, answer.Warnings, answer.Met())
+		return format.answer(commands.Migrate(cmd.Context(), setup, q, newWatcher(cmd)))
 	}
 	return cmd
 }

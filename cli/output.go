@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,11 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"yarnsim/internal/files/input"
-	"yarnsim/internal/files/outdir"
-	"yarnsim/internal/files/table"
+	"yarnsim/internal/commands"
 	"yarnsim/internal/text/plain"
-	"yarnsim/internal/web/page"
 )
 
 // formatFlags are --format and --json, which every command that gives an answer shares.
@@ -32,27 +30,33 @@ func addFormatFlags(cmd *cobra.Command) *formatFlags {
 
 func (f *formatFlags) isJSON() bool { return f.json || f.format.String() == "json" }
 
-// print writes the answer to standard output: the page, or the data as JSON.
-func (f *formatFlags) print(answer *page.Page, data any) error {
+// answer shows what a command returns. Its warnings are repeated on standard error, unless that would show them twice in one place.
+func (f *formatFlags) answer(answer *commands.Answer, err error) error {
+	if err != nil {
+		return err
+	}
+	if !sameDestination(f.cmd.OutOrStdout(), f.cmd.ErrOrStderr()) {
+		printWarnings(f.cmd, answer.Warnings)
+	}
+	return f.print(answer)
+}
+
+// print writes an answer to standard output, as its page or as JSON, and returns its Failure.
+func (f *formatFlags) print(answer *commands.Answer) (err error) {
 	out := f.cmd.OutOrStdout()
 	switch {
 	case f.isJSON():
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(data)
+		err = encoder.Encode(answer.Data)
+	case answer.Page == nil: // the Failure says all
 	case f.format.String() == "markdown":
-		return answer.WriteMarkdown(out)
+		err = answer.Page.WriteMarkdown(out)
 	default:
-		return answer.WriteText(out)
+		err = answer.Page.WriteText(out)
 	}
-}
-
-// warn repeats an answer's warnings on standard error, unless that would show them twice in one place.
-func (f *formatFlags) warn(warnings []string) {
-	if !sameDestination(f.cmd.OutOrStdout(), f.cmd.ErrOrStderr()) {
-		printWarnings(f.cmd, warnings)
-	}
+	return cmp.Or(err, answer.Failure)
 }
 
 func sameDestination(a, b io.Writer) bool {
@@ -63,20 +67,6 @@ func sameDestination(a, b io.Writer) bool {
 		return info
 	}
 	return os.SameFile(stat(a), stat(b))
-}
-
-// beginTrace refuses a wrong --out for a trace before the long part begins.
-func beginTrace(path string, inputs []string) (*outdir.File, error) {
-	if path == "" {
-		return nil, usagef("--out is missing; add -o trace.parquet")
-	}
-	if _, err := table.FormatOf(path); err != nil {
-		return nil, usageError{err}
-	}
-	for _, named := range inputs {
-		input.Note(named)
-	}
-	return outdir.BeginFile(path, outdir.Trace)
 }
 
 func printWarnings(cmd *cobra.Command, warnings []string) {

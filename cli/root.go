@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"yarnsim/cli/internal/collector"
+	"yarnsim/internal/commands"
 	"yarnsim/internal/files/input"
 	"yarnsim/internal/text/plain"
 	"yarnsim/internal/version"
@@ -26,14 +27,6 @@ const (
 	exitUsage  = 2
 	exitMissed = 3
 )
-
-// errMissed is returned by a command that has printed its answer, in which a target was missed.
-var errMissed = errors.New("a target was missed")
-
-// A usageError is a wrong use of flags or arguments that only the command itself can see.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // Main runs the command line and returns its exit status.
 func Main(args []string, stdout, stderr io.Writer) int {
@@ -66,9 +59,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	message := strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")) // cobra indents its suggestions with a tab
 	fmt.Fprintf(stderr, "yarnsim: %s\n", plain.Lines(message))
 	switch {
-	case errors.Is(err, errMissed):
+	case errors.Is(err, commands.ErrMissed):
 		return exitMissed
-	case !started || errors.As(err, &usageError{}):
+	case !started || errors.As(err, &commands.UsageError{}):
 		fmt.Fprintf(stderr, "See '%s --help'.\n", command.CommandPath())
 		return exitUsage
 	default:
@@ -100,14 +93,14 @@ Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was 
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("yarnsim {{.Version}}\n")
-	group := func(title string, commands ...*cobra.Command) {
+	group := func(title string, members ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range commands {
+		for _, command := range members {
 			command.GroupID = title
 			completeFlags(command)
 			wordArgumentErrors(command)
 		}
-		root.AddCommand(commands...)
+		root.AddCommand(members...)
 	}
 	group("Simulate and explain", newRun(), newExplain(), newCompare(), newReport(), newCheck())
 	group("Search for an answer", newPlan(), newTune(), newMigrate(), newSweep())
@@ -122,8 +115,16 @@ func wordArgumentErrors(command *cobra.Command) {
 	check := command.Args
 	command.Args = func(cmd *cobra.Command, args []string) error {
 		if check != nil && check(cmd, args) != nil {
-			return usagef("the arguments do not fit; write %s", cmd.UseLine())
+			return commands.Usagef("the arguments do not fit; write %s", cmd.UseLine())
 		}
 		return nil
 	}
+}
+
+// optionalArg returns nil if the argument is left out.
+func optionalArg(args []string, index int) *string {
+	if index >= len(args) {
+		return nil
+	}
+	return &args[index]
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/viper"
 
 	"yarnsim/config"
+	"yarnsim/internal/commands"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/results"
 	"yarnsim/schedulers"
@@ -18,7 +19,6 @@ import (
 // scenarioFlags are the flags that describe a run, which every command that simulates shares.
 type scenarioFlags struct {
 	set        *pflag.FlagSet // those that the command takes
-	command    string
 	scenario   string
 	properties []string
 	targets    []string
@@ -26,7 +26,7 @@ type scenarioFlags struct {
 
 // addScenarioFlags gives a command the shared flags, except those named.
 func addScenarioFlags(cmd *cobra.Command, except ...string) *scenarioFlags {
-	f := &scenarioFlags{set: pflag.NewFlagSet("", pflag.ContinueOnError), command: cmd.Name()}
+	f := &scenarioFlags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	all := fixedSettings(&config.Inputs{})
 	all.StringVar(&f.scenario, "scenario", "", "a YAML `FILE` with any of these settings; flags override it")
 	all.StringArrayVarP(&f.properties, "define", "D", nil, "set a Hadoop or yarnsim.* property, as `KEY=VALUE`, over the files")
@@ -90,21 +90,23 @@ func (f *scenarioFlags) inputs() (in config.Inputs, err error) {
 		return in, err
 	}
 	in.AllowCommand = f.set.Changed("scheduler")
-	in.OneScheduler = slices.Contains([]string{"run", "check", "plan", "tune"}, f.command)
 	in.Targets = append(in.Targets, f.targets...)
 	for _, property := range f.properties {
 		key, value, ok := strings.Cut(property, "=")
-		if key = strings.TrimSpace(key); !ok || key == "" {
-			return in, usagef("-D takes KEY=VALUE, not %q", afterKey.ReplaceAllString(property, "$1..."))
+		key = strings.TrimSpace(key)
+		if !ok || key == "" {
+			return in, commands.Usagef("-D takes KEY=VALUE, not %q", afterKey.ReplaceAllString(property, "$1..."))
 		}
 		in = in.With(key, value)
 	}
 	in = in.WithoutSiteSecrets()
 	f.forgetSecrets(in)
 	if f.set.Lookup("target") != nil {
-		_, err = parseTargets(in.Targets) // before any work is done
+		if _, err := results.ParseTargets(in.Targets); err != nil { // before any work is done
+			return in, commands.UsageError{Cause: err}
+		}
 	}
-	return in, err
+	return in, nil
 }
 
 // forgetSecrets hides in the flags what is hidden in the inputs, since outputs quote the command line.
@@ -123,38 +125,16 @@ func variableOf(flag *pflag.Flag) string {
 
 func (f *scenarioFlags) setField(field *pflag.Flag, text string) error {
 	if err := field.Value.Set(text); err != nil { // a flag has been through this once, so it is the environment's
-		return usagef("%s: %v", variableOf(field), err)
+		return commands.Usagef("%s: %v", variableOf(field), err)
 	}
 	if !slices.Contains([]string{"nodes", "node-memory", "node-vcores", "racks"}, field.Name) {
 		return nil
 	}
 	if field.Value.String() == "0" {
-		return usagef("--%s must be at least 1", field.Name)
+		return commands.Usagef("--%s must be at least 1", field.Name)
 	}
 	if f.set.Changed("cluster") && f.set.Changed(field.Name) && (field.Name == "nodes" || field.Name == "racks") {
-		return usagef("--cluster lists the nodes, so it does not go with --%s", field.Name)
-	}
-	return nil
-}
-
-func parseTargets(texts []string) ([]results.Target, error) {
-	targets, err := results.ParseTargets(texts)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	return targets, nil
-}
-
-func needsTarget(in config.Inputs) error {
-	if len(in.Targets) == 0 {
-		return usagef("--target is missing; say what must hold, such as --target 'p95(start) < 60s'")
-	}
-	return nil
-}
-
-func needsConf(in config.Inputs) error {
-	if in.Conf == "" {
-		return usagef("--conf is missing; name the folder that holds the cluster's XML")
+		return commands.Usagef("--cluster lists the nodes, so it does not go with --%s", field.Name)
 	}
 	return nil
 }

@@ -2,22 +2,15 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"yarnsim/internal/commands"
 
-	"yarnsim/internal/commands/states"
-	"yarnsim/sim"
+	"github.com/spf13/cobra"
 )
 
 func newStates() *cobra.Command {
-	machines := sim.Machines()
-	slices.SortFunc(machines, func(a, b sim.Machine) int { return strings.Compare(a.Name, b.Name) })
-	var names []string
-	for _, machine := range machines {
-		names = append(names, machine.Name)
-	}
+	names := commands.StateMachines()
 	cmd := &cobra.Command{
 		Use:   "states [MACHINE]",
 		Short: "Draw the state machines, as Mermaid or Graphviz",
@@ -33,22 +26,11 @@ Without a name it draws them all; Mermaid diagrams then stand in one Markdown do
 	cmd.Flags().Var(format, "format", "the language of the diagrams")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		draw, chosen := states.Markdown, machines
-		if len(args) == 1 {
-			i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, args[0]) })
-			if i < 0 {
-				return usagef("there is no state machine %q: use one of %s", args[0], strings.Join(names, ", "))
-			}
-			draw, chosen = states.Mermaid, machines[i:i+1]
+		drawing, err := commands.States(optionalArg(args, 0), format.String() == "graphviz")
+		if err != nil {
+			return err
 		}
-		if format.String() == "graphviz" {
-			draw = states.Graphviz
-		}
-		var drawings []string
-		for _, machine := range chosen {
-			drawings = append(drawings, draw(machine))
-		}
-		_, err := fmt.Fprint(cmd.OutOrStdout(), strings.Join(drawings, "\n"))
+		_, err = fmt.Fprint(cmd.OutOrStdout(), drawing)
 		return err
 	}
 	return cmd

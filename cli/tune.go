@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"yarnsim/internal/commands"
 	"yarnsim/internal/experiments/tune"
 )
 
@@ -16,25 +17,21 @@ If no change meets every target, it gives the nearest, and the exit status is 3.
 		Example: `  yarnsim tune trace.parquet --conf conf --nodes 200 --target 'root.etl: p95(start) < 60s' --out tuned
   yarnsim tune trace.parquet --conf conf --target 'max(lateness) < 0s' --pin root.prod --pin '*preemption*'`,
 	}
-	f := addExperimentFlags(cmd, 3, "write apply.sh, conf/, changes.diff, the runs table and report.html to this `DIR`")
+	flags := addExperimentFlags(cmd, 3, "write apply.sh, conf/, changes.diff, the runs table and report.html to this `DIR`")
+	format := addFormatFlags(cmd)
 	var q tune.Question
 	cmd.Flags().StringArrayVar(&q.Pins, "pin", nil, "leave this `NAME` as it is: a queue, a setting, or a pattern with *; repeatable")
 	cmd.Flags().IntVar(&q.MaxChanges, "max-changes", 4, "change at most `N` values")
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if q.MaxChanges < 1 {
-			return usagef("--max-changes must be at least 1")
+			return commands.Usagef("--max-changes must be at least 1")
 		}
-		if q.Setup, err = f.open(args, needsConf, needsTarget); err != nil {
+		setup, err := flags.setup(args)
+		if err != nil {
 			return err
 		}
-		progress := newBar(cmd)
-		q.Progress = progress.search
-		answer, err := q.Tune(cmd.Context())
-		if progress.clear(); err != nil {
-			return err
-		}
-		return f.answer(answer.Page(), answer, answer.Warnings, answer.Met)
+		return format.answer(commands.Tune(cmd.Context(), setup, q, newWatcher(cmd)))
 	}
 	return cmd
 }

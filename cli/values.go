@@ -28,12 +28,6 @@ func (c *choice) Set(text string) error {
 	return nil
 }
 
-func addTablesFlag(cmd *cobra.Command) *choice {
-	tables := &choice{words: []string{"parquet", "csv"}}
-	cmd.Flags().Var(tables, "tables", "the format of the tables in --out")
-	return tables
-}
-
 // A factor is a flag that takes 0.8 or 80%.
 type factor float64
 
@@ -45,7 +39,8 @@ func (f *factor) Set(text string) error {
 	if err != nil {
 		return errors.New("write a number such as 0.8, or a percentage such as 80%")
 	}
-	if *f = factor(value); isPercent {
+	*f = factor(value)
+	if isPercent {
 		*f /= 100
 	}
 	return nil
@@ -76,8 +71,6 @@ func (n *seedCount) Set(text string) error {
 	return nil
 }
 
-func addSeedsFlag(cmd *cobra.Command, byDefault seedCount) *seedCount {
-	seeds := &byDefault
+func addSeedsFlag(cmd *cobra.Command, seeds *seedCount) {
 	cmd.Flags().Var(seeds, "seeds", "run each case this often, with heartbeats and arrivals nudged, to tell a difference from chance")
-	return seeds
 }

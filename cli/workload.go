@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"yarnsim/internal/commands/livecluster"
-	"yarnsim/results"
+	"yarnsim/internal/commands"
 	"yarnsim/traces/source"
 )
 
@@ -33,43 +31,23 @@ func addWorkloadFlags(cmd *cobra.Command) *workloadFlags {
 
 const skipDamagedHelp = "leave out history that cannot be read, instead of stopping"
 
-// open loads the workload that the TRACE arguments and the flags name.
-func (f *workloadFlags) open(paths []string) (*source.Opened, error) {
-	spec := f.spec
-	spec.Paths = paths
-	if at := slices.IndexFunc(paths, isResult); at >= 0 {
-		return nil, usagef("%s holds a result, not a trace; explain, report and compare read those", paths[at])
+// check refuses --load 0, which a source.Spec would take for no scaling.
+func (f *workloadFlags) check() error {
+	if f.spec.Load == 0 {
+		return commands.Usagef("--load is 0; write a factor above 0, such as 1.5")
 	}
-	if at := slices.IndexFunc(paths, livecluster.IsAddress); at >= 0 {
-		return nil, fmt.Errorf("%s is an address, not a trace; 'yarnsim import ADDRESS -o trace.parquet' makes one of it", paths[at])
-	}
-	if spec.Load == 0 {
-		return nil, usagef("--load is 0; write a factor above 0, such as 1.5")
-	}
-	if spec.Load == 1 {
-		spec.Load = 0
-	}
-	if err := spec.Check(); err != nil {
-		return nil, usageError{err}
-	}
-	opened, err := openWorkload(f.cmd, spec)
-	if err == nil && len(paths) == 0 && describesRun(f.cmd) {
-		opened.Warnings = append(opened.Warnings, "no trace is named, so the workload is the built-in example")
-	}
-	return opened, err
+	return nil
+}
+
+// trace returns the workload that the TRACE arguments and the flags name.
+func (f *workloadFlags) trace(paths []string) commands.Trace {
+	trace := commands.Trace{Spec: f.spec, Expected: describesRun(f.cmd)}
+	trace.Paths = paths
+	return trace
 }
 
 // describesRun reports whether a flag is given that may change the answer. Then the trace may have been forgotten.
 func describesRun(cmd *cobra.Command) (describes bool) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) { describes = describes || !slices.Contains(outputFlags, flag.Name) })
 	return describes
-}
-
-func isResult(path string) bool { return results.IsFolder(path) || results.IsComparison(path) }
-
-// openWorkload is open for a specification that was stored.
-func openWorkload(cmd *cobra.Command, spec source.Spec) (*source.Opened, error) {
-	progress := newBar(cmd)
-	defer progress.clear()
-	return spec.Open(cmd.Context(), progress.reading)
 }

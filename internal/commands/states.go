@@ -1,5 +1,4 @@
-// Package states draws state machines from their tables.
-package states
+package commands
 
 import (
 	"fmt"
@@ -8,6 +7,43 @@ import (
 
 	"yarnsim/sim"
 )
+
+// StateMachines returns the names of the machines that States can draw, in order.
+func StateMachines() (names []string) {
+	for _, machine := range sortedMachines() {
+		names = append(names, machine.Name)
+	}
+	return names
+}
+
+func sortedMachines() []sim.Machine {
+	machines := sim.Machines()
+	slices.SortFunc(machines, func(a, b sim.Machine) int { return strings.Compare(a.Name, b.Name) })
+	return machines
+}
+
+// States draws the named state machine from its table, or all of them if the name is nil.
+// The language is Graphviz's or else Mermaid's; the Mermaid diagrams of all machines stand in one Markdown document.
+func States(name *string, asGraphviz bool) (string, error) {
+	machines := sortedMachines()
+	draw := mermaidInMarkdown
+	if name != nil {
+		i := slices.IndexFunc(machines, func(m sim.Machine) bool { return strings.EqualFold(m.Name, *name) })
+		if i < 0 {
+			return "", Usagef("there is no state machine %q: use one of %s", *name, strings.Join(StateMachines(), ", "))
+		}
+		machines = machines[i : i+1]
+		draw = mermaid
+	}
+	if asGraphviz {
+		draw = graphviz
+	}
+	var drawings []string
+	for _, machine := range machines {
+		drawings = append(drawings, draw(machine))
+	}
+	return strings.Join(drawings, "\n"), nil
+}
 
 // An arrow is all the events that lead from one state to another.
 type arrow struct {
@@ -24,7 +60,8 @@ func arrows(m sim.Machine) []arrow {
 		}
 		i := slices.IndexFunc(all, func(a arrow) bool { return a.from == edge.From && a.to == edge.To })
 		if i < 0 {
-			i, all = len(all), append(all, arrow{from: edge.From, to: edge.To})
+			i = len(all)
+			all = append(all, arrow{from: edge.From, to: edge.To})
 		}
 		all[i].events = append(all[i].events, edge.Event)
 	}
@@ -49,8 +86,8 @@ func ignored(m sim.Machine, comment string) string {
 	return text.String()
 }
 
-// Mermaid returns a state diagram in Mermaid's language.
-func Mermaid(m sim.Machine) string {
+// mermaid returns a state diagram in Mermaid's language.
+func mermaid(m sim.Machine) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "stateDiagram-v2\n  [*] --> %s\n", m.States[0])
 	for _, a := range arrows(m) {
@@ -59,8 +96,8 @@ func Mermaid(m sim.Machine) string {
 	return text.String() + ignored(m, "%%")
 }
 
-// Graphviz returns a graph in the DOT language.
-func Graphviz(m sim.Machine) string {
+// graphviz returns a graph in the DOT language.
+func graphviz(m sim.Machine) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "digraph %q {\n  label=%[1]q\n  node [shape=box style=rounded]\n  %q [penwidth=2]\n", m.Name, m.States[0])
 	for _, a := range arrows(m) {
@@ -69,7 +106,7 @@ func Graphviz(m sim.Machine) string {
 	return text.String() + ignored(m, "//") + "}\n"
 }
 
-// Markdown returns a heading and a Mermaid block.
-func Markdown(m sim.Machine) string {
-	return fmt.Sprintf("## %s\n\n```mermaid\n%s```\n", m.Name, Mermaid(m))
+// mermaidInMarkdown returns a heading and a Mermaid block.
+func mermaidInMarkdown(m sim.Machine) string {
+	return fmt.Sprintf("## %s\n\n```mermaid\n%s```\n", m.Name, mermaid(m))
 }

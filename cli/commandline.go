@@ -11,18 +11,10 @@ import (
 	"yarnsim/config"
 	"yarnsim/internal/text/human"
 	"yarnsim/results"
-	"yarnsim/traces/source"
 )
 
 // outputFlags say where and how an answer is made, and never change it.
 var outputFlags = []string{"out", "tables", "format", "json", "log-events", "log-app", "engine", "spark-arg", "spark-binary"}
-
-// provenance is what a result keeps of how it was made. Paths stay as they were typed.
-func provenance(cmd *cobra.Command, args []string, trace source.Spec, scenario config.Inputs) results.Inputs {
-	directory, _ := os.Getwd() // without one, paths are taken from wherever the result is read
-	trace.Paths = args
-	return results.Inputs{Command: commandLine(cmd, args), Directory: directory, Trace: trace, Scenario: scenario}
-}
 
 // commandLine returns a command that gives the same answer: this one, less the flags that only direct its output.
 func commandLine(cmd *cobra.Command, args []string) string {

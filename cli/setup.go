@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"yarnsim/internal/commands"
+)
+
+// setupFlags make a commands.Setup, which every command that simulates takes.
+type setupFlags struct {
+	cmd      *cobra.Command
+	scenario *scenarioFlags
+	workload *workloadFlags
+	out      string
+	tables   choice
+	seeds    seedCount
+}
+
+// addSetupFlags gives a command --out, the workload's flags, and the scenario's except those named.
+func addSetupFlags(cmd *cobra.Command, outUsage string, except ...string) *setupFlags {
+	f := &setupFlags{
+		cmd:      cmd,
+		scenario: addScenarioFlags(cmd, except...),
+		workload: addWorkloadFlags(cmd),
+		tables:   choice{words: []string{"parquet", "csv"}},
+	}
+	cmd.Flags().StringVarP(&f.out, "out", "o", "", outUsage)
+	return f
+}
+
+func (f *setupFlags) addTablesFlag() {
+	f.cmd.Flags().Var(&f.tables, "tables", "the format of the tables in --out")
+}
+
+// addExperimentFlags is addSetupFlags for a command of many runs, which also takes --tables and --seeds.
+func addExperimentFlags(cmd *cobra.Command, seeds seedCount, outUsage string, except ...string) *setupFlags {
+	f := addSetupFlags(cmd, outUsage, except...)
+	f.addTablesFlag()
+	f.seeds = seeds
+	addSeedsFlag(cmd, &f.seeds)
+	return f
+}
+
+func (f *setupFlags) setup(paths []string) (commands.Setup, error) {
+	in, err := f.scenario.inputs() // which hides the secrets that the command line would show
+	if err != nil {
+		return commands.Setup{}, err
+	}
+	if err := f.workload.check(); err != nil {
+		return commands.Setup{}, err
+	}
+	return commands.Setup{
+		Trace: f.workload.trace(paths), Inputs: in, Command: commandLine(f.cmd, paths),
+		Seeds: int(f.seeds), Out: f.out, Tables: f.tables.String(),
+	}, nil
+}

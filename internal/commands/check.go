@@ -1,0 +1,32 @@
+package commands
+
+import (
+	"fmt"
+
+	"yarnsim/config"
+	"yarnsim/internal/commands/check"
+	"yarnsim/internal/text/human"
+)
+
+// Check says whether a configuration loads, and what each queue gets. If it does not load, the answer
+// has a Failure and no Page. With strict, a warning is a Failure too.
+func Check(in config.Inputs, options check.Options, strict bool) (*Answer, error) {
+	if err := needsConf(in); err != nil {
+		return nil, err
+	}
+	in.OneScheduler = true
+	report := check.Run(in, options)
+	answer := &Answer{Data: report}
+	for _, warning := range report.Warnings {
+		answer.Warnings = append(answer.Warnings, warning.Error())
+	}
+	if len(report.Errors) > 0 {
+		answer.Failure = report.Errors[0]
+		return answer, nil
+	}
+	answer.Page = report.Page()
+	if strict && len(report.Warnings) > 0 {
+		answer.Failure = fmt.Errorf("%s, and --strict allows none", human.Plural(len(report.Warnings), "warning"))
+	}
+	return answer, nil
+}

@@ -1,0 +1,123 @@
+package commands
+
+import (
+	"context"
+	"fmt"
+
+	"yarnsim/config"
+	"yarnsim/internal/experiments"
+	"yarnsim/internal/experiments/calibrate"
+	"yarnsim/internal/experiments/migrate"
+	"yarnsim/internal/experiments/plan"
+	"yarnsim/internal/experiments/sweep"
+	"yarnsim/internal/experiments/tune"
+	"yarnsim/internal/text/human"
+)
+
+// Plan, Tune, Migrate and Sweep take their experiment's own question, and fill in its Setup and Progress.
+
+// open reads an experiment's trace. The checks come first, since the trace may take long.
+func (s Setup) open(ctx context.Context, w Watcher, checks ...func(config.Inputs) error) (experiments.Setup, error) {
+	for _, check := range checks {
+		if err := check(s.Inputs); err != nil {
+			return experiments.Setup{}, err
+		}
+	}
+	trace, err := s.Trace.open(ctx, w)
+	if err != nil {
+		return experiments.Setup{}, err
+	}
+	return experiments.Setup{
+		Workload: trace.Workload, Warnings: trace.Warnings, Inputs: s.Inputs,
+		Seeds: s.Seeds, Out: s.Out, Tables: s.Tables, Command: s.Command,
+	}, nil
+}
+
+// Plan finds the fewest nodes that meet the targets.
+func Plan(ctx context.Context, s Setup, q plan.Question, w Watcher) (_ *Answer, err error) {
+	s.Inputs.OneScheduler = true
+	q.Setup, err = s.open(ctx, w, needsTarget)
+	if err != nil {
+		return nil, err
+	}
+	q.Progress = searchProgress(w)
+	defer w.EndProgress()
+	found, err := q.Plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Nodes != nil)}, nil
+}
+
+// Tune finds the fewest changes to a configuration that meet the targets.
+func Tune(ctx context.Context, s Setup, q tune.Question, w Watcher) (_ *Answer, err error) {
+	s.Inputs.OneScheduler = true
+	q.Setup, err = s.open(ctx, w, needsConf, needsTarget)
+	if err != nil {
+		return nil, err
+	}
+	q.Progress = searchProgress(w)
+	defer w.EndProgress()
+	found, err := q.Tune(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Met)}, nil
+}
+
+// Migrate turns a Fair configuration into a Capacity one that behaves the same.
+func Migrate(ctx context.Context, s Setup, q migrate.Question, w Watcher) (_ *Answer, err error) {
+	q.Setup, err = s.open(ctx, w, needsConf)
+	if err != nil {
+		return nil, err
+	}
+	q.Progress = searchProgress(w)
+	defer w.EndProgress()
+	found, err := q.Migrate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Met())}, nil
+}
+
+// Sweep runs a grid of settings. A run that fails is a row of the answer, and also its Failure.
+func Sweep(ctx context.Context, s Setup, grid sweep.Sweep, w Watcher) (_ *Answer, err error) {
+	if len(grid.Axes) == 0 {
+		return nil, Usagef("--vary is missing; say what to vary, such as --vary nodes=100..500:100")
+	}
+	grid.Setup, err = s.open(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	grid.Progress = runsProgress(w)
+	found, err := grid.Run(ctx)
+	w.EndProgress()
+	if err != nil {
+		return nil, err
+	}
+	if found.Resumed > 0 {
+		w.Note(fmt.Sprintf("Kept %s from the sweep that was interrupted.", human.Plural(found.Resumed, "run")))
+	}
+	answer := &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Met())}
+	if found.Failed() > 0 {
+		answer.Failure = fmt.Errorf("%s of %s failed", human.Count(found.Failed()), human.Plural(len(found.Rows), "run"))
+	}
+	return answer, nil
+}
+
+// Calibrate replays history and says how far the simulation is from it. With fit, it also fits the cluster's latencies.
+func Calibrate(ctx context.Context, s Setup, fit bool, w Watcher) (*Answer, error) {
+	trace, err := s.Trace.open(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	defer w.EndProgress()
+	found, err := calibrate.Run(ctx, trace.Workload, s.Inputs, calibrate.Options{
+		NoFit: !fit, Seeds: s.Seeds, Out: s.Out, Warnings: trace.Warnings,
+		Progress: func(share float64) { w.Progress(share, "replaying") },
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings}, nil
+}

@@ -1,0 +1,61 @@
+package commands
+
+import (
+	"context"
+	"runtime"
+
+	"yarnsim"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/reports"
+	"yarnsim/results"
+	"yarnsim/sim"
+)
+
+// Run simulates a workload once.
+func Run(ctx context.Context, s Setup, log EventLog, w Watcher) (*Answer, error) {
+	s.Inputs.OneScheduler = true
+	trace, err := s.Trace.open(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	scenario, err := s.Inputs.Resolve(trace.Workload)
+	if err != nil {
+		return nil, err
+	}
+	options := yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reportInSpentMemory, Inputs: s.provenance(trace), Warnings: trace.Warnings}
+	options.Hooks.Progress = func(now sim.Time, ended int) {
+		w.Progress(float64(ended)/float64(len(trace.Workload.Apps)), "%s simulated", human.Duration(now))
+	}
+	defer w.EndProgress()
+	var result *results.Result
+	err = log.around(trace.Workload, &options.Hooks, func() (err error) {
+		result, err = yarnsim.Run(ctx, scenario, trace.Workload, options)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	summary := &result.Summary
+	brief := reports.Summary(summary)
+	addFirstFailure(brief, result)
+	return &Answer{Page: brief, Data: summary, Warnings: summary.Warnings, Failure: missedUnless(summary.TargetsMet())}, nil
+}
+
+// addFirstFailure adds a cause, which the summary does not hold. Without a result folder it is the only place to learn one.
+func addFirstFailure(brief *page.Page, result *results.Result) {
+	failed := result.Select(func(a *results.App) bool { return a.State == results.Failed })
+	if len(failed) > 0 {
+		brief.Heading("What failed")
+		brief.List(failed[0].ID + ": " + failed[0].Diagnostics)
+	}
+	if len(failed) > 1 {
+		brief.Textf("And %s more, which 'yarnsim explain' finds in the folder of --out.", human.Count(len(failed)-1))
+	}
+}
+
+// reportInSpentMemory first collects the simulation, which is over. That costs less than the system takes to hand out fresh memory.
+func reportInSpentMemory(result *results.Result) ([]byte, error) {
+	runtime.GC()
+	return reports.HTML(result)
+}

@@ -25,10 +25,14 @@ func (s *scaler) init(d *driver) {
 	d.initTimer(&s.timer, s.tick)
 }
 
+// noteIdle starts the timeout of an executor that has nothing to do.
 func (s *scaler) noteIdle(e *executor) {
-	if s.dynamicSettings != nil {
-		s.idleAt = min(s.idleAt, e.idleSince+s.idle)
+	if s.dynamicSettings == nil {
+		return
 	}
+	e.idleSince = s.driver.clock.Now()
+	e.profile.idle.add(e)
+	s.idleAt = min(s.idleAt, e.idleSince+s.idle)
 }
 
 // reconsiderIdle is called when what kept an idle executor may have changed.
@@ -87,8 +91,8 @@ func nextTick(from, period sim.Time) sim.Time { return (from + period - 1) / per
 func (s *scaler) tick() {
 	d := s.driver
 	now := d.clock.Now()
-	timedOut := s.timedOut(now)
-	s.initializing = s.initializing && len(timedOut) == 0
+	anyTimedOut := s.timeOutExecutors(now)
+	s.initializing = s.initializing && !anyTimedOut
 	if s.initializing {
 		return
 	}
@@ -111,11 +115,17 @@ func (s *scaler) tick() {
 			d.allocator.hurry()
 		}
 	}
-	for _, e := range timedOut {
-		if e.profile.running > max(s.least, e.profile.target) {
-			d.allocator.master.Release(e.container)
-			d.lose(e, false)
-		}
+	for _, p := range d.profiles {
+		s.removeExecutors(p)
+	}
+}
+
+// removeExecutors releases those that have timed out, down to the target and the minimum.
+func (s *scaler) removeExecutors(p *profile) {
+	for p.idle.timedOut.Len() > 0 && p.running > max(s.least, p.target) {
+		e := p.idle.timedOut.First()
+		s.driver.allocator.master.Release(e.container)
+		s.driver.lose(e, false)
 	}
 }
 
@@ -130,21 +140,16 @@ func (s *scaler) grow(p *profile, needed int) {
 	p.target = target
 }
 
-// timedOut returns the executors that have been idle for too long, and finds the next such time.
+// timeOutExecutors reports whether any executor has been idle for too long, and finds the next such time.
 // Without a shuffle service, one that holds output that is still to be read stays (ExecutorMonitor).
-func (s *scaler) timedOut(now sim.Time) (executors []*executor) {
+func (s *scaler) timeOutExecutors(now sim.Time) (found bool) {
 	s.idleAt = sim.EndOfTime
 	for _, p := range s.driver.profiles {
-		for e := range p.executors.All() {
-			if !e.isIdle() || e.holdsUnreadOutput() {
-				continue
-			}
-			if e.idleSince+s.idle <= now {
-				executors = append(executors, e)
-			} else {
-				s.noteIdle(e)
-			}
+		next := p.idle.expire(now - s.idle)
+		if next != nil {
+			s.idleAt = min(s.idleAt, next.idleSince+s.idle)
 		}
+		found = found || p.idle.timedOut.Len() > 0
 	}
-	return executors
+	return found
 }

@@ -29,6 +29,7 @@ type profile struct {
 	offers    work.SortedIndex[executor] // those with a free slot, in turn
 	busy      int                        // slots
 	backlog   backlogIndex
+	idle      idleIndex // empty under static allocation
 }
 
 // use gives a profile its first target.
@@ -89,6 +90,7 @@ func (p *profile) takeSlot(e *executor) *slot {
 		first.turn = e.turn
 		p.offers.Put(first.turn, first)
 	}
+	p.idle.remove(e)
 	last := len(e.free) - 1
 	taken := e.free[last]
 	e.free = e.free[:last]
@@ -117,6 +119,7 @@ type executor struct {
 	timer     sim.Timer // its registration; once silent, the driver's patience
 	number    int64     // its key among its profile's executors
 	turn      int64     // its key among the offers, or 0
+	idleTurn  int64     // its key among the idle executors that wait
 
 	slots       []slot // made when it registers
 	free        []*slot
@@ -173,6 +176,7 @@ func (e *executor) freeze(state executorState) {
 		e.driver.clock.Cancel(&e.slots[i].timer)
 	}
 	e.profile.offers.Remove(e.turn)
+	e.profile.idle.remove(e)
 }
 
 func (e *executor) timerFired() {
@@ -189,7 +193,6 @@ func (e *executor) timerFired() {
 func (e *executor) register() {
 	d, p := e.driver, e.profile
 	e.state = running
-	e.idleSince = d.clock.Now()
 	e.slots = make([]slot, p.slots)
 	e.free = make([]*slot, p.slots)
 	for i := range e.slots {
@@ -201,6 +204,7 @@ func (e *executor) register() {
 	}
 	e.turn = p.offers.Append(e)
 	p.running++
+	d.scaler.noteIdle(e)
 	d.scaler.reconsiderIdle()
 	d.registered++
 	if !d.progress.Begun() && d.registered >= d.gateExecutors {
@@ -239,7 +243,6 @@ func (s *slot) vacate() {
 		e.turn = e.profile.offers.Append(e)
 	}
 	if e.isIdle() {
-		e.idleSince = e.driver.clock.Now()
 		e.driver.scaler.noteIdle(e)
 	}
 }

@@ -25,12 +25,22 @@ func (d *driver) keepOutput(t *task, e *executor) {
 	}
 }
 
-// holdsUnreadOutput reports whether a stage has yet to read output that would die with the executor.
-func (e *executor) holdsUnreadOutput() bool {
-	for e.outputsRead < len(e.outputs) && e.outputs[e.outputsRead].stage.isRead() {
-		e.outputsRead++
+// unreadOutput returns a stage whose output would die with the executor and has yet to be read, or nil.
+func (e *executor) unreadOutput() *stage {
+	for ; e.outputsRead < len(e.outputs); e.outputsRead++ {
+		if s := e.outputs[e.outputsRead].stage; !s.isRead() {
+			return s
+		}
 	}
-	return e.outputsRead < len(e.outputs)
+	return nil
+}
+
+// noteReader records that one of a stage's children has finished.
+func (s *stage) noteReader() {
+	s.readersLeft--
+	if s.isRead() {
+		s.unpin()
+	}
 }
 
 // loseOutputs has the tasks done again that are still needed, now or when a later stage is submitted.

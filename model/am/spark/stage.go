@@ -18,8 +18,9 @@ type stage struct {
 	submitted   bool // it has tasks to run or running, for the first time or because its output is missed
 	runnable    bool // it is submitted, and its pending tasks have all their input
 	lost        lostInputs
-	readersLeft int     // children that have yet to finish
-	counted     backlog // what its profile's backlogIndex holds for it
+	readersLeft int         // children that have yet to finish
+	counted     backlog     // what its profile's backlogIndex holds for it
+	pinned      []*executor // those that an idleIndex has set aside until its output is read
 
 	tasks   []task  // made at submission
 	next    int     // the first of them that has never been launched
@@ -133,7 +134,7 @@ func (d *driver) complete(s *stage) {
 	} else {
 		d.progress.Finish(s.index)
 		for _, i := range s.Parents {
-			d.stages[i].readersLeft--
+			d.stages[i].noteReader()
 		}
 	}
 	d.scaler.reconsiderIdle()

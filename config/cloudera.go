@@ -10,18 +10,20 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 
 // clouderaNames has the settings that Cloudera Manager does not simply spell with underscores.
 var clouderaNames = map[string]string{
-	"resourcemanager_fair_scheduler_preemption":              "yarn.scheduler.fair.preemption",
-	"resourcemanager_fair_scheduler_assign_multiple":         "yarn.scheduler.fair.assignmultiple",
-	"resourcemanager_fair_scheduler_size_based_weight":       "yarn.scheduler.fair.sizebasedweight",
-	"resourcemanager_fair_scheduler_user_as_default_queue":   "yarn.scheduler.fair.user-as-default-queue",
-	"resourcemanager_fair_scheduler_locality_threshold_node": "yarn.scheduler.fair.locality.threshold.node",
-	"resourcemanager_fair_scheduler_locality_threshold_rack": "yarn.scheduler.fair.locality.threshold.rack",
+	"resourcemanager_fair_scheduler_preemption":              fairconf.PreemptionKey,
+	"resourcemanager_fair_scheduler_assign_multiple":         fairconf.AssignMultipleKey,
+	"resourcemanager_fair_scheduler_size_based_weight":       fairconf.Prefix + "sizebasedweight",
+	"resourcemanager_fair_scheduler_user_as_default_queue":   fairconf.UserAsDefaultKey,
+	"resourcemanager_fair_scheduler_locality_threshold_node": fairconf.NodeThresholdKey,
+	"resourcemanager_fair_scheduler_locality_threshold_rack": fairconf.RackThresholdKey,
 	"yarn_resourcemanager_am_max_retries":                    "yarn.resourcemanager.am.max-attempts",
 	"yarn_nodemanager_heartbeat_interval_ms":                 "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms",
 	"mapreduce_job_ubertask_enabled":                         "mapreduce.job.ubertask.enable",
@@ -98,7 +100,7 @@ func (e *export) clouderaSetting(name string, value *yaml.Node) {
 	case strings.HasPrefix(key, "tez."):
 		e.define(tezSite, key, value)
 	case key != "":
-		e.define(yarnSite, key, value)
+		e.define(hadoopconf.SiteFile, key, value)
 	case clouderaScheduling.MatchString(name) && !strings.HasSuffix(name, "_configuration") && !strings.HasSuffix(name, "_safety_valve"):
 		e.warn(value, name, "is a setting of Cloudera Manager that yarnsim does not know; give Hadoop's setting with -D")
 	}
@@ -107,7 +109,7 @@ func (e *export) clouderaSetting(name string, value *yaml.Node) {
 func (e *export) safetyValve(name string, value *yaml.Node) {
 	switch {
 	case name == "resourcemanager_capacity_scheduler_configuration":
-		e.defineEmbedded(capacityFile, value)
+		e.defineEmbedded(hadoopconf.CapacityFile, value)
 	case name == "fair_scheduler_configuration_safety_valve" || name == "resourcemanager_fair_scheduler_configuration":
 		e.allocations = e.embedded(value, value.Value)
 	case !strings.HasSuffix(name, "_safety_valve") || strings.Contains(name, "replication"): // those are for HDFS's own jobs
@@ -116,7 +118,7 @@ func (e *export) safetyValve(name string, value *yaml.Node) {
 	case strings.Contains(name, tezSite):
 		e.defineEmbedded(tezSite, value)
 	case strings.Contains(value.Value, "<property"):
-		e.defineEmbedded(yarnSite, value)
+		e.defineEmbedded(hadoopconf.SiteFile, value)
 	}
 }
 

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"yarnsim/internal/files/testfiles"
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 
@@ -43,7 +46,7 @@ func TestClusterFiles(t *testing.T) {
 }
 
 func TestFlagsAndSettingsCompleteAClusterFile(t *testing.T) {
-	inFolder(t, "nodes", clusterFiles["SLS"].text, yarnSite, site(nodeVCoresKey+"=3"))
+	inFolder(t, "nodes", clusterFiles["SLS"].text, hadoopconf.SiteFile, site(nodeVCoresKey+"=3"))
 	in := Inputs{Cluster: "nodes", Conf: ".", NodeMemory: 5120}
 	resolved := resolve(t, in, nil)
 	equal(t, "the cluster", listed(resolved.Nodes), "[a /r1  2048/6/0][b /r2 big 5120/3/0]")
@@ -124,8 +127,8 @@ func TestAClusterIsAssumedToSuitTheTrace(t *testing.T) {
 func TestEachQueueOfTheTraceGetsAnEqualShare(t *testing.T) {
 	workload := workloadOf(t, "app_id,submit_ms,duration_ms,queue\na,0,1,root.x.a\nb,0,1,root.x.b\nc,0,1,root.x.c\nd,0,1,y\n")
 	capacity := resolve(t, Inputs{}, workload).Hadoop.Capacity
-	equal(t, "root's queues", capacity[rootQueuesKey].Value, "x,y")
-	equal(t, "the share of x", capacity[capacityPrefix+"root.x.capacity"].Value, "75")
+	equal(t, "root's queues", capacity[capacityconf.RootQueuesKey].Value, "x,y")
+	equal(t, "the share of x", capacity[capacityconf.Prefix+"root.x.capacity"].Value, "75")
 	fair := resolve(t, Inputs{Scheduler: "fair"}, workload).Hadoop.Allocations
-	equal(t, "the weight of x", findChild(findChild(fair, "queue", "x"), "weight", "").Text, "3")
+	equal(t, "the weight of x", fairconf.Setting{Owner: "root.x", Element: "weight"}.Text(fair), "3")
 }

@@ -8,6 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model"
 )
 
@@ -21,8 +23,8 @@ type export struct {
 
 // exportedFiles gives the file for each name that a manager has for it.
 var exportedFiles = map[string]string{
-	"capacity-scheduler": capacityFile, "resource-types": "resource-types.xml", "node-resources": "node-resources.xml",
-	"core-site": "core-site.xml", "mapred-site": "mapred-site.xml", "yarn-site": yarnSite, "tez-site": tezSite,
+	"capacity-scheduler": hadoopconf.CapacityFile, "resource-types": "resource-types.xml", "node-resources": "node-resources.xml",
+	"core-site": "core-site.xml", "mapred-site": "mapred-site.xml", "yarn-site": hadoopconf.SiteFile, "tez-site": tezSite,
 	"spark-defaults": sparkDefaults, "spark2-defaults": sparkDefaults, "spark3-defaults": sparkDefaults,
 }
 
@@ -52,7 +54,7 @@ func errNoSettings(path string) error {
 
 func errSchedulerReply(path string) error {
 	return refusal(model.Source{File: path}, "is the ResourceManager's /ws/v1/cluster/scheduler answer, which shows the state of the queues "+
-		"and lacks some of their settings; give %s, %s or the scheduler-conf answer, or let 'yarnsim import http://HOST:8088' rebuild them", capacityFile, fairFile)
+		"and lacks some of their settings; give %s, %s or the scheduler-conf answer, or let 'yarnsim import http://HOST:8088' rebuild them", hadoopconf.CapacityFile, hadoopconf.FairFile)
 }
 
 func (f *folder) countExported() (count int) {
@@ -128,13 +130,13 @@ func (e *export) defineAll(maker product, kind string, properties *yaml.Node) {
 // rest takes the list of the scheduler-conf answer. Other answers have lists of that name, with other keys.
 func (e *export) rest(properties *yaml.Node) {
 	isQueueSetting := func(property *yaml.Node) bool {
-		return strings.HasPrefix(field(property, "name").Value, capacityPrefix)
+		return strings.HasPrefix(field(property, "name").Value, capacityconf.Prefix)
 	}
 	if !slices.ContainsFunc(properties.Content, isQueueSetting) {
 		return
 	}
 	for _, property := range properties.Content {
-		e.define(capacityFile, field(property, "name").Value, field(property, "value"))
+		e.define(hadoopconf.CapacityFile, field(property, "name").Value, field(property, "value"))
 	}
 }
 

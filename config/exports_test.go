@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
@@ -51,7 +53,7 @@ func TestClouderasPoolsBecomeAnAllocationFile(t *testing.T) {
 
 func TestClouderasSafetyValvesAndGroups(t *testing.T) {
 	valve := "<property><name>" + minimumMemoryKey + "</name><value>256</value></property>"
-	queues := `<?xml version="1.0"?>` + site(rootQueuesKey+"=a")
+	queues := `<?xml version="1.0"?>` + site(capacityconf.RootQueuesKey+"=a")
 	inFolder(t, "cm.json", `{"serviceType": "YARN", "configs": `+clouderaConfigs("resourcemanager_config_safety_valve", valve,
 		"yarn_scheduler_minimum_allocation_mb", "512", "resourcemanager_capacity_scheduler_configuration", queues,
 		"yarn_nodemanager_resource_memory_mb", "8192", "yarn_nodemanager_resource_memory_mb", "65536")+"}")
@@ -59,13 +61,13 @@ func TestClouderasSafetyValvesAndGroups(t *testing.T) {
 	mentions(t, err, nodeMemoryKey+": differs between the groups of nodes")
 	got := resolve(t, Inputs{Conf: "cm.json", NodeMemory: 4096}, nil).Hadoop.Capacity
 	equal(t, "the minimum", got[minimumMemoryKey].Value, "256")
-	equal(t, "the queues", got[rootQueuesKey].Value, "a")
+	equal(t, "the queues", got[capacityconf.RootQueuesKey].Value, "a")
 }
 
 func TestSparkAndTezDefaultsYieldToApplications(t *testing.T) {
 	const most, reuse = "spark.dynamicAllocation.maxExecutors", "tez.am.container.reuse.enabled"
 	for name, files := range map[string][]string{
-		"a folder": {yarnSite, site(), sparkDefaults, "# caps\r\n" + most + " \\\r\n  2\r\nspark.executor.memory=8g\r\n", tezSite, site(reuse + "=false")},
+		"a folder": {hadoopconf.SiteFile, site(), sparkDefaults, "# caps\r\n" + most + " \\\r\n  2\r\nspark.executor.memory=8g\r\n", tezSite, site(reuse + "=false")},
 		"EMR": {"x.json", `[{"Classification": "spark-defaults", "Properties": {"` + most + `": "2", "spark.executor.memory": "8g"}},
 			{"Classification": "tez-site", "Properties": {"` + reuse + `": "false"}}]`},
 		"Dataproc": {"x.yaml", "softwareConfig: {properties: {'spark:" + most + "': 2, 'spark:spark.executor.memory': 8g, 'tez:" + reuse + "': false}}"},
@@ -86,7 +88,7 @@ func TestSparkAndTezDefaultsYieldToApplications(t *testing.T) {
 }
 
 func TestWhatIsNotUnderstoodIsRefused(t *testing.T) {
-	queues := site(rootQueuesKey + "=a")
+	queues := site(capacityconf.RootQueuesKey + "=a")
 	for name, c := range map[string]struct {
 		conf  string
 		files []string
@@ -97,19 +99,19 @@ func TestWhatIsNotUnderstoodIsRefused(t *testing.T) {
 		"another list":            {"x.json", []string{"x.json", `{"property": [{"name": "colour", "value": "red"}]}`}, "holds no YARN settings"},
 		"other XML":               {"pom.xml", []string{"pom.xml", "<project/>"}, "is not a Hadoop configuration"},
 		"HDFS's file":             {"hdfs-site.xml", []string{"hdfs-site.xml", site("dfs.replication=2")}, "holds no YARN settings"},
-		"a login page":            {".", []string{yarnSite, "<html/>"}, "is not a Hadoop configuration"},
-		"swapped files":           {".", []string{capacityFile, "<allocations/>"}, "name it " + fairFile},
-		"another letter case":     {".", []string{yarnSite, site(), "Capacity-Scheduler.xml", queues}, "Capacity-Scheduler.xml: holds the settings of " + capacityFile},
-		"another ending":          {".", []string{yarnSite, site(), capacityFile + ".txt", queues}, ".txt: holds the settings of " + capacityFile},
-		"pools that none names":   {".", []string{yarnSite, site(), "pools.xml", "<allocations/>"}, "pools.xml: holds the settings of " + fairFile},
-		"queues in an export":     {".", []string{yarnSite, site(), "x.json", `{"property": [{"name": "` + rootQueuesKey + `", "value": "a"}]}`}, "x.json: holds the settings"},
-		"queues as properties":    {".", []string{yarnSite, site(), "queues.properties", rootQueuesKey + "=a"}, "queues.properties: holds the settings"},
-		"queues as flat JSON":     {".", []string{yarnSite, site(), "capacity-scheduler.json", `{"` + rootQueuesKey + `": "a"}`}, ".json: holds the settings"},
-		"queues in a ConfigMap":   {".", []string{yarnSite, site(), "map.yaml", "data:\n  file: '<name>" + rootQueuesKey + "</name>'"}, "map.yaml: holds the settings"},
-		"queues a folder down":    {".", []string{yarnSite, site(), "yarn/" + capacityFile, queues}, "is not read from a folder below"},
-		"a misnamed site":         {".", []string{capacityFile, queues, "yarn_site (1).xml", site(minimumMemoryKey + "=1")}, "holds the settings of " + yarnSite},
-		"a missing file of pools": {".", []string{yarnSite, site(schedulerClassKey+"=FairScheduler", allocationFileKey+"=/etc/pools.xml")}, "copy it there"},
-		"missing mapping rules": {".", []string{capacityFile, site(capacityPrefix+"mapping-rule-format=json", capacityPrefix+"mapping-rule-json-file=/etc/r.json")},
+		"a login page":            {".", []string{hadoopconf.SiteFile, "<html/>"}, "is not a Hadoop configuration"},
+		"swapped files":           {".", []string{hadoopconf.CapacityFile, "<allocations/>"}, "name it " + hadoopconf.FairFile},
+		"another letter case":     {".", []string{hadoopconf.SiteFile, site(), "Capacity-Scheduler.xml", queues}, "Capacity-Scheduler.xml: holds the settings of " + hadoopconf.CapacityFile},
+		"another ending":          {".", []string{hadoopconf.SiteFile, site(), hadoopconf.CapacityFile + ".txt", queues}, ".txt: holds the settings of " + hadoopconf.CapacityFile},
+		"pools that none names":   {".", []string{hadoopconf.SiteFile, site(), "pools.xml", "<allocations/>"}, "pools.xml: holds the settings of " + hadoopconf.FairFile},
+		"queues in an export":     {".", []string{hadoopconf.SiteFile, site(), "x.json", `{"property": [{"name": "` + capacityconf.RootQueuesKey + `", "value": "a"}]}`}, "x.json: holds the settings"},
+		"queues as properties":    {".", []string{hadoopconf.SiteFile, site(), "queues.properties", capacityconf.RootQueuesKey + "=a"}, "queues.properties: holds the settings"},
+		"queues as flat JSON":     {".", []string{hadoopconf.SiteFile, site(), "capacity-scheduler.json", `{"` + capacityconf.RootQueuesKey + `": "a"}`}, ".json: holds the settings"},
+		"queues in a ConfigMap":   {".", []string{hadoopconf.SiteFile, site(), "map.yaml", "data:\n  file: '<name>" + capacityconf.RootQueuesKey + "</name>'"}, "map.yaml: holds the settings"},
+		"queues a folder down":    {".", []string{hadoopconf.SiteFile, site(), "yarn/" + hadoopconf.CapacityFile, queues}, "is not read from a folder below"},
+		"a misnamed site":         {".", []string{hadoopconf.CapacityFile, queues, "yarn_site (1).xml", site(minimumMemoryKey + "=1")}, "holds the settings of " + hadoopconf.SiteFile},
+		"a missing file of pools": {".", []string{hadoopconf.SiteFile, site(hadoopconf.ClassKey+"=FairScheduler", fairconf.AllocationFileKey+"=/etc/pools.xml")}, "copy it there"},
+		"missing mapping rules": {".", []string{hadoopconf.CapacityFile, site(capacityconf.Prefix+"mapping-rule-format=json", capacityconf.Prefix+"mapping-rule-json-file=/etc/r.json")},
 			"that file is not in --conf"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,23 +124,23 @@ func TestWhatIsNotUnderstoodIsRefused(t *testing.T) {
 
 func TestBackupsAndTemplatesDoNoHarm(t *testing.T) {
 	const rules = `{"rules": []}`
-	queues := site(rootQueuesKey+"=a", capacityPrefix+"mapping-rule-format=json", capacityPrefix+"mapping-rule-json-file=/etc/r.json")
-	inFolder(t, capacityFile, queues, capacityFile+".bak", queues, "mapred-site.xml.template", site("mapreduce.task.timeout=1"), "r.json", rules)
-	equal(t, "the rules", resolve(t, Inputs{Conf: "."}, nil).Hadoop.Capacity[capacityPrefix+"mapping-rule-json"].Value, rules)
+	queues := site(capacityconf.RootQueuesKey+"=a", capacityconf.Prefix+"mapping-rule-format=json", capacityconf.Prefix+"mapping-rule-json-file=/etc/r.json")
+	inFolder(t, hadoopconf.CapacityFile, queues, hadoopconf.CapacityFile+".bak", queues, "mapred-site.xml.template", site("mapreduce.task.timeout=1"), "r.json", rules)
+	equal(t, "the rules", resolve(t, Inputs{Conf: "."}, nil).Hadoop.Capacity[capacityconf.Prefix+"mapping-rule-json"].Value, rules)
 	resolve(t, Inputs{Conf: ".", Scheduler: fairScheduler}, nil)
 
-	inFolder(t, yarnSite, site(), "scenario.yaml", "properties: {"+capacityPrefix+"root.default.capacity: 100}")
+	inFolder(t, hadoopconf.SiteFile, site(), "scenario.yaml", "properties: {"+capacityconf.Prefix+"root.default.capacity: 100}")
 	resolve(t, Inputs{Conf: "."}, nil)
 }
 
 func TestOneFileMayHoldTheSiteAndTheQueues(t *testing.T) {
-	inFolder(t, "all.xml", site(rootQueuesKey+"=a", nodeMemoryKey+"=4096"))
+	inFolder(t, "all.xml", site(capacityconf.RootQueuesKey+"=a", nodeMemoryKey+"=4096"))
 	equal(t, "a node's memory", resolve(t, Inputs{Conf: "all.xml"}, nil).Nodes[0].Capacity.Memory, 4096)
 }
 
 func TestMisspeltElementsGetAWarning(t *testing.T) {
 	const name = "<name>" + minimumMemoryKey + "</name>"
-	inFolder(t, yarnSite, site("<Property>"+name+"<value>1</value></Property>", "<property>"+name+"<vaule>1</vaule></property>",
+	inFolder(t, hadoopconf.SiteFile, site("<Property>"+name+"<value>1</value></Property>", "<property>"+name+"<vaule>1</vaule></property>",
 		"<property><key>"+minimumMemoryKey+"</key><value>1</value></property>"))
 	mentions(t, resolve(t, Inputs{Conf: "."}, nil).Warnings, "not spelt <property>", "not spelt <value>", "not spelt <name>")
 }
@@ -163,7 +165,7 @@ func TestErrorsDoNotQuoteAFileThatIsSomethingElse(t *testing.T) {
 	for _, text := range []string{"root:$6$X:19000:0:::\n", "X", "X,X\n", "X;y\n1;2;3\n", "\x05\x02\x00\x00X\xff", "a: *X\n", "X: 1\nX: 2\n", "!X [", "a: !!int X",
 		"<X>", "<X/>", "<a></X>", "<a/><X/>", "<a>&X</a>", "<a>&X;</a>", "<X:a></b:a>", "<1X/>", `<?xml version="1.0" encoding="X"?><a/>`, `<?xml version="X"?><a/>`,
 		"<nodes><node><usedMemoryMB>X</usedMemoryMB></node></nodes>", `{"X": X}`, `{"nodes": "X"}`, "-----BEGIN KEY-----\nX\n"} {
-		inFolder(t, "file", strings.ReplaceAll(text, "X", planted), "conf/"+yarnSite, site(`<xi:include href="../file"/>`))
+		inFolder(t, "file", strings.ReplaceAll(text, "X", planted), "conf/"+hadoopconf.SiteFile, site(`<xi:include href="../file"/>`))
 		for _, in := range []Inputs{{Conf: "file"}, {Cluster: "file"}, {Events: "file"}, {Conf: "conf"}, scaled} {
 			if resolved, err := in.Resolve(nil); strings.Contains(fmt.Sprint(resolved, err), planted) {
 				t.Errorf("%q is quoted in: %v", text, err)

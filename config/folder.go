@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"maps"
 	"os"
 	"path"
@@ -10,25 +9,24 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 
-// The standard names of Hadoop's files.
-const (
-	yarnSite     = "yarn-site.xml"
-	capacityFile = "capacity-scheduler.xml"
-	fairFile     = "fair-scheduler.xml"
-	restFile     = "scheduler-conf.json"
-)
+// restFile is the ResourceManager's scheduler-conf answer.
+const restFile = "scheduler-conf.json"
 
 // siteFiles are laid over one another in this order, as Hadoop loads them.
-var siteFiles = []string{"core-site.xml", "mapred-site.xml", yarnSite, "resource-types.xml", "node-resources.xml"}
+var siteFiles = []string{"core-site.xml", "mapred-site.xml", hadoopconf.SiteFile, "resource-types.xml", "node-resources.xml"}
 
-// A folder is a Hadoop configuration as it was found. A file is parsed only when it is needed,
+// A folder is a Hadoop configuration as it was found. A file is parsed once, and only when it is needed,
 // so that a broken file of a scheduler that is not in use does no harm.
 type folder struct {
 	files    map[string]string       // paths, by file name
 	exported map[string][]definition // what a manager's export holds, by the name of the file it would write
+	parsed   map[string][]definition // what the files that have been read hold, by path
 	// allocations is the Fair scheduler's file, where an export holds it.
 	allocations *model.Element
 	workers     int // the node count, where an export gives it
@@ -38,12 +36,12 @@ type folder struct {
 }
 
 func emptyFolder() folder {
-	return folder{files: map[string]string{}, exported: map[string][]definition{}}
+	return folder{files: map[string]string{}, exported: map[string][]definition{}, parsed: map[string][]definition{}}
 }
 
 // isStandard reports whether a file of this name makes a folder a Hadoop configuration.
 func isStandard(name string) bool {
-	return name == capacityFile || name == fairFile || slices.Contains(siteFiles, name)
+	return name == hadoopconf.CapacityFile || name == hadoopconf.FairFile || slices.Contains(siteFiles, name)
 }
 
 // openFolder finds the configuration at a path: a folder, one XML file, or an export. "" is an empty one.
@@ -75,19 +73,19 @@ func (f *folder) addDir(dir string) error {
 		name := entry.Name()
 		f.files[name] = filepath.Join(dir, name)
 		standard = standard || isStandard(name)
-		if slices.Contains([]string{".json", ".yaml", ".yml", ".bp"}, filepath.Ext(name)) && name[0] != '.' {
+		if hadoopconf.IsExport(name) && name[0] != '.' {
 			exports = append(exports, f.files[name])
 		}
 	}
 	switch {
 	case f.files[restFile] != "":
 		// The scheduler's own answer is newer than its file, if the queues are kept in a store.
-		delete(f.files, capacityFile)
+		delete(f.files, hadoopconf.CapacityFile)
 		exports = []string{f.files[restFile]}
 	case standard:
 		return nil
 	case len(exports) == 0:
-		return refusal(model.Source{File: dir}, "holds none of %s, %s and %s; name the folder that does, or one file", yarnSite, capacityFile, fairFile)
+		return refusal(model.Source{File: dir}, "holds none of %s, %s and %s; name the folder that does, or one file", hadoopconf.SiteFile, hadoopconf.CapacityFile, hadoopconf.FairFile)
 	}
 	for _, export := range exports {
 		if err := f.addFile(export); err != nil {
@@ -108,7 +106,7 @@ func (f *folder) addFile(path string) error {
 		f.files[name] = path
 		return nil
 	}
-	if filepath.Ext(path) != ".xml" && !isXML(text) {
+	if filepath.Ext(path) != ".xml" && !hadoopconf.IsXML(text) {
 		return f.addExport(path, text)
 	}
 	root, err := parseXML(text, path)
@@ -116,25 +114,26 @@ func (f *folder) addFile(path string) error {
 		return err
 	}
 	if root.Name == "allocations" {
-		f.files[fairFile] = path
+		f.files[hadoopconf.FairFile] = path
 		return nil
 	}
 	definitions, err := configurationOf(root)
 	if err != nil {
 		return err
 	}
+	f.parsed[path] = definitions
 	sets := func(key *regexp.Regexp) bool {
 		return slices.ContainsFunc(definitions, func(d definition) bool { return key.MatchString(d.key) })
 	}
 	switch {
-	case name == capacityFile || name == tezSite || slices.Contains(siteFiles, name):
+	case name == hadoopconf.CapacityFile || name == tezSite || slices.Contains(siteFiles, name):
 		f.files[name] = path
 	case sets(queueListKey) && sets(siteOnlyKey):
-		f.files[capacityFile], f.files[yarnSite] = path, path
+		f.files[hadoopconf.CapacityFile], f.files[hadoopconf.SiteFile] = path, path
 	case sets(queueListKey):
-		f.files[capacityFile] = path
+		f.files[hadoopconf.CapacityFile] = path
 	case sets(clusterKey):
-		f.files[yarnSite] = path
+		f.files[hadoopconf.SiteFile] = path
 	default:
 		return errNoSettings(path)
 	}
@@ -143,12 +142,10 @@ func (f *folder) addFile(path string) error {
 
 // These tell what a file of another name stands for.
 var (
-	queueListKey = regexp.MustCompile(`^` + regexp.QuoteMeta(rootQueuesKey) + `$`)
+	queueListKey = regexp.MustCompile(`^` + regexp.QuoteMeta(capacityconf.RootQueuesKey) + `$`)
 	siteOnlyKey  = regexp.MustCompile(`^yarn\.(nodemanager\.|scheduler\.(minimum|maximum)-allocation-|resourcemanager\.scheduler\.class$)`)
 	clusterKey   = regexp.MustCompile(`^(yarn|yarnsim|mapreduce|spark|tez|ipc|hadoop\.user\.group)\.`)
 )
-
-func isXML(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) }
 
 // overlaid returns f with the files of top in place of its own.
 func (f folder) overlaid(top folder) folder {
@@ -161,7 +158,7 @@ func (f folder) overlaid(top folder) folder {
 		f.exported[name] = definitions
 		delete(f.files, name)
 	}
-	if top.files[fairFile] != "" || top.allocations != nil {
+	if top.files[hadoopconf.FairFile] != "" || top.allocations != nil {
 		f.allocations = top.allocations
 	}
 	return f
@@ -172,11 +169,14 @@ func (f folder) definitions(names ...string) ([]definition, error) {
 	var all []definition
 	for _, name := range names {
 		if path := f.files[name]; path != "" {
-			definitions, err := readDefinitions(name, path)
-			if err != nil {
-				return nil, err
+			if _, done := f.parsed[path]; !done {
+				definitions, err := readDefinitions(name, path)
+				if err != nil {
+					return nil, err
+				}
+				f.parsed[path] = definitions
 			}
-			all = append(all, definitions...)
+			all = append(all, f.parsed[path]...)
 		}
 		all = append(all, f.exported[name]...)
 	}
@@ -199,7 +199,7 @@ func readDefinitions(name, path string) ([]definition, error) {
 // givesSeveral reports whether an export sets a key to different values, as it does for groups of unlike nodes.
 func (f folder) givesSeveral(key string) bool {
 	values := map[string]bool{}
-	for _, d := range f.exported[yarnSite] {
+	for _, d := range f.exported[hadoopconf.SiteFile] {
 		if d.key == key {
 			values[d.value] = true
 		}
@@ -210,10 +210,10 @@ func (f folder) givesSeveral(key string) bool {
 // allocationPath returns the path of the Fair scheduler's file, or "". The site names it by its
 // path on the real cluster, of which only the last part means anything here.
 func (f folder) allocationPath(site model.Properties) string {
-	if named := f.files[path.Base(strings.TrimSpace(site[allocationFileKey].Value))]; named != "" {
+	if named := f.files[path.Base(strings.TrimSpace(site[fairconf.AllocationFileKey].Value))]; named != "" {
 		return named
 	}
-	return f.files[fairFile]
+	return f.files[hadoopconf.FairFile]
 }
 
 // readAllocations returns the root of the Fair scheduler's file, or nil without one.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/sim"
 )
 
@@ -41,7 +42,7 @@ func fuzzFile(f *testing.F, name string, inputs func(path string) Inputs, seeds 
 
 func FuzzXML(f *testing.F) {
 	fuzzFile(f, "site.xml", func(path string) Inputs { return Inputs{Conf: path}.With("root.a.weight", "1") },
-		site("a=${b}${env.C:-${d}}", "b=${a}", nodeMemoryKey+"=0x400", capacityPrefix+"root.a.capacty=1"),
+		site("a=${b}${env.C:-${d}}", "b=${a}", nodeMemoryKey+"=0x400", capacityconf.Prefix+"root.a.capacty=1"),
 		site(`<xi:include href="site.xml"/>`), `<?xml version="1.1" encoding="GBK"?><!DOCTYPE c [<!ENTITY n "4">]>`+site("a=&n;"),
 		`<allocations><pool name="a"><weight>2</weight></pool></allocations>`)
 }

@@ -9,20 +9,19 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 
 const (
-	schedulerClassKey = "yarn.resourcemanager.scheduler.class"
-	allocationFileKey = "yarn.scheduler.fair.allocation.file"
-	capacityPrefix    = "yarn.scheduler.capacity."
-	rootQueuesKey     = capacityPrefix + "root.queues"
-	minimumMemoryKey  = "yarn.scheduler.minimum-allocation-mb"
-	maximumMemoryKey  = "yarn.scheduler.maximum-allocation-mb"
-	maximumVCoresKey  = "yarn.scheduler.maximum-allocation-vcores"
-	labelsEnabledKey  = "yarn.node-labels.enabled"
-	resourceTypesKey  = "yarn.resource-types"
+	minimumMemoryKey = "yarn.scheduler.minimum-allocation-mb"
+	maximumMemoryKey = "yarn.scheduler.maximum-allocation-mb"
+	maximumVCoresKey = "yarn.scheduler.maximum-allocation-vcores"
+	labelsEnabledKey = "yarn.node-labels.enabled"
+	resourceTypesKey = "yarn.resource-types"
 )
 
 // properties reads the named files of a folder, under the overrides.
@@ -41,7 +40,7 @@ func (r *resolver) properties(f folder, names []string) (model.Properties, error
 		r.written[key] = true
 	}
 	for _, override := range r.in.overrides() {
-		if _, _, isElement := elementPath(override.key); isElement {
+		if _, isElement := fairconf.ParseSetting(override.key); isElement {
 			continue
 		}
 		if override.value == "" {
@@ -73,7 +72,7 @@ func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 	config.Capacity = config.Site
 	switch r.Scheduler {
 	case capacityScheduler:
-		config.Capacity, err = r.properties(f, append(slices.Clone(siteFiles), capacityFile))
+		config.Capacity, err = r.properties(f, append(slices.Clone(siteFiles), hadoopconf.CapacityFile))
 	case fairScheduler:
 		config.Allocations, err = f.readAllocations(config.Site)
 	}
@@ -89,34 +88,33 @@ func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 	r.reviewKeys(config.Capacity)
 	r.assumeSite(config.Site)
 	r.assumeSite(config.Capacity)
-	if _, given := config.Capacity[rootQueuesKey]; r.Scheduler == capacityScheduler && !given && f.files[capacityFile] == "" {
+	if r.Scheduler == capacityScheduler && !isSet(config.Capacity, capacityconf.RootQueuesKey) && f.files[hadoopconf.CapacityFile] == "" {
 		r.assumeCapacityQueues(config.Capacity)
 	}
 	r.assumeEMRShares(config.Capacity)
 	if r.Scheduler == fairScheduler && config.Allocations == nil {
 		// A site that uses another scheduler may name a file that it never had.
-		if named, ok := config.Site[allocationFileKey]; ok && strings.Contains(config.Site[schedulerClassKey].Value, "FairScheduler") {
-			return config, model.Finding{Source: named.Source, Setting: allocationFileKey,
-				Message: fmt.Sprintf("neither that file nor %s is in --conf; copy it there, or run without its queues by -D %s=", fairFile, allocationFileKey)}
+		if named, ok := config.Site[fairconf.AllocationFileKey]; ok && strings.Contains(config.Site[hadoopconf.ClassKey].Value, "FairScheduler") {
+			return config, model.Finding{Source: named.Source, Setting: fairconf.AllocationFileKey,
+				Message: fmt.Sprintf("neither that file nor %s is in --conf; copy it there, or run without its queues by -D %s=", hadoopconf.FairFile, fairconf.AllocationFileKey)}
 		}
 		config.Allocations = r.assumeFairQueues(config.Site)
 	}
 	r.noteQueues(config)
-	config.Allocations = r.overrideElements(config.Allocations)
+	r.overrideElements(config.Allocations)
 	return config, nil
 }
 
 // readMappingRules puts the rules of the file that the Capacity scheduler's settings name among those settings.
 func (r *resolver) readMappingRules(f folder, p model.Properties) error {
-	const inlineKey, fileKey = capacityPrefix + "mapping-rule-json", capacityPrefix + "mapping-rule-json-file"
 	settings := model.NewSettings(p)
-	named := settings.String(fileKey, "")
-	if r.Scheduler != capacityScheduler || settings.String(capacityPrefix+"mapping-rule-format", "") != "json" || named == "" || settings.Has(inlineKey) {
+	named := capacityconf.MappingFile(settings)
+	if r.Scheduler != capacityScheduler || named == "" {
 		return nil
 	}
 	file := f.files[path.Base(named)]
 	if file == "" {
-		settings.Refuse(fileKey, "that file is not in --conf; copy it there")
+		settings.Refuse(capacityconf.MappingJSONFileKey, "that file is not in --conf; copy it there")
 		return settings.Err()
 	}
 	text, err := readText(file)
@@ -126,7 +124,7 @@ func (r *resolver) readMappingRules(f folder, p model.Properties) error {
 	if !json.Valid(text) || field(jsonTree(text).Content[0], "rules").Kind == 0 {
 		return refusal(model.Source{File: file}, "does not hold mapping rules, which are JSON with a list named rules")
 	}
-	p[inlineKey] = model.Property{Value: string(text), Source: model.Source{File: file}}
+	p[capacityconf.MappingJSONKey] = model.Property{Value: string(text), Source: model.Source{File: file}}
 	return nil
 }
 

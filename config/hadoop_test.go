@@ -11,6 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"yarnsim/internal/files/testfiles"
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 
@@ -29,25 +32,25 @@ func TestPropertiesFollowHadoopsConfiguration(t *testing.T) {
 		files []string
 		want  string // the value of a.b
 	}{
-		"the last of two wins":        {[]string{yarnSite, site("a.b=1", "a.b=2")}, "2"},
-		"an empty value sets nothing": {[]string{yarnSite, site("a.b=1", "a.b=")}, "1"},
-		"blanks around a name":        {[]string{yarnSite, site("\ta.b\n=1")}, "1"},
-		"attributes":                  {[]string{yarnSite, site(`<property name="a.b" value="1"/>`)}, "1"},
-		"final, across files":         {[]string{"core-site.xml", site(final), yarnSite, site("a.b=second")}, "first"},
-		"yarn-site over mapred-site":  {[]string{"mapred-site.xml", site("a.b=mapred"), yarnSite, site("a.b=yarn")}, "yarn"},
-		"variables within variables":  {[]string{yarnSite, site("a.b=${c.${d}}!", "d=e", "c.e=1")}, "1!"},
-		"an unbound variable":         {[]string{yarnSite, site("a.b=${hdp.version}")}, "${hdp.version}"},
-		"a variable with a default":   {[]string{yarnSite, site("a.b=${" + nodeMemoryKey + "}")}, "-1"},
-		"not this environment":        {[]string{yarnSite, site("a.b=${env.PATH:-none}")}, "none"},
-		"a loop that nothing reads":   {[]string{yarnSite, site("a.b=${a.b}")}, "${a.b}"},
-		"an include":                  {[]string{yarnSite, site("a.b=1", `<xi:include href="more/x.xml"/>`), "more/x.xml", site("a.b=2")}, "2"},
-		"an include from the cluster": {[]string{yarnSite, site(`<xi:include href="file:///etc/hadoop/x.xml"/>`), "x.xml", site("a.b=2")}, "2"},
-		"a fallback": {[]string{yarnSite,
+		"the last of two wins":        {[]string{hadoopconf.SiteFile, site("a.b=1", "a.b=2")}, "2"},
+		"an empty value sets nothing": {[]string{hadoopconf.SiteFile, site("a.b=1", "a.b=")}, "1"},
+		"blanks around a name":        {[]string{hadoopconf.SiteFile, site("\ta.b\n=1")}, "1"},
+		"attributes":                  {[]string{hadoopconf.SiteFile, site(`<property name="a.b" value="1"/>`)}, "1"},
+		"final, across files":         {[]string{"core-site.xml", site(final), hadoopconf.SiteFile, site("a.b=second")}, "first"},
+		"yarn-site over mapred-site":  {[]string{"mapred-site.xml", site("a.b=mapred"), hadoopconf.SiteFile, site("a.b=yarn")}, "yarn"},
+		"variables within variables":  {[]string{hadoopconf.SiteFile, site("a.b=${c.${d}}!", "d=e", "c.e=1")}, "1!"},
+		"an unbound variable":         {[]string{hadoopconf.SiteFile, site("a.b=${hdp.version}")}, "${hdp.version}"},
+		"a variable with a default":   {[]string{hadoopconf.SiteFile, site("a.b=${" + nodeMemoryKey + "}")}, "-1"},
+		"not this environment":        {[]string{hadoopconf.SiteFile, site("a.b=${env.PATH:-none}")}, "none"},
+		"a loop that nothing reads":   {[]string{hadoopconf.SiteFile, site("a.b=${a.b}")}, "${a.b}"},
+		"an include":                  {[]string{hadoopconf.SiteFile, site("a.b=1", `<xi:include href="more/x.xml"/>`), "more/x.xml", site("a.b=2")}, "2"},
+		"an include from the cluster": {[]string{hadoopconf.SiteFile, site(`<xi:include href="file:///etc/hadoop/x.xml"/>`), "x.xml", site("a.b=2")}, "2"},
+		"a fallback": {[]string{hadoopconf.SiteFile,
 			site(`<xi:include href="x.xml"><xi:fallback><property name="a.b" value="3"/></xi:fallback></xi:include>`)}, "3"},
-		"an entity": {[]string{yarnSite, `<!DOCTYPE configuration [<!ENTITY n "4">]>` + site("a.b=&n;")}, "4"},
-		"XML 1.1":   {[]string{yarnSite, `<?xml version="1.1"?>` + site("a.b=1")}, "1"},
-		"GBK":       {[]string{yarnSite, encoded(t, simplifiedchinese.GBK, `<?xml version="1.0" encoding="GBK"?>`+site("a.b=队列"))}, "队列"},
-		"UTF-16": {[]string{yarnSite,
+		"an entity": {[]string{hadoopconf.SiteFile, `<!DOCTYPE configuration [<!ENTITY n "4">]>` + site("a.b=&n;")}, "4"},
+		"XML 1.1":   {[]string{hadoopconf.SiteFile, `<?xml version="1.1"?>` + site("a.b=1")}, "1"},
+		"GBK":       {[]string{hadoopconf.SiteFile, encoded(t, simplifiedchinese.GBK, `<?xml version="1.0" encoding="GBK"?>`+site("a.b=队列"))}, "队列"},
+		"UTF-16": {[]string{hadoopconf.SiteFile,
 			encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), `<?xml version="1.0" encoding="UTF-16"?>`+site("a.b=é"))}, "é"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -71,11 +74,11 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 		"swelling entities":    {`<!DOCTYPE c [<!ENTITY n "` + strings.Repeat("x", 1000) + `">]>` + site("a="+strings.Repeat("&n;", 70_000)), "its entities could make more than 64 MiB"},
 		"endless nesting":      {strings.Repeat("<a>", 100_000), "nested more than 200 deep"},
 		"entities of entities": {`<!DOCTYPE c [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>` + site("a.b=&b;"), "entity"},
-		"another scheduler":    {site(schedulerClassKey + "=com.example.Mine"), "choose one with --scheduler"},
+		"another scheduler":    {site(hadoopconf.ClassKey + "=com.example.Mine"), "choose one with --scheduler"},
 		"no node size":         {site(nodeMemoryKey + "=64g"), `yarn-site.xml:2: ` + nodeMemoryKey + `: "64g" is not a whole number`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inFolder(t, yarnSite, c.text)
+			inFolder(t, hadoopconf.SiteFile, c.text)
 			_, err := Inputs{Conf: "."}.Resolve(nil)
 			mentions(t, err, c.want)
 		})
@@ -83,7 +86,7 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 }
 
 func TestOverridesAndOldNames(t *testing.T) {
-	inFolder(t, yarnSite, site("a.b=${c.d}", "c.d=1", "e.f=1"), "mapred-site.xml", site("mapred.task.timeout=5"))
+	inFolder(t, hadoopconf.SiteFile, site("a.b=${c.d}", "c.d=1", "e.f=1"), "mapred-site.xml", site("mapred.task.timeout=5"))
 	got := resolve(t, Inputs{Conf: "."}.With("c.d", "2").With("e.f", ""), nil).Hadoop.Site
 	equal(t, "a variable that is overridden", got["a.b"].Value, "2")
 	equal(t, "a key that is unset", got["e.f"], model.Property{})
@@ -91,7 +94,7 @@ func TestOverridesAndOldNames(t *testing.T) {
 }
 
 func TestWarnsOfKeysThatDoNothing(t *testing.T) {
-	inFolder(t, yarnSite, site(
+	inFolder(t, hadoopconf.SiteFile, site(
 		"yarn.nodemanager.resource.memory.mb=1",
 		"yarn.resourcemanager.reservation-system.enable=true",
 		nodeVCoresKey+"=4", nodeVCoresKey+"=8",
@@ -104,16 +107,16 @@ func TestWarnsOfKeysThatDoNothing(t *testing.T) {
 }
 
 func TestTheFairFileIsFoundByItsName(t *testing.T) {
-	inFolder(t, yarnSite, site(schedulerClassKey+"=org.apache.FairScheduler", allocationFileKey+"=/etc/hadoop/pools.xml"),
-		"pools.xml", `<allocations><queue name="etl"><weight>1</weight></queue></allocations>`, fairFile, "<allocations/>", capacityFile, "broken")
+	inFolder(t, hadoopconf.SiteFile, site(hadoopconf.ClassKey+"=org.apache.FairScheduler", fairconf.AllocationFileKey+"=/etc/hadoop/pools.xml"),
+		"pools.xml", `<allocations><queue name="etl"><weight>1</weight></queue></allocations>`, hadoopconf.FairFile, "<allocations/>", hadoopconf.CapacityFile, "broken")
 	resolved := resolve(t, Inputs{Conf: "."}.With("root.etl.weight", "3"), nil)
 	equal(t, "the scheduler", resolved.Scheduler, "fair")
 	equal(t, "the file", resolved.Hadoop.Allocations.Source.File, "pools.xml")
-	equal(t, "the overridden weight", findChild(findChild(resolved.Hadoop.Allocations, "queue", "etl"), "weight", "").Text, "3")
+	equal(t, "the overridden weight", fairconf.Setting{Owner: "root.etl", Element: "weight"}.Text(resolved.Hadoop.Allocations), "3")
 }
 
 func TestManagersExports(t *testing.T) {
-	const key = capacityPrefix + "maximum-applications"
+	const key = capacityconf.Prefix + "maximum-applications"
 	for name, text := range map[string]string{
 		"rest.json":      `{"property": [{"name": "KEY", "value": "7", "note": "\ud83d\ude00"}]}`,
 		"ambari.json":    `{"items": [{"type": "capacity-scheduler", "properties": {"KEY": 7}}]}`,
@@ -150,8 +153,8 @@ func TestReadsTheCorpus(t *testing.T) {
 		}
 	}
 	for _, c := range []struct{ folder, key, want string }{
-		{"rest-weights-mixed", capacityPrefix + "root.capacity", "33"},
-		{"cdp-cluster-template", capacityPrefix + "maximum-am-resource-percent", "0.33"},
+		{"rest-weights-mixed", capacityconf.Prefix + "root.capacity", "33"},
+		{"cdp-cluster-template", capacityconf.Prefix + "maximum-am-resource-percent", "0.33"},
 		{"emr-classification-gpu", resourceTypesKey, gpuType},
 		{"dataproc-describe", minimumMemoryKey, "1"},
 		{"cs-skein-test-cluster", "yarn.scheduler.increment-allocation-mb", "32"},

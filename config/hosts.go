@@ -9,15 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
 
-const (
-	refreshNodes = "refresh-nodes"
-	includeKey   = "yarn.resourcemanager.nodes.include-path"
-	excludeKey   = "yarn.resourcemanager.nodes.exclude-path"
-)
+const refreshNodes = "refresh-nodes"
 
 // hostsFile returns the name of a list of hosts, or "". Only the last part of its path on the real cluster means anything here.
 func (r *resolver) hostsFile(key string) string {
@@ -29,9 +26,9 @@ func (r *resolver) hostsFile(key string) string {
 
 // readHosts reads the include and exclude files that lie among the configuration's.
 func (r *resolver) readHosts() (err error) {
-	r.Hosts, err = readHostLists(r.folder.files[r.hostsFile(includeKey)], r.folder.files[r.hostsFile(excludeKey)])
+	r.Hosts, err = readHostLists(r.folder.files[r.hostsFile(hadoopconf.IncludeKey)], r.folder.files[r.hostsFile(hadoopconf.ExcludeKey)])
 	if len(r.Hosts.Include) > 0 && !slices.ContainsFunc(r.Nodes, func(node model.NodeSpec) bool { return r.Hosts.Include[node.Name] }) {
-		r.warn(r.site[includeKey].Source, includeKey, "the file names none of the cluster's nodes, so it is ignored")
+		r.warn(r.site[hadoopconf.IncludeKey].Source, hadoopconf.IncludeKey, "the file names none of the cluster's nodes, so it is ignored")
 		r.Hosts.Include = nil
 	}
 	return err
@@ -39,7 +36,7 @@ func (r *resolver) readHosts() (err error) {
 
 // refreshedHosts returns the lists whose files a step brings. The other is left to the run, whose events may have changed it.
 func (r *resolver) refreshedHosts(step Step) (model.HostLists, error) {
-	names := []string{cmp.Or(r.hostsFile(includeKey), "include"), cmp.Or(r.hostsFile(excludeKey), "exclude")}
+	names := []string{cmp.Or(r.hostsFile(hadoopconf.IncludeKey), "include"), cmp.Or(r.hostsFile(hadoopconf.ExcludeKey), "exclude")}
 	paths := make([]string, len(names))
 	for i, name := range names {
 		if _, err := os.Stat(filepath.Join(step.Target, name)); err == nil && step.Target != "" {

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 )
@@ -42,8 +44,7 @@ func (r *resolver) reviewKeys(p model.Properties) {
 }
 
 func (r *resolver) isForOtherScheduler(key string) bool {
-	capacity := strings.HasPrefix(key, capacityPrefix) || strings.HasPrefix(key, "yarn.resourcemanager.monitor.capacity.")
-	return capacity && r.Scheduler != capacityScheduler || strings.HasPrefix(key, "yarn.scheduler.fair.") && r.Scheduler != fairScheduler
+	return capacityconf.IsKey(key) && r.Scheduler != capacityScheduler || strings.HasPrefix(key, fairconf.Prefix) && r.Scheduler != fairScheduler
 }
 
 // reviewUnknown is for a key of the cluster's files, which also hold vendors' and plug-ins' settings. The catalogue

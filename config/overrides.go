@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
@@ -44,8 +47,8 @@ func (r *resolver) faultOf(override definition) string {
 	if len(key) > maxKeyLength {
 		return ""
 	}
-	if owner, element, ok := elementPath(key); ok {
-		return r.faultOfElement(override, owner, element)
+	if setting, ok := fairconf.ParseSetting(key); ok {
+		return r.faultOfElement(override, setting)
 	}
 	if plain, isDefault := strings.CutPrefix(key, model.DefaultPrefix); isDefault && !hasEffect(plain) && !sparkconf.Knows(plain) {
 		return notASetting(catalog.Nearest(plain, widestSlip(plain)))
@@ -54,11 +57,11 @@ func (r *resolver) faultOf(override definition) string {
 	if !known {
 		return r.faultOfUnknown(override)
 	}
-	if isSwitch(entry.Default) && !isSwitch(override.value) && override.value != "" && !strings.Contains(override.value, "${") {
-		return "takes true or false"
+	if queueKey, ok := capacityconf.ParseKey(key); ok {
+		return r.faultOfQueueKey(override, queueKey)
 	}
-	if strings.HasPrefix(key, capacityPrefix+"root.") {
-		return r.faultOfQueueKey(key, override.source)
+	if fault := faultOfSwitch(entry, override.value); fault != "" {
+		return fault
 	}
 	if queue := nameIn(entry, key, "<queue>"); queue != "" {
 		return r.faultOfQueue(queue, override.source)
@@ -74,6 +77,13 @@ func (r *resolver) faultOfScheduler(override definition) string {
 		return ""
 	}
 	return fmt.Sprintf("is not read by the %s scheduler; set that one's own setting, or choose another with --scheduler", r.Scheduler)
+}
+
+func faultOfSwitch(entry catalog.Entry, value string) string {
+	if isSwitch(entry.Default) && !isSwitch(value) && value != "" && !strings.Contains(value, "${") {
+		return "takes true or false"
+	}
+	return ""
 }
 
 func isSwitch(value string) bool {
@@ -124,72 +134,47 @@ func notASetting(nearest string) string {
 	return fmt.Sprintf("is not a setting; did you mean %s?", nearest)
 }
 
-// templates start the settings that a Capacity queue hands to the queues that it creates.
-var templates = regexp.MustCompile(`\.(leaf-queue-template|auto-queue-creation-v2\.(leaf-|parent-)?template)\.`)
-
 // faultOfQueueKey checks a key of a Capacity queue. The catalogue takes any words for the queue's path,
 // and any for a template's setting.
-func (r *resolver) faultOfQueueKey(key string, at model.Source) string {
-	plain := templates.ReplaceAllString(key, ".")
-	entry, known := catalog.Lookup(plain)
-	if !known {
+func (r *resolver) faultOfQueueKey(override definition, key capacityconf.Key) string {
+	plain := key
+	plain.Template = ""
+	entry, known := catalog.Lookup(plain.String())
+	if reread, _ := capacityconf.ParseKey(plain.String()); !known || reread != plain {
 		return "a template has no such setting; docs/configuration.md lists those of a queue"
 	}
-	if r.Scheduler != capacityScheduler {
-		return ""
+	if fault := faultOfSwitch(entry, override.value); fault != "" || r.Scheduler != capacityScheduler {
+		return fault
 	}
-	label, labels := nameIn(entry, plain, "<label>"), labelsOf(r.Nodes)
-	if meant := catalog.Closest(label, labels); label != "" && meant != "" && !slices.Contains(labels, label) && !r.written[key] && at == overrideSource {
-		return fmt.Sprintf("no node has the label %s; did you mean %s?", label, meant)
+	labels := labelsOf(r.Nodes)
+	isNewLabel := key.Label != "" && !slices.Contains(labels, key.Label) && !r.written[override.key]
+	if meant := catalog.Closest(key.Label, labels); isNewLabel && meant != "" && override.source == overrideSource {
+		return fmt.Sprintf("no node has the label %s; did you mean %s?", key.Label, meant)
 	}
-	queue := nameIn(entry, plain, "<queue>")
 	// In "root.etl.maximum.capacity" the queue is right, and the setting is not.
-	parent := parentOf(queue)
-	setting := strings.TrimPrefix(plain, capacityPrefix+parent+".")
-	if mended := capacityPrefix + parent + "." + strings.ReplaceAll(setting, ".", "-"); !r.hasQueue(queue) && hasEffect(mended) {
+	mended := capacityconf.QueueKey(queuepath.Parent(key.Queue), queuepath.Name(key.Queue)+"-"+strings.ReplaceAll(key.Setting, ".", "-"))
+	if !r.hasQueue(key.Queue) && key.Label == "" && hasEffect(mended) {
 		return notASetting(mended)
 	}
-	return r.faultOfQueue(queue, at)
+	return r.faultOfQueue(key.Queue, override.source)
 }
 
-// elementKind returns how the catalogue starts the elements that an owner may have.
-func elementKind(owner string) string {
-	switch {
-	case owner == "":
-		return "allocations/"
-	case strings.HasPrefix(owner, "user "):
-		return "user/"
-	default:
-		return "queue/"
-	}
-}
-
-// isElementKey reports whether a key names an element that the Fair scheduler's file can have.
-func isElementKey(key string) bool {
-	owner, element, ok := elementPath(key)
-	if !ok {
-		return false
-	}
-	_, known := catalog.Lookup(elementKind(owner) + element)
-	return known || catalog.IsFormerElement(elementKind(owner)+element)
-}
-
-func (r *resolver) faultOfElement(override definition, owner, element string) string {
-	key, kind := override.key, elementKind(owner)
+func (r *resolver) faultOfElement(override definition, setting fairconf.Setting) string {
+	key, kind, element := override.key, setting.OwnerKind()+"/", setting.Element
 	switch {
 	case isElementKey(key) && kind == "queue/" && r.Scheduler == fairScheduler:
-		return r.faultOfQueue(owner, override.source)
+		return r.faultOfQueue(setting.Owner, override.source)
 	case isElementKey(key):
 		return ""
-	case hasEffect(capacityPrefix+key) && r.Scheduler != fairScheduler:
-		return notASetting(capacityPrefix + key)
+	case hasEffect(capacityconf.Prefix+key) && r.Scheduler != fairScheduler:
+		return notASetting(capacityconf.Prefix + key)
 	}
 	nearest, isElement := strings.CutPrefix(catalog.Nearest(kind+element, max(maxSlip, len(element)/3)), kind)
 	if isElement {
 		return notASetting(strings.TrimSuffix(key, element) + nearest)
 	}
-	if owner == "" && (override.source != overrideSource || secret.Is(key, override.value)) {
+	if setting.Owner == "" && (override.source != overrideSource || secret.Is(key, override.value)) {
 		return ""
 	}
-	return notASetting(cmp.Or(catalog.Completed(key), catalog.Nearest(capacityPrefix+key, maxSlip)))
+	return notASetting(cmp.Or(catalog.Completed(key), catalog.Nearest(capacityconf.Prefix+key, maxSlip)))
 }

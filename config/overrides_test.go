@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 )
 
 const twoQueues = "app_id,submit_ms,queue,user,duration_ms\na,0,etl,alice,1000\nb,0,web.front,bob,1000\n"
 
 func TestTypedKeysAndQueuesMustExist(t *testing.T) {
-	const root = capacityPrefix + "root."
+	const root = capacityconf.Prefix + "root."
 	for _, c := range []struct{ scheduler, key, want string }{
 		{"capacity", root + "etl.maximum-capacty", "did you mean " + root + "etl.maximum-capacity?"},
 		{"fair", root + "etl.maximum-capacty", "did you mean " + root + "etl.maximum-capacity?"},
@@ -19,7 +23,11 @@ func TestTypedKeysAndQueuesMustExist(t *testing.T) {
 		{"capacity", root + "front.capacity", "did you mean root.web.front?"},
 		{"capacity", root + "finance.capacity", "the queues are root, root.default, root.etl"},
 		{"capacity", root + "etl.leaf-queue-template.capacty", "a template has no such setting"},
-		{"capacity", capacityPrefix + "etl.maximum-am-resource-percent", "did you mean " + root + "etl.maximum-am-resource-percent?"},
+		{"capacity", root + "etl.leaf-queue-template.maximum.capacity", "a template has no such setting"},
+		{"capacity", root + "etl.leaf-queue-template.disable_preemption", "takes true or false"},
+		{"capacity", root + "etl.accessible-node-labels.gpu.user-limit-factor", "is not a setting"},
+		{"capacity", root + "etl.accessible-node-labels.gpu.maximum.capacity", "is not a setting"},
+		{"capacity", capacityconf.Prefix + "etl.maximum-am-resource-percent", "did you mean " + root + "etl.maximum-am-resource-percent?"},
 		{"capacity", "root.etl.capacity", "did you mean " + root + "etl.capacity?"},
 		{"capacity", "yarn.resourcemanager.scheduler.monitor.enabled", "did you mean yarn.resourcemanager.scheduler.monitor.enable?"},
 		{"capacity", "yarn.resourcemanager.scheduler.monitor.enable", "takes true or false"},
@@ -55,9 +63,9 @@ func TestTypedKeysAndQueuesMustExist(t *testing.T) {
 }
 
 func TestOverridesThatMayNameWhatIsNotThereYet(t *testing.T) {
-	const root = capacityPrefix + "root."
-	inFolder(t, "day/"+capacityFile, site(rootQueuesKey+"=a,pool", root+"pool.auto-create-child-queue.enabled=true", root+"gone.capacity=${share}"),
-		"night/"+capacityFile, site(rootQueuesKey+"=a,pool,b"))
+	const root = capacityconf.Prefix + "root."
+	inFolder(t, "day/"+hadoopconf.CapacityFile, site(capacityconf.RootQueuesKey+"=a,pool", root+"pool.auto-create-child-queue.enabled=true", root+"gone.capacity=${share}"),
+		"night/"+hadoopconf.CapacityFile, site(capacityconf.RootQueuesKey+"=a,pool,b"))
 	in := Inputs{Conf: "day", Timeline: []Step{{Action: refreshQueues, Target: "night"}}}
 	resolve(t, in.With(root+"b.capacity", "1").With(root+"pool.alice.user-limit-factor", "1").With(root+"gone.capacity", ""), nil)
 	resolve(t, in.With("share", "1"), nil)
@@ -79,11 +87,11 @@ func TestStoredPropertiesKeepOpening(t *testing.T) {
 }
 
 func TestRealSettingsAreNotCalledMisspelt(t *testing.T) {
-	inFolder(t, yarnSite, site("yarn.nodemanager.vmem-check-enabled=false", "yarn.nodemanager.vmem-check-enable=false",
+	inFolder(t, hadoopconf.SiteFile, site("yarn.nodemanager.vmem-check-enabled=false", "yarn.nodemanager.vmem-check-enable=false",
 		"yarn.resourcemanager.address.1=a:1", "mapreduce.job.running.map.limit=1", "yarn.resourcemanager.admin.client.thread-count=1"),
-		capacityFile, site(rootQueuesKey+"=a", capacityPrefix+"a.maximum-am-resource-percent=1"))
+		hadoopconf.CapacityFile, site(capacityconf.RootQueuesKey+"=a", capacityconf.Prefix+"a.maximum-am-resource-percent=1"))
 	warnings := resolve(t, Inputs{Conf: "."}, nil).Warnings
-	mentions(t, warnings, "did you mean "+capacityPrefix+"root.a.maximum-am-resource-percent?")
+	mentions(t, warnings, "did you mean "+capacityconf.Prefix+"root.a.maximum-am-resource-percent?")
 	equal(t, "the number of warnings", len(warnings), 1)
 }
 
@@ -91,7 +99,7 @@ func TestSecretsAreHiddenAsTheyAreRead(t *testing.T) {
 	const planted = "hunter2"
 	inFolder(t, "conf/core-site.xml", site("fs.s3a.secret.key=${part}", "part="+planted, "copy=${db.password}", "db.password="+planted,
 		"hadoop.security.sensitive-config-keys=pin$", "my.pin="+planted),
-		"conf/"+yarnSite, site("yarn.scheduler.configuration.store.password="+planted, "jvm.opts=-Dx.token="+planted),
+		"conf/"+hadoopconf.SiteFile, site("yarn.scheduler.configuration.store.password="+planted, "jvm.opts=-Dx.token="+planted),
 		"emr.json", `[{"Classification": "yarn-site", "Properties": {"yarn.acl.enable": "true", "a.password": "`+planted+`"}}]`,
 		"run.yaml", "conf: conf\nproperties: {fs.s3a.session.token: "+planted+"}")
 	scenario, err := ReadScenario("run.yaml")
@@ -115,13 +123,13 @@ func TestSecretsAreHiddenAsTheyAreRead(t *testing.T) {
 func TestAQueueMayBeNamedLikeASecret(t *testing.T) {
 	in := Inputs{Scheduler: fairScheduler}.With("root.tokens.weight", "3").With("yarnsim.queue.root.tokens.submit-hours", "1-2")
 	resolved := resolve(t, in, workloadOf(t, "app_id,submit_ms,queue,duration_ms\na,0,tokens,1\n"))
-	equal(t, "the weight", findChild(findChild(resolved.Hadoop.Allocations, "queue", "tokens"), "weight", "").Text, "3")
+	equal(t, "the weight", fairconf.Setting{Owner: "root.tokens", Element: "weight"}.Text(resolved.Hadoop.Allocations), "3")
 	equal(t, "the hours", resolved.Hadoop.Site["yarnsim.queue.root.tokens.submit-hours"].Value, "1-2")
 }
 
 func TestATypedLabelMustExist(t *testing.T) {
 	in := Inputs{NodeGroups: []NodeGroup{{Name: "a", Memory: 1024, VCores: 1, Label: "gpu"}}}
-	_, err := in.With(capacityPrefix+"root.default.accessible-node-labels.GPU.capacity", "50").Resolve(nil)
+	_, err := in.With(capacityconf.Prefix+"root.default.accessible-node-labels.GPU.capacity", "50").Resolve(nil)
 	mentions(t, err, "no node has the label GPU; did you mean gpu?")
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 
@@ -87,7 +88,5 @@ func appendRules(parent *model.Element, rules *yaml.Node) {
 }
 
 func appendElement(parent *model.Element, name string) *model.Element {
-	child := &model.Element{Name: name, Source: parent.Source}
-	parent.Children = append(parent.Children, child)
-	return child
+	return fairconf.Add(parent, fairconf.Step{Element: name}, parent.Source)
 }

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/traces"
 )
@@ -43,7 +46,7 @@ var productDefaults = map[product][]productDefault{
 	emr:      append([]productDefault{{key: minimumMemoryKey, value: "32"}}, dynamicAllocation...),
 	dataproc: dynamicAllocation,
 	cloudera: append([]productDefault{
-		{key: "yarn.scheduler.fair.assignmultiple", value: "true", scheduler: fairScheduler},
+		{key: fairconf.AssignMultipleKey, value: "true", scheduler: fairScheduler},
 		{key: "yarn.scheduler.increment-allocation-mb", value: "512", scheduler: fairScheduler},
 		{key: "mapreduce.job.reduce.slowstart.completedmaps", value: "0.8", framework: traces.MapReduce},
 		{key: "mapreduce.map.speculative", value: "false", framework: traces.MapReduce},
@@ -98,18 +101,20 @@ func (r *resolver) assumeEMRLabels(p model.Properties) {
 
 // assumeEMRShares gives root.default the whole of EMR's partitions, as the image does, unless the export shares them out.
 func (r *resolver) assumeEMRShares(p model.Properties) {
-	if r.folder.product != emr || !slices.Contains(model.NewSettings(p).List(rootQueuesKey), "default") {
+	if r.folder.product != emr || capacityconf.Declared(p)["root.default"] == placement.Missing {
 		return
 	}
 	for _, label := range labelsOf(r.Nodes) {
 		if !slices.Contains(emrLabels, label) {
 			continue
 		}
-		share := ".accessible-node-labels." + label + ".capacity"
-		setDefault(p, capacityPrefix+"root"+share, "100")
-		isShare := func(key string) bool { return strings.HasSuffix(key, share) && key != capacityPrefix+"root"+share }
-		if !slices.ContainsFunc(model.NewSettings(p).Keys(capacityPrefix), isShare) {
-			setDefault(p, capacityPrefix+"root.default"+share, "100")
+		setDefault(p, capacityconf.LabelKey("root", label, "capacity"), "100")
+		isShare := func(name string) bool {
+			key, _ := capacityconf.ParseKey(name)
+			return key.Label == label && key.Setting == "capacity" && name != capacityconf.LabelKey("root", label, "capacity")
+		}
+		if !slices.ContainsFunc(model.NewSettings(p).Keys(capacityconf.Prefix), isShare) {
+			setDefault(p, capacityconf.LabelKey("root.default", label, "capacity"), "100")
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"yarnsim/internal/files/input"
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/text/human"
@@ -79,7 +80,7 @@ func configurationOf(root *model.Element) ([]definition, error) {
 	case "scheduler":
 		return nil, errSchedulerReply(root.Source.File)
 	case "allocations":
-		return nil, refusal(root.Source, "is the Fair scheduler's file; name it %s", fairFile)
+		return nil, refusal(root.Source, "is the Fair scheduler's file; name it %s", hadoopconf.FairFile)
 	}
 	definitions, err := definitionsOf(root)
 	if err == nil && root.Name != "configuration" && len(definitions) == 0 {

@@ -7,7 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 )
 
@@ -18,74 +22,49 @@ type queueNames map[string]bool
 func (r *resolver) noteQueues(config model.Config) {
 	r.queues.add("root")
 	if r.Scheduler == capacityScheduler {
-		r.queues.addCapacity(model.NewSettings(config.Capacity), "root")
+		for path, kind := range capacityconf.Declared(config.Capacity) {
+			r.queues[path] = r.queues[path] || kind.Creates()
+		}
 		return
 	}
 	// The other schedulers make a queue for the application that names it.
 	r.queues.add("root.default")
 	for _, queue := range r.demand.queues {
-		r.queues.add(fullPath(queue))
+		r.queues.add(queuepath.Full(queue))
 	}
 	if config.Allocations != nil {
-		r.queues.addFair(config.Allocations, "root")
+		for _, path := range fairconf.Paths(config.Allocations) {
+			r.queues.add(path)
+		}
 	}
 }
 
 func (q queueNames) add(path string) {
-	for ; path != ""; path = parentOf(path) {
+	for ; path != ""; path = queuepath.Parent(path) {
 		if _, known := q[path]; !known {
 			q[path] = false
 		}
 	}
 }
 
-func (q queueNames) addCapacity(settings *model.Settings, path string) {
-	key := capacityPrefix + path + "."
-	q[path] = q[path] || settings.Bool(key+"auto-create-child-queue.enabled", false) || settings.Bool(key+"auto-queue-creation-v2.enabled", false)
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(settings.List(key + "queues")))) {
-		q.addCapacity(settings, path+"."+name)
-	}
-}
-
-func (q queueNames) addFair(element *model.Element, path string) {
-	for _, child := range element.Children {
-		name := strings.TrimSpace(child.Attributes["name"])
-		switch {
-		case child.Name == "queuePlacementPolicy" || child.Name == "rule":
-			if target := child.Attributes["queue"]; target != "" {
-				q.add(fullPath(target))
-			}
-			q.addFair(child, path)
-		case child.Name != "queue" && child.Name != "pool":
-		case name == "root" && element.Name == "allocations":
-			q.addFair(child, path)
-		default:
-			q.add(path + "." + name)
-			q.addFair(child, path+"."+name)
-		}
-	}
-}
-
-func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
-
 // hasQueue reports whether the queue is declared, or can come to be in this run.
 func (r *resolver) hasQueue(path string) bool {
 	if _, declared := r.queues[path]; declared || path == "" {
 		return declared
 	}
-	for above := parentOf(path); above != ""; above = parentOf(above) {
+	for above := queuepath.Parent(path); above != ""; above = queuepath.Parent(above) {
 		if r.queues[above] {
 			return true
 		}
 	}
-	name := strings.TrimPrefix(path, parentOf(path)+".")
-	isPlaced := r.Scheduler == fairScheduler && r.isUserOrGroup(strings.ReplaceAll(name, "_dot_", "."))
-	return (name == "*" || isPlaced) && r.hasQueue(parentOf(path))
+	name := queuepath.Name(path)
+	isPlaced := r.Scheduler == fairScheduler && r.isUserOrGroup(queuepath.Unescape(name))
+	return (name == "*" || isPlaced) && r.hasQueue(queuepath.Parent(path))
 }
 
 // isUserOrGroup tells the names that the Fair scheduler's placement rules give to queues.
 func (r *resolver) isUserOrGroup(name string) bool {
-	mapping := r.site["hadoop.user.group.static.mapping.overrides"].Value
+	mapping := r.site[acl.GroupsKey].Value
 	groups := strings.FieldsFunc(mapping, func(c rune) bool { return strings.ContainsRune("=,; \n", c) })
 	return r.demand.users[name] || slices.Contains(groups, name)
 }
@@ -104,7 +83,7 @@ func (r *resolver) faultOfQueue(path string, at model.Source) string {
 		}
 	}
 	nearest := catalog.Closest(path, paths)
-	sameName := slices.IndexFunc(paths, func(other string) bool { return strings.HasSuffix(other, path[len(parentOf(path)):]) })
+	sameName := slices.IndexFunc(paths, func(other string) bool { return strings.HasSuffix(other, path[len(queuepath.Parent(path)):]) })
 	if sameName >= 0 {
 		nearest = paths[sameName]
 	}
@@ -118,6 +97,6 @@ var digits = regexp.MustCompile(`\d+`)
 
 // isSlipFor tells a mistyped path from that of a sibling, such as root.a beside root.b, or team1 beside team2.
 func isSlipFor(typed, path string) bool {
-	name := typed[len(parentOf(typed))+1:]
+	name := queuepath.Name(typed)
 	return len(name) > 2 && catalog.Distance(typed, path) == 1 && digits.ReplaceAllString(typed, "") != digits.ReplaceAllString(path, "")
 }

@@ -8,6 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
@@ -18,18 +22,11 @@ type queueTree struct {
 	leaves   int
 }
 
-func fullPath(queue string) string {
-	if queue == "root" || strings.HasPrefix(queue, "root.") {
-		return queue
-	}
-	return "root." + queue
-}
-
 // equalQueues returns the root of the workload's queues.
 func (r *resolver) equalQueues() *queueTree {
 	root := &queueTree{children: map[string]*queueTree{}}
 	for _, queue := range r.demand.queues {
-		names := strings.Split(fullPath(queue), ".")[1:]
+		names := strings.Split(queuepath.Full(queue), ".")[1:]
 		if slices.Contains(names, "") || strings.ContainsAny(queue, ",\n") {
 			continue // no file could declare it, so its applications are refused
 		}
@@ -72,38 +69,38 @@ const relativePlacement = `{"rules": [
 {"type": "user", "matches": "*", "policy": "specified", "create": false, "fallbackResult": "skip"}]}`
 
 func (r *resolver) assumeCapacityQueues(p model.Properties) {
-	set := func(key string, value any) { setDefault(p, capacityPrefix+key, fmt.Sprint(value)) }
+	set := func(key string, value any) { setDefault(p, key, fmt.Sprint(value)) }
 	labels, root := labelsOf(r.Nodes), r.equalQueues()
 	if r.needsPlacement() {
 		// Hadoop takes a rule under root only if root has a leaf of its own.
 		if root.children["default"] == nil {
 			root.children["default"] = &queueTree{}
 		}
-		set("mapping-rule-format", "json")
-		set("mapping-rule-json", relativePlacement)
-		set("queue-mappings-override.enable", true) // else the rules see only what is submitted to the default queue
+		set(capacityconf.MappingFormatKey, "json")
+		set(capacityconf.MappingJSONKey, relativePlacement)
+		set(capacityconf.MappingsOverrideKey, true) // else the rules see only what is submitted to the default queue
 	}
 	var declare func(path string, queue *queueTree, percent float64)
 	declare = func(path string, queue *queueTree, percent float64) {
 		share := strconv.FormatFloat(percent, 'f', -1, 32)
-		set(path+".capacity", share)
+		set(capacityconf.QueueKey(path, "capacity"), share)
 		for _, label := range labels {
-			set(path+".accessible-node-labels."+label+".capacity", share)
+			set(capacityconf.LabelKey(path, label, "capacity"), share)
 		}
 		if len(queue.children) == 0 {
-			set(path+".user-limit-factor", -1)
+			set(capacityconf.QueueKey(path, "user-limit-factor"), -1)
 			return
 		}
-		set(path+".queues", strings.Join(queue.names(), ","))
+		set(capacityconf.QueueKey(path, "queues"), strings.Join(queue.names(), ","))
 		for name, child := range queue.children {
 			declare(path+"."+name, child, 100*float64(child.leaves)/float64(queue.leaves))
 		}
 	}
 	declare("root", root, 100)
 	// A queue may hold only its share of this number, and rejects the rest.
-	set("maximum-applications", min(max(10000, 2*r.demand.apps*root.leaves), math.MaxInt32))
+	set(capacityconf.Prefix+"maximum-applications", min(max(10000, 2*r.demand.apps*root.leaves), math.MaxInt32))
 	if len(r.types) > 0 {
-		set("resource-calculator", "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator")
+		set(capacityconf.CalculatorKey, capacityconf.DominantCalculator)
 	}
 }
 
@@ -112,25 +109,25 @@ func (r *resolver) assumeCapacityQueues(p model.Properties) {
 func (r *resolver) needsPlacement() bool {
 	nested := map[string]bool{}
 	for _, queue := range r.demand.queues {
-		for i, name := range strings.Split(fullPath(queue), ".") {
+		for i, name := range strings.Split(queuepath.Full(queue), ".") {
 			nested[name] = nested[name] || i > 1
 		}
 	}
 	return slices.ContainsFunc(r.demand.queues, func(queue string) bool {
-		return queue != fullPath(queue) && (strings.Contains(queue, ".") || nested[queue])
+		return queue != queuepath.Full(queue) && (strings.Contains(queue, ".") || nested[queue])
 	})
 }
 
 func (r *resolver) assumeFairQueues(site model.Properties) *model.Element {
-	if named, ok := site[allocationFileKey]; ok {
-		r.warn(named.Source, allocationFileKey, "neither that file nor %s is in --conf; copy it there", fairFile)
+	if named, ok := site[fairconf.AllocationFileKey]; ok {
+		r.warn(named.Source, fairconf.AllocationFileKey, "neither that file nor %s is in --conf; copy it there", hadoopconf.FairFile)
 	}
-	setDefault(site, "yarn.scheduler.fair.user-as-default-queue", "false")
+	setDefault(site, fairconf.UserAsDefaultKey, "false")
 	var declare func(parent *model.Element, queue *queueTree)
 	declare = func(parent *model.Element, queue *queueTree) {
 		for _, name := range queue.names() {
-			child := childElement(parent, "queue", name, assumedSource)
-			childElement(child, "weight", "", assumedSource).Text = strconv.Itoa(queue.children[name].leaves)
+			child := fairconf.Add(parent, fairconf.Step{Element: "queue", Name: name}, assumedSource)
+			fairconf.Add(child, fairconf.Step{Element: "weight"}, assumedSource).Text = strconv.Itoa(queue.children[name].leaves)
 			declare(child, queue.children[name])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 	"yarnsim/sim"
@@ -110,7 +111,7 @@ func (r *resolver) readSite() (err error) {
 }
 
 func (r *resolver) chooseScheduler() error {
-	class := r.site[schedulerClassKey]
+	class := r.site[hadoopconf.ClassKey]
 	name := strings.TrimSpace(class.Value)
 	name = strings.TrimPrefix(name[strings.LastIndex(name, ".")+1:], "SLS") // the load simulator's wrappers
 	switch {
@@ -123,12 +124,12 @@ func (r *resolver) chooseScheduler() error {
 	case name == "FifoScheduler" || name == "CapacityScheduler" || name == "FairScheduler":
 		r.Scheduler = strings.ToLower(strings.TrimSuffix(name, "Scheduler"))
 	case class.Value != "":
-		return model.Finding{Source: class.Source, Setting: schedulerClassKey,
+		return model.Finding{Source: class.Source, Setting: hadoopconf.ClassKey,
 			Message: fmt.Sprintf("%q is none of Hadoop's three schedulers; correct it, or choose one with --scheduler", class.Value)}
 	case r.folder.cdhRelease != "":
 		r.Scheduler = fairScheduler
 		r.assume("the Fair scheduler, CDH's default")
-	case r.folder.hasAllocations(r.site) && !r.folder.has(capacityFile):
+	case r.folder.hasAllocations(r.site) && !r.folder.has(hadoopconf.CapacityFile):
 		r.Scheduler = fairScheduler
 		r.assume("the Fair scheduler, since the configuration names none and holds only that one's file")
 	default:

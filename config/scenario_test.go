@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"testing"
+
+	"yarnsim/internal/hadoopconf/capacityconf"
 )
 
 // specimen is a scenario of format 1, which every later release must read.
@@ -39,7 +41,7 @@ func TestAScenarioGivesTheSameRunAfterBeingStored(t *testing.T) {
 		r := resolve(t, in, nil)
 		equal(t, "the run", fmt.Sprintf("%s %d %d %s", r.Scheduler, r.Seed, r.Until, r.Targets), "fifo 10 86400000 [p95(start) < 60s]")
 		equal(t, "the cluster", listed(r.Nodes), "[a-1 /default-rack  4096/4/1][a-2 /default-rack  4096/4/1]")
-		equal(t, "the property", r.Hadoop.Site[capacityPrefix+"root.Prod.capacity"].Value, "1.10")
+		equal(t, "the property", r.Hadoop.Site[capacityconf.Prefix+"root.Prod.capacity"].Value, "1.10")
 		var events []string
 		for _, event := range r.Events {
 			events = append(events, fmt.Sprintf("%d %s", event.At, event.Action))

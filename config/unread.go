@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"yarnsim/internal/files/input"
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/model"
 )
@@ -16,9 +18,8 @@ import (
 // refuseUnread stops a run that would go without a file which the folder plainly holds under another name.
 // A second copy of a file that is read, such as a backup, does no harm.
 func (r *resolver) refuseUnread(f folder, site model.Properties) error {
-	_, siteHasQueues := site[rootQueuesKey]
-	has := map[string]bool{capacityFile: f.has(capacityFile) || siteHasQueues, fairFile: f.hasAllocations(site)}
-	inUse := map[string]string{capacityScheduler: capacityFile, fairScheduler: fairFile}[r.Scheduler]
+	has := map[string]bool{hadoopconf.CapacityFile: f.has(hadoopconf.CapacityFile) || isSet(site, capacityconf.RootQueuesKey), hadoopconf.FairFile: f.hasAllocations(site)}
+	inUse := map[string]string{capacityScheduler: hadoopconf.CapacityFile, fairScheduler: hadoopconf.FairFile}[r.Scheduler]
 	for _, name := range slices.Sorted(maps.Keys(f.files)) {
 		if isStandard(name) || name[0] == '.' {
 			continue
@@ -65,19 +66,19 @@ func queueFileMeant(path string) string {
 	text, _ := readText(path) // likewise
 	switch {
 	case bytes.Contains(text, []byte("<allocations")):
-		return fairFile
-	case bytes.Contains(text, []byte(capacityPrefix+"root.")) && !isScenario(path, text):
-		return capacityFile
-	case isXML(text):
+		return hadoopconf.FairFile
+	case bytes.Contains(text, []byte(capacityconf.QueueKey("root", ""))) && !isScenario(path, text):
+		return hadoopconf.CapacityFile
+	case hadoopconf.IsXML(text):
 		return ""
 	}
 	exported := emptyFolder()
 	_ = exported.addExport(path, text)
 	switch {
 	case exported.allocations != nil:
-		return fairFile
-	case exported.has(capacityFile) || bytes.Contains(text, []byte(`"schedulerInfo"`)):
-		return capacityFile
+		return hadoopconf.FairFile
+	case exported.has(hadoopconf.CapacityFile) || bytes.Contains(text, []byte(`"schedulerInfo"`)):
+		return hadoopconf.CapacityFile
 	}
 	return ""
 }

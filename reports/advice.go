@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/results"
@@ -159,5 +160,5 @@ func isStuck(s *results.Summary) bool { return s.Stuck }
 
 // shortSetting keeps a table narrow enough for a terminal.
 func shortSetting(setting string) string {
-	return strings.TrimPrefix(setting, "yarn.scheduler.capacity.")
+	return strings.TrimPrefix(setting, capacityconf.Prefix)
 }

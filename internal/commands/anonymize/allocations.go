@@ -1,17 +1,15 @@
 package anonymize
 
 import (
-	"slices"
-
 	"yarnsim/internal/hadoopconf/catalog"
-	"yarnsim/internal/hadoopconf/confedit"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 
 // element copies an element of the Fair scheduler's file, with the attributes and children that are read.
 func (r *renamer) element(e *model.Element) *model.Element {
 	const ruleWords = "parent specified user primaryGroup secondaryGroupExistingQueue nestedUserQueue default reject"
-	kind := confedit.KindOf(e)
+	kind := fairconf.Kind(e.Name)
 	renamed := &model.Element{Name: kind, Attributes: map[string]string{}}
 	for name, value := range e.Attributes {
 		switch {
@@ -25,13 +23,13 @@ func (r *renamer) element(e *model.Element) *model.Element {
 	}
 	for _, child := range e.Children {
 		path := kind + "/" + child.Name
-		entry, known := catalog.Lookup(path)
+		entry, _ := catalog.Lookup(path)
 		switch {
-		case slices.Contains([]string{"queue", "user", "queuePlacementPolicy", "rule"}, confedit.KindOf(child)):
+		case fairconf.HoldsElements(child.Name):
 			renamed.Children = append(renamed.Children, r.element(child))
 		case path == "queue/reservation": // not modelled, but it makes the queue a parent
 			renamed.Children = append(renamed.Children, &model.Element{Name: child.Name})
-		case known && entry.Status != catalog.Ignored && entry.Status != catalog.NoEffect, catalog.IsFormerElement(path):
+		case fairconf.IsElement(kind, child.Name) && entry.Status != catalog.Ignored && entry.Status != catalog.NoEffect:
 			renamed.Children = append(renamed.Children, &model.Element{Name: child.Name, Text: r.value("fair-scheduler.xml."+child.Name, child.Text, entry)})
 		default:
 			r.dropped[path] = true

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/hadoopconf/sparkconf"
 )
 
@@ -108,15 +110,13 @@ func eachPart(text, separators string, change func(string) string) string {
 	}
 }
 
-var variables = []string{"%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"}
-
 // name is for anything that placement can turn into a queue's name, so that equal names stay equal:
 // a user, a group, an application's name, a part of a queue's path. Hadoop spells their dots _dot_ there.
 func (r *renamer) name(text string) string {
-	if slices.Contains(variables, text) {
+	if placement.IsVariable(text) {
 		return text
 	}
-	return r.names.of(strings.ReplaceAll(text, ".", "_dot_"))
+	return r.names.of(queuepath.Escape(text))
 }
 
 func (r *renamer) queue(path string) string { return eachPart(path, ".", r.name) }

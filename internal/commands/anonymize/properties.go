@@ -7,9 +7,13 @@ import (
 	"strings"
 	"sync"
 
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/internal/hadoopconf/confedit"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
@@ -17,11 +21,10 @@ import (
 const (
 	workflowPrefixKey = "yarn.workflow-id.tag-prefix"
 	workflowPrefix    = "workflowid:"
-	labelsKey         = "accessible-node-labels"
 )
 
 // The output has standard values for these, so they are not copied.
-var standardized = []string{workflowPrefixKey, confedit.ClassKey, confedit.IncludeKey, confedit.ExcludeKey, confedit.AllocationFileKey}
+var standardized = []string{workflowPrefixKey, hadoopconf.ClassKey, hadoopconf.IncludeKey, hadoopconf.ExcludeKey, fairconf.AllocationFileKey}
 
 func (r *renamer) hadoop(c model.Config) model.Config {
 	renamed := model.Config{Site: r.properties(c.Site), Capacity: r.properties(c.Capacity), ResourceTypes: each(c.ResourceTypes, r.resourceType)}
@@ -55,9 +58,6 @@ func (r *renamer) property(key, value string) (newKey, newValue string, read boo
 	return entry.Rewrite(key, r.inKey), r.value(key, needed, entry), true
 }
 
-// afterQueue matches what may follow a queue's path in a key before the setting itself.
-var afterQueue = regexp.MustCompile(`\.(leaf-queue-template|auto-queue-creation-v2|accessible-node-labels)(\.|$)`)
-
 func (r *renamer) inKey(placeholder, text string) string {
 	switch placeholder {
 	case "<type>":
@@ -65,14 +65,11 @@ func (r *renamer) inKey(placeholder, text string) string {
 	case "<user>", "<label>":
 		return r.name(text)
 	case "<queue>":
-		if at := afterQueue.FindStringIndex(text); at != nil {
-			return r.queue(text[:at[0]]) + r.inKey("*", text[at[0]:])
-		}
 		return r.queue(text)
 	}
 	previous := ""
 	return eachPart(text, ".", func(word string) string {
-		isLabel := previous == labelsKey
+		isLabel := previous == capacityconf.LabelsSetting
 		if previous = word; keyWords()[word] && !isLabel {
 			return word
 		}
@@ -104,7 +101,7 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 			}
 			return r.name(word)
 		})
-	case strings.HasPrefix(setting, "acl"), key == acl.GroupsKey, setting == "queues", setting == labelsKey,
+	case strings.HasPrefix(setting, "acl"), key == acl.GroupsKey, setting == "queues", setting == capacityconf.LabelsSetting,
 		strings.HasSuffix(setting, "label-expression"), strings.HasSuffix(setting, "LabelExpression"), setting == "non-exclusive", setting == "rm-ids",
 		key == model.IgnoredLabelsKey:
 		return r.list(value)
@@ -114,7 +111,7 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 		return eachPart(value, ", ", r.place)
 	case setting == "address":
 		return port.FindString(strings.TrimSpace(value)) // nothing else of it is read
-	case strings.HasSuffix(setting, "capacity") && strings.HasPrefix(strings.TrimSpace(value), "["):
+	case strings.HasSuffix(setting, "capacity") && capacityconf.IsVector(strings.TrimSpace(value)):
 		return amount.ReplaceAllStringFunc(value, func(text string) string {
 			if name, found := strings.CutSuffix(text, "="); found {
 				return r.resourceType(strings.TrimSpace(name)) + "=" // a type need not be declared
@@ -170,18 +167,7 @@ func (r *renamer) mapping(setting, text string) string {
 
 // jsonRules writes only the fields that are read.
 func (r *renamer) jsonRules(key, text string) string {
-	var described struct {
-		Rules []struct {
-			Type            string  `json:"type,omitempty"`
-			Matches         string  `json:"matches,omitempty"`
-			Policy          string  `json:"policy,omitempty"`
-			ParentQueue     *string `json:"parentQueue,omitempty"`
-			FallbackResult  string  `json:"fallbackResult,omitempty"`
-			Create          *bool   `json:"create,omitempty"`
-			Value           string  `json:"value,omitempty"`
-			CustomPlacement string  `json:"customPlacement,omitempty"`
-		} `json:"rules"`
-	}
+	var described placement.JSONRules
 	if json.Unmarshal([]byte(text), &described) != nil {
 		r.doubts[key] = true
 		return "unreadable"

@@ -13,6 +13,7 @@ import (
 	"yarnsim/config"
 	"yarnsim/internal/files/outdir"
 	"yarnsim/internal/files/table"
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/confedit"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
@@ -40,7 +41,7 @@ func (c *Case) RunArgs(folder string) []string {
 	if len(c.scenario.Events) > 0 {
 		args = append(args, "--events", filepath.Join(folder, "events.csv"))
 	}
-	if confedit.Classes[c.scenario.Scheduler] == "" {
+	if hadoopconf.Classes[c.scenario.Scheduler] == "" {
 		args = append(args, "--scheduler", secret.Scheduler(c.scenario.Scheduler))
 	}
 	return append(args, c.window...)
@@ -140,21 +141,21 @@ func (c *Case) writeConf(dir string, hadoop model.Config) error {
 		}
 		files[file].Children = append(files[file].Children, confedit.Property(key, value))
 	}
-	add("yarn-site.xml", confedit.ClassKey, cmp.Or(confedit.Classes[c.scenario.Scheduler], confedit.Classes["capacity"]))
+	add(hadoopconf.SiteFile, hadoopconf.ClassKey, cmp.Or(hadoopconf.Classes[c.scenario.Scheduler], hadoopconf.Classes["capacity"]))
 	if c.listsHosts() {
-		add("yarn-site.xml", confedit.IncludeKey, includeFile)
-		add("yarn-site.xml", confedit.ExcludeKey, excludeFile)
+		add(hadoopconf.SiteFile, hadoopconf.IncludeKey, includeFile)
+		add(hadoopconf.SiteFile, hadoopconf.ExcludeKey, excludeFile)
 	}
 	for _, key := range slices.Sorted(maps.Keys(hadoop.Site)) {
 		add(confedit.SiteFileOf(key), key, hadoop.Site[key].Value)
 	}
 	for _, key := range slices.Sorted(maps.Keys(hadoop.Capacity)) {
 		if hadoop.Capacity[key] != hadoop.Site[key] {
-			add("capacity-scheduler.xml", key, hadoop.Capacity[key].Value)
+			add(hadoopconf.CapacityFile, key, hadoop.Capacity[key].Value)
 		}
 	}
 	if hadoop.Allocations != nil {
-		files["fair-scheduler.xml"] = hadoop.Allocations
+		files[hadoopconf.FairFile] = hadoop.Allocations
 	}
 	return errors.Join(os.Mkdir(dir, 0o777), writeXML(dir, files))
 }

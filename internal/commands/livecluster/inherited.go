@@ -1,12 +1,17 @@
 package livecluster
 
-import "slices"
+import (
+	"slices"
+
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/queuepath"
+)
 
 const (
 	preemptionSetting = "disable_preemption"
 	intraQueueSetting = "intra-queue-preemption.disable_preemption"
-	monitorKey        = "yarn.resourcemanager.scheduler.monitor.enable"
-	intraQueueKey     = "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled"
+	intraQueueKey     = capacityconf.PreemptionPrefix + "intra-queue-preemption.enabled"
 )
 
 // inheritedDefaults has the settings that a leaf takes from the key for all queues, with Hadoop's defaults.
@@ -15,36 +20,36 @@ var inheritedDefaults = map[string]string{"maximum-am-resource-percent": "0.1", 
 // leaveToDefaults takes out of the leaves what they only inherit. The scheduler shows each leaf's value in effect,
 // and if that were saved as the leaf's own, a change of the setting for all queues would change nothing.
 func (q capacityQueue) leaveToDefaults(settings, site properties) {
-	leaves := q.leafPrefixes("root")
+	leaves := q.leafPaths("root")
 	values := func(setting string) []string {
 		var all []string
 		for _, leaf := range leaves {
-			all = append(all, settings[leaf+setting])
+			all = append(all, settings[capacityconf.QueueKey(leaf, setting)])
 		}
 		return all
 	}
 	remove := func(setting, value string) {
 		for _, leaf := range leaves {
-			if settings[leaf+setting] == value {
-				delete(settings, leaf+setting)
+			if settings[capacityconf.QueueKey(leaf, setting)] == value {
+				delete(settings, capacityconf.QueueKey(leaf, setting))
 			}
 		}
 	}
 	for setting, usual := range inheritedDefaults {
 		if distinct := slices.Compact(values(setting)); len(distinct) == 1 && distinct[0] != "" {
 			usual = distinct[0]
-			settings[capacityPrefix+setting] = usual
+			settings[capacityconf.Prefix+setting] = usual
 		}
 		remove(setting, usual)
 	}
 	// A leaf without preemption has none inside it either.
 	for _, leaf := range leaves {
-		if settings[leaf+preemptionSetting] == "true" {
-			delete(settings, leaf+intraQueueSetting)
+		if settings[capacityconf.QueueKey(leaf, preemptionSetting)] == "true" {
+			delete(settings, capacityconf.QueueKey(leaf, intraQueueSetting))
 		}
 	}
 	// While a kind of preemption is off, every leaf shows it as disabled.
-	for setting, key := range map[string]string{preemptionSetting: monitorKey, intraQueueSetting: intraQueueKey} {
+	for setting, key := range map[string]string{preemptionSetting: hadoopconf.MonitorKey, intraQueueSetting: intraQueueKey} {
 		if slices.Contains(values(setting), "false") {
 			site[key] = "true"
 		}
@@ -55,14 +60,14 @@ func (q capacityQueue) leaveToDefaults(settings, site properties) {
 	}
 }
 
-// leafPrefixes returns how the keys of each leaf start.
-func (q capacityQueue) leafPrefixes(path string) []string {
+// leafPaths returns the paths of the leaves at or below the queue.
+func (q capacityQueue) leafPaths(path string) []string {
 	if len(q.Queues.Queue) == 0 {
-		return []string{capacityPrefix + path + "."}
+		return []string{path}
 	}
-	var prefixes []string
+	var paths []string
 	for _, child := range q.Queues.Queue {
-		prefixes = append(prefixes, child.leafPrefixes(path+"."+lastName(child.QueueName))...)
+		paths = append(paths, child.leafPaths(path+"."+queuepath.Name(child.QueueName))...)
 	}
-	return prefixes
+	return paths
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/model"
 	"yarnsim/traces/importer"
 )
@@ -88,7 +89,7 @@ func (s *Snapshot) readSettings(rm server) bool {
 		s.warnf("the queues are not saved: %v", err)
 	} else {
 		s.files["conf/"+queues.name] = queues.text
-		site[schedulerClassKey] = queues.class
+		site[hadoopconf.ClassKey] = queues.class
 		if queues.missing != "" {
 			lacks = append(lacks, "what the scheduler does not show of its queues: "+queues.missing)
 			s.warnf("%s is rebuilt from what the scheduler shows, which leaves out %s; the cluster's own file is better", queues.name, queues.missing)

@@ -15,6 +15,8 @@ import (
 	"yarnsim"
 	"yarnsim/config"
 	"yarnsim/internal/files/testfiles"
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/traces/formats"
 )
 
@@ -127,7 +129,7 @@ func TestRebuiltSettingsRunLikeTheClustersOwn(t *testing.T) {
 func TestRecordedClustersGiveAScenarioThatLoads(t *testing.T) {
 	for scheduler, want := range map[string][]string{
 		"capacity": {setting("root.analytics.capacity", "60"), setting("root.analytics.minimum-user-limit-percent", "50"),
-			setting("root.etl.user-limit-factor", "1.5"), setting(capacityPrefix+"maximum-am-resource-percent", "0.25")},
+			setting("root.etl.user-limit-factor", "1.5"), setting(capacityconf.Prefix+"maximum-am-resource-percent", "0.25")},
 		"fair": {`"etl"><weight>0.8<`, `"analytics"><weight>1.2<`},
 	} {
 		replies := recordedReplies(t, "mr-"+scheduler)
@@ -218,7 +220,7 @@ func TestWhatLeavesOnlyInheritIsNotSavedAsTheirOwn(t *testing.T) {
 	const off, on = `"preemptionDisabled":true,"intraQueuePreemptionDisabled":true`, `"preemptionDisabled":false,"intraQueuePreemptionDisabled":true`
 	s := fetch(t, serve(t, map[string]string{api + "apps": "{}", api + "scheduler": twoLeaves(off, off)}))
 	queues := s.files["conf/capacity-scheduler.xml"]
-	requireIn(t, queues, setting(capacityPrefix+"user-limit-factor", "2"))
+	requireIn(t, queues, setting(capacityconf.Prefix+"user-limit-factor", "2"))
 	if strings.Contains(string(queues), "preemption") || strings.Contains(string(queues), "a.user-limit-factor") {
 		t.Errorf("a leaf has an inherited setting:\n%s", queues)
 	}
@@ -226,7 +228,7 @@ func TestWhatLeavesOnlyInheritIsNotSavedAsTheirOwn(t *testing.T) {
 	s = fetch(t, serve(t, map[string]string{api + "apps": "{}", api + "scheduler": twoLeaves(off, on+`,"maxApplicationLifetime":60`)}))
 	queues = s.files["conf/capacity-scheduler.xml"]
 	requireIn(t, queues, setting("root.a.disable_preemption", "true"), setting("root.b.maximum-application-lifetime", "60"))
-	requireIn(t, s.files["conf/yarn-site.xml"], setting(monitorKey, "true"))
+	requireIn(t, s.files["conf/yarn-site.xml"], setting(hadoopconf.MonitorKey, "true"))
 	if strings.Count(string(queues), "disable_preemption") != 1 {
 		t.Errorf("only root.a opts out:\n%s", queues)
 	}

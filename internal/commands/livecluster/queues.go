@@ -8,6 +8,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/queuepath"
 )
 
 type resource struct{ Memory, VCores int64 }
@@ -42,19 +45,19 @@ func decimal(x float64) string { return strconv.FormatFloat(math.Round(x*1e4)/1e
 func (q capacityQueue) describe(path string, parent capacityQueue, settings properties) {
 	set := func(key, value string, matters bool) {
 		if matters {
-			settings[capacityPrefix+path+"."+key] = value
+			settings[capacityconf.QueueKey(path, key)] = value
 		}
 	}
 	var children []string
 	for _, child := range q.Queues.Queue {
-		name := lastName(child.QueueName)
+		name := queuepath.Name(child.QueueName)
 		children = append(children, name)
 		child.describe(path+"."+name, q, settings)
 	}
 	leaf, root := children == nil, path == "root"
 	set("queues", strings.Join(children, ","), !leaf)
 	set("state", "STOPPED", q.State == "STOPPED" || q.State == "DRAINING")
-	set("accessible-node-labels", strings.Join(q.NodeLabels, ",")+" ", !root && (len(q.NodeLabels) != 1 || q.NodeLabels[0] != "*"))
+	set(capacityconf.LabelsSetting, strings.Join(q.NodeLabels, ",")+" ", !root && (len(q.NodeLabels) != 1 || q.NodeLabels[0] != "*"))
 	set("default-node-label-expression", q.DefaultNodeLabelExpression, q.DefaultNodeLabelExpression != "" && q.DefaultNodeLabelExpression[0] != '<')
 	set("priority", strconv.FormatInt(q.QueuePriority, 10), q.QueuePriority != 0)
 	set("max-parallel-apps", strconv.FormatInt(q.MaxParallelApps, 10), q.MaxParallelApps > 0 && q.MaxParallelApps < math.MaxInt32)
@@ -80,36 +83,35 @@ func (q capacityQueue) describe(path string, parent capacityQueue, settings prop
 		shares = []share{q.share}
 	}
 	for _, s := range shares {
-		prefix := ""
-		if s.PartitionName != "" {
-			prefix = "accessible-node-labels." + s.PartitionName + "."
-		} else if root {
+		if root && s.PartitionName == "" {
 			continue
 		}
 		least, most := s.bounds(q.Mode == "absolute" && !root)
-		set(prefix+"capacity", least, true)
-		set(prefix+"maximum-capacity", most, most != "")
+		settings[capacityconf.LabelKey(path, s.PartitionName, "capacity")] = least
+		if most != "" {
+			settings[capacityconf.LabelKey(path, s.PartitionName, "maximum-capacity")] = most
+		}
 		ownAMLimit := s.PartitionName == "" || s.MaxAMLimitPercentage != shares[0].MaxAMLimitPercentage
-		set(prefix+"maximum-am-resource-percent", decimal(s.MaxAMLimitPercentage/100), leaf && s.MaxAMLimitPercentage > 0 && ownAMLimit)
+		if leaf && s.MaxAMLimitPercentage > 0 && ownAMLimit {
+			settings[capacityconf.LabelKey(path, s.PartitionName, "maximum-am-resource-percent")] = decimal(s.MaxAMLimitPercentage / 100)
+		}
 	}
 }
 
 // bounds returns the capacity, and the maximum capacity or "" for none.
 func (s share) bounds(absolute bool) (least, most string) {
-	amounts := func(r resource) string { return fmt.Sprintf("[memory=%d,vcores=%d]", r.Memory, r.VCores) }
+	amounts := func(r resource) string { return capacityconf.Amounts(r.Memory, r.VCores) }
 	switch {
 	case absolute && s.ConfiguredMaxResource.Memory > 0:
 		return amounts(s.ConfiguredMinResource), amounts(s.ConfiguredMaxResource)
 	case absolute:
 		return amounts(s.ConfiguredMinResource), ""
 	case s.Weight > 0:
-		return decimal(s.Weight) + "w", decimal(s.MaxCapacity)
+		return capacityconf.Weight(decimal(s.Weight)), decimal(s.MaxCapacity)
 	default:
 		return decimal(s.Capacity), decimal(s.MaxCapacity)
 	}
 }
-
-func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 // A fairQueue is a queue as the Fair Scheduler shows it.
 type fairQueue struct {
@@ -151,7 +153,7 @@ type queueElement struct {
 // to them wherever no minimum or maximum binds.
 func (q fairQueue) element(weight float64) queueElement {
 	amounts := func(r resource) string { return fmt.Sprintf("%d mb, %d vcores", r.Memory, r.VCores) }
-	e := queueElement{Name: lastName(q.QueueName), Weight: decimal(weight), Policy: strings.ToLower(q.SchedulingPolicy)}
+	e := queueElement{Name: queuepath.Name(q.QueueName), Weight: decimal(weight), Policy: strings.ToLower(q.SchedulingPolicy)}
 	if e.Policy == "fair" { // left to the default, so that an override of that reaches the queue
 		e.Policy = ""
 	}

@@ -7,13 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
-)
-
-const (
-	schedulerClassKey = "yarn.resourcemanager.scheduler.class"
-	schedulerPackage  = "org.apache.hadoop.yarn.server.resourcemanager.scheduler."
-	capacityPrefix    = "yarn.scheduler.capacity."
 )
 
 type properties map[string]string
@@ -86,7 +82,7 @@ func readQueues(rm server, site properties) (queueFile, error) {
 	}
 	switch info := reply.Scheduler.SchedulerInfo; info.Type {
 	case "capacityScheduler":
-		file := queueFile{name: "capacity-scheduler.xml", class: schedulerPackage + "capacity.CapacityScheduler"}
+		file := queueFile{name: hadoopconf.CapacityFile, class: hadoopconf.Classes["capacity"]}
 		settings := storedQueues(rm)
 		if len(settings) == 0 {
 			info.describe("root", capacityQueue{}, settings)
@@ -96,7 +92,7 @@ func readQueues(rm server, site properties) (queueFile, error) {
 		file.text = settings.xml()
 		return file, nil
 	case "fairScheduler":
-		return queueFile{"fair-scheduler.xml", schedulerPackage + "fair.FairScheduler", document(allocations{Root: info.RootQueue.element(1)}),
+		return queueFile{hadoopconf.FairFile, hadoopconf.Classes["fair"], document(allocations{Root: info.RootQueue.element(1)}),
 			"placement rules, ACLs, user limits, AM shares and preemption timeouts, and estimates weights from steady shares"}, nil
 	default:
 		return queueFile{}, fmt.Errorf("the scheduler is %.40q, which has no file of queues", info.Type)
@@ -110,7 +106,7 @@ func storedQueues(rm server) properties {
 	var stored configuration
 	if rm.getJSON(api+"scheduler-conf", &stored) == nil {
 		for _, p := range stored.Properties {
-			if strings.HasPrefix(p.Name, capacityPrefix) && !catalog.IsSecret(p.Name, p.Value) {
+			if strings.HasPrefix(p.Name, capacityconf.Prefix) && !catalog.IsSecret(p.Name, p.Value) {
 				settings[p.Name] = p.Value
 			}
 		}

@@ -10,22 +10,18 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/results"
 )
 
 const (
-	prefix        = "yarn.scheduler.capacity."
-	classKey      = "yarn.resourcemanager.scheduler.class"
-	capacityClass = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler"
-	monitorKey    = "yarn.resourcemanager.scheduler.monitor.enable"
-	aclsKey       = "yarn.acl.enable"
-	minimumKey    = "yarn.scheduler.minimum-allocation-mb"
-	amLimit       = "maximum-am-resource-percent"
-	assignments   = prefix + "per-node-heartbeat.maximum-container-assignments"
-	offSwitch     = prefix + "per-node-heartbeat.maximum-offswitch-assignments"
-	onDemand      = "auto-queue-creation-v2."
+	aclsKey     = "yarn.acl.enable"
+	minimumKey  = "yarn.scheduler.minimum-allocation-mb"
+	amLimit     = "maximum-am-resource-percent"
+	assignments = capacityconf.Prefix + "per-node-heartbeat.maximum-container-assignments"
+	offSwitch   = capacityconf.Prefix + "per-node-heartbeat.maximum-offswitch-assignments"
 	// leastWeight keeps a queue without a share able to run on what is left over, as under Fair.
 	leastWeight = 0.001
 )
@@ -60,9 +56,9 @@ func convert(scenario *config.Resolved, underFair *results.Summary) (*conversion
 	c.convertSite()
 	rules := c.convertRules()
 	c.convertQueue(file.Root, 1)
-	c.set(prefix+"queue-mappings-override.enable", true)
-	c.set(prefix+"mapping-rule-format", "json")
-	c.set(prefix+"mapping-rule-json", rules)
+	c.set(capacityconf.MappingsOverrideKey, true)
+	c.set(capacityconf.MappingFormatKey, "json")
+	c.set(capacityconf.MappingJSONKey, rules)
 	return c, nil
 }
 
@@ -72,11 +68,17 @@ func (c *conversion) set(key string, value any) {
 	if number, is := value.(float64); is {
 		value = decimal(number)
 	}
-	if s := (setting{key, fmt.Sprint(value)}); strings.HasPrefix(key, prefix) {
+	if s := (setting{key, fmt.Sprint(value)}); strings.HasPrefix(key, capacityconf.Prefix) {
 		c.capacity = append(c.capacity, s)
 	} else {
 		c.site = append(c.site, s)
 	}
+}
+
+// setAt sets one of the settings of a queue, or of a queue's template.
+func (c *conversion) setAt(at capacityconf.Key, name string, value any) {
+	at.Setting = name
+	c.set(at.String(), value)
 }
 
 func (c *conversion) lose(format string, args ...any) {
@@ -87,10 +89,10 @@ func (c *conversion) lose(format string, args ...any) {
 
 // convertQueue takes the parent's maximum as a share of the cluster, since Capacity's percentages are of that.
 func (c *conversion) convertQueue(q *fairconf.Queue, ceiling float64) {
-	at := prefix + q.Path + "."
+	at := capacityconf.Key{Queue: q.Path}
 	maximum := c.maximumShare(q.Path, &q.Settings)
 	if maximum < ceiling {
-		c.set(at+"maximum-capacity", 100*maximum/ceiling)
+		c.setAt(at, "maximum-capacity", 100*maximum/ceiling)
 		ceiling = maximum
 		if q.Path == "root" {
 			c.lose("root's maximum no longer limits the sum of all queues. Each is held to it, and together they may exceed it.")
@@ -107,15 +109,16 @@ func (c *conversion) convertQueue(q *fairconf.Queue, ceiling float64) {
 		names = append(names, child.Name)
 	}
 	if len(names) > 0 {
-		c.set(at+"queues", strings.Join(names, ","))
+		c.setAt(at, "queues", strings.Join(names, ","))
 	}
 	if c.creates || len(names) == 0 {
 		c.allowCreation(q, ceiling)
 	}
 	for i, weight := range c.weights(q) {
 		child := q.Children[i]
-		c.set(prefix+child.Path+".capacity", decimal(weight)+"w")
-		c.plainWeights = append(c.plainWeights, setting{prefix + child.Path + ".capacity", decimal(max(float64(child.Weight), leastWeight)) + "w"})
+		key := capacityconf.QueueKey(child.Path, "capacity")
+		c.set(key, capacityconf.Weight(decimal(weight)))
+		c.plainWeights = append(c.plainWeights, setting{key, capacityconf.Weight(decimal(max(float64(child.Weight), leastWeight)))})
 		c.convertQueue(child, ceiling)
 	}
 }
@@ -175,12 +178,12 @@ func (c *conversion) maximumShare(path string, s *fairconf.Settings) float64 {
 }
 
 // convertLimits writes what a parent and a leaf share.
-func (c *conversion) convertLimits(at string, s *fairconf.Settings, isRoot bool) {
+func (c *conversion) convertLimits(at capacityconf.Key, s *fairconf.Settings, isRoot bool) {
 	if s.MaxRunningApps != fairconf.UnlimitedApps {
-		c.set(at+"max-parallel-apps", s.MaxRunningApps)
+		c.setAt(at, "max-parallel-apps", s.MaxRunningApps)
 	}
 	if !s.Preemptable && c.preempts() {
-		c.set(at+"disable_preemption", true)
+		c.setAt(at, "disable_preemption", true)
 	}
 	for i, name := range c.scenario.Hadoop.ResourceTypes {
 		if amount := s.MaxContainer.Amount(2 + i); amount > 0 && amount < c.cluster.Amount(2+i) {
@@ -191,19 +194,19 @@ func (c *conversion) convertLimits(at string, s *fairconf.Settings, isRoot bool)
 	for key, amounts := range [][2]int64{{s.MaxContainer.Memory, largest.Int("yarn.scheduler.maximum-allocation-mb", 8192)},
 		{s.MaxContainer.VCores, largest.Int("yarn.scheduler.maximum-allocation-vcores", 4)}} {
 		if amounts[0] > 0 && amounts[0] < amounts[1] && !isRoot {
-			c.set(at+"maximum-allocation-"+[]string{"mb", "vcores"}[key], amounts[0])
+			c.setAt(at, "maximum-allocation-"+[]string{"mb", "vcores"}[key], amounts[0])
 		}
 	}
 }
 
-func (c *conversion) convertAccess(at string, q *fairconf.Queue) {
+func (c *conversion) convertAccess(at capacityconf.Key, q *fairconf.Queue) {
 	for i, list := range []acl.List{q.Submit, q.Administer} {
 		if q.Has([]string{"aclSubmitApps", "aclAdministerApps"}[i]) {
 			text := strings.Join(list.Users, ",") + " " + strings.Join(list.Groups, ",")
 			if list.Everyone {
 				text = "*"
 			}
-			c.set(at+[]string{"acl_submit_applications", "acl_administer_queue"}[i], text)
+			c.setAt(at, []string{"acl_submit_applications", "acl_administer_queue"}[i], text)
 		}
 	}
 	restricts := q.Path == "root" && !q.Submit.Everyone && !q.Administer.Everyone
@@ -216,36 +219,38 @@ func (c *conversion) convertAccess(at string, q *fairconf.Queue) {
 	}
 }
 
-func (c *conversion) convertLeaf(at string, s *fairconf.Settings) {
-	c.set(at+"user-limit-factor", -1) // under Fair, one user may fill a queue
+func (c *conversion) convertLeaf(at capacityconf.Key, s *fairconf.Settings) {
+	c.setAt(at, "user-limit-factor", -1) // under Fair, one user may fill a queue
 	if share := float64(s.MaxAMShare); s.ChecksAMShare() {
-		c.set(at+amLimit, share)
+		c.setAt(at, amLimit, share)
 	} else {
-		c.set(at+amLimit, 1)
+		c.setAt(at, amLimit, 1)
 	}
 	if c.file.InForce(s.Policy, true) == fairconf.FIFO {
 		return
 	}
-	c.set(at+"ordering-policy", "fair")
+	c.setAt(at, "ordering-policy", "fair")
 	if c.fair.SizeBasedWeight {
-		c.set(at+"ordering-policy.fair.enable-size-based-weight", true)
+		c.setAt(at, "ordering-policy.fair.enable-size-based-weight", true)
 	}
 }
 
 // allowCreation gives the queues that are made on demand the settings that Fair gives them.
 func (c *conversion) allowCreation(parent *fairconf.Queue, ceiling float64) {
-	at, s := prefix+parent.Path+"."+onDemand, c.file.Undeclared(&parent.Settings)
-	c.set(at+"enabled", true)
-	c.set(at+"max-queues", 100_000)
+	c.set(capacityconf.QueueKey(parent.Path, "auto-queue-creation-v2.enabled"), true)
+	c.set(capacityconf.QueueKey(parent.Path, "auto-queue-creation-v2.max-queues"), 100_000)
+	children := capacityconf.Key{Queue: parent.Path, Template: capacityconf.ChildTemplate}
+	s := c.file.Undeclared(&parent.Settings)
 	maximum := c.maximumShare(parent.Path, &s)
 	if maximum < ceiling {
-		c.set(at+"template.maximum-capacity", 100*maximum/ceiling)
+		c.setAt(children, "maximum-capacity", 100*maximum/ceiling)
 	}
-	c.convertLimits(at+"template.", &s, false)
-	c.convertLeaf(at+"leaf-template.", &s)
+	c.convertLimits(children, &s, false)
+	c.convertLeaf(capacityconf.Key{Queue: parent.Path, Template: capacityconf.LeafTemplate}, &s)
 	if parent.Path == "root" && slices.ContainsFunc(c.file.Rules, func(r fairconf.Rule) bool { return r.Create && (r.Parent != nil || r.Kind == fairconf.Specified) }) {
 		deeper := c.file.Undeclared(&s) // under a parent that is itself made on demand
-		c.convertLimits(prefix+"root.*."+onDemand+"leaf-template.", &deeper, false)
-		c.convertLeaf(prefix+"root.*."+onDemand+"leaf-template.", &deeper)
+		leaves := capacityconf.Key{Queue: "root.*", Template: capacityconf.LeafTemplate}
+		c.convertLimits(leaves, &deeper, false)
+		c.convertLeaf(leaves, &deeper)
 	}
 }

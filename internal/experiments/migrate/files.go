@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"yarnsim/config"
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/confedit"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/results"
 )
@@ -21,7 +24,7 @@ func (s settings) with(changes []results.Change) settings {
 	s.site, s.capacity = slices.Clone(s.site), slices.Clone(s.capacity)
 	for _, change := range changes {
 		list := &s.site
-		if strings.HasPrefix(change.Setting, prefix) {
+		if strings.HasPrefix(change.Setting, capacityconf.Prefix) {
 			list = &s.capacity
 		}
 		if i := slices.IndexFunc(*list, func(old setting) bool { return old.key == change.Setting }); i >= 0 {
@@ -37,7 +40,7 @@ func (s settings) with(changes []results.Change) settings {
 func (m *migration) writeConf(s settings, dir string) error {
 	fair := m.converted.scenario
 	site := maps.Clone(fair.Hadoop.Site)
-	maps.DeleteFunc(site, func(key string, _ model.Property) bool { return strings.HasPrefix(key, "yarn.scheduler.fair.") })
+	maps.DeleteFunc(site, func(key string, _ model.Property) bool { return strings.HasPrefix(key, fairconf.Prefix) })
 	for _, s := range slices.Concat(s.site, s.capacity) {
 		site[s.key] = model.Property{Value: s.value}
 	}
@@ -53,7 +56,7 @@ func (m *migration) writeScript(s settings, path string) (confedit.HowTo, error)
 	for _, s := range s.capacity {
 		queues.Children = append(queues.Children, confedit.Property(s.key, s.value))
 	}
-	if err := files.Put(confedit.CapacityFile, confedit.Encode(queues)); err != nil {
+	if err := files.Put(hadoopconf.CapacityFile, confedit.Encode(queues)); err != nil {
 		return confedit.HowTo{}, err
 	}
 	for _, s := range s.site {

@@ -17,7 +17,9 @@ import (
 	"yarnsim/internal/experiments/climb"
 	"yarnsim/internal/experiments/runs"
 	"yarnsim/internal/files/outdir"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/confedit"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 	"yarnsim/results"
 )
@@ -146,7 +148,8 @@ func (m *migration) under(conf string) config.Inputs {
 	in.Scheduler, in.Conf, in.Properties = "capacity", conf, maps.Clone(in.Properties)
 	in.Nodes = config.Count(len(m.converted.scenario.Nodes))
 	maps.DeleteFunc(in.Properties, func(key, _ string) bool {
-		return strings.Contains(key, " ") || !strings.Contains(key, ".") || strings.HasPrefix(key, "root.") || strings.HasPrefix(key, "yarn.scheduler.fair.")
+		_, isElement := fairconf.ParseSetting(key)
+		return isElement || strings.HasPrefix(key, fairconf.Prefix)
 	})
 	return in
 }
@@ -225,7 +228,7 @@ func (m *migration) judgeTheirs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if theirs.Hadoop.Capacity[prefix+"root.queues"].Source.File == model.Assumed {
+	if capacityconf.AreAssumed(theirs.Hadoop.Capacity) {
 		return fmt.Errorf("%s has no queues for the Capacity scheduler", m.Against)
 	}
 	c := &conversion{}

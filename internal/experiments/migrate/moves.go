@@ -10,8 +10,11 @@ import (
 
 	"yarnsim/internal/experiments/climb"
 	"yarnsim/internal/experiments/shortlist"
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/results"
 )
@@ -24,6 +27,7 @@ const (
 // A proposal gathers changes that may bring a configuration nearer to Fair.
 type proposal struct {
 	hadoop model.Config
+	values knob.Values
 	moves  []climb.Move
 }
 
@@ -33,7 +37,7 @@ func (m *migration) moves(state *climb.State) ([]climb.Move, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, now := &proposal{hadoop: scenario.Hadoop}, likeness(m.fair, &state.Runs)
+	p, now := &proposal{hadoop: scenario.Hadoop, values: knob.Read(scenario.Hadoop)}, likeness(m.fair, &state.Runs)
 	p.forScheduler(m.converted, now.bias)
 	queues := slices.Sorted(maps.Keys(now.drift))
 	slices.SortStableFunc(queues, func(a, b string) int { return cmp.Compare(math.Abs(now.drift[b]), math.Abs(now.drift[a])) })
@@ -48,7 +52,7 @@ func (m *migration) moves(state *climb.State) ([]climb.Move, error) {
 		}
 		for _, candidate := range shortlist.For(state.Inputs, scenario, m.Workload, state.Result, apps) {
 			// A limit on running applications means the same in both schedulers, so it stays.
-			if strings.HasPrefix(candidate.Setting, prefix) && !strings.HasSuffix(candidate.Setting, "max-parallel-apps") {
+			if strings.HasPrefix(candidate.Setting, capacityconf.Prefix) && !strings.HasSuffix(candidate.Setting, "max-parallel-apps") {
 				p.moves = append(p.moves, climb.Move{candidate.Change})
 			}
 		}
@@ -59,7 +63,7 @@ func (m *migration) moves(state *climb.State) ([]climb.Move, error) {
 func (p *proposal) scale(factor float64, keys ...string) {
 	var move climb.Move
 	for _, key := range keys {
-		if k, ok := knob.Find(p.hadoop, key); ok {
+		if k, ok := p.values.Find(key); ok {
 			move = append(move, k.Scaled(factor))
 		}
 	}
@@ -69,7 +73,7 @@ func (p *proposal) scale(factor float64, keys ...string) {
 func (p *proposal) set(settings ...setting) {
 	var move climb.Move
 	for _, s := range settings {
-		move = append(move, knob.Set(p.hadoop, s.key, s.value))
+		move = append(move, p.values.Set(s.key, s.value))
 	}
 	p.moves = append(p.moves, move)
 }
@@ -87,7 +91,7 @@ func (p *proposal) forScheduler(c *conversion, bias float64) {
 	p.scale(2, amLimits...)
 	p.scale(0.5, amLimits...)
 	if c.preempts() {
-		p.scale(1, monitorKey)
+		p.scale(1, hadoopconf.MonitorKey)
 	}
 	if step := c.fair.Increment.Memory; step < model.NewSettings(p.hadoop.Site).Int(minimumKey, 1024) {
 		p.set(setting{minimumKey, strconv.FormatInt(step, 10)})
@@ -109,7 +113,7 @@ func (p *proposal) capped(q *fairconf.Queue, factor float64) climb.Move {
 	var keep func(parent *fairconf.Queue) climb.Move
 	keep = func(parent *fairconf.Queue) (move climb.Move) {
 		for _, child := range parent.Children {
-			if k, _ := knob.Find(p.hadoop, prefix+child.Path+".maximum-capacity"); p.hadoop.Capacity[k.Setting].Value != "" {
+			if k, _ := p.values.Find(capacityconf.QueueKey(child.Path, "maximum-capacity")); p.hadoop.Capacity[k.Setting].Value != "" {
 				move = append(move, k.Scaled(1/factor))
 			} else {
 				move = append(move, keep(child)...)
@@ -117,16 +121,16 @@ func (p *proposal) capped(q *fairconf.Queue, factor float64) climb.Move {
 		}
 		return move
 	}
-	k, _ := knob.Find(p.hadoop, prefix+q.Path+".maximum-capacity")
+	k, _ := p.values.Find(capacityconf.QueueKey(q.Path, "maximum-capacity"))
 	return append(keep(q), k.Scaled(factor))
 }
 
 // forQueue gives a queue that is slower now more of everything, and one that is faster less.
 func (p *proposal) forQueue(queue string, drift float64) {
 	step := math.Copysign(min(max(math.Abs(drift), 0.15), 0.7), drift)
-	for path := queue; strings.Contains(path, "."); path = path[:strings.LastIndex(path, ".")] {
+	for path := queue; queuepath.Parent(path) != ""; path = queuepath.Parent(path) {
 		for _, name := range []string{"capacity", "maximum-capacity", amLimit} {
-			if key := prefix + path + "." + name; p.hadoop.Capacity[key].Value != "" {
+			if key := capacityconf.QueueKey(path, name); p.hadoop.Capacity[key].Value != "" {
 				p.scale(math.Round(100*math.Exp(step))/100, key)
 				p.scale(math.Round(100*math.Exp(2.5*step))/100, key)
 			}

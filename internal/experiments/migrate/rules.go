@@ -4,18 +4,9 @@ import (
 	"encoding/json"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
 	"yarnsim/internal/hadoopconf/fairconf"
 )
-
-// A mapping is one of Capacity's JSON rules.
-type mapping struct {
-	Type     string `json:"type"`
-	Matches  string `json:"matches"`
-	Policy   string `json:"policy"`
-	Custom   string `json:"customPlacement,omitempty"`
-	Create   bool   `json:"create"`
-	Fallback string `json:"fallbackResult"`
-}
 
 var ruleVariables = map[fairconf.RuleKind]string{
 	fairconf.User: "%user", fairconf.PrimaryGroup: "%primary_group", fairconf.SecondaryGroupExisting: "%secondary_group",
@@ -25,7 +16,8 @@ var ruleVariables = map[fairconf.RuleKind]string{
 func (c *conversion) convertRules() string {
 	var lines []string
 	add := func(policy, custom string, create bool) {
-		line, _ := json.Marshal(mapping{"user", "*", policy, custom, create, "skip"}) // it holds only text
+		rule := placement.JSONRule{Type: "user", Matches: "*", Policy: policy, CustomPlacement: custom, Create: &create, FallbackResult: "skip"}
+		line, _ := json.Marshal(rule) // it holds only text
 		lines = append(lines, string(line))
 		c.creates = c.creates || create
 	}

@@ -5,23 +5,25 @@ import (
 	"math"
 	"slices"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
 
 // convertSite writes the settings that belong to no queue.
 func (c *conversion) convertSite() {
-	c.set(classKey, capacityClass)
+	c.set(hadoopconf.ClassKey, hadoopconf.Classes["capacity"])
 	// Whatever its policy, Fair grants only what fits a node in every resource.
-	c.set(prefix+"resource-calculator", "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator")
+	c.set(capacityconf.CalculatorKey, capacityconf.DominantCalculator)
 	// Fair turns no application away for their number.
-	c.set(prefix+"maximum-applications", 1_000_000)
-	c.set(prefix+"global-queue-max-application", 1_000_000)
+	c.set(capacityconf.Prefix+"maximum-applications", 1_000_000)
+	c.set(capacityconf.Prefix+"global-queue-max-application", 1_000_000)
 	if c.file.UserMaxAppsDefault != fairconf.UnlimitedApps {
-		c.set(prefix+"user.max-parallel-apps", c.file.UserMaxAppsDefault)
+		c.set(capacityconf.UserParallelKey(""), c.file.UserMaxAppsDefault)
 	}
 	for _, user := range slices.Sorted(maps.Keys(c.file.UserMaxApps)) {
-		c.set(prefix+"user."+user+".max-parallel-apps", c.file.UserMaxApps[user])
+		c.set(capacityconf.UserParallelKey(user), c.file.UserMaxApps[user])
 	}
 	c.convertPace()
 	c.convertPreemption()
@@ -55,7 +57,7 @@ func (c *conversion) convertPace() {
 	c.set(assignments, perHeartbeat)
 	c.set(offSwitch, perHeartbeat)
 	if c.fair.Continuous {
-		c.set(prefix+"schedule-asynchronously.enable", true)
+		c.set(capacityconf.Prefix+"schedule-asynchronously.enable", true)
 		c.lose("Continuous scheduling becomes asynchronous scheduling. yarnsim approximates both.")
 	}
 	offers := func(share float32) int {
@@ -64,8 +66,8 @@ func (c *conversion) convertPace() {
 		}
 		return int(math.Ceil(float64(min(max(share, 0), 1)) * float64(len(c.scenario.Nodes))))
 	}
-	c.set(prefix+"node-locality-delay", offers(c.fair.NodeThreshold))
-	c.set(prefix+"rack-locality-additional-delay", offers(c.fair.RackThreshold))
+	c.set(capacityconf.Prefix+"node-locality-delay", offers(c.fair.NodeThreshold))
+	c.set(capacityconf.Prefix+"rack-locality-additional-delay", offers(c.fair.RackThreshold))
 }
 
 // preempts reports whether Fair would ever preempt.
@@ -79,10 +81,10 @@ func (c *conversion) preempts() (ever bool) {
 
 func (c *conversion) convertPreemption() {
 	if c.preempts() {
-		c.set(monitorKey, true)
-		c.set("yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill", int64(c.fair.WaitBeforeKill))
+		c.set(hadoopconf.MonitorKey, true)
+		c.set(capacityconf.PreemptionPrefix+"max_wait_before_kill", int64(c.fair.WaitBeforeKill))
 		c.lose("Preemption has no timeout or threshold for each queue. Capacity's monitor takes back what is over a queue's share, a little at a time.")
-	} else if model.NewSettings(c.scenario.Hadoop.Site).Bool(monitorKey, false) {
-		c.set(monitorKey, false) // it did nothing under Fair
+	} else if model.NewSettings(c.scenario.Hadoop.Site).Bool(hadoopconf.MonitorKey, false) {
+		c.set(hadoopconf.MonitorKey, false) // it did nothing under Fair
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"strconv"
 
 	"yarnsim/config"
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/convert"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/model"
 	"yarnsim/results"
@@ -29,6 +31,7 @@ type Candidate struct {
 type shortlist struct {
 	inputs   config.Inputs
 	scenario *config.Resolved
+	values   knob.Values
 	workload *traces.Workload
 	stored   *results.Result
 	apps     []*results.App
@@ -37,7 +40,7 @@ type shortlist struct {
 
 // For returns the candidates that might help some applications of a result, which was run with these inputs.
 func For(in config.Inputs, scenario *config.Resolved, workload *traces.Workload, stored *results.Result, apps []*results.App) []Candidate {
-	s := &shortlist{inputs: in, scenario: scenario, workload: workload, stored: stored, apps: apps}
+	s := &shortlist{inputs: in, scenario: scenario, values: knob.Read(scenario.Hadoop), workload: workload, stored: stored, apps: apps}
 	waits := s.stored.Describe(s.apps).Waits
 	s.addNamed(waits)
 	share := map[string]float64{}
@@ -60,10 +63,10 @@ func For(in config.Inputs, scenario *config.Resolved, workload *traces.Workload,
 		s.addFinerRounding()
 	}
 	if full && s.scenario.Scheduler == convert.Capacity && slices.ContainsFunc(s.stored.Apps, func(a results.App) bool { return a.Queue != s.apps[0].Queue }) {
-		s.switchOn("yarn.resourcemanager.scheduler.monitor.enable")
+		s.switchOn(hadoopconf.MonitorKey)
 	}
 	if share[model.Heartbeat.String()] >= leastPace && s.scenario.Scheduler == convert.Fair {
-		s.switchOn("yarn.scheduler.fair.assignmultiple")
+		s.switchOn(fairconf.AssignMultipleKey)
 	}
 	s.addRemedies()
 	if full {
@@ -89,14 +92,14 @@ func (s *shortlist) addNamed(waits []results.WaitTotal) {
 	// Many queues may each wait a little behind the default that they all inherit.
 	heirs, inherited := map[string]int{}, map[string]float64{}
 	for _, wait := range waits {
-		if fallback := knob.Inherited(s.scenario.Hadoop, wait.Setting); fallback != "" {
+		if fallback := s.values.Inherited(wait.Setting); fallback != "" {
 			heirs[fallback]++
 			inherited[fallback] += wait.Share
 		}
 	}
 	var tried []string
 	for _, wait := range waits {
-		fallback := knob.Inherited(s.scenario.Hadoop, wait.Setting)
+		fallback := s.values.Inherited(wait.Setting)
 		var settings []string
 		if wait.Forever > 0 || wait.Share >= leastTried {
 			settings = append(settings, wait.Setting)
@@ -105,7 +108,7 @@ func (s *shortlist) addNamed(waits []results.WaitTotal) {
 			settings = append(settings, fallback)
 		}
 		for _, setting := range settings {
-			if _, ok := knob.Find(s.scenario.Hadoop, setting); ok && len(tried) < triedSettings && !slices.Contains(tried, setting) {
+			if _, ok := s.values.Find(setting); ok && len(tried) < triedSettings && !slices.Contains(tried, setting) {
 				tried = append(tried, setting)
 				s.turn(setting, wait)
 			}
@@ -138,14 +141,14 @@ func (s *shortlist) shortfall(setting string) (factor float64) {
 
 // add lists the setting at each multiple of its value, and returns how many of those are new.
 func (s *shortlist) add(setting string, factors ...float64) (added int) {
-	k, ok := knob.Find(s.scenario.Hadoop, setting)
+	k, ok := s.values.Find(setting)
 	if !ok {
 		return 0
 	}
 	for _, factor := range factors {
 		change := k.Scaled(factor)
 		if change.To != change.From && !slices.ContainsFunc(s.found, func(c Candidate) bool { return c.Change == change }) {
-			s.found = append(s.found, Candidate{change, s.inputs.With(setting, change.To)})
+			s.found = append(s.found, Candidate{change, s.inputs.With(change.Setting, change.To)})
 			added++
 		}
 	}
@@ -153,7 +156,7 @@ func (s *shortlist) add(setting string, factors ...float64) (added int) {
 }
 
 func (s *shortlist) switchOn(setting string) {
-	if k, ok := knob.Find(s.scenario.Hadoop, setting); ok && k.Scaled(1).To == "true" {
+	if k, ok := s.values.Find(setting); ok && k.Scaled(1).To == "true" {
 		s.add(setting, 1)
 	}
 }
@@ -164,7 +167,7 @@ func (s *shortlist) addFinerRounding() {
 	if s.scenario.Scheduler == convert.Fair {
 		setting = "yarn.scheduler.increment-allocation-mb"
 	}
-	k, _ := knob.Find(s.scenario.Hadoop, setting)
+	k, _ := s.values.Find(setting)
 	step, _ := strconv.Atoi(k.Value)
 	rounded := func(tasks traces.Tasks) bool { return int(tasks.MemoryMB)%step != 0 }
 	if step > 0 && slices.ContainsFunc(s.workload.Apps, func(a traces.App) bool { return slices.ContainsFunc(a.Tasks, rounded) }) {

@@ -11,7 +11,7 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/internal/experiments/runs"
-	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/text/human"
 	"yarnsim/traces/source"
@@ -104,7 +104,7 @@ func expand(item string) (values []string, err error) {
 }
 
 func (a Axis) check() error {
-	_, isElement := catalog.Lookup("allocations/" + a.Key)
+	isElement := fairconf.IsElement("allocations", a.Key)
 	if len(a.Values) == 0 {
 		return errors.New("write KEY=a,b,c or KEY=100..500:100")
 	} else if flags[a.Key] == nil && !isElement && !strings.ContainsAny(a.Key, ". ") {

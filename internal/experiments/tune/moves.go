@@ -3,20 +3,19 @@ package tune
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"yarnsim/config"
 	"yarnsim/internal/experiments/climb"
 	"yarnsim/internal/experiments/shortlist"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/traces"
 )
 
 const (
-	capacityPrefix = "yarn.scheduler.capacity."
 	// A queue is crowded if this share of the waits in question is for room that others hold.
 	leastCrowding = 0.1
 	mostQueues    = 2 // that are helped in one round, and that each may take from
@@ -28,6 +27,7 @@ func (t *tuner) moves(state *climb.State, workload *traces.Workload) ([]climb.Mo
 	if err != nil {
 		return nil, err
 	}
+	values := knob.Read(scenario.Hadoop)
 	var moves []climb.Move
 	for i, target := range t.targets {
 		if !slices.ContainsFunc(state.Summaries, func(s *results.Summary) bool { return !s.Targets[i].Met }) {
@@ -40,7 +40,7 @@ func (t *tuner) moves(state *climb.State, workload *traces.Workload) ([]climb.Mo
 			}
 		}
 		for _, queue := range crowded(apps) {
-			moves = append(moves, sharing{scenario, state.Summaries[0], queue}.moves()...)
+			moves = append(moves, sharing{scenario.Scheduler, values, state.Summaries[0], queue}.moves()...)
 		}
 	}
 	return moves, nil
@@ -78,17 +78,19 @@ func crowded(apps []*results.App) (queues []string) {
 
 // sharing finds the ways to give a queue more of what it shares with others.
 type sharing struct {
-	*config.Resolved
-	summary *results.Summary
-	queue   string
+	scheduler string
+	values    knob.Values
+	summary   *results.Summary
+	queue     string
 }
 
-func parentOf(path string) string { return path[:max(0, strings.LastIndex(path, "."))] }
-
-func (s sharing) set(setting, value string) results.Change { return knob.Set(s.Hadoop, setting, value) }
+// element names an element of a queue in the Fair scheduler's file.
+func element(queue, name string) string {
+	return fairconf.Setting{Owner: queue, Element: name}.String()
+}
 
 func (s sharing) scaled(setting string, factors ...float64) (moves []climb.Move) {
-	if k, ok := knob.Find(s.Hadoop, setting); ok {
+	if k, ok := s.values.Find(setting); ok {
 		for _, factor := range factors {
 			moves = append(moves, climb.Move{k.Scaled(factor)})
 		}
@@ -109,55 +111,55 @@ func (s sharing) others(accept func(*results.QueueSummary) bool) (paths []string
 }
 
 func (s sharing) moves() (moves []climb.Move) {
-	for path := s.queue; parentOf(path) != ""; path = parentOf(path) {
-		if s.Scheduler == "fair" {
-			moves = append(moves, s.scaled(path+" weight", 2, 5)...)
+	for path := s.queue; queuepath.Parent(path) != ""; path = queuepath.Parent(path) {
+		if s.scheduler == "fair" {
+			moves = append(moves, s.scaled(element(path, "weight"), 2, 5)...)
 		} else {
 			moves = append(moves, s.moreCapacity(path)...)
 		}
 	}
 	rivals := s.others(func(q *results.QueueSummary) bool { return q.Leaf && q.Queue != s.queue && q.Containers > 0 })
-	if s.Scheduler == "fair" {
+	if s.scheduler == "fair" {
 		return append(moves, s.fairMoves(rivals)...)
 	}
 	for _, policy := range []string{"fair", "fifo"} {
-		moves = append(moves, climb.Move{s.set(capacityPrefix+s.queue+".ordering-policy", policy)})
+		moves = append(moves, climb.Move{s.values.Set(capacityconf.QueueKey(s.queue, "ordering-policy"), policy)})
 	}
 	if len(rivals) > 0 {
-		moves = append(moves, s.scaled(capacityPrefix+rivals[0]+".maximum-capacity", 0.9, 0.7)...)
+		moves = append(moves, s.scaled(capacityconf.QueueKey(rivals[0], "maximum-capacity"), 0.9, 0.7)...)
 	}
 	return moves
 }
 
 func (s sharing) fairMoves(rivals []string) (moves []climb.Move) {
 	for _, policy := range []string{"fair", "fifo"} {
-		moves = append(moves, climb.Move{s.set(s.queue+" schedulingPolicy", policy)})
+		moves = append(moves, climb.Move{s.values.Set(element(s.queue, "schedulingPolicy"), policy)})
 	}
 	if len(rivals) == 0 {
 		return moves
 	}
-	preempt, soon := s.set(fairconf.PreemptionKey, "true"), s.set(s.queue+" fairSharePreemptionTimeout", "15")
+	preempt, soon := s.values.Set(fairconf.PreemptionKey, "true"), s.values.Set(element(s.queue, "fairSharePreemptionTimeout"), "15")
 	moves = append(moves, climb.Move{preempt}, climb.Move{preempt, soon})
-	if limited := s.scaled(rivals[0]+" maxResources", 0.9, 0.7); len(limited) > 0 {
+	if limited := s.scaled(element(rivals[0], "maxResources"), 0.9, 0.7); len(limited) > 0 {
 		return append(moves, limited...)
 	}
-	return append(moves, climb.Move{s.set(rivals[0]+" maxResources", "90%")}, climb.Move{s.set(rivals[0]+" maxResources", "70%")})
+	return append(moves, climb.Move{s.values.Set(element(rivals[0], "maxResources"), "90%")}, climb.Move{s.values.Set(element(rivals[0], "maxResources"), "70%")})
 }
 
 // moreCapacity raises a weight. A percentage or an amount must come out of a sibling's: the idlest's, or the busiest's.
 func (s sharing) moreCapacity(path string) (moves []climb.Move) {
-	own, ok := knob.Find(s.Hadoop, capacityPrefix+path+".capacity")
-	if strings.HasSuffix(own.Value, "w") {
+	own, ok := s.values.Find(capacityconf.QueueKey(path, "capacity"))
+	if capacityconf.IsWeight(own.Value) {
 		return s.scaled(own.Setting, 2, 5)
 	}
 	siblings := s.others(func(q *results.QueueSummary) bool {
-		return q.Queue != path && parentOf(q.Queue) == parentOf(path) && q.GuaranteeMB > 0
+		return q.Queue != path && queuepath.Parent(q.Queue) == queuepath.Parent(path) && q.GuaranteeMB > 0
 	})
 	if !ok || len(siblings) == 0 {
 		return nil
 	}
 	for _, sibling := range slices.Compact([]string{siblings[len(siblings)-1], siblings[0]}) {
-		donor, _ := knob.Find(s.Hadoop, capacityPrefix+sibling+".capacity")
+		donor, _ := s.values.Find(capacityconf.QueueKey(sibling, "capacity"))
 		for _, share := range []float64{0.25, 0.6} {
 			if less, more, ok := knob.Transfer(donor, own, share); ok {
 				moves = append(moves, climb.Move{less, more})

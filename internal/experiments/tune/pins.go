@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/results"
 )
@@ -37,7 +38,7 @@ func pinPattern(pin string) func(setting string) bool {
 	words := strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pin), "?")), `\*`, ".*")
 	anywhere, atStart := regexp.MustCompile(`(^|[. ])`+words+`($|[. ])`), regexp.MustCompile(`^`+words+`($|\.)`)
 	return func(setting string) bool {
-		name := strings.TrimPrefix(setting, capacityPrefix) // or "capacity" would pin them all
+		name := strings.TrimPrefix(setting, capacityconf.Prefix) // or "capacity" would pin them all
 		return anywhere.MatchString(name) || strings.HasPrefix(pin, "yarn.") && atStart.MatchString(setting)
 	}
 }

@@ -17,8 +17,11 @@ import (
 
 type resource = model.Resource
 
-// Prefix starts the name of each of the scheduler's own settings.
-const Prefix = "yarn.scheduler.capacity."
+// The calculators. The default one counts memory alone.
+const (
+	defaultCalculator  = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator"
+	DominantCalculator = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
+)
 
 // Unlimited is the limit on applications where none is set.
 const Unlimited = math.MaxInt32
@@ -100,7 +103,7 @@ func Load(hadoop *model.Config, step, largest resource) (*Config, error) {
 	c.findLabels()
 	c.Root = c.readTree(nil, "root")
 	if s.Err() == nil {
-		c.Rules = placement.Read(s, c)
+		c.readMappings()
 	}
 	if err := s.Err(); err != nil {
 		return nil, err
@@ -121,18 +124,17 @@ func (c *Config) checkAllocations() {
 }
 
 func (c *Config) readCalculator() {
-	const key, home = Prefix + "resource-calculator", "org.apache.hadoop.yarn.util.resource."
 	c.Types = len(c.types)
-	switch class := c.settings.String(key, home+"DefaultResourceCalculator"); class {
-	case home + "DominantResourceCalculator":
+	switch class := c.settings.String(CalculatorKey, defaultCalculator); class {
+	case DominantCalculator:
 		c.Dominant = true
-	case home + "DefaultResourceCalculator":
+	case defaultCalculator:
 		if c.Types > 2 {
-			c.settings.Refuse(key, "the default calculator counts memory alone, so it cannot be used with the resource type %s; set it to %sDominantResourceCalculator",
-				c.types[2], home)
+			c.settings.Refuse(CalculatorKey, "the default calculator counts memory alone, so it cannot be used with the resource type %s; set it to %s",
+				c.types[2], DominantCalculator)
 		}
 	default:
-		c.settings.Refuse(key, "%q is neither %sDefaultResourceCalculator nor %[2]sDominantResourceCalculator", class, home)
+		c.settings.Refuse(CalculatorKey, "%q is neither %s nor %s", class, defaultCalculator, DominantCalculator)
 	}
 }
 
@@ -176,27 +178,23 @@ func (c *Config) UserParallel(user string) int {
 
 // UserParallelKey names the setting behind UserParallel.
 func (c *Config) UserParallelKey(user string) string {
-	if _, ok := c.userParallel[user]; ok && user != "" {
-		return Prefix + "user." + user + ".max-parallel-apps"
+	if _, ok := c.userParallel[user]; ok {
+		return UserParallelKey(user)
 	}
-	return Prefix + "user.max-parallel-apps"
+	return UserParallelKey("")
 }
 
 // findLabels notes which labels have settings under each path. The root has all of them.
 func (c *Config) findLabels() {
 	c.labels = map[string][]string{}
 	for _, key := range c.settings.Keys(Prefix) {
-		path, rest, ok := strings.Cut(key[len(Prefix):], ".accessible-node-labels.")
-		if !ok {
-			continue
-		}
-		label, _, ok := strings.Cut(rest, ".")
-		if !ok {
+		k := splitKey(key[len(Prefix):])
+		if label, ok := strings.CutPrefix(k.Setting, LabelsSetting+"."); ok && !strings.Contains(label, ".") {
 			c.settings.Refuse(key, "a setting must follow the label, as in %s.capacity", key)
 		}
-		for _, holder := range []string{path, "root"} {
-			if !slices.Contains(c.labels[holder], label) {
-				c.labels[holder] = append(c.labels[holder], label)
+		for _, holder := range []string{k.holder(), "root"} {
+			if k.Label != "" && !slices.Contains(c.labels[holder], k.Label) {
+				c.labels[holder] = append(c.labels[holder], k.Label)
 			}
 		}
 	}

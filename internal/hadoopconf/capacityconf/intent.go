@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/internal/hadoopconf/queuepath"
 )
 
 // leafSettings have an effect only on a leaf, and are not inherited.
@@ -13,10 +15,10 @@ var leafSettings = []string{"user-limit-factor", "minimum-user-limit-percent", "
 
 // queueWords start the settings that follow a queue's path.
 var queueWords = slices.Concat(leafSettings, []string{"queues", "capacity", "maximum-capacity", "state", "priority", "ordering-policy",
-	"acl_submit_applications", "acl_administer_queue", "accessible-node-labels", "default-node-label-expression",
+	"acl_submit_applications", "acl_administer_queue", LabelsSetting, "default-node-label-expression",
 	"maximum-allocation", "maximum-allocation-mb", "maximum-allocation-vcores", "max-parallel-apps", "user-settings",
 	"maximum-application-lifetime", "default-application-lifetime", "disable_preemption", "intra-queue-preemption",
-	"auto-create-child-queue", "leaf-queue-template", "auto-queue-creation-v2", "reservable"})
+	"auto-create-child-queue", "auto-queue-creation-v2", "reservable"})
 
 // Warn records that a setting loads but is unlikely to be meant.
 func (c *Config) Warn(key, format string, args ...any) { c.settings.Warn(key, format, args...) }
@@ -35,36 +37,31 @@ func (q *Queue) SettingKey(label, setting string) string {
 func (c *Config) checkIntent() {
 	for _, key := range c.settings.Keys(Prefix) {
 		// A path without root is no setting at all, which package config reports with the key that was meant.
-		if path := c.strayPath(key[len(Prefix):]); strings.HasPrefix(path, "root.") {
-			c.Warn(key, "there is no queue %s, so this is ignored; a queue exists only if its parent's .queues lists it", path)
+		if k, ok := ParseKey(key); ok && c.isStray(k) {
+			c.Warn(key, "there is no queue %s, so this is ignored; a queue exists only if its parent's .queues lists it", k.Queue)
 		}
 	}
 	c.Root.Walk(c.checkQueueIntent)
 	if c.Monitors.Preemption.Interval == 0 {
-		for _, key := range c.settings.Keys(preemption) {
+		for _, key := range c.settings.Keys(PreemptionPrefix) {
 			if strings.HasSuffix(key, "enabled") && c.settings.Bool(key, false) {
-				c.Warn(key, "preemption never runs, because %s is not true or its policy is not listed", monitorSwitch)
+				c.Warn(key, "preemption never runs, because %s is not true or its policy is not listed", hadoopconf.MonitorKey)
 			}
 		}
 	}
 }
 
-// strayPath returns the path in a setting's name if it is for a queue that does not and cannot exist.
-func (c *Config) strayPath(name string) string {
-	parts := strings.Split(name, ".")
-	if parts[0] == "user" || slices.Contains(queueWords, parts[0]) || slices.Contains(parts, "*") {
-		return ""
+// isStray reports whether a real setting is for a queue that does not and cannot exist.
+func (c *Config) isStray(k Key) bool {
+	word, _, _ := strings.Cut(k.Setting, ".")
+	if c.byPath[k.Queue] != nil || !slices.Contains(queueWords, word) || slices.Contains(strings.Split(k.Queue, "."), "*") {
+		return false
 	}
-	var nearest *Queue
-	depth := 0
-	for ; depth < len(parts)-1 && c.byPath[strings.Join(parts[:depth+1], ".")] != nil; depth++ {
-		nearest = c.byPath[strings.Join(parts[:depth+1], ".")]
+	nearest := k.Queue
+	for c.byPath[nearest] == nil { // the root exists
+		nearest = queuepath.Parent(nearest)
 	}
-	word := slices.IndexFunc(parts[depth:], func(part string) bool { return slices.Contains(queueWords, part) })
-	if word <= 0 || nearest != nil && (nearest.Kind == placement.Managed || nearest.Kind == placement.Flexible) {
-		return ""
-	}
-	return strings.Join(parts[:depth+word], ".")
+	return !c.byPath[nearest].Kind.Creates()
 }
 
 func (c *Config) checkQueueIntent(q *Queue) {
@@ -79,7 +76,7 @@ func (c *Config) checkQueueIntent(q *Queue) {
 		switch {
 		case q.Parent == nil:
 		case !q.MayUse(share.Label) && (share.fraction > 0 || share.weight > 0 || !share.Fixed.IsZero()):
-			c.Warn(q.LabelKey(share.Label, "capacity"), "%s cannot use this share, because %s does not name the label", q.Path, q.Key("accessible-node-labels"))
+			c.Warn(q.LabelKey(share.Label, "capacity"), "%s cannot use this share, because %s does not name the label", q.Path, q.Key(LabelsSetting))
 		case c.vectors:
 		case !share.fixedMax.IsZero() && !q.absolute:
 			c.Warn(key, "a maximum in amounts is ignored unless the capacity is in amounts too, so %s has none", q.Path)
@@ -137,20 +134,20 @@ func (c *Config) CheckAgainst(total resource) {
 	switch {
 	case p.Interval == 0:
 	case p.ObserveOnly:
-		c.Warn(preemption+"observe_only", "preemption only logs what it would do, and never takes a container")
+		c.Warn(PreemptionPrefix+"observe_only", "preemption only logs what it would do, and never takes a container")
 	case !c.Fits(c.Step, c.Scale(total, float64(p.PerRound))):
-		c.Warn(preemption+"total_preemption_per_round", "preemption can never fire: a round may take less than the smallest container")
+		c.Warn(PreemptionPrefix+"total_preemption_per_round", "preemption can never fire: a round may take less than the smallest container")
 	case p.Inside.Enabled || p.ForPriority:
 	case p.Damping <= 0 && !p.CountReserved && !p.ForReservations:
-		c.Warn(preemption+"natural_termination_factor", "preemption can never fire: each round takes this part of the excess, which is nothing")
+		c.Warn(PreemptionPrefix+"natural_termination_factor", "preemption can never fire: each round takes this part of the excess, which is nothing")
 	case !c.canExceed(c.Root):
-		c.Warn(monitorSwitch, "preemption can never fire: each queue has disable_preemption, or cannot grow past its capacity by more than %smax_ignored_over_capacity", preemption)
+		c.Warn(hadoopconf.MonitorKey, "preemption can never fire: each queue has disable_preemption, or cannot grow past its capacity by more than %smax_ignored_over_capacity", PreemptionPrefix)
 	}
 }
 
 // canExceed reports whether some leaf at or below q, now or once created, can hold enough to be preempted.
 func (c *Config) canExceed(q *Queue) bool {
-	if q.Kind == placement.Managed || q.Kind == placement.Flexible || slices.ContainsFunc(q.Children, c.canExceed) {
+	if q.Kind.Creates() || slices.ContainsFunc(q.Children, c.canExceed) {
 		return true
 	}
 	return q.IsLeaf() && !q.Protected && slices.ContainsFunc(q.Shares, func(share *Share) bool {

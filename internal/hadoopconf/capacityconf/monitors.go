@@ -3,15 +3,11 @@ package capacityconf
 import (
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/sim"
 )
 
-const (
-	monitorSwitch = "yarn.resourcemanager.scheduler.monitor.enable"
-	monitorList   = "yarn.resourcemanager.scheduler.monitor.policies"
-	preemption    = "yarn.resourcemanager.monitor.capacity.preemption."
-	resourceHome  = "org.apache.hadoop.yarn.server.resourcemanager."
-)
+const resourceHome = "org.apache.hadoop.yarn.server.resourcemanager."
 
 // Monitors are the policies that edit the schedule on a timer. An interval is 0 if its policy is off.
 type Monitors struct {
@@ -57,12 +53,12 @@ type InsidePreemption struct {
 
 func (c *Config) readMonitors() {
 	s := c.settings
-	if !s.Bool(monitorSwitch, false) {
+	if !s.Bool(hadoopconf.MonitorKey, false) {
 		return
 	}
 	const proportional = resourceHome + "monitor.capacity.ProportionalCapacityPreemptionPolicy"
-	policies := s.List(monitorList)
-	if !s.Has(monitorList) {
+	policies := s.List(hadoopconf.MonitorsKey)
+	if !s.Has(hadoopconf.MonitorsKey) {
 		policies = []string{proportional}
 	}
 	for _, policy := range policies {
@@ -70,19 +66,19 @@ func (c *Config) readMonitors() {
 		case proportional:
 			c.readPreemption()
 		case resourceHome + "scheduler.capacity.QueueManagementDynamicEditPolicy":
-			c.Monitors.ManageInterval = s.Millis("yarn.resourcemanager.monitor.capacity.queue-management.monitoring-interval", 1500, 1)
+			c.Monitors.ManageInterval = s.Millis(monitorPrefix+"queue-management.monitoring-interval", 1500, 1)
 		case resourceHome + "scheduler.capacity.AutoCreatedQueueDeletionPolicy":
 			c.Monitors.ExpireInterval = s.Millis(Prefix+flexible+"queue-expiration-time", 300, 1) * sim.Second
 		default:
-			s.Warn(monitorList, "the policy %s is not modelled", policy)
+			s.Warn(hadoopconf.MonitorsKey, "the policy %s is not modelled", policy)
 		}
 	}
 }
 
 func (c *Config) readPreemption() {
 	const (
-		inside   = preemption + "intra-queue-preemption."
-		balance  = preemption + "preemption-to-balance-queue-after-satisfied."
+		inside   = PreemptionPrefix + "intra-queue-preemption."
+		balance  = PreemptionPrefix + "preemption-to-balance-queue-after-satisfied."
 		priority = Prefix + "ordering-policy.priority-utilization.underutilized-preemption."
 	)
 	s := c.settings
@@ -91,15 +87,15 @@ func (c *Config) readPreemption() {
 		s.Refuse(inside+"preemption-order-policy", "%q is neither userlimit_first nor priority_first", order)
 	}
 	p := Preemption{
-		Interval:        s.Millis(preemption+"monitoring_interval", 3000, 1),
-		Wait:            sim.Time(s.Int(preemption+"max_wait_before_kill", 15000)),
-		ObserveOnly:     s.Bool(preemption+"observe_only", false),
-		PerRound:        s.Float(preemption+"total_preemption_per_round", 0.1),
-		DeadZone:        c.float64(preemption+"max_ignored_over_capacity", 0.1),
-		Damping:         c.float64(preemption+"natural_termination_factor", 0.2),
-		Cautious:        s.Bool(preemption+"conservative-drf", false),
-		CountReserved:   s.Bool(preemption+"additional_res_balance_based_on_reserved_containers", false),
-		ForReservations: s.Bool(preemption+"select_based_on_reserved_containers", false),
+		Interval:        s.Millis(PreemptionPrefix+"monitoring_interval", 3000, 1),
+		Wait:            sim.Time(s.Int(PreemptionPrefix+"max_wait_before_kill", 15000)),
+		ObserveOnly:     s.Bool(PreemptionPrefix+"observe_only", false),
+		PerRound:        s.Float(PreemptionPrefix+"total_preemption_per_round", 0.1),
+		DeadZone:        c.float64(PreemptionPrefix+"max_ignored_over_capacity", 0.1),
+		Damping:         c.float64(PreemptionPrefix+"natural_termination_factor", 0.2),
+		Cautious:        s.Bool(PreemptionPrefix+"conservative-drf", false),
+		CountReserved:   s.Bool(PreemptionPrefix+"additional_res_balance_based_on_reserved_containers", false),
+		ForReservations: s.Bool(PreemptionPrefix+"select_based_on_reserved_containers", false),
 		ForPriority:     s.Bool(priority+"enabled", false),
 		PriorityDelay:   sim.Time(s.Int(priority+"reserved-container-delay-ms", 60000)),
 		Balance:         s.Bool(balance+"enabled", false),

@@ -8,6 +8,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/acl"
 	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/model"
 )
 
 // The starts of the settings for the two ways of creating queues on demand.
@@ -75,12 +76,7 @@ func (q *Queue) Key(setting string) string {
 }
 
 // LabelKey is Key for a setting that each partition has.
-func (q *Queue) LabelKey(label, setting string) string {
-	if label != "" {
-		setting = "accessible-node-labels." + label + "." + setting
-	}
-	return q.Key(setting)
-}
+func (q *Queue) LabelKey(label, setting string) string { return q.Key(labelled(label, setting)) }
 
 // Find returns the queue with a full path, or with a last name that no other queue has; or nil.
 func (c *Config) Find(name string) *Queue {
@@ -117,7 +113,7 @@ func (c *Config) newQueue(parent *Queue, name string) *Queue {
 	if parent != nil {
 		q.Path = parent.Path + "." + name
 	}
-	q.prefixes = []string{Prefix + q.Path + "."}
+	q.prefixes = []string{QueueKey(q.Path, "")}
 	return q
 }
 
@@ -131,17 +127,29 @@ func (c *Config) attach(q *Queue) {
 
 const maxDepth = 100
 
+// declaration returns what kind of queue the settings make of a path, and the names that it lists as its children.
+// Only a comma parts two names: a line break alone does not.
+func declaration(s *model.Settings, path string) (placement.Kind, []string) {
+	children := strings.FieldsFunc(s.String(QueueKey(path, "queues"), ""), func(r rune) bool { return r == ',' })
+	for i := range children {
+		children[i] = strings.TrimSpace(children[i])
+	}
+	switch {
+	case s.Bool(QueueKey(path, managed+"enabled"), false):
+		return placement.Managed, children
+	case s.Bool(QueueKey(path, flexible+"enabled"), false):
+		return placement.Flexible, children
+	case len(children) > 0:
+		return placement.Parent, children
+	}
+	return placement.Leaf, nil
+}
+
 func (c *Config) readTree(parent *Queue, name string) *Queue {
 	s, q := c.settings, c.newQueue(parent, name)
-	children := strings.FieldsFunc(s.String(q.Key("queues"), ""), func(r rune) bool { return r == ',' })
-	switch {
-	case s.Bool(q.Key(managed+"enabled"), false):
-		q.Kind = placement.Managed
-	case s.Bool(q.Key(flexible+"enabled"), false):
-		q.Kind = placement.Flexible
-	case len(children) > 0:
-		q.Kind = placement.Parent
-	case parent == nil:
+	kind, children := declaration(s, q.Path)
+	q.Kind = kind
+	if parent == nil && q.IsLeaf() {
 		s.Refuse(q.Key("queues"), "the root queue needs children: list them here, such as \"default\"")
 		return q
 	}
@@ -151,7 +159,6 @@ func (c *Config) readTree(parent *Queue, name string) *Queue {
 	c.read(q)
 	c.attach(q)
 	for _, child := range children {
-		child = strings.TrimSpace(child)
 		switch {
 		case child == "" || c.byPath[q.Path+"."+child] != nil:
 			s.Refuse(q.Key("queues"), "each queue needs a name of its own, and %q is empty or listed twice", child)
@@ -172,7 +179,8 @@ func (c *Config) read(q *Queue) {
 	s, above := c.settings, q.Parent
 	submitters := " "
 	if above == nil {
-		above, submitters = &Queue{Labels: []string{"*"}, Largest: c.Largest, maxLifetime: -1}, "*"
+		above = &Queue{Labels: []string{"*"}, Largest: c.Largest, maxLifetime: -1}
+		submitters = "*"
 	}
 	access := func(setting string) acl.List {
 		text, ok := s.Raw(q.Key(setting))
@@ -200,7 +208,7 @@ func (c *Config) read(q *Queue) {
 }
 
 func (c *Config) readLabels(q, above *Queue) {
-	s, key := c.settings, q.Key("accessible-node-labels")
+	s, key := c.settings, q.Key(LabelsSetting)
 	q.Labels = above.Labels
 	if s.Has(key) && q.Parent != nil {
 		q.Labels = s.List(key)
@@ -220,7 +228,7 @@ func (c *Config) readLabels(q, above *Queue) {
 	q.DefaultLabel = s.String(key, q.DefaultLabel)
 	for label := range strings.SplitSeq(q.DefaultLabel, "&&") {
 		if q.IsLeaf() && !q.MayUse(strings.TrimSpace(label)) {
-			s.Refuse(key, "%s cannot use the label %q: add it to %s", q.Path, label, q.Key("accessible-node-labels"))
+			s.Refuse(key, "%s cannot use the label %q: add it to %s", q.Path, label, q.Key(LabelsSetting))
 		}
 	}
 }
@@ -290,7 +298,7 @@ func (c *Config) readLifetime(q, above *Queue) {
 
 func (c *Config) readWeights(q, above *Queue) {
 	q.Weights = above.Weights
-	start := Prefix + q.Path + ".user-settings."
+	start := QueueKey(q.Path, "user-settings.")
 	for _, key := range c.settings.Keys(start) {
 		if user, ok := strings.CutSuffix(key[len(start):], ".weight"); ok {
 			weights := map[string]float32{}

@@ -20,8 +20,8 @@ func (c *Config) Succeed(old *Config, busy func(*Queue) bool) error {
 		case was.Dynamic:
 			c.recreate(was, busy(was))
 		default:
-			key := Prefix + was.Parent.Path + ".queues"
-			if !was.Stopped && c.settings.String(Prefix+was.Path+".state", "") != "STOPPED" {
+			key := QueueKey(was.Parent.Path, "queues")
+			if !was.Stopped && c.settings.String(QueueKey(was.Path, "state"), "") != "STOPPED" {
 				c.settings.Refuse(key, "%s cannot be removed while it is RUNNING: set its state to STOPPED first", was.Path)
 			} else if busy(was) {
 				c.settings.Refuse(key, "%s cannot be removed while it has applications", was.Path)

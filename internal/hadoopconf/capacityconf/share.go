@@ -70,13 +70,13 @@ func (c *Config) readCapacity(q *Queue, share *Share) (absolute bool) {
 	s, key := c.settings, q.LabelKey(share.Label, "capacity")
 	text, set := s.Raw(key)
 	switch {
-	case strings.HasSuffix(text, "w"):
+	case IsWeight(text):
 		weight, err := model.ParseFloat(text[:len(text)-1], 32)
 		if err != nil || weight > 10000 || weight < 0 && weight != -1 {
 			s.Refuse(key, "a weight must be from 0w to 10000w, not %q", text)
 		}
 		share.weight, share.least = float32(weight), uniform(weighted, weight)
-	case isBracketed(text):
+	case IsVector(text):
 		share.least = c.readVector(key, text)
 		absolute = !strings.Contains(text, "%")
 		if absolute {
@@ -117,7 +117,7 @@ func (c *Config) readPercent(key, label string) float32 {
 func (c *Config) readMaximum(q *Queue, share *Share) {
 	s, key := c.settings, q.LabelKey(share.Label, "maximum-capacity")
 	switch text, set := s.Raw(key); {
-	case isBracketed(text):
+	case IsVector(text):
 		share.most = c.readVector(key, text)
 		if !strings.Contains(text, "%") {
 			share.fixedMax = share.most.amounts()
@@ -224,5 +224,5 @@ func (c *Config) checkSum(q *Queue, share *Share, sum float32, strict bool) {
 // rootIgnores reports whether the root's capacity for a label is written as less than nothing, as
 // Ambari did for a label that no node had. Hadoop 2.6 looked only at the labels of its nodes.
 func (c *Config) rootIgnores(label string) bool {
-	return strings.HasPrefix(c.settings.String(Prefix+"root.accessible-node-labels."+label+".capacity", ""), "-")
+	return strings.HasPrefix(c.settings.String(LabelKey("root", label, "capacity"), ""), "-")
 }

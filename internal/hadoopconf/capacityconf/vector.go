@@ -57,7 +57,19 @@ var (
 		"k": 1e3 / (1 << 20), "M": 1e6 / (1 << 20), "G": 1e9 / (1 << 20), "T": 1e12 / (1 << 20), "P": 1e15 / (1 << 20)}
 )
 
-func isBracketed(text string) bool { return bracketed.MatchString(text) }
+// IsWeight reports whether a capacity is written as a weight, as 4w is.
+func IsWeight(capacity string) bool { return strings.HasSuffix(capacity, "w") }
+
+// IsVector reports whether a capacity is written type by type, as [memory=4096,vcores=4] is.
+func IsVector(capacity string) bool { return bracketed.MatchString(capacity) }
+
+// Weight writes a number as a capacity that is a weight.
+func Weight(number string) string { return number + "w" }
+
+// Amounts writes megabytes and vcores as a capacity.
+func Amounts(memory, vcores int64) string {
+	return fmt.Sprintf("[memory=%d,vcores=%d]", memory, vcores)
+}
 
 func (c *Config) typeIndex(name string) int {
 	if name == "memory" {

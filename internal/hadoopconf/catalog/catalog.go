@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"yarnsim/internal/hadoopconf/capacityconf"
 )
 
 // A Status says how far a setting is modelled.
@@ -50,6 +52,9 @@ var files embed.FS
 
 var placeholder = regexp.MustCompile(`<[a-z-]+>|\*`)
 
+// capacityQueue starts the patterns of a Capacity queue's settings.
+var capacityQueue = capacityconf.QueueKey("<queue>", "")
+
 // Topics returns the whole catalogue, in order of file name.
 var Topics = sync.OnceValue(func() []Topic {
 	names, _ := fs.Glob(files, "settings/*.tsv")
@@ -74,7 +79,7 @@ func parseTopic(text string) Topic {
 		if strings.ContainsAny(entry.Pattern, "<*") {
 			entry.literal = len(placeholder.ReplaceAllString(entry.Pattern, ""))
 			entry.prefix = entry.Pattern[:strings.IndexAny(entry.Pattern, "<*")]
-			entry.matcher = sync.OnceValue(func() *regexp.Regexp { return compile(entry.Pattern) })
+			entry.matcher = sync.OnceValue(func() *regexp.Regexp { return compile(strings.TrimPrefix(entry.Pattern, capacityQueue)) })
 			entry.suffix = entry.Pattern[strings.LastIndexAny(entry.Pattern, ">*")+1:]
 		}
 		topic.Entries = append(topic.Entries, entry)
@@ -91,6 +96,8 @@ func compile(pattern string) *regexp.Regexp {
 		case i == len(holes):
 		case holes[i] == "<queue>":
 			expression.WriteString(`(root(?:\..+)?)`)
+		case holes[i] == "<label>":
+			expression.WriteString(`([^.]+)`)
 		default:
 			expression.WriteString(`(.+)`)
 		}
@@ -102,7 +109,25 @@ func (e *Entry) matches(key string) bool {
 	if e.matcher == nil {
 		return key == e.Pattern
 	}
-	return strings.HasSuffix(key, e.suffix) && strings.HasPrefix(key, e.prefix) && e.matcher().MatchString(key)
+	return strings.HasSuffix(key, e.suffix) && strings.HasPrefix(key, e.prefix) && e.texts(key) != nil
+}
+
+// texts returns what a key has at each placeholder, or nil if it does not match.
+// Where the path of a Capacity queue ends is for that scheduler's reader to say.
+func (e *Entry) texts(key string) (texts []string) {
+	if strings.HasPrefix(e.Pattern, capacityQueue) {
+		parsed, ok := capacityconf.ParseKey(key)
+		if !ok {
+			return nil
+		}
+		texts = append(texts, parsed.Queue)
+		key = strings.TrimPrefix(key, capacityconf.QueueKey(parsed.Queue, ""))
+	}
+	match := e.matcher().FindStringSubmatch(key)
+	if match == nil {
+		return nil
+	}
+	return append(texts, match[1:]...)
 }
 
 // Rewrite returns key, which the entry matches, with the text at each placeholder changed.
@@ -110,10 +135,11 @@ func (e Entry) Rewrite(key string, change func(placeholder, text string) string)
 	if e.matcher == nil {
 		return key
 	}
-	texts := e.matcher().FindStringSubmatch(key)
+	texts := e.texts(key)
 	return placeholder.ReplaceAllStringFunc(e.Pattern, func(hole string) string {
+		text := texts[0]
 		texts = texts[1:]
-		return change(hole, texts[0])
+		return change(hole, text)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"yarnsim/internal/files/testfiles"
+	"yarnsim/internal/hadoopconf/capacityconf"
 )
 
 var update = flag.Bool("update", false, "write the tables of docs/configuration.md")
@@ -80,6 +81,24 @@ func TestNearestNamesTheSameQueue(t *testing.T) {
 	} {
 		if got := Nearest(key, len(key)/6); got != want {
 			t.Errorf("%s: got %s, want %s", key, got, want)
+		}
+	}
+}
+
+// Hadoop builds a key from the queue's path and the setting, so the path may hold any word.
+func TestLookupEndsAQueuesPathWhereTheSchedulerDoes(t *testing.T) {
+	for key, want := range map[string]string{
+		"root.reservation-desk.capacity":                           "<queue>.capacity",
+		"root.a.reservation-window":                                "<queue>.reservation-*",
+		"root.a.intra-queue-preemption.disable_preemption":         "<queue>.intra-queue-preemption.disable_preemption",
+		"root.a.leaf-queue-template.maximum-am-resource-percent":   "<queue>.leaf-queue-template.*",
+		"root.a.accessible-node-labels.gpu.capacity":               "<queue>.accessible-node-labels.<label>.capacity",
+		"root.a.accessible-node-labels.gpu.user-limit-factor":      "",
+		"root.a.accessible-node-labels.gpu.large.maximum-capacity": "",
+	} {
+		entry, _ := Lookup(capacityconf.Prefix + key)
+		if got := strings.TrimPrefix(entry.Pattern, capacityconf.Prefix); got != want {
+			t.Errorf("%s is listed as %q, want %q", key, got, want)
 		}
 	}
 }

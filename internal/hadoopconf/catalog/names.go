@@ -38,11 +38,6 @@ func IsReal(key string) bool {
 	return listed || realFamilies.MatchString(key)
 }
 
-// IsFormerElement reports whether the Fair scheduler still reads the element, which the catalogue lists under today's name.
-func IsFormerElement(path string) bool {
-	return slices.Contains([]string{"queue/schedulingMode", "allocations/defaultQueueSchedulingMode", "allocations/fairSharePreemptionTimeout"}, path)
-}
-
 // NearestReal is Nearest among the real settings too.
 func NearestReal(key string, within int) string {
 	nearest, edits := nearestEntry(key, within)

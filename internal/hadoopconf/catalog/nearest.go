@@ -27,7 +27,7 @@ func nearestEntry(key string, within int) (nearest string, edits int) {
 			if !ok {
 				continue
 			}
-			if d := slips(key, candidate, edits); d < edits {
+			if d := slips(key, candidate, edits); d < edits && entry.matches(candidate) {
 				nearest, edits = candidate, d
 			}
 		}

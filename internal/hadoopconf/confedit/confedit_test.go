@@ -79,7 +79,7 @@ func edit(t *testing.T, files map[string]string, setting string) map[string]stri
 	apply(t, changed)
 	after, err := config.Inputs{Conf: in, Scheduler: scheduler}.Resolve(nil)
 	must(err)
-	if k, _ := knob.Find(after.Hadoop, setting); k.Value != "7" {
+	if k, _ := knob.Read(after.Hadoop).Find(setting); k.Value != "7" {
 		t.Errorf("%s is %q", setting, k.Value)
 	}
 	written := map[string]string{}

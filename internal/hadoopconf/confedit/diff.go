@@ -10,6 +10,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/text/encoding"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/secret"
 )
 
@@ -21,7 +23,7 @@ const hidden = "\x00"
 func (f *Files) Diff() (text string, ok bool) {
 	for _, path := range f.changed() {
 		file, name := f.edited[path], f.name(path)
-		if !isXML(file.text) || file.encoding != encoding.Nop || !filepath.IsLocal(name) {
+		if !hadoopconf.IsXML(file.text) || file.encoding != encoding.Nop || !filepath.IsLocal(name) {
 			return "", false
 		}
 		lines := slices.Collect(strings.Lines(string(diff.Diff("a", f.masked(file.original), "b", f.masked(file.text)))))
@@ -63,7 +65,7 @@ func (f *Files) masked(text []byte) []byte {
 		}
 		show(n.end, n.out)
 		for _, words := range n.words {
-			if len(n.children) == 0 && !holdsElements(n.name) && n != root {
+			if len(n.children) == 0 && !fairconf.HoldsElements(n.name) && n != root {
 				show(words.from, words.to)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/knob"
 )
 
@@ -153,10 +154,10 @@ func setInXML(text []byte, setting, value string) (splice, error) {
 	if err != nil {
 		return splice{}, err
 	}
-	name, asNew := knob.XML(setting, value)
-	if name == FairFile {
-		return setElement(text, root, setting, value)
+	if element, ok := fairconf.ParseSetting(setting); ok {
+		return setElement(text, root, element.Steps(), value)
 	}
+	_, asNew := knob.XML(setting, value)
 	return setProperty(text, root, setting, value, asNew)
 }
 
@@ -177,11 +178,10 @@ func setProperty(text []byte, root *node, key, value, asNew string) (splice, err
 	return addChild(text, found, "<value>"+html.EscapeString(value)+"</value>"), nil
 }
 
-func setElement(text []byte, at *node, setting, value string) (splice, error) {
-	steps := knob.Steps(setting)
+func setElement(text []byte, at *node, steps []fairconf.Step, value string) (splice, error) {
 	for i, step := range steps {
 		next := at.last(func(n *node) bool { return step.Is(n.name, n.attributes["name"]) })
-		switch isRoot := i == 0 && step.Is("queue", "root"); {
+		switch isRoot := i == 0 && step == fairconf.RootStep; {
 		case next != nil:
 			at = next
 		case isRoot && len(steps) == 2:

@@ -17,21 +17,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"yarnsim/internal/files/input"
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/model"
-)
-
-// The standard names of Hadoop's files.
-const (
-	SiteFile     = "yarn-site.xml"
-	CapacityFile = "capacity-scheduler.xml"
-	FairFile     = "fair-scheduler.xml"
-)
-
-const (
-	capacityPrefix = "yarn.scheduler.capacity."
-	rootQueuesKey  = capacityPrefix + "root.queues"
-	userQueuesKey  = "yarn.scheduler.fair.user-as-default-queue"
 )
 
 // errByHand says that a setting has no place in a file that can be changed.
@@ -94,10 +84,6 @@ func (f *Files) read(path string) (file, error) {
 	return read, err
 }
 
-func isXML(text []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(text, "\ufeff \t\r\n"), []byte("<"))
-}
-
 // RelyOn notes that the changes are made from the file that holds a source.
 func (f *Files) RelyOn(source model.Source) error {
 	if !isRead(source) {
@@ -144,7 +130,7 @@ func (f *Files) setIn(path, setting, value string) error {
 		return err
 	}
 	var change splice
-	if isXML(edited.text) {
+	if hadoopconf.IsXML(edited.text) {
 		change, err = setInXML(edited.text, setting, value)
 	} else {
 		change, err = setInExport(edited.text, f.definedIn(path, setting), setting, value)
@@ -162,7 +148,7 @@ func (f *Files) setIn(path, setting, value string) error {
 func (f *Files) kin(setting string) model.Properties {
 	name, _ := knob.XML(setting, "")
 	kin := model.Properties{}
-	for key, property := range map[string]model.Properties{SiteFile: f.hadoop.Site, CapacityFile: f.hadoop.Capacity}[name] {
+	for key, property := range map[string]model.Properties{hadoopconf.SiteFile: f.hadoop.Site, hadoopconf.CapacityFile: f.hadoop.Capacity}[name] {
 		if fileOf(key) == name && strings.HasPrefix(key, "yarn.") {
 			kin[key] = property
 		}
@@ -185,12 +171,12 @@ func (f *Files) home(setting string) (string, error) {
 	standard, kin := filepath.Join(f.dir, name), f.kin(setting)
 	sources := []model.Source{kin[setting].Source}
 	switch name {
-	case CapacityFile:
-		sources = append(sources, kin[rootQueuesKey].Source)
-	case FairFile:
+	case hadoopconf.CapacityFile:
+		sources = append(sources, kin[capacityconf.RootQueuesKey].Source)
+	case hadoopconf.FairFile:
 		sources = append(sources, f.hadoop.Allocations.Source)
 	}
-	if f.isExport() || f.single && name == SiteFile {
+	if f.isExport() || f.single && name == hadoopconf.SiteFile {
 		for _, key := range slices.Sorted(maps.Keys(kin)) {
 			sources = append(sources, kin[key].Source)
 		}
@@ -208,7 +194,7 @@ func (f *Files) home(setting string) (string, error) {
 		return standard, errByHand
 	case !input.IsFile(standard):
 		return standard, f.start(name)
-	case name != SiteFile && f.single: // it holds other queues than the assumed ones
+	case name != hadoopconf.SiteFile && f.single: // it holds other queues than the assumed ones
 		return standard, errByHand
 	}
 	return standard, nil
@@ -219,7 +205,7 @@ func isRead(source model.Source) bool { return source.Line > 0 && input.IsFile(s
 
 // isExport reports whether a cluster manager's export stands for the site's files.
 func (f *Files) isExport() bool {
-	if !f.single && input.IsFile(filepath.Join(f.dir, SiteFile)) {
+	if !f.single && input.IsFile(filepath.Join(f.dir, hadoopconf.SiteFile)) {
 		return false
 	}
 	var sources []model.Source
@@ -229,26 +215,24 @@ func (f *Files) isExport() bool {
 	if f.hadoop.Allocations != nil {
 		sources = append(sources, f.hadoop.Allocations.Source)
 	}
-	return slices.ContainsFunc(sources, func(source model.Source) bool {
-		return slices.Contains([]string{".json", ".yaml", ".yml", ".bp"}, filepath.Ext(source.File))
-	})
+	return slices.ContainsFunc(sources, func(source model.Source) bool { return hadoopconf.IsExport(source.File) })
 }
 
 // start makes a missing file. One for queues begins with those that were assumed.
 func (f *Files) start(name string) error {
 	root := &model.Element{Name: "configuration"}
 	switch name {
-	case CapacityFile:
-		kin := f.kin(rootQueuesKey)
+	case hadoopconf.CapacityFile:
+		kin := f.kin(capacityconf.RootQueuesKey)
 		for _, key := range slices.Sorted(maps.Keys(kin)) {
 			if kin[key].Source.File == model.Assumed {
 				root.Children = append(root.Children, Property(key, kin[key].Value))
 			}
 		}
-	case FairFile:
+	case hadoopconf.FairFile:
 		root = neededOf(f.hadoop.Allocations)
-		if assumed := f.hadoop.Site[userQueuesKey]; assumed.Source.File == model.Assumed {
-			if err := f.Set(userQueuesKey, assumed.Value); err != nil {
+		if assumed := f.hadoop.Site[fairconf.UserAsDefaultKey]; assumed.Source.File == model.Assumed {
+			if err := f.Set(fairconf.UserAsDefaultKey, assumed.Value); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"yarnsim/config"
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/confedit"
 	"yarnsim/internal/hadoopconf/knob"
 )
@@ -18,9 +19,9 @@ func FuzzEdit(f *testing.F) {
 	f.Add("<allocations><queue name='a'/></allocations>", true)
 	dirs := map[bool]string{false: f.TempDir(), true: f.TempDir()}
 	f.Fuzz(func(t *testing.T, text string, fair bool) {
-		name, setting := confedit.SiteFile, "yarn.b"
+		name, setting := hadoopconf.SiteFile, "yarn.b"
 		if fair {
-			name, setting = confedit.FairFile, "root.a weight"
+			name, setting = hadoopconf.FairFile, "root.a weight"
 		}
 		in := config.Inputs{Conf: filepath.Join(dirs[fair], name), Scheduler: "fair"}
 		if err := os.WriteFile(in.Conf, []byte(text), 0o666); err != nil {
@@ -40,7 +41,7 @@ func FuzzEdit(f *testing.F) {
 		if err != nil {
 			t.Fatal(err, "\n", diff)
 		}
-		if k, _ := knob.Find(after.Hadoop, setting); k.Value != "7" {
+		if k, _ := knob.Read(after.Hadoop).Find(setting); k.Value != "7" {
 			t.Errorf("%s is %q after\n%s", setting, k.Value, diff)
 		}
 	})

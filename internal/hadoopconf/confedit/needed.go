@@ -11,32 +11,17 @@ import (
 	"strings"
 
 	"yarnsim/config"
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/acl"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
 
-// The properties that choose the scheduler, and that name other files.
-const (
-	ClassKey          = "yarn.resourcemanager.scheduler.class"
-	AllocationFileKey = "yarn.scheduler.fair.allocation.file"
-	IncludeKey        = "yarn.resourcemanager.nodes.include-path"
-	ExcludeKey        = "yarn.resourcemanager.nodes.exclude-path"
-)
-
-const (
-	schedulerPackage = "org.apache.hadoop.yarn.server.resourcemanager.scheduler."
-	caution          = "<!-- This file holds only what a simulation reads. Do not put it in the place of a cluster's own. -->\n"
-)
-
-// Classes has the class of each of Hadoop's schedulers.
-var Classes = map[string]string{
-	"fifo":     schedulerPackage + "fifo.FifoScheduler",
-	"capacity": schedulerPackage + "capacity.CapacityScheduler",
-	"fair":     schedulerPackage + "fair.FairScheduler",
-}
+const caution = "<!-- This file holds only what a simulation reads. Do not put it in the place of a cluster's own. -->\n"
 
 // WriteNeeded makes a folder that gives the scenario's run: the settings that yarnsim knows, as they are in force,
 // and the lists of hosts. The files are written anew, so they hold no other property and no comment.
@@ -49,10 +34,10 @@ func WriteNeeded(dir string, s *config.Scenario) error {
 	for name, root := range files {
 		texts[name] = encode([]byte(declaration+caution), root, "")
 	}
-	if name := namedBy(s.Hadoop, IncludeKey); len(s.Hosts.Include) > 0 {
+	if name := namedBy(s.Hadoop, hadoopconf.IncludeKey); len(s.Hosts.Include) > 0 {
 		texts[name] = HostsFile(name, s.Hosts.Include, nil)
 	}
-	if name := namedBy(s.Hadoop, ExcludeKey); len(s.Hosts.Exclude) > 0 {
+	if name := namedBy(s.Hadoop, hadoopconf.ExcludeKey); len(s.Hosts.Exclude) > 0 {
 		texts[name] = HostsFile(name, s.Hosts.Exclude, s.Hosts.Timeouts)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -76,24 +61,24 @@ func propertyFiles(s *config.Scenario) map[string]*model.Element {
 			files[name].Children = append(files[name].Children, Property(key, value))
 		}
 	}
-	add(SiteFile, ClassKey, cmp.Or(Classes[s.Scheduler], Classes["capacity"]))
+	add(hadoopconf.SiteFile, hadoopconf.ClassKey, cmp.Or(hadoopconf.Classes[s.Scheduler], hadoopconf.Classes["capacity"]))
 	site, capacity := s.Hadoop.Site, s.Hadoop.Capacity
 	for _, key := range slices.Sorted(maps.Keys(site)) {
-		if key != ClassKey && fileOf(key) != CapacityFile {
+		if key != hadoopconf.ClassKey && fileOf(key) != hadoopconf.CapacityFile {
 			add(fileOf(key), key, site[key].Value)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(capacity)) {
-		if fileOf(key) == CapacityFile || capacity[key].Value != site[key].Value {
-			add(CapacityFile, key, capacity[key].Value)
+		if fileOf(key) == hadoopconf.CapacityFile || capacity[key].Value != site[key].Value {
+			add(hadoopconf.CapacityFile, key, capacity[key].Value)
 		}
 	}
 	return files
 }
 
 func fileOf(key string) string {
-	if strings.HasPrefix(key, capacityPrefix) {
-		return CapacityFile
+	if strings.HasPrefix(key, capacityconf.Prefix) {
+		return hadoopconf.CapacityFile
 	}
 	return SiteFileOf(key)
 }
@@ -106,7 +91,7 @@ func SiteFileOf(key string) string {
 	case strings.HasPrefix(key, "mapreduce."), strings.HasPrefix(key, "yarn.app.mapreduce."):
 		return "mapred-site.xml"
 	}
-	return SiteFile
+	return hadoopconf.SiteFile
 }
 
 // NeededValue returns what a run reads of a value, which is nothing for most properties.
@@ -130,34 +115,14 @@ func namedBy(hadoop model.Config, key string) string {
 }
 
 func allocationName(hadoop model.Config) string {
-	if name := namedBy(hadoop, AllocationFileKey); name == filepath.Base(hadoop.Allocations.Source.File) {
+	if name := namedBy(hadoop, fairconf.AllocationFileKey); name == filepath.Base(hadoop.Allocations.Source.File) {
 		return name
 	}
-	return FairFile
-}
-
-// KindOf returns an element's name in the catalogue.
-func KindOf(e *model.Element) string { return kindOf(e.Name) }
-
-func kindOf(element string) string {
-	switch {
-	case element == "pool":
-		return "queue"
-	case strings.EqualFold(element, "rule"):
-		return "rule"
-	}
-	return element
-}
-
-// holdsElements reports whether an element of the Fair scheduler's file holds others, and no value.
-func holdsElements(element string) bool {
-	return slices.Contains([]string{"allocations", "queue", "user", "queuePlacementPolicy", "rule"}, kindOf(element))
+	return hadoopconf.FairFile
 }
 
 func isNeededElement(parent, child string) bool {
-	path := kindOf(parent) + "/" + child
-	_, known := catalog.Lookup(path)
-	return known || holdsElements(child) || catalog.IsFormerElement(path)
+	return fairconf.HoldsElements(child) || fairconf.IsElement(fairconf.Kind(parent), child)
 }
 
 func isNeededAttribute(name string) bool {
@@ -168,7 +133,7 @@ func isNeededAttribute(name string) bool {
 func neededOf(e *model.Element) *model.Element {
 	needed := &model.Element{Name: e.Name, Attributes: maps.Clone(e.Attributes), Text: e.Text}
 	maps.DeleteFunc(needed.Attributes, func(name, _ string) bool { return !isNeededAttribute(name) })
-	if holdsElements(e.Name) && (e.Text != "" || len(e.Children) > 0) {
+	if fairconf.HoldsElements(e.Name) && (e.Text != "" || len(e.Children) > 0) {
 		needed.Text = " " // Hadoop refuses a placement policy that is quite empty
 	}
 	for _, child := range e.Children {

@@ -6,9 +6,10 @@ package convert
 
 import (
 	"math"
-	"strings"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 )
 
@@ -16,12 +17,6 @@ import (
 const (
 	Capacity = "capacity"
 	Fair     = "fair"
-)
-
-const (
-	capacityPrefix = "yarn.scheduler.capacity."
-	monitorKey     = "yarn.resourcemanager.scheduler.monitor.enable"
-	calculatorKey  = capacityPrefix + "resource-calculator"
 )
 
 // Carried says what a conversion keeps, in words for its user.
@@ -50,8 +45,7 @@ const Unlimited = math.MaxInt32
 func HasFile(scheduler string, config model.Config) bool {
 	switch scheduler {
 	case Capacity:
-		queues, ok := config.Capacity[capacityPrefix+"root.queues"]
-		return ok && queues.Source.File != model.Assumed
+		return !capacityconf.AreAssumed(config.Capacity)
 	case Fair:
 		return config.Allocations != nil && config.Allocations.Source.File != model.Assumed
 	default:
@@ -65,7 +59,7 @@ func Read(scheduler string, config model.Config, reports []model.QueueReport) (*
 	for i, report := range reports {
 		cluster := float64(max(1, reports[0].Maximum.Memory))
 		all[i] = &Queue{
-			Name: report.Path[strings.LastIndex(report.Path, ".")+1:], Path: report.Path, MaxRunningApps: Unlimited,
+			Name: queuepath.Name(report.Path), Path: report.Path, MaxRunningApps: Unlimited,
 			Guarantee: float64(report.Guarantee.Memory) / cluster, Maximum: float64(report.Maximum.Memory) / cluster,
 		}
 		if report.Parent >= 0 {
@@ -74,19 +68,34 @@ func Read(scheduler string, config model.Config, reports []model.QueueReport) (*
 	}
 	queues := &Queues{Root: all[0]}
 	if scheduler == Capacity {
-		queues.readCapacity(config, all)
-		return queues, nil
+		return queues, queues.readCapacity(config, all)
 	}
 	return queues, queues.readFair(config, all)
 }
 
-func (qs *Queues) readCapacity(config model.Config, all []*Queue) {
-	s := model.NewSettings(config.Capacity)
-	qs.Preemption = s.Bool(monitorKey, false)
-	qs.AllTypes = strings.HasSuffix(s.String(calculatorKey, ""), "DominantResourceCalculator")
-	for _, q := range all {
-		q.MaxRunningApps = s.Int(capacityPrefix+q.Path+".max-parallel-apps", s.Int(capacityPrefix+"max-parallel-apps", Unlimited))
+func (qs *Queues) readCapacity(config model.Config, all []*Queue) error {
+	file, err := capacityconf.Read(config)
+	if err != nil {
+		return err
 	}
+	preemption := file.Monitors.Preemption
+	qs.Preemption = preemption.Interval > 0 && !preemption.ObserveOnly
+	qs.AllTypes = file.Dominant
+	// Starting from the leaves tells a parent that was created on demand from a leaf, which has another template.
+	limits := map[string]int{}
+	for _, q := range all {
+		if len(q.Children) == 0 {
+			for read := file.FindOrDraft(q.Path); read != nil; read = read.Parent {
+				limits[read.Path] = read.MaxParallel
+			}
+		}
+	}
+	for _, q := range all {
+		if limit, ok := limits[q.Path]; ok {
+			q.MaxRunningApps = int64(limit)
+		}
+	}
+	return nil
 }
 
 func (qs *Queues) readFair(config model.Config, all []*Queue) error {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 
+	"yarnsim/internal/hadoopconf"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/model"
 )
@@ -33,32 +35,31 @@ func (qs *Queues) Config(scheduler string, site model.Config, partitions []strin
 		return config
 	}
 	set(fairconf.PreemptionKey, qs.Preemption)
-	set(fairconf.Prefix+"user-as-default-queue", false)
+	set(fairconf.UserAsDefaultKey, false)
 	config.Allocations = qs.allocations()
 	return config
 }
 
 func (qs *Queues) writeCapacity(set func(string, any), partitions []string, customTypes bool) {
-	set(monitorKey, qs.Preemption)
-	set(capacityPrefix+"maximum-applications", 1_000_000_000) // Fair turns none away
+	set(hadoopconf.MonitorKey, qs.Preemption)
+	set(capacityconf.Prefix+"maximum-applications", 1_000_000_000) // Fair turns none away
 	if qs.AllTypes || customTypes {
-		set(calculatorKey, "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator")
+		set(capacityconf.CalculatorKey, capacityconf.DominantCalculator)
 	}
 	// A share and a maximum are of the parent's; guarantee and ceiling are the parent's, of the cluster.
 	var write func(q *Queue, share, guarantee, ceiling float64)
 	write = func(q *Queue, share, guarantee, ceiling float64) {
-		prefix := capacityPrefix + q.Path + "."
 		guarantee *= share
 		maximum := min(ceiling, max(q.Maximum, guarantee))
-		set(prefix+"capacity", percent(share))
+		set(capacityconf.QueueKey(q.Path, "capacity"), percent(share))
 		for _, partition := range partitions {
-			set(prefix+"accessible-node-labels."+partition+".capacity", percent(share))
+			set(capacityconf.LabelKey(q.Path, partition, "capacity"), percent(share))
 		}
 		if maximum < ceiling {
-			set(prefix+"maximum-capacity", percent(maximum/ceiling))
+			set(capacityconf.QueueKey(q.Path, "maximum-capacity"), percent(maximum/ceiling))
 		}
 		if q.MaxRunningApps != Unlimited {
-			set(prefix+"max-parallel-apps", q.MaxRunningApps)
+			set(capacityconf.QueueKey(q.Path, "max-parallel-apps"), q.MaxRunningApps)
 		}
 		names := ""
 		for _, child := range q.Children {
@@ -66,18 +67,16 @@ func (qs *Queues) writeCapacity(set func(string, any), partitions []string, cust
 			write(child, q.shareOf(child), guarantee, maximum)
 		}
 		if names == "" {
-			set(prefix+"user-limit-factor", -1) // under Fair, one user may fill a queue
+			set(capacityconf.QueueKey(q.Path, "user-limit-factor"), -1) // under Fair, one user may fill a queue
 		} else {
-			set(prefix+"queues", names[1:])
+			set(capacityconf.QueueKey(q.Path, "queues"), names[1:])
 		}
 	}
 	write(qs.Root, 1, 1, 1)
 }
 
-func add(parent *model.Element, name, text string) *model.Element {
-	child := &model.Element{Name: name, Text: text, Source: source}
-	parent.Children = append(parent.Children, child)
-	return child
+func add(parent *model.Element, name, text string) {
+	fairconf.Add(parent, fairconf.Step{Element: name}, source).Text = text
 }
 
 func (qs *Queues) allocations() *model.Element {
@@ -90,8 +89,7 @@ func (qs *Queues) allocations() *model.Element {
 	}
 	var write func(parent *model.Element, q *Queue) *model.Element
 	write = func(parent *model.Element, q *Queue) *model.Element {
-		element := add(parent, "queue", "")
-		element.Attributes = map[string]string{"name": q.Name}
+		element := fairconf.Add(parent, fairconf.Step{Element: "queue", Name: q.Name}, source)
 		if q.MaxRunningApps != Unlimited {
 			add(element, "maxRunningApps", strconv.FormatInt(q.MaxRunningApps, 10))
 		}

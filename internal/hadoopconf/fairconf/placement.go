@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 )
 
@@ -42,7 +43,7 @@ type Rule struct {
 // The site's properties that stand in for a file's rules.
 const (
 	undeclaredPoolsKey = Prefix + "allow-undeclared-pools"
-	userAsDefaultKey   = Prefix + "user-as-default-queue"
+	UserAsDefaultKey   = Prefix + "user-as-default-queue"
 )
 
 func (r *reader) readRules(policy *model.Element, site *model.Settings) {
@@ -51,7 +52,7 @@ func (r *reader) readRules(policy *model.Element, site *model.Settings) {
 		r.Warnings = append(r.Warnings, site.Warnings()...)
 		return
 	}
-	for _, key := range []string{undeclaredPoolsKey, userAsDefaultKey} {
+	for _, key := range []string{undeclaredPoolsKey, UserAsDefaultKey} {
 		if !site.Bool(key, true) {
 			site.Warn(key, "is ignored, because the allocation file has a queuePlacementPolicy")
 		}
@@ -78,11 +79,11 @@ func (r *reader) readRules(policy *model.Element, site *model.Settings) {
 }
 
 func ruleElements(parent *model.Element) []*model.Element {
-	return slices.DeleteFunc(slices.Clone(parent.Children), func(e *model.Element) bool { return !strings.EqualFold(e.Name, "rule") })
+	return slices.DeleteFunc(slices.Clone(parent.Children), func(e *model.Element) bool { return Kind(e.Name) != "rule" })
 }
 
 func impliedRules(site *model.Settings) []Rule {
-	create, byUser := site.Bool(undeclaredPoolsKey, true), site.Bool(userAsDefaultKey, true)
+	create, byUser := site.Bool(undeclaredPoolsKey, true), site.Bool(UserAsDefaultKey, true)
 	rules := []Rule{{Kind: Specified, Create: create}}
 	if byUser {
 		rules = append(rules, Rule{Kind: User, Create: create})
@@ -108,7 +109,7 @@ func (r *reader) readRule(f field) Rule {
 		if queue := f.Attributes["queue"]; !isValidName(queue) {
 			r.warn(f, "%q cannot name a queue, so Hadoop takes root.default", queue)
 		} else if queue != "" {
-			rule.Queue = fullPath(queue)
+			rule.Queue = queuepath.Full(queue)
 		}
 	}
 	return rule
@@ -199,7 +200,7 @@ func (rule *Rule) place(s Submission, tree Tree) (string, error) {
 		parent += "."
 	}
 	for _, name := range names {
-		path := fullPath(parent + name)
+		path := queuepath.Full(parent + name)
 		if declared, _ := tree.Find(path); declared || rule.Create && rule.Kind != SecondaryGroupExisting {
 			return path, nil
 		}
@@ -241,11 +242,4 @@ func isValidName(path string) bool {
 	return path == strings.TrimSpace(path) && !strings.HasPrefix(path, ".") && !strings.HasSuffix(path, ".")
 }
 
-func cleanName(name string) string { return strings.ReplaceAll(strings.TrimSpace(name), ".", "_dot_") }
-
-func fullPath(name string) string {
-	if name == "root" || strings.HasPrefix(name, "root.") {
-		return name
-	}
-	return "root." + name
-}
+func cleanName(name string) string { return queuepath.Escape(strings.TrimSpace(name)) }

@@ -43,7 +43,10 @@ func Read(config model.Config) (*Allocations, error) {
 	return r.Allocations, nil
 }
 
-func isQueue(e *model.Element) bool { return e.Name == "queue" || e.Name == "pool" }
+func isQueue(e *model.Element) bool { return Kind(e.Name) == "queue" }
+
+// oldTimeout is, at the top of the file, the former name of defaultFairSharePreemptionTimeout.
+const oldTimeout = "fairSharePreemptionTimeout"
 
 // topElements maps each simple child of <allocations> to the code that reads it.
 var topElements = map[string]func(*reader, field){
@@ -54,7 +57,7 @@ var topElements = map[string]func(*reader, field){
 	"defaultMinSharePreemptionTimeout":    func(r *reader, f field) { r.Defaults.MinShareTimeout = r.seconds(f) },
 	"defaultFairSharePreemptionTimeout":   func(r *reader, f field) { r.Defaults.FairShareTimeout = r.seconds(f) },
 	"defaultFairSharePreemptionThreshold": func(r *reader, f field) { r.Defaults.FairShareThreshold = r.threshold(f) },
-	"fairSharePreemptionTimeout":          (*reader).readOldTimeout,
+	oldTimeout:                            (*reader).readOldTimeout,
 	"defaultQueueSchedulingPolicy":        (*reader).readDefaultPolicy,
 	"defaultQueueSchedulingMode":          (*reader).readDefaultPolicy,
 	"reservation-planner":                 (*reader).readUnmodelled,
@@ -86,7 +89,7 @@ func (r *reader) readTop(file *model.Element) (queues []*model.Element, placemen
 	return queues, placement
 }
 
-// readOldTimeout reads the former name of defaultFairSharePreemptionTimeout, which yields to the new one.
+// readOldTimeout lets the former name yield to the new one.
 func (r *reader) readOldTimeout(f field) {
 	if _, overridden := r.Written["defaultFairSharePreemptionTimeout"]; !overridden {
 		r.Defaults.FairShareTimeout = r.seconds(f)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/hadoopconf"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -15,6 +16,7 @@ const Prefix = "yarn.scheduler.fair."
 
 // Properties that messages name.
 const (
+	AllocationFileKey   = Prefix + "allocation.file"
 	PreemptionKey       = Prefix + "preemption"
 	UtilizationKey      = Prefix + "preemption.cluster-utilization-threshold"
 	AssignMultipleKey   = Prefix + "assignmultiple"
@@ -26,8 +28,6 @@ const (
 
 	continuousKey   = Prefix + "continuous-scheduling-enabled"
 	amPreemptionKey = Prefix + "am.preemption"
-	monitorKey      = "yarn.resourcemanager.scheduler.monitor.enable"
-	monitorsKey     = "yarn.resourcemanager.scheduler.monitor.policies"
 )
 
 // Site holds the properties of yarn-site.xml that the Fair scheduler reads once, when it starts.
@@ -148,14 +148,14 @@ func (s *Site) warnOfIdleSettings(settings *model.Settings) {
 // checkMonitors refuses the Capacity scheduler's monitors. Before 3.1 the Fair scheduler never started any.
 func checkMonitors(s *model.Settings, release model.Release) {
 	forCapacity := func(class string) bool { return strings.Contains(class, "capacity.") }
-	if !s.Bool(monitorKey, false) || s.Has(monitorsKey) && !slices.ContainsFunc(s.List(monitorsKey), forCapacity) {
+	if !s.Bool(hadoopconf.MonitorKey, false) || s.Has(hadoopconf.MonitorsKey) && !slices.ContainsFunc(s.List(hadoopconf.MonitorsKey), forCapacity) {
 		return
 	}
 	const problem = "turns on the Capacity scheduler's preemption monitor, which fails under the Fair scheduler"
 	if release.Before(3, 1, 0) {
-		s.Warn(monitorKey, problem+"; this release ignores it, but Hadoop 3.4.1 would not start")
+		s.Warn(hadoopconf.MonitorKey, problem+"; this release ignores it, but Hadoop 3.4.1 would not start")
 	} else {
-		s.Refuse(monitorKey, problem+"; set it to false. Hadoop 3.0.3 ignored it: if the file is from such a release, pass --hadoop-version 3.0.3")
+		s.Refuse(hadoopconf.MonitorKey, problem+"; set it to false. Hadoop 3.0.3 ignored it: if the file is from such a release, pass --hadoop-version 3.0.3")
 	}
 }
 

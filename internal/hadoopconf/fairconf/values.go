@@ -24,7 +24,7 @@ type field struct {
 }
 
 func (f field) finding(format string, args []any) model.Finding {
-	return model.Finding{Source: f.Source, Setting: strings.TrimSpace(f.owner + " " + f.Name), Message: fmt.Sprintf(format, args...)}
+	return model.Finding{Source: f.Source, Setting: Setting{f.owner, f.Name}.String(), Message: fmt.Sprintf(format, args...)}
 }
 
 func (r *reader) refuse(f field, format string, args ...any) {

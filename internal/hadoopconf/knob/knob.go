@@ -9,42 +9,37 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/results"
 )
-
-const capacityPrefix = "yarn.scheduler.capacity."
 
 // A Knob is a setting, named as in model.Refusal, and its value.
 type Knob struct{ Setting, Value string }
 
 // A kind is what must be known of a setting to scale it.
 type kind struct {
-	ceiling   float64 // 0 for none
-	whole     bool
-	inherited string // the setting that applies where it is not set, if that is not the catalogue's default
+	ceiling float64 // 0 for none
+	whole   bool
 }
 
 // kinds is by the last word of a setting's name.
 var kinds = map[string]kind{
-	"maximum-am-resource-percent":    {ceiling: 1, inherited: capacityPrefix + "maximum-am-resource-percent"},
+	"maximum-am-resource-percent":    {ceiling: 1},
 	"maximum-capacity":               {ceiling: 100},
-	"user-limit-factor":              {inherited: capacityPrefix + "user-limit-factor"},
-	"minimum-user-limit-percent":     {ceiling: 100, whole: true, inherited: capacityPrefix + "minimum-user-limit-percent"},
-	"max-parallel-apps":              {whole: true, inherited: capacityPrefix + "max-parallel-apps"},
+	"minimum-user-limit-percent":     {ceiling: 100, whole: true},
+	"max-parallel-apps":              {whole: true},
 	"node-locality-delay":            {whole: true},
 	"rack-locality-additional-delay": {whole: true},
 	"maximum-container-assignments":  {whole: true},
 	"maximum-offswitch-assignments":  {whole: true},
 	"minimum-allocation-mb":          {whole: true},
 	"increment-allocation-mb":        {whole: true},
-	"maxAMShare":                     {ceiling: 1, inherited: "queueMaxAMShareDefault"},
+	"maxAMShare":                     {ceiling: 1},
 	"queueMaxAMShareDefault":         {ceiling: 1},
-	"maxResources":                   {inherited: "queueMaxResourcesDefault"},
-	"schedulingPolicy":               {inherited: "defaultQueueSchedulingPolicy"},
-	"maxRunningApps":                 {whole: true, inherited: "queueMaxAppsDefault"},
+	"maxRunningApps":                 {whole: true},
 	"queueMaxAppsDefault":            {whole: true},
 	"userMaxAppsDefault":             {whole: true},
 	"node":                           {ceiling: 1}, // locality.threshold.node
@@ -56,68 +51,12 @@ var kinds = map[string]kind{
 
 func lastWord(setting string) string { return setting[strings.LastIndexAny(setting, ". ")+1:] }
 
-func isProperty(setting string) bool { return strings.HasPrefix(setting, "yarn") }
-
-// Inherited returns the wider setting from which one takes its value, or "" if it has a value of its own.
-func Inherited(config model.Config, setting string) string {
-	inherited := kinds[lastWord(setting)].inherited
-	if strings.HasPrefix(setting, "user ") {
-		inherited = "userMaxAppsDefault"
-	}
-	if inherited == setting || written(config, setting) != "" {
-		return ""
-	}
-	return inherited
-}
-
-// Find returns the setting with the value in force, and whether it has one that can be scaled.
-func Find(config model.Config, setting string) (Knob, bool) {
-	inherited := Inherited(config, setting)
-	for _, value := range []string{written(config, setting), written(config, inherited), defaultOf(setting), defaultOf(inherited)} {
-		value = strings.TrimSpace(value)
-		if value != "" {
-			return Knob{setting, value}, amount.MatchString(value) || isSwitch(value)
-		}
-	}
-	return Knob{}, false
-}
-
-func written(config model.Config, setting string) string {
-	if isProperty(setting) {
-		return cmp.Or(config.Capacity[setting].Value, config.Site[setting].Value)
-	}
-	at := config.Allocations
-	for i, step := range Steps(setting) {
-		if next := child(at, step); next != nil || i > 0 || step.name != "root" { // the file may leave root out
-			at = next
-		}
-	}
-	if at == nil || setting == "" {
-		return ""
-	}
-	return at.Text
-}
-
-// defaultOf returns the catalogue's default, if that is a value rather than a description.
-func defaultOf(setting string) string {
-	if !isProperty(setting) {
-		steps := Steps(setting)
-		owner := "allocations"
-		if len(steps) > 1 {
-			owner = steps[0].element
-		}
-		setting = owner + "/" + lastWord(setting)
-	}
-	entry, _ := catalog.Lookup(setting)
-	if _, err := strconv.ParseFloat(entry.Default, 64); err != nil && !isSwitch(entry.Default) && entry.Default != "fifo" && entry.Default != "fair" {
-		return ""
-	}
-	return entry.Default
-}
-
 // AMLimit returns the setting that bounds the ApplicationMasters of a queue, or "" if the scheduler has none.
 func AMLimit(scheduler, queue string) string {
-	return map[string]string{"capacity": capacityPrefix + queue + ".maximum-am-resource-percent", "fair": queue + " maxAMShare"}[scheduler]
+	return map[string]string{
+		"capacity": capacityconf.QueueKey(queue, "maximum-am-resource-percent"),
+		"fair":     fairconf.Setting{Owner: queue, Element: "maxAMShare"}.String(),
+	}[scheduler]
 }
 
 // amount matches each number of a value such as "10240 mb, 4 vcores", "[memory=2048,vcores=2]" or "50%".
@@ -138,7 +77,7 @@ func (k Knob) Scaled(factor float64) results.Change {
 		switch {
 		case isPercent:
 			return scaled(old, factor, kind{ceiling: 100}) + "%"
-		case notBare != nil && !strings.HasSuffix(k.Value, "w"): // amounts are whole, and weights need not be
+		case notBare != nil && !capacityconf.IsWeight(k.Value): // amounts are whole, and weights need not be
 			return scaled(old, factor, kind{whole: true})
 		default:
 			return scaled(old, factor, of)
@@ -153,17 +92,10 @@ func (k Knob) Scaled(factor float64) results.Change {
 	return k.change(to)
 }
 
-// Set returns the change that gives a setting a value.
-func Set(config model.Config, setting, value string) results.Change {
-	k, _ := Find(config, setting)
-	k.Setting = setting
-	return k.change(value)
-}
-
 // Transfer returns the changes that move a share of one value's amounts to another, if both have the same form.
 func Transfer(from, to Knob, share float64) (less, more results.Change, ok bool) {
 	given := amount.FindAllString(from.Value, -1)
-	if len(given) == 0 || amount.ReplaceAllString(from.Value, "") != amount.ReplaceAllString(to.Value, "") {
+	if len(given) == 0 || from.Setting == to.Setting || amount.ReplaceAllString(from.Value, "") != amount.ReplaceAllString(to.Value, "") {
 		return less, more, false
 	}
 	shifted := func(k Knob, sign float64) results.Change {

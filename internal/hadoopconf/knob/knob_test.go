@@ -1,8 +1,11 @@
 package knob
 
 import (
+	"cmp"
+	"strings"
 	"testing"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model"
 )
 
@@ -21,9 +24,9 @@ func TestScaled(t *testing.T) {
 		{"root.etl maxResources", "10240mb,3vcores", 0.5, "5120mb,2vcores"},
 		{"root.etl maxResources", "60% memory, 12.5 % cpu", 2, "100% memory, 25% cpu"},
 		{"root.etl maxResources", "memory-mb=4096, x86=2", 2, "memory-mb=8192, x86=4"},
-		{capacityPrefix + "root.a.maximum-capacity", "70", 2, "100"},
-		{capacityPrefix + "root.a.maximum-capacity", "[memory=2048,vcores=2]", 2, "[memory=4096,vcores=4]"},
-		{capacityPrefix + "root.a.user-limit-factor", "-1", 0.5, "-1"},
+		{capacityconf.Prefix + "root.a.maximum-capacity", "70", 2, "100"},
+		{capacityconf.Prefix + "root.a.maximum-capacity", "[memory=2048,vcores=2]", 2, "[memory=4096,vcores=4]"},
+		{capacityconf.Prefix + "root.a.user-limit-factor", "-1", 0.5, "-1"},
 		{"yarn.scheduler.fair.assignmultiple", "False", 2, "true"},
 	} {
 		if got := (Knob{c.setting, c.from}).Scaled(c.factor).To; got != c.want {
@@ -35,21 +38,21 @@ func TestScaled(t *testing.T) {
 func TestFindFollowsInheritance(t *testing.T) {
 	share := &model.Element{Name: "maxAMShare", Text: " 0.2 "}
 	config := model.Config{
-		Capacity: model.Properties{capacityPrefix + "maximum-am-resource-percent": {Value: "0.3"}},
+		Capacity: capacity("maximum-am-resource-percent=0.3 root.queues=a root.a.capacity=100"),
 		Allocations: &model.Element{Children: []*model.Element{
 			{Name: "pool", Attributes: map[string]string{"name": "etl"}, Children: []*model.Element{share}},
 			{Name: "userMaxAppsDefault", Text: "7"},
 		}},
 	}
 	for setting, want := range map[string]string{
-		capacityPrefix + "root.a.maximum-am-resource-percent": "0.3",
+		capacityconf.Prefix + "root.a.maximum-am-resource-percent": "0.3",
 		"root.etl maxAMShare":       "0.2",
 		"root.other maxAMShare":     "0.5",
 		"queueMaxAMShareDefault":    "0.5",
 		"user alice maxRunningApps": "7",
 		"root.etl maxResources":     "",
 	} {
-		if got, _ := Find(config, setting); got.Value != want {
+		if got, _ := Read(config).Find(setting); got.Value != want {
 			t.Errorf("%s is %q, want %q", setting, got.Value, want)
 		}
 	}
@@ -59,5 +62,38 @@ func TestXMLNestsQueuesAndEscapesNames(t *testing.T) {
 	const want = "<queue name=\"a\">\n  <queue name=\"r&amp;d\">\n    <weight>2</weight>\n  </queue>\n</queue>\n"
 	if file, got := XML("root.a.r&d weight", "2"); got != want || file != "fair-scheduler.xml" {
 		t.Errorf("got, for %s:\n%s", file, got)
+	}
+}
+
+// capacity takes the Capacity scheduler's settings without their prefix, parted by blanks.
+func capacity(settings string) model.Properties {
+	p := model.Properties{}
+	for setting := range strings.FieldsSeq(settings) {
+		key, value, _ := strings.Cut(setting, "=")
+		p[capacityconf.Prefix+key] = model.Property{Value: value}
+	}
+	return p
+}
+
+// The values are those of Hadoop's AbstractLeafQueue.parseAndSetDynamicTemplates and AutoCreatedQueueTemplate.
+func TestFindGivesAQueueCreatedOnDemandItsOwnDefaults(t *testing.T) {
+	values := Read(model.Config{Capacity: capacity(`maximum-am-resource-percent=0.3 user-limit-factor=2 max-parallel-apps=9
+		root.queues=users,teams root.users.capacity=1w root.teams.capacity=1w
+		root.users.auto-queue-creation-v2.enabled=true root.users.auto-queue-creation-v2.leaf-template.maximum-capacity=40
+		root.teams.auto-create-child-queue.enabled=true root.teams.leaf-queue-template.user-limit-factor=4`)})
+	for _, c := range []struct{ asked, setting, value string }{
+		{"root.users.ann.maximum-am-resource-percent", "", "1"},
+		{"root.users.ann.user-limit-factor", "", "-1"},
+		{"root.users.ann.capacity", "", "1w"},
+		{"root.users.ann.maximum-capacity", "", "40"},
+		{"root.users.ann.max-parallel-apps", "", "9"},
+		{"root.teams.red.maximum-am-resource-percent", "", "0.3"},
+		{"root.teams.red.user-limit-factor", "root.teams.leaf-queue-template.user-limit-factor", "4"},
+		{"root.teams.leaf-queue-template.maximum-capacity", "", "100"},
+	} {
+		want := Knob{capacityconf.Prefix + cmp.Or(c.setting, c.asked), c.value}
+		if got, _ := values.Find(capacityconf.Prefix + c.asked); got != want {
+			t.Errorf("%s is %v, want %v", c.asked, got, want)
+		}
 	}
 }

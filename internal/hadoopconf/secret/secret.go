@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"yarnsim/internal/hadoopconf/capacityconf"
 )
 
 // Hidden stands where a secret's value would.
@@ -33,7 +35,7 @@ var (
 // Is reports whether the property must reach no output.
 func Is(key, value string) bool {
 	// These hold the names of queues, and a queue may be called "tokenizer".
-	if strings.HasPrefix(key, "yarn.scheduler.capacity.") {
+	if strings.HasPrefix(key, capacityconf.Prefix) {
 		return hadoopKeys.MatchString(key)
 	}
 	return hadoopKeys.MatchString(key) || sparkKeys.MatchString(key) || secretInValue.MatchString(value) || setsHadoopSecret(value)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"yarnsim/internal/hadoopconf/queuepath"
 )
 
 // A Kind says what a name stands for in the tree of queues.
@@ -22,7 +24,8 @@ const (
 	Flexible // a parent that creates leaves and parents, by weight
 )
 
-func (k Kind) creates() bool { return k == Managed || k == Flexible }
+// Creates reports whether queues may be created on demand below one of this kind.
+func (k Kind) Creates() bool { return k == Managed || k == Flexible }
 
 // A Tree finds a queue by its path or by its last name.
 type Tree interface {
@@ -37,8 +40,10 @@ type App struct {
 
 // Rules are tried in order until one places or rejects the application.
 type Rules struct {
-	list     []rule
-	override bool // they also apply to an application that names a queue
+	// Override makes them apply also to an application that names a queue.
+	Override bool
+
+	list []rule
 }
 
 type rule struct {
@@ -65,7 +70,7 @@ var ErrRejected = errors.New("a queue mapping rule rejects it")
 
 // Place returns the path of a leaf, which may have yet to be created; or "" if no rule applies.
 func (r *Rules) Place(app App, tree Tree) (string, error) {
-	if len(r.list) == 0 || app.Queue != "default" && !r.override {
+	if len(r.list) == 0 || app.Queue != "default" && !r.Override {
 		return "", nil
 	}
 	v := newVariables(app)
@@ -131,18 +136,19 @@ func anchor(tree Tree, name string) (string, error) {
 }
 
 func creatable(tree Tree, path string) bool {
-	_, parent := tree.Lookup(parentOf(path))
+	_, parent := tree.Lookup(queuepath.Parent(path))
 	if parent != Missing {
-		return parent.creates()
+		return parent.Creates()
 	}
-	_, grandparent := tree.Lookup(parentOf(parentOf(path)))
+	_, grandparent := tree.Lookup(queuepath.Parent(queuepath.Parent(path)))
 	return grandparent == Flexible
 }
 
-func parentOf(path string) string { return path[:max(strings.LastIndex(path, "."), 0)] }
-
 // variableNames are in order of length, so that none is replaced inside a longer one.
 var variableNames = []string{"%secondary_group", "%primary_group", "%application", "%specified", "%default", "%user"}
+
+// IsVariable reports whether a name in a rule stands for something of the application, as %user does.
+func IsVariable(name string) bool { return slices.Contains(variableNames, name) }
 
 type variables struct {
 	app    App
@@ -150,20 +156,18 @@ type variables struct {
 }
 
 func newVariables(app App) variables {
-	v := variables{app, map[string]string{"%user": undot(app.User), "%application": app.Name, "%default": "root.default", "%specified": ""}}
+	v := variables{app, map[string]string{"%user": queuepath.Escape(app.User), "%application": app.Name, "%default": "root.default", "%specified": ""}}
 	if app.Queue != "default" {
 		v.values["%specified"] = app.Queue
 	}
 	if len(app.Groups) > 0 {
-		v.values["%primary_group"] = undot(app.Groups[0])
+		v.values["%primary_group"] = queuepath.Escape(app.Groups[0])
 	}
 	if len(app.Groups) == 1 {
 		v.values["%secondary_group"] = ""
 	}
 	return v
 }
-
-func undot(name string) string { return strings.ReplaceAll(name, ".", "_dot_") }
 
 func (v variables) match(r rule) bool {
 	switch want := v.inText(r.matches); r.subject {
@@ -202,8 +206,8 @@ func (v variables) inPath(path string, tree Tree) string {
 // secondaryGroup returns the first of the user's other groups that has a queue under the given parent.
 func (v variables) secondaryGroup(parent []string, tree Tree) (found string) {
 	for _, group := range v.app.Groups[1:] {
-		if path, _ := tree.Lookup(strings.Join(append(parent, undot(group)), ".")); path != "" {
-			found = cmp.Or(found, undot(group))
+		if path, _ := tree.Lookup(strings.Join(append(parent, queuepath.Escape(group)), ".")); path != "" {
+			found = cmp.Or(found, queuepath.Escape(group))
 		}
 	}
 	return found

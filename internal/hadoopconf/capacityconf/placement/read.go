@@ -7,109 +7,91 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/model"
+	"yarnsim/internal/hadoopconf/queuepath"
 )
 
-const (
-	prefix     = "yarn.scheduler.capacity."
-	mappingKey = prefix + "queue-mappings"
-	formatKey  = prefix + "mapping-rule-format"
-	jsonKey    = prefix + "mapping-rule-json"
-	enginesKey = "yarn.scheduler.queue-placement-rules"
-	byNameKey  = enginesKey + ".app-name"
-)
-
-// Read reads the rules, and checks their targets against the tree. Refusals go to s.
-func Read(s *model.Settings, tree Tree) Rules {
-	rules := Rules{override: s.Bool(mappingKey+"-override.enable", false)}
-	for _, engine := range s.List(enginesKey) {
-		if engine != "user-group" && engine != "app-name" {
-			s.Warn(enginesKey, "the rule class %s is not modelled", engine)
-		}
+// AddMapping adds a rule of the legacy format: "u:alice:etl" or "g:eng:etl".
+func (r *Rules) AddMapping(text string, tree Tree) error {
+	fields := mappingFields(text)
+	if len(fields) != 3 || fields[0] != "u" && fields[0] != "g" {
+		return errors.New("a mapping has the form u:USER:QUEUE or g:GROUP:QUEUE")
 	}
-	add := func(key, name string, r rule, err error) {
-		if err == nil && r.action == place {
-			err = checkTarget(tree, r.target)
+	subject := "user"
+	switch {
+	case fields[0] == "g":
+		subject = "group"
+	case fields[1] == "%user":
+		subject = ""
+	}
+	return r.add(legacyRule(subject, fields[1], fields[2]), tree)
+}
+
+// AddNameMapping adds a rule of the legacy format that goes by an application's name: "report:etl".
+func (r *Rules) AddNameMapping(text string, tree Tree) error {
+	fields := mappingFields(text)
+	if len(fields) != 2 {
+		return errors.New("a mapping has the form NAME:QUEUE")
+	}
+	return r.add(legacyRule("application", fields[0], fields[1]), tree)
+}
+
+// AddJSON adds the rules of the JSON format.
+func (r *Rules) AddJSON(text string, tree Tree) error {
+	var described JSONRules
+	if err := json.Unmarshal([]byte(text), &described); err != nil {
+		return fmt.Errorf("it is not a JSON object with a list of rules: %w", err)
+	}
+	for i, one := range described.Rules {
+		parsed, err := one.rule()
+		if err == nil {
+			err = r.add(parsed, tree)
 		}
 		if err != nil {
-			s.Refuse(key, "%s: %v", name, err)
+			return fmt.Errorf("in rule %d: %w", i+1, err)
 		}
-		rules.list = append(rules.list, r)
 	}
-	switch format := s.String(formatKey, "legacy"); format {
-	case "legacy":
-		for _, text := range s.List(mappingKey) {
-			r, err := parseMapping(text, "ug")
-			add(mappingKey, fmt.Sprintf("in %q", text), r, err)
-		}
-		for _, text := range s.List(byNameKey) {
-			r, err := parseMapping("a:"+text, "a")
-			add(byNameKey, fmt.Sprintf("in %q", text), r, err)
-		}
-		if s.String(jsonKey, "") != "" {
-			s.Warn(jsonKey, "it is ignored unless %s is json", formatKey)
-		}
-	case "json":
-		for i, described := range readJSON(s) {
-			r, err := described.rule()
-			add(jsonKey, fmt.Sprintf("in rule %d", i+1), r, err)
-		}
-		if s.String(mappingKey, "") != "" {
-			s.Warn(mappingKey, "it is ignored, because %s is json", formatKey)
-		}
-	default:
-		s.Refuse(formatKey, "%q is neither legacy nor json", format)
-	}
-	return rules
+	return nil
 }
 
-// parseMapping reads "u:alice:etl", whose first letter must be one of kinds.
-func parseMapping(text, kinds string) (rule, error) {
-	parts := strings.Split(text, ":")
-	for i := range parts {
-		parts[i] = strings.TrimSpace(parts[i])
-	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	if len(parts) != 3 || len(parts[0]) != 1 || !strings.Contains(kinds, parts[0]) {
-		if kinds == "a" {
-			return rule{}, errors.New("a mapping has the form NAME:QUEUE")
+// add refuses a rule whose target can never be a leaf of the tree.
+func (r *Rules) add(next rule, tree Tree) error {
+	if next.action == place {
+		if err := checkTarget(tree, next.target); err != nil {
+			return err
 		}
-		return rule{}, errors.New("a mapping has the form u:USER:QUEUE or g:GROUP:QUEUE")
 	}
-	r := rule{matches: parts[1], action: place, fallback: placeDefault, target: parts[2], create: true}
-	if parts[0] != "u" || parts[1] != "%user" {
-		r.subject = map[string]string{"u": "user", "g": "group", "a": "application"}[parts[0]]
-	}
-	return r, nil
+	r.list = append(r.list, next)
+	return nil
 }
 
-type jsonRule struct {
-	Type            string  `json:"type"`
-	Matches         string  `json:"matches"`
-	Policy          string  `json:"policy"`
-	ParentQueue     *string `json:"parentQueue"`
-	FallbackResult  string  `json:"fallbackResult"`
-	Create          *bool   `json:"create"`
-	Value           string  `json:"value"`
-	CustomPlacement string  `json:"customPlacement"`
+func mappingFields(text string) (fields []string) {
+	for field := range strings.SplitSeq(text, ":") {
+		if trimmed := strings.TrimSpace(field); trimmed != "" {
+			fields = append(fields, trimmed)
+		}
+	}
+	return fields
 }
 
-func readJSON(s *model.Settings) []jsonRule {
-	text := s.String(jsonKey, "")
-	if text == "" {
-		if s.String(jsonKey+"-file", "") != "" {
-			s.Refuse(jsonKey+"-file", "yarnsim does not open this file: put its text in %s", jsonKey)
-		}
-		return nil
-	}
-	var described struct {
-		Rules []jsonRule `json:"rules"`
-	}
-	if err := json.Unmarshal([]byte(text), &described); err != nil {
-		s.Refuse(jsonKey, "it is not a JSON object with a list of rules: %v", err)
-		return nil
-	}
-	return described.Rules
+func legacyRule(subject, matches, target string) rule {
+	return rule{subject: subject, matches: matches, action: place, fallback: placeDefault, target: target, create: true}
+}
+
+// JSONRules is the JSON format of the rules, with the fields that are read.
+type JSONRules struct {
+	Rules []JSONRule `json:"rules"`
+}
+
+// A JSONRule is one rule as it is written.
+type JSONRule struct {
+	Type            string  `json:"type,omitempty"`
+	Matches         string  `json:"matches,omitempty"`
+	Policy          string  `json:"policy,omitempty"`
+	ParentQueue     *string `json:"parentQueue,omitempty"`
+	CustomPlacement string  `json:"customPlacement,omitempty"`
+	Value           string  `json:"value,omitempty"`
+	Create          *bool   `json:"create,omitempty"`
+	FallbackResult  string  `json:"fallbackResult,omitempty"`
 }
 
 // targets gives the queue that each of the plain policies places in, below its parentQueue.
@@ -118,7 +100,7 @@ var targets = map[string]string{
 	"primaryGroupUser": "%primary_group.%user", "secondaryGroupUser": "%secondary_group.%user",
 }
 
-func (j jsonRule) rule() (rule, error) {
+func (j JSONRule) rule() (rule, error) {
 	fallback, known := map[string]action{"": skip, "skip": skip, "reject": reject, "placeDefault": placeDefault}[j.FallbackResult]
 	r := rule{subject: j.Type, matches: j.Matches, action: place, fallback: fallback, create: j.Create == nil || *j.Create}
 	switch {
@@ -161,7 +143,7 @@ func (j jsonRule) rule() (rule, error) {
 // checkTarget checks a path as far as its first variable.
 func checkTarget(tree Tree, target string) error {
 	parts := strings.Split(target, ".")
-	variable := slices.IndexFunc(parts, func(part string) bool { return slices.Contains(variableNames, part) })
+	variable := slices.IndexFunc(parts, IsVariable)
 	if variable < 0 {
 		_, err := resolve(tree, target, true)
 		return err
@@ -174,11 +156,11 @@ func checkTarget(tree Tree, target string) error {
 		return err
 	}
 	_, kind := tree.Lookup(path)
-	_, parent := tree.Lookup(parentOf(path))
+	_, parent := tree.Lookup(queuepath.Parent(path))
 	switch {
 	case kind == Leaf:
 		return fmt.Errorf("%s is a leaf, so it can have no queues under it", path)
-	case kind == Missing && !parent.creates():
+	case kind == Missing && !parent.Creates():
 		return fmt.Errorf("there is no queue %q, and none can be created there", path)
 	}
 	return nil

@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"slices"
 )
 
 // Config is a cluster's Hadoop configuration, already read from its files. Runs share it and never change it.
@@ -21,17 +20,6 @@ type Config struct {
 
 // DefaultPrefix starts the key of a Spark or Tez property that holds for the applications which do not set it themselves.
 const DefaultPrefix = "yarnsim.default."
-
-// A Release is a Hadoop version such as {2, 7, 3}. The zero value means the current one, 3.4.1.
-type Release [3]int
-
-// Before reports whether r is older than the given release.
-func (r Release) Before(major, minor, patch int) bool {
-	if r == (Release{}) {
-		r = Release{3, 4, 1}
-	}
-	return slices.Compare(r[:], []int{major, minor, patch}) < 0
-}
 
 // Properties maps Hadoop property names to values, with variables expanded and deprecated names replaced.
 type Properties map[string]Property

@@ -22,21 +22,20 @@ func (id ContainerID) String() string {
 	return fmt.Sprintf("container_%04d_%02d_%06d", id.App+1, id.Attempt, id.Number)
 }
 
-// A Container is the token of a grant. Messages carry it by pointer, and each actor keeps its own
-// record of the container in its own field, so that nobody looks ids up.
+// A Container is the token of a grant, which messages carry by pointer. It is the part of the
+// ResourceManager's record that the other actors see, and it never comes to stand for another container.
 type Container struct {
-	ID         ContainerID
+	ID ContainerID
+	// Record finds the rest of the record in the ResourceManager's table, for as long as that has it.
+	Record     sim.RecordID
 	Node       NodeID
-	Host, Rack Place
-	Priority   int32
+	Host, Rack ResourceName
+	RequestKey
 	// PeakMemoryMB is what its process will really use, or 0. The ApplicationMaster sets it before the start.
 	PeakMemoryMB int32
 	Fault        Fault    // see Blame
 	Size         Resource // as granted
-
-	RM    any   // the ResourceManager's
-	AM    any   // the ApplicationMaster's
-	Shell Shell // the NodeManager's; nil before the start
+	Shell        Shell    // nil before the start
 }
 
 // A Process is what a container runs. Its calls are the umbilical from a task to its ApplicationMaster.
@@ -44,7 +43,7 @@ type Container struct {
 type Process interface {
 	// Launched is called when the container begins to run, which is at its start unless it must localize.
 	Launched(c *Container)
-	// Exited is called at the time given to Shell.ExitAt.
+	// Exited is called at the end of the work given to Shell.Run, or at the time given to Shell.ExitAt.
 	Exited(c *Container)
 	// Halted is called instead if the container is stopped or its node dies, even before Launched. Nobody
 	// has heard of that yet: it only tells the process to do no more.
@@ -57,13 +56,29 @@ type Lingerer interface {
 	Lingers(c *Container) bool
 }
 
-// A Shell is how a process acts on its own container.
+// A Shell is how a process acts on its own container. A process says how much work it has, and the
+// NodeManager decides when that is done.
 type Shell interface {
-	// ExitAt makes the process end by itself at the given time, instead of any set before.
-	// It does nothing once the container is halted.
+	// Run has the process do some work, and exit when that is done. It replaces any exit that was
+	// planned before, and does nothing once the container is halted.
+	Run(work Work, status ExitStatus)
+	// RunTask is Run for a process that stays, such as an executor: the timer fires when the work is done.
+	// The caller has prepared the timer, and cancels it to give the work up.
+	RunTask(work Work, done *sim.Timer)
+	// ExitAt is Run for a process that ends at a time, whatever the node's speed.
 	ExitAt(at sim.Time, status ExitStatus)
-	// Stretch returns how long some work takes on this node, which may be a slow one.
-	Stretch(work sim.Time) sim.Time
+	// Estimate returns how long work of some length would take at the node's present speed, for reports of progress.
+	Estimate(length sim.Time) sim.Time
+}
+
+// Work is what a process hands its NodeManager to run.
+type Work struct {
+	// Delay passes first, and is the same on every node.
+	Delay sim.Time
+	// Length is how long the work takes on a node of the usual speed.
+	Length sim.Time
+	// Part, unless it is 0, is the share of the work after which the process stops short.
+	Part float64
 }
 
 // An ExitStatus is a container's exit code, with YARN's values.

@@ -53,8 +53,8 @@ type NodeReport struct {
 	ID NodeID
 	NodeSpec
 	Active bool // whether the scheduler counts it
-	// Draining says that it is being decommissioned, so its Capacity may have shrunk to what it still runs.
-	Draining bool
+	// Decommissioning says that it is being decommissioned, so its Capacity may have shrunk to what it still runs.
+	Decommissioning bool
 }
 
 // A QueueReport places a queue in the tree. Amounts are summed over partitions.

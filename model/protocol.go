@@ -10,7 +10,7 @@ import "yarnsim/sim"
 // as long as the pulse runs, and the ResourceManager wakes it when an answer would say something.
 
 // ResourceTracker is the channel from a NodeManager to the ResourceManager. A node makes no further
-// call until it has the reply, and leaves its message alone until then.
+// call until it has the reply.
 type ResourceTracker interface {
 	RegisterNode(registration *NodeRegistration, reply NodeHandler)
 	NodeHeartbeat(status *NodeStatus, reply NodeHandler)
@@ -105,22 +105,12 @@ type RegisterResponse struct {
 	Kept []*Container
 }
 
-// An Ask sets how many containers of one priority are wanted in one place. Size and Label count
-// only where the place is Anywhere, whose count is the total. Lower priorities are served first.
-type Ask struct {
-	Priority int32
-	Place    Place
-	Count    int32
-	Size     Resource // as asked, before rounding
-	Label    string
-}
-
 // An AllocateRequest is an ApplicationMaster's heartbeat.
 type AllocateRequest struct {
 	Attempt                AttemptID
 	Asks                   []Ask
 	Release                []*Container
-	Blacklist, Unblacklist []Place
+	Blacklist, Unblacklist []ResourceName
 }
 
 // An AllocateResponse says what has happened since the last one.
@@ -174,7 +164,8 @@ type Submission struct {
 	Ended func(report *AppReport)
 }
 
-// ContainerManager is the channel to the NodeManagers. A container on a dead node is halted at
+// ContainerManager is the channel to the NodeManagers: Hadoop's ContainerManagementProtocol.
+// A container on a dead node is halted at
 // once, and nobody else is told.
 type ContainerManager interface {
 	StartContainer(c *Container, process Process)

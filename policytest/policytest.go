@@ -19,7 +19,7 @@ const endless = 12 * sim.Hour
 // Check plays small workloads of every framework under a scheduler, some with failures, and returns
 // the first thing that is wrong. The name is a registered one, or "exec:COMMAND". It checks that:
 //
-//   - the books add up after every event, and so does a [yarnsim/schedulers.Checker]'s own;
+//   - the cluster's totals add up after every event, and the policy's hook CheckInvariants finds nothing;
 //   - no application starves: each ends, and one that meets no failure finishes;
 //   - a second run is the same as the first;
 //   - so is one that executes every heartbeat.

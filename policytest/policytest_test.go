@@ -40,7 +40,6 @@ func TestEveryBuiltInPolicyPasses(t *testing.T) {
 // drowsy lets every node sleep, though its policy needs them.
 type drowsy struct {
 	schedulers.Scheduler
-	schedulers.RequestWatcher
 }
 
 func (drowsy) Idle() bool                    { return false }
@@ -48,7 +47,7 @@ func (drowsy) Needs(n *schedulers.Node) bool { return n.ID == nodeThatWakes }
 
 const nodeThatWakes = 3
 
-// forger changes the books behind their back.
+// forger changes a node behind the cluster's back.
 func forger(node *schedulers.Node, jobs []*simple.Job) *simple.Job {
 	node.Free.Memory--
 	return jobs[0]
@@ -59,7 +58,7 @@ var offersInAllRuns int
 func init() {
 	schedulers.Register("drowsy", func(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		policy, err := simple.Policy{}.New(cluster)
-		return drowsy{policy, policy.(schedulers.RequestWatcher)}, err
+		return drowsy{policy}, err
 	})
 	schedulers.Register("forger", simple.Policy{Place: forger}.New)
 	schedulers.Register("global", simple.Policy{Place: func(_ *schedulers.Node, jobs []*simple.Job) *simple.Job {

@@ -47,7 +47,7 @@ func (t *tally) changeNode(now sim.Time, report *model.NodeReport) {
 	t.countNode(now, report.ID, -1)
 	node.active = report.Active
 	node.capacity = report.Capacity
-	if !report.Draining {
+	if !report.Decommissioning {
 		node.size = report.Capacity
 	}
 	t.countNode(now, report.ID, +1)

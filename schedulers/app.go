@@ -1,62 +1,63 @@
 package schedulers
 
 import (
+	"fmt"
 	"iter"
 
 	"yarnsim/model"
 	"yarnsim/sim"
 )
 
-// An App is an application as the scheduler sees it.
+// An App is an application as the scheduler sees it: Hadoop's SchedulerApplication.
 type App struct {
+	// ID is its position in the workload.
 	ID model.AppID
+	// Scheduler.AddApp sets Queue, and may change Priority and Lifetime.
+	Priority int32 // higher is more urgent
+	Queue    *Queue
+	Attempt  *Attempt // the latest
 	// Sequence is its place in the order of submission, which is the order of Hadoop's application ids.
-	Sequence         int
+	Sequence int
+	// DataCentre, unless it is empty, is the only one whose nodes it may use. It is set after AddApp.
+	DataCentre string
+	Data       any
+
+	user  *User
+	waits waiter
+
 	Name, Type, Tags string
 	User             string
 	QueueName        string // as submitted
 	Submitted        sim.Time
+	Lifetime         sim.Time       // it is killed this long after its submission; 0 for never
 	AMSize           model.Resource // as asked
 	AMLabel          string         // as asked
 	HasPriority      bool           // whether the submission gave one
-
-	// Scheduler.AddApp sets Queue, and may change the next two.
-	Queue    *Queue
-	Priority int32    // higher is more urgent
-	Lifetime sim.Time // it is killed this long after its submission; 0 for never
-
-	// DataCentre, unless it is empty, is the only one whose nodes it may use. It is set after AddApp.
-	DataCentre string
-
-	Attempt *Attempt // the latest
-	Data    any
-
-	user  *user
-	waits waiter
 }
 
-// An Attempt is one try at running an application.
+// An Attempt is one try at running an application: Hadoop's SchedulerApplicationAttempt.
 type Attempt struct {
-	ID      model.AttemptID
-	App     *App
-	Started sim.Time
-	model.Usage
-	// Requests holds those with a Count above 0, lowest priority number first. Allocate and Fulfil change it.
+	ID  model.AttemptID
+	App *App
+	// Requests holds those with a Count above 0, in the order of their keys. Allocate and Fulfil change it.
 	Requests []*Request
+	model.Usage
 	// AM is its ApplicationMaster's container, from the end of the heartbeat that granted it. It stays set.
-	AM *Container
-	// Beat is its ApplicationMaster's heartbeat; nil before registration.
-	Beat         *sim.Pulse
+	AM           *Container
 	Reservations []*Container // oldest first
 	Live         int          // how many Containers it has
 	Stopped      bool         // it is being removed, or has been
-	Data         any
 
-	table          []*Request // one for each priority ever asked at
-	oldest, newest *Container
+	reconsidered   bool
 	lastNumber     int32
-	blacklist      map[model.Place]bool
-	dirty          bool
+	oldest, newest *Container
+	blacklist      map[model.ResourceName]bool
+	allRequests    []*Request // one for each key ever asked for, in the order of requestOrder
+
+	Started sim.Time
+	// Beat is its ApplicationMaster's heartbeat; nil before registration.
+	Beat *sim.Pulse
+	Data any
 }
 
 // Containers yields the attempt's live containers, oldest first. The loop may kill the one that it holds.
@@ -75,14 +76,18 @@ func (a *Attempt) Containers() iter.Seq[*Container] {
 // Blacklisted reports whether the attempt refuses a node: by its own wish, because it is bound to another
 // data centre or, while it waits for its ApplicationMaster, because an earlier one failed there.
 func (a *Attempt) Blacklisted(node *Node) bool {
-	return len(a.blacklist) > 0 && (a.blacklist[node.Host] || a.blacklist[node.Rack]) || !node.within(a.App.DataCentre)
+	if !node.within(a.App.DataCentre) {
+		return true
+	}
+	return len(a.blacklist) > 0 && (a.blacklist[node.Host] || a.blacklist[node.Rack])
 }
 
 // HasBlacklist reports whether the attempt refuses any node.
 func (a *Attempt) HasBlacklist() bool { return len(a.blacklist) > 0 || a.App.DataCentre != "" }
 
 func (a *Attempt) link(c *Container) {
-	if c.older = a.newest; c.older != nil {
+	c.older = a.newest
+	if c.older != nil {
 		c.older.newer = c
 	} else {
 		a.oldest = c
@@ -104,4 +109,79 @@ func (a *Attempt) unlink(c *Container) {
 	}
 	c.older, c.newer = nil, nil
 	a.Live--
+}
+
+// AddApp offers an application to the policy, and returns the ask for its ApplicationMaster or the refusal.
+func (d *Driver) AddApp(app *App) (model.Ask, error) {
+	app.Sequence = d.submitted
+	d.submitted++
+	ask := model.Ask{Count: 1, Size: app.AMSize, Label: app.AMLabel}
+	if err := d.CheckSize(app.AMSize, d.MaxAllocation()); err != nil {
+		return ask, fmt.Errorf("its ApplicationMaster is refused: %w", err)
+	}
+	if err := d.policy.AddApp(app); err != nil {
+		return ask, err
+	}
+	if app.Queue == nil {
+		panic("the scheduler accepted an application and gave it no queue")
+	}
+	if err := d.applySiteRules(app); err != nil {
+		d.policy.AppRemoved(app)
+		return ask, err
+	}
+	if err := d.vet(app, &ask); err != nil {
+		d.policy.AppRemoved(app)
+		return ask, fmt.Errorf("its ApplicationMaster is refused: %w", err)
+	}
+	app.user = app.Queue.User(app.User)
+	return ask, nil
+}
+
+// RemoveApp forgets an application that AddApp accepted.
+func (d *Driver) RemoveApp(app *App) { d.policy.AppRemoved(app) }
+
+// AddAttempt starts an attempt, which avoids some hosts until it has its ApplicationMaster.
+func (d *Driver) AddAttempt(a *Attempt, avoid []model.ResourceName) {
+	a.App.Attempt = a
+	a.Started = d.Clock.Now()
+	d.UpdateBlacklist(a, avoid, nil)
+	d.Changes++
+	d.policy.AttemptAdded(a)
+}
+
+// SetMaster notes which container is the attempt's ApplicationMaster.
+func (d *Driver) SetMaster(a *Attempt, c *Container) {
+	a.AM = c
+	a.blacklist = nil
+}
+
+// RemoveAttempt ends an attempt, and kills what it holds.
+func (d *Driver) RemoveAttempt(a *Attempt) {
+	a.Stopped = true
+	for c := range a.Containers() {
+		d.Revoke(c, model.Killed)
+	}
+	for len(a.Reservations) > 0 {
+		d.Revoke(a.Reservations[0], model.Killed)
+	}
+	for len(a.Requests) > 0 {
+		d.addToDemand(a.Requests[0], -a.Requests[0].Count)
+	}
+	d.usageChanged(a.App.Queue)
+	d.policy.AttemptRemoved(a)
+}
+
+// UpdateBlacklist adds hosts and racks to an attempt's blacklist, and takes others off it.
+func (d *Driver) UpdateBlacklist(a *Attempt, add, remove []model.ResourceName) {
+	for _, name := range add {
+		if a.blacklist == nil {
+			a.blacklist = map[model.ResourceName]bool{}
+		}
+		a.blacklist[name] = true
+		d.Changes++
+	}
+	for _, name := range remove {
+		delete(a.blacklist, name)
+		d.Changes++
+	}
 }

@@ -7,7 +7,7 @@ import (
 	"yarnsim/model"
 )
 
-// Audit recomputes the books from the containers of the attempts that are alive, and then has the policy check its own.
+// Audit recomputes every total from the containers of the attempts that are alive, and then has the policy check its own.
 func (d *Driver) Audit(attempts []*Attempt) error {
 	usage := make([]model.Usage, len(d.Queues))
 	live, reservations := 0, 0
@@ -15,10 +15,13 @@ func (d *Driver) Audit(attempts []*Attempt) error {
 		if err := auditAttempt(a); err != nil {
 			return fmt.Errorf("attempt %d of application %d: %w", a.ID.Attempt, a.ID.App+1, err)
 		}
-		live, reservations = live+a.Live, reservations+len(a.Reservations)
+		live += a.Live
+		reservations += len(a.Reservations)
 		for q := a.App.Queue; q != nil; q = q.Parent {
 			u := &usage[q.ID]
-			u.Used, u.Pending, u.Reserved = u.Used.Plus(a.Used), u.Pending.Plus(a.Pending), u.Reserved.Plus(a.Reserved)
+			u.Used = u.Used.Plus(a.Used)
+			u.Pending = u.Pending.Plus(a.Pending)
+			u.Reserved = u.Reserved.Plus(a.Reserved)
 		}
 	}
 	for _, q := range d.Queues {
@@ -29,8 +32,13 @@ func (d *Driver) Audit(attempts []*Attempt) error {
 	if err := d.auditNodes(live, reservations); err != nil {
 		return err
 	}
-	if checker, ok := d.policy.(Checker); ok {
-		return checker.CheckInvariants()
+	for _, h := range d.hooks {
+		if h.CheckInvariants == nil {
+			continue
+		}
+		if err := h.CheckInvariants(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -39,10 +47,11 @@ func auditAttempt(a *Attempt) error {
 	var usage model.Usage
 	live, wanted := 0, 0
 	for c := range a.Containers() {
-		if c.Ended || c.Node.removed || !slices.Contains(c.Node.Containers, c) {
+		if c.Ended || c.Node.Removed || !slices.Contains(c.Node.Containers, c) {
 			return fmt.Errorf("%v is not on its node %s", c.ID, c.Node.Name)
 		}
-		usage.Used, live = usage.Used.Plus(c.Size), live+1
+		usage.Used = usage.Used.Plus(c.Size)
+		live++
 	}
 	for _, c := range a.Reservations {
 		if c.Node.Reservation != c {
@@ -50,11 +59,12 @@ func auditAttempt(a *Attempt) error {
 		}
 		usage.Reserved = usage.Reserved.Plus(c.Size)
 	}
-	for _, r := range a.table {
+	for _, r := range a.allRequests {
 		if r.Count < 0 || (r.Count > 0) != slices.Contains(a.Requests, r) {
 			return fmt.Errorf("priority %d, with a count of %d, is listed wrongly", r.Priority, r.Count)
 		}
-		usage.Pending, wanted = usage.Pending.Plus(r.Size.Times(r.Count)), wanted+r.Reservations
+		usage.Pending = usage.Pending.Plus(r.Size.Times(r.Count))
+		wanted += r.Reservations
 	}
 	if usage != a.Usage || live != a.Live || wanted != len(a.Reservations) {
 		return fmt.Errorf("it counts %+v in %d containers, and has %+v in %d", a.Usage, a.Live, usage, live)
@@ -68,7 +78,8 @@ func (d *Driver) auditNodes(live, reservations int) error {
 	for _, node := range d.Nodes {
 		var taken model.Resource
 		for _, c := range node.Containers {
-			if taken = taken.Plus(c.Size); !c.Ended {
+			taken = taken.Plus(c.Size)
+			if !c.Ended {
 				live--
 			}
 		}

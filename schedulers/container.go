@@ -19,12 +19,13 @@ type Container struct {
 	// Locality is the level at which it was granted: NoPreference if that was off-switch and no host or rack was named.
 	Locality model.Locality
 	Reserved bool // it is a reservation, or ended as one
-	Fetched  bool // its ApplicationMaster has been told of it
+	Acquired bool // its ApplicationMaster has been told of it
 	Running  bool // its node has reported it running
 	Ended    bool // it has left its attempt and queue
 	Data     any
 
-	older, newer *Container
+	holdsNode    bool
+	older, newer *Container // in its attempt
 }
 
 // IsAM reports whether the container is for an ApplicationMaster.
@@ -38,28 +39,25 @@ func (c *Cluster) Allocate(node *Node, request *Request, level model.Locality) *
 	return container
 }
 
-// Reserve holds a node for a request that does not fit yet. On a node that is reserved for it
-// already, it only counts a re-reservation.
+// Reserve holds a node for a request that does not fit yet. A node has one reservation at most.
 func (c *Cluster) Reserve(node *Node, request *Request) *Container {
-	if held := node.Reservation; held != nil {
-		if held.Request != request {
-			panic(fmt.Sprintf("node %s is reserved twice", node.Name))
-		}
-		request.ReReservations++
-		return held
+	if node.Reservation != nil {
+		panic(fmt.Sprintf("node %s is reserved twice", node.Name))
 	}
-	container, a := c.newContainer(node, request), request.Attempt
-	container.Reserved, node.Reservation = true, container
-	a.Reservations = append(a.Reservations, container)
-	c.countReservation(container, 1)
-	c.host.Reserved(container)
-	return container
+	reservation := c.newContainer(node, request)
+	reservation.Reserved = true
+	node.Reservation = reservation
+	request.Attempt.Reservations = append(request.Attempt.Reservations, reservation)
+	c.countReservation(reservation, 1)
+	c.host.Reserved(reservation)
+	return reservation
 }
 
 // Fulfil grants a reservation, which keeps its number. Otherwise it is like Allocate.
 func (c *Cluster) Fulfil(reservation *Container, level model.Locality) {
 	c.dropReservation(reservation)
-	reservation.Reserved, reservation.Since = false, c.Clock.Now()
+	reservation.Reserved = false
+	reservation.Since = c.Clock.Now()
 	c.grant(reservation, level)
 }
 
@@ -68,6 +66,7 @@ func (c *Cluster) Unreserve(reservation *Container) {
 	c.dropReservation(reservation)
 	reservation.Ended = true
 	c.host.Ended(reservation, model.Released, model.ExitAborted)
+	c.host.Gone(reservation)
 }
 
 // Kill preempts a container, unless it has ended. It leaves its queue at once, but if it is Running it
@@ -76,47 +75,50 @@ func (c *Cluster) Kill(container *Container) {
 	c.end(container, model.Preempted, model.ExitPreempted, false)
 }
 
+// Revoke ends a container without word from its node.
+func (d *Driver) Revoke(c *Container, exit model.Exit) { d.end(c, exit, model.ExitAborted, false) }
+
+// Exited ends a container that is known to be gone from its node.
+func (d *Driver) Exited(c *Container, exit model.Exit, status model.ExitStatus) {
+	switch {
+	case !c.Ended:
+		d.end(c, exit, status, true)
+	case c.holdsNode:
+		d.leaveNode(c)
+		d.host.Gone(c)
+	}
+}
+
 func (c *Cluster) newContainer(node *Node, request *Request) *Container {
-	a, container := request.Attempt, c.host.NewContainer()
+	a := request.Attempt
 	a.lastNumber++
-	token := &container.Container
-	token.ID = model.ContainerID{AttemptID: a.ID, Number: a.lastNumber}
-	token.Node, token.Host, token.Rack, token.Priority, token.Size = node.ID, node.Host, node.Rack, request.Priority, request.Size
-	container.Attempt, container.Request, container.Node, container.Since = a, request, node, c.Clock.Now()
+	container := c.host.NewContainer()
+	container.ID = model.ContainerID{AttemptID: a.ID, Number: a.lastNumber}
+	container.RequestKey = request.RequestKey
+	container.Size = request.Size
+	container.Container.Node, container.Host, container.Rack = node.ID, node.Host, node.Rack
+	container.Attempt, container.Request, container.Node = a, request, node
+	container.Since = c.Clock.Now()
 	return container
 }
 
 func (c *Cluster) grant(container *Container, level model.Locality) {
 	node, request := container.Node, container.Request
-	if request.Count <= 0 || node.removed || !c.Fits(container.Size, node.Free) {
+	if request.Count <= 0 || request.Attempt.Stopped || node.Removed || !c.Fits(container.Size, node.Free) {
 		panic(fmt.Sprintf("%v (%v) is granted on %s, which has %v free, and %d are wanted",
 			container.ID, container.Size, node.Name, node.Free, request.Count))
 	}
 	if centre := request.Attempt.App.DataCentre; !node.within(centre) {
 		panic(fmt.Sprintf("%v is granted on %s, outside its data centre %s, though Blacklisted says so", container.ID, node.Name, centre))
 	}
-	switch level {
-	case model.NodeLocal:
-		request.countDown(node.Host)
-		request.countDown(node.Rack)
-	case model.RackLocal:
-		request.countDown(node.Rack)
-	default:
-		level = model.OffSwitch
-		if request.Places() == 0 {
-			level = model.NoPreference
-		}
-	}
-	container.Locality = level
-	node.Containers = append(node.Containers, container)
-	c.hold(node, container.Size)
-	container.Attempt.link(container)
-	c.use(container.Attempt, container.Size, 1)
+	container.Locality = request.countDownPlaces(node, level)
+	c.joinNode(container)
+	c.joinAttempt(container)
 	c.addToDemand(request, -1)
 	c.host.Granted(container)
 }
 
-// end takes a container or a reservation off the books. One that is Running keeps its node unless it has exited.
+// end takes a container or a reservation from its attempt. One that is Running keeps its node unless it has exited.
 func (c *Cluster) end(container *Container, exit model.Exit, status model.ExitStatus, exited bool) {
 	if container.Ended {
 		return
@@ -125,77 +127,82 @@ func (c *Cluster) end(container *Container, exit model.Exit, status model.ExitSt
 	if container.Reserved {
 		c.dropReservation(container)
 	} else {
-		container.Attempt.unlink(container)
-		c.use(container.Attempt, container.Size.Times(-1), -1)
+		c.leaveAttempt(container)
 		if exited || !container.Running {
-			c.free(container)
+			c.leaveNode(container)
 		}
 	}
 	c.host.Ended(container, exit, status)
 	c.policy.ContainerEnded(container)
-	if !container.Reserved && !container.Fetched && !container.Attempt.Stopped {
+	if !container.Reserved && !container.Acquired && !container.Attempt.Stopped {
 		c.askAgain(container)
+	}
+	if !container.holdsNode {
+		c.host.Gone(container)
 	}
 }
 
 // askAgain restores the request of a container that ended before its ApplicationMaster heard of it.
 func (c *Cluster) askAgain(container *Container) {
-	request, node := container.Request, container.Node
-	if container.Locality == model.NodeLocal {
-		request.set(node.Host, request.counts[node.Host]+1)
-	}
-	if container.Locality == model.NodeLocal || container.Locality == model.RackLocal {
-		request.set(node.Rack, request.counts[node.Rack]+1)
-	}
-	c.addToDemand(request, 1)
+	container.Request.countUpPlaces(container.Node, container.Locality)
+	c.addToDemand(container.Request, 1)
 }
 
-// free gives a container's room back to its node, if it still holds it.
-func (c *Cluster) free(container *Container) {
+func (c *Cluster) joinNode(container *Container) {
 	node := container.Node
-	i := slices.Index(node.Containers, container)
-	if i < 0 {
-		return
-	}
-	node.Containers = slices.Delete(node.Containers, i, i+1)
+	node.Containers = append(node.Containers, container)
+	container.holdsNode = true
+	c.hold(node, container.Size)
+}
+
+func (c *Cluster) leaveNode(container *Container) {
+	node := container.Node
+	node.Containers = without(node.Containers, container)
+	container.holdsNode = false
 	c.hold(node, container.Size.Times(-1))
-	if c.nodeWatcher != nil {
-		c.nodeWatcher.NodeFreed(node, container)
-	}
+	c.hooks.nodeFreed(node, container)
 }
 
-func (c *Cluster) hold(node *Node, size model.Resource) {
-	node.Free = node.Free.Minus(size)
-	node.Partition.Held = node.Partition.Held.Plus(size)
-	c.Held = c.Held.Plus(size)
-	c.touchNode(node)
+func (c *Cluster) joinAttempt(container *Container) {
+	container.Attempt.link(container)
+	container.Attempt.App.user.count(1)
+	c.use(container.Attempt, container.Size)
 }
 
-func (c *Cluster) use(a *Attempt, size model.Resource, containers int) {
-	a.Used = a.Used.Plus(size)
+func (c *Cluster) leaveAttempt(container *Container) {
+	container.Attempt.unlink(container)
+	container.Attempt.App.user.count(-1)
+	c.use(container.Attempt, container.Size.Times(-1))
+}
+
+// use changes what an attempt and its queues hold. With hold, it is all the accounting that a change of size needs.
+func (c *Cluster) use(a *Attempt, change model.Resource) {
+	a.Used = a.Used.Plus(change)
 	for q := a.App.Queue; q != nil; q = q.Parent {
-		q.Used = q.Used.Plus(size)
+		q.Used = q.Used.Plus(change)
 	}
-	a.App.user.count(containers)
-	c.touch(a.App.Queue)
+	c.usageChanged(a.App.Queue)
 }
 
 func (c *Cluster) dropReservation(reservation *Container) {
+	if reservation.Node.Reservation != reservation {
+		panic(fmt.Sprintf("%v is not the reservation of node %s", reservation.ID, reservation.Node.Name))
+	}
 	a := reservation.Attempt
 	i := slices.Index(a.Reservations, reservation)
-	a.Reservations, reservation.Node.Reservation = slices.Delete(a.Reservations, i, i+1), nil
+	a.Reservations = slices.Delete(a.Reservations, i, i+1)
+	reservation.Node.Reservation = nil
 	c.countReservation(reservation, -1)
 }
 
 func (c *Cluster) countReservation(reservation *Container, sign int) {
-	a, size := reservation.Attempt, reservation.Size.Times(sign)
+	a, change := reservation.Attempt, reservation.Size.Times(sign)
 	reservation.Request.Reservations += sign
-	reservation.Request.ReReservations = 0
-	a.Reserved = a.Reserved.Plus(size)
+	a.Reserved = a.Reserved.Plus(change)
 	for q := a.App.Queue; q != nil; q = q.Parent {
-		q.Reserved = q.Reserved.Plus(size)
+		q.Reserved = q.Reserved.Plus(change)
 	}
 	a.App.user.count(sign)
-	c.touch(a.App.Queue)
-	c.touchNode(reservation.Node)
+	c.usageChanged(a.App.Queue)
+	c.nodeChanged(reservation.Node)
 }

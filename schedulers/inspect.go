@@ -5,13 +5,6 @@ import (
 	"yarnsim/sim"
 )
 
-// A Describer is a Scheduler that can say what its configuration means, with nodes and no applications.
-type Describer interface {
-	// Describe lists the queues, parents before their children. It may also Warn of what only the
-	// cluster's size shows, such as an AM share below one ApplicationMaster of the given, unrounded, size.
-	Describe(amSize model.Resource) []QueueFacts
-}
-
 // QueueFacts are what a queue really gets in one partition.
 type QueueFacts struct {
 	Path      string
@@ -55,8 +48,10 @@ func Inspect(factory Factory, config, previous *model.Config, nodes []model.Node
 		}
 	}
 	inspection := &Inspection{Rules: cluster.Rules}
-	if describer, ok := driver.policy.(Describer); ok {
-		inspection.Queues = describer.Describe(amSize)
+	for _, h := range cluster.hooks {
+		if h.Describe != nil {
+			inspection.Queues = append(inspection.Queues, h.Describe(amSize)...)
+		}
 	}
 	cluster.Warn(cluster.Settings.Warnings()...)
 	inspection.Warnings = cluster.warnings

@@ -1,28 +1,28 @@
 package schedulers
 
 import (
-	"cmp"
+	"fmt"
 	"iter"
+	"maps"
 	"slices"
 
 	"yarnsim/model"
 )
 
-// A Request is what an attempt wants at one priority. It lasts as long as the attempt, also while
-// its Count is 0, so a policy can keep counters in it.
+// A Request is what an attempt wants under one key: Hadoop's AppPlacementAllocator. It lasts as long as
+// the attempt, also while its Count is 0.
 type Request struct {
-	Attempt  *Attempt
-	Priority int32
-	ForAM    bool
+	Attempt *Attempt
 	Demand
+	model.RequestKey
+	ForAM bool
+	// Index numbers the attempt's requests from 0, in the order in which they were first made.
+	Index int
 	// Reservations is how many nodes are reserved for it.
 	Reservations int
-	// ReReservations is how often Reserve was repeated since a reservation was last made or ended.
-	// A policy that sleeps through such heartbeats adds them itself.
-	ReReservations int64
-	Data           any
+	Data         any
 
-	counts map[model.Place]int32 // of hosts and racks
+	places map[model.ResourceName]int32 // how many it wants on each host and rack
 }
 
 // A Demand is a number of containers of one rounded size, anywhere in one partition.
@@ -33,33 +33,28 @@ type Demand struct {
 }
 
 // At returns how many containers are wanted on a host or rack.
-func (r *Request) At(place model.Place) int {
-	if len(r.counts) == 0 {
+func (r *Request) At(name model.ResourceName) int {
+	if len(r.places) == 0 {
 		return 0
 	}
-	return int(r.counts[place])
+	return int(r.places[name])
 }
 
-// Names reports whether a host or rack is in the table, if only with a count of 0.
-func (r *Request) Names(place model.Place) bool {
-	_, named := r.counts[place]
+// Names reports whether the request names a host or rack, if only with a count of 0.
+func (r *Request) Names(name model.ResourceName) bool {
+	_, named := r.places[name]
 	return named
 }
 
-// Places returns how many hosts and racks are in the table. One that a grant counts down to 0
-// leaves it, but one that the ApplicationMaster sets to 0 stays.
-func (r *Request) Places() int { return len(r.counts) }
+// Places returns how many hosts and racks the request names. One that a grant counts down to 0
+// no longer counts, but one that the ApplicationMaster sets to 0 does.
+func (r *Request) Places() int { return len(r.places) }
 
-// Preferences yields the table's hosts and racks with their counts, in order of place. It sorts: keep it off hot paths.
-func (r *Request) Preferences() iter.Seq2[model.Place, int] {
-	return func(yield func(model.Place, int) bool) {
-		places := make([]model.Place, 0, len(r.counts))
-		for place := range r.counts {
-			places = append(places, place)
-		}
-		slices.Sort(places)
-		for _, place := range places {
-			if !yield(place, int(r.counts[place])) {
+// Preferences yields the hosts and racks that the request names, in order, with their counts. It sorts: keep it off hot paths.
+func (r *Request) Preferences() iter.Seq2[model.ResourceName, int] {
+	return func(yield func(model.ResourceName, int) bool) {
+		for _, name := range slices.Sorted(maps.Keys(r.places)) {
+			if !yield(name, int(r.places[name])) {
 				return
 			}
 		}
@@ -78,65 +73,183 @@ func (r *Request) LocalityOn(node *Node) model.Locality {
 	}
 }
 
-func (r *Request) set(place model.Place, count int32) {
-	if r.counts == nil {
-		r.counts = map[model.Place]int32{}
+func (r *Request) set(name model.ResourceName, count int32) {
+	if r.places == nil {
+		r.places = map[model.ResourceName]int32{}
 	}
-	r.counts[place] = count
+	r.places[name] = count
 }
 
-func (r *Request) countDown(place model.Place) {
-	if count := r.counts[place]; count > 1 {
-		r.counts[place] = count - 1
+func (r *Request) countDown(name model.ResourceName) {
+	if count := r.places[name]; count > 1 {
+		r.places[name] = count - 1
 	} else {
-		delete(r.counts, place)
+		delete(r.places, name)
 	}
 }
 
-// request returns the attempt's request at a priority, which is made if need be.
-func (a *Attempt) request(priority int32) *Request { return a.requestFor(priority, a.AM == nil) }
+// countDownPlaces follows a grant at some level, and returns the level to record for it.
+func (r *Request) countDownPlaces(node *Node, level model.Locality) model.Locality {
+	switch {
+	case level == model.NodeLocal:
+		r.countDown(node.Host)
+		r.countDown(node.Rack)
+		return level
+	case level == model.RackLocal:
+		r.countDown(node.Rack)
+		return level
+	case r.Places() == 0:
+		return model.NoPreference
+	default:
+		return model.OffSwitch
+	}
+}
 
-func (a *Attempt) requestFor(priority int32, forAM bool) *Request {
-	for i := len(a.table) - 1; i >= 0; i-- {
-		if r := a.table[i]; r.Priority == priority && r.ForAM == forAM {
-			return r
+// countUpPlaces undoes countDownPlaces.
+func (r *Request) countUpPlaces(node *Node, level model.Locality) {
+	if level == model.NodeLocal {
+		r.set(node.Host, r.places[node.Host]+1)
+	}
+	if level == model.NodeLocal || level == model.RackLocal {
+		r.set(node.Rack, r.places[node.Rack]+1)
+	}
+}
+
+// request returns the attempt's request with a key, which is made if need be. Until it has an
+// ApplicationMaster, all that it asks for is one.
+func (a *Attempt) request(key model.RequestKey) *Request { return a.requestFor(key, a.AM == nil) }
+
+func (a *Attempt) requestFor(key model.RequestKey, forAM bool) *Request {
+	wanted := Request{RequestKey: key, ForAM: forAM}
+	i, found := slices.BinarySearchFunc(a.allRequests, wanted, requestOrder)
+	if !found {
+		a.allRequests = slices.Insert(a.allRequests, i, &Request{Attempt: a, RequestKey: key, ForAM: forAM, Index: len(a.allRequests)})
+	}
+	return a.allRequests[i]
+}
+
+// requestOrder keeps the request for the ApplicationMaster apart from any that that makes with the same key.
+func requestOrder(a *Request, b Request) int {
+	switch {
+	case a.ForAM == b.ForAM:
+		return a.Compare(b.RequestKey)
+	case a.ForAM:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// MaxAllocationFor returns the largest container that an application may ask for.
+func (d *Driver) MaxAllocationFor(app *App) model.Resource {
+	largest := d.MaxAllocation()
+	for _, h := range d.hooks {
+		if h.MaxAllocation != nil {
+			largest = largest.Min(h.MaxAllocation(app))
 		}
 	}
-	r := &Request{Attempt: a, Priority: priority, ForAM: forAM}
-	a.table = append(a.table, r)
-	return r
+	return largest
+}
+
+// Vet checks and rounds asks in place, for Update.
+func (d *Driver) Vet(app *App, asks []model.Ask) error {
+	for i := range asks {
+		if asks[i].Name != model.Anywhere {
+			continue
+		}
+		if err := d.vet(app, &asks[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Driver) vet(app *App, ask *model.Ask) error {
+	if slices.Contains(d.ignoredLabels, ask.Label) {
+		ask.Label = ""
+	}
+	vetted := false
+	for _, h := range d.hooks {
+		if h.Vet == nil {
+			continue
+		}
+		if err := h.Vet(app, ask); err != nil {
+			return err
+		}
+		vetted = true
+	}
+	if vetted {
+		return nil
+	}
+	if ask.Label != "" {
+		return fmt.Errorf("it asks for the node label %q, and this scheduler knows no labels", ask.Label)
+	}
+	maximum := d.MaxAllocationFor(app)
+	err := d.CheckSize(ask.Size, maximum)
+	ask.Size = d.Round(ask.Size, maximum)
+	return err
+}
+
+// Update sets the counts of vetted asks. A total of 0 also clears the hosts and racks of its request.
+func (d *Driver) Update(a *Attempt, asks []model.Ask) {
+	var request *Request
+	for i := range asks {
+		ask := &asks[i]
+		if ask.Name == model.Anywhere {
+			continue
+		}
+		if request == nil || request.RequestKey != ask.Key() {
+			request = a.request(ask.Key())
+			d.Changes++
+			d.Reconsider(a)
+		}
+		request.set(ask.Name, ask.Count)
+	}
+	for i := range asks {
+		ask := &asks[i]
+		if ask.Name != model.Anywhere {
+			continue
+		}
+		request = a.request(ask.Key())
+		if ask.Count <= 0 {
+			request.places = nil
+		}
+		d.setDemand(request, Demand{max(int(ask.Count), 0), ask.Size, d.Partition(ask.Label)})
+	}
 }
 
 func (c *Cluster) setDemand(r *Request, demand Demand) {
 	was := r.Demand
 	r.Demand = demand
-	c.followDemand(r, &was, demand.Size.Times(demand.Count).Minus(was.Size.Times(was.Count)))
+	c.demandChanged(r, &was, demand.Size.Times(demand.Count).Minus(was.Size.Times(was.Count)))
 }
 
 func (c *Cluster) addToDemand(r *Request, containers int) {
 	was := r.Demand
 	r.Count += containers
-	c.followDemand(r, &was, r.Size.Times(containers))
+	c.demandChanged(r, &was, r.Size.Times(containers))
 }
 
-// followDemand comes after every change of a request's total.
-func (c *Cluster) followDemand(r *Request, was *Demand, change model.Resource) {
+func (c *Cluster) demandChanged(r *Request, was *Demand, change model.Resource) {
 	a := r.Attempt
 	if (was.Count > 0) != (r.Count > 0) {
-		i, _ := slices.BinarySearchFunc(a.Requests, r.Priority, func(o *Request, p int32) int { return cmp.Compare(o.Priority, p) })
-		if r.Count > 0 {
-			a.Requests = slices.Insert(a.Requests, i, r)
-		} else {
-			a.Requests = slices.Delete(a.Requests, i, i+1)
-		}
+		a.listOrUnlist(r)
 	}
 	a.Pending = a.Pending.Plus(change)
 	for q := a.App.Queue; q != nil; q = q.Parent {
 		q.Pending = q.Pending.Plus(change)
 	}
-	c.touch(a.App.Queue)
+	c.usageChanged(a.App.Queue)
 	c.Reconsider(a)
-	if c.requestWatcher != nil {
-		c.requestWatcher.RequestChanged(r, *was)
+	c.hooks.requestChanged(r, *was)
+}
+
+// listOrUnlist keeps Requests right when a count has left 0 or reached it.
+func (a *Attempt) listOrUnlist(r *Request) {
+	i, _ := slices.BinarySearchFunc(a.Requests, r.RequestKey, (*Request).Compare)
+	if r.Count > 0 {
+		a.Requests = slices.Insert(a.Requests, i, r)
+	} else {
+		a.Requests = slices.Delete(a.Requests, i, i+1)
 	}
 }

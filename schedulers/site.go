@@ -54,7 +54,8 @@ func readSiteRules(settings *model.Settings) siteRules {
 // nearest returns the rule of a queue, or else of its nearest ancestor that has one.
 func (rules siteRules) nearest(path, suffix string) (key string, found bool) {
 	for ; path != ""; path = path[:max(0, strings.LastIndexByte(path, '.'))] {
-		if key = queuePrefix + path + suffix; rules[key] != nil {
+		key = queuePrefix + path + suffix
+		if rules[key] != nil {
 			return key, true
 		}
 	}
@@ -71,7 +72,8 @@ func (d *Driver) applySiteRules(app *App) error {
 		path = "root." + strings.TrimPrefix(app.QueueName, "root.")
 	}
 	if key, found := d.site.nearest(path, centreSuffix); found {
-		app.DataCentre, d.site[key].applied = d.site[key].value, true
+		app.DataCentre = d.site[key].value
+		d.site[key].applied = true
 	}
 	var refusal error
 	moment := d.OriginMs + int64(app.Submitted)
@@ -81,7 +83,8 @@ func (d *Driver) applySiteRules(app *App) error {
 		if rule == nil {
 			continue
 		}
-		if rule.applied = true; !slices.ContainsFunc(rule.hours, func(h human.Hours) bool { return h.Include(moment) }) {
+		rule.applied = true
+		if !slices.ContainsFunc(rule.hours, func(h human.Hours) bool { return h.Include(moment) }) {
 			refusal = fmt.Errorf("it is submitted at %s UTC, and %s allows only %s", time.UnixMilli(moment).UTC().Format(time.TimeOnly), key, rule.value)
 		}
 	}

@@ -1,26 +1,18 @@
 package sim
 
 import (
+	"iter"
 	"slices"
-
-	"yarnsim/internal/prefetch"
 )
 
-const (
-	// prefetchBatch is for how many events the records are fetched together: enough to fill the
-	// wait for memory, and too few to crowd the cache.
-	prefetchBatch = 32
-	// staleAllowance is how many stale entries are never worth a search.
-	staleAllowance = 1 << 12
-)
+// staleAllowance is how many stale entries are never worth a search.
+const staleAllowance = 1 << 12
 
 // An agenda holds the timers that are set, and finds the first. The zero value is ready.
 type agenda struct {
-	page     []entry   // the calendar's open page, sorted
-	next     int       // the first of them that has not been taken
-	fetched  int       // the first whose records have not been asked for
-	added    entryHeap // those that were set for that page after it was opened
-	prefetch prefetch.Queue
+	page  []entry   // the calendar's open page, sorted
+	next  int       // the first of them that has not been taken
+	added entryHeap // those that were set for that page after it was opened
 	// entries counts all that it holds, and stale those of them that are.
 	entries, stale int
 	cancelled      int // since the last search for stale entries
@@ -28,7 +20,8 @@ type agenda struct {
 }
 
 func (a *agenda) add(e entry) {
-	if a.entries++; e.at.Time < a.later.end {
+	a.entries++
+	if e.at.Time < a.later.end {
 		a.added.push(e)
 	} else {
 		a.later.add(e)
@@ -41,9 +34,6 @@ func (a *agenda) first() (*Timer, Moment) {
 	for {
 		var e *entry
 		if a.next < len(a.page) {
-			if a.next == a.fetched {
-				a.fetchBatch()
-			}
 			e = &a.page[a.next]
 		}
 		if len(a.added) > 0 && (e == nil || a.added[0].before(*e)) {
@@ -63,7 +53,8 @@ func (a *agenda) first() (*Timer, Moment) {
 
 // drop takes out the entry that is first, which has this sequence.
 func (a *agenda) drop(sequence uint64) {
-	if a.entries--; len(a.added) > 0 && a.added[0].sequence == sequence {
+	a.entries--
+	if len(a.added) > 0 && a.added[0].sequence == sequence {
 		a.added.dropFirst()
 	} else {
 		a.next++
@@ -73,22 +64,16 @@ func (a *agenda) drop(sequence uint64) {
 // turn opens the next page, when the last is used up.
 func (a *agenda) turn() {
 	clear(a.page)
-	a.page, a.next, a.fetched = a.later.turn(a.page[:0]), 0, 0
+	filed := a.later.turn(a.page[:0])
+	a.page = slices.DeleteFunc(filed, entry.isStale)
+	a.next = 0
+	a.forgetStale(len(filed) - len(a.page))
 	sortEntries(a.page)
 }
 
-func (a *agenda) fetchBatch() {
-	batch := a.page[a.next:min(a.next+prefetchBatch, len(a.page))]
-	for i := range batch {
-		prefetch.Whole(batch[i].timer)
-	}
-	for i := range batch {
-		if e := &batch[i]; !e.isStale() {
-			a.prefetch.Offer(e.timer.handler)
-		}
-	}
-	a.prefetch.Drain()
-	a.fetched += len(batch)
+func (a *agenda) forgetStale(dropped int) {
+	a.entries -= dropped
+	a.stale -= dropped
 }
 
 // noteStale keeps timers that were set far ahead and cancelled from filling the memory, with all that they lead to.
@@ -97,18 +82,18 @@ func (a *agenda) noteStale() {
 	a.stale++
 	a.cancelled++
 	if min(a.stale, a.cancelled) > max(staleAllowance, a.entries/4*3) {
-		dropped := a.later.dropStale()
-		a.entries, a.stale, a.cancelled = a.entries-dropped, a.stale-dropped, 0
+		a.forgetStale(a.later.dropStale())
+		a.cancelled = 0
 	}
 }
 
-// has reports whether some timer that is set passes a test.
-func (a *agenda) has(test func(*Timer) bool) bool {
-	passes := func(e entry) bool { return !e.isStale() && test(e.timer) }
-	for e := range a.later.all() {
-		if passes(e) {
-			return true
+// timers yields those that are set, in no order.
+func (a *agenda) timers(yield func(*Timer) bool) {
+	for _, entries := range []iter.Seq[entry]{slices.Values(a.page[a.next:]), slices.Values(a.added), a.later.all()} {
+		for e := range entries {
+			if !e.isStale() && !yield(e.timer) {
+				return
+			}
 		}
 	}
-	return slices.ContainsFunc(a.page[a.next:], passes) || slices.ContainsFunc(a.added, passes)
 }

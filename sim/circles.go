@@ -19,11 +19,20 @@ func (c *Clock) SetBack() {
 	if k.hours > 0 && c.Now() < k.since+Hour {
 		return
 	}
-	outlasts := func(t *Timer) bool { return !t.Background && t.sequence <= k.sequence }
-	if k.hours > 0 && c.agenda.has(outlasts) {
+	if k.hours > 0 && c.hasPromiseFrom(k.sequence) {
 		k.hours = 0 // something is still under way, and may end the setbacks
 	}
-	k.hours, k.since, k.sequence = k.hours+1, c.Now(), c.sequence
+	*k = circles{hours: k.hours + 1, since: c.Now(), sequence: c.sequence}
+}
+
+// hasPromiseFrom reports whether a timer that promises progress has been set since no later than a sequence number.
+func (c *Clock) hasPromiseFrom(sequence uint64) bool {
+	for t := range c.agenda.timers {
+		if !t.Background && t.sequence <= sequence {
+			return true
+		}
+	}
+	return false
 }
 
 // InCircles reports whether, for CircleHours, there have been setbacks, no achievement, and no promise that has held for an hour.

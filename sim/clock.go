@@ -22,6 +22,8 @@ func (m Moment) Before(o Moment) bool {
 	return m.Time < o.Time || m.Time == o.Time && m.rank < o.rank
 }
 
+func (m Moment) kind() Kind { return Kind(m.rank >> 56) }
+
 const indexBits = 1<<56 - 1
 
 func rankOf(kind Kind, index uint64) uint64 { return uint64(kind)<<56 | index }
@@ -34,7 +36,7 @@ type Clock struct {
 	// reached only grows: a timer that is set for now with a lower rank runs next, but does not move it back.
 	reached  Moment
 	sequence uint64
-	sweep    *Sweep
+	sweeps   []*Sweep
 
 	promises     int // pending timers that are not in the background
 	lastProgress Time
@@ -66,7 +68,7 @@ func (c *Clock) Step(until Time) bool {
 			next = Moment{Time: until + 1}
 		}
 		switch {
-		case c.sweep != nil && c.sweep.runBefore(next):
+		case c.runNeededBeat(next):
 			return true
 		case next.Time > until:
 			return false
@@ -77,6 +79,23 @@ func (c *Clock) Step(until Time) bool {
 		}
 		c.agenda.turn()
 	}
+}
+
+// runNeededBeat runs the first beat before a limit that some sweep needs, and reports whether there was one.
+func (c *Clock) runNeededBeat(limit Moment) bool {
+	var first *Pulse
+	for _, sweep := range c.sweeps {
+		if pulse, beat := sweep.firstNeeded(limit); pulse != nil {
+			first, limit = pulse, beat
+		}
+	}
+	if first == nil {
+		return false
+	}
+	first.catchUp()
+	c.reached = limit
+	first.beat()
+	return true
 }
 
 // SkipTo moves the clock to the end of a millisecond up to which Step has found nothing to run.
@@ -101,7 +120,8 @@ func (c *Clock) Set(t *Timer, at Time) {
 	}
 	c.Cancel(t)
 	c.sequence++
-	t.at.Time, t.sequence = at, c.sequence
+	t.at.Time = at
+	t.sequence = c.sequence
 	if !t.Background {
 		c.promises++
 	}
@@ -120,10 +140,15 @@ func (c *Clock) Cancel(t *Timer) {
 	}
 }
 
-// At runs a function once. It allocates, so frequent events own a Timer instead.
-func (c *Clock) At(at Time, kind Kind, index uint64, action func()) *Timer {
+// Post runs an event once. It allocates, so frequent events own a Timer instead.
+func (c *Clock) Post(at Time, kind Kind, index uint64, event Handler) *Timer {
 	t := &Timer{}
-	t.Init(kind, index, Func(action))
+	t.Init(kind, index, event)
 	c.Set(t, at)
 	return t
+}
+
+// At is Post for a function.
+func (c *Clock) At(at Time, kind Kind, index uint64, action func()) *Timer {
+	return c.Post(at, kind, index, Func(action))
 }

@@ -141,13 +141,14 @@ func TestOnlyForegroundTimersPromiseProgress(t *testing.T) {
 type needed map[uint64]bool
 
 func (n needed) Idle() bool              { return len(n) == 0 }
-func (n needed) Needs(index uint64) bool { return n[index] }
+func (n needed) Needs(index uint32) bool { return n[uint64(index)] }
 
 // Sleeping pulses must do their work at the same moments, and count as many beats, as ones that never sleep.
 func TestSleepingPulsesMatchSleeplessOnes(t *testing.T) {
 	play := func(seed uint64, sleepless bool) (log []int64) {
 		random, clock, wanted := rand.New(rand.NewPCG(seed, 0)), sim.NewClock(), needed{}
-		sweep, pulses, woken := sim.NewSweep(clock, 70, wanted), make([]sim.Pulse, 8), make([]bool, 8)
+		sweeps := []*sim.Sweep{sim.NewSweep(clock, 1, 70, wanted), sim.NewSweep(clock, 1, 70, wanted)}
+		pulses, woken := make([]sim.Pulse, 8), make([]bool, 8)
 		for i := range pulses {
 			p := &pulses[i]
 			p.Init(clock, 1, uint64(i), 70, sleepless, sim.Func(func() {
@@ -157,7 +158,7 @@ func TestSleepingPulsesMatchSleeplessOnes(t *testing.T) {
 				woken[i] = false
 				delete(wanted, uint64(i))
 			}))
-			sweep.Add(p)
+			sweeps[i%(1+int(seed%2))].Add(p)
 			p.Start(sim.Time(random.IntN(70)))
 		}
 		for step := range uint64(200) {

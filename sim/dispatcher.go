@@ -43,7 +43,8 @@ func (d *Dispatcher) deliver() {
 		d.delivered++
 		d.order[i].Fire()
 	}
-	d.order, d.draining = d.order[:0], false
+	d.order = d.order[:0]
+	d.draining = false
 }
 
 // Delivered returns how many events have been handled.
@@ -61,7 +62,8 @@ func (q *fifo[T]) pop() T {
 	var zero T
 	item := q.items[q.head]
 	q.items[q.head] = zero
-	if q.head++; q.head == len(q.items) {
+	q.head++
+	if q.head == len(q.items) {
 		q.items, q.head = q.items[:0], 0
 	}
 	return item

@@ -1,29 +1,28 @@
 package sim
 
-import "yarnsim/internal/prefetch"
-
 // A Pulse is a periodic event that sleeps unless it is woken. A beat that is slept through costs
 // nothing, yet it keeps the phase and is counted. A pulse lives inside its owner and must not be copied.
 type Pulse struct {
-	// OnStop, if set, is called when the pulse stops: to whoever listens for it, it has fallen silent.
-	OnStop func()
-
-	clock     *Clock
 	timer     Timer
-	handler   Handler
-	period    Time
-	sleepless bool
 	running   bool
+	sleepless bool
+	phase     int32 // in the sweep, while running
+	clock     *Clock
 	next      Time  // the first beat that is not yet counted
 	last      Time  // the last one that is, or Never
 	count     int64 // beats before next, whether they ran or not
+	period    Time
+	handler   Handler
 	sweep     *Sweep
-	phase     int // its bucket in the sweep, while running
+
+	// OnStop, if set, is fired when the pulse stops: to whoever listens for it, it has fallen silent.
+	OnStop Handler
 }
 
 // Init prepares a stopped pulse. A sleepless one runs every beat.
 func (p *Pulse) Init(clock *Clock, kind Kind, index uint64, period Time, sleepless bool, handler Handler) {
-	p.clock, p.handler, p.period, p.sleepless, p.last = clock, handler, period, sleepless, Never
+	p.clock, p.handler, p.period, p.sleepless = clock, handler, period, sleepless
+	p.last = Never
 	p.timer.Init(kind, index, (*pulseBeat)(p))
 	p.timer.Background = true
 }
@@ -34,7 +33,8 @@ func (p *Pulse) Start(first Time) {
 	if p.sweep != nil {
 		p.sweep.move(p, first)
 	}
-	p.running, p.next = true, first
+	p.running = true
+	p.next = first
 	p.clock.Set(&p.timer, first)
 }
 
@@ -50,7 +50,7 @@ func (p *Pulse) Stop() {
 	p.running = false
 	p.clock.Cancel(&p.timer)
 	if p.OnStop != nil {
-		p.OnStop()
+		p.OnStop.Fire()
 	}
 }
 
@@ -103,11 +103,12 @@ func (p *Pulse) catchUp() {
 	}
 }
 
-// pulseBeat keeps Fire out of Pulse's own methods.
-type pulseBeat Pulse
+func (p *Pulse) index() uint32 { return uint32(p.timer.at.rank & indexBits) }
 
-func (b *pulseBeat) Fire() {
-	p := (*Pulse)(b)
+// sleepsThrough reports whether a beat at a time in the pulse's phase would pass without running.
+func (p *Pulse) sleepsThrough(beat Time) bool { return !p.timer.IsSet() && p.next <= beat }
+
+func (p *Pulse) beat() {
 	p.count++
 	p.last = p.clock.reached.Time
 	p.next = p.last + p.period
@@ -117,10 +118,7 @@ func (b *pulseBeat) Fire() {
 	p.handler.Fire()
 }
 
-func (b *pulseBeat) Fetch() { prefetch.Whole(b) }
+// pulseBeat keeps Fire out of Pulse's own methods.
+type pulseBeat Pulse
 
-func (b *pulseBeat) Follow(q *prefetch.Queue) {
-	if q.Offer(b.handler); b.sweep != nil && b.sweep.records != nil {
-		b.sweep.records.AddRecords(q, b.timer.at.rank&indexBits)
-	}
-}
+func (b *pulseBeat) Fire() { (*Pulse)(b).beat() }

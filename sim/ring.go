@@ -21,7 +21,8 @@ func (r ring) distance(slot int) int {
 		return 1 + bits.TrailingZeros64(later)
 	}
 	for lap := 0; ; {
-		if word++; word == len(r.words) {
+		word++
+		if word == len(r.words) {
 			word, lap = 0, r.size
 		}
 		if r.words[word] != 0 {

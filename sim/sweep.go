@@ -1,11 +1,6 @@
 package sim
 
-import (
-	"math"
-	"slices"
-
-	"yarnsim/internal/prefetch"
-)
+import "slices"
 
 // A Listener says which sleeping pulses of a Sweep must run after all. Its answers may change only
 // when an event runs, never with time alone, and asking must change nothing.
@@ -13,7 +8,7 @@ type Listener interface {
 	// Idle reports that no pulse is needed.
 	Idle() bool
 	// Needs reports whether the pulse with this index must run its next beat.
-	Needs(index uint64) bool
+	Needs(index uint32) bool
 }
 
 // A Sweep holds many pulses of one kind and period by phase. Between two events it passes over the
@@ -22,40 +17,39 @@ type Listener interface {
 type Sweep struct {
 	clock    *Clock
 	listener Listener
-	records  prefetch.Index // the listener, if it is one
+	kind     Kind
 	period   Time
-	buckets  [][]member // by time modulo the period, each in order of rank
-	occupied ring
-	members  int
-	glanced  Time // the first millisecond whose members have not been glanced at
-	// No member has ever ranked outside these.
-	lowest, highest uint64
+	pulses   []*Pulse   // by index
+	phases   [][]uint32 // the indexes of those that run, in order, by the time of their beats modulo the period
+	occupied ring       // the phases that have any
+	running  int
 }
 
-type member struct {
-	rank  uint64
-	pulse *Pulse
+// NewSweep adds a sweep to the clock. No two pulses of one kind may share an index, even in different sweeps.
+func NewSweep(clock *Clock, kind Kind, period Time, listener Listener) *Sweep {
+	s := &Sweep{clock: clock, listener: listener, kind: kind, period: period, phases: make([][]uint32, period), occupied: newRing(int(period))}
+	clock.sweeps = append(clock.sweeps, s)
+	return s
 }
 
-// NewSweep gives the clock its one sweep.
-func NewSweep(clock *Clock, period Time, listener Listener) *Sweep {
-	clock.sweep = &Sweep{clock: clock, listener: listener, period: period, lowest: math.MaxUint64,
-		buckets: make([][]member, period), occupied: newRing(int(period))}
-	clock.sweep.records, _ = listener.(prefetch.Index)
-	return clock.sweep
-}
-
-// Add takes in a pulse of the sweep's period, for good. No two may share an index.
+// Add takes in a pulse of the sweep's kind and period, for good.
 func (s *Sweep) Add(p *Pulse) {
-	if p.sweep == nil && p.running {
-		s.insert(p, p.next)
+	if p.sweep != nil {
+		return
 	}
 	p.sweep = s
+	for len(s.pulses) <= int(p.index()) {
+		s.pulses = append(s.pulses, nil)
+	}
+	s.pulses[p.index()] = p
+	if p.running {
+		s.insert(p, p.next)
+	}
 }
 
 func (s *Sweep) move(p *Pulse, beat Time) {
 	if p.running {
-		if p.phase == int(beat%s.period) {
+		if p.phase == s.phaseOf(beat) {
 			return
 		}
 		s.remove(p)
@@ -63,95 +57,69 @@ func (s *Sweep) move(p *Pulse, beat Time) {
 	s.insert(p, beat)
 }
 
-// after returns the position of a bucket's first member whose rank is higher. Exits put many nodes in one phase.
-func after(bucket []member, rank uint64) int {
-	const shortStretch = 16 // up to here, walking beats halving
-	low, high := 0, len(bucket)
-	for high-low > shortStretch {
-		if middle := (low + high) / 2; bucket[middle].rank <= rank {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	for low < len(bucket) && bucket[low].rank <= rank {
-		low++
-	}
-	return low
-}
+func (s *Sweep) phaseOf(beat Time) int32 { return int32(beat % s.period) }
 
 func (s *Sweep) insert(p *Pulse, beat Time) {
-	p.phase = int(beat % s.period)
-	bucket, m := s.buckets[p.phase], member{p.timer.at.rank, p}
-	s.buckets[p.phase] = slices.Insert(bucket, after(bucket, m.rank), m)
-	s.occupied.set(p.phase)
-	s.members++
-	s.lowest, s.highest = min(s.lowest, m.rank), max(s.highest, m.rank)
+	p.phase = s.phaseOf(beat)
+	indexes := s.phases[p.phase]
+	i, _ := slices.BinarySearch(indexes, p.index())
+	s.phases[p.phase] = slices.Insert(indexes, i, p.index())
+	s.occupied.set(int(p.phase))
+	s.running++
 }
 
 func (s *Sweep) remove(p *Pulse) {
-	bucket := s.buckets[p.phase]
-	i := after(bucket, p.timer.at.rank) - 1
-	copy(bucket[i:], bucket[i+1:])
-	if s.buckets[p.phase] = bucket[:len(bucket)-1]; len(bucket) == 1 {
-		s.occupied.clear(p.phase)
+	indexes := s.phases[p.phase]
+	i, _ := slices.BinarySearch(indexes, p.index())
+	s.phases[p.phase] = slices.Delete(indexes, i, i+1)
+	if len(indexes) == 1 {
+		s.occupied.clear(int(p.phase))
 	}
-	s.members--
+	s.running--
 }
 
-// glanceAhead is for how many milliseconds the answers of the listener are prefetched.
-const glanceAhead = 16
-
-func (s *Sweep) glance(now Time) {
-	from := max(s.glanced, now)
-	s.glanced = now + glanceAhead
-	for phase, left := int(from%s.period), s.glanced-from; left > 0; left-- {
-		for _, m := range s.buckets[phase] {
-			s.records.Glance(m.rank & indexBits)
-		}
-		if phase++; phase == len(s.buckets) {
-			phase = 0
-		}
-	}
-}
-
-// isBetweenBeats reports, for the price of a few comparisons, that no beat can lie between the clock's moment and a limit.
-func (s *Sweep) isBetweenBeats(limit Moment) bool {
+// hasNoBeatBefore reports, for the price of a few comparisons, that no beat lies between the clock's moment and a limit.
+func (s *Sweep) hasNoBeatBefore(limit Moment) bool {
 	from := s.clock.reached
-	return limit.Time == from.Time && (limit.rank <= s.lowest || from.rank >= s.highest)
+	return s.running == 0 || limit.Time == from.Time && (limit.kind() < s.kind || from.kind() > s.kind)
 }
 
-// runBefore runs the first needed beat after the clock's moment and before the limit, if there is one.
-func (s *Sweep) runBefore(limit Moment) bool {
-	if s.members == 0 || s.isBetweenBeats(limit) || s.listener.Idle() {
-		return false
+// stillToCome returns those of the current millisecond's pulses whose beat the clock has yet to reach.
+func (s *Sweep) stillToCome(indexes []uint32) []uint32 {
+	switch from := s.clock.reached; {
+	case from.kind() < s.kind:
+		return indexes
+	case from.kind() > s.kind:
+		return nil
+	default:
+		i, _ := slices.BinarySearch(indexes, uint32(from.rank&indexBits)+1)
+		return indexes[i:]
 	}
-	from := s.clock.reached
-	phase := int(from.Time % s.period)
-	ahead := s.buckets[phase][after(s.buckets[phase], from.rank):]
-	for now, end := from.Time, min(limit.Time, from.Time+s.period); now <= end; ahead = s.buckets[phase] {
-		if now+glanceAhead/2 > s.glanced && s.records != nil {
-			s.glance(now)
-		}
-		for _, m := range ahead {
-			beat := Moment{now, m.rank}
+}
+
+// firstNeeded returns the first needed beat after the clock's moment and before the limit, or nil.
+func (s *Sweep) firstNeeded(limit Moment) (*Pulse, Moment) {
+	if s.hasNoBeatBefore(limit) || s.listener.Idle() {
+		return nil, limit
+	}
+	now := s.clock.Now()
+	phase, end := int(s.phaseOf(now)), min(limit.Time, now+s.period)
+	for indexes := s.stillToCome(s.phases[phase]); now <= end; indexes = s.phases[phase] {
+		for _, index := range indexes {
+			beat := Moment{now, rankOf(s.kind, uint64(index))}
 			if !beat.Before(limit) {
-				return false
+				return nil, limit
 			}
-			if s.listener.Needs(m.rank&indexBits) && !m.pulse.timer.IsSet() && m.pulse.next <= now {
-				s.clock.agenda.prefetch.Add((*pulseBeat)(m.pulse))
-				s.clock.agenda.prefetch.Drain()
-				m.pulse.catchUp()
-				s.clock.reached = beat
-				(*pulseBeat)(m.pulse).Fire()
-				return true
+			if s.listener.Needs(index) && s.pulses[index].sleepsThrough(now) {
+				return s.pulses[index], beat
 			}
 		}
 		step := s.occupied.distance(phase)
 		now += Time(step)
-		if phase += step; phase >= int(s.period) {
+		phase += step
+		if phase >= int(s.period) {
 			phase -= int(s.period)
 		}
 	}
-	return false
+	return nil, limit
 }

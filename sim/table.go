@@ -31,7 +31,8 @@ type Table[S, E ~uint8, T any] struct {
 	rules          []*Rule[S, E, T] // by state, then event
 }
 
-// A Transition is one step that a machine took. A *T that is a fmt.Stringer names itself as the Subject.
+// A Transition is one step that a machine took. A *T that is a fmt.Stringer names itself as the Subject,
+// which shows the state of that moment only while the hook runs.
 type Transition struct {
 	Machine string
 	Subject any
@@ -107,7 +108,8 @@ func (t *Table[S, E, T]) Fire(clock *Clock, subject *T, state *S, event E) {
 	case rule == nil:
 		t.refuse(subject, from, event, "has no rule")
 	case rule.Choose != nil:
-		if *state = rule.Choose(subject); !slices.Contains(rule.Among, *state) {
+		*state = rule.Choose(subject)
+		if !slices.Contains(rule.Among, *state) {
 			t.refuse(subject, from, event, "must not go to "+t.states[*state])
 		}
 	case !rule.Stay:

@@ -22,7 +22,8 @@ type Timer struct {
 
 // Init says where the timer ranks within a millisecond, and what it runs. The index has 56 bits.
 func (t *Timer) Init(kind Kind, index uint64, handler Handler) {
-	t.at.rank, t.handler = rankOf(kind, index), handler
+	t.at.rank = rankOf(kind, index)
+	t.handler = handler
 }
 
 // IsSet reports whether the timer has yet to fire.

@@ -39,7 +39,7 @@ type rental struct {
 }
 
 func (c *cloud) init() error {
-	c.leaving, c.fleet.OnPower = map[model.NodeID]bool{}, c.powerChanged
+	c.leaving, c.nodeManagers.OnPower = map[model.NodeID]bool{}, c.powerChanged
 	return nil
 }
 
@@ -71,11 +71,11 @@ func (c *cloud) powerChanged(id model.NodeID, on bool) {
 	}
 	switch {
 	case on && c.rented[id] == nil:
-		c.rented[id] = &rental{c.fleet.Spec(id), c.clock.Now()}
+		c.rented[id] = &rental{c.nodeManagers.Spec(id), c.clock.Now()}
 		if c.scaler != nil {
 			c.scaler.Adopt(id, c.rented[id].spec.Group)
 		}
-	case !on && (c.leaving[id] || c.fleet.LastFault(id) == model.FaultDecommission):
+	case !on && (c.leaving[id] || c.nodeManagers.LastFault(id) == model.FaultDecommission):
 		c.giveBack(id)
 	}
 }
@@ -83,7 +83,7 @@ func (c *cloud) powerChanged(id model.NodeID, on bool) {
 func (c *cloud) giveBack(id model.NodeID) {
 	c.pay(c.rented[id])
 	if c.rented[id] = nil; c.leaving[id] {
-		c.fleet.Retire(id)
+		c.nodeManagers.Retire(id)
 	}
 	if c.scaler != nil {
 		c.scaler.Forget(id)
@@ -104,7 +104,7 @@ func (c *cloud) stop() {
 
 // terminate stops a node that is leaving, whatever state it is in.
 func (c *cloud) terminate(id model.NodeID, fault model.Fault) {
-	if c.rented[id] != nil && !c.fleet.ShutDown(id, fault) {
+	if c.rented[id] != nil && !c.nodeManagers.ShutDown(id, fault) {
 		c.giveBack(id)
 	}
 }
@@ -112,9 +112,9 @@ func (c *cloud) terminate(id model.NodeID, fault model.Fault) {
 // isGone reports whether a node has been given back for good.
 func (c *cloud) isGone(id model.NodeID) bool { return c.leaving[id] && c.rented[id] == nil }
 
-func (c *cloud) Memory() (pending, used, total int64, ok bool) { return c.manager.Memory() }
+func (c *cloud) Memory() (pending, used, total int64, ok bool) { return c.manager.Clients.Memory() }
 
-func (c *cloud) Held(id model.NodeID) int64 { return c.manager.Held(id) }
+func (c *cloud) Held(id model.NodeID) int64 { return c.manager.Clients.Held(id) }
 
 func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
 	ordered := &rental{c.script.planNumbered(like, like.Group, 1)[0], c.clock.Now()}
@@ -122,8 +122,8 @@ func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
 	c.clock.At(c.clock.Now()+boot, model.ScriptedEvent, cloudRank, func() {
 		c.booting = c.booting[1:] // all take equally long
 		// The phases of a batch are spread, as those of real machines are.
-		phase := sim.Stream(c.scenario.Seed, "phase of a new node", uint64(c.fleet.Len())).Int64N(int64(c.fleet.Interval()))
-		c.manager.Include(ordered.spec.Name)
+		phase := sim.Stream(c.scenario.Seed, "phase of a new node", uint64(c.nodeManagers.Len())).Int64N(int64(c.nodeManagers.Interval()))
+		c.manager.Admin.Include(ordered.spec.Name)
 		id := c.script.addNode(ordered.spec, sim.Time(phase))
 		c.rented[id] = ordered
 		ready()
@@ -132,7 +132,7 @@ func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
 
 func (c *cloud) Drain(id model.NodeID, timeout sim.Time) {
 	c.leaving[id] = true
-	c.manager.Decommission(c.fleet.Spec(id).Name, timeout)
+	c.manager.Admin.Decommission(c.nodeManagers.Spec(id).Name, timeout)
 	last := new(sim.Timer)
 	last.Init(model.ScriptedEvent, cloudRank, sim.Func(func() { c.terminate(id, model.FaultDecommission) }))
 	last.Background = true
@@ -152,7 +152,7 @@ func prepareReclaim(s *script, event *config.Event) (effect, error) {
 	c := &s.cloud
 	return func(node int) func() {
 		id := model.NodeID(node)
-		spec := c.fleet.Spec(id)
+		spec := c.nodeManagers.Spec(id)
 		if c.rented[id] == nil {
 			return nil
 		}
@@ -164,7 +164,7 @@ func prepareReclaim(s *script, event *config.Event) (effect, error) {
 		if c.scaler != nil {
 			c.scaler.Notice(id)
 		}
-		c.manager.Decommission(spec.Name, sim.Never)
+		c.manager.Admin.Decommission(spec.Name, sim.Never)
 		c.clock.At(c.clock.Now()+notice, model.ScriptedEvent, cloudRank, func() { c.terminate(id, model.FaultSpot) })
 		return replace
 	}, err

@@ -63,7 +63,7 @@ var actions = map[string]action{
 	}},
 	"refresh-queues": {prepare: func(s *script, event *config.Event) (effect, error) {
 		return func(int) func() {
-			if err := s.manager.RefreshQueues(event.Hadoop); err != nil {
+			if err := s.manager.Admin.RefreshQueues(event.Hadoop); err != nil {
 				s.warn(event, "the refresh at %d ms was refused, and changed nothing: %v", event.At, err)
 			}
 			return nil
@@ -117,9 +117,9 @@ func (s *script) stop() {
 // addNode makes a node, which registers now and first heartbeats after a delay. Its name must be new.
 // From then on events can name it, and random faults strike it.
 func (s *script) addNode(spec model.NodeSpec, delay sim.Time) model.NodeID {
-	id := s.fleet.Add(spec)
+	id := s.nodeManagers.Add(spec, s.manager.Tracker)
 	s.nodes[spec.Name] = id
-	s.fleet.Start(id, delay)
+	s.nodeManagers.Start(id, delay)
 	for _, p := range s.processes {
 		p.nodeAdded(id, spec)
 	}
@@ -169,7 +169,7 @@ func (s *script) prepareEvent(event *config.Event, rank uint64) (func(), error) 
 	case a.on == onApp:
 		id, err := s.appNamed(event)
 		return func() {
-			if _, alive := s.manager.Report(id); !alive && s.users.settled[id] {
+			if _, alive := s.manager.Clients.Report(id); !alive && s.users.settled[id] {
 				s.warnIdle(event, "it has ended")
 				return
 			}
@@ -238,8 +238,8 @@ func (s *script) nodesNamed(target string) (ids []model.NodeID) {
 	if id, known := s.nodes[target]; known {
 		return []model.NodeID{id}
 	}
-	for id := range model.NodeID(s.fleet.Len()) {
-		if s.selects(target, s.fleet.Spec(id)) {
+	for id := range model.NodeID(s.nodeManagers.Len()) {
+		if s.selects(target, s.nodeManagers.Spec(id)) {
 			ids = append(ids, id)
 		}
 	}

@@ -20,13 +20,13 @@ func init() {
 		}, nil
 	}}
 	actions["rm-restart"] = action{undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
-		return outage(event, s.manager.Restart)
+		return outage(event, s.manager.Admin.Restart)
 	}}
 	actions["rm-failover"] = action{undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
-		if err := s.manager.CanFailOver(outageLength(event)); err != nil {
+		if err := s.manager.Admin.CanFailOver(outageLength(event)); err != nil {
 			return nil, err
 		}
-		return outage(event, s.manager.Failover)
+		return outage(event, s.manager.Admin.Failover)
 	}}
 }
 

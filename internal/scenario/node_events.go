@@ -23,20 +23,22 @@ const (
 
 func init() {
 	maps.Copy(actions, map[string]action{
-		"node-down":   stopping(0, crash),
-		"node-reboot": stopping(3*sim.Minute, func(s *script, _ *config.Event, id model.NodeID) bool { return s.fleet.Crash(id, model.FaultReboot) }),
+		"node-down": stopping(0, crash),
+		"node-reboot": stopping(3*sim.Minute, func(s *script, _ *config.Event, id model.NodeID) bool {
+			return s.nodeManagers.Crash(id, model.FaultReboot)
+		}),
 		"node-shutdown": stopping(0, func(s *script, _ *config.Event, id model.NodeID) bool {
-			return s.fleet.ShutDown(id, model.FaultShutdown)
+			return s.nodeManagers.ShutDown(id, model.FaultShutdown)
 		}),
 		"nm-restart":     stopping(30*sim.Second, stopManager),
 		"node-up":        once(bringUp),
-		"node-desync":    once(func(s *script, _ *config.Event, id model.NodeID) { s.fleet.Desync(id) }),
-		"node-partition": switching(partitioned, (*nm.Fleet).Partition, true),
-		"node-heal":      switching(partitioned, (*nm.Fleet).Partition, false),
-		"node-unhealthy": switching(unhealthy, (*nm.Fleet).FailHealthCheck, true),
-		"node-healthy":   switching(unhealthy, (*nm.Fleet).FailHealthCheck, false),
-		"disk-failure":   switching(diskFailed, (*nm.Fleet).FailDisks, true),
-		"disk-repair":    switching(diskFailed, (*nm.Fleet).FailDisks, false),
+		"node-desync":    once(func(s *script, _ *config.Event, id model.NodeID) { s.nodeManagers.Desync(id) }),
+		"node-partition": switching(partitioned, (*nm.NodeManagers).Partition, true),
+		"node-heal":      switching(partitioned, (*nm.NodeManagers).Partition, false),
+		"node-unhealthy": switching(unhealthy, (*nm.NodeManagers).FailHealthCheck, true),
+		"node-healthy":   switching(unhealthy, (*nm.NodeManagers).FailHealthCheck, false),
+		"disk-failure":   switching(diskFailed, (*nm.NodeManagers).FailDisks, true),
+		"disk-repair":    switching(diskFailed, (*nm.NodeManagers).FailDisks, false),
 		"recommission":   once(recommission),
 		"node-slow":      {on: onNodes, undone: true, takesValue: true, prepare: prepareSlow},
 		"decommission":   {on: onNodes, undone: true, takesValue: true, prepare: prepareDecommission},
@@ -65,19 +67,19 @@ func stopping(usually sim.Time, stop func(*script, *config.Event, model.NodeID) 
 			if !wasRunning && !s.holds.has(down) {
 				return nil
 			}
-			return s.holds.impose(down, func() {}, func() { s.fleet.Start(down.node, 0) })
+			return s.holds.impose(down, func() {}, func() { s.nodeManagers.Start(down.node, 0) })
 		}, nil
 	}}
 }
 
 // switching makes an action that begins or ends a fault.
-func switching(kind conditionKind, set func(*nm.Fleet, model.NodeID, bool), failing bool) action {
+func switching(kind conditionKind, set func(*nm.NodeManagers, model.NodeID, bool), failing bool) action {
 	return action{on: onNodes, undone: failing, prepare: func(s *script, _ *config.Event) (effect, error) {
 		return func(id int) func() {
 			fault := condition{kind, model.NodeID(id)}
-			end := func() { set(s.fleet, fault.node, false) }
+			end := func() { set(s.nodeManagers, fault.node, false) }
 			if failing {
-				return s.holds.impose(fault, func() { set(s.fleet, fault.node, true) }, end)
+				return s.holds.impose(fault, func() { set(s.nodeManagers, fault.node, true) }, end)
 			}
 			delete(s.holds, fault)
 			end()
@@ -88,7 +90,7 @@ func switching(kind conditionKind, set func(*nm.Fleet, model.NodeID, bool), fail
 
 func bringUp(s *script, event *config.Event, id model.NodeID) {
 	delete(s.holds, condition{stopped, id})
-	s.fleet.Start(id, 0)
+	s.nodeManagers.Start(id, 0)
 	if s.holds.has(condition{excluded, id}) && s.cloud.rented[id] == nil {
 		s.warnIdle(event, "a node that is decommissioned is turned away; put a recommission before it")
 	}
@@ -96,21 +98,21 @@ func bringUp(s *script, event *config.Event, id model.NodeID) {
 
 func recommission(s *script, _ *config.Event, id model.NodeID) {
 	delete(s.holds, condition{excluded, id})
-	s.manager.Recommission(s.fleet.Spec(id).Name)
+	s.manager.Admin.Recommission(s.nodeManagers.Spec(id).Name)
 }
 
 func crash(s *script, event *config.Event, id model.NodeID) bool {
-	if event.PerRack || s.isRack(event.Target, s.fleet.Spec(id)) {
-		return s.fleet.Crash(id, model.FaultRack)
+	if event.PerRack || s.isRack(event.Target, s.nodeManagers.Spec(id)) {
+		return s.nodeManagers.Crash(id, model.FaultRack)
 	}
-	return s.fleet.Crash(id, model.FaultCrash)
+	return s.nodeManagers.Crash(id, model.FaultCrash)
 }
 
 func stopManager(s *script, event *config.Event, id model.NodeID) bool {
-	if !s.fleet.KeepsContainers() {
+	if !s.nodeManagers.KeepsContainers() {
 		s.warn(event, "nm-restart kills the node's containers; to keep them, set yarn.nodemanager.recovery.enabled and yarn.nodemanager.recovery.supervised")
 	}
-	return s.fleet.StopManager(id)
+	return s.nodeManagers.StopManager(id)
 }
 
 func prepareSlow(s *script, event *config.Event) (effect, error) {
@@ -120,7 +122,7 @@ func prepareSlow(s *script, event *config.Event) (effect, error) {
 	}
 	return func(id int) func() {
 		node := model.NodeID(id)
-		return s.holds.impose(condition{slowed, node}, func() { s.fleet.Slow(node, factor) }, func() { s.fleet.Slow(node, 1) })
+		return s.holds.impose(condition{slowed, node}, func() { s.nodeManagers.Slow(node, factor) }, func() { s.nodeManagers.Slow(node, 1) })
 	}, nil
 }
 
@@ -139,14 +141,14 @@ func prepareDecommission(s *script, event *config.Event) (effect, error) {
 	timeout, err := parseTimeout(event.Value, model.DecommissionTimeout(s.settings))
 	return func(id int) func() {
 		node := model.NodeID(id)
-		host := s.fleet.Spec(node).Name
-		return s.holds.impose(condition{excluded, node}, func() { s.manager.Decommission(host, timeout) }, func() {
+		host := s.nodeManagers.Spec(node).Name
+		return s.holds.impose(condition{excluded, node}, func() { s.manager.Admin.Decommission(host, timeout) }, func() {
 			if s.cloud.leaving[node] {
 				return // the cloud is taking it back
 			}
-			s.manager.Recommission(host)
+			s.manager.Admin.Recommission(host)
 			if !s.holds.has(condition{stopped, node}) {
-				s.fleet.Start(node, 0)
+				s.nodeManagers.Start(node, 0)
 			}
 		})
 	}, err
@@ -159,7 +161,7 @@ func prepareRefreshNodes(s *script, event *config.Event) (effect, error) {
 	}
 	timeout, err := parseTimeout(text, model.DecommissionTimeout(s.settings))
 	return func(int) func() {
-		s.manager.RefreshNodes(*event.Hosts, graceful, timeout)
+		s.manager.Admin.RefreshNodes(*event.Hosts, graceful, timeout)
 		return nil
 	}, err
 }
@@ -219,9 +221,9 @@ func prepareResize(s *script, event *config.Event) (effect, error) {
 	}
 	return func(id int) func() {
 		node := model.NodeID(id)
-		own := s.fleet.Spec(node).Capacity
+		own := s.nodeManagers.Spec(node).Capacity
 		return s.holds.impose(condition{resized, node},
-			func() { s.manager.ResizeNode(node, o.over(own), o.timeout) }, func() { s.manager.ResizeNode(node, own, o.timeout) })
+			func() { s.manager.Admin.ResizeNode(node, o.over(own), o.timeout) }, func() { s.manager.Admin.ResizeNode(node, own, o.timeout) })
 	}, err
 }
 
@@ -285,12 +287,12 @@ func (s *script) planNumbered(spec model.NodeSpec, prefix string, count int) (sp
 
 func (s *script) addNodes(specs []model.NodeSpec) (undo func()) {
 	for _, spec := range specs {
-		s.manager.Include(spec.Name)
+		s.manager.Admin.Include(spec.Name)
 		s.addNode(spec, 0)
 	}
 	return func() {
 		for _, spec := range specs {
-			s.manager.Decommission(spec.Name, model.DecommissionTimeout(s.settings))
+			s.manager.Admin.Decommission(spec.Name, model.DecommissionTimeout(s.settings))
 		}
 	}
 }

@@ -80,7 +80,7 @@ func (u *users) submit(id model.AppID) {
 		}
 	}
 	u.settled[id] = true
-	u.manager.Submit(submission)
+	u.manager.Clients.Submit(submission)
 	u.script.appSubmitted(id)
 	if u.doomed[id] {
 		u.kill(id)
@@ -89,7 +89,7 @@ func (u *users) submit(id model.AppID) {
 
 func (u *users) kill(id model.AppID) {
 	if u.settled[id] {
-		u.manager.Kill(id, "killed by its owner")
+		u.manager.Clients.Kill(id, "killed by its owner")
 	} else {
 		u.doomed[id] = true
 	}

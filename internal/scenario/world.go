@@ -40,19 +40,19 @@ type Hooks struct {
 
 // A world is the actors of one run.
 type world struct {
-	scenario *config.Scenario
-	workload *traces.Workload
-	observer model.Observer
-	clock    *sim.Clock
-	settings *model.Settings
-	policy   schedulers.Factory
-	manager  *rm.Manager
-	fleet    *nm.Fleet
-	masters  *am.Env
-	users    users
-	script   script
-	cloud    cloud
-	warnings []model.Finding
+	scenario     *config.Scenario
+	workload     *traces.Workload
+	observer     model.Observer
+	clock        *sim.Clock
+	settings     *model.Settings
+	policy       schedulers.Factory
+	manager      *rm.ResourceManager
+	nodeManagers *nm.NodeManagers
+	masters      *am.Env
+	users        users
+	script       script
+	cloud        cloud
+	warnings     []model.Finding
 }
 
 // Simulate plays a workload in a scenario, and tells the observer what happens.
@@ -113,22 +113,22 @@ func (w *world) connect() (err error) {
 	s := w.scenario
 	topology := model.NewTopology(s.Nodes)
 	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
-	w.fleet = nm.NewFleet(w.clock, w.settings, everyHeartbeat)
+	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
 		OriginMs: w.workload.OriginMs, EveryHeartbeat: everyHeartbeat}
-	if w.manager, err = rm.New(cluster, w.makePolicy, w.fleet, w.observer); err != nil {
+	if w.manager, err = rm.New(cluster, w.policy, w.nodeManagers, w.observer); err != nil {
 		return err
 	}
-	w.fleet.Tracker = w.manager
+	w.manager.Foresee(w.workload)
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
-		RM: w.manager, Nodes: w.fleet, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
+		RM: w.manager.Masters, Nodes: w.nodeManagers, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
 	return w.masters.Load(w.workload)
 }
 
 // startNodes registers every node, and spreads their heartbeats over one interval.
 func (w *world) startNodes() error {
-	interval, phases := w.fleet.Interval(), sim.Stream(w.scenario.Seed, "heartbeat phases")
-	w.manager.RefreshNodes(w.scenario.Hosts, false, 0)
+	interval, phases := w.nodeManagers.Interval(), sim.Stream(w.scenario.Seed, "heartbeat phases")
+	w.manager.Admin.RefreshNodes(w.scenario.Hosts, false, 0)
 	for i, spec := range w.scenario.Nodes {
 		phase := sim.Time(i) * interval / sim.Time(len(w.scenario.Nodes))
 		if w.scenario.Nudge {
@@ -207,20 +207,10 @@ func (a *auditor) check(final bool) error {
 	}
 	err := w.manager.CheckInvariants()
 	if err == nil && final {
-		err = w.manager.CheckLeaks(w.fleet.Forgot)
+		err = w.manager.CheckLeaks(w.nodeManagers.Forgot)
 	}
 	if err != nil {
 		return fmt.Errorf("an invariant is broken at %d ms, with seed %d: %w", w.clock.Now(), w.scenario.Seed, err)
 	}
 	return nil
-}
-
-// makePolicy shows the workload to an oracle and to no other policy, and has the result say so.
-func (w *world) makePolicy(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
-	policy, err := w.policy(cluster)
-	if oracle, ok := policy.(schedulers.Oracle); ok && err == nil {
-		oracle.Foresee(w.workload)
-		cluster.Warn(model.Finding{Message: "the scheduler is an oracle: it reads the durations of tasks, which no ResourceManager knows"})
-	}
-	return policy, err
 }

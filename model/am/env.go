@@ -108,11 +108,11 @@ func (e *Env) Size(row *traces.Tasks) model.Resource {
 }
 
 // Places returns the hosts that a row prefers and their racks, each once.
-func (e *Env) Places(row *traces.Tasks) (hosts, racks []model.Place) {
+func (e *Env) Places(row *traces.Tasks) (hosts, racks []model.ResourceName) {
 	if len(row.Hosts) == 0 {
 		return nil, nil
 	}
-	both := make([]model.Place, 2*len(row.Hosts))
+	both := make([]model.ResourceName, 2*len(row.Hosts))
 	hosts, racks = both[:0:len(row.Hosts)], both[len(row.Hosts):][:0]
 	for _, name := range row.Hosts {
 		host := e.Topology.Host(name)

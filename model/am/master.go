@@ -18,6 +18,8 @@ type Master struct {
 	surplus        []*model.Container
 	alive          bool
 	unregisterAt   sim.Time
+	verdict        model.FinalStatus
+	diagnostics    string
 	awaitsChildren bool // it is a launcher whose own work is done
 	// calling says that a heartbeat is unanswered, which holds back the next; late, that it was not answered at once.
 	calling, late bool
@@ -91,7 +93,8 @@ func (m *Master) Finish(status model.FinalStatus, diagnostics string) {
 		return
 	}
 	if l := m.Job.launcher; l != nil && status == model.FinalSucceeded {
-		if m.awaitsChildren = m.awaitsChildren || l.holds(); m.awaitsChildren {
+		m.awaitsChildren = m.awaitsChildren || l.holds()
+		if m.awaitsChildren {
 			return
 		}
 		if l.failure != "" {
@@ -99,10 +102,8 @@ func (m *Master) Finish(status model.FinalStatus, diagnostics string) {
 		}
 	}
 	m.unregisterAt = m.Now() + m.Job.Timing.Finish
-	m.InitTimer(&m.step, sim.Func(func() {
-		m.beat.Stop()
-		m.Env.RM.FinishMaster(m.Container.ID.AttemptID, status, diagnostics, (*masterReplies)(m))
-	}))
+	m.verdict, m.diagnostics = status, diagnostics
+	m.InitTimer(&m.step, unregistration{m})
 	m.Env.Clock.Set(&m.step, m.unregisterAt)
 }
 
@@ -125,8 +126,9 @@ func (m *Master) heartbeat() {
 		return
 	}
 	r := &m.Env.request
-	r.Attempt, r.Asks, r.Release = m.Container.ID.AttemptID, r.Asks[:0], append(r.Release[:0], m.surplus...)
-	r.Blacklist, r.Unblacklist = r.Blacklist[:0], r.Unblacklist[:0]
+	r.Attempt = m.Container.ID.AttemptID
+	r.Asks, r.Blacklist, r.Unblacklist = r.Asks[:0], r.Blacklist[:0], r.Unblacklist[:0]
+	r.Release = append(r.Release[:0], m.surplus...)
 	m.surplus = m.surplus[:0]
 	m.attempt.Ask(r)
 	m.calling = true
@@ -149,6 +151,21 @@ func (m *Master) end() {
 	}
 }
 
+type registration struct{ master *Master }
+
+func (e registration) Fire() {
+	m := e.master
+	m.Env.RM.RegisterMaster(m.Container.ID.AttemptID, &m.beat, (*masterReplies)(m))
+}
+
+type unregistration struct{ master *Master }
+
+func (e unregistration) Fire() {
+	m := e.master
+	m.beat.Stop()
+	m.Env.RM.FinishMaster(m.Container.ID.AttemptID, m.verdict, m.diagnostics, (*masterReplies)(m))
+}
+
 // masterBeat is the Master as its pulse sees it.
 type masterBeat Master
 
@@ -157,10 +174,10 @@ func (b *masterBeat) Fire() { (*Master)(b).heartbeat() }
 // masterProcess is the Master as its NodeManager sees it.
 type masterProcess Master
 
-func (p *masterProcess) Launched(c *model.Container) {
+func (p *masterProcess) Launched(*model.Container) {
 	m := (*Master)(p)
 	m.Env.running[m.Job.ID] = m
-	m.InitTimer(&m.step, sim.Func(func() { m.Env.RM.RegisterMaster(c.ID.AttemptID, &m.beat, (*masterReplies)(m)) }))
+	m.InitTimer(&m.step, registration{m})
 	m.Env.Clock.Set(&m.step, m.Now()+m.Job.Timing.Launch)
 }
 
@@ -181,7 +198,8 @@ func (r *masterReplies) Registered(response *model.RegisterResponse) {
 }
 
 func (r *masterReplies) Allocated(response *model.AllocateResponse) {
-	if r.calling = false; r.late {
+	r.calling = false
+	if r.late {
 		r.late = false
 		r.beat.Wake() // a heartbeat that was held back may have had something to say
 	}

@@ -58,7 +58,7 @@ type application struct {
 	state      applicationState
 }
 
-// An appList holds a node's applications in order of id. Where a map takes several cache misses, it takes one or two.
+// An appList holds a node's applications in order of id.
 type appList struct {
 	ids  []model.AppID
 	apps []*application
@@ -105,7 +105,8 @@ func (a *application) String() string {
 func (a *application) AppID() model.AppID { return a.id }
 
 func (a *application) fire(event applicationEvent) {
-	if applicationTable.Fire(a.node.fleet.clock, a, &a.state, event); a.state == applicationCleaningUp {
+	applicationTable.Fire(a.node.all.clock, a, &a.state, event)
+	if a.state == applicationCleaningUp {
 		a.fire(onApplicationCleanedUp)
 	}
 }

@@ -1,7 +1,6 @@
 package nm
 
 import (
-	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -75,20 +74,21 @@ func (c *container) String() string { return c.token.ID.String() }
 func (c *container) AppID() model.AppID { return c.token.ID.App }
 
 func (c *container) fire(event containerEvent) {
-	containerTable.Fire(c.node.fleet.clock, c, &c.state, event)
+	containerTable.Fire(c.node.all.clock, c, &c.state, event)
 }
 
 // advance hands the container an event that may complete its localization, and launches it if so.
 func (c *container) advance(event containerEvent) {
-	if c.fire(event); c.state == containerScheduled {
+	c.fire(event)
+	if c.state == containerScheduled {
 		c.fire(onContainerLaunched)
 	}
 }
 
 func (c *container) requestResources() containerState {
 	n := c.node
-	c.need(&n.shared, n.fleet.sharedDownload, nil)
-	c.need(&c.app.files, n.fleet.appDownload, c.app)
+	c.need(&n.shared, n.all.sharedDownload, nil)
+	c.need(&c.app.files, n.all.appDownload, c.app)
 	return c.readiness()
 }
 
@@ -111,43 +111,6 @@ func (c *container) run() {
 	c.process.Launched(c.token)
 }
 
-func (c *container) isOverLimit() bool { return int64(c.token.PeakMemoryMB) > c.token.Size.Memory }
-
-// monitor has the container monitor find a process that is over its limit from its launch: at the first
-// look if it takes more than twice the limit, else at the second, since a young process gets some grace.
-func (c *container) monitor() {
-	n := c.node
-	period := n.fleet.monitorInterval
-	if period <= 0 {
-		return
-	}
-	due := n.nextCheck(n.fleet.clock.Now()+1, period)
-	if int64(c.token.PeakMemoryMB) <= 2*c.token.Size.Memory {
-		due += period
-	}
-	n.at(due, func() {
-		switch {
-		case c.halted:
-		case n.phase == restarting:
-			n.whenBack = append(n.whenBack, c.monitor)
-		default:
-			c.token.Blame(model.FaultMemory)
-			n.fleet.StopContainer(c.token, model.ExitExceededMemory)
-		}
-	})
-}
-
-// ExitAt implements model.Shell.
-func (c *container) ExitAt(at sim.Time, status model.ExitStatus) {
-	if !c.halted {
-		c.status = status
-		c.node.fleet.clock.Set(&c.exit, at)
-	}
-}
-
-// Stretch implements model.Shell.
-func (c *container) Stretch(work sim.Time) sim.Time { return c.node.stretch(work) }
-
 // Fire is the exit of the process.
 func (c *container) Fire() {
 	if c.state == containerKilling {
@@ -163,13 +126,19 @@ func (c *container) Fire() {
 	} else {
 		c.fire(onExitedWithFailure)
 	}
-	if c.process.Exited(c.token); c.status == model.ExitSuccess {
-		c.retire()
+	c.process.Exited(c.token)
+}
+
+// stop kills the container, unless it is halted or has exited.
+func (c *container) stop(status model.ExitStatus) {
+	if !c.halted {
+		c.status = status
+		c.fire(onKillContainer)
 	}
 }
 
 func (c *container) halt() {
-	c.node.fleet.clock.Cancel(&c.exit)
+	c.node.all.clock.Cancel(&c.exit)
 	if !c.halted {
 		c.halted = true
 		c.process.Halted(c.token)
@@ -178,8 +147,8 @@ func (c *container) halt() {
 
 func (c *container) kill() {
 	c.halt()
-	fleet := c.node.fleet
-	fleet.clock.Set(&c.exit, fleet.clock.Now()+fleet.killDelay)
+	all := c.node.all
+	all.clock.Set(&c.exit, all.clock.Now()+all.killDelay)
 }
 
 func (c *container) killUnborn() {
@@ -192,26 +161,4 @@ func (c *container) cleanUp() { c.fire(onResourcesCleanedUp) }
 func (c *container) done() {
 	c.node.done(c)
 	c.app.fire(onContainerFinished)
-}
-
-// retire gives up the record of a container that has succeeded. The monitor may have yet to look at one that was over its limit.
-func (c *container) retire() {
-	f := c.node.fleet
-	if _, forgets := c.process.(reuse.Forgetter); forgets && !f.everyHeartbeat && f.clock.Trace == nil && !c.isOverLimit() {
-		c.token.Shell = (*retired)(c.node)
-		f.spare.Put(c)
-	}
-}
-
-// retired is the Shell of a node's containers whose records have been given up.
-type retired node
-
-func (*retired) ForgetsContainers()                {}
-func (*retired) ExitAt(sim.Time, model.ExitStatus) {}
-func (r *retired) Stretch(work sim.Time) sim.Time  { return (*node)(r).stretch(work) }
-
-// isDone reports whether a container that was started has ended.
-func isDone(token *model.Container) bool {
-	c, hasRecord := token.Shell.(*container)
-	return !hasRecord || c.state == containerDone
 }

@@ -15,35 +15,35 @@ const (
 	restarting // the NodeManager is away, and its containers run on
 )
 
-// A node is one machine and its NodeManager.
+// A node is one machine and its NodeManager, whose ContainerManagerImpl this file is.
 type node struct {
-	fleet      *Fleet
-	beat       sim.Pulse
-	updater    *updater // nil unless it is up
-	id         model.NodeID
-	phase      phase
-	fault      model.Fault // the latest
-	retired    bool
-	starts     uint32
-	containers []*container // in no order
-	// What the next heartbeat will report.
-	started []*model.Container
-	ended   []model.ContainerStatus
-
-	apps          appList
-	shared        *resource // the files that all applications share
-	slowdown      float64   // 0 at the usual speed
-	since         sim.Time  // when the NodeManager started, which is the phase of its checks
+	beat          sim.Pulse
+	all           *NodeManagers
+	updater       *statusUpdater // nil unless it is up
+	tracker       model.ResourceTracker
+	id            model.NodeID
+	starts        uint32
+	phase         phase
+	fault         model.Fault // the latest
+	retired       bool
 	script, disks check
+	slowdown      float64 // 0 at the usual speed
 
-	whenBack []func()   // what waits for the end of a restart
-	cut      *partition // nil while it can reach the ResourceManager
+	containers []*container            // in no order
+	started    []*container            // since the last heartbeat
+	ended      []model.ContainerStatus // and not yet acknowledged
+	apps       appList
+
+	shared   *resource     // the files that all applications share
+	since    sim.Time      // when the NodeManager started, which is the phase of its checks
+	whenBack []sim.Handler // the events that wait for the end of a restart
+	cut      *partition    // nil while it can reach the ResourceManager
 	spec     model.NodeSpec
 }
 
-// at runs something on the node, before its heartbeat of that millisecond.
-func (n *node) at(when sim.Time, action func()) *sim.Timer {
-	return n.fleet.clock.At(when, model.ContainerExit, uint64(n.id)<<32, action)
+// post runs an event on the node, before its heartbeat of that millisecond.
+func (n *node) post(at sim.Time, event sim.Handler) *sim.Timer {
+	return n.all.clock.Post(at, model.ContainerExit, uint64(n.id)<<32, event)
 }
 
 // nextCheck returns the first run of a periodic check that is no earlier than a time.
@@ -51,54 +51,55 @@ func (n *node) nextCheck(from, period sim.Time) sim.Time {
 	return from + (period-(from-n.since)%period)%period
 }
 
-func (n *node) stretch(work sim.Time) sim.Time {
-	if n.slowdown == 0 {
-		return work
-	}
-	return sim.Time(min(float64(work)*n.slowdown+0.5, float64(sim.EndOfTime/4)))
-}
-
 func (n *node) boot(firstDelay sim.Time) {
 	if n.phase == up || n.retired {
 		return
 	}
-	if n.phase, n.since = up, n.fleet.clock.Now(); n.fleet.OnPower != nil {
-		n.fleet.OnPower(n.id, true)
+	n.phase = up
+	n.since = n.all.clock.Now()
+	if n.all.OnPower != nil {
+		n.all.OnPower(n.id, true)
 	}
 	n.script.seen, n.disks.seen = n.script.failing, n.disks.failing
 	waiting := n.whenBack
 	n.whenBack = nil
-	for _, action := range waiting {
-		action()
+	for _, event := range waiting {
+		event.Fire()
 	}
-	n.updater = &updater{node: n, size: n.spec.Capacity}
+	n.updater = &statusUpdater{node: n, size: n.spec.Capacity}
 	n.updater.register(firstDelay)
 }
 
 // halt stops the machine, and loses all that it ran and kept.
 func (n *node) halt(fault model.Fault) {
-	f := n.fleet
-	n.phase, n.fault, n.updater, n.whenBack = down, fault, nil, nil
+	unreported := n.ended
+	if n.updater != nil {
+		unreported = n.ended[n.updater.reported:]
+	}
+	n.phase = down
+	n.fault = fault
+	n.updater, n.whenBack = nil, nil
 	n.beat.Stop()
 	n.loseFiles()
-	for _, status := range n.ended {
+	for _, status := range unreported {
 		status.Container.Blame(fault)
 	}
 	n.dropContainers()
 	n.ended, n.shared = nil, nil
-	if f.OnPower != nil {
-		f.OnPower(n.id, false)
+	if n.all.OnPower != nil {
+		n.all.OnPower(n.id, false)
 	}
 }
 
 func (n *node) loseFiles() {
-	n.fleet.outages = append(n.fleet.outages, model.Outage{Node: n.id, Time: n.fleet.clock.Now()})
+	n.all.outages = append(n.all.outages, model.Outage{Node: n.id, Time: n.all.clock.Now()})
 }
 
 // dropContainers ends every container now, without a report.
 func (n *node) dropContainers() {
 	containers := n.containers
-	n.containers, n.apps, n.started = nil, appList{}, nil
+	n.containers, n.started = nil, nil
+	n.apps = appList{}
 	for _, c := range containers {
 		if !c.halted {
 			c.token.Blame(n.fault)
@@ -109,9 +110,18 @@ func (n *node) dropContainers() {
 	}
 }
 
+// container returns nil for one that the node does not have.
+func (n *node) container(token *model.Container) *container {
+	for _, c := range n.containers {
+		if c.token == token {
+			return c
+		}
+	}
+	return nil
+}
+
 func (n *node) start(token *model.Container, process model.Process) {
-	c := n.fleet.spare.Get()
-	c.node, c.token, c.process, c.order = n, token, process, n.starts
+	c := &container{node: n, token: token, process: process, order: n.starts}
 	token.Shell = c
 	if n.phase == down {
 		token.Blame(n.fault)
@@ -121,27 +131,33 @@ func (n *node) start(token *model.Container, process model.Process) {
 	c.exit.Init(model.ContainerExit, uint64(token.Node)<<32|uint64(n.starts), c)
 	n.starts++
 	n.containers = append(n.containers, c)
-	n.started = append(n.started, token)
+	n.started = append(n.started, c)
 	n.beat.Wake()
 	n.application(token.ID.App).add(c)
 	if n.phase == up {
 		c.advance(onInitContainer)
-		return
+	} else {
+		n.whenBack = append(n.whenBack, lateStart{c})
 	}
-	n.whenBack = append(n.whenBack, func() {
-		if !c.halted {
-			c.advance(onInitContainer)
-		}
-	})
+}
+
+// A lateStart is that of a container which came while its NodeManager was restarting.
+type lateStart struct{ container *container }
+
+func (s lateStart) Fire() {
+	if !s.container.halted {
+		s.container.advance(onInitContainer)
+	}
 }
 
 // done reports a container's exit at once, which moves the phase of the heartbeats.
 func (n *node) done(c *container) {
 	last := len(n.containers) - 1
 	n.containers[slices.Index(n.containers, c)] = n.containers[last]
-	n.containers[last], n.containers = nil, n.containers[:last]
+	n.containers[last] = nil
+	n.containers = n.containers[:last]
 	n.ended = append(n.ended, model.ContainerStatus{Container: c.token, Exit: c.status})
-	if n.beat.Running() && n.fleet.clock.Now() >= n.updater.retryAt {
-		n.beat.Start(n.fleet.clock.Now())
+	if n.beat.Running() && n.all.clock.Now() >= n.updater.retryAt {
+		n.beat.Start(n.all.clock.Now())
 	}
 }

@@ -2,8 +2,6 @@ package rm
 
 import (
 	"fmt"
-	"iter"
-	"math/bits"
 
 	"yarnsim/model"
 	"yarnsim/schedulers"
@@ -46,11 +44,11 @@ const (
 	onAppRecover
 )
 
-var appTable *sim.Table[appState, appEvent, app]
+var appMachine *sim.Table[appState, appEvent, app]
 
 func init() {
 	active := sim.Of(appAccepted, appRunning)
-	appTable = sim.NewTable("RMApp",
+	appMachine = sim.NewTable("RMApp",
 		"NEW NEW_SAVING SUBMITTED ACCEPTED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLING KILLED",
 		"START APP_NEW_SAVED APP_ACCEPTED APP_REJECTED ATTEMPT_LAUNCHED ATTEMPT_REGISTERED ATTEMPT_UNREGISTERED "+
 			"ATTEMPT_FINISHED ATTEMPT_FAILED ATTEMPT_KILLED APP_RUNNING_ON_NODE NODE_UPDATE KILL APP_UPDATE_SAVED RECOVER",
@@ -79,19 +77,20 @@ func init() {
 		})
 }
 
-// An app is Hadoop's RMApp.
+// An app is Hadoop's RMAppImpl.
 type app struct {
-	manager     *Manager
-	state       appState
-	target      appState     // where it goes from FINAL_SAVING
-	node        model.NodeID // of the event being handled
-	attempt     *attempt     // the latest
-	ranOn       []uint64     // a bit for each node
-	amAllocated sim.Time
+	rm      *rmContext
+	state   appState
+	target  appState     // where it goes from FINAL_SAVING
+	node    model.NodeID // of the event being handled
+	attempt *attempt     // the latest
+	// ranOn holds the nodes that will be told of its end, and reportedOn those of them that count it among their runningApps.
+	ranOn, reportedOn nodeSet
+	amAllocated       sim.Time
 	// What its ApplicationMaster has yet to hear of.
 	completed []model.ContainerStatus
 	unusable  []model.NodeID
-	books     schedulers.App
+	scheduled schedulers.App
 
 	submission *model.Submission
 	accepted   bool // the scheduler has it
@@ -116,45 +115,35 @@ type appMessage struct {
 	event appEvent
 }
 
-func (m appMessage) deliver() {
+func (m appMessage) Fire() {
 	m.app.node = m.node
-	appTable.Fire(m.app.manager.clock, m.app, &m.app.state, m.event)
+	appMachine.Fire(m.app.rm.clock, m.app, &m.app.state, m.event)
 }
 
-func (a *app) post(event appEvent) { a.manager.appEvents.Post(appMessage{app: a, event: event}) }
+func (a *app) post(event appEvent) { a.rm.events.toApp.Post(appMessage{app: a, event: event}) }
 
-func (a *app) String() string { return fmt.Sprintf("application_%04d", a.books.ID+1) }
+func (a *app) String() string { return fmt.Sprintf("application_%04d", a.scheduled.ID+1) }
 
 // AppID says whose transitions these are.
-func (a *app) AppID() model.AppID { return a.books.ID }
+func (a *app) AppID() model.AppID { return a.scheduled.ID }
 
 // store has the state store save the application, and answer with an event.
-func (a *app) store(saved appEvent) { a.manager.store.write(func() { a.post(saved) }) }
+func (a *app) store(saved appEvent) { a.rm.store.write(appSaved{app: a, event: saved}) }
 
-func (a *app) addToScheduler() {
-	m := a.manager
-	m.chores.Post(func() {
-		a.reviewWait()
-		var err error
-		if a.amAsk, err = m.books.AddApp(&a.books); err != nil {
-			a.diagnostics = err.Error()
-			a.post(onAppRejected)
-			return
-		}
-		a.accepted = true
-		a.watchLifetime()
-		a.post(onAppAccepted)
-	})
+func (a *app) addToScheduler() { a.rm.events.post(appAddedEvent{a}) }
+
+func (a *app) isOver() bool {
+	return a.state == appFinished || a.state == appFailed || a.state == appKilled
 }
 
 func (a *app) watchLifetime() {
-	if a.books.Lifetime > 0 {
-		a.manager.monitors.lifetime.register(&a.lifetime, a, a.books.Submitted+a.books.Lifetime)
+	if a.scheduled.Lifetime > 0 {
+		a.rm.monitors.lifetime.register(&a.lifetime, a, a.scheduled.Submitted+a.scheduled.Lifetime)
 	}
 }
 
 func (a *app) expire() {
-	a.kill(fmt.Sprintf("killed at the end of its lifetime of %d s", a.books.Lifetime/sim.Second))
+	a.kill(fmt.Sprintf("killed at the end of its lifetime of %d s", a.scheduled.Lifetime/sim.Second))
 }
 
 func (a *app) kill(diagnostics string) {
@@ -166,11 +155,12 @@ func (a *app) kill(diagnostics string) {
 
 func (a *app) startAttempt() {
 	a.attempts++
-	next := &attempt{manager: a.manager, app: a, books: &schedulers.Attempt{ID: model.AttemptID{App: a.books.ID, Attempt: a.attempts}, App: &a.books}}
+	next := &attempt{rm: a.rm, app: a, scheduled: &schedulers.Attempt{ID: model.AttemptID{App: a.scheduled.ID, Attempt: a.attempts}, App: &a.scheduled}}
 	if a.attempt != nil && a.attempt.bequeaths {
 		next.predecessor = a.attempt
 	}
-	if a.attempt = next; !a.submission.KeepContainers {
+	a.attempt = next
+	if !a.submission.KeepContainers {
 		a.completed = nil
 	}
 	next.post(onAttemptStart, nil)
@@ -200,10 +190,7 @@ func (a *app) fail() {
 
 func (a *app) killAttempt() { a.attempt.post(onAttemptKill, nil) }
 
-func (a *app) ranOnNode() {
-	a.ranOn = grown(a.ranOn, int(a.node/64))
-	a.ranOn[a.node/64] |= 1 << (a.node % 64)
-}
+func (a *app) ranOnNode() { a.ranOn.add(a.node) }
 
 func (a *app) nodeUnusable() {
 	a.unusable = append(a.unusable, a.node)
@@ -217,7 +204,8 @@ func (a *app) saveAs(target appState) {
 
 // conclude fixes the application's finish.
 func (a *app) conclude(target appState) {
-	a.target, a.finished = target, a.manager.clock.Now()
+	a.target = target
+	a.finished = a.rm.clock.Now()
 	a.lifetime.unregister()
 	a.reviewWait()
 	if a.submission.Finished != nil {
@@ -253,73 +241,38 @@ func (a *app) withdrawn() {
 }
 
 func (a *app) end() {
-	m := a.manager
-	for word, nodes := range a.ranOn {
-		for ; nodes != 0; nodes &= nodes - 1 {
-			id := model.NodeID(word*64 + bits.TrailingZeros64(nodes))
-			m.nodeEvents.Post(nodeMessage{node: id, event: onCleanupApp, app: a.books.ID})
-			m.addCleanup(id)
-		}
+	for id := range a.ranOn.all {
+		a.rm.events.toNode.Post(nodeMessage{node: id, event: onCleanupApp, app: a})
 	}
-	m.prefetch.Drain()
-	m.chores.Post(func() {
-		if a.accepted {
-			m.books.RemoveApp(&a.books)
-		}
-		m.apps[a.books.ID] = nil
-		m.liveApps.remove(a)
-		m.clock.Achieve()
-		report := a.report(false)
-		m.observer.AppEnded(&report)
-		if a.submission.Ended != nil {
-			a.submission.Ended(&report)
-		}
-	})
+	a.rm.events.post(appRemovedEvent{a})
 }
 
 func (a *app) report(runEnds bool) model.AppReport {
-	report := model.AppReport{ID: a.books.ID, State: appTable.StateName(a.state), Diagnostics: a.diagnostics,
-		Submitted: a.books.Submitted, AMAllocated: a.amAllocated, Finished: a.finished}
+	report := model.AppReport{ID: a.scheduled.ID, State: appMachine.StateName(a.state), Diagnostics: a.diagnostics,
+		Submitted: a.scheduled.Submitted, AMAllocated: a.amAllocated, Finished: a.finished}
 	if a.state == appFinished {
 		report.State = [...]string{model.FinalSucceeded: "FINISHED", model.FinalFailed: "FAILED", model.FinalKilled: "KILLED"}[a.verdict]
 	}
 	if a.attempt != nil {
-		report.Queue, report.Attempts = a.books.Queue.Path, int(a.attempts)
+		report.Queue, report.Attempts = a.scheduled.Queue.Path, int(a.attempts)
 	}
-	report.Waits = a.manager.books.Waits(&a.books, runEnds)
+	report.Waits = a.rm.scheduler.Waits(&a.scheduled, runEnds)
 	return report
 }
 
-// An appList holds applications in order of submission.
-type appList struct{ oldest, newest *app }
-
-func (l *appList) add(a *app) {
-	if a.older = l.newest; a.older != nil {
-		a.older.newer = a
-	} else {
-		l.oldest = a
-	}
-	l.newest = a
-}
-
-func (l *appList) remove(a *app) {
-	if a.older != nil {
-		a.older.newer = a.newer
-	} else {
-		l.oldest = a.newer
-	}
-	if a.newer != nil {
-		a.newer.older = a.older
-	} else {
-		l.newest = a.older
-	}
-	a.older, a.newer = nil, nil
-}
-
-func (l *appList) all() iter.Seq[*app] {
-	return func(yield func(*app) bool) {
-		for a := l.oldest; a != nil && yield(a); {
-			a = a.newer
+// reportUnfinished tells the observer of an application that the end of the run cuts short, and of its containers.
+func (a *app) reportUnfinished() {
+	report := a.report(true)
+	if a.attempt != nil {
+		for c := range a.attempt.containers {
+			a.rm.containers.reportEnd(c, model.NotExited)
 		}
+		for _, c := range a.absent {
+			if c.absent {
+				a.rm.containers.reportEnd(c, model.NotExited)
+			}
+		}
+		report.Left = a.attempt.scheduled.Usage
 	}
+	a.rm.observer.AppEnded(&report)
 }

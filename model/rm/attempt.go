@@ -42,11 +42,11 @@ const (
 	onAttemptRecover
 )
 
-var attemptTable *sim.Table[attemptState, attemptEvent, attempt]
+var attemptMachine *sim.Table[attemptState, attemptEvent, attempt]
 
 func init() {
 	finished := sim.Of(onAttemptContainerFinished)
-	attemptTable = sim.NewTable("RMAppAttempt",
+	attemptMachine = sim.NewTable("RMAppAttempt",
 		"NEW SUBMITTED SCHEDULED ALLOCATED_SAVING ALLOCATED LAUNCHED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLED",
 		"START ATTEMPT_ADDED CONTAINER_ALLOCATED ATTEMPT_NEW_SAVED LAUNCHED REGISTERED UNREGISTERED CONTAINER_FINISHED EXPIRE KILL ATTEMPT_UPDATE_SAVED RECOVER",
 		[]sim.Rule[attemptState, attemptEvent, attempt]{
@@ -75,16 +75,16 @@ func init() {
 		})
 }
 
-// An attempt is Hadoop's RMAppAttempt.
+// An attempt is Hadoop's RMAppAttemptImpl.
 type attempt struct {
-	books    *schedulers.Attempt // Stopped while the scheduler does not have it
-	manager  *Manager
-	app      *app
-	state    attemptState
-	target   attemptState // where it goes from FINAL_SAVING
-	subject  *container   // of the event being handled
-	master   *container
-	liveness watch
+	scheduled *schedulers.Attempt // Stopped while the scheduler does not have it
+	rm        *rmContext
+	app       *app
+	state     attemptState
+	target    attemptState // where it goes from FINAL_SAVING
+	subject   *container   // of the event being handled
+	master    *container
+	liveness  watch
 	// stopsMaster says that its end must be sent to the node of its ApplicationMaster.
 	stopsMaster bool
 	// bequeaths says that it has failed and stays with the scheduler until the next attempt takes its containers.
@@ -102,59 +102,54 @@ type attemptMessage struct {
 	event     attemptEvent
 }
 
-func (m attemptMessage) deliver() {
+func (m attemptMessage) Fire() {
 	a := m.attempt
 	a.subject = m.container
-	attemptTable.Fire(a.manager.clock, a, &a.state, m.event)
+	attemptMachine.Fire(a.rm.clock, a, &a.state, m.event)
 	a.subject = nil
 }
 
 func (a *attempt) post(event attemptEvent, c *container) {
-	a.manager.attemptEvents.Post(attemptMessage{a, c, event})
+	a.rm.events.toAttempt.Post(attemptMessage{a, c, event})
 }
 
 func (a *attempt) String() string {
-	return fmt.Sprintf("appattempt_%04d_%06d", a.books.ID.App+1, a.books.ID.Attempt)
+	return fmt.Sprintf("appattempt_%04d_%06d", a.scheduled.ID.App+1, a.scheduled.ID.Attempt)
 }
 
 // AppID says whose transitions these are.
-func (a *attempt) AppID() model.AppID { return a.books.ID.App }
+func (a *attempt) AppID() model.AppID { return a.scheduled.ID.App }
 
 func (a *attempt) expire() { a.post(onAttemptExpire, nil) }
 
 func (a *attempt) wake() {
-	if a.books.Beat != nil {
-		a.books.Beat.Wake()
+	if a.scheduled.Beat != nil {
+		a.scheduled.Beat.Wake()
 	}
 }
 
 // store has the state store save the attempt, and answer with an event.
 func (a *attempt) store(saved attemptEvent) {
-	a.manager.store.write(func() { a.post(saved, nil) })
+	a.rm.store.write(attemptSaved{attempt: a, event: saved})
 }
 
-func (a *attempt) addToScheduler() {
-	m := a.manager
-	m.chores.Post(func() {
-		kept := a.predecessor.leaveContainers()
-		m.books.AddAttempt(a.books, a.app.failures.hostsToAvoid(m))
-		for _, c := range kept {
-			c.reinstate(c.books.Node)
+// containers yields the live ones, oldest first. The loop may end the one that it holds.
+func (a *attempt) containers(yield func(*container) bool) {
+	for c := range a.scheduled.Containers() {
+		if !yield(a.rm.containers.of(c)) {
+			return
 		}
-		a.predecessor = nil
-		a.post(onAttemptAdded, nil)
-	})
+	}
 }
 
-// leaveContainers takes an attempt, if there is one, from the scheduler, and spares the containers that run.
+func (a *attempt) addToScheduler() { a.rm.events.post(attemptAddedEvent{a}) }
+
+// leaveContainers takes the attempt from the scheduler, and spares the containers that run.
 func (a *attempt) leaveContainers() (kept []*container) {
-	if a == nil {
-		return nil
-	}
-	for books := range a.books.Containers() {
-		if books.Running && !books.IsAM() {
-			a.manager.books.Forget(books)
-			kept = append(kept, containerOf(&books.Container))
+	for c := range a.containers {
+		if c.Running && !c.IsAM() {
+			a.rm.scheduler.Forget(&c.Container)
+			kept = append(kept, c)
 		}
 	}
 	a.leaveScheduler()
@@ -162,69 +157,38 @@ func (a *attempt) leaveContainers() (kept []*container) {
 }
 
 func (a *attempt) leaveScheduler() {
-	if !a.books.Stopped {
-		a.manager.books.RemoveAttempt(a.books)
+	if !a.scheduled.Stopped {
+		a.rm.scheduler.RemoveAttempt(a.scheduled)
 	}
 }
 
 // askForMaster asks for the headroom too, as each call to Hadoop's schedulers does: that may refresh a cached limit.
 func (a *attempt) askForMaster() {
-	if a.app.reviewWait(); a.manager.paused {
+	a.app.reviewWait()
+	if a.rm.restarts.paused {
 		return
 	}
-	a.manager.books.Update(a.books, []model.Ask{a.app.amAsk})
-	a.manager.policy.Headroom(a.books)
+	a.rm.scheduler.Update(a.scheduled, []model.Ask{a.app.amAsk})
+	a.rm.scheduler.Policy().Headroom(a.scheduled)
 }
 
 func (a *attempt) takeMaster() {
 	a.master = a.granted[0]
-	a.manager.grantLists.Empty(&a.granted)
+	a.granted = nil
 	a.master.fire(onContainerAcquired)
-	a.manager.policy.Headroom(a.books)
-	a.manager.books.SetMaster(a.books, &a.master.books)
+	a.rm.scheduler.Policy().Headroom(a.scheduled)
+	a.rm.scheduler.SetMaster(a.scheduled, &a.master.Container)
 	a.store(onAttemptNewSaved)
 }
 
 func (a *attempt) launch() {
 	a.stopsMaster = true
-	a.manager.chores.Post(func() {
-		a.manager.launcher.StartContainer(a.master.token(), a.app.submission.NewMaster(a.master.token()))
-		a.post(onLaunched, nil)
-	})
+	a.rm.events.post(launchMasterEvent{a})
 }
 
 func (a *attempt) watchMaster() {
 	a.app.post(onAttemptLaunched)
-	a.manager.monitors.master.register(&a.liveness, a, a.manager.clock.Now())
-}
-
-func (a *attempt) register(beat *sim.Pulse) {
-	a.books.Beat = beat
-	a.liveness.follow(beat)
-	a.post(onRegistered, nil)
-	a.manager.dispatcher.Drain()
-	a.passOnAsks()
-}
-
-// inherited lists the containers of earlier attempts whose end the ApplicationMaster has yet to hear of.
-func (a *attempt) inherited() (tokens []*model.Container) {
-	if !a.app.submission.KeepContainers {
-		return nil
-	}
-	for c := range a.books.Containers() {
-		if !c.IsAM() {
-			tokens = append(tokens, containerOf(&c.Container).token())
-		}
-	}
-	for _, c := range a.app.absent {
-		if c.absent && !c.books.IsAM() {
-			tokens = append(tokens, c.token())
-		}
-	}
-	for _, status := range a.app.completed {
-		tokens = append(tokens, status.Container)
-	}
-	return tokens
+	a.rm.monitors.master.register(&a.liveness, a, a.rm.clock.Now())
 }
 
 func (a *attempt) registered() { a.app.post(onAttemptRegistered) }
@@ -245,12 +209,12 @@ func (a *attempt) containerFinished() attemptState {
 
 // reportExit keeps the end of a container for the application's ApplicationMaster, now or to come.
 func (a *attempt) reportExit() {
-	a.app.completed = a.manager.exitLists.Append(a.app.completed, model.ContainerStatus{Container: a.subject.token(), Exit: a.subject.status})
+	a.app.completed = append(a.app.completed, model.ContainerStatus{Container: a.subject.token(), Exit: a.subject.status})
 	a.app.attempt.wake()
 }
 
 func (a *attempt) passOnExit() {
-	if a.app.submission.KeepContainers && !a.subject.books.IsAM() {
+	if a.app.submission.KeepContainers && !a.subject.IsAM() {
 		a.reportExit()
 	}
 }
@@ -266,12 +230,12 @@ func (a *attempt) containerFinishedWhileSaving() {
 
 func (a *attempt) masterExited() {
 	a.stopsMaster = a.state == attemptRunning
-	a.app.failures.masterExited(a.master, a.manager.clock.Now())
+	a.app.failures.masterExited(a.master, a.rm.clock.Now())
 	a.saveAs(attemptFailed)
 }
 
 func (a *attempt) timedOut() {
-	a.app.failures.timedOut(a.manager.clock.Now())
+	a.app.failures.timedOut(a.rm.clock.Now())
 	a.saveAs(attemptFailed)
 }
 
@@ -287,7 +251,7 @@ func (a *attempt) saveAs(target attemptState) {
 func (a *attempt) saved() attemptState {
 	switch a.target {
 	case attemptFinishing:
-		a.manager.monitors.finishing.register(&a.liveness, a, a.manager.clock.Now())
+		a.rm.monitors.finishing.register(&a.liveness, a, a.rm.clock.Now())
 	case attemptFinished:
 		a.finish()
 	case attemptFailed:
@@ -311,15 +275,10 @@ func (a *attempt) finish() { a.end(onAttemptFinished) }
 
 // end tells the application, then the scheduler, then the launcher.
 func (a *attempt) end(outcome appEvent) {
-	m := a.manager
 	a.liveness.unregister()
 	a.app.post(outcome)
-	m.chores.Post(func() {
-		if a.writeOffAbsent(); !a.bequeaths {
-			a.leaveScheduler()
-		}
-	})
+	a.rm.events.post(attemptRemovedEvent{a})
 	if a.stopsMaster {
-		m.chores.Post(func() { m.launcher.StopContainer(a.master.token(), model.ExitKilledByAM) })
+		a.rm.events.post(stopMasterEvent{a})
 	}
 }

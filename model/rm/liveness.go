@@ -10,49 +10,76 @@ import (
 
 // monitors are the liveness monitors, in the order in which they run within a millisecond.
 type monitors struct {
-	allocation, master, finishing, lifetime, node monitor
-	sweep                                         *sim.Sweep // of the nodes' heartbeats; nil if they all run
+	allocation allocationExpirer
+	master     monitor // Hadoop's AMLivelinessMonitor
+	finishing  monitor // the same, for an ApplicationMaster that has unregistered
+	lifetime   monitor // RMAppLifetimeMonitor
+	node       monitor // NMLivelinessMonitor: a node that it finds gets the event EXPIRE, and is LOST
 }
 
-func (ms *monitors) init(clock *sim.Clock, settings *model.Settings) {
+func (ms *monitors) init(rm *rmContext, settings *model.Settings) {
 	const tenMinutes = 10 * sim.Minute
 	allocation := settings.Millis("yarn.resourcemanager.rm.container-allocation.expiry-interval-ms", tenMinutes, 3)
 	master := settings.Millis("yarn.am.liveness-monitor.expiry-interval-ms", 15*sim.Minute, 3)
 	node := settings.Millis("yarn.nm.liveness-monitor.expiry-interval-ms", tenMinutes, 3)
-	ms.allocation.init(clock, 0, allocation, allocation/3)
-	ms.master.init(clock, 1, master, master/3)
-	ms.finishing.init(clock, 2, master, master/3)
-	ms.lifetime.init(clock, 3, 0, settings.Millis("yarn.resourcemanager.application-timeouts.monitor.interval-ms", 3000, 1))
-	ms.node.init(clock, 4, node, node/3)
+	lifetimePeriod := settings.Millis("yarn.resourcemanager.application-timeouts.monitor.interval-ms", 3000, 1)
+	ms.allocation.rm = rm
+	ms.allocation.schedule.init(rm.clock, 0, allocation, allocation/3, &ms.allocation)
+	ms.master.init(rm.clock, 1, master, master/3, &ms.master)
+	ms.finishing.init(rm.clock, 2, master, master/3, &ms.finishing)
+	ms.lifetime.init(rm.clock, 3, 0, lifetimePeriod, &ms.lifetime)
+	ms.node.init(rm.clock, 4, node, node/3, &ms.node)
 }
 
-// A monitor looks, once a period, for what has been silent for longer than its interval. An actor whose
-// pulse runs cannot be that, so only the silent ones are listed, and only a look that may find one is made.
-type monitor struct {
+// A lookSchedule is the rule of Hadoop's AbstractLivelinessMonitor: it looks once a period, and expires what has
+// been silent for strictly longer than its interval. Only a look that may find something is made.
+type lookSchedule struct {
 	clock            *sim.Clock
 	interval, period sim.Time
 	timer            sim.Timer
-	first, last      *watch // in order of since
-	registrations    uint64
+}
+
+func (s *lookSchedule) init(clock *sim.Clock, rank uint64, interval, period sim.Time, look sim.Handler) {
+	s.clock, s.interval, s.period = clock, interval, period
+	s.timer.Init(model.LivenessCheck, rank, look)
+}
+
+func (s *lookSchedule) hasExpired(silentSince sim.Time) bool {
+	return s.clock.Now() > silentSince+s.interval
+}
+
+// planLook makes sure of the first look at which something that is silent since a time has expired.
+func (s *lookSchedule) planLook(silentSince sim.Time) {
+	due := ((silentSince+s.interval)/s.period + 1) * s.period
+	if !s.timer.IsSet() || due < s.timer.Time() {
+		s.clock.Set(&s.timer, max(due, s.clock.Now()))
+	}
+}
+
+func (s *lookSchedule) cancelLook() { s.clock.Cancel(&s.timer) }
+
+// A monitor expires the subjects that have been silent for too long. An actor whose
+// pulse runs is not silent, even while that sleeps, so only the others are listed.
+type monitor struct {
+	lookSchedule
+	first, last   *watch // in order of since
+	registrations uint64
 }
 
 // A watch is one subject of a monitor.
 type watch struct {
 	monitor        *monitor // nil while it is not registered
-	subject        interface{ expire() }
-	order          uint64 // of registration, which is the order of expiry within one look
-	since          sim.Time
+	since          sim.Time // its last sign of life
 	silent         bool
+	order          uint64 // of registration, which is the order of expiry within one look
+	subject        expirable
 	previous, next *watch
 }
 
-func (m *monitor) init(clock *sim.Clock, rank uint64, interval, period sim.Time) {
-	m.clock, m.interval, m.period = clock, interval, period
-	m.timer.Init(model.LivenessCheck, rank, m)
-}
+type expirable interface{ expire() }
 
 // register starts to watch a subject that is silent from the given time.
-func (m *monitor) register(w *watch, subject interface{ expire() }, since sim.Time) {
+func (m *monitor) register(w *watch, subject expirable, since sim.Time) {
 	w.unregister()
 	m.registrations++
 	w.monitor, w.subject, w.order = m, subject, m.registrations
@@ -66,13 +93,22 @@ func (w *watch) unregister() {
 
 // follow makes the watch rely on a pulse, for as long as that runs.
 func (w *watch) follow(beat *sim.Pulse) {
-	m, order := w.monitor, w.order
-	beat.OnStop = func() {
-		if w.monitor == m && w.order == order {
-			w.silentSince(max(w.since, beat.Last().Time))
-		}
-	}
+	beat.OnStop = pulseStopped{w, beat, w.monitor, w.order}
 	w.heard(beat)
+}
+
+// pulseStopped counts only for the registration that followed the pulse.
+type pulseStopped struct {
+	watch   *watch
+	beat    *sim.Pulse
+	monitor *monitor
+	order   uint64
+}
+
+func (e pulseStopped) Fire() {
+	if w := e.watch; w.monitor == e.monitor && w.order == e.order {
+		w.silentSince(max(w.since, e.beat.Last().Time))
+	}
 }
 
 // heard notes a sign of life. A pulse that is too slow to keep its owner alive must not sleep.
@@ -91,20 +127,17 @@ func (w *watch) heard(beat *sim.Pulse) {
 func (w *watch) silentSince(since sim.Time) {
 	w.unlist()
 	m := w.monitor
-	w.since, w.silent, w.previous = since, true, m.last
-	for w.previous != nil && w.previous.since > since {
-		w.previous, w.next = w.previous.previous, w.previous
+	w.since = since
+	w.silent = true
+	var next *watch
+	previous := m.last
+	for previous != nil && previous.since > since {
+		previous, next = previous.previous, previous
 	}
-	if w.next != nil {
-		w.next.previous = w
-	} else {
-		m.last = w
-	}
-	if w.previous != nil {
-		w.previous.next = w
-	} else {
-		m.first = w
-		m.planLook()
+	m.join(previous, w)
+	m.join(w, next)
+	if m.first == w {
+		m.planLook(since)
 	}
 }
 
@@ -113,33 +146,32 @@ func (w *watch) unlist() {
 		return
 	}
 	m := w.monitor
-	if w.previous != nil {
-		w.previous.next = w.next
-	} else {
-		m.first = w.next
-	}
-	if w.next != nil {
-		w.next.previous = w.previous
-	} else {
-		m.last = w.previous
-	}
-	w.silent, w.previous, w.next = false, nil, nil
+	m.join(w.previous, w.next)
+	w.silent = false
+	w.previous, w.next = nil, nil
 	if m.first == nil {
-		m.clock.Cancel(&m.timer)
+		m.cancelLook()
 	}
 }
 
-func (m *monitor) planLook() {
-	due := ((m.first.since+m.interval)/m.period + 1) * m.period
-	if !m.timer.IsSet() || due < m.timer.Time() {
-		m.clock.Set(&m.timer, max(due, m.clock.Now()))
+// join makes two watches neighbours. Nil stands for an end of the list.
+func (m *monitor) join(previous, next *watch) {
+	if previous == nil {
+		m.first = next
+	} else {
+		previous.next = next
+	}
+	if next == nil {
+		m.last = previous
+	} else {
+		next.previous = previous
 	}
 }
 
 // Fire is one look.
 func (m *monitor) Fire() {
 	var expired []*watch
-	for m.first != nil && m.clock.Now() > m.first.since+m.interval {
+	for m.first != nil && m.hasExpired(m.first.since) {
 		expired = append(expired, m.first)
 		m.first.unregister()
 	}
@@ -148,6 +180,6 @@ func (m *monitor) Fire() {
 		w.subject.expire()
 	}
 	if m.first != nil {
-		m.planLook()
+		m.planLook(m.first.since)
 	}
 }

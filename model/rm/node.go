@@ -38,12 +38,12 @@ const (
 	onShutdown
 )
 
-var nodeTable *sim.Table[nodeState, nodeEvent, node]
+var nodeMachine *sim.Table[nodeState, nodeEvent, node]
 
 func init() {
 	active, inService := sim.Of(nodeRunning, nodeUnhealthy, nodeDecommissioning), sim.Of(nodeRunning, nodeUnhealthy)
-	draining, drained := sim.Of(nodeDecommissioning), sim.Of(nodeDecommissioning, nodeDecommissioned)
-	nodeTable = sim.NewTable("RMNode",
+	decommissioning, decommissioningOrGone := sim.Of(nodeDecommissioning), sim.Of(nodeDecommissioning, nodeDecommissioned)
+	nodeMachine = sim.NewTable("RMNode",
 		"NEW RUNNING UNHEALTHY DECOMMISSIONING DECOMMISSIONED LOST REBOOTED SHUTDOWN",
 		"STARTED STATUS_UPDATE RECONNECTED RESOURCE_UPDATE CLEANUP_APP CLEANUP_CONTAINER "+
 			"GRACEFUL_DECOMMISSION RECOMMISSION DECOMMISSION EXPIRE REBOOTING SHUTDOWN",
@@ -51,14 +51,14 @@ func init() {
 			{From: sim.Of(nodeNew), On: sim.Of(onNodeStarted), Choose: (*node).join, Among: inService},
 			{From: sim.Of(nodeRunning), On: sim.Of(onStatusUpdate), Choose: (*node).heardWhileRunning, Among: inService},
 			{From: sim.Of(nodeUnhealthy), On: sim.Of(onStatusUpdate), Choose: (*node).heardWhileUnhealthy, Among: inService},
-			{From: draining, On: sim.Of(onStatusUpdate), Choose: (*node).heardWhileDraining, Among: drained},
+			{From: decommissioning, On: sim.Of(onStatusUpdate), Choose: (*node).heardWhileDecommissioning, Among: decommissioningOrGone},
 			{From: inService, On: sim.Of(onReconnected), Stay: true, Do: (*node).reconnect},
-			{From: draining, On: sim.Of(onReconnected), Choose: (*node).reconnectWhileDraining, Among: drained},
+			{From: decommissioning, On: sim.Of(onReconnected), Choose: (*node).reconnectWhileDecommissioning, Among: decommissioningOrGone},
 			{From: active, On: sim.Of(onResourceUpdate), Stay: true, Do: (*node).updateResource},
 			{From: active, On: sim.Of(onCleanupApp), Stay: true, Do: (*node).cleanUpApp},
 			{From: active, On: sim.Of(onCleanupContainer), Stay: true, Do: (*node).cleanUpContainer},
-			{From: active, On: sim.Of(onGracefulDecommission), To: nodeDecommissioning, Do: (*node).beginDraining},
-			{From: draining, On: sim.Of(onRecommission), To: nodeRunning, Do: (*node).recommission},
+			{From: active, On: sim.Of(onGracefulDecommission), To: nodeDecommissioning, Do: (*node).beginDecommissioning},
+			{From: decommissioning, On: sim.Of(onRecommission), To: nodeRunning, Do: (*node).recommission},
 			{From: active, On: sim.Of(onDecommission), To: nodeDecommissioned, Do: (*node).dismiss},
 			{From: active, On: sim.Of(onNodeExpire), To: nodeLost, Do: (*node).giveUp},
 			{From: active, On: sim.Of(onRebooting), To: nodeRebooted, Do: (*node).giveUp},
@@ -66,55 +66,51 @@ func init() {
 		})
 }
 
-// A node is Hadoop's RMNode. One that comes back after it was given up is a new one.
+// A node is Hadoop's RMNodeImpl. One that comes back after it was given up is a new one.
 type node struct {
-	manager   *Manager
+	rm        *rmContext
 	id        model.NodeID
 	state     nodeState
 	unhealthy bool             // by its last word
-	offered   bool             // its update waits in the dispatcher's queue
+	queued    bool             // its update waits for the dispatcher's thread
 	resized   bool             // it has yet to hear of its new size
-	message   nodeMessage      // the one being handled
-	apps      []model.AppID    // that have not ended, of which it has reported a container
-	endedApps []model.AppID    // of which its next heartbeat will be told
-	books     *schedulers.Node // nil while the scheduler does not have it
+	scheduled *schedulers.Node // nil while the scheduler does not have it
 	beat      *sim.Pulse
-	liveness  watch
-
-	// What it has reported, and the scheduler has yet to see.
-	started []*model.Container
-	ended   []model.ContainerStatus
-	// toKill is what its next heartbeat will be told to kill.
-	toKill []*model.Container
-
-	drain *drain // nil unless it is decommissioning, or was at its last heartbeat
+	report    *nodeReport // what the scheduler has yet to see, or nil
+	// runningApps counts the applications that have not ended, and of which it has reported a container.
+	runningApps int
 	// mustFitBy is when what exceeds its size is preempted, or Never.
-	mustFitBy sim.Time
-	spec      model.NodeSpec
+	mustFitBy       sim.Time
+	decommissioning *decommissioning // nil unless it is, or was at its last heartbeat
+
+	// What its next heartbeat will be told.
+	toKill    []*model.Container
+	endedApps []model.AppID
+
+	liveness watch
+	spec     model.NodeSpec
 }
 
+// A nodeReport is the starts and exits of one or more heartbeats: Hadoop's UpdatedContainerInfo.
+type nodeReport struct {
+	started []*model.Container
+	ended   []model.ContainerStatus
+}
+
+// A nodeMessage is an event for a node. The last three fields are the arguments of some.
 type nodeMessage struct {
-	node    model.NodeID
-	app     model.AppID
-	event   nodeEvent
-	details *nodeDetails
+	node      model.NodeID
+	event     nodeEvent
+	app       *app
+	container *model.Container
+	details   *nodeDetails
 }
 
 // nodeDetails are the arguments of the rare events.
 type nodeDetails struct {
 	registration *model.NodeRegistration
-	container    *container
 	size         model.Resource
 	timeout      sim.Time
-}
-
-// deliverToNode drops what is meant for a node that has been given up, as Hadoop does.
-func (m *Manager) deliverToNode(message nodeMessage) {
-	if n := m.nodes[message.node]; n != nil && (message.event != onRecommission || n.state == nodeDecommissioning) {
-		n.message = message
-		nodeTable.Fire(m.clock, n, &n.state, message.event)
-		n.message.details = nil
-	}
 }
 
 func (n *node) String() string { return n.spec.Name }
@@ -122,25 +118,39 @@ func (n *node) String() string { return n.spec.Name }
 func (n *node) post(event nodeEvent) { n.postWith(event, nil) }
 
 func (n *node) postWith(event nodeEvent, details *nodeDetails) {
-	n.manager.nodeEvents.Post(nodeMessage{node: n.id, event: event, details: details})
+	n.rm.events.toNode.Post(nodeMessage{node: n.id, event: event, details: details})
 }
 
+// message returns the one that is being handled.
+func (n *node) message() *nodeMessage { return &n.rm.nodes.message }
+
+// expire is called by the liveness monitor, when the node has been silent for too long.
 func (n *node) expire() { n.post(onNodeExpire) }
 
+// heard notes a call of the node, which may have fallen silent since it made it.
+func (n *node) heard() {
+	if n.beat.Running() {
+		n.liveness.heard(n.beat)
+	} else if n.liveness.monitor != nil {
+		n.liveness.silentSince(n.rm.clock.Now())
+	}
+}
+
 func (n *node) join() nodeState {
-	if n.noteApps(n.message.details.registration.Apps); n.unhealthy {
-		n.reportUnusable()
+	n.noteApps(n.message().details.registration.Apps)
+	if n.unhealthy {
+		n.rm.events.post(nodeUnusableEvent{n})
 		return nodeUnhealthy
 	}
-	n.addToScheduler()
+	n.rm.events.post(nodeAddedEvent{n, n.spec})
 	return nodeRunning
 }
 
 // heardWhileRunning leaves the report of an unhealthy node for the time when it is healthy again.
 func (n *node) heardWhileRunning() nodeState {
 	if n.unhealthy {
-		n.removeFromScheduler(n.manager.launcher.LastFault(n.id))
-		n.reportUnusable()
+		n.rm.events.post(nodeRemovedEvent{n, n.lastFault()})
+		n.rm.events.post(nodeUnusableEvent{n})
 		return nodeUnhealthy
 	}
 	n.takeReport()
@@ -151,21 +161,55 @@ func (n *node) heardWhileUnhealthy() nodeState {
 	if n.unhealthy {
 		return nodeUnhealthy
 	}
-	n.addToScheduler()
+	n.rm.events.post(nodeAddedEvent{n, n.spec})
 	n.beat.Wake() // only the next heartbeat's report is taken
-	for a := range n.manager.liveApps.all() {
-		a.unusable = slices.DeleteFunc(a.unusable, func(id model.NodeID) bool { return id == n.id })
-	}
+	n.rm.nodes.takeBackUnusable(n)
 	return nodeRunning
 }
 
-func (n *node) takeReport() {
-	for _, token := range n.started {
-		n.noteApp(token.ID.App)
+func (n *node) lastFault() model.Fault { return n.rm.nodeManagers.LastFault(n.id) }
+
+// keepReport adds a heartbeat's starts and exits to those that the scheduler has yet to see.
+func (n *node) keepReport(status *model.NodeStatus) {
+	if len(status.Started)+len(status.Ended) == 0 {
+		return
 	}
-	for _, status := range n.ended {
-		if !containerOf(status.Container).books.Running {
-			n.noteApp(status.Container.ID.App)
+	if n.report == nil {
+		n.report, n.rm.nodes.spareReport = n.rm.nodes.spareReport, nil
+	}
+	if n.report == nil {
+		n.report = &nodeReport{}
+	}
+	n.report.started = append(n.report.started, status.Started...)
+	n.report.ended = append(n.report.ended, status.Ended...)
+}
+
+func (n *node) dropReport() {
+	if r := n.report; r != nil {
+		r.started = slices.Delete(r.started, 0, len(r.started))
+		r.ended = slices.Delete(r.ended, 0, len(r.ended))
+		n.report, n.rm.nodes.spareReport = nil, r
+	}
+}
+
+// hasReportedExit reports whether the scheduler has yet to see a container's exit.
+func (n *node) hasReportedExit(token *model.Container) bool {
+	return n.report != nil && includes(n.report.ended, token)
+}
+
+func includes(exits []model.ContainerStatus, token *model.Container) bool {
+	return slices.ContainsFunc(exits, func(status model.ContainerStatus) bool { return status.Container == token })
+}
+
+func (n *node) takeReport() {
+	if n.report != nil {
+		for _, token := range n.report.started {
+			n.noteApp(token.ID.App)
+		}
+		for _, status := range n.report.ended {
+			if c := n.rm.containers.get(status.Container); c == nil || !c.Running {
+				n.noteApp(status.Container.ID.App)
+			}
 		}
 	}
 	n.offerToScheduler()
@@ -173,16 +217,14 @@ func (n *node) takeReport() {
 
 // noteApp notes that an application has run here. If it is over, the node may forget it.
 func (n *node) noteApp(id model.AppID) {
-	for _, known := range slices.Backward(n.apps) {
-		if known == id {
-			return
-		}
-	}
-	if a := n.manager.app(id); a == nil || a.state == appFinished || a.state == appFailed || a.state == appKilled {
+	switch a := n.rm.apps.get(id); {
+	case a != nil && a.reportedOn.has(n.id):
+	case a == nil || a.isOver():
 		n.endedApps = append(n.endedApps, id)
-	} else {
-		n.apps, a.node = append(n.apps, id), n.id
-		a.ranOnNode()
+	default:
+		a.reportedOn.add(n.id)
+		a.ranOn.add(n.id)
+		n.runningApps++
 	}
 }
 
@@ -194,40 +236,56 @@ func (n *node) noteApps(ids []model.AppID) {
 
 // cleanUpApp wakes nobody: the news only lets the node forget the application, so it can wait for a heartbeat that runs.
 func (n *node) cleanUpApp() {
-	if i := slices.Index(n.apps, n.message.app); i >= 0 {
-		n.apps = slices.Delete(n.apps, i, i+1)
+	a := n.message().app
+	if a.reportedOn.has(n.id) {
+		a.reportedOn.remove(n.id)
+		n.runningApps--
 	}
-	n.endedApps = append(n.endedApps, n.message.app)
+	n.endedApps = append(n.endedApps, a.AppID())
 }
 
 func (n *node) cleanUpContainer() {
-	n.toKill = append(n.toKill, n.message.details.container.token())
+	n.toKill = append(n.toKill, n.message().container)
 	n.beat.Wake()
 }
 
 // bringsWork reports whether a node that registers again has kept anything. Applications that are over
 // do not count, since a node that sleeps hears of their end late.
 func (n *node) bringsWork() bool {
-	r := n.message.details.registration
-	return len(r.Running) > 0 || slices.ContainsFunc(r.Apps, func(id model.AppID) bool { return n.manager.app(id) != nil })
+	r := n.message().details.registration
+	return len(r.Running) > 0 || slices.ContainsFunc(r.Apps, func(id model.AppID) bool { return n.rm.apps.get(id) != nil })
 }
 
 // reconnect handles a node that registers again before it was given up. What it does not bring is lost.
 func (n *node) reconnect() {
-	m, r := n.manager, n.message.details.registration
-	resized, fault := n.spec.Capacity != r.Spec.Capacity, m.launcher.LastFault(n.id)
-	n.spec, n.started = r.Spec, nil
+	r, events := n.message().details.registration, &n.rm.events
+	resized := n.spec.Capacity != r.Spec.Capacity
+	n.spec = r.Spec
 	if !n.bringsWork() {
-		n.ended = nil
-		if n.removeFromScheduler(fault); n.state == nodeRunning {
-			n.addToScheduler()
+		n.dropReport()
+		events.post(nodeRemovedEvent{n, n.lastFault()})
+		if n.state == nodeRunning {
+			events.post(nodeAddedEvent{n, n.spec})
 		}
 		return
 	}
+	if n.report != nil {
+		n.report.started = nil // its next heartbeat reports them again
+	}
 	n.noteApps(r.Apps)
-	m.chores.Post(func() { n.writeOffMissing(r, fault) })
+	events.post(nodeReconnectedEvent{n, r, n.lastFault()})
 	if resized && n.state == nodeRunning {
-		n.resizeInScheduler(sim.Never)
+		events.post(nodeResizedEvent{n, n.spec, sim.Never})
+	}
+}
+
+func (n *node) updateResource() {
+	details := n.message().details
+	n.spec.Capacity = details.size
+	n.resized = true
+	n.beat.Wake()
+	if n.state != nodeUnhealthy {
+		n.rm.events.post(nodeResizedEvent{n, n.spec, details.timeout})
 	}
 }
 
@@ -238,27 +296,27 @@ func (n *node) giveUp() {
 	if n.state == nodeShutDown && n.beat.Running() {
 		n.dismiss()
 	} else {
-		n.deactivate(n.manager.launcher.LastFault(n.id))
+		n.deactivate(n.lastFault())
 	}
 }
 
 func (n *node) deactivate(fault model.Fault) {
-	n.manager.nodes[n.id] = nil
-	n.liveness.unregister()
-	n.endDraining()
-	n.beat.Wake() // to hear that it is gone
-	if n.removeFromScheduler(fault); n.state != nodeRebooted {
-		n.reportUnusable()
+	n.forget()
+	if n.runningApps > 0 {
+		for a := range n.rm.apps.live {
+			a.reportedOn.remove(n.id)
+		}
+	}
+	n.rm.events.post(nodeRemovedEvent{n, fault})
+	if n.state != nodeRebooted {
+		n.rm.events.post(nodeUnusableEvent{n})
 	}
 }
 
-func (n *node) reportUnusable() {
-	m := n.manager
-	m.chores.Post(func() {
-		for a := range m.liveApps.all() {
-			if a.state == appAccepted || a.state == appRunning {
-				appMessage{app: a, event: onNodeUpdate, node: n.id}.deliver()
-			}
-		}
-	})
+// forget takes the node off the list, and wakes it to hear that.
+func (n *node) forget() {
+	n.rm.nodes.byID[n.id] = nil
+	n.liveness.unregister()
+	n.endDecommissioning()
+	n.beat.Wake()
 }

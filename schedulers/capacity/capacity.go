@@ -8,7 +8,6 @@ package capacity
 import (
 	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/internal/hadoopconf/capacityconf"
-	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -41,18 +40,7 @@ type scheduler struct {
 	passes   passes
 }
 
-var (
-	_ schedulers.Pacer          = (*scheduler)(nil)
-	_ schedulers.Gatekeeper     = (*scheduler)(nil)
-	_ schedulers.RequestWatcher = (*scheduler)(nil)
-	_ schedulers.NodeWatcher    = (*scheduler)(nil)
-	_ schedulers.UserExplainer  = (*scheduler)(nil)
-	_ schedulers.StallExplainer = (*scheduler)(nil)
-	_ schedulers.Refresher      = (*scheduler)(nil)
-	_ schedulers.Checker        = (*scheduler)(nil)
-	_ reuse.Forgetter           = (*scheduler)(nil)
-	_ schedulers.Describer      = (*scheduler)(nil)
-)
+var _ schedulers.Pacer = (*scheduler)(nil)
 
 // New is the scheduler's schedulers.Factory.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
@@ -68,11 +56,26 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	s.sizing.Background = true
 	s.startPasses(config.PassInterval)
 	s.adopt(config)
+	cluster.AddHooks(schedulers.Hooks{
+		RequestChanged:     s.requestChanged,
+		NodeFreed:          s.nodeFreed,
+		NodeResized:        s.nodeResized,
+		ContainerRecovered: s.containerRecovered,
+		Vet:                s.vet,
+		MaxAllocation:      s.maxAllocation,
+		QueueRefusal:       s.queueRefusal,
+		OwnRefusal:         s.ownRefusal,
+		Refresh:            s.refresh,
+		CheckInvariants:    s.checkInvariants,
+		Describe:           s.describe,
+		UserRefusal:        s.userRefusal,
+		StallRefusal:       s.stallRefusal,
+	})
 	return s, nil
 }
 
-// Refresh takes new queues in mid-run, as `yarn rmadmin -refreshQueues` does.
-func (s *scheduler) Refresh(hadoop *model.Config) error {
+// refresh takes new queues in mid-run, as `yarn rmadmin -refreshQueues` does.
+func (s *scheduler) refresh(hadoop *model.Config) error {
 	largest := schedulers.ReadRules(model.NewSettings(hadoop.Site), hadoop.ResourceTypes).Maximum
 	config, err := capacityconf.Load(hadoop, s.step, largest)
 	if err == nil {
@@ -93,7 +96,7 @@ func (s *scheduler) adopt(config *capacityconf.Config) {
 		s.root.each(func(q *queue) { s.cluster.SetBounds(q.book, resource{}, resource{}) })
 	}
 	s.config = config
-	s.cluster.Rules.NoLendingToAMs = s.cluster.Rules.Partitions && !config.LendToAMs
+	s.cluster.Rules.AMsRespectExclusivity = s.cluster.Rules.Partitions && !config.LendToAMs
 	s.cluster.Warn(config.Warnings()...)
 	s.root = s.bind(config.Root, nil)
 	s.addPartitions()
@@ -122,13 +125,13 @@ func (s *scheduler) NodeRemoved(n *schedulers.Node) {
 	s.clusterChanged()
 }
 
-// NodeResized drops the node's reservation, since Hadoop announces a new size as a change of labels too.
-func (s *scheduler) NodeResized(n *schedulers.Node, was resource) {
+// nodeResized drops the node's reservation, since Hadoop announces a new size as a change of labels too.
+func (s *scheduler) nodeResized(n *schedulers.Node, was resource) {
 	if n.Reservation != nil && n.Total != was {
 		s.unreserve(n.Reservation)
 	}
 	s.clusterChanged()
-	s.NodeFreed(n, nil)
+	s.nodeFreed(n, nil)
 }
 
 // clusterChanged resizes the queues. While they are empty only the last size matters, so
@@ -162,9 +165,6 @@ func (s *scheduler) Heartbeat(n *schedulers.Node) {
 		s.fill(n, s.config.PerHeartbeat)
 	}
 }
-
-// ForgetsContainers holds because preemption remembers its victims by id.
-func (s *scheduler) ForgetsContainers() {}
 
 func (s *scheduler) ContainerEnded(c *schedulers.Container) {
 	if c.Reserved {

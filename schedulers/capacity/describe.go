@@ -4,8 +4,8 @@ import (
 	"yarnsim/schedulers"
 )
 
-// Describe says what each queue gets of the cluster as it is, with nothing running.
-func (s *scheduler) Describe(amSize resource) (all []schedulers.QueueFacts) {
+// describe says what each queue gets of the cluster as it is, with nothing running.
+func (s *scheduler) describe(amSize resource) (all []schedulers.QueueFacts) {
 	s.ensureSized()
 	s.root.each(func(q *queue) {
 		for _, p := range q.parts {

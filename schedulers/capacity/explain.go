@@ -37,8 +37,8 @@ func (p *part) forgetBlocker(r *schedulers.Request) {
 	}
 }
 
-// QueueRefusal refuses a small request too while a larger one that does not fit holds up the queue.
-func (s *scheduler) QueueRefusal(book *schedulers.Queue, want schedulers.Want) model.Refusal {
+// queueRefusal refuses a small request too while a larger one that does not fit holds up the queue.
+func (s *scheduler) queueRefusal(book *schedulers.Queue, want schedulers.Want) model.Refusal {
 	q := book.Data.(*queue)
 	p, size := q.parts[want.Partition.Index], want.Size
 	if p.blocker != nil {
@@ -71,12 +71,9 @@ func (s *scheduler) lackOfRoom(top *part) model.Refusal {
 	return refusal
 }
 
-// LimitsUsersByPartition holds because the size of a request does not count against its user's limit.
-func (s *scheduler) LimitsUsersByPartition() {}
-
-func (s *scheduler) UserRefusal(book *schedulers.Queue, name string, want schedulers.Want) model.Refusal {
-	q := book.Data.(*queue)
-	p, u, total := q.parts[want.Partition.Index], q.known[name], s.cluster.Total
+func (s *scheduler) userRefusal(of *schedulers.User, partition *schedulers.Partition) model.Refusal {
+	q := of.Queue.Data.(*queue)
+	p, u, total := q.parts[partition.Index], q.known[of.Name], s.cluster.Total
 	used, shared := s.firmlyHeld(u.in(p).used, u.in(p).reserved), s.freshUserLimit(p)
 	limit := s.Weigh(shared, u.weight, s.step)
 	if !s.Less(total, limit, used) || !s.Less(total, limit, p.partition.Total) {
@@ -89,7 +86,7 @@ func (s *scheduler) UserRefusal(book *schedulers.Queue, name string, want schedu
 	return model.Refusal{Cause: model.UserLimit, Setting: setting, Queue: q.Path, Used: used, Limit: limit}
 }
 
-func (s *scheduler) OwnRefusal(r *schedulers.Request) model.Refusal {
+func (s *scheduler) ownRefusal(r *schedulers.Request) model.Refusal {
 	a := appOf(r.Attempt)
 	switch q := a.holder; {
 	case a.stage == parked && q == nil:
@@ -111,9 +108,9 @@ func (s *scheduler) OwnRefusal(r *schedulers.Request) model.Refusal {
 	return model.Refusal{}
 }
 
-// StallRefusal finds a request that is above its queue's headroom. Hadoop serves nobody after it in that queue, and
+// stallRefusal finds a request that is above its queue's headroom. Hadoop serves nobody after it in that queue, and
 // withholds the headroom from the other queues, so the request counts as used.
-func (s *scheduler) StallRefusal(r *schedulers.Request) (refusal model.Refusal) {
+func (s *scheduler) stallRefusal(r *schedulers.Request) (refusal model.Refusal) {
 	if a := appOf(r.Attempt); !a.user.present { // Hadoop miscounts when a parked attempt ends, and may drop its user
 		q := a.queue
 		return model.Refusal{Cause: model.RunningAppsLimit, Setting: q.parallelKey, Queue: q.Path,

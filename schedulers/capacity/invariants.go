@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// CheckInvariants recomputes the queues' totals and lists from the attempts and their containers.
-func (s *scheduler) CheckInvariants() error {
+// checkInvariants recomputes the queues' totals and lists from the attempts and their containers.
+func (s *scheduler) checkInvariants() error {
 	if s.sizing.IsSet() {
 		return nil
 	}

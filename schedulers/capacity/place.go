@@ -14,6 +14,8 @@ type request struct {
 	holdingOut bool // it passed up the last node for a nearer one
 	// offers counts the nodes that it was offered since its last grant in the default partition.
 	offers int64
+	// reReservations counts the heartbeats of its reserved nodes since a reservation was last made or ended.
+	reReservations int64
 	// These are the last moments at which missed and ReReservations went back to 0.
 	missedSince, reReservedSince sim.Moment
 	// uncounted is a time before which none of its reserved nodes has a heartbeat that is still to be counted.
@@ -158,7 +160,7 @@ func (s *scheduler) wantsMoreNodes(r *schedulers.Request) bool {
 	s.countSleptBeats(r)
 	largest := appOf(r.Attempt).queue.Largest
 	bulk := min(s.Ratio(r.Size, largest), s.Ratio(largest.Minus(s.step), largest))
-	starvation := float32(r.ReReservations) / float32(r.Reservations) * (1 - bulk)
+	starvation := float32(requestOf(r).reReservations) / float32(r.Reservations) * (1 - bulk)
 	return int(starvation)+r.Count > r.Reservations
 }
 

@@ -2,10 +2,8 @@ package capacity
 
 import "yarnsim/schedulers"
 
-var _ schedulers.Recoverer = (*scheduler)(nil)
-
-// ContainerRecovered charges the container to its attempt, which need not be active yet.
-func (s *scheduler) ContainerRecovered(c *schedulers.Container) {
+// containerRecovered charges the container to its attempt, which need not be active yet.
+func (s *scheduler) containerRecovered(c *schedulers.Container) {
 	s.charge(appOf(c.Attempt), c.Node.Partition, c.Size)
 }
 

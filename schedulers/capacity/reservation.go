@@ -35,7 +35,6 @@ func (s *scheduler) unreserve(c *schedulers.Container) {
 func (s *scheduler) reservationEnded(c *schedulers.Container) {
 	if requestOf(c.Request).hasPlaces {
 		countSlept(c, c.Node.Beat.Count())
-		c.Request.ReReservations = 0
 	}
 	s.countReserved(c, -1)
 	s.passes.offer(c.Node)
@@ -43,6 +42,7 @@ func (s *scheduler) reservationEnded(c *schedulers.Container) {
 
 func (s *scheduler) countReserved(c *schedulers.Container, sign int) {
 	a, change := appOf(c.Attempt), c.Size.Times(sign)
+	requestOf(c.Request).reReservations = 0
 	requestOf(c.Request).reReservedSince = s.cluster.Clock.Moment()
 	leaf := a.queue.parts[c.Node.Partition.Index]
 	h := a.user.in(leaf)
@@ -66,11 +66,11 @@ func (s *scheduler) serveReservation(n *schedulers.Node) {
 		n.Beat.Wake() // this heartbeat counts for nothing, so the next must not be counted unseen
 		return
 	}
-	if requestOf(r).miss(r); n.Draining {
+	if requestOf(r).miss(r); n.Decommissioning {
 		return
 	}
 	if !s.Fits(c.Size, n.Free) {
-		s.cluster.Reserve(n, r)
+		requestOf(r).reReservations++
 		return
 	}
 	level, _ := s.nearness(r, n)
@@ -121,14 +121,14 @@ func countSlept(c *schedulers.Container, upTo int64) {
 		return max(slept-int64(early), 0)
 	}
 	request := requestOf(c.Request)
-	c.Request.ReReservations += since(request.reReservedSince)
+	request.reReservations += since(request.reReservedSince)
 	if request.hasPlaces {
 		request.missed += since(request.missedSince)
 	}
 	own.counted, own.next = upTo, own.next+sim.Time(slept)*beat.Period()
 }
 
-func (s *scheduler) NodeFreed(n *schedulers.Node, _ *schedulers.Container) {
+func (s *scheduler) nodeFreed(n *schedulers.Node, _ *schedulers.Container) {
 	s.passes.offer(n)
 	c := n.Reservation
 	if c == nil || !s.Fits(c.Size, n.Free) && s.Fits(c.Size, n.Total) {

@@ -138,13 +138,13 @@ func (s *scheduler) AppRemoved(book *schedulers.App) {
 	s.stir()
 }
 
-func (s *scheduler) MaxAllocation(book *schedulers.App) resource {
+func (s *scheduler) maxAllocation(book *schedulers.App) resource {
 	return book.Data.(*app).queue.Largest.Min(s.cluster.MaxAllocation())
 }
 
-// Vet checks an ask against its queue. The first that it sees of an application is for the AM.
-func (s *scheduler) Vet(book *schedulers.App, ask *model.Ask) error {
-	a, largest := book.Data.(*app), s.MaxAllocation(book)
+// vet checks an ask against its queue. The first that it sees of an application is for the AM.
+func (s *scheduler) vet(book *schedulers.App, ask *model.Ask) error {
+	a, largest := book.Data.(*app), s.maxAllocation(book)
 	if err := s.cluster.CheckSize(ask.Size, largest); err != nil {
 		return err
 	}
@@ -179,7 +179,7 @@ func (s *scheduler) vetLabel(q *queue, label string) error {
 	return nil
 }
 
-func (s *scheduler) RequestChanged(r *schedulers.Request, was schedulers.Demand) {
+func (s *scheduler) requestChanged(r *schedulers.Request, was schedulers.Demand) {
 	a := appOf(r.Attempt)
 	q := a.queue
 	if r.Data == nil {

@@ -228,7 +228,7 @@ func (s *scheduler) reservedBy(a *app, partition int) (sum resource) {
 func (s *scheduler) commit() bool {
 	w := &s.walk
 	a, n, size := appOf(w.request.Attempt), w.node, w.request.Size
-	if n.Draining {
+	if n.Decommissioning {
 		return false
 	}
 	leaf, growth := a.queue.parts[n.Partition.Index], size

@@ -108,19 +108,19 @@ func (s *scheduler) AttemptRemoved(attempt *schedulers.Attempt) {
 	s.dismiss(a)
 }
 
-// MaxAllocation is the cluster's, within the queue's maxContainerAllocation.
-func (s *scheduler) MaxAllocation(application *schedulers.App) model.Resource {
+// maxAllocation is the cluster's, within the queue's maxContainerAllocation.
+func (s *scheduler) maxAllocation(application *schedulers.App) model.Resource {
 	return s.cluster.MaxAllocation().Min(queueOf(application.Queue).MaxContainer)
 }
 
-// Vet refuses an ask that is too large, or that needs a type of which the queue may have none.
+// vet refuses an ask that is too large, or that needs a type of which the queue may have none.
 // One that merely exceeds the queue's maximum is accepted, and waits for ever.
-func (s *scheduler) Vet(application *schedulers.App, ask *model.Ask) error {
+func (s *scheduler) vet(application *schedulers.App, ask *model.Ask) error {
 	if ask.Label != "" {
 		return fmt.Errorf("it asks for the node label %q, and the Fair scheduler knows no labels", ask.Label)
 	}
 	s.followCluster()
-	q, maximum := queueOf(application.Queue), s.MaxAllocation(application)
+	q, maximum := queueOf(application.Queue), s.maxAllocation(application)
 	if err := s.cluster.CheckSize(ask.Size, maximum); err != nil {
 		return err
 	}

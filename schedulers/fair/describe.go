@@ -9,8 +9,8 @@ import (
 	"yarnsim/schedulers"
 )
 
-// Describe gives each queue's figures for a cluster on which every queue runs something.
-func (s *scheduler) Describe(amSize model.Resource) []schedulers.QueueFacts {
+// describe gives each queue's figures for a cluster on which every queue runs something.
+func (s *scheduler) describe(amSize model.Resource) []schedulers.QueueFacts {
 	s.followCluster()
 	s.divideSteadily()
 	amSize = s.cluster.Round(amSize, s.cluster.MaxAllocation())

@@ -30,7 +30,7 @@ func (s *scheduler) blameFor(q *queue) blame {
 	return b
 }
 
-func (s *scheduler) QueueRefusal(of *schedulers.Queue, want schedulers.Want) model.Refusal {
+func (s *scheduler) queueRefusal(of *schedulers.Queue, want schedulers.Want) model.Refusal {
 	q := queueOf(of)
 	if want.ForAM && q.isLeaf {
 		gate := s.amGateOf(q, want.Size)
@@ -51,7 +51,7 @@ func (s *scheduler) QueueRefusal(of *schedulers.Queue, want schedulers.Want) mod
 	return model.Refusal{}
 }
 
-func (s *scheduler) OwnRefusal(request *schedulers.Request) model.Refusal {
+func (s *scheduler) ownRefusal(request *schedulers.Request) model.Refusal {
 	if a := appOf(request.Attempt); !a.isRunnable {
 		return a.heldBy
 	}

@@ -12,7 +12,6 @@ import (
 
 	"yarnsim/internal/hadoopconf/acl"
 	"yarnsim/internal/hadoopconf/fairconf"
-	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/internal/reserved"
@@ -46,7 +45,7 @@ type scheduler struct {
 	total        model.Resource
 	smallestNode model.Resource
 	resized      bool
-	nodesAt      map[model.Place][]*schedulers.Node // by host and by rack
+	nodesAt      map[model.ResourceName][]*schedulers.Node // by host and by rack
 	// unused is what no queue held when the current heartbeat began. Hadoop does not refresh it between grants.
 	unused   model.Resource
 	standing standing // room for the result of standingOf
@@ -60,18 +59,7 @@ type scheduler struct {
 	pass                 sim.Pulse // of continuous scheduling
 }
 
-var _ interface {
-	schedulers.Scheduler
-	schedulers.Pacer
-	schedulers.Gatekeeper
-	schedulers.RequestWatcher
-	schedulers.NodeWatcher
-	schedulers.Explainer
-	schedulers.Refresher
-	schedulers.Checker
-	schedulers.Describer
-	reuse.Forgetter
-} = (*scheduler)(nil)
+var _ schedulers.Pacer = (*scheduler)(nil)
 
 // New makes a Fair scheduler from the cluster's configuration.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
@@ -83,7 +71,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		queues:     map[string]*queue{},
 		retired:    map[string]*schedulers.Queue{},
 		users:      map[string]*user{},
-		nodesAt:    map[model.Place][]*schedulers.Node{},
+		nodesAt:    map[model.ResourceName][]*schedulers.Node{},
 	}
 	checkAllocationBounds(cluster.Settings, cluster.Rules)
 	if err := cluster.Settings.Err(); err != nil {
@@ -104,6 +92,19 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		s.pass.Start(cluster.Clock.Now())
 	}
 	s.load(allocations)
+	cluster.AddHooks(schedulers.Hooks{
+		RequestChanged:     s.requestChanged,
+		NodeFreed:          s.nodeFreed,
+		NodeResized:        s.nodeResized,
+		ContainerRecovered: s.containerRecovered,
+		Vet:                s.vet,
+		MaxAllocation:      s.maxAllocation,
+		QueueRefusal:       s.queueRefusal,
+		OwnRefusal:         s.ownRefusal,
+		Refresh:            s.refresh,
+		CheckInvariants:    s.checkInvariants,
+		Describe:           s.describe,
+	})
 	return s, nil
 }
 
@@ -126,7 +127,7 @@ func (s *scheduler) NodeAdded(node *schedulers.Node) {
 	if s.site.Preemption {
 		node.Data = &nodeClaims{}
 	}
-	for _, place := range []model.Place{node.Host, node.Rack} {
+	for _, place := range []model.ResourceName{node.Host, node.Rack} {
 		s.nodesAt[place] = append(s.nodesAt[place], node)
 	}
 	s.resized = true
@@ -135,16 +136,16 @@ func (s *scheduler) NodeAdded(node *schedulers.Node) {
 
 func (s *scheduler) NodeRemoved(node *schedulers.Node) {
 	s.dropClaims(node, func(claim) bool { return true })
-	for _, place := range []model.Place{node.Host, node.Rack} {
+	for _, place := range []model.ResourceName{node.Host, node.Rack} {
 		s.nodesAt[place] = slices.DeleteFunc(s.nodesAt[place], func(n *schedulers.Node) bool { return n == node })
 	}
 	s.resized = true
 	s.updates.Start(s.now())
 }
 
-func (s *scheduler) NodeResized(*schedulers.Node, model.Resource) { s.recompute() }
+func (s *scheduler) nodeResized(*schedulers.Node, model.Resource) { s.recompute() }
 
-func (s *scheduler) NodeFreed(*schedulers.Node, *schedulers.Container) { s.pass.Wake() }
+func (s *scheduler) nodeFreed(*schedulers.Node, *schedulers.Container) { s.pass.Wake() }
 
 // followCluster catches up with nodes that have come or gone. It waits until it is needed,
 // because thousands may register in one millisecond.
@@ -173,7 +174,7 @@ func (s *scheduler) recompute() {
 	s.updates.Wake()
 }
 
-func (s *scheduler) RequestChanged(request *schedulers.Request, _ schedulers.Demand) {
+func (s *scheduler) requestChanged(request *schedulers.Request, _ schedulers.Demand) {
 	a := appOf(request.Attempt)
 	if request.Count == 0 {
 		reserved.Wake(request)
@@ -183,9 +184,6 @@ func (s *scheduler) RequestChanged(request *schedulers.Request, _ schedulers.Dem
 	}
 	s.appChanged(a)
 }
-
-// ForgetsContainers holds because preemption sets the Data of its victims.
-func (s *scheduler) ForgetsContainers() {}
 
 func (s *scheduler) ContainerEnded(c *schedulers.Container) {
 	a := appOf(c.Attempt)

@@ -6,8 +6,8 @@ import (
 	"yarnsim/model"
 )
 
-// CheckInvariants recomputes the counters, the rankings and the needs from the applications.
-func (s *scheduler) CheckInvariants() error {
+// checkInvariants recomputes the counters, the rankings and the needs from the applications.
+func (s *scheduler) checkInvariants() error {
 	wanted := 0
 	for _, node := range s.cluster.Nodes {
 		if r := node.Reservation; r != nil && r.Request.Count > 0 {

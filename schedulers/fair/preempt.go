@@ -67,9 +67,15 @@ func (s *scheduler) preemptFor(a *app) {
 		}
 	}
 	if len(chosen) > 0 {
+		var owners []*schedulers.Attempt
+		for _, c := range chosen {
+			owners = append(owners, c.Attempt)
+		}
 		s.cluster.Clock.At(s.now()+s.site.WaitBeforeKill, model.PreemptionKill, 0, func() {
-			for _, c := range chosen {
-				s.cluster.Kill(c)
+			for i, c := range chosen {
+				if c.Attempt == owners[i] { // else it has been recovered since
+					s.cluster.Kill(c)
+				}
 			}
 		})
 	}
@@ -78,8 +84,8 @@ func (s *scheduler) preemptFor(a *app) {
 // distinctPlaces yields the places of a request that do not overlap, with their counts. Hadoop takes
 // the oldest entries of the table. AMs send the total, then racks, then hosts, so that is the total,
 // unless others have outlived it.
-func (s *scheduler) distinctPlaces(request ask) iter.Seq2[model.Place, int] {
-	return func(yield func(model.Place, int) bool) {
+func (s *scheduler) distinctPlaces(request ask) iter.Seq2[model.ResourceName, int] {
+	return func(yield func(model.ResourceName, int) bool) {
 		if !request.outlivedTotal || request.Places() == 0 {
 			yield(model.Anywhere, request.Count)
 			return
@@ -112,7 +118,7 @@ type choice struct {
 
 // findVictims returns the containers on the first node of a place that cost the fewest AMs. To spare
 // AMs it also looks beyond the place. It returns none if that node has room already.
-func (s *scheduler) findVictims(place model.Place, size model.Resource, centre string) []*schedulers.Container {
+func (s *scheduler) findVictims(place model.ResourceName, size model.Resource, centre string) []*schedulers.Container {
 	best := choice{ams: math.MaxInt}
 	if place != model.Anywhere {
 		if s.improve(&best, s.nodesAt[place], size, centre); best.ams == math.MaxInt {

@@ -2,10 +2,8 @@ package fair
 
 import "yarnsim/schedulers"
 
-var _ schedulers.Recoverer = (*scheduler)(nil)
-
-// ContainerRecovered counts a recovered attempt's AM with its first container, whichever that is, as Hadoop does.
-func (s *scheduler) ContainerRecovered(c *schedulers.Container) {
+// containerRecovered counts a recovered attempt's AM with its first container, whichever that is, as Hadoop does.
+func (s *scheduler) containerRecovered(c *schedulers.Container) {
 	s.followCluster()
 	a := appOf(c.Attempt)
 	if !a.hasAM && a.AM != nil {

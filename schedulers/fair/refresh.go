@@ -10,9 +10,9 @@ import (
 	"yarnsim/schedulers"
 )
 
-// Refresh takes a new allocation file and a new maximum allocation. A queue that the file no longer
+// refresh takes a new allocation file and a new maximum allocation. A queue that the file no longer
 // declares stays, as if it had been created on demand.
-func (s *scheduler) Refresh(config *model.Config) error {
+func (s *scheduler) refresh(config *model.Config) error {
 	fileOnly := *s.cluster.Config
 	fileOnly.Allocations, fileOnly.Release = config.Allocations, config.Release
 	allocations, err := fairconf.Read(fileOnly)

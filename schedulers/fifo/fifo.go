@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"slices"
 
-	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )
@@ -19,6 +18,7 @@ func init() { schedulers.Register(Name, New) }
 type scheduler struct {
 	cluster     *schedulers.Cluster
 	root, queue *schedulers.Queue
+	apps        schedulers.ByID[model.AppID, app]
 	hungry      []*schedulers.Attempt // those with requests, in order of submission
 	// firstSizes counts the hungry attempts by the memory of their most urgent request, smallest first.
 	// A node without room for one of those gives nothing, as an attempt is never served out of order.
@@ -35,19 +35,13 @@ type sizeCount struct {
 	attempts int
 }
 
-// A record is what the scheduler keeps for an attempt.
-type record struct {
+// An app is what the scheduler keeps for an application's latest attempt.
+type app struct {
 	firstSize int64 // as counted in firstSizes; 0 if it is not hungry
 	handouts  int64 // when it was added
 }
 
-var (
-	_ schedulers.Pacer          = (*scheduler)(nil)
-	_ schedulers.RequestWatcher = (*scheduler)(nil)
-	_ schedulers.NodeWatcher    = (*scheduler)(nil)
-	_ reuse.Forgetter           = (*scheduler)(nil)
-	_ schedulers.Describer      = (*scheduler)(nil)
-)
+var _ schedulers.Pacer = (*scheduler)(nil)
 
 // New makes a FIFO scheduler.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
@@ -61,6 +55,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	}
 	s := &scheduler{cluster: cluster, root: cluster.NewQueue(nil, "root")}
 	s.queue = cluster.NewQueue(s.root, "root.default")
+	cluster.AddHooks(schedulers.Hooks{RequestChanged: s.requestChanged, NodeResized: s.nodeResized, Describe: s.describe})
 	return s, nil
 }
 
@@ -70,14 +65,12 @@ func (s *scheduler) resized() {
 	s.cluster.SetBounds(s.queue, s.cluster.Total, s.cluster.Total)
 }
 
-func (s *scheduler) NodeAdded(*schedulers.Node)                        { s.resized() }
-func (s *scheduler) NodeRemoved(*schedulers.Node)                      { s.resized() }
-func (s *scheduler) NodeResized(*schedulers.Node, model.Resource)      { s.resized() }
-func (s *scheduler) NodeFreed(*schedulers.Node, *schedulers.Container) {}
-func (s *scheduler) ForgetsContainers()                                {}
-func (s *scheduler) ContainerEnded(*schedulers.Container)              { s.stale = true }
-func (s *scheduler) AttemptRemoved(*schedulers.Attempt)                {}
-func (s *scheduler) AppRemoved(*schedulers.App)                        {}
+func (s *scheduler) NodeAdded(*schedulers.Node)                   { s.resized() }
+func (s *scheduler) NodeRemoved(*schedulers.Node)                 { s.resized() }
+func (s *scheduler) nodeResized(*schedulers.Node, model.Resource) { s.resized() }
+func (s *scheduler) ContainerEnded(*schedulers.Container)         { s.stale = true }
+func (s *scheduler) AttemptRemoved(*schedulers.Attempt)           {}
+func (s *scheduler) AppRemoved(*schedulers.App)                   {}
 
 func (s *scheduler) AddApp(app *schedulers.App) error {
 	app.Queue = s.queue
@@ -85,22 +78,23 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 }
 
 func (s *scheduler) AttemptAdded(a *schedulers.Attempt) {
-	a.Data, s.stale = &record{handouts: s.handouts}, true
+	s.apps.Set(a.App.ID, &app{handouts: s.handouts})
+	s.stale = true
 }
 
 func (s *scheduler) Headroom(a *schedulers.Attempt) model.Resource {
-	if a.Data.(*record).handouts == s.handouts {
+	if s.apps.Get(a.App.ID).handouts == s.handouts {
 		return model.Resource{}
 	}
 	return s.headroom
 }
 
-func (s *scheduler) RequestChanged(request *schedulers.Request, _ schedulers.Demand) {
+func (s *scheduler) requestChanged(request *schedulers.Request, _ schedulers.Demand) {
 	a, size := request.Attempt, int64(0)
 	if len(a.Requests) > 0 {
 		size = a.Requests[0].Size.Memory
 	}
-	r := a.Data.(*record)
+	r := s.apps.Get(a.App.ID)
 	if size == r.firstSize {
 		return
 	}
@@ -126,7 +120,8 @@ func (s *scheduler) countSize(memory int64, attempts int) {
 	if !known {
 		s.firstSizes = slices.Insert(s.firstSizes, i, sizeCount{memory: memory})
 	}
-	if s.firstSizes[i].attempts += attempts; s.firstSizes[i].attempts == 0 {
+	s.firstSizes[i].attempts += attempts
+	if s.firstSizes[i].attempts == 0 {
 		s.firstSizes = slices.Delete(s.firstSizes, i, i+1)
 	}
 }
@@ -158,7 +153,8 @@ func (s *scheduler) Heartbeat(node *schedulers.Node) {
 			i++
 		}
 	}
-	s.headroom, s.stale = s.cluster.Total.Minus(s.queue.Used), false
+	s.headroom = s.cluster.Total.Minus(s.queue.Used)
+	s.stale = false
 	s.handouts++
 }
 
@@ -175,7 +171,7 @@ func (s *scheduler) serve(a *schedulers.Attempt, node *schedulers.Node) {
 	}
 }
 
-func (s *scheduler) Describe(amSize model.Resource) []schedulers.QueueFacts {
+func (s *scheduler) describe(amSize model.Resource) []schedulers.QueueFacts {
 	total, am := s.cluster.Total, s.cluster.Round(amSize, s.cluster.MaxAllocation())
 	ams := 0
 	for _, node := range s.cluster.Nodes {

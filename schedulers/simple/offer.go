@@ -25,7 +25,8 @@ func (s *scheduler) countWant(k kind, jobs int) {
 	if i < 0 {
 		i, s.wanted = len(s.wanted), append(s.wanted, want{kind: k})
 	}
-	if s.wanted[i].jobs += jobs; s.wanted[i].jobs == 0 {
+	s.wanted[i].jobs += jobs
+	if s.wanted[i].jobs == 0 {
 		s.wanted = slices.Delete(s.wanted, i, i+1)
 	}
 }
@@ -73,7 +74,8 @@ func (s *scheduler) pick(node *schedulers.Node) *Job {
 			jobs = append(jobs, job)
 		}
 	}
-	switch s.offered = jobs; {
+	s.offered = jobs
+	switch {
 	case len(jobs) == 0:
 		return nil
 	case s.Place == nil && s.Order == nil:
@@ -99,14 +101,14 @@ func (s *scheduler) pick(node *schedulers.Node) *Job {
 	return nil
 }
 
-func (s *scheduler) QueueRefusal(queue *schedulers.Queue, w schedulers.Want) model.Refusal {
+func (s *scheduler) queueRefusal(queue *schedulers.Queue, w schedulers.Want) model.Refusal {
 	if queue != s.root || !s.overAMLimit(kind{w.Size, w.ForAM}) {
 		return model.Refusal{}
 	}
 	return model.Refusal{Cause: model.AMLimit, Setting: amShareKey, Queue: queue.Path, Used: s.amUsed, Limit: s.amLimit()}
 }
 
-func (s *scheduler) OwnRefusal(request *schedulers.Request) model.Refusal {
+func (s *scheduler) ownRefusal(request *schedulers.Request) model.Refusal {
 	if job := s.jobs[request.Attempt.App]; job != nil && job.declined {
 		return model.Refusal{Cause: model.Declined}
 	}

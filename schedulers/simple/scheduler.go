@@ -13,7 +13,7 @@ import (
 
 const amShareKey = "yarnsim.policy.max-am-share"
 
-// A scheduler keeps the books that a Policy is spared.
+// A scheduler does the accounting that a Policy is spared.
 type scheduler struct {
 	Policy
 	cluster  *schedulers.Cluster
@@ -29,21 +29,22 @@ type scheduler struct {
 	amUsed   model.Resource
 }
 
-var _ interface {
-	schedulers.Scheduler
-	schedulers.Pacer
-	schedulers.RequestWatcher
-	schedulers.Explainer
-	schedulers.Recoverer
-	schedulers.Checker
-} = (*scheduler)(nil)
+var _ schedulers.Pacer = (*scheduler)(nil)
 
 func newScheduler(policy Policy, cluster *schedulers.Cluster) *scheduler {
 	s := &scheduler{Policy: policy, cluster: cluster, root: cluster.NewQueue(nil, "root"), jobs: map[*schedulers.App]*Job{}}
 	s.queues, s.parents = map[string]*schedulers.Queue{"root": s.root}, map[*schedulers.Queue]bool{s.root: true}
 	cluster.Rules.MemoryOnly = cluster.Settings.Bool("yarnsim.policy.memory-only", false)
-	if s.amShare = float64(cluster.Settings.Float(amShareKey, 0.5)); s.amShare <= 0 {
+	s.amShare = float64(cluster.Settings.Float(amShareKey, 0.5))
+	if s.amShare <= 0 {
 		cluster.Settings.Refuse(amShareKey, "must be above 0, not %v", s.amShare)
+	}
+	cluster.AddHooks(schedulers.Hooks{
+		RequestChanged: s.requestChanged, ContainerRecovered: s.containerRecovered,
+		QueueRefusal: s.queueRefusal, OwnRefusal: s.ownRefusal, CheckInvariants: s.checkInvariants,
+	})
+	if policy.Oracle {
+		cluster.AddHooks(schedulers.Hooks{Foresee: func(workload *traces.Workload) { s.workload = workload }})
 	}
 	return s
 }
@@ -68,7 +69,8 @@ func (s *scheduler) AddApp(app *schedulers.App) (err error) {
 		return err
 	}
 	job := &Job{App: app, scheduler: s}
-	if s.jobs[app] = job; s.workload != nil {
+	s.jobs[app] = job
+	if s.workload != nil {
 		job.work = s.workOf(&s.workload.Apps[app.ID])
 	}
 	return nil
@@ -87,7 +89,8 @@ func (s *scheduler) leaf(name string) (*schedulers.Queue, error) {
 			s.queues[path] = s.cluster.NewQueue(q, path)
 			s.parents[s.queues[path]] = isParent
 		}
-		if q = s.queues[path]; s.parents[q] != isParent {
+		q = s.queues[path]
+		if s.parents[q] != isParent {
 			return nil, fmt.Errorf("%s cannot hold both applications and queues", path)
 		}
 	}
@@ -108,7 +111,7 @@ func (s *scheduler) workOf(app *traces.App) int64 {
 	return int64(min(work, 1<<62))
 }
 
-func (s *scheduler) ContainerRecovered(c *schedulers.Container) { s.count(c, 1) }
+func (s *scheduler) containerRecovered(c *schedulers.Container) { s.count(c, 1) }
 func (s *scheduler) ContainerEnded(c *schedulers.Container)     { s.count(c, -1) }
 
 // count notes that a container begins or ends now.
@@ -122,7 +125,7 @@ func (s *scheduler) count(c *schedulers.Container, sign int) {
 	}
 }
 
-func (s *scheduler) RequestChanged(request *schedulers.Request, _ schedulers.Demand) {
+func (s *scheduler) requestChanged(request *schedulers.Request, _ schedulers.Demand) {
 	switch job := s.jobs[request.Attempt.App]; {
 	case job == nil:
 	case len(job.Attempt.Requests) == 0:
@@ -138,7 +141,8 @@ func (s *scheduler) file(job *Job, next *schedulers.Request) {
 	if was != nil {
 		s.countWant(job.filed, -1)
 	}
-	if job.Next = next; next != nil {
+	job.Next = next
+	if next != nil {
 		job.filed = kind{next.Size, next.ForAM}
 		s.countWant(job.filed, 1)
 	}
@@ -154,7 +158,7 @@ func (s *scheduler) file(job *Job, next *schedulers.Request) {
 	}
 }
 
-func (s *scheduler) CheckInvariants() error {
+func (s *scheduler) checkInvariants() error {
 	var ams model.Resource
 	tasks := map[*schedulers.App]int64{}
 	for _, node := range s.cluster.Nodes {

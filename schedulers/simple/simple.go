@@ -13,7 +13,6 @@ import (
 	"fmt"
 
 	"yarnsim/schedulers"
-	"yarnsim/traces"
 )
 
 // A Policy is one or both of two rules. They may read the cluster, and must not change it.
@@ -31,18 +30,10 @@ type Policy struct {
 // New is the policy's [schedulers.Factory]. Runs go side by side, so a policy that keeps
 // state makes it in a factory of its own, which ends by calling New.
 func (p Policy) New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
-	s := newScheduler(p, cluster)
-	if p.Oracle {
-		return oracle{s}, nil
-	}
-	return s, nil
+	return newScheduler(p, cluster), nil
 }
 
-type oracle struct{ *scheduler }
-
-func (o oracle) Foresee(workload *traces.Workload) { o.workload = workload }
-
-// A Job is an application that asks for a container. The Data fields of the books are left to the policy.
+// A Job is an application that asks for a container.
 type Job struct {
 	*schedulers.App
 	// Next is its most urgent request, which a grant would serve.

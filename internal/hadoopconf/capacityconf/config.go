@@ -3,9 +3,9 @@
 package capacityconf
 
 import (
+	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"yarnsim/internal/hadoopconf/acl"
@@ -212,11 +212,11 @@ func (c *Config) float64(key string, fallback float64) float64 {
 	return n
 }
 
-// refuseSince refuses a setting that releases before major.minor accepted. For such a release it
+// refuseSince refuses a setting that the releases without some behaviour accepted. For such a release it
 // only warns, and says what becomes of the setting.
-func (c *Config) refuseSince(major, minor int, key, reason, before string) {
-	release := strconv.Itoa(major) + "." + strconv.Itoa(minor)
-	if c.release.Before(major, minor, 0) {
+func (c *Config) refuseSince(behaviour model.Behaviour, key, reason, before string) {
+	release := fmt.Sprintf("%d.%d", behaviour.Since()[0], behaviour.Since()[1])
+	if !c.release.Has(behaviour) {
 		c.settings.Warn(key, "%s, so Hadoop 3.4.1 would refuse to start; %s", reason, before)
 		return
 	}

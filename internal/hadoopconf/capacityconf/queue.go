@@ -265,7 +265,7 @@ func (c *Config) readState(q, above *Queue) {
 		q.Stopped = true
 	case "RUNNING":
 		if above.Stopped {
-			c.refuseSince(2, 9, key, q.Path+" is RUNNING under a parent that is STOPPED", "it takes no applications")
+			c.refuseSince(model.CapacityChecksStates, key, q.Path+" is RUNNING under a parent that is STOPPED", "it takes no applications")
 		}
 	default:
 		if ok {
@@ -319,7 +319,7 @@ func (c *Config) readQueueOrder(q, above *Queue) {
 	case "utilization", "priority-utilization":
 		q.ByPriority = policy != "utilization"
 	default:
-		c.refuseSince(2, 9, key, "a parent queue is ordered by utilization or priority-utilization, not by \""+policy+"\"", "it has no effect")
+		c.refuseSince(model.CapacityOrdersParents, key, "a parent queue is ordered by utilization or priority-utilization, not by \""+policy+"\"", "it has no effect")
 	}
 }
 

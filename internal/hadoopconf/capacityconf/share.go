@@ -215,7 +215,7 @@ func (c *Config) checkSum(q *Queue, share *Share, sum float32, strict bool) {
 	case share.Label == "" || !none:
 		c.settings.Refuse(key, "%s", reason)
 	case q.Parent == nil && c.rootIgnores(share.Label):
-		c.refuseSince(2, 7, key, reason, "no queue has a share of that label")
+		c.refuseSince(model.CapacityChecksLabelShares, key, reason, "no queue has a share of that label")
 	default:
 		c.settings.Refuse(key, "%s", reason)
 	}

@@ -24,7 +24,7 @@ func Read(config model.Config) (*Allocations, error) {
 		UserMaxApps:        map[string]int{},
 		Written:            map[string]model.Source{},
 		byPath:             map[string]*Queue{},
-		mixesPolicies:      config.Release.Before(2, 8, 0),
+		mixesPolicies:      !config.Release.Has(model.FairChecksPolicies),
 	}
 	file := config.Allocations
 	if file == nil {
@@ -99,7 +99,7 @@ func (r *reader) readOldTimeout(f field) {
 func (r *reader) readDefaultPolicy(f field) {
 	r.Defaults.Policy = r.policy(f)
 	if strings.EqualFold(r.text(f), "fifo") {
-		r.refuseSince(f, r.release.Before(2, 8, 0), "2.7.7", "the default policy cannot be fifo, which only a leaf queue can have")
+		r.refuseSince(f, !r.release.Has(model.FairChecksPolicies), "2.7.7", "the default policy cannot be fifo, which only a leaf queue can have")
 	}
 }
 
@@ -202,7 +202,7 @@ func (r *reader) readQueue(q *Queue, e *model.Element) {
 			r.refuse(f, "a parent queue cannot take reservations; remove the element")
 		case isParent && child.Name == "maxAMShare":
 			r.amShare(f)
-			r.refuseSince(f, ignoresParentAMShare(r.release), "3.2.2", "only a leaf queue has an AM share; for all of them, set queueMaxAMShareDefault")
+			r.refuseSince(f, !r.release.Has(model.FairRefusesParentAMShare), "3.2.2", "only a leaf queue has an AM share; for all of them, set queueMaxAMShareDefault")
 		case read != nil:
 			r.noteWritten(q.Written, f)
 			read(r, q, f)
@@ -213,10 +213,6 @@ func (r *reader) readQueue(q *Queue, e *model.Element) {
 		}
 	}
 	q.IsParent = q.IsParent || isParent || q.Reservable
-}
-
-func ignoresParentAMShare(release model.Release) bool {
-	return release.Before(3, 2, 3) || release == model.Release{3, 3, 0}
 }
 
 // inheritBelow gives each queue what it takes from its parent. It runs last, because a

@@ -152,7 +152,7 @@ func checkMonitors(s *model.Settings, release model.Release) {
 		return
 	}
 	const problem = "turns on the Capacity scheduler's preemption monitor, which fails under the Fair scheduler"
-	if release.Before(3, 1, 0) {
+	if !release.Has(model.FairStartsMonitors) {
 		s.Warn(hadoopconf.MonitorKey, problem+"; this release ignores it, but Hadoop 3.4.1 would not start")
 	} else {
 		s.Refuse(hadoopconf.MonitorKey, problem+"; set it to false. Hadoop 3.0.3 ignored it: if the file is from such a release, pass --hadoop-version 3.0.3")

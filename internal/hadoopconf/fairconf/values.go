@@ -140,7 +140,7 @@ func (r *reader) limit(f field, missing model.Resource) Limit {
 	}
 	older := limitParser{customTypes: r.limits.customTypes, searches: true}
 	if limit, oldErr := older.parse(text, missing); oldErr == nil {
-		r.refuseSince(f, r.release.Before(3, 3, 0), "3.2.4", fmt.Sprintf("%q is not a resource: %v", text, err))
+		r.refuseSince(f, !r.release.Has(model.FairChecksWholeResources), "3.2.4", fmt.Sprintf("%q is not a resource: %v", text, err))
 		return limit
 	}
 	r.refuse(f, "%q is not a resource: %v", text, err)

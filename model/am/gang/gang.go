@@ -40,6 +40,7 @@ type attempt struct {
 	progress *work.Progress
 	gangs    []*gang
 	roles    []*role // by priority
+	members  am.ByContainer[member]
 	failures int
 }
 
@@ -48,7 +49,7 @@ type gang struct {
 	attempt *attempt
 	stage   int
 	members []*member // whose containers run
-	timer   sim.Timer // the end of the run
+	working int       // members that have yet to do their work; 0 while the gang is not complete
 	ended   bool
 }
 
@@ -62,6 +63,7 @@ type role struct {
 type member struct {
 	*role
 	container *model.Container
+	done      sim.Timer // the end of its work
 	lost      bool
 }
 
@@ -76,13 +78,12 @@ func (a *attempt) Abandon() {
 	a.progress.Pause()
 	for _, g := range a.gangs {
 		g.ended = true
-		a.clock.Cancel(&g.timer)
+		g.interrupt()
 	}
 }
 
 func (a *attempt) begin(stage int) {
 	g := &gang{attempt: a, stage: stage}
-	work.InitTimer(&g.timer, a.master.Job.ID, sim.Func(g.end))
 	a.gangs = append(a.gangs, g)
 	for _, row := range a.stages[stage].Rows {
 		r := &role{gang: g, row: row, priority: len(a.roles)}
@@ -106,11 +107,13 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 			continue
 		}
 		m := &member{role: a.roles[c.Priority], container: c}
-		c.AM, c.PeakMemoryMB = m, m.row.PeakMemoryMB
+		work.InitTimer(&m.done, a.master.Job.ID, m)
+		a.members.Set(c, m)
+		c.PeakMemoryMB = m.row.PeakMemoryMB
 		a.master.Start(c, m)
 	}
 	for _, status := range response.Completed {
-		if m, ours := status.Container.AM.(*member); ours && !m.ended {
+		if m := a.members.Take(status.Container); m != nil && !m.ended {
 			a.replace(m, status.Exit)
 		}
 	}
@@ -119,7 +122,8 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 func (a *attempt) replace(m *member, exit model.ExitStatus) {
 	m.Halted(m.container)
 	if work.OwnFault(exit) {
-		if a.failures++; a.failures >= maxFailures {
+		a.failures++
+		if a.failures >= maxFailures {
 			a.master.GiveUp(model.FinalFailed, fmt.Sprintf("%d members of the gang failed", a.failures))
 		}
 	}
@@ -132,22 +136,41 @@ func (m *member) Launched(*model.Container) {
 	if m.lost || m.ended {
 		return
 	}
-	if m.members = append(m.members, m); len(m.members) < a.stages[m.stage].Tasks {
+	m.members = append(m.members, m)
+	if len(m.members) < a.stages[m.stage].Tasks {
 		return
 	}
-	var longest sim.Time
-	for _, other := range m.members {
-		longest = max(longest, other.container.Shell.Stretch(sim.Time(other.row.DurationMs)))
+	m.working = len(m.members)
+	for _, each := range m.members {
+		each.container.Shell.RunTask(model.Work{Delay: a.master.Job.Timing.ContainerLaunch, Length: sim.Time(each.row.DurationMs)}, &each.done)
 	}
-	a.clock.Set(&m.timer, a.clock.Now()+a.master.Job.Timing.ContainerLaunch+longest)
+}
+
+// Fire is the end of the member's work. The gang ends with its slowest.
+func (m *member) Fire() {
+	m.working--
+	if m.working == 0 {
+		m.end()
+	}
+}
+
+// interrupt throws away the work of every member.
+func (g *gang) interrupt() {
+	if g.working == 0 {
+		return
+	}
+	g.working = 0
+	for _, m := range g.members {
+		g.attempt.clock.Cancel(&m.done)
+	}
 }
 
 // Halted stops the whole gang, which cannot go on without any of its members.
 func (m *member) Halted(*model.Container) {
 	if !m.lost && !m.ended {
 		m.lost = true
+		m.interrupt()
 		m.members = slices.DeleteFunc(m.members, func(other *member) bool { return other == m })
-		m.attempt.clock.Cancel(&m.timer)
 	}
 }
 

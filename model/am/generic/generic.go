@@ -2,7 +2,6 @@
 package generic
 
 import (
-	"yarnsim/internal/reuse"
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/sim"
@@ -19,13 +18,15 @@ func (framework) KeepsContainers() {}
 
 func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	done := make([]int32, len(job.App.Tasks))
-	return func(m *am.Master) am.Attempt { return &attempt{master: m, done: done} }
+	rows := &am.ByContainer[row]{}
+	return func(m *am.Master) am.Attempt { return &attempt{master: m, done: done, rows: rows} }
 }
 
 // An attempt runs the tasks that no earlier one knew to be done.
 type attempt struct {
 	master  *am.Master
-	done    []int32 // by row
+	done    []int32              // by row
+	rows    *am.ByContainer[row] // of every attempt
 	groups  []*group
 	touched []*group // those with counts to send
 	ready   []*stage // those whose turn has come since the last heartbeat
@@ -39,15 +40,17 @@ type row struct {
 	kept         int32 // tasks that run in the containers of earlier attempts
 	stage        *stage
 	group        *group
-	hosts, racks []model.Place
+	hosts, racks []model.ResourceName
 }
 
 func (a *attempt) Registered(response *model.RegisterResponse) {
 	rows := a.plan()
 	for _, c := range response.Kept {
-		if earlier, started := c.AM.(*row); started {
+		if earlier := a.rows.Get(c); earlier != nil {
 			r := &rows[earlier.index]
-			c.AM, r.kept, r.stage.resumed = r, r.kept+1, true
+			a.rows.Set(c, r)
+			r.kept++
+			r.stage.resumed = true
 		}
 	}
 	a.advance()
@@ -69,9 +72,8 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 		a.granted(c)
 	}
 	for _, status := range response.Completed {
-		if r, running := status.Container.AM.(*row); running {
+		if r := a.rows.Get(status.Container); r != nil {
 			a.completed(r, status.Exit)
-			reuse.Retire(status.Container)
 		}
 	}
 	a.advance()
@@ -84,7 +86,8 @@ func (a *attempt) granted(c *model.Container) {
 		return
 	}
 	a.count(r, -1)
-	c.AM, c.PeakMemoryMB = r, r.PeakMemoryMB
+	a.rows.Set(c, r)
+	c.PeakMemoryMB = r.PeakMemoryMB
 	a.master.Start(c, a)
 }
 
@@ -92,7 +95,8 @@ func (a *attempt) completed(r *row, exit model.ExitStatus) {
 	switch exit {
 	case model.ExitSuccess:
 		a.done[r.index]++
-		if r.stage.left--; r.stage.left == 0 {
+		r.stage.left--
+		if r.stage.left == 0 {
 			a.stageDone(r.stage)
 		}
 	case model.ExitExceededMemory:
@@ -118,12 +122,9 @@ func (a *attempt) count(r *row, tasks int32) {
 
 // Launched implements model.Process for the tasks.
 func (a *attempt) Launched(c *model.Container) {
-	work := c.Shell.Stretch(sim.Time(c.AM.(*row).DurationMs))
-	c.Shell.ExitAt(a.master.Now()+a.master.Job.Timing.ContainerLaunch+work, model.ExitSuccess)
+	work := model.Work{Delay: a.master.Job.Timing.ContainerLaunch, Length: sim.Time(a.rows.Get(c).DurationMs)}
+	c.Shell.Run(work, model.ExitSuccess)
 }
-
-// ForgetsContainers implements reuse.Forgetter.
-func (a *attempt) ForgetsContainers() {}
 
 // Exited and Halted do nothing: this AM hears of its tasks only through the ResourceManager.
 func (a *attempt) Exited(*model.Container) {}

@@ -8,13 +8,13 @@ type group struct {
 	ask     model.Ask // for Anywhere
 	waiting line
 	touched bool
-	places  map[model.Place]*place
+	places  map[model.ResourceName]*place
 	changed []*place
 }
 
 // A place is a host or rack that some task prefers.
 type place struct {
-	id      model.Place
+	id      model.ResourceName
 	count   int32
 	changed bool
 	waiting line
@@ -44,11 +44,11 @@ func (l *line) take() *row {
 func (g *group) add(r *row, tasks int32) {
 	b := &batch{r, tasks}
 	g.waiting = append(g.waiting, b)
-	for _, places := range [...][]model.Place{r.hosts, r.racks} {
+	for _, places := range [...][]model.ResourceName{r.hosts, r.racks} {
 		for _, id := range places {
 			if g.places[id] == nil {
 				if g.places == nil {
-					g.places = map[model.Place]*place{}
+					g.places = map[model.ResourceName]*place{}
 				}
 				g.places[id] = &place{id: id}
 			}
@@ -59,9 +59,9 @@ func (g *group) add(r *row, tasks int32) {
 }
 
 // take removes the first waiting task that prefers a host, else its rack, else the first of all.
-func (g *group) take(host, rack model.Place) *row {
+func (g *group) take(host, rack model.ResourceName) *row {
 	if g.places != nil {
-		for _, id := range [...]model.Place{host, rack} {
+		for _, id := range [...]model.ResourceName{host, rack} {
 			if p := g.places[id]; p != nil && p.count > 0 {
 				return p.waiting.take()
 			}
@@ -72,7 +72,7 @@ func (g *group) take(host, rack model.Place) *row {
 
 func (g *group) count(r *row, tasks int32) {
 	g.ask.Count, g.touched = g.ask.Count+tasks, true
-	for _, places := range [...][]model.Place{r.hosts, r.racks} {
+	for _, places := range [...][]model.ResourceName{r.hosts, r.racks} {
 		for _, id := range places {
 			p := g.places[id]
 			if p.count += tasks; !p.changed {
@@ -85,7 +85,7 @@ func (g *group) count(r *row, tasks int32) {
 func (g *group) appendAsks(asks []model.Ask) []model.Ask {
 	asks = append(asks, g.ask)
 	for _, p := range g.changed {
-		asks = append(asks, model.Ask{Priority: g.ask.Priority, Place: p.id, Count: p.count})
+		asks = append(asks, model.Ask{Priority: g.ask.Priority, Name: p.id, Count: p.count})
 		p.changed = false
 	}
 	g.touched, g.changed = false, g.changed[:0]

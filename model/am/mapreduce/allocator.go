@@ -3,8 +3,8 @@ package mapreduce
 import (
 	"slices"
 
-	"yarnsim/internal/reuse"
 	"yarnsim/model"
+	"yarnsim/model/am"
 )
 
 // An allocator asks the RM for the containers that attempts need, and hands out those that are granted.
@@ -23,15 +23,15 @@ type allocator struct {
 	forMaps, forReduces, forRetriedMaps requests
 	retriedMaps                         attemptQueue
 	blacklist                           blacklist
+	assigned                            am.ByContainer[attempt]
 
 	*scratch
 }
 
-// scratch is what the jobs of a run share: room for handling one answer, which they leave empty, and spare records.
+// scratch is what the jobs of a run share: room for handling one answer, which they leave empty.
 type scratch struct {
 	granted []*model.Container // without an attempt so far
 	notices []notice
-	runs    reuse.Pool[run]
 }
 
 // A notice is an event for an attempt, held until the allocator has finished with an answer.
@@ -106,12 +106,12 @@ func (al *allocator) withdraw(a *attempt) {
 		al.unschedule(a)
 	case &p.assigned:
 		a.list.remove(a)
-		a.run.container.AM = nil
+		al.assigned.Set(a.run.container, nil)
 		al.job.master.Release(a.run.container)
 	}
 }
 
-func (al *allocator) failedOn(host model.Place) {
+func (al *allocator) failedOn(host model.ResourceName) {
 	if al.settings.blacklisting && !al.job.uber && al.blacklist.countFailure(host, al.settings.failuresPerNode) {
 		al.forMaps.touch(al.forMaps.places[host])
 	}
@@ -181,11 +181,10 @@ func (al *allocator) killAttemptsOn(nodes []model.NodeID) {
 }
 
 func (al *allocator) containerEnded(status model.ContainerStatus) {
-	a, ours := status.Container.AM.(*attempt)
-	if !ours || a.job() != al.job {
+	a := al.assigned.Take(status.Container)
+	if a == nil {
 		return
 	}
-	status.Container.AM = nil
 	a.list.remove(a)
 	event := taContainerCompleted
 	if status.Exit == model.ExitAborted || status.Exit == model.ExitPreempted {
@@ -268,7 +267,9 @@ func (al *allocator) match(choose func(*model.Container) *attempt) {
 		}
 		al.unschedule(a)
 		a.phase().assigned.pushBack(a)
-		a.node, a.host, a.run, c.AM = c.Node, c.Host, al.newRun(a, c), a
+		a.node, a.host = c.Node, c.Host
+		a.run = newRun(a, c)
+		al.assigned.Set(c, a)
 		al.notify(a, taAssigned)
 	}
 	al.granted = left
@@ -285,9 +286,6 @@ func (al *allocator) deliver() {
 		case n.gone:
 			a.containerEnded(n.event == taKill)
 			a.run.cancelTimeout()
-			if reuse.Retire(a.run.container) {
-				al.runs.Put(a.run)
-			}
 			a.run = nil
 		case n.event == taKill:
 			a.kill()

@@ -88,7 +88,7 @@ type attempt struct {
 	run    *run     // its container and its work, from assignment until the RM reports the container's end
 	since  sim.Time // when it was asked for; from its launch on, that; from its success on, that
 	node   model.NodeID
-	host   model.Place
+	host   model.ResourceName
 	number int32 // within the task, from 0
 	state  attemptState
 	urgent bool // it follows a failure, so it goes first and runs anywhere

@@ -8,25 +8,25 @@ import (
 
 // A blacklist holds the hosts on which too many of a job's attempts have failed.
 type blacklist struct {
-	failures map[model.Place]int
-	hosts    []model.Place
+	failures map[model.ResourceName]int
+	hosts    []model.ResourceName
 	ignored  bool // it has grown to too large a share of the cluster
 	told     int  // how many of hosts the RM is keeping from the job
 }
 
-func (b *blacklist) inForce() []model.Place {
+func (b *blacklist) inForce() []model.ResourceName {
 	if b.ignored {
 		return nil
 	}
 	return b.hosts
 }
 
-func (b *blacklist) has(host model.Place) bool { return slices.Contains(b.inForce(), host) }
+func (b *blacklist) has(host model.ResourceName) bool { return slices.Contains(b.inForce(), host) }
 
 // countFailure reports whether this failure puts the host on the list.
-func (b *blacklist) countFailure(host model.Place, limit int) bool {
+func (b *blacklist) countFailure(host model.ResourceName, limit int) bool {
 	if b.failures == nil {
-		b.failures = map[model.Place]int{}
+		b.failures = map[model.ResourceName]int{}
 	}
 	if b.failures[host]++; b.failures[host] != max(1, limit) {
 		return false

@@ -17,7 +17,7 @@ type requests struct {
 	priority int32
 	phase    *phase
 	anywhere place
-	places   map[model.Place]*place
+	places   map[model.ResourceName]*place
 	touched  []*place // hosts and racks
 	limit    int32    // of what the RM is told, or noLimit
 	resend   bool     // the limited count is due again
@@ -25,17 +25,17 @@ type requests struct {
 
 // A place is a host, a rack or anywhere.
 type place struct {
-	id      model.Place
+	id      model.ResourceName
 	count   int32
 	touched bool
 	maps    attemptQueue // that prefer it
 }
 
-func (r *requests) place(id model.Place) *place {
+func (r *requests) place(id model.ResourceName) *place {
 	p := r.places[id]
 	if p == nil {
 		if r.places == nil {
-			r.places = map[model.Place]*place{}
+			r.places = map[model.ResourceName]*place{}
 		}
 		p = &place{id: id}
 		r.places[id] = p
@@ -52,7 +52,7 @@ func (r *requests) preferred(a *attempt) []*place {
 	if row.places == nil {
 		hosts, racks := r.phase.job.master.Env.Places(row.Tasks)
 		row.places = make([]*place, 0, len(hosts)+len(racks))
-		for _, ids := range [][]model.Place{hosts, racks} {
+		for _, ids := range [][]model.ResourceName{hosts, racks} {
 			for _, id := range ids {
 				row.places = append(row.places, r.place(id))
 			}
@@ -79,7 +79,7 @@ func (r *requests) touch(p *place) {
 }
 
 // oldestMapAt returns the first waiting map that prefers a place, or nil.
-func (r *requests) oldestMapAt(id model.Place) *attempt {
+func (r *requests) oldestMapAt(id model.ResourceName) *attempt {
 	if p := r.places[id]; p != nil {
 		return p.maps.oldestIn(&r.phase.scheduled)
 	}
@@ -99,14 +99,14 @@ func (r *requests) isDue() bool { return r.totalIsDue() || len(r.touched) > 0 }
 
 func (r *requests) appendAsks(asks []model.Ask, shunned *blacklist) []model.Ask {
 	if r.totalIsDue() {
-		total := model.Ask{Priority: r.priority, Place: model.Anywhere, Count: r.anywhere.count, Size: r.phase.size, Label: r.phase.label}
+		total := model.Ask{Priority: r.priority, Name: model.Anywhere, Count: r.anywhere.count, Size: r.phase.size, Label: r.phase.label}
 		if r.limit != noLimit && total.Count > r.limit {
 			total.Count, total.Label = r.limit, "" // Hadoop's limited request loses its label too
 		}
 		asks = append(asks, total)
 	}
 	for _, p := range r.touched {
-		ask := model.Ask{Priority: r.priority, Place: p.id, Count: p.count, Size: r.phase.size}
+		ask := model.Ask{Priority: r.priority, Name: p.id, Count: p.count, Size: r.phase.size}
 		if shunned.has(p.id) {
 			ask.Count = 0
 		}

@@ -13,16 +13,14 @@ type run struct {
 
 	ready   sim.Time // when its JVM is up, or Never before its container is launched
 	begin   sim.Time // when its work begins, or Never
-	span    sim.Time // how long the whole work takes
+	span    sim.Time // how long the whole work is expected to take
 	silent  sim.Time // when it stops making progress, or EndOfTime
 	working bool     // it has its input
 	fails   bool
 }
 
-func (s *scratch) newRun(a *attempt, c *model.Container) *run {
-	r := s.runs.Get()
-	r.attempt, r.container, r.ready, r.begin, r.silent = a, c, sim.Never, sim.Never, sim.EndOfTime
-	return r
+func newRun(a *attempt, c *model.Container) *run {
+	return &run{attempt: a, container: c, ready: sim.Never, begin: sim.Never, silent: sim.EndOfTime}
 }
 
 func (r *run) start() {
@@ -69,9 +67,6 @@ func (r *run) Halted(*model.Container) {
 	}
 }
 
-// ForgetsContainers implements reuse.Forgetter.
-func (r *run) ForgetsContainers() {}
-
 func (r *run) isHeard() bool {
 	return r.attempt.state == attemptRunning && r.attempt.job().master.Alive()
 }
@@ -88,32 +83,36 @@ func (r *run) report() {
 
 // work begins the task's own work as soon as its JVM is up.
 func (r *run) work() {
-	if r.working = true; r.ready == sim.Never || r.isSilent() {
+	r.working = true
+	if r.ready == sim.Never || r.isSilent() {
 		return
 	}
-	j := r.attempt.job()
+	j, host := r.attempt.job(), r.host()
 	fate := j.fateOf(r.attempt)
-	r.begin, r.span, r.fails = max(j.clock.Now(), r.ready), r.plannedSpan(fate.slowdown), fate.fails
-	end := r.begin + sim.Time(float64(r.span)*fate.shareDone)
+	r.fails = fate.fails
+	r.begin = max(j.clock.Now(), r.ready)
+	length := float64(r.attempt.task.row.DurationMs) * fate.slowdown * r.attempt.distanceFactor(host)
+	work := model.Work{Delay: r.begin - j.clock.Now(), Length: sim.Time(length + 0.5), Part: fate.shareDone}
+	r.span = host.Shell.Estimate(work.Length)
 	switch {
 	case fate.hangs:
-		r.fallSilent(end)
+		r.fallSilent(r.begin + sim.Time(float64(r.span)*fate.shareDone))
 	case r.container == nil:
-		j.after(end-j.clock.Now(), r.endInside)
+		r.workInside(work)
 	case fate.fails:
-		r.container.Shell.ExitAt(end, model.ExitFailure)
+		host.Shell.Run(work, model.ExitFailure)
 	default:
-		r.container.Shell.ExitAt(end, model.ExitSuccess)
+		host.Shell.Run(work, model.ExitSuccess)
 	}
 	r.announce()
 }
 
-func (r *run) plannedSpan(slowdown float64) sim.Time {
-	a, c := r.attempt, r.container
-	if c == nil {
-		c = a.job().master.Container
+// host returns the container that the process runs in, which may be the ApplicationMaster's.
+func (r *run) host() *model.Container {
+	if r.container == nil {
+		return r.attempt.job().master.Container
 	}
-	return c.Shell.Stretch(sim.Time(float64(a.task.row.DurationMs)*slowdown*a.distanceFactor(c) + 0.5))
+	return r.container
 }
 
 // fallSilent has the AM time the attempt out, at the first of its checks that finds it overdue.

@@ -1,5 +1,10 @@
 package mapreduce
 
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
 // considerUber decides whether the job is small enough to run its tasks inside the AM, one after another.
 func (j *job) considerUber() {
 	if !j.settings.uber || len(j.maps.tasks) > j.maps.uberLimit || len(j.reduces.tasks) > j.reduces.uberLimit {
@@ -21,7 +26,8 @@ func (j *job) runNextInside() {
 		for i := range p.tasks {
 			if t := &p.tasks[i]; t.state == taskScheduled {
 				a, own := t.latest, j.master.Container
-				a.node, a.host, a.run = own.Node, own.Host, j.scratch.newRun(a, nil)
+				a.node, a.host = own.Node, own.Host
+				a.run = newRun(a, nil)
 				a.fire(taAssigned)
 				return
 			}
@@ -29,7 +35,19 @@ func (j *job) runNextInside() {
 	}
 }
 
-func (r *run) endInside() {
-	r.report()
-	r.attempt.containerEnded(false)
+// workInside has the ApplicationMaster's own container run the work.
+func (r *run) workInside(work model.Work) {
+	master, done := r.attempt.job().master, &sim.Timer{}
+	master.InitTimer(done, endInside{r})
+	master.Container.Shell.RunTask(work, done)
+}
+
+type endInside struct{ run *run }
+
+func (e endInside) Fire() {
+	if j := e.run.attempt.job(); j.master.Alive() {
+		e.run.report()
+		e.run.attempt.containerEnded(false)
+		j.review()
+	}
 }

@@ -36,7 +36,8 @@ type service struct {
 	clock      *sim.Clock
 	stages     []work.Stage
 	progress   *work.Progress
-	left       []int        // instances that have yet to end, by stage
+	left       []int // instances that have yet to end, by stage
+	running    am.ByContainer[instance]
 	components []*component // of the stages that have begun, by priority
 }
 
@@ -63,7 +64,7 @@ var _ am.Abandoner = (*service)(nil)
 func (s *service) Registered(response *model.RegisterResponse) {
 	kept := map[*model.Container]bool{}
 	for _, c := range response.Kept {
-		if i, ours := c.AM.(*instance); ours && !i.ended {
+		if i := s.running.Get(c); i != nil && !i.ended {
 			kept[c] = true
 		} else {
 			s.master.Release(c)
@@ -121,7 +122,7 @@ func (s *service) Answered(response *model.AllocateResponse) {
 		}
 	}
 	for _, status := range response.Completed {
-		if i, ours := status.Container.AM.(*instance); ours && !i.ended {
+		if i := s.running.Take(status.Container); i != nil && !i.ended {
 			i.container, i.lost = nil, append(i.lost, i)
 			s.want(i.component, 1)
 		}
@@ -138,7 +139,9 @@ func (s *service) start(c *component, container *model.Container) {
 		work.InitTimer(&i.timer, s.master.Job.ID, sim.Func(i.end))
 		s.clock.Set(&i.timer, i.endsAt)
 	}
-	i.container, container.AM, container.PeakMemoryMB = container, i, c.row.PeakMemoryMB
+	i.container = container
+	s.running.Set(container, i)
+	container.PeakMemoryMB = c.row.PeakMemoryMB
 	i.launched = false
 	s.master.Start(container, i)
 }
@@ -155,7 +158,8 @@ func (i *instance) end() {
 	} else {
 		s.master.Release(i.container)
 	}
-	if s.left[i.stage]--; s.left[i.stage] == 0 {
+	s.left[i.stage]--
+	if s.left[i.stage] == 0 {
 		s.progress.Finish(i.stage)
 		s.finishIfDone()
 	}

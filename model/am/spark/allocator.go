@@ -69,7 +69,7 @@ func (a *allocator) Ask(heartbeat *model.AllocateRequest) {
 			r.open = missing
 			r.stale = false
 			heartbeat.Asks = append(heartbeat.Asks,
-				model.Ask{Priority: int32(i), Place: model.Anywhere, Count: int32(missing), Size: p.size, Label: p.label})
+				model.Ask{Priority: int32(i), Name: model.Anywhere, Count: int32(missing), Size: p.size, Label: p.label})
 		}
 	}
 }
@@ -108,8 +108,8 @@ func (a *allocator) startExecutor(c *model.Container) {
 
 func (a *allocator) executorEnded(status model.ContainerStatus) {
 	d := a.driver
-	e, ours := status.Container.AM.(*executor)
-	if !ours || e.state == gone {
+	e := d.executors.Take(status.Container)
+	if e == nil || e.state == gone {
 		return
 	}
 	ownFault := work.OwnFault(status.Exit)

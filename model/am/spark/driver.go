@@ -19,9 +19,10 @@ type driver struct {
 	job       *am.Job
 	allocator *allocator // nil while no AM is registered
 
-	stages   []stage
-	progress *work.Progress // begun once the program runs
-	profiles []*profile
+	stages    []stage
+	progress  *work.Progress // begun once the program runs
+	profiles  []*profile
+	executors am.ByContainer[executor]
 	// nodeOutputs are the tasks whose output a node's shuffle service keeps.
 	nodeOutputs map[model.NodeID][]*task
 
@@ -142,7 +143,7 @@ func (d *driver) launch(t *task, slot *slot) {
 	t.tries++
 	slot.occupy(t)
 	slot.fails = fails
-	d.clock.Set(&slot.timer, slot.started+e.container.Shell.Stretch(lasts))
+	e.container.Shell.RunTask(model.Work{Length: lasts}, &slot.timer)
 	if d.speculation != nil {
 		d.checkStragglersSoon(s)
 	}

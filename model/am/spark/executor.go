@@ -143,7 +143,8 @@ func (d *driver) newExecutor(p *profile, c *model.Container) *executor {
 	e := &executor{driver: d, profile: p, container: c}
 	d.initTimer(&e.timer, e.timerFired)
 	e.number = p.executors.Append(e)
-	c.AM, c.PeakMemoryMB = e, p.peakMB
+	d.executors.Set(c, e)
+	c.PeakMemoryMB = p.peakMB
 	return e
 }
 

@@ -40,7 +40,8 @@ type container struct {
 func (s *scheduler) newContainer(granted *model.Container, v *vertex) *container {
 	c := &container{Container: granted, scheduler: s, shape: v.shape}
 	work.InitTimer(&c.timer, s.master.Job.ID, c)
-	granted.AM, granted.PeakMemoryMB = c, v.peakMB
+	s.granted.Set(granted, c)
+	granted.PeakMemoryMB = v.peakMB
 	s.containers.enter(c)
 	return c
 }
@@ -75,7 +76,7 @@ func (c *container) run() {
 	t.tries++
 	c.become(working)
 	c.fails = fails
-	s.clock.Set(&c.timer, s.clock.Now()+c.Shell.Stretch(lasts))
+	c.Shell.RunTask(model.Work{Length: lasts}, &c.timer)
 }
 
 func (c *container) Launched(*model.Container) {

@@ -26,6 +26,8 @@ type scheduler struct {
 	requests   *requestIndex // a vertex asks while it has a queue
 	kept       int           // containers that the session keeps
 
+	granted am.ByContainer[container]
+
 	lastPreemption int64     // the number of its heartbeat
 	patience       sim.Timer // until preemption no longer trusts the headroom
 	closing        sim.Timer // the end of the session
@@ -141,7 +143,7 @@ func (s *scheduler) Answered(response *model.AllocateResponse) {
 		}
 	}
 	for _, status := range response.Completed {
-		if c, ours := status.Container.AM.(*container); ours && c.state != gone {
+		if c := s.granted.Take(status.Container); c != nil && c.state != gone {
 			s.retry(c.forget(), work.OwnFault(status.Exit))
 		}
 	}

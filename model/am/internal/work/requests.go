@@ -24,7 +24,7 @@ func NewRequests(m *am.Master) *Requests { return &Requests{master: m, asks: map
 // Add asks for more containers. All those of a priority have one size and label.
 func (r *Requests) Add(priority int, size model.Resource, label string, count int) {
 	if r.asks[int32(priority)] == nil {
-		r.asks[int32(priority)] = &request{Ask: model.Ask{Priority: int32(priority), Place: model.Anywhere, Size: size, Label: label}}
+		r.asks[int32(priority)] = &request{Ask: model.Ask{Priority: int32(priority), Name: model.Anywhere, Size: size, Label: label}}
 	}
 	r.change(r.asks[int32(priority)], count)
 }

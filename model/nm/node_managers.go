@@ -1,0 +1,114 @@
+// Package nm is the NodeManagers: their status updaters and container managers, and the state
+// machines of applications, containers and localized resources.
+package nm
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// NodeManagers are all those of a run, and the settings that they share. They may belong to several ResourceManagers.
+type NodeManagers struct {
+	// OnPower, if set, is called when a node starts, and when it stops by a fault or because the ResourceManager has dismissed it.
+	OnPower func(id model.NodeID, on bool)
+
+	clock          *sim.Clock
+	everyHeartbeat bool
+	interval       sim.Time
+	killDelay      sim.Time
+	// The times to download an application's own files, and those that all applications share.
+	appDownload, sharedDownload sim.Time
+	// The periods of the checks of memory, health and disks; 0 for one that is off.
+	monitorInterval, healthInterval, diskInterval sim.Time
+	// How often, and how long, a node tries to reach the ResourceManager.
+	retryInterval, patience sim.Time
+	// Whether containers outlive a restart of the NodeManager, and an order to resync.
+	keepOnRestart, keepOnResync bool
+
+	nodes   []*node
+	outages []model.Outage
+	status  model.NodeStatus // reused for every heartbeat
+}
+
+var _ model.ContainerManager = (*NodeManagers)(nil)
+
+// New returns NodeManagers to which the nodes have yet to be added.
+func New(clock *sim.Clock, settings *model.Settings, everyHeartbeat bool) *NodeManagers {
+	all := &NodeManagers{
+		clock: clock, everyHeartbeat: everyHeartbeat, interval: model.NodeHeartbeatInterval(settings),
+		killDelay:      settings.Millis("yarn.nodemanager.sleep-delay-before-sigkill.ms", 250, 0),
+		appDownload:    settings.Millis("yarnsim.localization.application-ms", 0, 0),
+		sharedDownload: settings.Millis("yarnsim.localization.public-ms", 0, 0),
+		healthInterval: settings.Millis("yarn.nodemanager.health-checker.interval-ms", 10*sim.Minute, 0),
+		retryInterval:  settings.Millis("yarn.resourcemanager.connect.retry-interval.ms", 30*sim.Second, 0),
+		patience:       settings.Millis("yarn.resourcemanager.connect.max-wait.ms", 15*sim.Minute, sim.Never),
+		keepOnRestart:  settings.Bool("yarn.nodemanager.recovery.enabled", false) && settings.Bool("yarn.nodemanager.recovery.supervised", false),
+		keepOnResync:   settings.Bool("yarn.resourcemanager.work-preserving-recovery.enabled", true),
+	}
+	all.retryInterval = max(1, optionalMillis(settings, "yarn.nodemanager.resourcemanager.connect.retry-interval.ms", all.retryInterval))
+	all.patience = optionalMillis(settings, "yarn.nodemanager.resourcemanager.connect.max-wait.ms", all.patience)
+	if settings.Bool("yarn.nodemanager.disk-health-checker.enable", true) {
+		all.diskInterval = settings.Millis("yarn.nodemanager.disk-health-checker.interval-ms", 2*sim.Minute, 0)
+	}
+	if settings.Bool("yarn.nodemanager.container-monitor.enabled", true) && settings.Bool("yarn.nodemanager.pmem-check-enabled", true) {
+		all.monitorInterval = optionalMillis(settings, "yarn.nodemanager.container-monitor.interval-ms",
+			sim.Time(settings.Int("yarn.nodemanager.resource-monitor.interval-ms", 3000)))
+	}
+	return all
+}
+
+// optionalMillis reads a setting that yarn-default.xml lists without a value, as dumps of a configuration then do.
+func optionalMillis(settings *model.Settings, key string, fallback sim.Time) sim.Time {
+	if settings.String(key, "") == "" {
+		return fallback
+	}
+	return sim.Time(settings.Int(key, 0))
+}
+
+// Interval returns the time between two heartbeats of a node.
+func (all *NodeManagers) Interval() sim.Time { return all.interval }
+
+// Add makes a node of a ResourceManager. It is down until Start.
+func (all *NodeManagers) Add(spec model.NodeSpec, tracker model.ResourceTracker) model.NodeID {
+	n := &node{all: all, id: model.NodeID(len(all.nodes)), spec: spec, tracker: tracker}
+	n.beat.Init(all.clock, model.NodeHeartbeat, uint64(n.id), all.interval, all.everyHeartbeat, n)
+	all.nodes = append(all.nodes, n)
+	return n.id
+}
+
+// Len returns how many nodes have been added.
+func (all *NodeManagers) Len() int { return len(all.nodes) }
+
+// Spec describes a node as it was added.
+func (all *NodeManagers) Spec(id model.NodeID) model.NodeSpec { return all.nodes[id].spec }
+
+// Start has a NodeManager register now, and send its first heartbeat after a delay. One that runs is left alone.
+func (all *NodeManagers) Start(id model.NodeID, delay sim.Time) { all.nodes[id].boot(delay) }
+
+// Retire keeps a node that is down from ever starting again.
+func (all *NodeManagers) Retire(id model.NodeID) { all.nodes[id].retired = true }
+
+// Forgot reports whether a node that is in touch knows nothing of a container, and so will never report its exit.
+func (all *NodeManagers) Forgot(token *model.Container) bool {
+	n := all.nodes[token.Node]
+	return n.beat.Running() && !n.updater.calling && len(n.ended) == 0 &&
+		n.container(token) == nil
+}
+
+// LastFault implements model.ContainerManager.
+func (all *NodeManagers) LastFault(id model.NodeID) model.Fault { return all.nodes[id].fault }
+
+// Outages implements model.ContainerManager.
+func (all *NodeManagers) Outages() []model.Outage { return all.outages }
+
+// StartContainer starts a process in a granted container.
+func (all *NodeManagers) StartContainer(token *model.Container, process model.Process) {
+	all.nodes[token.Node].start(token, process)
+}
+
+// StopContainer halts a container, unless it was never started, is halted or has exited.
+func (all *NodeManagers) StopContainer(token *model.Container, status model.ExitStatus) {
+	if c := all.nodes[token.Node].container(token); c != nil {
+		c.stop(status)
+	}
+}

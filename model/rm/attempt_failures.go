@@ -1,0 +1,87 @@
+package rm
+
+import (
+	"fmt"
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// attemptLimits are the cluster's rules for applications whose ApplicationMaster fails.
+type attemptLimits struct {
+	usual, most int
+	// avoidBelow is the share of the nodes that an application may avoid; 0 if it avoids none.
+	avoidBelow float64
+}
+
+func readAttemptLimits(settings *model.Settings) attemptLimits {
+	const maxAttempts = "yarn.resourcemanager.am.max-attempts"
+	limits := attemptLimits{usual: int(settings.Int(maxAttempts, 2))}
+	if limits.usual < 1 {
+		settings.Refuse(maxAttempts, "must be at least 1, not %d", limits.usual)
+	}
+	limits.most = int(settings.Int("yarn.resourcemanager.am.global.max-attempts", int64(limits.usual)))
+	if settings.Bool("yarn.resourcemanager.am-scheduling.node-blacklisting-enabled", true) {
+		limits.avoidBelow = float64(settings.Float("yarn.resourcemanager.am-scheduling.node-blacklisting-disable-threshold", 0.2))
+	}
+	return limits
+}
+
+// allowed returns the limit for an application that asks for some number, or for none with 0.
+func (l attemptLimits) allowed(asked int) int {
+	if asked <= 0 {
+		return l.usual
+	}
+	return min(asked, l.most)
+}
+
+// failures is what an application's failed attempts leave behind.
+type failures struct {
+	counted  []sim.Time // when those ended that count towards the limit, oldest first
+	latest   string
+	badHosts []model.ResourceName
+}
+
+func (f *failures) timedOut(now sim.Time) {
+	f.counted = append(f.counted, now)
+	f.latest = "its ApplicationMaster timed out"
+}
+
+func (f *failures) masterExited(master *container, now sim.Time) {
+	switch master.status {
+	case model.ExitPreempted:
+		f.latest = "its ApplicationMaster was preempted"
+	case model.ExitKilledByRM:
+		f.latest = "its ApplicationMaster was killed by order of the ResourceManager"
+	case model.ExitAborted, model.ExitDisksFailed:
+		f.latest = "its ApplicationMaster was lost with its node"
+	case model.ExitExceededMemory:
+		f.counted = append(f.counted, now)
+		f.latest = "its ApplicationMaster exceeded its memory"
+	default:
+		f.counted = append(f.counted, now)
+		f.latest = fmt.Sprintf("its ApplicationMaster exited with status %d", master.status)
+		if master.status > 0 && !slices.Contains(f.badHosts, master.Host) {
+			f.badHosts = append(f.badHosts, master.Host)
+		}
+	}
+}
+
+// exhausted reports whether no further attempt may start. A limit of 1 forbids one whatever the reason.
+func (a *app) exhausted() bool {
+	counted, limit := a.failures.counted, a.rm.apps.limits.allowed(a.submission.MaxAttempts)
+	if window := a.submission.FailureWindow; window > 0 {
+		stale, _ := slices.BinarySearch(counted, a.rm.clock.Now()-window)
+		counted = counted[stale:]
+	}
+	return limit == 1 || len(counted) >= limit
+}
+
+// hostsToAvoid returns those on which an ApplicationMaster has failed, unless they are too much of the cluster.
+func (a *app) hostsToAvoid() []model.ResourceName {
+	if bad := a.failures.badHosts; float64(len(bad)) < a.rm.apps.limits.avoidBelow*float64(len(a.rm.scheduler.Nodes)) {
+		return bad
+	}
+	return nil
+}

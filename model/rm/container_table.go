@@ -1,0 +1,94 @@
+package rm
+
+import (
+	"yarnsim/model"
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+)
+
+// The containerTable owns the record of every container, from its grant or reservation until it has ended and
+// holds no room. A node or an ApplicationMaster may speak of one for longer, and its token then finds nothing.
+//
+// It is the scheduler's Host, and tells the observer of each grant and end.
+type containerTable struct {
+	rm        *rmContext
+	records   sim.Records[container]
+	decisions int64                 // containers granted or reserved
+	report    model.ContainerReport // reused
+}
+
+var _ schedulers.Host = (*containerTable)(nil)
+
+// get returns nil for a container that is gone.
+func (t *containerTable) get(token *model.Container) *container { return t.records.Get(token.Record) }
+
+// of returns the record of a container that the scheduler has.
+func (t *containerTable) of(c *schedulers.Container) *container { return t.records.Get(c.Record) }
+
+func (t *containerTable) NewContainer() *schedulers.Container {
+	c := &container{}
+	c.Record = t.records.Add(c)
+	return &c.Container
+}
+
+func (t *containerTable) Reserved(reservation *schedulers.Container) {
+	t.decided(reservation).fire(onContainerReserved)
+}
+
+func (t *containerTable) Granted(granted *schedulers.Container) {
+	c := t.decided(granted)
+	if app := c.attempt.app; app.amAllocated == sim.Never {
+		app.amAllocated = t.rm.clock.Now()
+	}
+	c.fire(onContainerStart)
+	t.rm.clock.Progress()
+	t.rm.observer.ContainerAllocated(t.describe(c, model.NotExited))
+}
+
+func (t *containerTable) decided(scheduled *schedulers.Container) *container {
+	c := t.of(scheduled)
+	c.attempt = t.rm.apps.get(c.ID.App).attempt
+	t.decisions++
+	return c
+}
+
+func (t *containerTable) Ended(ended *schedulers.Container, exit model.Exit, status model.ExitStatus) {
+	c := t.of(ended)
+	c.status = status
+	c.fire(c.endingEvent(exit))
+	if c.Reserved {
+		return
+	}
+	switch exit {
+	case model.Succeeded:
+		t.rm.clock.Achieve()
+	case model.Preempted:
+		t.rm.clock.SetBack()
+	default:
+	}
+	t.reportEnd(c, exit)
+}
+
+func (t *containerTable) Gone(c *schedulers.Container) { t.records.Remove(c.Record) }
+
+// reportEnd takes NotExited for a container that the end of the run cuts short.
+func (t *containerTable) reportEnd(c *container, exit model.Exit) {
+	if exit != model.NotExited {
+		t.rm.clock.Progress()
+	}
+	t.rm.observer.ContainerEnded(t.describe(c, exit))
+}
+
+func (t *containerTable) describe(c *container, exit model.Exit) *model.ContainerReport {
+	t.report = model.ContainerReport{
+		App: c.ID.App, Attempt: c.ID.Attempt, Number: c.ID.Number, Queue: c.Attempt.App.Queue.ID, Node: c.token().Node,
+		IsAM: c.IsAM(), Locality: c.Locality, Exit: exit, Size: c.Size, Allocated: c.Since, Released: sim.Never,
+	}
+	if exit != model.NotExited {
+		t.report.Released = t.rm.clock.Now()
+	}
+	if exit != model.NotExited && exit != model.Succeeded {
+		t.report.Fault = c.fault()
+	}
+	return &t.report
+}

@@ -1,0 +1,66 @@
+package rm
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// The stateStore is the writer of Hadoop's RMStateStore, which saves one record at a time. The records themselves
+// are the applications and attempts: a restart keeps of them only what Hadoop would have saved (recovery.go).
+type stateStore struct {
+	rm     *rmContext
+	delay  sim.Time
+	writes []sim.Handler // the events that will say that those under way are saved, oldest first
+	timer  sim.Timer
+}
+
+// appSaved and attemptSaved are the store's events. Each answers with a message to its subject.
+type (
+	appSaved     appMessage
+	attemptSaved attemptMessage
+)
+
+func (e appSaved) Fire()     { e.app.post(e.event) }
+func (e attemptSaved) Fire() { e.attempt.post(e.event, nil) }
+
+func (s *stateStore) init(rm *rmContext, delay sim.Time) {
+	s.rm, s.delay = rm, delay
+	s.timer.Init(model.ManagerStep, storeRank, s)
+}
+
+func (s *stateStore) write(saved sim.Handler) {
+	if s.delay == 0 || s.rm.restarts.down {
+		s.rm.events.post(saved)
+		return
+	}
+	s.writes = append(s.writes, saved)
+	if !s.timer.IsSet() {
+		s.rm.clock.Set(&s.timer, s.rm.clock.Now()+s.delay)
+	}
+}
+
+// Fire ends the oldest write.
+func (s *stateStore) Fire() {
+	s.rm.events.post(takeFirst(&s.writes))
+	if len(s.writes) > 0 {
+		s.rm.clock.Set(&s.timer, s.rm.clock.Now()+s.delay)
+	}
+}
+
+// flush ends every write now, each with all that follows from it.
+func (s *stateStore) flush() {
+	s.rm.clock.Cancel(&s.timer)
+	for _, saved := range s.writes {
+		saved.Fire()
+		s.rm.events.Drain()
+	}
+	s.writes = nil
+}
+
+// takeFirst takes the oldest item out of a queue.
+func takeFirst[T any](queue *[]T) T {
+	first := (*queue)[0]
+	clear((*queue)[:1])
+	*queue = (*queue)[1:]
+	return first
+}

@@ -61,23 +61,32 @@ func trySeed(ctx context.Context, seed uint64, dir string) error {
 	return drawCase(seed).try(ctx, seed, dir)
 }
 
-func (c *swarmCase) try(ctx context.Context, seed uint64, dir string) error {
+// load writes the case into a folder, and reads it as a user's.
+func (c *swarmCase) load(dir string) (*config.Resolved, *traces.Workload, error) {
 	if err := c.write(dir); err != nil {
-		return err
+		return nil, nil, err
 	}
 	workload, _, err := traces.ReadFile(filepath.Join(dir, "trace.csv"))
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	inputs, err := config.ReadScenario(filepath.Join(dir, "scenario.yaml"))
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	resolved, err := inputs.Resolve(workload)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	resolved.Until = endless
+	return resolved, workload, nil
+}
+
+func (c *swarmCase) try(ctx context.Context, seed uint64, dir string) error {
+	resolved, workload, err := c.load(dir)
+	if err != nil {
+		return err
+	}
 	run, err := witnessRun(ctx, resolved.Scenario, workload)
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ func (r *resolver) overrideElements(allocations *model.Element) {
 		}
 		if allocations == nil {
 			hint := ""
-			if setting.OwnerKind() == "queue" && r.Scheduler == capacityScheduler {
+			if setting.OwnerKind() == "queue" && r.settingsOf == capacityScheduler {
 				hint = "; Capacity's settings start with " + capacityconf.Prefix
 			}
 			r.warn(override.source, override.key, "is ignored: it has the form of a Fair scheduler's setting%s", hint)

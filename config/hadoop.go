@@ -70,7 +70,7 @@ func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 		return config, err
 	}
 	config.Capacity = config.Site
-	switch r.Scheduler {
+	switch r.settingsOf {
 	case capacityScheduler:
 		config.Capacity, err = r.properties(f, append(slices.Clone(siteFiles), hadoopconf.CapacityFile))
 	case fairScheduler:
@@ -88,11 +88,11 @@ func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 	r.reviewKeys(config.Capacity)
 	r.assumeSite(config.Site)
 	r.assumeSite(config.Capacity)
-	if r.Scheduler == capacityScheduler && !isSet(config.Capacity, capacityconf.RootQueuesKey) && f.files[hadoopconf.CapacityFile] == "" {
+	if r.settingsOf == capacityScheduler && !isSet(config.Capacity, capacityconf.RootQueuesKey) && f.files[hadoopconf.CapacityFile] == "" {
 		r.assumeCapacityQueues(config.Capacity)
 	}
 	r.assumeEMRShares(config.Capacity)
-	if r.Scheduler == fairScheduler && config.Allocations == nil {
+	if r.settingsOf == fairScheduler && config.Allocations == nil {
 		// A site that uses another scheduler may name a file that it never had.
 		if named, ok := config.Site[fairconf.AllocationFileKey]; ok && strings.Contains(config.Site[hadoopconf.ClassKey].Value, "FairScheduler") {
 			return config, model.Finding{Source: named.Source, Setting: fairconf.AllocationFileKey,
@@ -109,7 +109,7 @@ func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 func (r *resolver) readMappingRules(f folder, p model.Properties) error {
 	settings := model.NewSettings(p)
 	named := capacityconf.MappingFile(settings)
-	if r.Scheduler != capacityScheduler || named == "" {
+	if r.settingsOf != capacityScheduler || named == "" {
 		return nil
 	}
 	file := f.files[path.Base(named)]

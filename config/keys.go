@@ -44,7 +44,7 @@ func (r *resolver) reviewKeys(p model.Properties) {
 }
 
 func (r *resolver) isForOtherScheduler(key string) bool {
-	return capacityconf.IsKey(key) && r.Scheduler != capacityScheduler || strings.HasPrefix(key, fairconf.Prefix) && r.Scheduler != fairScheduler
+	return capacityconf.IsKey(key) && r.settingsOf != capacityScheduler || strings.HasPrefix(key, fairconf.Prefix) && r.settingsOf != fairScheduler
 }
 
 // reviewUnknown is for a key of the cluster's files, which also hold vendors' and plug-ins' settings. The catalogue

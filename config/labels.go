@@ -49,7 +49,7 @@ func (r *resolver) ignoreUnknownLabels(p model.Properties) {
 	}
 	_, configured := r.site[labelsEnabledKey]
 	described := configured || slices.ContainsFunc(known, func(label string) bool { return label != "" })
-	if r.Scheduler == fairScheduler || r.Scheduler == fifoScheduler {
+	if r.settingsOf == fairScheduler || r.settingsOf == fifoScheduler {
 		known, described, cause = nil, false, "the "+r.Scheduler+" scheduler does not know"
 	}
 	asked := slices.Concat(slices.Collect(maps.Keys(r.demand.partitions)), slices.Collect(maps.Keys(r.demand.masterLabels)))

@@ -72,7 +72,7 @@ func (r *resolver) faultOf(override definition) string {
 // faultOfScheduler is for a flag that is meant for another scheduler than the one that the run comes to have.
 // Whoever names the scheduler may be trying each in turn with the same flags.
 func (r *resolver) faultOfScheduler(override definition) string {
-	foreign := r.isForOtherScheduler(override.key) || isElementKey(override.key) && r.Scheduler != fairScheduler
+	foreign := r.isForOtherScheduler(override.key) || isElementKey(override.key) && r.settingsOf != fairScheduler
 	if !foreign || !r.in.OneScheduler || r.in.Scheduler != "" || override.source != overrideSource {
 		return ""
 	}
@@ -143,7 +143,7 @@ func (r *resolver) faultOfQueueKey(override definition, key capacityconf.Key) st
 	if reread, _ := capacityconf.ParseKey(plain.String()); !known || reread != plain {
 		return "a template has no such setting; docs/configuration.md lists those of a queue"
 	}
-	if fault := faultOfSwitch(entry, override.value); fault != "" || r.Scheduler != capacityScheduler {
+	if fault := faultOfSwitch(entry, override.value); fault != "" || r.settingsOf != capacityScheduler {
 		return fault
 	}
 	labels := labelsOf(r.Nodes)
@@ -162,11 +162,11 @@ func (r *resolver) faultOfQueueKey(override definition, key capacityconf.Key) st
 func (r *resolver) faultOfElement(override definition, setting fairconf.Setting) string {
 	key, kind, element := override.key, setting.OwnerKind()+"/", setting.Element
 	switch {
-	case isElementKey(key) && kind == "queue/" && r.Scheduler == fairScheduler:
+	case isElementKey(key) && kind == "queue/" && r.settingsOf == fairScheduler:
 		return r.faultOfQueue(setting.Owner, override.source)
 	case isElementKey(key):
 		return ""
-	case hasEffect(capacityconf.Prefix+key) && r.Scheduler != fairScheduler:
+	case hasEffect(capacityconf.Prefix+key) && r.settingsOf != fairScheduler:
 		return notASetting(capacityconf.Prefix + key)
 	}
 	nearest, isElement := strings.CutPrefix(catalog.Nearest(kind+element, max(maxSlip, len(element)/3)), kind)

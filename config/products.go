@@ -58,7 +58,7 @@ var productDefaults = map[product][]productDefault{
 func (r *resolver) assumeProduct(p model.Properties) {
 	var set []string
 	for _, d := range productDefaults[r.folder.product] {
-		matters := (d.scheduler == "" || d.scheduler == r.Scheduler) && (d.framework == "" || r.demand.frameworks[d.framework])
+		matters := (d.scheduler == "" || d.scheduler == r.settingsOf) && (d.framework == "" || r.demand.frameworks[d.framework])
 		if matters && !isSet(p, d.key) {
 			setDefault(p, d.key, d.value)
 			set = append(set, strings.TrimPrefix(d.key, model.DefaultPrefix)+"="+d.value)

@@ -21,7 +21,7 @@ type queueNames map[string]bool
 // noteQueues records the queues of a configuration, before overrides add elements to it. A refresh may bring more.
 func (r *resolver) noteQueues(config model.Config) {
 	r.queues.add("root")
-	if r.Scheduler == capacityScheduler {
+	if r.settingsOf == capacityScheduler {
 		for path, kind := range capacityconf.Declared(config.Capacity) {
 			r.queues[path] = r.queues[path] || kind.Creates()
 		}
@@ -58,7 +58,7 @@ func (r *resolver) hasQueue(path string) bool {
 		}
 	}
 	name := queuepath.Name(path)
-	isPlaced := r.Scheduler == fairScheduler && r.isUserOrGroup(queuepath.Unescape(name))
+	isPlaced := r.settingsOf == fairScheduler && r.isUserOrGroup(queuepath.Unescape(name))
 	return (name == "*" || isPlaced) && r.hasQueue(queuepath.Parent(path))
 }
 

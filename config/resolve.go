@@ -9,6 +9,7 @@ import (
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
+	"yarnsim/schedulers"
 	"yarnsim/sim"
 	"yarnsim/traces"
 )
@@ -55,6 +56,9 @@ type resolver struct {
 	sharedLabels []string
 	// originMs is the epoch time of the start of the workload, or 0.
 	originMs int64
+
+	// settingsOf names the one of Hadoop's schedulers whose file is read: the chosen one, or the one that it wraps.
+	settingsOf string
 }
 
 // Resolve reads the files that in names, and assumes what they leave open so that it suits the
@@ -135,6 +139,10 @@ func (r *resolver) chooseScheduler() error {
 	default:
 		r.Scheduler = capacityScheduler
 		r.assume("the Capacity scheduler, Hadoop's default")
+	}
+	r.settingsOf = r.Scheduler
+	if !slices.Contains(hadoopSchedulers, r.Scheduler) {
+		r.settingsOf = schedulers.SettingsOf(r.Scheduler)
 	}
 	return nil
 }

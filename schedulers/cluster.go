@@ -30,6 +30,7 @@ type Cluster struct {
 
 	policy        Scheduler
 	hooks         hookList
+	settingsOf    string
 	host          Host
 	largestNode   model.Resource
 	largestBefore model.Resource // the largest node before a restart, while nodes may still return

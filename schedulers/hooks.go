@@ -28,9 +28,9 @@ type Hooks struct {
 	ContainerRecovered func(container *Container)
 
 	// Vet checks an ask for Anywhere, the ApplicationMaster's own too. It rounds the size and settles the label in place.
-	// Without it an ask may be as large as Cluster.MaxAllocation, is rounded by Cluster.Round, and may name no label.
+	// Without it an ask is rounded by Cluster.Round, and may name no label.
 	Vet func(app *App, ask *model.Ask) error
-	// MaxAllocation lowers Cluster.MaxAllocation for one application.
+	// MaxAllocation lowers Cluster.MaxAllocation for one application. A larger ask is refused.
 	MaxAllocation func(app *App) model.Resource
 
 	// The next four say which of the policy's limits holds a request back; the zero Refusal means none. Asking

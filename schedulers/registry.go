@@ -5,25 +5,56 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+
+	"yarnsim/model"
+	"yarnsim/sim"
 )
 
-var factories = map[string]Factory{}
+type registered struct {
+	factory    Factory
+	settingsOf func() string
+}
+
+var policies = map[string]registered{}
 
 // Register makes a policy available under a name. Call it before any run starts.
 func Register(name string, factory Factory) {
-	if _, taken := factories[name]; taken {
+	if _, taken := policies[name]; taken {
 		panic(fmt.Sprintf("the scheduler %q is registered twice", name))
 	}
-	factories[name] = factory
+	policies[name] = registered{factory, sync.OnceValue(func() string { return findSettingsOf(factory) })}
 }
 
 // Names returns the registered names, sorted.
-func Names() []string { return slices.Sorted(maps.Keys(factories)) }
+func Names() []string { return slices.Sorted(maps.Keys(policies)) }
 
 // Lookup returns the factory that is registered under a name.
 func Lookup(name string) (Factory, error) {
-	if factory, known := factories[name]; known {
-		return factory, nil
+	if policy, known := policies[name]; known {
+		return policy.factory, nil
 	}
 	return nil, fmt.Errorf("there is no scheduler %q: use one of %s", name, strings.Join(Names(), ", "))
+}
+
+// ReadsSettingsOf is the first call of a Factory that needs the file of one of Hadoop's schedulers: "capacity" or "fair".
+func (c *Cluster) ReadsSettingsOf(scheduler string) { c.settingsOf = scheduler }
+
+// SettingsOf returns what a registered policy's factory says to ReadsSettingsOf, or "". So a wrapper gets the file of the policy
+// inside it, whatever its own name. To find out, it calls the factory once, on a cluster without settings that never runs.
+func SettingsOf(name string) string {
+	if policy, known := policies[name]; known {
+		return policy.settingsOf()
+	}
+	return ""
+}
+
+func findSettingsOf(factory Factory) (scheduler string) {
+	cluster := &Cluster{Clock: sim.NewClock(), Config: &model.Config{}, Settings: model.NewSettings(nil), Topology: model.NewTopology(nil)}
+	defer func() {
+		_ = recover() // a factory may fail for want of its settings, and a run will report any other failure
+		scheduler = cluster.settingsOf
+	}()
+	_, _ = NewDriver(cluster, factory, nil, nil)
+	return
 }

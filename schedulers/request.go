@@ -168,6 +168,7 @@ func (d *Driver) vet(app *App, ask *model.Ask) error {
 	if slices.Contains(d.ignoredLabels, ask.Label) {
 		ask.Label = ""
 	}
+	asked := ask.Size
 	vetted := false
 	for _, h := range d.hooks {
 		if h.Vet == nil {
@@ -178,16 +179,14 @@ func (d *Driver) vet(app *App, ask *model.Ask) error {
 		}
 		vetted = true
 	}
-	if vetted {
-		return nil
-	}
-	if ask.Label != "" {
-		return fmt.Errorf("it asks for the node label %q, and this scheduler knows no labels", ask.Label)
-	}
 	maximum := d.MaxAllocationFor(app)
-	err := d.CheckSize(ask.Size, maximum)
-	ask.Size = d.Round(ask.Size, maximum)
-	return err
+	if !vetted {
+		if ask.Label != "" {
+			return fmt.Errorf("it asks for the node label %q, and this scheduler knows no labels", ask.Label)
+		}
+		ask.Size = d.Round(ask.Size, maximum)
+	}
+	return d.CheckSize(asked, maximum)
 }
 
 // Update sets the counts of vetted asks. A total of 0 also clears the hosts and racks of its request.

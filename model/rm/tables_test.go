@@ -17,6 +17,9 @@ func TestTablesAreHadoops(t *testing.T) {
 	hadoop, omissions := readTransitions(t, "testdata/hadoop-tables.txt"), readTransitions(t, "testdata/omissions.txt")
 	var ours []transition
 	for _, machine := range sim.Machines() {
+		if !strings.HasPrefix(machine.Name, "RM") {
+			continue // a NodeManager's, which other tests here use
+		}
 		for _, edge := range machine.Edges {
 			ours = append(ours, transition{machine.Name, edge.From, edge.Event, edge.To})
 		}

@@ -63,6 +63,7 @@ var _ schedulers.Pacer = (*scheduler)(nil)
 
 // New makes a Fair scheduler from the cluster's configuration.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+	cluster.ReadsSettingsOf(Name)
 	s := &scheduler{
 		cluster:    cluster,
 		site:       fairconf.ReadSite(cluster.Settings, *cluster.Config),

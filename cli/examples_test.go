@@ -26,7 +26,8 @@ func output(t *testing.T, args ...string) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	expected := regexp.MustCompile(`^(Warning: the trace is too small to split.*\n)?(yarnsim: a target was missed\n)?$`)
-	if cli.Main(args, &stdout, &stderr); !expected.MatchString(stderr.String()) {
+	cli.Main(args, &stdout, &stderr)
+	if !expected.MatchString(stderr.String()) {
 		t.Errorf("yarnsim %q: %s", args, &stderr)
 	}
 	return stdout.String() + stderr.String()

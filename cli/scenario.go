@@ -73,7 +73,8 @@ func (f *scenarioFlags) inputs() (in config.Inputs, err error) {
 		return in, err
 	}
 	if f.scenario != "" {
-		if in, err = config.ReadScenario(f.scenario); err != nil {
+		in, err = config.ReadScenario(f.scenario)
+		if err != nil {
 			return in, err
 		}
 	}

@@ -62,7 +62,8 @@ func addTrials(p *Page, a *results.Advice) {
 			add(shortSetting(trial.Setting), trial.From+" → "+trial.To, &trial.After, shiftNote(trial.Effect))
 		}
 	}
-	if t.Columns = append(t.Columns, page.Column{Name: "effect"}); a.Focus != "" {
+	t.Columns = append(t.Columns, page.Column{Name: "effect"})
+	if a.Focus != "" {
 		t.Columns[len(t.Columns)-1].Name = "effect on " + a.Focus
 	}
 	p.Heading("Tried")

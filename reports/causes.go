@@ -143,7 +143,8 @@ func mainCause(a *results.App) model.Cause {
 	main := model.NoCause
 	for i := range a.Waits {
 		wait := &a.Waits[i]
-		if sums[wait.Cause] += int64(wait.Length); sums[wait.Cause] > sums[main] {
+		sums[wait.Cause] += int64(wait.Length)
+		if sums[wait.Cause] > sums[main] {
 			main = wait.Cause
 		}
 	}

@@ -96,7 +96,8 @@ func sideBySide(c *results.Comparison) page.Table {
 		row, known := []any{m.name, estimateText(base, m.unit)}, base.N
 		for i := range c.Runs[1:] {
 			e := c.Runs[i+1].Estimate(m.of)
-			if known += e.N; m.ofCompleted() && !completeAlike(&c.Runs[0], &c.Runs[i+1]) {
+			known += e.N
+			if m.ofCompleted() && !completeAlike(&c.Runs[0], &c.Runs[i+1]) {
 				row = append(row, estimateText(e, m.unit))
 			} else {
 				row = append(row, m.against(base, e))

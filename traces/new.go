@@ -61,7 +61,8 @@ func completeAll(apps []App) error {
 		if row, err := apps[i].complete(); err != nil {
 			return faultf(apps, i, row, "%v", err)
 		}
-		if tasks += apps[i].TaskCount(); tasks > maxTasks {
+		tasks += apps[i].TaskCount()
+		if tasks > maxTasks {
 			return faultf(apps, i, 0, "with it the trace has more than %s tasks, which is the limit; split the trace", human.Count(maxTasks))
 		}
 	}
@@ -131,7 +132,8 @@ func (a *App) check() (row int, err error) {
 	var tasks int64
 	for i := range a.Tasks {
 		t := &a.Tasks[i]
-		switch tasks += int64(t.Count); {
+		tasks += int64(t.Count)
+		switch {
 		case t.Count < 0 || tasks > maxAppTasks:
 			return i, fmt.Errorf("it has %s tasks; an application may have from 0 to %s", human.Count(tasks), human.Count(maxAppTasks))
 		case t.Count == 0:

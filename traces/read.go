@@ -141,7 +141,8 @@ func (r *reader) readRow() {
 	for i := range r.appCells {
 		if c := &r.appCells[i]; !r.Empty(c.cell) {
 			r.repeated, r.filled = r.given[r.current]&c.bit != 0, c.Type == table.Text
-			if c.read(r, c.cell, app); r.filled {
+			c.read(r, c.cell, app)
+			if r.filled {
 				r.given[r.current] |= c.bit
 			}
 		}
@@ -172,7 +173,8 @@ func (r *reader) findApp() *App {
 	}
 	r.flush()
 	var known bool
-	if r.current, known = r.index[id]; !known {
+	r.current, known = r.index[id]
+	if !known {
 		id = strings.Clone(id)
 		r.current = int32(len(r.apps))
 		r.index[id] = r.current

@@ -55,8 +55,11 @@ func (t *Table) Add(name string, in io.Reader, partitions []Partition) error {
 	}
 	if err := rows.Require(requiredColumns...); err != nil {
 		// A later version may have other columns, and then the version is the cause to name.
-		if version := rows.Column(versionColumn); version >= 0 && rows.Next() && refuseNewer(rows, version) {
-			return rows.Err()
+		if version := rows.Column(versionColumn); version >= 0 {
+			refused := rows.Next() && refuseNewer(rows, version)
+			if refused {
+				return rows.Err()
+			}
 		}
 		if hint := hintAtRequired(rows); hint != "" {
 			return fmt.Errorf("%w; %s", err, hint)

@@ -62,7 +62,8 @@ func DropMissingLinks(apps []App) (changed int) {
 		if missing(app.ParentApp) {
 			app.ParentApp = ""
 		}
-		if app.AfterApps = slices.DeleteFunc(slices.Clone(app.AfterApps), missing); len(app.AfterApps) == 0 {
+		app.AfterApps = slices.DeleteFunc(slices.Clone(app.AfterApps), missing)
+		if len(app.AfterApps) == 0 {
 			app.AfterApps, app.ThinkMs = nil, 0
 		}
 	}

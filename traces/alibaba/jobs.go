@@ -21,12 +21,14 @@ func (t *trace) addJobs(out *importer.Output) error {
 	for _, job := range t.jobs {
 		tasks += len(job)
 		for _, task := range job {
-			if earliestMs = min(earliestMs, task.startMs); task.timed() {
+			earliestMs = min(earliestMs, task.startMs)
+			if task.timed() {
 				spans = append(spans, task.endMs-task.startMs)
 			}
 		}
 	}
-	if slices.Sort(spans); len(spans) > 0 {
+	slices.Sort(spans)
+	if len(spans) > 0 {
 		medianMs = spans[len(spans)/2]
 	}
 	if untimed := tasks - len(spans); untimed > 0 {

@@ -24,7 +24,8 @@ func importWithin500MB(t *testing.T, path string) *traces.Workload {
 	check(t, result.Workload.WriteFile(filepath.Join(t.TempDir(), "trace.parquet")))
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	if t.Logf("%d MB", memory.Sys/1e6); memory.Sys > 500e6 {
+	t.Logf("%d MB", memory.Sys/1e6)
+	if memory.Sys > 500e6 {
 		t.Error("that is more than 500 MB")
 	}
 	return result.Workload

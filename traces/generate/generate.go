@@ -86,7 +86,8 @@ func (o Options) Check() error {
 	}
 	some := false
 	for _, name := range slices.Sorted(maps.Keys(o.Mix)) {
-		if some = some || o.Mix[name] > 0; !slices.Contains(types, name) || o.Mix[name] < 0 {
+		some = some || o.Mix[name] > 0
+		if !slices.Contains(types, name) || o.Mix[name] < 0 {
 			return fmt.Errorf("--mix has %s=%d; write weights from 0 up for any of %s", name, o.Mix[name], strings.Join(types, ", "))
 		}
 	}

@@ -189,7 +189,8 @@ type bounded struct {
 
 func (b *bounded) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	if b.read += int64(n); (b.read-1)>>20 >= b.limitMB {
+	b.read += int64(n)
+	if (b.read-1)>>20 >= b.limitMB {
 		return 0, fmt.Errorf("it unpacks to more than %s; raise --max-unpacked if that is expected", human.Memory(b.limitMB))
 	} else if b.read > b.room {
 		return 0, table.ErrSwollen
@@ -209,12 +210,14 @@ func (c *chain) Read(p []byte) (n int, err error) {
 			if len(c.rest) == 0 {
 				return 0, io.EOF
 			}
-			if c.current, err = c.rest[0].Open(); err != nil {
+			c.current, err = c.rest[0].Open()
+			if err != nil {
 				return 0, err
 			}
 			c.rest = c.rest[1:]
 		}
-		if n, err = c.current.Read(p); err == io.EOF {
+		n, err = c.current.Read(p)
+		if err == io.EOF {
 			err = c.Close()
 		}
 	}

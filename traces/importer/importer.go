@@ -144,14 +144,16 @@ func (im *Importer) each(ctx context.Context, tasks []*task, step func(*task) er
 		}
 		if t.err == nil {
 			workers.Go(func() error {
-				if t.err = step(t); im.isFatal(t) {
+				t.err = step(t)
+				if im.isFatal(t) {
 					return t.err
 				}
 				return nil
 			})
 		}
 	}
-	if failed := workers.Wait(); failed == nil || ctx.Err() != nil {
+	failed := workers.Wait()
+	if failed == nil || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return tasks[slices.IndexFunc(tasks, im.isFatal)].skipped()

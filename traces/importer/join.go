@@ -134,7 +134,8 @@ func (r *Result) finish(apps []traces.App, steps map[string]*Step) (err error) {
 	if n := traces.DropMissingLinks(apps); n > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("dropped links from %s to others that are not among the files", human.Plural(n, "application")))
 	}
-	if r.Workload, err = traces.New(apps); err != nil {
+	r.Workload, err = traces.New(apps)
+	if err != nil {
 		return err
 	}
 	r.Workload.NoteLeftOut(r.leftOut...)

@@ -14,7 +14,8 @@ func (p *phase) facts() string {
 	var counts [preempted + 1]int
 	var ms int64
 	for _, a := range p.attempts {
-		if counts[a.outcome]++; a.outcome == succeeded {
+		counts[a.outcome]++
+		if a.outcome == succeeded {
 			ms += a.endMs - a.startMs
 		}
 	}

@@ -67,7 +67,9 @@ func read(file *importer.File, out *importer.Output, keepHosts bool) error {
 		if err != nil {
 			return err
 		}
-		if id, part.Detail = jobOf(file, c), c; id == "" {
+		id = jobOf(file, c)
+		part.Detail = c
+		if id == "" {
 			return errors.New("it does not say which job it configures; name it after the job, as in job_1700000000000_0001_conf.xml")
 		}
 	}

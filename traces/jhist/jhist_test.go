@@ -67,7 +67,8 @@ func asBinary(t testing.TB, records []record) string {
 	text, parsed := []byte(binaryVersion+"\n"+schema+"\n"), avro.MustParse(schema)
 	for _, r := range records {
 		var err error
-		if text, err = parsed.AppendEncode(text, fields{"type": r.kind, "event": fields{"Any": r.fields}}); err != nil {
+		text, err = parsed.AppendEncode(text, fields{"type": r.kind, "event": fields{"Any": r.fields}})
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

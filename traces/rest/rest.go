@@ -207,7 +207,8 @@ func decodeXML(r io.Reader, add func(*rmreport.Report) error) error {
 		}
 		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "app" {
 			report := &rmreport.Report{StartedMs: absent}
-			if err = d.DecodeElement(report, &start); err == nil {
+			err = d.DecodeElement(report, &start)
+			if err == nil {
 				err = add(report)
 			}
 		}

@@ -57,7 +57,8 @@ func read(file *importer.File, out *importer.Output) error {
 	lines := bufio.NewReaderSize(content, maxLineBytes)
 	for n := 1; err == nil; {
 		var line []byte
-		if line, err = lines.ReadSlice('\n'); len(line) > 0 {
+		line, err = lines.ReadSlice('\n')
+		if len(line) > 0 {
 			if problem := l.readLine(strings.TrimRight(string(line), "\r\n")); problem != nil {
 				out.Damagedf("line %d: %v", n, problem)
 			}
@@ -161,7 +162,8 @@ func (l *log) readAudit(ms int64, line string) {
 		a := l.app(id)
 		a.submitMs, a.user, a.queue = ms, strings.Clone(field("USER")), strings.Clone(field("\tQUEUENAME"))
 	case "AM Allocated Container": // written for every container, despite the name
-		if a := l.app(id); a.queue == "" {
+		a := l.app(id)
+		if a.queue == "" {
 			a.user, a.queue = strings.Clone(field("USER")), strings.Clone(field("\tQUEUENAME"))
 		}
 		l.container(field("\tCONTAINERID")).merge(sized(container{allocatedMs: ms}, field("\tRESOURCE")))

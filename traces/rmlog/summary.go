@@ -59,7 +59,8 @@ func splitSummary(text string) map[string]string {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\' && i+1 < len(text):
-			if i++; text[i] == 'n' {
+			i++
+			if text[i] == 'n' {
 				piece.WriteByte('\n')
 			} else if text[i] == 'r' {
 				piece.WriteByte('\r')

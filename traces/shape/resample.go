@@ -33,7 +33,8 @@ func Resample(w *traces.Workload, durationMs int64, seed uint64) (*traces.Worklo
 		for _, flow := range flows {
 			for range int(times.Rand()) {
 				submitMs := w.Apps[flow.apps[0]].SubmitMs
-				if moveMs := (cycle-first/period)*period + flow.move(w, random); submitMs+moveMs < durationMs {
+				moveMs := (cycle-first/period)*period + flow.move(w, random)
+				if submitMs+moveMs < durationMs {
 					copies++
 					like.Apps = flow.appendCopy(like.Apps, w.Apps, fmt.Sprint(mark, copies), moveMs, 1)
 				}

@@ -36,7 +36,8 @@ func InferWorkflows(w *traces.Workload) (linked *traces.Workload, chains, links 
 		if latest := endedBy(own, app.SubmitMs) - 1; latest >= 0 {
 			earlier := &apps[own[latest].app]
 			app.AfterApps, app.ThinkMs = []string{earlier.ID}, app.SubmitMs-own[latest].ms
-			if links++; len(earlier.AfterApps) == 0 {
+			links++
+			if len(earlier.AfterApps) == 0 {
 				chains++
 			}
 			own = slices.Delete(own, latest, latest+1)

@@ -87,11 +87,13 @@ func read(file *importer.File, out *importer.Output) error {
 			app.Recorded.Estimated = true
 		}
 		copies := max(1, int(j.Count.Amount()))
-		if rows += copies * max(1, len(app.Tasks)); rows > foreign.MaxRows {
+		rows += copies * max(1, len(app.Tasks))
+		if rows > foreign.MaxRows {
 			return fmt.Errorf("with it the trace has more than %s rows, which is the limit; lower job.count", human.Count(foreign.MaxRows))
 		}
 		for id := app.ID; copies > 0; copies-- {
-			if uses[id]++; uses[id] > 1 {
+			uses[id]++
+			if uses[id] > 1 {
 				app.ID = fmt.Sprintf("%s#%d", id, uses[id])
 			}
 			app.Tasks = slices.Clone(app.Tasks)
@@ -116,7 +118,8 @@ func (j *job) app() (app traces.App, err error) {
 		ID: importer.ApplicationID(cmp.Or(strings.Trim(string(j.ID), `"`), "job")), SubmitMs: j.StartMs.Whole(), Queue: j.Queue, User: cmp.Or(j.User, "default"),
 		AMMemoryMB: cmp.Or(j.MemoryMB.Amount(), defaultMemoryMB), AMVCores: j.VCores.Amount(), AMLabel: j.Label,
 	}
-	if app.Type, err = appType(cmp.Or(j.Type, j.OldType)); err != nil {
+	app.Type, err = appType(cmp.Or(j.Type, j.OldType))
+	if err != nil {
 		return app, err
 	}
 	if j.EndMs > *j.StartMs {

@@ -176,7 +176,8 @@ func (s *specification) generate(out *importer.Output) error {
 			app.DeadlineMs = new(app.SubmitMs + foreign.Whole(1000*g.sample(c.Duration)*g.sample(c.DeadlineFactor)))
 		}
 		app.Type, err = appType(c.Type)
-		if err = cmp.Or(g.err, err); err == nil {
+		err = cmp.Or(g.err, err)
+		if err == nil {
 			err = foreign.Add(out, importer.Part{App: app, Submission: drawn, Work: drawn})
 		}
 		if err != nil {
@@ -202,7 +203,8 @@ func (g *generator) tasks(c *class) (tasks []traces.Tasks) {
 		if kind.Time.Std == 0 && kind.Time.Discrete == nil {
 			t.Count, rows = rows, 1
 		}
-		if g.rows += int(rows); g.rows > foreign.MaxRows {
+		g.rows += int(rows)
+		if g.rows > foreign.MaxRows {
 			g.err = fmt.Errorf("it makes more than %s rows, which is the limit; ask for fewer jobs or tasks", human.Count(foreign.MaxRows))
 			return nil
 		}

@@ -43,12 +43,14 @@ func (s Spec) shape(w *traces.Workload) (_ *traces.Workload, err error) {
 		return nil, errors.New("that run was made when --from, --to and --load gave another workload than they do in this yarnsim; run it again")
 	}
 	if len(s.Queues) > 0 {
-		if w, err = shape.Queues(w, s.Queues); err != nil {
+		w, err = shape.Queues(w, s.Queues)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if s.From != "" || s.To != "" || s.WarmUp != "" {
-		if w, err = s.window(w); err != nil {
+		w, err = s.window(w)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,8 @@ func (s Spec) Open(ctx context.Context, progress func(done, total int64)) (*Open
 		return nil, fmt.Errorf("%s has changed since that run; run it again", s.name())
 	}
 	for _, path := range s.Paths {
-		if path, err = filepath.Abs(path); err != nil {
+		path, err = filepath.Abs(path)
+		if err != nil {
 			return nil, err
 		}
 		opened.Spec.Paths = append(opened.Spec.Paths, path)

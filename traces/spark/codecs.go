@@ -116,7 +116,8 @@ func (r *blockReader) nextSnappy() ([]byte, error) {
 	if length, _ := snappy.DecodedLen(stored); length > maxBlock {
 		return nil, errHugeBlock
 	}
-	if r.plain, err = snappy.Decode(r.plain[:cap(r.plain)], stored); err != nil {
+	r.plain, err = snappy.Decode(r.plain[:cap(r.plain)], stored)
+	if err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
 	return r.plain, nil

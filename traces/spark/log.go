@@ -124,7 +124,8 @@ func (l *eventLog) blockManagerAdded(e *event) {
 }
 
 func (l *eventLog) executorAdded(e *event) {
-	if p := l.profile(e.Executor.ProfileID); p.granted == nil {
+	p := l.profile(e.Executor.ProfileID)
+	if p.granted == nil {
 		p.granted = map[string]int64{"cores": int64(e.Executor.Cores)}
 		for name, devices := range e.Executor.Resources {
 			p.granted[name] = int64(len(devices.Addresses))
@@ -165,7 +166,8 @@ func (l *eventLog) describe(info *stageInfo) *stage {
 func (l *eventLog) jobStarted(e *event) {
 	l.jobs++
 	for i := range e.JobStages {
-		if s := l.describe(&e.JobStages[i]); s.attempts == 0 {
+		s := l.describe(&e.JobStages[i])
+		if s.attempts == 0 {
 			s.job, s.jobStart = e.JobID, e.JobSubmitted
 		}
 	}
@@ -180,7 +182,8 @@ func (l *eventLog) jobEnded(e *event) {
 
 func (l *eventLog) stageSubmitted(e *event) {
 	s := l.describe(&e.Stage)
-	if s.attempts++; s.attempts == 1 {
+	s.attempts++
+	if s.attempts == 1 {
 		s.submitted = e.Stage.Submitted
 	}
 }

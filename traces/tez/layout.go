@@ -90,7 +90,8 @@ func (l *layout) addDAG(d dag, vertices []*vertex) {
 		}
 		for _, a := range v.attempts {
 			// A task that started early only waited until its input was complete, if it needed all of that.
-			if row.DurationMs = a.end - a.start; a.start < inputAt && inputAt <= a.end {
+			row.DurationMs = a.end - a.start
+			if a.start < inputAt && inputAt <= a.end {
 				row.DurationMs = a.end - inputAt
 			}
 			l.rows = append(l.rows, row)
@@ -98,7 +99,8 @@ func (l *layout) addDAG(d dag, vertices []*vertex) {
 	}
 	l.last = nil
 	for _, v := range vertices {
-		if l.end = max(l.end, v.end); !read[v] {
+		l.end = max(l.end, v.end)
+		if !read[v] {
 			l.last = append(l.last, v.stage)
 		}
 	}

@@ -83,13 +83,15 @@ func (g Graph) node(app int) *Node {
 func (g Graph) InOrder() (apps []int) {
 	unmet := make(map[int]int, len(g))
 	for _, app := range slices.Sorted(maps.Keys(g)) {
-		if unmet[app] = len(g[app].Needs()); unmet[app] == 0 {
+		unmet[app] = len(g[app].Needs())
+		if unmet[app] == 0 {
 			apps = append(apps, app)
 		}
 	}
 	for i := 0; i < len(apps); i++ {
 		for _, next := range slices.Concat(g[apps[i]].Followers, g[apps[i]].Children) {
-			if unmet[next]--; unmet[next] == 0 {
+			unmet[next]--
+			if unmet[next] == 0 {
 				apps = append(apps, next)
 			}
 		}

@@ -111,7 +111,8 @@ func combine(parts []importer.Part) importer.Part {
 		t.After = slices.DeleteFunc(t.After, func(parent string) bool { return !present[parent] })
 		missing += listed - len(t.After)
 		// A task with parents starts when they end: its recorded submission holds the old cluster's delays.
-		if t.DelayMs -= whole.SubmitMs; len(t.After) > 0 {
+		t.DelayMs -= whole.SubmitMs
+		if len(t.After) > 0 {
 			t.DelayMs = 0
 		}
 	}

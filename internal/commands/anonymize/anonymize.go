@@ -123,7 +123,8 @@ func (r *renamer) app(a traces.App) traces.App {
 	if own := a.Conf; own != nil {
 		a.Conf = map[string]string{}
 		for key, value := range own {
-			if key, value, read := r.property(key, value); read {
+			key, value, read := r.property(key, value)
+			if read {
 				a.Conf[key] = value
 			}
 		}

@@ -78,7 +78,8 @@ func checkSameRun(t *testing.T, folder string) (out string, lines []string) {
 func checkCopy(t *testing.T, workload *traces.Workload, scenario *config.Scenario) (out string, lines []string) {
 	c, err := New(t.Context(), workload, scenario)
 	must(t, err)
-	if out = filepath.Join(t.TempDir(), "out"); len(c.doubts) > 0 {
+	out = filepath.Join(t.TempDir(), "out")
+	if len(c.doubts) > 0 {
 		t.Errorf("in doubt: %q", c.doubts)
 	}
 	dir, err := outdir.Begin(out)
@@ -162,7 +163,8 @@ func TestEveryTextFieldIsReplaced(t *testing.T) {
 	workload.Apps[0].Type = traces.Generic // New refuses an unknown one
 	c := rename(workload, scenario)
 	text, err := json.Marshal([]any{c.workload, c.scenario.Nodes})
-	if must(t, err); bytes.Contains(text, []byte("secret")) {
+	must(t, err)
+	if bytes.Contains(text, []byte("secret")) {
 		t.Errorf("a name is left in %s", text)
 	}
 }

@@ -102,7 +102,8 @@ func eachPart(text, separators string, change func(string) string) string {
 		if word := strings.TrimSpace(part); word != "" {
 			part = strings.Replace(part, word, change(word), 1)
 		}
-		if out.WriteString(part); end == len(text) {
+		out.WriteString(part)
+		if end == len(text) {
 			return out.String()
 		}
 		out.WriteByte(text[end])

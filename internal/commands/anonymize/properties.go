@@ -37,7 +37,8 @@ func (r *renamer) hadoop(c model.Config) model.Config {
 func (r *renamer) properties(p model.Properties) model.Properties {
 	renamed := model.Properties{}
 	for key, property := range p {
-		if key, value, read := r.property(key, property.Value); read {
+		key, value, read := r.property(key, property.Value)
+		if read {
 			renamed[key] = model.Property{Value: value}
 		}
 	}
@@ -70,7 +71,8 @@ func (r *renamer) inKey(placeholder, text string) string {
 	previous := ""
 	return eachPart(text, ".", func(word string) string {
 		isLabel := previous == capacityconf.LabelsSetting
-		if previous = word; keyWords()[word] && !isLabel {
+		previous = word
+		if keyWords()[word] && !isLabel {
 			return word
 		}
 		return r.name(word)

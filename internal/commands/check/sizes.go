@@ -59,7 +59,8 @@ func (d dimension) reviewNodes(site *model.Settings, nodes []model.NodeSpec, rul
 	largest, tooSmall := int64(0), 0
 	for _, node := range nodes {
 		amount := node.Capacity.Amount(d.index)
-		if largest = max(largest, amount); amount < minimum {
+		largest = max(largest, amount)
+		if amount < minimum {
 			tooSmall++
 		}
 	}
@@ -77,7 +78,8 @@ func (d dimension) reviewRounding(site *model.Settings, nodes []model.NodeSpec, 
 	affected := 0
 	for _, node := range nodes {
 		amount := node.Capacity.Amount(d.index)
-		if total += amount; step > 0 && amount > step && amount%step > 0 {
+		total += amount
+		if step > 0 && amount > step && amount%step > 0 {
 			stranded, affected, example = stranded+amount%step, affected+1, cmp.Or(example, amount)
 		}
 	}

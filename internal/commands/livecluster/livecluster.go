@@ -55,7 +55,8 @@ func Fetch(ctx context.Context, address string) (*Snapshot, error) {
 	base.Path, base.RawPath = pagePath.ReplaceAllString(base.Path, ""), ""
 	rm := server{ctx, base}
 	s := &Snapshot{Apps: importer.Reply{Name: rm.name(api + "apps")}, files: map[string][]byte{}}
-	if s.Apps.Body, err = rm.get(api+"apps", "application/json"); err != nil {
+	s.Apps.Body, err = rm.get(api+"apps", "application/json")
+	if err != nil {
 		return nil, err
 	}
 	scenario := "format_version: 1\n"

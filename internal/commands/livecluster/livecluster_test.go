@@ -44,7 +44,8 @@ func corpus(t *testing.T, name string) string {
 	defer file.Close()
 	var r io.Reader = file
 	if strings.HasSuffix(name, ".gz") {
-		if r, err = gzip.NewReader(file); err != nil {
+		r, err = gzip.NewReader(file)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

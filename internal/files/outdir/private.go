@@ -21,7 +21,8 @@ func WritePrivateFile(path string, content []byte) error {
 		return cannotWrite(path, err)
 	}
 	_, err = file.Write(content)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	err = cmp.Or(err, file.Close())
+	if err != nil {
 		_ = os.Remove(path) // the first error says more
 	}
 	return cannotWrite(path, err)

@@ -61,7 +61,8 @@ func (r *Reader) openCSV(in io.Reader, required []string) error {
 	s.records.TrimLeadingSpace = delimiter != '\t'
 
 	r.unit, r.source, r.decimalComma = "line", s, delimiter == ';'
-	if s.header = r.columns; s.header != nil {
+	s.header = r.columns
+	if s.header != nil {
 		return nil
 	}
 	header, err := s.read()
@@ -102,7 +103,8 @@ func findHeader(head []byte, required []string) (offset int, delimiter rune) {
 			}
 		}
 		at += len(line)
-		if lines++; lines == headerLines {
+		lines++
+		if lines == headerLines {
 			break
 		}
 	}

@@ -105,7 +105,8 @@ var safeWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 func Command(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; !safeWord.MatchString(word) {
+		quoted[i] = word
+		if !safeWord.MatchString(word) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

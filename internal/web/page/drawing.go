@@ -77,7 +77,8 @@ type numbers struct {
 func (n numbers) MarshalText() ([]byte, error) {
 	out := make([]byte, 0, 2*len(n.values))
 	for i, value := range n.values {
-		switch value /= n.unit; {
+		value /= n.unit
+		switch {
 		case i > 0 && n.values[i] == n.values[i-1]:
 		case math.IsNaN(value) || math.IsInf(value, 0):
 			out = append(out, "null"...)

@@ -51,8 +51,10 @@ func Lines(file *importer.File, each func(line string) error) error {
 // FirstLines returns a few lines from the start of a file, trimmed, without blank ones and comments.
 func FirstLines(head []byte) (lines []string) {
 	for line := range strings.Lines(string(head)) {
-		if line = strings.TrimSpace(line); line != "" && !IsComment(line) {
-			if lines = append(lines, line); len(lines) == 3 {
+		line = strings.TrimSpace(line)
+		if line != "" && !IsComment(line) {
+			lines = append(lines, line)
+			if len(lines) == 3 {
 				break
 			}
 		}
@@ -98,7 +100,8 @@ func Host(path string) string {
 
 // HasKey reports whether a file starts as JSON that has one of the keys.
 func HasKey(head []byte, keys ...string) bool {
-	if head = bytes.TrimSpace(head); len(head) == 0 || head[0] != '{' {
+	head = bytes.TrimSpace(head)
+	if len(head) == 0 || head[0] != '{' {
 		return false
 	}
 	for _, key := range keys {
@@ -121,7 +124,8 @@ func Objects[T any](file *importer.File, each func(*T) error) error {
 	for decoder.More(); ; decoder.More() { // which moves to the start of the next object
 		start := decoder.InputOffset()
 		var object T
-		if err = decoder.Decode(&object); limited.N == 0 {
+		err = decoder.Decode(&object)
+		if limited.N == 0 {
 			err = fmt.Errorf("it is larger than the limit of %d MiB", maxDocument>>20)
 		} else if err == io.EOF {
 			return nil

@@ -13,7 +13,7 @@ import (
 
 	"yarnsim/cli"
 	"yarnsim/internal/files/testfiles"
-	"yarnsim/internal/web/browser"
+	"yarnsim/reports/internal/browser"
 )
 
 var reportFile = flag.String("report", "", "the absolute path of an HTML report, for TestAGivenReport to open and time")

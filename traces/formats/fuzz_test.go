@@ -5,16 +5,16 @@ import (
 	"path/filepath"
 	"testing"
 
-	"yarnsim/traces/alibaba"
-	"yarnsim/traces/dynoyarn"
+	"yarnsim/traces/formats/alibaba"
+	"yarnsim/traces/formats/dynoyarn"
+	"yarnsim/traces/formats/native"
+	"yarnsim/traces/formats/opendc"
+	"yarnsim/traces/formats/rumen"
+	"yarnsim/traces/formats/sls"
+	"yarnsim/traces/formats/swf"
+	"yarnsim/traces/formats/swim"
+	"yarnsim/traces/formats/wta"
 	"yarnsim/traces/internal/importtest"
-	"yarnsim/traces/native"
-	"yarnsim/traces/opendc"
-	"yarnsim/traces/rumen"
-	"yarnsim/traces/sls"
-	"yarnsim/traces/swf"
-	"yarnsim/traces/swim"
-	"yarnsim/traces/wta"
 )
 
 func fuzzSamples(f *testing.F, format importtest.Format, names ...string) {

@@ -7,8 +7,8 @@ import (
 
 	"yarnsim/traces"
 	"yarnsim/traces/formats"
+	"yarnsim/traces/formats/native"
 	"yarnsim/traces/importer"
-	"yarnsim/traces/native"
 )
 
 func (s Spec) read(ctx context.Context, progress func(done, total int64)) (*traces.Workload, []string, error) {

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"yarnsim/traces"
+	"yarnsim/traces/formats/rest"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/importtest"
-	"yarnsim/traces/rest"
 )
 
 func specimen(t testing.TB, name string) string {

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Duration writes milliseconds in their two largest units, such as 4m12s.
@@ -49,13 +51,7 @@ func Memory[T ~int64 | ~float64](mb T) string {
 }
 
 // Count writes a whole number with commas between its thousands.
-func Count[T ~int | ~int64](n T) string {
-	text := strconv.FormatInt(int64(n), 10)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
+func Count[T ~int | ~int64](n T) string { return humanize.Comma(int64(n)) }
 
 // Plural writes a count with its noun, such as "1 node" or "3,000 nodes".
 func Plural[T ~int | ~int64](n T, noun string) string {

@@ -13,13 +13,10 @@ import (
 	"yarnsim/traces"
 )
 
-// A DamageError says why some of the history cannot be read: a sentence for each file or application.
-type DamageError struct{ Causes []string }
-
-// Error gives the causes and the mend.
-func (e *DamageError) Error() string {
+// damageError says why some of the history cannot be read, from a sentence for each file or application, and what to do.
+func damageError(causes []string) error {
 	const mend = "mend or replace that, or add --skip-damaged to go on without it"
-	return strings.Join(append(firstFew(e.Causes), mend), "\n  ")
+	return errors.New(strings.Join(append(firstFew(causes), mend), "\n  "))
 }
 
 var (
@@ -126,10 +123,10 @@ func (s sorter) isDamage(file Skipped) bool {
 func (r *Result) damagef(file, format string, args ...any) {
 	sentence := fmt.Sprintf(format, args...)
 	if file == "" {
-		r.Damage, r.leftOut = append(r.Damage, sentence), append(r.leftOut, sentence)
+		r.damage, r.leftOut = append(r.damage, sentence), append(r.leftOut, sentence)
 		return
 	}
-	r.Damage = append(r.Damage, file+": "+sentence)
+	r.damage = append(r.damage, file+": "+sentence)
 	r.leftOut = append(r.leftOut, shortName(file)+": "+sentence)
 }
 

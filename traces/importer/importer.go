@@ -21,7 +21,7 @@ import (
 type Importer struct {
 	// Options holds the formats' own settings, to be set before Import.
 	Options *flag.FlagSet
-	// SkipDamaged leaves out history that cannot be read, and notes it in the workload. Without it, that is a DamageError.
+	// SkipDamaged leaves out history that cannot be read, and notes it in the workload. Without it, that is an error.
 	SkipDamaged bool
 	// Strict makes an error also of a file that is no history.
 	Strict bool

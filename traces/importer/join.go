@@ -15,16 +15,17 @@ import (
 // A Result is an imported workload, and how it came about.
 type Result struct {
 	Workload *traces.Workload
-	Files    []Count // the files read, by format
-	// Submissions and Work count the applications by the source that was used for each.
-	Submissions, Work []Count
-	Linked            int // the applications whose place in a workflow their properties, name or tags gave
-	// Skipped are the files that are no history, and Damage says what history was left out.
+	// Work counts the applications by the source that their tasks were taken from.
+	Work []Count
+	// Skipped are the files that are no history.
 	Skipped  []Skipped
-	Damage   []string
 	Warnings []string
 
-	leftOut []string // for the workload
+	files       []Count  // the files read, by format
+	submissions []Count  // as Work, for the source of the submission
+	linked      int      // the applications whose place in a workflow their properties, name or tags gave
+	damage      []string // what history was left out
+	leftOut     []string // for the workload
 }
 
 // A Count is a number of files or applications that have a format and a basis in common.
@@ -71,7 +72,7 @@ func (im *Importer) assemble(tasks []*task, unread []Skipped, sorter sorter) (*R
 			unread = append(unread, t.skipped())
 			continue
 		}
-		result.Files = tally(result.Files, t.format.Name, Basis{}, len(t.file.Parts())-len(t.out.unread))
+		result.files = tally(result.files, t.format.Name, Basis{}, len(t.file.Parts())-len(t.out.unread))
 		for _, warning := range t.out.warnings {
 			result.Warnings = append(result.Warnings, t.named(warning))
 		}
@@ -119,8 +120,8 @@ func (im *Importer) assemble(tasks []*task, unread []Skipped, sorter sorter) (*R
 	if len(apps) == 0 {
 		return nil, result.nothingFound()
 	}
-	if len(result.Damage) > 0 && !im.SkipDamaged {
-		return nil, &DamageError{result.Damage}
+	if len(result.damage) > 0 && !im.SkipDamaged {
+		return nil, damageError(result.damage)
 	}
 	return result, result.finish(apps, steps)
 }
@@ -130,7 +131,7 @@ func (r *Result) finish(apps []traces.App, steps map[string]*Step) (err error) {
 	if n := alignWithCalendar(apps); n > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the times of %s have no date, and count from the first submission that has one", human.Plural(n, "application")))
 	}
-	r.Linked = linkWorkflows(apps, steps)
+	r.linked = linkWorkflows(apps, steps)
 	if n := traces.DropMissingLinks(apps); n > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("dropped links from %s to others that are not among the files", human.Plural(n, "application")))
 	}
@@ -163,11 +164,11 @@ func alignWithCalendar(apps []traces.App) (moved int) {
 }
 
 func (r *Result) nothingFound() error {
-	reasons := slices.Clone(r.Damage)
+	reasons := slices.Clone(r.damage)
 	for _, skipped := range r.Skipped {
 		reasons = append(reasons, skipped.Error())
 	}
-	if len(reasons) == 1 && len(r.Files) == 0 {
+	if len(reasons) == 1 && len(r.files) == 0 {
 		return errors.New(reasons[0])
 	}
 	return errors.New(strings.Join(append([]string{"found no application to import"}, firstFew(append(reasons, r.Warnings...))...), "\n  "))
@@ -236,7 +237,7 @@ func (r *Result) join(parts []sourced) (traces.App, error) {
 	if err := app.Check(); err != nil {
 		return app, err
 	}
-	r.Submissions = tally(r.Submissions, first.format.Name, first.Submission, 1)
+	r.submissions = tally(r.submissions, first.format.Name, first.Submission, 1)
 	r.Work = tally(r.Work, best.format.Name, best.Work, 1)
 	for _, warning := range best.Warnings {
 		r.Warnings = append(r.Warnings, app.ID+": "+warning)

@@ -25,7 +25,7 @@ func (r *Result) WriteSummary(out io.Writer) error {
 		since = time.UnixMilli(r.Workload.OriginMs).UTC().Format(" from 2006-01-02 15:04 UTC")
 	}
 	var files []string
-	for _, count := range r.Files {
+	for _, count := range r.files {
 		files = append(files, fmt.Sprintf("%s (%s)", human.Plural(count.N, "file"), count.Format))
 	}
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
@@ -41,10 +41,10 @@ func (r *Result) WriteSummary(out io.Writer) error {
 	for _, sentence := range r.Workload.LeftOut {
 		fmt.Fprintf(w, "  %s\n", plain.Text(sentence))
 	}
-	writeCounts(w, "Submission", r.Submissions)
+	writeCounts(w, "Submission", r.submissions)
 	writeCounts(w, "Work", r.Work)
-	if r.Linked > 0 {
-		fmt.Fprintf(w, "\nLinked %s into workflows, by properties, names and tags.\n", human.Plural(r.Linked, "application"))
+	if r.linked > 0 {
+		fmt.Fprintf(w, "\nLinked %s into workflows, by properties, names and tags.\n", human.Plural(r.linked, "application"))
 	}
 	return w.Flush()
 }

@@ -138,7 +138,7 @@ func (r *Reader) headerPlace() string {
 	if r.position == 0 {
 		return ""
 	}
-	return r.Place(r.position) + ": "
+	return r.place(r.position) + ": "
 }
 
 // fold makes "App ID" the same column as "app_id". What follows a dot is a name of the user's, and is kept.
@@ -191,13 +191,13 @@ func (r *Reader) Declared() int64 { return r.declared }
 // Unit returns what a position counts: "line" or "row".
 func (r *Reader) Unit() string { return r.unit }
 
-// Place words a position: "line 7" or "row 6".
-func (r *Reader) Place(position int64) string { return fmt.Sprintf("%s %d", r.unit, position) }
+// place words a position: "line 7" or "row 6".
+func (r *Reader) place(position int64) string { return fmt.Sprintf("%s %d", r.unit, position) }
 
 // Failf records an error in the current row, unless there is one already, and adds the file and place.
 func (r *Reader) Failf(format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("%s: %s: %w", r.name, r.Place(r.position), fmt.Errorf(format, args...))
+		r.err = fmt.Errorf("%s: %s: %w", r.name, r.place(r.position), fmt.Errorf(format, args...))
 	}
 }
 

@@ -34,12 +34,11 @@ type block struct {
 // A Tone says whether something is good or bad news. Only HTML shows it, so the words must say it too.
 type Tone string
 
-// The tones.
+// The tones. The empty one is neutral.
 const (
-	Neutral Tone = ""
-	Good    Tone = "good"
-	Bad     Tone = "bad"
-	Doubt   Tone = "doubt"
+	Good  Tone = "good"
+	Bad   Tone = "bad"
+	Doubt Tone = "doubt"
 )
 
 // Heat shades a cell of a heat map by a share of 1.

@@ -109,13 +109,16 @@ func (r *Result) intervalAt(reader *table.Reader, time sim.Time) (int, bool) {
 }
 
 func nodeFields() []field[seriesRow] {
-	return []field[seriesRow]{
+	fields := []field[seriesRow]{
 		wholeField("time_ms", func(row *seriesRow) *sim.Time { return &row.time }),
 		textField("first_node", func(row *seriesRow) *string { return &row.name }),
 		textField("last_node", func(row *seriesRow) *string { return &row.last }),
 		wholeField("nodes", func(row *seriesRow) *int64 { return &row.nodes }),
-		valueField("memory_utilisation"),
 	}
+	for i := range fields {
+		fields[i].Full = true
+	}
+	return append(fields, valueField("memory_utilisation"))
 }
 
 func writeNodes(path string, r *Result) error {

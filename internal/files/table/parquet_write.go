@@ -4,7 +4,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
@@ -12,7 +11,9 @@ import (
 )
 
 const (
-	pageBytes = 16 << 10
+	// present is the definition level of a cell that is not null, in a column that may have nulls. That of a null is 0.
+	present   = 1
+	pageBytes = 32 << 10
 	groupRows = 1 << 17 // a row group is held in memory, compressed, until it is complete
 )
 
@@ -20,7 +21,8 @@ const (
 type parquetSink struct {
 	writer  *parquet.GenericWriter[any]
 	values  [batchRows]parquet.Value
-	grouped int // rows in the open row group
+	bytes   []byte // of the texts among the values
+	grouped int    // rows in the open row group
 }
 
 // orderedGroup keeps its fields in the order given, where parquet.Group sorts them by name.
@@ -66,76 +68,67 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 	}
 }
 
-// textValue lends the library the string's own bytes, which it only copies.
-func textValue(text string) parquet.Value {
-	return parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(text), len(text)))
+func (s *parquetSink) write(batches []batch, rows int) error {
+	values := s.values[:rows]
+	for i, column := range s.writer.ColumnWriters() {
+		s.convert(values, &batches[i], i)
+		if _, err := column.WriteRowValues(values); err != nil {
+			return err
+		}
+	}
+	s.grouped += rows
+	if s.grouped < groupRows {
+		return nil
+	}
+	s.grouped = 0
+	return s.writer.Flush()
 }
 
-// convert makes the library's values of the cells from some row on. They are slow to pass and to read, so each is made in its place.
-func convert(values []parquet.Value, b *batch, from int) {
-	switch numbers := b.numbers[from:][:len(values)]; b.Type {
-	case Text:
-		for i, text := range b.texts[from:][:len(values)] {
-			values[i] = textValue(text)
+// convert makes the library's values of a column's cells. A value is slower to make than to copy, and
+// neighbours are often alike, so one is made for each run of equal cells.
+func (s *parquetSink) convert(values []parquet.Value, b *batch, column int) {
+	s.bytes = s.bytes[:0]
+	for from, to := 0, 0; from < len(values); from = to {
+		value := &values[from]
+		switch bits := b.numbers[from]; b.Type {
+		case Text:
+			start := len(s.bytes)
+			s.bytes = append(s.bytes, b.texts[from]...)
+			*value = parquet.ByteArrayValue(s.bytes[start:])
+		case Int:
+			*value = parquet.Int64Value(int64(bits))
+		case Float:
+			*value = parquet.DoubleValue(math.Float64frombits(bits))
+		case Bool:
+			*value = parquet.BooleanValue(bits != 0)
 		}
-	case Int:
-		for i, bits := range numbers {
-			values[i] = parquet.Int64Value(int64(bits))
+		if !b.Full && !b.isNull[from] {
+			*value = value.Level(0, present, column)
 		}
-	case Float:
-		for i, bits := range numbers {
-			values[i] = parquet.DoubleValue(math.Float64frombits(bits))
-		}
-	case Bool:
-		for i, bits := range numbers {
-			values[i] = parquet.BooleanValue(bits != 0)
-		}
+		to = b.endOfRun(from, len(values))
+		repeatFirst(values[from:to])
 	}
 }
 
-// convertOptional is for a column that may have nulls. Marking a value as present is slow, but neighbours are often alike.
-func convertOptional(values []parquet.Value, b *batch, column int) {
-	for from, to := 0, 0; from < len(values); from = to {
-		var value parquet.Value
-		if !b.isNull[from] {
-			convert(values[from:from+1], b, from)
-			value = values[from].Level(0, 1, column)
-		}
-		to = b.endOfRun(from, len(values))
-		for i := from; i < to; i++ {
-			values[i] = value
-		}
+func repeatFirst(values []parquet.Value) {
+	for done := 1; done < len(values); done *= 2 {
+		copy(values[done:], values[:done])
 	}
 }
 
 // endOfRun returns the first row whose cell differs from that of an earlier one, or else the end.
 func (b *batch) endOfRun(from, end int) int {
-	number, text, isNull := b.numbers[from], b.texts[from], b.isNull[from]
-	for row := from + 1; row < end; row++ {
-		if b.numbers[row] != number || b.isNull[row] != isNull || b.texts[row] != text {
-			return row
+	row := from + 1
+	if b.Type == Text {
+		for row < end && b.texts[row] == b.texts[from] {
+			row++
+		}
+	} else {
+		for row < end && b.numbers[row] == b.numbers[from] && b.isNull[row] == b.isNull[from] {
+			row++
 		}
 	}
-	return end
-}
-
-func (s *parquetSink) write(batches []batch, rows int) error {
-	values := s.values[:rows]
-	for i, column := range s.writer.ColumnWriters() {
-		if batches[i].Full {
-			convert(values, &batches[i], 0)
-		} else {
-			convertOptional(values, &batches[i], i)
-		}
-		if _, err := column.WriteRowValues(values); err != nil {
-			return err
-		}
-	}
-	if s.grouped += rows; s.grouped < groupRows {
-		return nil
-	}
-	s.grouped = 0
-	return s.writer.Flush()
+	return row
 }
 
 func (s *parquetSink) close() error { return s.writer.Close() }

@@ -101,7 +101,8 @@ func NewWriter(out io.Writer, format Format, columns []Column) *Writer {
 // take returns the batch of the next cell.
 func (w *Writer) take(t Type) *batch {
 	b := &w.batches[w.next]
-	if w.next++; b.Type != t {
+	w.next++
+	if b.Type != t {
 		panic("table: a cell does not have the type of its column")
 	}
 	return b
@@ -189,7 +190,9 @@ func (w *Writer) endRows(count int) {
 	if w.next != len(w.batches) {
 		panic("table: a row does not have one cell for each column")
 	}
-	if w.next, w.rows = 0, w.rows+count; w.rows == batchRows {
+	w.next = 0
+	w.rows += count
+	if w.rows == batchRows {
 		w.flush()
 	}
 }

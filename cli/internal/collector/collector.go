@@ -20,20 +20,17 @@ const (
 // Pace sets the collector's pace for the rest of the process, unless the user has set GOGC.
 var Pace = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") == "" {
-		startOnHugePages(leastGrowth)
+		startOnHugePages()
 		adjust(struct{}{})
 	}
 })
 
 // adjust runs again after each collection.
 func adjust(struct{}) {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/goal:bytes"}}
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := max(sample[0].Value.Uint64(), leastHeap)
 	debug.SetGCPercent(int(100 * growth(live) / live))
-	if live > leastHeap {
-		moveToHugePages(min(sample[1].Value.Uint64(), live+growth(live)))
-	}
 	runtime.AddCleanup(new(*int), adjust, struct{}{})
 }
 

@@ -3,20 +3,20 @@ package collector
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
-	"unsafe"
 )
 
 func TestNewObjectsLieWhereHugePagesAreAskedFor(t *testing.T) {
 	if _, err := os.Stat("/sys/kernel/mm/transparent_hugepage"); err != nil {
 		t.Skip("this kernel has no huge pages")
 	}
-	startOnHugePages(leastGrowth)
+	startOnHugePages()
 	object := make([]byte, 16*megabyte)
 	defer runtime.KeepAlive(object)
-	address := uintptr(unsafe.Pointer(&object[len(object)-1]))
+	address := reflect.ValueOf(&object[len(object)-1]).Pointer()
 	mappings, err := os.ReadFile("/proc/self/smaps")
 	if err != nil {
 		t.Fatal(err)

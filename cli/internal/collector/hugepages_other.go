@@ -2,5 +2,4 @@
 
 package collector
 
-func startOnHugePages(uint64) {}
-func moveToHugePages(uint64)  {}
+func startOnHugePages() {}

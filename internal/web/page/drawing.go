@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
@@ -101,43 +100,6 @@ func colored(color string) charts.SeriesOpts {
 
 // holding gives a series its data in a compact form, which page.js unpacks.
 func holding(data any) charts.SeriesOpts { return func(s *charts.SingleSeries) { s.Data = data } }
-
-// blankLines is copied for each of the hundreds of charts of a large report, since the library is slow to make one, or a series.
-var blankLines = sync.OnceValue(charts.NewLine)
-
-func (l Lines) drawing() drawing {
-	d := drawing{Title: l.Title, Kind: "lines", Clock: l.Clock, X: scaleFor(l.X, l.Series, xValues), Y: scaleFor(l.Y, l.Series, yValues)}
-	chart := *blankLines()
-	chart.XAxisList = []opts.XAxis{{Name: d.X.name, Type: l.X.kind(), Max: d.X.limit(l.X)}}
-	chart.YAxisList = []opts.YAxis{{Name: d.Y.name, Type: l.Y.kind(), Max: d.Y.limit(l.Y)}}
-	chart.MultiSeries = make([]charts.SingleSeries, len(l.Series))
-	for i, s := range l.Series {
-		series := &chart.MultiSeries[i]
-		series.Name, series.Type, series.Data = s.Name, chart.Type(), []numbers{d.X.of(s.X), d.Y.of(s.Y)}
-		series.ConfigureSeriesOpts(append(s.Style.options(), colored(s.color(i)))...)
-		d.Steps = append(d.Steps, s.StepMs)
-	}
-	d.Option = chart.JSON()
-	return d
-}
-
-func (s Style) options() []charts.SeriesOpts {
-	line := opts.LineChart{ShowSymbol: opts.Bool(s == Marked || s == Points), Symbol: "circle", SymbolSize: 7}
-	stroke := opts.LineStyle{Width: 1.75}
-	var fill []charts.SeriesOpts
-	switch s {
-	case Dashed:
-		stroke.Type = "dashed"
-	case Dotted:
-		stroke.Type = "dotted"
-	case Points:
-		stroke.Opacity = opts.Float(0)
-	case Area:
-		line.Stack, stroke.Opacity = "areas", opts.Float(0)
-		fill = append(fill, charts.WithAreaStyleOpts(opts.AreaStyle{Opacity: opts.Float(0.85)}))
-	}
-	return append(fill, charts.WithLineChartOpts(line), charts.WithLineStyleOpts(stroke))
-}
 
 func (b Bars) drawing() drawing {
 	d := drawing{Title: b.Title, Kind: "bars", X: scaleFor(b.Value, b.Series, yValues), Rows: len(b.Categories)}

@@ -20,11 +20,12 @@ const (
 )
 
 var (
-	// hadoopKeys is the default of hadoop.security.sensitive-config-keys.
-	hadoopKeys = regexp.MustCompile(`secret$|password$|username$|ssl.keystore.pass$|credential$` +
-		`|fs.s3.*[Ss]ecret.?[Kk]ey|fs.s3a.*.server-side-encryption.key|fs.s3a.*encryption.(algorithm|key)` +
-		`|fs.s3a.*session.(key|token)|fs.azure.account.key|fs.azure.oauth2|fs.adl.oauth2|fs.gs.encryption|fs.gs.proxy|fs.gs.auth` +
-		`|oauth.*(secret|password|token)|hadoop.security.sensitive-config-keys`)
+	// hadoopKeys is the default of hadoop.security.sensitive-config-keys. Each pattern begins with plain text,
+	// so trying them in turn is much quicker than trying one that joins them.
+	hadoopKeys = SitePatterns(`secret$,password$,username$,ssl.keystore.pass$,credential$`+
+		`,fs.s3.*[Ss]ecret.?[Kk]ey,fs.s3a.*.server-side-encryption.key,fs.s3a.*encryption.(algorithm|key)`+
+		`,fs.s3a.*session.(key|token),fs.azure.account.key,fs.azure.oauth2,fs.adl.oauth2,fs.gs.encryption,fs.gs.proxy,fs.gs.auth`+
+		`,oauth.*(secret|password|token),hadoop.security.sensitive-config-keys`, "")
 	// sparkKeys is the default of spark.redaction.regex.
 	sparkKeys = regexp.MustCompile(`(?i)` + sparkWords)
 	// Spark looks at values too, for such as "-Ddb.password=x" in JVM options. A login in a URL is of the same kind.
@@ -36,13 +37,13 @@ var (
 func Is(key, value string) bool {
 	// These hold the names of queues, and a queue may be called "tokenizer".
 	if strings.HasPrefix(key, capacityconf.Prefix) {
-		return hadoopKeys.MatchString(key)
+		return hadoopKeys.Match(key)
 	}
-	return hadoopKeys.MatchString(key) || sparkKeys.MatchString(key) || secretInValue.MatchString(value) || setsHadoopSecret(value)
+	return hadoopKeys.Match(key) || sparkKeys.MatchString(key) || secretInValue.MatchString(value) || setsHadoopSecret(value)
 }
 
 func setsHadoopSecret(options string) bool {
-	return slices.ContainsFunc(javaProperty.FindAllStringSubmatch(options, -1), func(match []string) bool { return hadoopKeys.MatchString(match[1]) })
+	return slices.ContainsFunc(javaProperty.FindAllStringSubmatch(options, -1), func(match []string) bool { return hadoopKeys.Match(match[1]) })
 }
 
 // The settings in which a site adds patterns of its own.

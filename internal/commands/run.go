@@ -2,7 +2,6 @@ package commands
 
 import (
 	"context"
-	"runtime"
 
 	"yarnsim"
 	"yarnsim/internal/text/human"
@@ -23,7 +22,7 @@ func Run(ctx context.Context, s Setup, log EventLog, w Watcher) (*Answer, error)
 	if err != nil {
 		return nil, err
 	}
-	options := yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reportInSpentMemory, Inputs: s.provenance(trace), Warnings: trace.Warnings}
+	options := yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reports.HTML, Inputs: s.provenance(trace), Warnings: trace.Warnings}
 	options.Hooks.Progress = func(now sim.Time, ended int) {
 		w.Progress(float64(ended)/float64(len(trace.Workload.Apps)), "%s simulated", human.Duration(now))
 	}
@@ -52,10 +51,4 @@ func addFirstFailure(brief *page.Page, result *results.Result) {
 	if len(failed) > 1 {
 		brief.Textf("And %s more, which 'yarnsim explain' finds in the folder of --out.", human.Count(len(failed)-1))
 	}
-}
-
-// reportInSpentMemory first collects the simulation, which is over. That costs less than the system takes to hand out fresh memory.
-func reportInSpentMemory(result *results.Result) ([]byte, error) {
-	runtime.GC()
-	return reports.HTML(result)
 }

@@ -124,7 +124,8 @@ func readWritten(dir string) (*Comparison, error) {
 	}
 	for i := range c.Runs {
 		runs := &c.Runs[i]
-		if runs.Result, err = Read(filepath.Join(dir, Subfolder(i, runs.Name))); err != nil {
+		runs.Result, err = Read(filepath.Join(dir, Subfolder(i, runs.Name)))
+		if err != nil {
 			return nil, err
 		}
 		for range runs.Summaries[1:] {

@@ -71,10 +71,10 @@ func (c *Comparison) noteResources() {
 		counts := runs.Summaries[0].SchedulerCounts
 		names[counts] = append(names[counts], runs.Name)
 	}
-	if names[CountsMemory] != nil && names[CountsAll] != nil {
+	if names[countsMemory] != nil && names[countsAll] != nil {
 		c.Notes = append(c.Notes, fmt.Sprintf("These schedulers do not count the same resources: only memory under %s, and vcores too under %s. "+
 			"Counting only memory may put more tasks on a node than it has cores, and here that slows none of them.",
-			human.List(names[CountsMemory]), human.List(names[CountsAll])))
+			human.List(names[countsMemory]), human.List(names[countsAll])))
 	}
 }
 

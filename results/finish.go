@@ -27,13 +27,13 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 			OriginMs: r.workload.OriginMs, MeasureFrom: r.measureFrom, MeasureTo: sim.Time(r.workload.MeasureToMs),
 			End: end, Interval: intervalFor(end), Resources: r.resources, Stuck: outcome.Stuck,
 			Queues: []QueueSummary{}, Targets: []Verdict{}, Assumptions: []string{},
-			Basis: BasisOf(r.workload, outcome.Warnings), SchedulerCounts: CountsAll,
+			Basis: BasisOf(r.workload, outcome.Warnings), SchedulerCounts: countsAll,
 		},
 		Apps:     r.apps,
 		Timeline: Timeline{Intervals: intervalsUpTo(end)},
 	}
 	if outcome.MemoryOnly {
-		result.Summary.SchedulerCounts = CountsMemory
+		result.Summary.SchedulerCounts = countsMemory
 	}
 	r.tally.closeApps(result.Apps, end)
 	r.tally.advanceIdle(end)

@@ -3,6 +3,7 @@ package results
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -92,7 +93,10 @@ func (f *Folder) writeReport(r *Result, report func(*Result) ([]byte, error)) er
 
 func writeSummary(path string, r *Result) error {
 	var summary bytes.Buffer
-	if err := r.Summary.WriteJSON(&summary); err != nil {
+	encoder := json.NewEncoder(&summary)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(&r.Summary); err != nil {
 		return err
 	}
 	return os.WriteFile(path, summary.Bytes(), 0o666)

@@ -9,6 +9,9 @@ import (
 // maxIntervals bounds a timeline, however long the run.
 const maxIntervals = 600
 
+// busyCells is the number of cells from which a gauge is likely to fill them all, and so gets room for all at once.
+const busyCells = 32
+
 // longestRun keeps the arithmetic of intervals from overflowing: some 35,000 years.
 const longestRun sim.Time = 1 << 50
 
@@ -100,9 +103,13 @@ func (g *gauge) openCell(index int) {
 }
 
 func (g *gauge) closeCell() {
-	if g.open.area != 0 || g.open.peak != 0 {
-		g.closed = append(g.closed, g.open)
+	if g.open.area == 0 && g.open.peak == 0 {
+		return
 	}
+	if len(g.closed) == busyCells {
+		g.closed = slices.Grow(g.closed, maxIntervals-busyCells)
+	}
+	g.closed = append(g.closed, g.open)
 }
 
 // discount leaves the time up to now out of the gauge's total area and peak.

@@ -41,7 +41,8 @@ func (in Inputs) Located() Inputs {
 	for i, path := range in.Trace.Paths {
 		paths[i] = locate(path)
 	}
-	in.Trace.Paths, in.Scenario = paths, in.Scenario.WithPaths(locate)
+	in.Trace.Paths = paths
+	in.Scenario = in.Scenario.WithPaths(locate)
 	return in
 }
 
@@ -72,6 +73,7 @@ func WithoutSecrets(command string) string {
 func (in *Inputs) UnmarshalJSON(text []byte) error {
 	type fields Inputs
 	err := json.Unmarshal(text, (*fields)(in))
-	in.Command, in.Scenario.Scheduler = WithoutSecrets(in.Command), secret.Scheduler(in.Scenario.Scheduler)
+	in.Command = WithoutSecrets(in.Command)
+	in.Scenario.Scheduler = secret.Scheduler(in.Scenario.Scheduler)
 	return err
 }

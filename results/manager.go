@@ -79,12 +79,14 @@ func (r *Recorder) ManagerLoaded(now sim.Time, report *model.LoadReport) {
 		spread(&m.busy[part], micros-m.last.BusyMicros[part])
 	}
 	spread(&m.decisions, report.Decisions-m.last.Decisions)
-	m.last, m.since = *report, now
+	m.last = *report
+	m.since = now
 }
 
 // endWarmUp starts the totals at the latest report.
 func (m *managerRecord) endWarmUp() {
-	m.from, m.earlyOverflows = m.since, m.last.Overflows
+	m.from = m.since
+	m.earlyOverflows = m.last.Overflows
 	for part := range model.ManagerParts {
 		m.busy[part].discount(m.from)
 		m.queued[part].discount(m.from)
@@ -171,7 +173,8 @@ func readManager(path string, r *Result) error {
 		r.Timeline.Manager[name] = slices.Clone(zeros)
 	}
 	return readTable(path, managerFields(), 1+len(columns), func(reader *table.Reader, row *seriesRow) {
-		if t, ok := r.intervalAt(reader, row.time); ok {
+		t, ok := r.intervalAt(reader, row.time)
+		if ok {
 			for i, value := range row.values {
 				r.Timeline.Manager[columns[i]][t] = value
 			}

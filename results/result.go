@@ -4,8 +4,6 @@ package results
 
 import (
 	"cmp"
-	"encoding/json"
-	"io"
 	"slices"
 	"strings"
 
@@ -31,7 +29,7 @@ type Summary struct {
 	Basis
 	Inputs    Inputs `json:"inputs"`
 	Scheduler string `json:"scheduler"`
-	// SchedulerCounts is CountsMemory or CountsAll, or empty in a result of version 1.0.0.
+	// SchedulerCounts is "memory" or "all", or empty in a result of version 1.0.0.
 	SchedulerCounts string `json:"scheduler_counts,omitempty"`
 	Seed            uint64 `json:"seed"`
 	// OriginMs is the epoch time of millisecond 0, or 0 if the trace has no calendar.
@@ -59,8 +57,8 @@ type Summary struct {
 
 // The resources that a scheduler counts when it decides whether a container fits.
 const (
-	CountsMemory = "memory"
-	CountsAll    = "all"
+	countsMemory = "memory"
+	countsAll    = "all"
 )
 
 // Cluster is the nodes that were paid for, at their most, and what they cost from MeasureFrom on.
@@ -84,14 +82,6 @@ type QueueSummary struct {
 	// NoTimeline says that the queue has no rows in the queues table, since too many others waited longer.
 	NoTimeline bool `json:"no_timeline,omitempty"`
 	Stats
-}
-
-// WriteJSON writes the summary as it stands in summary.json.
-func (s *Summary) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(s)
 }
 
 // TargetsMet reports whether every target was met.

@@ -135,10 +135,12 @@ func readNodes(path string, r *Result) error {
 	return readTable(path, nodeFields(), len(nodeFields()), func(reader *table.Reader, row *seriesRow) {
 		at, known := index[row.name]
 		if !known {
-			at, index[row.name] = len(index), len(index)
+			at = len(index)
+			index[row.name] = at
 			r.Timeline.Nodes = append(r.Timeline.Nodes, NodeSeries{row.name, row.last, row.nodes, slices.Repeat([]float64{math.NaN()}, r.Timeline.Intervals)})
 		}
-		if t, ok := r.intervalAt(reader, row.time); ok {
+		t, ok := r.intervalAt(reader, row.time)
+		if ok {
 			r.Timeline.Nodes[at].Utilisation[t] = row.values[0]
 		}
 	})

@@ -12,10 +12,11 @@ import (
 func (r *Result) Durations() []float64 {
 	durations := make([]float64, len(r.Apps))
 	for i := range r.Apps {
-		var ok bool
-		if durations[i], ok = Duration.Of(&r.Apps[i]); !ok {
-			durations[i] = math.NaN()
+		duration, completed := Duration.Of(&r.Apps[i])
+		if !completed {
+			duration = math.NaN()
 		}
+		durations[i] = duration
 	}
 	return durations
 }
@@ -74,10 +75,14 @@ func Shifts(before, after *Runs, group func(*App) string) []Shift {
 		}
 		at, known := groups[name]
 		if !known {
-			at, groups[name] = len(shifts), len(shifts)
-			shifts, members = append(shifts, Shift{Name: name}), append(members, positions{})
+			at = len(shifts)
+			groups[name] = at
+			shifts = append(shifts, Shift{Name: name})
+			members = append(members, positions{})
 		}
-		switch m, was, is := &members[at], old.alwaysHas(i), now.alwaysHas(j); {
+		m := &members[at]
+		was, is := old.alwaysHas(i), now.alwaysHas(j)
+		switch {
 		case was && is:
 			m.before, m.after = append(m.before, i), append(m.after, j)
 		case is:
@@ -88,7 +93,10 @@ func Shifts(before, after *Runs, group func(*App) string) []Shift {
 	}
 	for i, m := range members {
 		shift := &shifts[i]
-		if shift.Apps, shift.Freed, shift.Lost = len(m.before), len(m.freed), len(m.lost); shift.Apps == 0 {
+		shift.Apps = len(m.before)
+		shift.Freed = len(m.freed)
+		shift.Lost = len(m.lost)
+		if shift.Apps == 0 {
 			m.before, m.after = m.lost, m.freed
 		}
 		shift.Before, shift.After = old.mean(m.before), now.mean(m.after)

@@ -283,7 +283,8 @@ func rankWaits(apps []*App, stuck bool) []WaitTotal {
 			}
 			at, known := index[k]
 			if !known {
-				at, index[k] = len(totals), len(totals)
+				at = len(totals)
+				index[k] = at
 				totals = append(totals, WaitTotal{Cause: k.cause.String(), Setting: k.setting, Queue: k.queue})
 			}
 			all += wait.Length

@@ -223,7 +223,8 @@ func readWaits(path string, r *Result) error {
 	}
 	return readTable(path, waitFields(r.Summary.Resources), 5, func(reader *table.Reader, row *waitRow) {
 		app := byID[row.app]
-		if row.Cause = causeNamed(row.cause); row.Cause == model.NoCause {
+		row.Cause = causeNamed(row.cause)
+		if row.Cause == model.NoCause {
 			reader.Failf("%q is not a cause of waiting", row.cause)
 		} else if app == nil {
 			reader.Failf("application %q is not in the apps table", row.app)

@@ -18,7 +18,7 @@ import (
 
 const day = 24 * sim.Hour
 
-// A Target is a condition on a result, such as "root.etl: p95(start) < 60s". Make one with ParseTarget.
+// A Target is a condition on a result, such as "root.etl: p95(start) < 60s". Make one with parseTarget.
 type Target struct {
 	text      string
 	scope     []func(*App, *Summary) bool
@@ -56,8 +56,8 @@ var (
 	daysForm      = regexp.MustCompile(`^(\d+)d(.*)$`)
 )
 
-// ParseTarget reads "[SCOPE:] STATISTIC(MEASURE) < LIMIT". docs/results.md has the whole grammar.
-func ParseTarget(text string) (Target, error) {
+// parseTarget reads "[SCOPE:] STATISTIC(MEASURE) < LIMIT". docs/results.md has the whole grammar.
+func parseTarget(text string) (Target, error) {
 	t := Target{text: strings.TrimSpace(text)}
 	if err := t.parse(); err != nil {
 		return Target{}, fmt.Errorf("target %q: %w", text, err)
@@ -69,10 +69,11 @@ func ParseTarget(text string) (Target, error) {
 func ParseTargets(texts []string) ([]Target, error) {
 	targets := make([]Target, len(texts))
 	for i, text := range texts {
-		var err error
-		if targets[i], err = ParseTarget(text); err != nil {
+		target, err := parseTarget(text)
+		if err != nil {
 			return nil, err
 		}
+		targets[i] = target
 	}
 	return targets, nil
 }
@@ -88,7 +89,8 @@ func (t *Target) parse() error {
 	if !statisticForm.MatchString(t.statistic) {
 		return fmt.Errorf("%q is not a statistic; use mean, max, or p50 to p99", parts[2])
 	}
-	if t.orEqual = parts[4] == "<=" || parts[4] == "≤"; !t.orEqual && parts[4] != "<" {
+	t.orEqual = parts[4] == "<=" || parts[4] == "≤"
+	if !t.orEqual && parts[4] != "<" {
 		return errors.New("a target is an upper limit; compare with < or <=")
 	}
 	if err := t.parseLimit(strings.TrimSpace(parts[5])); err != nil {
@@ -114,7 +116,9 @@ func (t *Target) parseLimit(text string) (err error) {
 	case "finish":
 		var clock int64
 		clock, err = human.ParseClock(text)
-		t.measure, t.finishBy, t.byClock = Lateness, new(sim.Time(clock)), true
+		t.measure = Lateness
+		t.finishBy = new(sim.Time(clock))
+		t.byClock = true
 	default:
 		return fmt.Errorf("%q is not a measure; use start, duration, wait, slowdown, lateness or finish", string(t.measure))
 	}
@@ -205,8 +209,8 @@ func (t Target) Apps(r *Result) []*App {
 	})
 }
 
-// Judge applies the target to a result. It is an error if the target is about no application.
-func (t Target) Judge(r *Result) (Verdict, error) {
+// judge applies the target to a result. It is an error if the target is about no application.
+func (t Target) judge(r *Result) (Verdict, error) {
 	if t.byClock && r.Summary.OriginMs == 0 {
 		return Verdict{}, fmt.Errorf("target %q: the trace has no time of day; give it timestamps in submit_ms", t.text)
 	}
@@ -280,10 +284,11 @@ func (t Target) hint(r *Result) string {
 func (r *Result) Judge(targets []Target) ([]Verdict, error) {
 	verdicts := make([]Verdict, len(targets))
 	for i, target := range targets {
-		var err error
-		if verdicts[i], err = target.Judge(r); err != nil {
+		verdict, err := target.judge(r)
+		if err != nil {
 			return nil, err
 		}
+		verdicts[i] = verdict
 	}
 	return verdicts, nil
 }

@@ -7,11 +7,11 @@ import (
 
 // verdictOf returns "met", "missed" or the error.
 func verdictOf(r *Result, text string) string {
-	target, err := ParseTarget(text)
+	target, err := parseTarget(text)
 	if err != nil {
 		return err.Error()
 	}
-	verdict, err := target.Judge(r)
+	verdict, err := target.judge(r)
 	switch {
 	case err != nil:
 		return err.Error()

@@ -94,7 +94,8 @@ func (w *Workflows) CriticalPath(a *App) (path []*App) {
 	var walk []int
 	seen := map[moment]bool{} // an edited table may hold a cycle
 	for m := (moment{at, true}); m.app >= 0 && !seen[m]; {
-		seen[m], walk = true, append(walk, m.app)
+		seen[m] = true
+		walk = append(walk, m.app)
 		if m.isEnd && w.endedByChildren(m.app) {
 			m.app = w.last(w.graph[m.app].Children, w.app(m.app).State == Failed)
 		} else {
@@ -104,7 +105,8 @@ func (w *Workflows) CriticalPath(a *App) (path []*App) {
 	listed := map[int]bool{}
 	for _, i := range slices.Backward(walk) {
 		if !listed[i] {
-			listed[i], path = true, append(path, w.app(i))
+			listed[i] = true
+			path = append(path, w.app(i))
 		}
 	}
 	return path
@@ -252,7 +254,8 @@ func stuckLaunchers(r *Result) string {
 	var launchers, heldMB int64
 	for i := range w.graph {
 		if a := w.app(i); a.Left != nil && len(w.Awaited(a)) > 0 {
-			launchers, heldMB = launchers+1, heldMB+a.Left.Held.Memory
+			launchers++
+			heldMB += a.Left.Held.Memory
 		}
 	}
 	if launchers == 0 {

@@ -82,7 +82,8 @@ func (c *cloud) powerChanged(id model.NodeID, on bool) {
 
 func (c *cloud) giveBack(id model.NodeID) {
 	c.pay(c.rented[id])
-	if c.rented[id] = nil; c.leaving[id] {
+	c.rented[id] = nil
+	if c.leaving[id] {
 		c.nodeManagers.Retire(id)
 	}
 	if c.scaler != nil {

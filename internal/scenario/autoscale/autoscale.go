@@ -77,7 +77,8 @@ func (s *Scaler) Adopt(id model.NodeID, group string) {
 func (s *Scaler) Notice(id model.NodeID) {
 	for pool, members := range s.members {
 		if at := slices.Index(members, id); at >= 0 {
-			s.members[pool], s.leaving[id] = slices.Delete(members, at, at+1), leaver{pool: pool}
+			s.members[pool] = slices.Delete(members, at, at+1)
+			s.leaving[id] = leaver{pool: pool}
 		}
 	}
 }
@@ -106,7 +107,7 @@ func (s *Scaler) look() {
 		s.clock.Progress() // their places come free at the timeout, however long that is
 	}
 	if s.booting > 0 || s.policy.WaitForDrain && draining {
-		s.since, s.shortfall, s.samples = now, 0, 0
+		s.startCooldown(now)
 		return
 	}
 	pending, used, total, ok := s.cloud.Memory()
@@ -117,7 +118,8 @@ func (s *Scaler) look() {
 		s.grownFor = nil
 	}
 	shortfall := float64(pending - (total - used))
-	s.shortfall, s.samples = s.shortfall+shortfall, s.samples+1
+	s.shortfall += shortfall
+	s.samples++
 	if pending > 0 && s.grows(s.sizes(shortfall, leaving)) {
 		s.clock.Progress() // help is on its way, so the run is not stuck, however long the cooldown
 	}
@@ -125,13 +127,19 @@ func (s *Scaler) look() {
 		return
 	}
 	sizes := s.sizes(s.shortfall/float64(s.samples), leaving)
-	s.since, s.shortfall, s.samples = now, 0, 0
+	s.startCooldown(now)
 	if s.grows(sizes) && pending > 0 {
 		s.grownFor = &load{pending, used}
 	}
 	for pool, size := range sizes {
 		s.resize(pool, size)
 	}
+}
+
+func (s *Scaler) startCooldown(now sim.Time) {
+	s.since = now
+	s.shortfall = 0
+	s.samples = 0
 }
 
 func (s *Scaler) grows(sizes []int) bool {
@@ -151,9 +159,11 @@ func (s *Scaler) sizes(shortfall float64, leaving []int) []int {
 	for i, pool := range p.Pools {
 		has := len(s.members[i])
 		most[i] = min(pool.Max, max(has, pool.Max-leaving[i]))
-		sizes[i], nodes = min(max(has, pool.Min), most[i]), nodes+has
+		sizes[i] = min(max(has, pool.Min), most[i])
+		nodes += has
 		if pool.Max > pool.Min {
-			memory, weights = memory+float64(pool.Weight)*float64(pool.Node.Capacity.Memory), weights+float64(pool.Weight)
+			memory += float64(pool.Weight) * float64(pool.Node.Capacity.Memory)
+			weights += float64(pool.Weight)
 		}
 	}
 	if weights == 0 {
@@ -199,7 +209,8 @@ func (s *Scaler) resize(pool, size int) {
 	for range size - len(s.members[pool]) {
 		s.booting++
 		s.cloud.Launch(s.policy.Pools[pool].Node, s.policy.Boot, func() {
-			s.booting, s.since = s.booting-1, s.clock.Now()
+			s.booting--
+			s.since = s.clock.Now()
 		})
 	}
 	if len(s.members[pool]) <= size {

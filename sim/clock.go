@@ -35,6 +35,7 @@ type Clock struct {
 
 	// reached only grows: a timer that is set for now with a lower rank runs next, but does not move it back.
 	reached  Moment
+	until    Time // the limit of the latest Step
 	sequence uint64
 	sweeps   []*Sweep
 
@@ -62,6 +63,7 @@ func (c *Clock) StalledSince() (Time, bool) { return c.lastProgress, c.promises 
 
 // Step runs the next event, unless there is none up to and including the given time.
 func (c *Clock) Step(until Time) bool {
+	c.until = until
 	for {
 		first, next := c.agenda.first()
 		if next.Time > until {
@@ -96,6 +98,18 @@ func (c *Clock) runNeededBeat(limit Moment) bool {
 	c.reached = limit
 	first.beat()
 	return true
+}
+
+// NextOtherThan returns the time of the first timer that is not of some kind, or the limit of the
+// current Step if that is sooner. It looks at every timer.
+func (c *Clock) NextOtherThan(kind Kind) Time {
+	next := c.until
+	for t := range c.agenda.timers {
+		if t.at.kind() != kind {
+			next = min(next, t.at.Time)
+		}
+	}
+	return next
 }
 
 // SkipTo moves the clock to the end of a millisecond up to which Step has found nothing to run.

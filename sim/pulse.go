@@ -62,6 +62,16 @@ func (p *Pulse) Wake() {
 	}
 }
 
+// Skip counts the next beats of a sleepless pulse, and does not run them. Nobody may ask for its Count or Last until they are past.
+func (p *Pulse) Skip(beats int64) {
+	if p.running {
+		p.count += beats
+		p.next += Time(beats) * p.period
+		p.last = p.next - p.period
+		p.clock.Set(&p.timer, p.next)
+	}
+}
+
 // Running reports whether the pulse is started, asleep or not.
 func (p *Pulse) Running() bool { return p.running }
 

@@ -115,7 +115,7 @@ func (w *world) connect() (err error) {
 	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
-		OriginMs: w.workload.OriginMs, EveryHeartbeat: everyHeartbeat}
+		OriginMs: w.workload.OriginMs, EveryHeartbeat: s.EveryHeartbeat}
 	if w.manager, err = rm.New(cluster, w.policy, w.nodeManagers, w.observer); err != nil {
 		return err
 	}

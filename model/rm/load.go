@@ -2,6 +2,7 @@ package rm
 
 import (
 	"yarnsim/model"
+	"yarnsim/schedulers"
 	"yarnsim/sim"
 )
 
@@ -26,7 +27,7 @@ func readCosts(settings *model.Settings) costs {
 	return costs{read("yarnsim.rm.call-us"), read("yarnsim.rm.event-us"), read("yarnsim.rm.decision-us")}
 }
 
-// HasCosts reports whether the ResourceManager's work takes time. Then no heartbeat is idle, and all must run.
+// HasCosts reports whether the ResourceManager's work takes time. Then every heartbeat costs something, and none may sleep.
 func HasCosts(settings *model.Settings) bool { return readCosts(settings) != costs{} }
 
 // A load is the queues of a ResourceManager whose work takes time.
@@ -35,13 +36,15 @@ type load struct {
 	rm       *rmContext
 	pools    [servers]pool
 	thread   thread
-	observer model.LoadObserver // nil if nobody listens
+	idle     idleRounds
+	observer model.LoadObserver
 	sample   sim.Timer
 	report   model.LoadReport
 }
 
 // newLoad returns nil if nothing has a cost.
-func newLoad(rm *rmContext, settings *model.Settings) *load {
+func newLoad(rm *rmContext, cluster *schedulers.Cluster) *load {
+	settings := cluster.Settings
 	l := &load{costs: readCosts(settings), rm: rm}
 	if l.costs == (costs{}) {
 		return nil
@@ -52,9 +55,21 @@ func newLoad(rm *rmContext, settings *model.Settings) *load {
 	l.thread.load = l
 	initBackground(&l.thread.timer, model.ManagerStep, threadRank, &l.thread)
 	initBackground(&l.sample, model.EndOfMillisecond, 1, l)
-	l.observer, _ = rm.observer.(model.LoadObserver)
+	initBackground(&l.idle.resume, model.EndOfMillisecond, 1, &l.idle)
+	l.idle.load = l
+	if !cluster.EveryHeartbeat {
+		l.idle.period = model.NodeHeartbeatInterval(settings)
+	}
+	l.observer = nobody{}
+	if observer, listens := rm.observer.(model.LoadObserver); listens {
+		l.observer = observer
+	}
 	return l
 }
+
+type nobody struct{}
+
+func (nobody) ManagerLoaded(sim.Time, *model.LoadReport) {}
 
 // initBackground prepares a timer that promises nothing: heartbeats keep the queues busy in a stuck run too.
 func initBackground(t *sim.Timer, kind sim.Kind, rank uint64, handler sim.Handler) {
@@ -66,21 +81,32 @@ func (l *load) now() micros { return microsOf(l.rm.clock.Now()) }
 
 // changed has the observer told at the end of the millisecond.
 func (l *load) changed() {
-	if l.observer != nil && !l.sample.IsSet() {
+	if !l.sample.IsSet() {
 		l.rm.clock.Set(&l.sample, l.rm.clock.Now())
 	}
 }
 
 // Fire tells the observer.
 func (l *load) Fire() {
-	r, t := &l.report, &l.thread
+	r := &l.report
 	for i := range l.pools {
-		p := &l.pools[i]
-		r.Queued[i], r.BusyMicros[i] = p.queued(), p.served*int64(l.call)/int64(len(p.freeAt))
+		r.Queued[i] = l.pools[i].queued()
 	}
-	r.Queued[model.Dispatcher], r.BusyMicros[model.Dispatcher] = len(t.jobs), int64(t.charged-max(0, t.freeAt-l.now()))
+	r.Queued[model.Dispatcher] = len(l.thread.jobs)
+	r.BusyMicros = l.busy()
 	r.Decisions = l.rm.containers.decisions
-	l.observer.ManagerLoaded(l.rm.clock.Now(), r)
+	if !l.idle.skip(r) {
+		l.observer.ManagerLoaded(l.rm.clock.Now(), r)
+	}
+}
+
+// busy returns how long each part has worked so far.
+func (l *load) busy() (busy [model.ManagerParts]int64) {
+	for i := range l.pools {
+		busy[i] = l.pools[i].served * int64(l.call) / int64(len(l.pools[i].freeAt))
+	}
+	busy[model.Dispatcher] = int64(l.thread.charged - max(0, l.thread.freeAt-l.now()))
+	return busy
 }
 
 // crash fails the calls under way. What the dispatcher has queued was acknowledged, so it is handled first.

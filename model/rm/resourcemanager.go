@@ -50,7 +50,7 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 	rm.restarts.init(rm, settings)
 	rm.rpc.init(rm, settings)
 	rm.store.init(rm, rm.restarts.rules.write)
-	rm.load = newLoad(rm, settings)
+	rm.load = newLoad(rm, cluster)
 	rm.containers.rm = rm
 	interval := model.NodeHeartbeatInterval(settings)
 

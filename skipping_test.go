@@ -1,0 +1,68 @@
+package yarnsim_test
+
+import (
+	"testing"
+
+	"yarnsim"
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// heartbeats returns how many a case's nodes run.
+func (c *swarmCase) heartbeats(t *testing.T) (count int) {
+	t.Helper()
+	resolved, workload, err := c.load(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	hooks := yarnsim.Hooks{Transition: func(_ sim.Time, step sim.Transition) {
+		if step.Event == "STATUS_UPDATE" {
+			count++
+		}
+	}}
+	if _, err := yarnsim.Simulate(t.Context(), &resolved.Scenario, workload, model.NopObserver{}, hooks); err != nil {
+		t.Fatal(err)
+	}
+	return count
+}
+
+// twoHoursApart has three nodes, which would heartbeat 21,600 times between its two applications.
+func twoHoursApart(scheduler string, properties record) *swarmCase {
+	return &swarmCase{
+		files:    map[string]string{"trace.csv": "app_id,submit_ms,count,duration_ms\na,0,5,9300\nb,7200000,5,9300\n"},
+		scenario: record{"scheduler": scheduler, "nodes": 3, "properties": properties},
+	}
+}
+
+func TestNodesSleepWhileNobodyAsks(t *testing.T) {
+	for _, scheduler := range []string{"fifo", "capacity", "fair", "least-attained"} {
+		if ran := twoHoursApart(scheduler, record{}).heartbeats(t); ran > 100 {
+			t.Errorf("under %s, %d heartbeats ran", scheduler, ran)
+		}
+	}
+}
+
+func TestIdleRoundsAreChargedWithoutBeingRun(t *testing.T) {
+	for _, scheduler := range []string{"capacity", "fair"} {
+		c := twoHoursApart(scheduler, record{"yarnsim.rm.event-us": "50", "yarnsim.rm.call-us": "300"})
+		c.scenario["timeline"] = []record{{"at": "1h", "action": "node-down", "target": "n2"}}
+		if ran := c.heartbeats(t); ran > 500 {
+			t.Errorf("under %s, %d heartbeats ran", scheduler, ran)
+		}
+		dir := t.TempDir()
+		resolved, workload, err := c.load(dir)
+		if err == nil {
+			err = compareFolders(t.Context(), *resolved, workload, dir)
+		}
+		if err != nil {
+			t.Errorf("under %s: %v", scheduler, err)
+		}
+	}
+}
+
+// A dispatcher that needs 2 ms for an event has a queue at the end of some milliseconds, which the tables show.
+func TestIdleRoundsInWhichSomethingQueuesAreRun(t *testing.T) {
+	if ran := twoHoursApart("fifo", record{"yarnsim.rm.event-us": "2000"}).heartbeats(t); ran < 21_600 {
+		t.Errorf("only %d heartbeats ran", ran)
+	}
+}

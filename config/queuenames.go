@@ -64,9 +64,12 @@ func (r *resolver) hasQueue(path string) bool {
 
 // isUserOrGroup tells the names that the Fair scheduler's placement rules give to queues.
 func (r *resolver) isUserOrGroup(name string) bool {
-	mapping := r.site[acl.GroupsKey].Value
-	groups := strings.FieldsFunc(mapping, func(c rune) bool { return strings.ContainsRune("=,; \n", c) })
-	return r.demand.users[name] || slices.Contains(groups, name)
+	for user, groups := range acl.ReadGroups(model.NewSettings(r.site)) {
+		if user == name || slices.Contains(groups, name) {
+			return true
+		}
+	}
+	return r.demand.users[name]
 }
 
 // faultOfQueue says why a setting cannot be for this queue, or "".

@@ -8,7 +8,7 @@ import (
 
 	"yarnsim"
 	"yarnsim/config"
-	"yarnsim/internal/hadoopconf/convert"
+	"yarnsim/internal/experiments/convert"
 	"yarnsim/model"
 	"yarnsim/sim"
 	"yarnsim/traces"

@@ -9,8 +9,8 @@ import (
 
 	"yarnsim"
 	"yarnsim/config"
+	"yarnsim/internal/experiments/convert"
 	"yarnsim/internal/files/outdir"
-	"yarnsim/internal/hadoopconf/convert"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/text/human"
 	"yarnsim/results"

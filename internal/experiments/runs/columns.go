@@ -46,7 +46,7 @@ func (t *Table) columns() []column {
 		add("targets_met", table.Bool, func(w *table.Writer, r *Row) { w.Bool(r.Met()) })
 	}
 	for i := range t.Targets {
-		number(TargetColumn(i))
+		number(targetColumn(i))
 	}
 	return columns
 }

@@ -24,7 +24,7 @@ func (t *Table) TargetFigures() (figures []Figure) {
 		return nil
 	}
 	for i, verdict := range t.Rows[at].Targets {
-		figure := Figure{TargetColumn(i), verdict.Target, page.Duration, &verdict.Limit}
+		figure := Figure{targetColumn(i), verdict.Target, page.Duration, &verdict.Limit}
 		if verdict.Measure == results.Slowdown {
 			figure.Unit = page.Ratio
 		}

@@ -68,7 +68,7 @@ func Of(s *results.Summary, settings ...string) Row {
 	}
 	for i, verdict := range s.Targets {
 		if verdict.Value != nil {
-			row.Figures[TargetColumn(i)] = *verdict.Value
+			row.Figures[targetColumn(i)] = *verdict.Value
 		}
 	}
 	if len(t.Waits) > 0 {
@@ -77,8 +77,8 @@ func Of(s *results.Summary, settings ...string) Row {
 	return row
 }
 
-// TargetColumn names the figure that was measured for the i-th target.
-func TargetColumn(i int) string { return fmt.Sprintf("target_%d", i+1) }
+// targetColumn names the figure that was measured for the i-th target.
+func targetColumn(i int) string { return fmt.Sprintf("target_%d", i+1) }
 
 // Met reports whether the run worked and met every target.
 func (r Row) Met() bool {

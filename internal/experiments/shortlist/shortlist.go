@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"yarnsim/config"
+	"yarnsim/internal/experiments/convert"
 	"yarnsim/internal/hadoopconf"
-	"yarnsim/internal/hadoopconf/convert"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/model"

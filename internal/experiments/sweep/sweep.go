@@ -32,18 +32,15 @@ type Sweep struct {
 // An Answer is a sweep's runs, in the order of the grid and then of the seeds.
 type Answer struct {
 	results.Basis
-	Keys        []string `json:"keys"`
-	Targets     []string `json:"targets"`
-	Rows        []Row    `json:"rows"`
-	Seeds       int      `json:"seeds"`
-	Assumptions []string `json:"assumptions"`
+	Keys        []string   `json:"keys"`
+	Targets     []string   `json:"targets"`
+	Rows        []runs.Row `json:"rows"`
+	Seeds       int        `json:"seeds"`
+	Assumptions []string   `json:"assumptions"`
 	// Resumed counts the runs that an interrupted sweep had done.
 	Resumed int `json:"-"`
 	axes    []Axis
 }
-
-// A Row is one run. If it failed, it has only its settings, its seed and the error.
-type Row = runs.Row
 
 func (a *Answer) table() *runs.Table {
 	return &runs.Table{Keys: a.Keys, Targets: a.Targets, Rows: a.Rows}
@@ -67,7 +64,7 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]Row, len(points)*s.Seeds), Seeds: s.Seeds, axes: s.Axes}
+	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]runs.Row, len(points)*s.Seeds), Seeds: s.Seeds, axes: s.Axes}
 	for _, axis := range s.Axes {
 		answer.Keys = append(answer.Keys, axis.Key)
 	}

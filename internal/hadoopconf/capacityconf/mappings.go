@@ -13,7 +13,7 @@ const (
 
 // MappingFile returns the path of the file that holds the mapping rules, or "" if the settings themselves do.
 func MappingFile(s *model.Settings) string {
-	if s.String(MappingFormatKey, "") != "json" || s.String(MappingJSONKey, "") != "" {
+	if s.String(MappingFormatKey, "") != "json" || s.Has(MappingJSONKey) {
 		return ""
 	}
 	return s.String(MappingJSONFileKey, "")
@@ -57,13 +57,12 @@ func (c *Config) readLegacyMappings() {
 
 func (c *Config) readJSONMappings() {
 	s := c.settings
-	if MappingFile(s) != "" {
-		s.Refuse(MappingJSONFileKey, "yarnsim does not open this file: put its text in %s", MappingJSONKey)
-	}
 	if text := s.String(MappingJSONKey, ""); text != "" {
 		if err := c.Rules.AddJSON(text, c); err != nil {
 			s.Refuse(MappingJSONKey, "%v", err)
 		}
+	} else if s.String(MappingJSONFileKey, "") != "" {
+		s.Refuse(MappingJSONFileKey, "yarnsim does not open this file: put its text in %s", MappingJSONKey)
 	}
 	if s.String(mappingsKey, "") != "" {
 		s.Warn(mappingsKey, "it is ignored, because %s is json", MappingFormatKey)

@@ -58,7 +58,8 @@ func leastDistance(a, b string) int {
 	}
 	shared := 0
 	for i := range len(b) {
-		if spare[b[i]]--; spare[b[i]] >= 0 {
+		spare[b[i]]--
+		if spare[b[i]] >= 0 {
 			shared++
 		}
 	}

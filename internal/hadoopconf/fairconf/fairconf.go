@@ -15,7 +15,7 @@ import (
 const (
 	UnlimitedApps             = math.MaxInt32
 	NoTimeout        sim.Time = math.MaxInt64
-	UncheckedAMShare float32  = -1
+	uncheckedAMShare float32  = -1
 )
 
 // A Policy orders a queue's children or applications, and divides its share among them.
@@ -102,7 +102,7 @@ func (s *Settings) MaxIn(cluster model.Resource) model.Resource { return s.Max.O
 
 // ChecksAMShare reports whether the queue limits its ApplicationMasters.
 func (s *Settings) ChecksAMShare() bool {
-	return math.Abs(float64(s.MaxAMShare-UncheckedAMShare)) >= 0.0001
+	return math.Abs(float64(s.MaxAMShare-uncheckedAMShare)) >= 0.0001
 }
 
 // Queue returns the declared queue with the given full path, or nil.

@@ -14,20 +14,20 @@ import (
 // Prefix starts the names of the Fair scheduler's site properties.
 const Prefix = "yarn.scheduler.fair."
 
-// Properties that messages name.
+// The properties that messages or other packages name.
 const (
-	AllocationFileKey   = Prefix + "allocation.file"
-	PreemptionKey       = Prefix + "preemption"
-	UtilizationKey      = Prefix + "preemption.cluster-utilization-threshold"
-	AssignMultipleKey   = Prefix + "assignmultiple"
-	NodeThresholdKey    = Prefix + "locality.threshold.node"
-	RackThresholdKey    = Prefix + "locality.threshold.rack"
-	NodeDelayKey        = Prefix + "locality-delay-node-ms"
-	RackDelayKey        = Prefix + "locality-delay-rack-ms"
-	AbsolutePriorityKey = "yarnsim.fair.absolute-priority"
+	AllocationFileKey = Prefix + "allocation.file"
+	PreemptionKey     = Prefix + "preemption"
+	AssignMultipleKey = Prefix + "assignmultiple"
+	NodeThresholdKey  = Prefix + "locality.threshold.node"
+	RackThresholdKey  = Prefix + "locality.threshold.rack"
+	NodeDelayKey      = Prefix + "locality-delay-node-ms"
+	RackDelayKey      = Prefix + "locality-delay-rack-ms"
 
-	continuousKey   = Prefix + "continuous-scheduling-enabled"
-	amPreemptionKey = Prefix + "am.preemption"
+	utilizationKey      = Prefix + "preemption.cluster-utilization-threshold"
+	absolutePriorityKey = "yarnsim.fair.absolute-priority"
+	continuousKey       = Prefix + "continuous-scheduling-enabled"
+	amPreemptionKey     = Prefix + "am.preemption"
 )
 
 // Site holds the properties of yarn-site.xml that the Fair scheduler reads once, when it starts.
@@ -82,10 +82,10 @@ func ReadSite(s *model.Settings, config model.Config) Site {
 		Continuous:           s.Bool(continuousKey, false),
 		ContinuousSleep:      max(1, s.Millis(Prefix+"continuous-scheduling-sleep-ms", 5, 0)),
 		Preemption:           s.Bool(PreemptionKey, false),
-		UtilizationThreshold: s.Float(UtilizationKey, 0.8),
+		UtilizationThreshold: s.Float(utilizationKey, 0.8),
 		WaitBeforeKill:       s.Millis(Prefix+"waitTimeBeforeKill", 15*sim.Second, 0),
 		WaitBeforeNextCheck:  sim.Time(s.Int(Prefix+"waitTimeBeforeNextStarvationCheck", 10000)),
-		AbsolutePriority:     s.Bool(AbsolutePriorityKey, false),
+		AbsolutePriority:     s.Bool(absolutePriorityKey, false),
 		amPreemption:         s.Bool(amPreemptionKey, true),
 		amPreemptionByQueue:  map[string]bool{},
 	}
@@ -141,7 +141,7 @@ func (s *Site) warnOfIdleSettings(settings *model.Settings) {
 		settings.Warn(Prefix+"max.assign", "is ignored unless %s is true and %sdynamic.max.assign is false", AssignMultipleKey, Prefix)
 	}
 	if s.Preemption && s.UtilizationThreshold >= 1 {
-		settings.Warn(UtilizationKey, "preemption can never fire: the cluster's use cannot be above %g", s.UtilizationThreshold)
+		settings.Warn(utilizationKey, "preemption can never fire: the cluster's use cannot be above %g", s.UtilizationThreshold)
 	}
 }
 

@@ -75,12 +75,12 @@ func (c *Conf) ClusterMode() bool {
 
 // ExecutorMiB returns the memory of an executor's container (ResourceProfile.getResourcesForClusterManager).
 func (c *Conf) ExecutorMiB() int64 {
-	total := c.MiB("spark.executor.memory", defaultHeapMiB, "m") + c.ExecutorOverheadMiB()
+	total := c.mebibytes("spark.executor.memory", defaultHeapMiB, "m") + c.ExecutorOverheadMiB()
 	if c.Bool("spark.memory.offHeap.enabled", false) {
-		total += c.MiB("spark.memory.offHeap.size", 0, "b")
+		total += c.mebibytes("spark.memory.offHeap.size", 0, "b")
 	}
 	if c.Bool("spark.yarn.isPython", false) {
-		total += c.MiB("spark.executor.pyspark.memory", 0, "m")
+		total += c.mebibytes("spark.executor.pyspark.memory", 0, "m")
 	}
 	return min(total, math.MaxInt32)
 }
@@ -89,9 +89,9 @@ func (c *Conf) ExecutorMiB() int64 {
 func (c *Conf) ExecutorOverheadMiB() int64 { return c.overhead("spark.executor") }
 
 func (c *Conf) overhead(prefix string) int64 {
-	share := c.Float(prefix+".memoryOverheadFactor", overheadFactor, 100) * float64(c.MiB(prefix+".memory", defaultHeapMiB, "m"))
-	least := c.MiB(prefix+".minMemoryOverhead", leastOverheadMiB, "m")
-	return c.MiB(prefix+".memoryOverhead", max(int64(share), least), "m")
+	share := c.Float(prefix+".memoryOverheadFactor", overheadFactor, 100) * float64(c.mebibytes(prefix+".memory", defaultHeapMiB, "m"))
+	least := c.mebibytes(prefix+".minMemoryOverhead", leastOverheadMiB, "m")
+	return c.mebibytes(prefix+".memoryOverhead", max(int64(share), least), "m")
 }
 
 // MasterMemoryKeys returns the properties that MasterMiB reads. The heap comes first.
@@ -113,10 +113,10 @@ func (c *Conf) MasterCoresKey() string {
 // MasterMiB returns the memory of the application master's container (yarn.Client).
 func (c *Conf) MasterMiB() int64 {
 	if c.ClusterMode() {
-		return min(c.MiB("spark.driver.memory", defaultHeapMiB, "m")+c.overhead("spark.driver"), math.MaxInt32)
+		return min(c.mebibytes("spark.driver.memory", defaultHeapMiB, "m")+c.overhead("spark.driver"), math.MaxInt32)
 	}
-	heap := c.MiB("spark.yarn.am.memory", 512, "m")
-	overhead := c.MiB("spark.yarn.am.memoryOverhead", max(int64(overheadFactor*float64(heap)), leastOverheadMiB), "m")
+	heap := c.mebibytes("spark.yarn.am.memory", 512, "m")
+	overhead := c.mebibytes("spark.yarn.am.memoryOverhead", max(int64(overheadFactor*float64(heap)), leastOverheadMiB), "m")
 	return min(heap+overhead, math.MaxInt32)
 }
 

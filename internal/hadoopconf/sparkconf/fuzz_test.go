@@ -13,7 +13,7 @@ func FuzzProperty(f *testing.F) {
 	f.Fuzz(func(t *testing.T, pick uint8, value string) {
 		key := Keys[int(pick)%len(Keys)]
 		c := FromMap(map[string]string{key: value})
-		for _, mib := range []int64{c.ExecutorMiB(), c.MasterMiB(), c.MiB(key, 0, "b")} {
+		for _, mib := range []int64{c.ExecutorMiB(), c.MasterMiB(), c.mebibytes(key, 0, "b")} {
 			if mib < 0 || mib > math.MaxInt32 {
 				t.Errorf("%s gives %d MiB", key, mib)
 			}

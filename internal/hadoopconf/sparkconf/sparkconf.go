@@ -147,8 +147,8 @@ func (c *Conf) List(key string) []string {
 	return strings.Fields(strings.ReplaceAll(c.String(key), ",", " "))
 }
 
-// MiB returns a size such as "4g". A bare number is in the given unit, "m" or "b".
-func (c *Conf) MiB(key string, fallback int64, bareUnit string) int64 {
+// mebibytes returns a size such as "4g". A bare number is in the given unit, "m" or "b".
+func (c *Conf) mebibytes(key string, fallback int64, bareUnit string) int64 {
 	return read(c, key, fallback, "a size such as 4g or 512m", func(text string) (int64, bool) {
 		bytes, ok := amount(text, bareUnit, bytesIn)
 		return int64(min(bytes/(1<<20), math.MaxInt32)), ok && bytes < 1<<47

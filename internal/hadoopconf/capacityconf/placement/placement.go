@@ -65,8 +65,8 @@ const (
 	setDefault
 )
 
-// ErrRejected says that a rule turned the application away.
-var ErrRejected = errors.New("a queue mapping rule rejects it")
+// errRejected says that a rule turned the application away.
+var errRejected = errors.New("a queue mapping rule rejects it")
 
 // Place returns the path of a leaf, which may have yet to be created; or "" if no rule applies.
 func (r *Rules) Place(app App, tree Tree) (string, error) {
@@ -96,7 +96,7 @@ func (r *Rules) Place(app App, tree Tree) (string, error) {
 			}
 			return path, nil
 		case reject:
-			return "", ErrRejected
+			return "", errRejected
 		default:
 		}
 	}

@@ -58,7 +58,7 @@ func (qs *Queues) writeCapacity(set func(string, any), partitions []string, cust
 		if maximum < ceiling {
 			set(capacityconf.QueueKey(q.Path, "maximum-capacity"), percent(maximum/ceiling))
 		}
-		if q.MaxRunningApps != Unlimited {
+		if q.MaxRunningApps != unlimited {
 			set(capacityconf.QueueKey(q.Path, "max-parallel-apps"), q.MaxRunningApps)
 		}
 		names := ""
@@ -90,7 +90,7 @@ func (qs *Queues) allocations() *model.Element {
 	var write func(parent *model.Element, q *Queue) *model.Element
 	write = func(parent *model.Element, q *Queue) *model.Element {
 		element := fairconf.Add(parent, fairconf.Step{Element: "queue", Name: q.Name}, source)
-		if q.MaxRunningApps != Unlimited {
+		if q.MaxRunningApps != unlimited {
 			add(element, "maxRunningApps", strconv.FormatInt(q.MaxRunningApps, 10))
 		}
 		for _, child := range q.Children {

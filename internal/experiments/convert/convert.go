@@ -34,12 +34,12 @@ type Queues struct {
 type Queue struct {
 	Name, Path         string
 	Guarantee, Maximum float64
-	MaxRunningApps     int64 // Unlimited if it has none
+	MaxRunningApps     int64 // unlimited if it has none
 	Children           []*Queue
 }
 
-// Unlimited is the MaxRunningApps of a queue without that limit.
-const Unlimited = math.MaxInt32
+// unlimited is the MaxRunningApps of a queue without that limit.
+const unlimited = math.MaxInt32
 
 // HasFile reports whether the configuration came with queues for the scheduler, rather than assumed ones.
 func HasFile(scheduler string, config model.Config) bool {
@@ -59,7 +59,7 @@ func Read(scheduler string, config model.Config, reports []model.QueueReport) (*
 	for i, report := range reports {
 		cluster := float64(max(1, reports[0].Maximum.Memory))
 		all[i] = &Queue{
-			Name: queuepath.Name(report.Path), Path: report.Path, MaxRunningApps: Unlimited,
+			Name: queuepath.Name(report.Path), Path: report.Path, MaxRunningApps: unlimited,
 			Guarantee: float64(report.Guarantee.Memory) / cluster, Maximum: float64(report.Maximum.Memory) / cluster,
 		}
 		if report.Parent >= 0 {

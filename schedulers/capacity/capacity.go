@@ -51,11 +51,11 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	}
 	cluster.Rules.MemoryOnly = !config.Dominant
 	cluster.Rules.Partitions = cluster.Settings.Bool(labelsKey, false)
-	s := &scheduler{Calculator: config.Calculator, cluster: cluster, step: config.Step,
+	s := &scheduler{Calculator: config.Calculator, cluster: cluster, step: config.MinimumAllocation,
 		queues: map[string]*queue{}, owners: map[string]*owner{}}
 	s.sizing.Init(model.EndOfMillisecond-1, 0, sim.Func(s.resizeAll))
 	s.sizing.Background = true
-	s.startPasses(config.PassInterval)
+	s.startPasses(config.AsyncInterval)
 	s.adopt(config)
 	cluster.AddHooks(schedulers.Hooks{
 		RequestChanged:     s.requestChanged,
@@ -97,7 +97,7 @@ func (s *scheduler) adopt(config *capacityconf.Config) {
 		s.root.each(func(q *queue) { s.cluster.SetBounds(q.book, resource{}, resource{}) })
 	}
 	s.config = config
-	s.cluster.Rules.AMsRespectExclusivity = s.cluster.Rules.Partitions && !config.LendToAMs
+	s.cluster.Rules.AMsRespectExclusivity = s.cluster.Rules.Partitions && !config.AMsIgnoreExclusivity
 	s.cluster.Warn(config.Warnings()...)
 	s.root = s.bind(config.Root, nil)
 	s.addPartitions()
@@ -162,8 +162,8 @@ func (s *scheduler) Heartbeat(n *schedulers.Node) {
 	switch {
 	case n.Reservation != nil:
 		s.serveReservation(n)
-	case s.config.PassInterval == 0:
-		s.fill(n, s.config.PerHeartbeat)
+	case s.config.AsyncInterval == 0:
+		s.fill(n, s.config.MaxAssignPerHeartbeat)
 	}
 }
 

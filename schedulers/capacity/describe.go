@@ -17,7 +17,7 @@ func (s *scheduler) describe(amSize resource) (all []schedulers.QueueFacts) {
 				facts.Maximum = facts.Maximum.Min(above.maximum)
 			}
 			if q.IsLeaf() {
-				s.describeLeaf(p, s.cluster.Round(amSize, q.Largest), &facts)
+				s.describeLeaf(p, s.cluster.Round(amSize, q.MaximumAllocation), &facts)
 			}
 			all = append(all, facts)
 		}
@@ -33,7 +33,7 @@ func (s *scheduler) describeLeaf(p *part, am resource, facts *schedulers.QueueFa
 		return
 	}
 	facts.UserMaximum = facts.Maximum
-	if q.UserFactor != -1 && !p.guarantee.IsZero() {
+	if q.UserLimitFactor != -1 && !p.guarantee.IsZero() {
 		facts.UserMaximum = facts.Maximum.Min(p.userCeiling)
 	}
 	limit := s.amLimit(p)
@@ -44,6 +44,6 @@ func (s *scheduler) describeLeaf(p *part, am resource, facts *schedulers.QueueFa
 	}
 	facts.AMs = min(int(min(max(fit, 1), s.Count(facts.Maximum, am))), q.MaxApps)
 	for ; q != nil; q = q.parent {
-		facts.AMs = min(facts.AMs, q.MaxParallel)
+		facts.AMs = min(facts.AMs, q.MaxParallelApps)
 	}
 }

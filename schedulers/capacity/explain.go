@@ -11,7 +11,7 @@ import (
 // firmlyHeld leaves out the reservations if they can be traded for any node with room. While such a one
 // stands it is room that is lacking, and a higher limit would not help.
 func (s *scheduler) firmlyHeld(used, reserved resource) resource {
-	if s.config.KeepLooking {
+	if s.config.ReservationsContinueLooking {
 		return used.Minus(reserved)
 	}
 	return used
@@ -94,7 +94,7 @@ func (s *scheduler) ownRefusal(r *schedulers.Request) model.Refusal {
 			Used: resource{Memory: int64(a.owner.runnable)}, Limit: resource{Memory: int64(a.owner.limit)}}
 	case a.stage == parked:
 		return model.Refusal{Cause: model.RunningAppsLimit, Setting: a.hold, Queue: q.Path,
-			Used: resource{Memory: int64(q.runnable)}, Limit: resource{Memory: int64(q.MaxParallel)}}
+			Used: resource{Memory: int64(q.runnable)}, Limit: resource{Memory: int64(q.MaxParallelApps)}}
 	case a.stage == waiting:
 		p := a.amPart()
 		used, limit := p.amUsed, p.amLimit
@@ -114,7 +114,7 @@ func (s *scheduler) stallRefusal(r *schedulers.Request) (refusal model.Refusal) 
 	if a := appOf(r.Attempt); !a.user.present { // Hadoop miscounts when a parked attempt ends, and may drop its user
 		q := a.queue
 		return model.Refusal{Cause: model.RunningAppsLimit, Setting: q.parallelKey, Queue: q.Path,
-			Used: resource{Memory: int64(q.runnable)}, Limit: resource{Memory: int64(q.MaxParallel)}}
+			Used: resource{Memory: int64(q.runnable)}, Limit: resource{Memory: int64(q.MaxParallelApps)}}
 	}
 	s.root.each(func(q *queue) {
 		for _, a := range q.asking {

@@ -132,7 +132,7 @@ func (q *queue) reorder() {
 	for _, a := range q.moved {
 		q.delist(a)
 		a.moved, a.size, a.demand = false, float64(a.Used.Memory), float64(a.Used.Memory+a.Pending.Memory)
-		if q.BySize && a.size != 0 {
+		if q.SizeBasedWeight && a.size != 0 {
 			a.size /= math.Log1p(a.demand) / math.Ln2
 		}
 		q.enlist(a)
@@ -162,7 +162,7 @@ func (s *scheduler) resizeLeaf(q *queue, limit resource) {
 	q.allowed = s.Min(s.cluster.Total, q.ceiling, limit)
 	for _, p := range q.parts {
 		p.rule = calc.UserRule{Partition: p.partition.Total, Guarantee: p.guarantee, Maximum: p.maximum,
-			Step: s.step, Percent: q.UserPercent, Factor: q.UserFactor}
+			Step: s.step, Percent: q.MinimumUserLimitPercent, Factor: q.UserLimitFactor}
 		p.userCeiling = s.UserCeiling(&p.rule)
 		s.resetRatios(p)
 	}

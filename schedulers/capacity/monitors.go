@@ -56,7 +56,7 @@ func (s *scheduler) manageQueues() {
 		for i, q := range children {
 			busy[i] = q.Queue
 		}
-		if s.config.Regrant(parent.Queue, busy, s.sizes()) {
+		if s.config.MoveGuarantees(parent.Queue, busy, s.sizes()) {
 			s.resize(parent)
 		}
 	})

@@ -44,7 +44,7 @@ func (s *scheduler) AttemptRemoved(attempt *schedulers.Attempt) {
 	a.countRunnable(-1)
 	var relieved *queue // the highest queue that was at its limit
 	for q := a.queue; q != nil; q = q.parent {
-		if q.runnable == q.MaxParallel-1 {
+		if q.runnable == q.MaxParallelApps-1 {
 			relieved = q
 		}
 	}
@@ -65,7 +65,7 @@ func (s *scheduler) mayRun(a *app) bool {
 		return false
 	}
 	for q := a.queue; q != nil; q = q.parent {
-		if q.runnable >= q.MaxParallel {
+		if q.runnable >= q.MaxParallelApps {
 			s.setHold(a, q.parallelKey, q)
 			return false
 		}
@@ -87,7 +87,7 @@ func (a *app) countRunnable(change int) {
 
 // parkedUnder appends the parked attempts of each leaf under q that is not itself at a limit.
 func (s *scheduler) parkedUnder(q *queue, lists [][]*app) [][]*app {
-	if q.runnable >= q.MaxParallel {
+	if q.runnable >= q.MaxParallelApps {
 		return lists
 	}
 	if q.IsLeaf() {

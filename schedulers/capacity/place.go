@@ -29,18 +29,18 @@ func (s *scheduler) offerApp(a *app) outcome {
 	w := &s.walk
 	wanted, room := w.node.Partition, w.headroom
 	if w.lent {
-		if wanted = s.cluster.Partitions[0]; a.AM == nil && !s.config.LendToAMs {
+		if wanted = s.cluster.Partitions[0]; a.AM == nil && !s.config.AMsIgnoreExclusivity {
 			return passed
 		}
 	}
-	if s.config.KeepLooking && len(a.Reservations) > 0 {
+	if s.config.ReservationsContinueLooking && len(a.Reservations) > 0 {
 		room = room.Plus(s.reservedBy(a, w.node.Partition.Index))
 	}
 	for _, r := range a.Requests {
 		if r.Partition != wanted {
 			continue
 		}
-		if !s.config.KeepLooking && !s.wantsMoreNodes(r) {
+		if !s.config.ReservationsContinueLooking && !s.wantsMoreNodes(r) {
 			w.rest.until = min(w.rest.until, requestOf(r).uncounted)
 			continue
 		}
@@ -93,7 +93,7 @@ func (s *scheduler) place(r *schedulers.Request) bool {
 	if s.below(&over, &w.excess) {
 		over = w.excess
 	}
-	mustTrade := s.config.KeepLooking && s.AnyPositive(over)
+	mustTrade := s.config.ReservationsContinueLooking && s.AnyPositive(over)
 	switch {
 	case w.reserve && mustTrade:
 		if r.Reservations > 0 {
@@ -104,7 +104,7 @@ func (s *scheduler) place(r *schedulers.Request) bool {
 		w.rest.until = min(w.rest.until, own.uncounted)
 		w.rest.wakeWithRoomFor(r.Size)
 		return false
-	case !w.reserve && (mustTrade || s.config.KeepLooking && !s.wantsMoreNodes(r)):
+	case !w.reserve && (mustTrade || s.config.ReservationsContinueLooking && !s.wantsMoreNodes(r)):
 		if !mustTrade {
 			over = r.Size
 		}
@@ -112,7 +112,7 @@ func (s *scheduler) place(r *schedulers.Request) bool {
 			return false
 		}
 	}
-	if level == model.NodeLocal || level == model.RackLocal && s.config.Locality.ResetsRack {
+	if level == model.NodeLocal || level == model.RackLocal && s.config.Locality.RackFullReset {
 		own.missed, own.missedSince = 0, s.cluster.Clock.Moment()
 	}
 	if n.Partition.Index == 0 {
@@ -136,8 +136,8 @@ func (s *scheduler) nearness(r *schedulers.Request, n *schedulers.Node) (model.L
 	switch level := r.LocalityOn(n); {
 	case level == model.NodeLocal, level == model.RackLocal && s.missedOver(r, float32(min(nodes, delays.NodeDelay))):
 		return level, true
-	case delays.RackDelay >= 0:
-		return model.OffSwitch, s.missedOver(r, float32(min(nodes, delays.NodeDelay+delays.RackDelay)))
+	case delays.RackAdditionalDelay >= 0:
+		return model.OffSwitch, s.missedOver(r, float32(min(nodes, delays.NodeDelay+delays.RackAdditionalDelay)))
 	}
 	spread := min(float32(r.Places())/float32(nodes), 1)
 	return model.OffSwitch, s.missedOver(r, min(float32(nodes), float32(r.Count)*spread))
@@ -158,7 +158,7 @@ func (s *scheduler) wantsMoreNodes(r *schedulers.Request) bool {
 		return true
 	}
 	s.countSleptBeats(r)
-	largest := appOf(r.Attempt).queue.Largest
+	largest := appOf(r.Attempt).queue.MaximumAllocation
 	bulk := min(s.Ratio(r.Size, largest), s.Ratio(largest.Minus(s.step), largest))
 	starvation := float32(requestOf(r).reReservations) / float32(r.Reservations) * (1 - bulk)
 	return int(starvation)+r.Count > r.Reservations

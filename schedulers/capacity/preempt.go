@@ -72,7 +72,7 @@ func (s *scheduler) preempt() {
 	if rules.Balance {
 		r.choose(rules.BalanceWait, func() { r.takeExcess(false, true) })
 	}
-	if rules.Inside.Enabled {
+	if rules.IntraQueue.Enabled {
 		r.choose(rules.Wait, r.takeInside)
 	}
 	if len(r.victims)+len(r.released)+len(m.warned) == 0 && !r.timed || rules.ObserveOnly {
@@ -100,7 +100,7 @@ func (s *scheduler) snapshot() *round {
 
 func (r *round) stand(p *part) *standing {
 	q := p.queue
-	st := &standing{part: p, Queue: ideal.Queue{Guarantee: p.guarantee, Maximum: p.maximum, Share: p.share.Part, Protected: q.Protected, Used: p.used}}
+	st := &standing{part: p, Queue: ideal.Queue{Guarantee: p.guarantee, Maximum: p.maximum, Share: p.share.AbsoluteCapacity, PreemptionDisabled: q.PreemptionDisabled, Used: p.used}}
 	st.Owner, r.standings[p] = st, st
 	if p.maximum.IsZero() && !p.partition.Exclusive {
 		st.Maximum = p.partition.Total
@@ -198,9 +198,9 @@ func (r *round) divide(countReserved, balance bool) {
 		for _, p := range q.parts {
 			st := r.standings[p]
 			st.take = resource{}
-			if !q.Protected && r.Less(r.total, r.Scale(st.Guarantee, 1+r.rules.DeadZone), st.Used) {
+			if !q.PreemptionDisabled && r.Less(r.total, r.Scale(st.Guarantee, 1+r.rules.MaxIgnoredOverCapacity), st.Used) {
 				if st.take = st.Excess; !countReserved && r.Positive(r.total, st.take) {
-					st.take = r.ScaleUp(st.take, r.rules.Damping, resource{Memory: 1, VCores: 1})
+					st.take = r.ScaleUp(st.take, r.rules.NaturalTerminationFactor, resource{Memory: 1, VCores: 1})
 				}
 			}
 		}
@@ -250,7 +250,7 @@ func (r *round) takeExcess(countReserved, balance bool) {
 	r.divide(countReserved, balance)
 	r.deductChosen()
 	for _, q := range r.leaves {
-		if q.Protected {
+		if q.PreemptionDisabled {
 			continue
 		}
 		q.reorder()
@@ -273,7 +273,7 @@ func (r *round) takeBorrowed(q *queue, left quota) {
 	borrowed = slices.DeleteFunc(borrowed, func(c *schedulers.Container) bool { return c.Request.Partition == c.Node.Partition })
 	slices.SortFunc(borrowed, newestFirst)
 	for _, c := range borrowed {
-		r.try(c, left, r.rules.Cautious)
+		r.try(c, left, r.rules.ConservativeDRF)
 	}
 }
 
@@ -291,7 +291,7 @@ func (r *round) takeFromLeaf(q *queue, left quota) {
 		groupBy(reservations, func(c *schedulers.Container) int32 { return c.Priority })
 		for _, c := range reservations {
 			if !r.chosen[c] && len(left) > 0 {
-				r.try(c, left, r.rules.Cautious)
+				r.try(c, left, r.rules.ConservativeDRF)
 				r.released = append(r.released, c)
 			}
 		}
@@ -302,13 +302,13 @@ func (r *round) takeFromLeaf(q *queue, left quota) {
 			if c.IsAM() && !r.chosen[c] {
 				masters, held = append(masters, c), held.Plus(c.Size)
 			} else {
-				r.try(c, left, r.rules.Cautious)
+				r.try(c, left, r.rules.ConservativeDRF)
 			}
 		}
 	}
 	share := r.Scale(q.parts[0].guarantee, float64(q.AMShare))
 	for _, c := range masters {
-		if r.Less(r.total, share, held) && r.try(c, left, r.rules.Cautious) {
+		if r.Less(r.total, share, held) && r.try(c, left, r.rules.ConservativeDRF) {
 			held = held.Minus(c.Size)
 		}
 	}

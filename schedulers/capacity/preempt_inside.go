@@ -35,13 +35,13 @@ func (r *round) takeInside() {
 		return cmp.Compare(slices.Index(r.partitions, a.part.partition), slices.Index(r.partitions, b.part.partition))
 	})
 	for _, st := range r.wanting {
-		if q := st.part.queue; len(q.active)+len(q.waiting) > 1 && r.guaranteeUsed(st.part) >= r.rules.Inside.Threshold {
+		if q := st.part.queue; len(q.active)+len(q.waiting) > 1 && r.guaranteeUsed(st.part) >= r.rules.IntraQueue.MinimumThreshold {
 			r.weighClaims(st)
 		}
 	}
 	r.deductChosen()
 	for _, st := range r.wanting {
-		if q := st.part.queue; !q.Protected && !q.ProtectedInside {
+		if q := st.part.queue; !q.PreemptionDisabled && !q.IntraQueuePreemptionDisabled {
 			r.settleClaims(st)
 		}
 	}
@@ -60,7 +60,7 @@ func (r *round) weighClaims(st *standing) {
 	}
 	for deserving.Len() > 0 {
 		c := deserving.Pop()
-		if givers.Add(c); r.Positive(r.total, pool) && (r.AllPositive(pool) || !r.rules.Inside.Cautious) {
+		if givers.Add(c); r.Positive(r.total, pool) && (r.AllPositive(pool) || !r.rules.IntraQueue.ConservativeDRF) {
 			r.assignIdeal(c, st.part.partition, pool)
 			pool = calc.Remainder(pool, c.ideal)
 		}
@@ -68,7 +68,7 @@ func (r *round) weighClaims(st *standing) {
 	st.claims = givers.Items()
 
 	var limit resource
-	if most := r.Scale(st.Guarantee, float64(r.rules.Inside.PerRound)); r.Less(r.total, st.take, most) {
+	if most := r.Scale(st.Guarantee, float64(r.rules.IntraQueue.PerRound)); r.Less(r.total, st.take, most) {
 		limit = most.Minus(st.take)
 	}
 	limit = r.Min(r.total, limit, r.budget)
@@ -77,7 +77,7 @@ func (r *round) weighClaims(st *standing) {
 			continue
 		}
 		spare := calc.Remainder(calc.Remainder(c.used.Minus(c.ideal), c.chosen), c.master)
-		if r.rules.Inside.UserLimitFirst {
+		if r.rules.IntraQueue.UserLimitFirst {
 			spare = calc.Remainder(spare, r.step)
 		}
 		c.spare = r.Min(r.total, r.Max(r.total, spare, resource{}), limit)
@@ -120,7 +120,7 @@ func (r *round) listClaims(st *standing) (claims []*claim) {
 // amounts, such as the same memory with other vcores, each comes after the other.
 func (r *round) compareClaims(a, b *claim) int {
 	switch x, y := a.userClaim.used, b.userClaim.used; {
-	case !a.queue.Fair || !r.rules.Inside.UserLimitFirst:
+	case !a.queue.Fair || !r.rules.IntraQueue.UserLimitFirst:
 		return byArrival(a.app, b.app)
 	case a.user == b.user:
 		return byFairness(a.app, b.app)
@@ -162,7 +162,7 @@ func (r *round) match(needy, giver *claim) {
 		return
 	case sameUser && giver.App.Priority >= needy.App.Priority:
 		return
-	case !sameUser && !over && r.rules.Inside.UserLimitFirst:
+	case !sameUser && !over && r.rules.IntraQueue.UserLimitFirst:
 		return
 	}
 	offer := giver.spare.Minus(giver.take)
@@ -197,10 +197,10 @@ func (r *round) settleClaims(st *standing) {
 				continue
 			}
 			u, after := r.standingOf(container).users[c.user], c.user.in(st.part).used.Minus(taken[c.user]).Minus(container.Size)
-			if r.rules.Inside.UserLimitFirst && u != nil && !r.Less(r.total, u.limit.Plus(u.masters), after) {
+			if r.rules.IntraQueue.UserLimitFirst && u != nil && !r.Less(r.total, u.limit.Plus(u.masters), after) {
 				break
 			}
-			if r.try(container, left, r.rules.Inside.Cautious) {
+			if r.try(container, left, r.rules.IntraQueue.ConservativeDRF) {
 				taken[c.user] = taken[c.user].Plus(container.Size)
 			}
 		}

@@ -19,7 +19,7 @@ type queue struct {
 	parts    []*part // by partition
 	apps     int     // here and below
 	runnable int     // attempts here and below that the limits on parallel applications let through
-	// parallelKey names the setting behind MaxParallel.
+	// parallelKey names the setting behind MaxParallelApps.
 	parallelKey   string
 	lastSubmitted sim.Time
 	seenIdle      bool // at the last look for queues to remove
@@ -154,7 +154,7 @@ func (s *scheduler) takeShares(q *queue) {
 			p.amKey = q.LabelKey(label, "maximum-am-resource-percent")
 		}
 		p.guarantee, p.maximum, p.basis = p.share.Guarantee, p.share.Maximum, p.partition.Total
-		if p.share.Part > 0 {
+		if p.share.AbsoluteCapacity > 0 {
 			p.basis = s.Max(p.partition.Total, p.guarantee, s.step)
 		}
 		if p.usable {
@@ -192,10 +192,10 @@ func (s *scheduler) rankChildren(p *part) {
 	slices.Sort(priorities)
 	priorities = slices.Compact(priorities)
 	slices.SortStableFunc(children, func(a, b *part) int {
-		if x, y := a.share.Fixed, b.share.Fixed; !x.IsZero() && !y.IsZero() {
+		if x, y := a.share.ConfiguredMinimum, b.share.ConfiguredMinimum; !x.IsZero() && !y.IsZero() {
 			return cmp.Or(cmp.Compare(y.Memory, x.Memory), cmp.Compare(y.VCores, x.VCores))
 		}
-		return cmp.Compare(b.share.Part, a.share.Part)
+		return cmp.Compare(b.share.AbsoluteCapacity, a.share.AbsoluteCapacity)
 	})
 	p.asking = p.asking[:0]
 	for i, child := range children {
@@ -203,7 +203,7 @@ func (s *scheduler) rankChildren(p *part) {
 		if p.queue.ByPriority {
 			child.rank |= uint64(slices.Index(priorities, -child.queue.Priority)) << priorityShift
 		}
-		if child.share.Part == 0 {
+		if child.share.AbsoluteCapacity == 0 {
 			child.rank |= noShareBit
 		}
 		if !child.usable {

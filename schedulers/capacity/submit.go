@@ -78,7 +78,7 @@ func (s *scheduler) placeApp(book *schedulers.App) (_ *capacityconf.Queue, mappe
 // applyDefaults settles what Hadoop asks of the queue before the scheduler sees the application.
 // So the application that creates a queue goes without.
 func (s *scheduler) applyDefaults(book *schedulers.App, q *capacityconf.Queue) error {
-	if err := s.cluster.CheckSize(book.AMSize, q.Largest.Min(s.cluster.MaxAllocation())); err != nil {
+	if err := s.cluster.CheckSize(book.AMSize, q.MaximumAllocation.Min(s.cluster.MaxAllocation())); err != nil {
 		return fmt.Errorf("its ApplicationMaster is refused: %w", err)
 	}
 	priority := int(book.Priority)
@@ -139,7 +139,7 @@ func (s *scheduler) AppRemoved(book *schedulers.App) {
 }
 
 func (s *scheduler) maxAllocation(book *schedulers.App) resource {
-	return book.Data.(*app).queue.Largest.Min(s.cluster.MaxAllocation())
+	return book.Data.(*app).queue.MaximumAllocation.Min(s.cluster.MaxAllocation())
 }
 
 // vet checks an ask against its queue. The first that it sees of an application is for the AM.
@@ -185,7 +185,7 @@ func (s *scheduler) requestChanged(r *schedulers.Request, was schedulers.Demand)
 	if r.Data == nil {
 		r.Data = &request{}
 	}
-	if q.BySize && !s.granting && a.AM != nil {
+	if q.SizeBasedWeight && !s.granting && a.AM != nil {
 		q.markMoved(a)
 	}
 	if was.Count > 0 && r.Count > 0 && was.Partition == r.Partition {

@@ -52,7 +52,7 @@ func (s *scheduler) fill(n *schedulers.Node, most int) {
 		if w.level == model.OffSwitch {
 			offSwitch++
 		}
-		if w.reserve || proposals >= most || offSwitch >= s.config.OffSwitchPerHeartbeat || !committed && most == capacityconf.Unlimited {
+		if w.reserve || proposals >= most || offSwitch >= s.config.OffSwitchPerHeartbeatLimit || !committed && most == capacityconf.Unlimited {
 			break
 		}
 	}
@@ -97,7 +97,7 @@ func (s *scheduler) ceiling(p *part, limit *resource) *resource {
 
 // underAfterTrade reports whether a queue at its ceiling would be below it without some reservations.
 func (s *scheduler) underAfterTrade(p *part, reserved resource, ceiling *resource) bool {
-	return s.config.KeepLooking && !reserved.IsZero() && s.Less(s.cluster.Total, p.used.Minus(reserved), *ceiling)
+	return s.config.ReservationsContinueLooking && !reserved.IsZero() && s.Less(s.cluster.Total, p.used.Minus(reserved), *ceiling)
 }
 
 // offerParent offers the node to a parent's children, the least served first.
@@ -199,7 +199,7 @@ func (s *scheduler) userIsWithin(a *app, p *part, limit *resource) bool {
 		return u.present
 	}
 	s.walk.excess = used.Minus(*limit)
-	return s.config.KeepLooking && !s.Less(s.cluster.Total, *limit, u.parts[0].used.Minus(s.reservedBy(a, 0)))
+	return s.config.ReservationsContinueLooking && !s.Less(s.cluster.Total, *limit, u.parts[0].used.Minus(s.reservedBy(a, 0)))
 }
 
 // weighed returns a user's own limit, which holds until the next call.

@@ -86,7 +86,7 @@ func (qs *Queues) readCapacity(config model.Config, all []*Queue) error {
 	for _, q := range all {
 		if len(q.Children) == 0 {
 			for read := file.FindOrDraft(q.Path); read != nil; read = read.Parent {
-				limits[read.Path] = read.MaxParallel
+				limits[read.Path] = read.MaxParallelApps
 			}
 		}
 	}

@@ -29,25 +29,25 @@ const Unlimited = math.MaxInt32
 // Config is one reading of the settings. Its tree grows as queues are created on demand.
 type Config struct {
 	calc.Calculator
-	// Step and Largest are the cluster's minimum and maximum allocation.
-	Step, Largest resource
-	Root          *Queue
-	Rules         placement.Rules
-	Groups        acl.Groups
-	Locality      Locality
-	Monitors      Monitors
+	// MinimumAllocation and MaximumAllocation are the cluster's minimum and maximum allocation.
+	MinimumAllocation, MaximumAllocation resource
+	Root                                 *Queue
+	Rules                                placement.Rules
+	Groups                               acl.Groups
+	Locality                             Locality
+	Monitors                             Monitors
 
 	MaxApps     int // in the whole cluster
 	MaxPriority int
 	EnforceACLs bool
-	// KeepLooking lets an application trade a reservation for a node that has room.
-	KeepLooking bool
-	// PerHeartbeat and OffSwitchPerHeartbeat bound the grants of one heartbeat.
-	PerHeartbeat, OffSwitchPerHeartbeat int
-	// PassInterval is the time between passes over the nodes, or 0 if heartbeats do the scheduling.
-	PassInterval sim.Time
-	// LendToAMs lets an AM borrow a node of a non-exclusive partition.
-	LendToAMs bool
+	// ReservationsContinueLooking lets an application unreserve a node in order to take one that has room.
+	ReservationsContinueLooking bool
+	// MaxAssignPerHeartbeat and OffSwitchPerHeartbeatLimit bound the grants of one heartbeat.
+	MaxAssignPerHeartbeat, OffSwitchPerHeartbeatLimit int
+	// AsyncInterval is the time between rounds of asynchronous scheduling, or 0 if heartbeats do the scheduling.
+	AsyncInterval sim.Time
+	// AMsIgnoreExclusivity lets an AM that names no label run on a node of a non-exclusive partition.
+	AMsIgnoreExclusivity bool
 	// AMLabel is the partition of every AM, if it is not left to the queue.
 	AMLabel string
 
@@ -65,34 +65,34 @@ type Config struct {
 
 // Locality says how many chances a request passes up before it takes a worse node.
 type Locality struct {
-	NodeDelay  int
-	RackDelay  int // on top of NodeDelay; negative to derive it from the request
-	ResetsRack bool
+	NodeDelay           int
+	RackAdditionalDelay int // on top of NodeDelay; negative to derive it from the request
+	RackFullReset       bool
 }
 
 // Load reads the settings. Its error is a model.Finding.
-func Load(hadoop *model.Config, step, largest resource) (*Config, error) {
+func Load(hadoop *model.Config, smallest, largest resource) (*Config, error) {
 	s := model.NewSettings(hadoop.Capacity)
 	c := &Config{
-		Step: step, Largest: largest, Groups: acl.ReadGroups(s),
+		MinimumAllocation: smallest, MaximumAllocation: largest, Groups: acl.ReadGroups(s),
 		Locality: Locality{
-			NodeDelay:  int(s.Int(Prefix+"node-locality-delay", 40)),
-			RackDelay:  int(s.Int(Prefix+"rack-locality-additional-delay", -1)),
-			ResetsRack: s.Bool(Prefix+"rack-locality-full-reset", true),
+			NodeDelay:           int(s.Int(Prefix+"node-locality-delay", 40)),
+			RackAdditionalDelay: int(s.Int(Prefix+"rack-locality-additional-delay", -1)),
+			RackFullReset:       s.Bool(Prefix+"rack-locality-full-reset", true),
 		},
-		MaxApps:      int(s.Int(Prefix+"maximum-applications", 10000)),
-		MaxPriority:  int(s.Int("yarn.cluster.max-application-priority", 0)),
-		EnforceACLs:  s.Bool("yarn.acl.enable", false),
-		KeepLooking:  s.Bool(Prefix+"reservations-continue-look-all-nodes", true),
-		LendToAMs:    s.Bool("yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", false),
-		AMLabel:      s.String("yarn.resourcemanager.node-labels.am.default-node-label-expression", ""),
-		settings:     s,
-		release:      hadoop.Release,
-		types:        append([]string{"memory-mb", "vcores"}, hadoop.ResourceTypes...),
-		vectors:      !s.Bool(Prefix+"legacy-queue-mode.enabled", true),
-		appsPerQueue: int(s.Int(Prefix+"global-queue-max-application", -1)),
-		byPath:       map[string]*Queue{},
-		byName:       map[string][]*Queue{},
+		MaxApps:                     int(s.Int(Prefix+"maximum-applications", 10000)),
+		MaxPriority:                 int(s.Int("yarn.cluster.max-application-priority", 0)),
+		EnforceACLs:                 s.Bool("yarn.acl.enable", false),
+		ReservationsContinueLooking: s.Bool(Prefix+"reservations-continue-look-all-nodes", true),
+		AMsIgnoreExclusivity:        s.Bool("yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", false),
+		AMLabel:                     s.String("yarn.resourcemanager.node-labels.am.default-node-label-expression", ""),
+		settings:                    s,
+		release:                     hadoop.Release,
+		types:                       append([]string{"memory-mb", "vcores"}, hadoop.ResourceTypes...),
+		vectors:                     !s.Bool(Prefix+"legacy-queue-mode.enabled", true),
+		appsPerQueue:                int(s.Int(Prefix+"global-queue-max-application", -1)),
+		byPath:                      map[string]*Queue{},
+		byName:                      map[string][]*Queue{},
 	}
 	c.checkAllocations()
 	c.readCalculator()
@@ -117,7 +117,7 @@ func (c *Config) Warnings() []model.Finding { return c.settings.Warnings() }
 
 func (c *Config) checkAllocations() {
 	for i, unit := range []string{"mb", "vcores"} {
-		if least, most := c.Step.Amount(i), c.Largest.Amount(i); least <= 0 || least > most {
+		if least, most := c.MinimumAllocation.Amount(i), c.MaximumAllocation.Amount(i); least <= 0 || least > most {
 			c.settings.Refuse("yarn.scheduler.minimum-allocation-"+unit, "it must be from 1 to yarn.scheduler.maximum-allocation-%s, %d, not %d", unit, most, least)
 		}
 	}
@@ -141,20 +141,20 @@ func (c *Config) readCalculator() {
 func (c *Config) readPace() {
 	const beat, async = Prefix + "per-node-heartbeat.", Prefix + "schedule-asynchronously."
 	s := c.settings
-	c.OffSwitchPerHeartbeat = int(s.Int(beat+"maximum-offswitch-assignments", 1))
-	if c.OffSwitchPerHeartbeat < 1 {
-		s.Warn(beat+"maximum-offswitch-assignments", "Hadoop takes 1 in place of %d", c.OffSwitchPerHeartbeat)
-		c.OffSwitchPerHeartbeat = 1
+	c.OffSwitchPerHeartbeatLimit = int(s.Int(beat+"maximum-offswitch-assignments", 1))
+	if c.OffSwitchPerHeartbeatLimit < 1 {
+		s.Warn(beat+"maximum-offswitch-assignments", "Hadoop takes 1 in place of %d", c.OffSwitchPerHeartbeatLimit)
+		c.OffSwitchPerHeartbeatLimit = 1
 	}
-	c.PerHeartbeat = int(s.Int(beat+"maximum-container-assignments", 100))
-	if c.PerHeartbeat == -1 {
-		c.PerHeartbeat = math.MaxInt32
+	c.MaxAssignPerHeartbeat = int(s.Int(beat+"maximum-container-assignments", 100))
+	if c.MaxAssignPerHeartbeat == -1 {
+		c.MaxAssignPerHeartbeat = math.MaxInt32
 	}
 	if !s.Bool(beat+"multiple-assignments-enabled", true) {
-		c.PerHeartbeat = 1
+		c.MaxAssignPerHeartbeat = 1
 	}
 	if s.Bool(async+"enable", false) {
-		c.PassInterval = max(s.Millis(async+"scheduling-interval-ms", 5, 0), 1)
+		c.AsyncInterval = max(s.Millis(async+"scheduling-interval-ms", 5, 0), 1)
 	}
 }
 

@@ -13,7 +13,7 @@ const preempting = hadoopconf.MonitorKey + "=true | "
 
 // CapacitySchedulerConfiguration's defaults, CapacityScheduler.canAllocateMore and SchedulingMonitorManager.
 func TestSettingsOfTheWholeScheduler(t *testing.T) {
-	pace := func(c *Config) any { return []int{c.PerHeartbeat, c.OffSwitchPerHeartbeat} }
+	pace := func(c *Config) any { return []int{c.MaxAssignPerHeartbeat, c.OffSwitchPerHeartbeatLimit} }
 	parallel := func(c *Config) any { return []int{c.UserParallel("ann.lee"), c.UserParallel("bob")} }
 	monitors := func(c *Config) any {
 		return []int64{int64(c.Monitors.Preemption.Interval), int64(c.Monitors.ManageInterval), int64(c.Monitors.ExpireInterval)}
@@ -29,7 +29,7 @@ func TestSettingsOfTheWholeScheduler(t *testing.T) {
 		{"-1 lifts their limit", "per-node-heartbeat.maximum-container-assignments=-1", pace, "[2147483647 1]"},
 		{"one off-switch grant is the least", "per-node-heartbeat.maximum-offswitch-assignments=0", pace, "[100 1]"},
 		{"multiple assignments can be off", "per-node-heartbeat.multiple-assignments-enabled=false", pace, "[1 1]"},
-		{"asynchronous scheduling runs every 5 ms", "schedule-asynchronously.enable=true", func(c *Config) any { return int64(c.PassInterval) }, "5"},
+		{"asynchronous scheduling runs every 5 ms", "schedule-asynchronously.enable=true", func(c *Config) any { return int64(c.AsyncInterval) }, "5"},
 		{"a user's own limit wins over every user's", "user.max-parallel-apps=2 | user.ann.lee.max-parallel-apps=5", parallel, "[5 2]"},
 		{"no monitor runs unless they are enabled", policies + "QueueManagementDynamicEditPolicy", monitors, "[0 0 0]"},
 		{"preemption is the default monitor", preempting, monitors, "[3000 0 0]"},
@@ -37,7 +37,7 @@ func TestSettingsOfTheWholeScheduler(t *testing.T) {
 		{"idle queues expire after five minutes", preempting + policies + "AutoCreatedQueueDeletionPolicy", monitors, "[0 0 300000]"},
 		{"preemption's defaults", preempting, func(c *Config) any {
 			p := c.Monitors.Preemption
-			return []any{int64(p.Wait), p.PerRound, p.DeadZone, p.Damping, p.Inside.Enabled, p.Inside.Threshold, p.Inside.PerRound, p.Inside.UserLimitFirst}
+			return []any{int64(p.Wait), p.PerRound, p.MaxIgnoredOverCapacity, p.NaturalTerminationFactor, p.IntraQueue.Enabled, p.IntraQueue.MinimumThreshold, p.IntraQueue.PerRound, p.IntraQueue.UserLimitFirst}
 		}, "[15000 0.1 0.1 0.2 false 0.5 0.2 true]"},
 	} {
 		expect(t, c.name, c.of(sized(t, twoLeaves+c.settings)), c.want)
@@ -46,14 +46,14 @@ func TestSettingsOfTheWholeScheduler(t *testing.T) {
 
 // CapacityScheduler.initResourceCalculator and CapacitySchedulerConfigValidator.validateMemoryAllocation.
 func TestCalculatorAndAllocationsMustSuitTheCluster(t *testing.T) {
-	step, largest := resource{Memory: 1024, VCores: 1}, resource{Memory: 8192, VCores: 4}
+	smallest, largest := resource{Memory: 1024, VCores: 1}, resource{Memory: 8192, VCores: 4}
 	withGPUs := func(settings string) *model.Config {
 		return &model.Config{Capacity: properties(twoLeaves + settings), ResourceTypes: []string{"yarn.io/gpu"}}
 	}
-	_, err := Load(withGPUs(""), step, largest)
+	_, err := Load(withGPUs(""), smallest, largest)
 	expectRefusal(t, "the default calculator", err, "resource-calculator", "yarn.io/gpu")
 	dominant := withGPUs("resource-calculator=" + DominantCalculator)
-	_, err = Load(dominant, step, largest)
+	_, err = Load(dominant, smallest, largest)
 	expectRefusal(t, "the dominant calculator", err, "", "")
 	_, err = Load(dominant, resource{Memory: 8193, VCores: 1}, largest)
 	expectRefusal(t, "a minimum above the maximum", err, "yarn.scheduler.minimum-allocation-mb", "8192")

@@ -59,8 +59,8 @@ func TestWhichTemplateACreatedQueueFollows(t *testing.T) {
 func TestOnlyALeafCreatedByWeightHasNoUserOrAMLimit(t *testing.T) {
 	c := sized(t, onDemand+"user-limit-factor=2 | maximum-am-resource-percent=0.3")
 	ann, red := mustCreate(t, c, "root.users.ann"), mustCreate(t, c, "root.teams.red")
-	expect(t, "created by weight", []float32{ann.UserFactor, ann.AMShare}, "[-1 1]")
-	expect(t, "created by a managed parent", []float32{red.UserFactor, red.AMShare}, "[2 0.3]")
+	expect(t, "created by weight", []float32{ann.UserLimitFactor, ann.AMShare}, "[-1 1]")
+	expect(t, "created by a managed parent", []float32{red.UserLimitFactor, red.AMShare}, "[2 0.3]")
 }
 
 // AbstractParentQueue.updateClusterResource and AutoCreatedQueueDeletionPolicy.
@@ -84,8 +84,8 @@ func TestAManagedParentGuaranteesItsTemplateOrNothing(t *testing.T) {
 		return []int64{red.Share("").Guarantee.Memory, blue.Share("").Guarantee.Memory, green.Share("").Guarantee.Memory}
 	}
 	expect(t, "the third finds nothing left", guarantees(), "[20480 20480 0]")
-	expect(t, "anything moves while all are busy", c.Regrant(red.Parent, []*Queue{green, blue, red}, cluster), "false")
-	c.Regrant(red.Parent, []*Queue{blue, green}, cluster)
+	expect(t, "anything moves while all are busy", c.MoveGuarantees(red.Parent, []*Queue{green, blue, red}, cluster), "false")
+	c.MoveGuarantees(red.Parent, []*Queue{blue, green}, cluster)
 	c.Resize(red.Parent, cluster)
 	expect(t, "it takes that of an idle queue", guarantees(), "[0 20480 20480]")
 }

@@ -86,9 +86,9 @@ func (c *Config) Create(draft *Queue, sizes Sizes) (*Queue, error) {
 	}
 	if parent.Kind == placement.Managed {
 		for _, share := range draft.Shares {
-			share.dormant = !c.hasRoom(draft, share, sizes)
+			share.deactivated = !c.hasRoom(draft, share, sizes)
 		}
-		if key := parent.Key(managed + "fail-on-exceeding-parent-capacity"); draft.Shares[0].dormant && c.settings.Bool(key, false) {
+		if key := parent.Key(managed + "fail-on-exceeding-parent-capacity"); draft.Shares[0].deactivated && c.settings.Bool(key, false) {
 			return nil, fmt.Errorf("%s cannot be created, because the capacity of %s is all given out: see %s", draft.Path, parent.Path, key)
 		}
 	} else if m, mixed := modeOf(parent, append(slices.Clone(parent.Children), top)...); !c.vectors && (m != weighted || mixed) {
@@ -103,33 +103,33 @@ func (c *Config) Create(draft *Queue, sizes Sizes) (*Queue, error) {
 // hasRoom reports whether a managed parent has enough of its guarantee left for one more child.
 func (c *Config) hasRoom(q *Queue, share *Share, sizes Sizes) bool {
 	above := q.Parent.Share(share.Label)
-	each := share.fraction * above.Part
+	each := share.fraction * above.AbsoluteCapacity
 	if q.absolute {
-		each = c.Divide(sizes.Cluster, share.Fixed, above.Fixed) * above.Part
+		each = c.Divide(sizes.Cluster, share.ConfiguredMinimum, above.ConfiguredMinimum) * above.AbsoluteCapacity
 	}
 	var given float32
 	for _, sibling := range q.Parent.Children {
-		if !sibling.Share(share.Label).dormant {
+		if !sibling.Share(share.Label).deactivated {
 			given += each
 		}
 	}
-	return above.Part-given+slack >= each
+	return above.AbsoluteCapacity-given+slack >= each
 }
 
-// Regrant moves a managed parent's guarantees from its idle children to the busy ones, which are
-// listed in order of their claim. It reports whether any moved.
-func (c *Config) Regrant(parent *Queue, busy []*Queue, sizes Sizes) (moved bool) {
+// MoveGuarantees moves a managed parent's guarantees from its idle children to the busy ones, which are
+// listed in the order in which they are served. It reports whether any moved.
+func (c *Config) MoveGuarantees(parent *Queue, busy []*Queue, sizes Sizes) (moved bool) {
 	for _, q := range parent.Children {
 		for _, share := range q.Shares {
-			if !share.dormant && !slices.Contains(busy, q) {
-				share.dormant, moved = true, true
+			if !share.deactivated && !slices.Contains(busy, q) {
+				share.deactivated, moved = true, true
 			}
 		}
 	}
 	for _, q := range busy {
 		for _, share := range q.Shares {
-			if share.dormant && c.hasRoom(q, share, sizes) {
-				share.dormant, moved = false, true
+			if share.deactivated && c.hasRoom(q, share, sizes) {
+				share.deactivated, moved = false, true
 			}
 		}
 	}

@@ -75,10 +75,10 @@ func (c *Config) checkQueueIntent(q *Queue) {
 		key := q.LabelKey(share.Label, "maximum-capacity")
 		switch {
 		case q.Parent == nil:
-		case !q.MayUse(share.Label) && (share.fraction > 0 || share.weight > 0 || !share.Fixed.IsZero()):
+		case !q.MayUse(share.Label) && (share.fraction > 0 || share.weight > 0 || !share.ConfiguredMinimum.IsZero()):
 			c.Warn(q.LabelKey(share.Label, "capacity"), "%s cannot use this share, because %s does not name the label", q.Path, q.Key(LabelsSetting))
 		case c.vectors:
-		case !share.fixedMax.IsZero() && !q.absolute:
+		case !share.configuredMaximum.IsZero() && !q.absolute:
 			c.Warn(key, "a maximum in amounts is ignored unless the capacity is in amounts too, so %s has none", q.Path)
 		case q.absolute && share.maxFraction != 1:
 			c.Warn(key, "a maximum in percent is ignored where the capacity is in amounts, so %s has its parent's", q.Path)
@@ -124,9 +124,9 @@ func (c *Config) CheckAgainst(total resource) {
 	}
 	c.Root.Walk(func(q *Queue) {
 		for _, share := range q.Shares {
-			if !share.dormant && share.Guarantee.Memory < share.Fixed.Memory && q.Parent == c.Root {
+			if !share.deactivated && share.Guarantee.Memory < share.ConfiguredMinimum.Memory && q.Parent == c.Root {
 				c.Warn(q.LabelKey(share.Label, "capacity"), "the cluster is smaller than the capacities add up to, so %s gets %d MB of its %d",
-					q.Path, share.Guarantee.Memory, share.Fixed.Memory)
+					q.Path, share.Guarantee.Memory, share.ConfiguredMinimum.Memory)
 			}
 		}
 	})
@@ -135,10 +135,10 @@ func (c *Config) CheckAgainst(total resource) {
 	case p.Interval == 0:
 	case p.ObserveOnly:
 		c.Warn(PreemptionPrefix+"observe_only", "preemption only logs what it would do, and never takes a container")
-	case !c.Fits(c.Step, c.Scale(total, float64(p.PerRound))):
+	case !c.Fits(c.MinimumAllocation, c.Scale(total, float64(p.PerRound))):
 		c.Warn(PreemptionPrefix+"total_preemption_per_round", "preemption can never fire: a round may take less than the smallest container")
-	case p.Inside.Enabled || p.ForPriority:
-	case p.Damping <= 0 && !p.CountReserved && !p.ForReservations:
+	case p.IntraQueue.Enabled || p.ForPriority:
+	case p.NaturalTerminationFactor <= 0 && !p.CountReserved && !p.ForReservations:
 		c.Warn(PreemptionPrefix+"natural_termination_factor", "preemption can never fire: each round takes this part of the excess, which is nothing")
 	case !c.canExceed(c.Root):
 		c.Warn(hadoopconf.MonitorKey, "preemption can never fire: each queue has disable_preemption, or cannot grow past its capacity by more than %smax_ignored_over_capacity", PreemptionPrefix)
@@ -150,7 +150,7 @@ func (c *Config) canExceed(q *Queue) bool {
 	if q.Kind.Creates() || slices.ContainsFunc(q.Children, c.canExceed) {
 		return true
 	}
-	return q.IsLeaf() && !q.Protected && slices.ContainsFunc(q.Shares, func(share *Share) bool {
-		return float64(share.MaxPart) > float64(share.Part)*(1+c.Monitors.Preemption.DeadZone)
+	return q.IsLeaf() && !q.PreemptionDisabled && slices.ContainsFunc(q.Shares, func(share *Share) bool {
+		return float64(share.AbsoluteMaximumCapacity) > float64(share.AbsoluteCapacity)*(1+c.Monitors.Preemption.MaxIgnoredOverCapacity)
 	})
 }

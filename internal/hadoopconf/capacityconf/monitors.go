@@ -20,13 +20,13 @@ type Monitors struct {
 
 // Preemption says when and how much to take back.
 type Preemption struct {
-	Interval    sim.Time
-	Wait        sim.Time // from the warning to the kill
-	ObserveOnly bool
-	PerRound    float32 // the part of the cluster that one round may take
-	DeadZone    float64 // the part above its guarantee that a queue keeps
-	Damping     float64 // the part of the excess that one round takes
-	Cautious    bool    // take nothing once any one resource type is even
+	Interval                 sim.Time
+	Wait                     sim.Time // from the warning to the kill
+	ObserveOnly              bool
+	PerRound                 float32 // the part of the cluster that one round may take
+	MaxIgnoredOverCapacity   float64 // the part above its guarantee that a queue keeps
+	NaturalTerminationFactor float64 // the part of the excess that one round takes
+	ConservativeDRF          bool    // take nothing once any one resource type is even
 
 	// CountReserved treats a request that holds a reservation as unmet.
 	CountReserved bool
@@ -39,16 +39,16 @@ type Preemption struct {
 	Balance     bool
 	BalanceWait sim.Time
 
-	Inside InsidePreemption
+	IntraQueue IntraQueuePreemption
 }
 
-// InsidePreemption is preemption among the applications of one queue.
-type InsidePreemption struct {
-	Enabled        bool
-	Threshold      float32 // the part of its guarantee that a queue must be using
-	PerRound       float32 // the part of its guarantee that one round may take
-	UserLimitFirst bool
-	Cautious       bool
+// IntraQueuePreemption is preemption among the applications of one queue.
+type IntraQueuePreemption struct {
+	Enabled          bool
+	MinimumThreshold float32 // the part of its guarantee that a queue must be using
+	PerRound         float32 // the part of its guarantee that one round may take
+	UserLimitFirst   bool
+	ConservativeDRF  bool
 }
 
 func (c *Config) readMonitors() {
@@ -87,25 +87,25 @@ func (c *Config) readPreemption() {
 		s.Refuse(inside+"preemption-order-policy", "%q is neither userlimit_first nor priority_first", order)
 	}
 	p := Preemption{
-		Interval:        s.Millis(PreemptionPrefix+"monitoring_interval", 3000, 1),
-		Wait:            sim.Time(s.Int(PreemptionPrefix+"max_wait_before_kill", 15000)),
-		ObserveOnly:     s.Bool(PreemptionPrefix+"observe_only", false),
-		PerRound:        s.Float(PreemptionPrefix+"total_preemption_per_round", 0.1),
-		DeadZone:        c.float64(PreemptionPrefix+"max_ignored_over_capacity", 0.1),
-		Damping:         c.float64(PreemptionPrefix+"natural_termination_factor", 0.2),
-		Cautious:        s.Bool(PreemptionPrefix+"conservative-drf", false),
-		CountReserved:   s.Bool(PreemptionPrefix+"additional_res_balance_based_on_reserved_containers", false),
-		ForReservations: s.Bool(PreemptionPrefix+"select_based_on_reserved_containers", false),
-		ForPriority:     s.Bool(priority+"enabled", false),
-		PriorityDelay:   sim.Time(s.Int(priority+"reserved-container-delay-ms", 60000)),
-		Balance:         s.Bool(balance+"enabled", false),
-		BalanceWait:     sim.Time(s.Int(balance+"max-wait-before-kill", 300000)),
-		Inside: InsidePreemption{
-			Enabled:        s.Bool(inside+"enabled", false),
-			Threshold:      s.Float(inside+"minimum-threshold", 0.5),
-			PerRound:       s.Float(inside+"max-allowable-limit", 0.2),
-			UserLimitFirst: order == "userlimit_first",
-			Cautious:       s.Bool(inside+"conservative-drf", true),
+		Interval:                 s.Millis(PreemptionPrefix+"monitoring_interval", 3000, 1),
+		Wait:                     sim.Time(s.Int(PreemptionPrefix+"max_wait_before_kill", 15000)),
+		ObserveOnly:              s.Bool(PreemptionPrefix+"observe_only", false),
+		PerRound:                 s.Float(PreemptionPrefix+"total_preemption_per_round", 0.1),
+		MaxIgnoredOverCapacity:   c.float64(PreemptionPrefix+"max_ignored_over_capacity", 0.1),
+		NaturalTerminationFactor: c.float64(PreemptionPrefix+"natural_termination_factor", 0.2),
+		ConservativeDRF:          s.Bool(PreemptionPrefix+"conservative-drf", false),
+		CountReserved:            s.Bool(PreemptionPrefix+"additional_res_balance_based_on_reserved_containers", false),
+		ForReservations:          s.Bool(PreemptionPrefix+"select_based_on_reserved_containers", false),
+		ForPriority:              s.Bool(priority+"enabled", false),
+		PriorityDelay:            sim.Time(s.Int(priority+"reserved-container-delay-ms", 60000)),
+		Balance:                  s.Bool(balance+"enabled", false),
+		BalanceWait:              sim.Time(s.Int(balance+"max-wait-before-kill", 300000)),
+		IntraQueue: IntraQueuePreemption{
+			Enabled:          s.Bool(inside+"enabled", false),
+			MinimumThreshold: s.Float(inside+"minimum-threshold", 0.5),
+			PerRound:         s.Float(inside+"max-allowable-limit", 0.2),
+			UserLimitFirst:   order == "userlimit_first",
+			ConservativeDRF:  s.Bool(inside+"conservative-drf", true),
 		},
 	}
 	if p.BalanceWait <= 0 {

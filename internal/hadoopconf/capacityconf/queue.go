@@ -30,21 +30,21 @@ type Queue struct {
 	Labels       []string // those it may use; "*" stands for all
 	DefaultLabel string
 
-	Priority    int      // among its siblings
-	ByPriority  bool     // a parent looks at its children's Priority
-	Largest     resource // its maximum allocation
-	MaxParallel int
+	Priority          int      // among its siblings
+	ByPriority        bool     // a parent looks at its children's Priority
+	MaximumAllocation resource // its maximum allocation
+	MaxParallelApps   int
 	// Lifetime is the seconds after which an application is killed; 0 or less for never.
 	Lifetime int64
-	// Protected and ProtectedInside switch off preemption by other queues, and among its own applications.
-	Protected, ProtectedInside bool
-	Weights                    map[string]float32 // of users
+	// PreemptionDisabled and IntraQueuePreemptionDisabled switch off preemption by other queues, and among its own applications.
+	PreemptionDisabled, IntraQueuePreemptionDisabled bool
+	Weights                                          map[string]float32 // of users
 
 	// The rest is for leaves.
-	Fair, BySize            bool // its order of applications
-	UserPercent, UserFactor float32
-	AMShare                 float32
-	MaxApps, MaxAppsPerUser int // Resize sets them
+	Fair, SizeBasedWeight                    bool // its order of applications
+	MinimumUserLimitPercent, UserLimitFactor float32
+	AMShare                                  float32
+	MaxApps, MaxAppsPerUser                  int // Resize sets them
 
 	config          *Config
 	prefixes        []string // where its settings are looked for, in order
@@ -179,7 +179,7 @@ func (c *Config) read(q *Queue) {
 	s, above := c.settings, q.Parent
 	submitters := " "
 	if above == nil {
-		above = &Queue{Labels: []string{"*"}, Largest: c.Largest, maxLifetime: -1}
+		above = &Queue{Labels: []string{"*"}, MaximumAllocation: c.MaximumAllocation, maxLifetime: -1}
 		submitters = "*"
 	}
 	access := func(setting string) acl.List {
@@ -191,9 +191,9 @@ func (c *Config) read(q *Queue) {
 	}
 	q.submit, q.admin = access("acl_submit_applications"), access("acl_administer_queue")
 	q.Priority = int(s.Int(q.Key("priority"), 0))
-	q.MaxParallel = int(s.Int(q.Key("max-parallel-apps"), s.Int(Prefix+"max-parallel-apps", Unlimited)))
-	q.Protected = s.Bool(q.Key("disable_preemption"), above.Protected)
-	q.ProtectedInside = s.Bool(q.Key("intra-queue-preemption.disable_preemption"), above.ProtectedInside)
+	q.MaxParallelApps = int(s.Int(q.Key("max-parallel-apps"), s.Int(Prefix+"max-parallel-apps", Unlimited)))
+	q.PreemptionDisabled = s.Bool(q.Key("disable_preemption"), above.PreemptionDisabled)
+	q.IntraQueuePreemptionDisabled = s.Bool(q.Key("intra-queue-preemption.disable_preemption"), above.IntraQueuePreemptionDisabled)
 	c.readLabels(q, above)
 	c.readShares(q)
 	c.readLargest(q, above)
@@ -235,23 +235,23 @@ func (c *Config) readLabels(q, above *Queue) {
 
 func (c *Config) readLargest(q, above *Queue) {
 	s, key := c.settings, q.Key("maximum-allocation")
-	q.Largest = above.Largest
+	q.MaximumAllocation = above.MaximumAllocation
 	if text := s.String(key, ""); text != "" {
 		size, err := c.parseAllocation(text)
 		if err != nil {
 			s.Refuse(key, "%v", err)
-		} else if !size.FitsIn(c.Largest) {
-			s.Refuse(key, "it is above the cluster's maximum allocation, %v", c.Largest)
+		} else if !size.FitsIn(c.MaximumAllocation) {
+			s.Refuse(key, "it is above the cluster's maximum allocation, %v", c.MaximumAllocation)
 		}
-		q.Largest = size
+		q.MaximumAllocation = size
 		return
 	}
 	for i, unit := range []string{"mb", "vcores"} {
 		key = q.Key("maximum-allocation-" + unit)
-		if amount := s.Int(key, -1); amount > c.Largest.Amount(i) {
-			s.Refuse(key, "%d is above yarn.scheduler.maximum-allocation-%s, %d", amount, unit, c.Largest.Amount(i))
+		if amount := s.Int(key, -1); amount > c.MaximumAllocation.Amount(i) {
+			s.Refuse(key, "%d is above yarn.scheduler.maximum-allocation-%s, %d", amount, unit, c.MaximumAllocation.Amount(i))
 		} else if amount != -1 {
-			q.Largest = q.Largest.With(i, amount)
+			q.MaximumAllocation = q.MaximumAllocation.With(i, amount)
 		}
 	}
 }
@@ -331,7 +331,7 @@ func (c *Config) readLeaf(q *Queue) {
 	case "fifo-with-partitions":
 		s.Warn(key, "fifo-with-partitions is modelled as fifo")
 	case "fair", policies + "FairOrderingPolicy":
-		q.Fair, q.BySize = true, s.Bool(q.Key("ordering-policy.fair.enable-size-based-weight"), false)
+		q.Fair, q.SizeBasedWeight = true, s.Bool(q.Key("ordering-policy.fair.enable-size-based-weight"), false)
 	default:
 		s.Refuse(key, "a leaf queue is ordered by fifo or fair, not by %q", policy)
 	}
@@ -339,14 +339,14 @@ func (c *Config) readLeaf(q *Queue) {
 	if q.isFlexibleChild() {
 		factor = -1
 	}
-	q.UserFactor = s.Float(q.Key("user-limit-factor"), factor)
-	q.UserPercent = s.Float(q.Key("minimum-user-limit-percent"), s.Float(Prefix+"minimum-user-limit-percent", 100))
+	q.UserLimitFactor = s.Float(q.Key("user-limit-factor"), factor)
+	q.MinimumUserLimitPercent = s.Float(q.Key("minimum-user-limit-percent"), s.Float(Prefix+"minimum-user-limit-percent", 100))
 	q.AMShare = q.Shares[0].AMShare
 	q.defaultPriority = int(s.Int(q.Key("default-application-priority"), 0))
 	q.maxApps = int(s.Int(q.Key("maximum-applications"), -1))
 	c.readPriorityGrants(q)
 	for _, user := range slices.Sorted(maps.Keys(q.Weights)) {
-		if weight, most := q.Weights[user], 100/min(q.UserPercent, 100); weight < 0 || weight > most {
+		if weight, most := q.Weights[user], 100/min(q.MinimumUserLimitPercent, 100); weight < 0 || weight > most {
 			s.Refuse(q.inheritedKey("user-settings."+user+".weight"),
 				"a weight in %s must be from 0 to %g (100 / minimum-user-limit-percent), not %g", q.Path, most, weight)
 		}

@@ -9,12 +9,12 @@ import (
 
 // AbstractCSQueue.setupQueueConfigs, and the classes of settings that it makes. Each case looks at the leaf root.p.x.
 func TestWhatALeafInherits(t *testing.T) {
-	largest := func(q *Queue) any { return fmt.Sprint(q.Largest.Memory, "/", q.Largest.VCores) }
+	largest := func(q *Queue) any { return fmt.Sprint(q.MaximumAllocation.Memory, "/", q.MaximumAllocation.VCores) }
 	labels := func(q *Queue) any { return fmt.Sprintf("%v %q", q.Labels, q.DefaultLabel) }
 	lifetime := func(q *Queue) any { return q.Lifetime }
-	userLimits := func(q *Queue) any { return []float32{q.UserPercent, q.UserFactor, q.AMShare} }
-	parallel := func(q *Queue) any { return q.MaxParallel }
-	protection := func(q *Queue) any { return []bool{q.Protected, q.ProtectedInside} }
+	userLimits := func(q *Queue) any { return []float32{q.MinimumUserLimitPercent, q.UserLimitFactor, q.AMShare} }
+	parallel := func(q *Queue) any { return q.MaxParallelApps }
+	protection := func(q *Queue) any { return []bool{q.PreemptionDisabled, q.IntraQueuePreemptionDisabled} }
 	const gpuByDefault = "root.p.accessible-node-labels=gpu, ssd | root.p.default-node-label-expression=gpu | "
 	for _, c := range []struct {
 		name, settings string
@@ -52,7 +52,7 @@ func TestWhatALeafInherits(t *testing.T) {
 		{"a stopped parent stops its children", "root.p.state=stopped", func(q *Queue) any { return q.Stopped }, "true"},
 		{"the order of queues passes to parents, and not to leaves", "root.ordering-policy=priority-utilization",
 			func(q *Queue) any { return []bool{q.Parent.ByPriority, q.Fair} }, "[true false]"},
-		{"the size-based weight needs the fair order", "root.p.x.ordering-policy.fair.enable-size-based-weight=true", func(q *Queue) any { return q.BySize }, "false"},
+		{"the size-based weight needs the fair order", "root.p.x.ordering-policy.fair.enable-size-based-weight=true", func(q *Queue) any { return q.SizeBasedWeight }, "false"},
 	} {
 		expect(t, c.name, c.of(sized(t, nested+c.settings).Find("root.p.x")), c.want)
 	}

@@ -12,7 +12,7 @@ import (
 // whether a queue has applications.
 func (c *Config) Succeed(old *Config, busy func(*Queue) bool) error {
 	// These are read only when the ResourceManager starts.
-	c.Calculator, c.PassInterval = old.Calculator, old.PassInterval
+	c.Calculator, c.AsyncInterval = old.Calculator, old.AsyncInterval
 	old.Root.Walk(func(was *Queue) {
 		switch q := c.byPath[was.Path]; {
 		case q != nil:
@@ -44,14 +44,14 @@ func (c *Config) checkChange(was, q *Queue, busy bool) {
 		s.Refuse(q.Key("queues"), "the leaf %s cannot become a parent until it is STOPPED and empty", q.Path)
 	case !was.IsLeaf() && (was.Kind == placement.Managed) != (q.Kind == placement.Managed):
 		s.Refuse(q.Key(managed+"enabled"), "a refresh cannot switch this on or off for a parent queue")
-	case was.IsLeaf() && q.IsLeaf() && !was.Largest.FitsIn(q.Largest):
+	case was.IsLeaf() && q.IsLeaf() && !was.MaximumAllocation.FitsIn(q.MaximumAllocation):
 		key := q.inheritedKey("maximum-allocation")
 		for _, unit := range []string{"-vcores", "-mb"} {
 			if other := q.inheritedKey("maximum-allocation" + unit); s.Has(other) {
 				key = other
 			}
 		}
-		s.Refuse(key, "a refresh cannot lower the maximum allocation of %s from %v to %v", q.Path, was.Largest, q.Largest)
+		s.Refuse(key, "a refresh cannot lower the maximum allocation of %s from %v to %v", q.Path, was.MaximumAllocation, q.MaximumAllocation)
 	}
 	if !s.Has(q.Key("state")) && was.IsLeaf() == q.IsLeaf() {
 		q.Stopped = was.Stopped || q.Parent != nil && q.Parent.Stopped
@@ -72,7 +72,7 @@ func (c *Config) recreate(was *Queue, busy bool) {
 	q := c.draftChild(parent, was.Name, was.IsLeaf())
 	parent.Kind = kind
 	for _, share := range q.Shares {
-		share.dormant = was.Share(share.Label).dormant
+		share.deactivated = was.Share(share.Label).deactivated
 	}
 	c.attach(q)
 }

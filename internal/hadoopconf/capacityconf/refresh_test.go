@@ -41,7 +41,7 @@ func TestWhatARefreshKeeps(t *testing.T) {
 	}
 	expect(t, "a queue without a state stays stopped", c.Find("b").Stopped, "true")
 	expect(t, "a queue set to RUNNING is stopped", c.Find("y").Stopped, "false")
-	expect(t, "what is read only at the start", []any{c.Dominant, int64(c.PassInterval)}, "[false 0]")
+	expect(t, "what is read only at the start", []any{c.Dominant, int64(c.AsyncInterval)}, "[false 0]")
 }
 
 // AbstractParentQueue.reinitialize and ManagedParentQueue.reinitialize.

@@ -13,18 +13,18 @@ import (
 type Share struct {
 	Label   string
 	AMShare float32
-	// Fixed is the guarantee as written, where it is written in amounts.
-	Fixed resource
+	// ConfiguredMinimum is the guarantee as written, where it is written in amounts.
+	ConfiguredMinimum resource
 
-	// Resize sets these. Part and MaxPart are fractions of the whole partition.
-	Part, MaxPart      float32
-	Guarantee, Maximum resource
+	// Resize sets these. AbsoluteCapacity and AbsoluteMaximumCapacity are fractions of the whole partition.
+	AbsoluteCapacity, AbsoluteMaximumCapacity float32
+	Guarantee, Maximum                        resource
 
 	fraction, maxFraction float32 // of the parent's
 	weight                float32 // -1 if it has none
-	fixedMax              resource
+	configuredMaximum     resource
 	least, most           vector
-	dormant               bool // its managed parent has no guarantee left for it
+	deactivated           bool // its managed parent has no guarantee left for it
 }
 
 // Share returns the queue's part of a partition. Without settings for the label it has none.
@@ -80,7 +80,7 @@ func (c *Config) readCapacity(q *Queue, share *Share) (absolute bool) {
 		share.least = c.readVector(key, text)
 		absolute = !strings.Contains(text, "%")
 		if absolute {
-			share.Fixed = share.least.amounts()
+			share.ConfiguredMinimum = share.least.amounts()
 		}
 	case q.Parent == nil:
 		if percent, _ := model.ParseFloat(text, 32); set && percent != 100 && share.Label == "" {
@@ -120,7 +120,7 @@ func (c *Config) readMaximum(q *Queue, share *Share) {
 	case IsVector(text):
 		share.most = c.readVector(key, text)
 		if !strings.Contains(text, "%") {
-			share.fixedMax = share.most.amounts()
+			share.configuredMaximum = share.most.amounts()
 		}
 		if share.most.has(weighted) {
 			s.Refuse(key, "a maximum cannot be a weight")
@@ -135,16 +135,16 @@ func (c *Config) readMaximum(q *Queue, share *Share) {
 		share.maxFraction, share.most = percent/100, uniform(percentage, float64(percent))
 	}
 	if q.Parent != nil {
-		above := q.Parent.Share(share.Label).fixedMax
-		if !above.IsZero() && c.Less(resource{}, above, share.fixedMax) {
-			s.Refuse(key, "%v is above the maximum of %s, %v", share.fixedMax, q.Parent.Path, above)
+		above := q.Parent.Share(share.Label).configuredMaximum
+		if !above.IsZero() && c.Less(resource{}, above, share.configuredMaximum) {
+			s.Refuse(key, "%v is above the maximum of %s, %v", share.configuredMaximum, q.Parent.Path, above)
 		}
-		if share.fixedMax.IsZero() && !share.Fixed.IsZero() {
-			share.fixedMax = above
+		if share.configuredMaximum.IsZero() && !share.ConfiguredMinimum.IsZero() {
+			share.configuredMaximum = above
 		}
 	}
-	if !share.fixedMax.IsZero() && c.Less(resource{}, share.fixedMax, share.Fixed) {
-		s.Refuse(q.LabelKey(share.Label, "capacity"), "%v is above the queue's maximum, %v", share.Fixed, share.fixedMax)
+	if !share.configuredMaximum.IsZero() && c.Less(resource{}, share.configuredMaximum, share.ConfiguredMinimum) {
+		s.Refuse(q.LabelKey(share.Label, "capacity"), "%v is above the queue's maximum, %v", share.ConfiguredMinimum, share.configuredMaximum)
 	}
 }
 
@@ -154,9 +154,9 @@ func modeOf(parent *Queue, queues ...*Queue) (m mode, mixed bool) {
 	for _, q := range queues {
 		for _, above := range parent.Shares {
 			share := q.Share(above.Label)
-			percents = (percents || share.fraction > 0) && share.Fixed.IsZero()
+			percents = (percents || share.fraction > 0) && share.ConfiguredMinimum.IsZero()
 			weights = weights || share.weight >= 0
-			amounts = amounts || !share.Fixed.IsZero()
+			amounts = amounts || !share.ConfiguredMinimum.IsZero()
 		}
 	}
 	switch {
@@ -183,10 +183,10 @@ func (c *Config) checkChildren(q *Queue) {
 		var amounts resource
 		for _, child := range q.Children {
 			fraction += child.Share(share.Label).fraction
-			amounts = amounts.Plus(child.Share(share.Label).Fixed)
+			amounts = amounts.Plus(child.Share(share.Label).ConfiguredMinimum)
 		}
-		if !share.Fixed.IsZero() && c.Less(resource{}, share.Fixed, amounts) {
-			s.Refuse(q.LabelKey(share.Label, "capacity"), "%v is less than its children's capacities, %v", share.Fixed, amounts)
+		if !share.ConfiguredMinimum.IsZero() && c.Less(resource{}, share.ConfiguredMinimum, amounts) {
+			s.Refuse(q.LabelKey(share.Label, "capacity"), "%v is less than its children's capacities, %v", share.ConfiguredMinimum, amounts)
 		}
 		if below == percentage {
 			c.checkSum(q, share, fraction, own == percentage && !s.Bool(q.Key("allow-zero-capacity-sum"), false))

@@ -18,7 +18,7 @@ func (c *Config) Resize(q *Queue, sizes Sizes) {
 	for _, top := range c.Root.Shares {
 		whole := sizes.Partition(top.Label)
 		if q == c.Root {
-			top.Part, top.MaxPart = 1, max(top.maxFraction, 0)
+			top.AbsoluteCapacity, top.AbsoluteMaximumCapacity = 1, max(top.maxFraction, 0)
 			top.Guarantee, top.Maximum = whole, whole
 		}
 		if c.vectors {
@@ -43,8 +43,8 @@ func (c *Config) divide(q *Queue, label string, whole, cluster resource) {
 	var amounts resource
 	for _, child := range q.Children {
 		share := child.Share(label)
-		if weights += max(share.weight, 0); !share.dormant {
-			amounts = amounts.Plus(share.Fixed)
+		if weights += max(share.weight, 0); !share.deactivated {
+			amounts = amounts.Plus(share.ConfiguredMinimum)
 		}
 	}
 	short := c.Less(cluster, above.Guarantee, amounts) && (q.Parent != nil || !whole.IsZero())
@@ -52,26 +52,26 @@ func (c *Config) divide(q *Queue, label string, whole, cluster resource) {
 		share := child.Share(label)
 		if child.absolute {
 			c.sizeFixed(share, above, whole, amounts, short)
-			c.deriveParts(share, above, cluster)
+			c.deriveCapacities(share, above, cluster)
 			continue
 		}
 		fraction := share.fraction
 		if weights > 1e-6 {
 			fraction = max(fraction, share.weight/weights)
 		}
-		if share.dormant {
+		if share.deactivated {
 			fraction = 0
 		}
-		share.Part, share.MaxPart = fraction*above.Part, max(share.maxFraction, 0)*above.MaxPart
-		share.Guarantee, share.Maximum = c.Scale(whole, float64(share.Part)), c.Scale(whole, float64(share.MaxPart))
+		share.AbsoluteCapacity, share.AbsoluteMaximumCapacity = fraction*above.AbsoluteCapacity, max(share.maxFraction, 0)*above.AbsoluteMaximumCapacity
+		share.Guarantee, share.Maximum = c.Scale(whole, float64(share.AbsoluteCapacity)), c.Scale(whole, float64(share.AbsoluteMaximumCapacity))
 	}
 }
 
 // sizeFixed gives a queue the amounts that it asks for. If the parent is short of its children's
 // total, each type is scaled to what the parent has.
 func (c *Config) sizeFixed(share, above *Share, whole, total resource, short bool) {
-	share.Guarantee = share.Fixed
-	if share.dormant {
+	share.Guarantee = share.ConfiguredMinimum
+	if share.deactivated {
 		share.Guarantee = resource{}
 	}
 	for i := range c.Types {
@@ -80,23 +80,23 @@ func (c *Config) sizeFixed(share, above *Share, whole, total resource, short boo
 			share.Guarantee = share.Guarantee.With(i, calc.Truncate(float64(float32(share.Guarantee.Amount(i))*ratio)))
 		}
 	}
-	if share.Maximum = above.fixedMax; share.Maximum.IsZero() {
+	if share.Maximum = above.configuredMaximum; share.Maximum.IsZero() {
 		share.Maximum = above.Maximum
 	}
-	if !share.fixedMax.IsZero() {
-		share.Maximum = c.Min(whole, share.fixedMax, share.Maximum)
+	if !share.configuredMaximum.IsZero() {
+		share.Maximum = c.Min(whole, share.configuredMaximum, share.Maximum)
 	}
 }
 
-func (c *Config) deriveParts(share, above *Share, whole resource) {
+func (c *Config) deriveCapacities(share, above *Share, whole resource) {
 	fraction := func(a, b resource) float32 {
 		if f := c.Divide(whole, a, b); f <= math.MaxFloat32 {
 			return f
 		}
 		return 0
 	}
-	share.Part = fraction(share.Guarantee, above.Guarantee) * above.Part
-	share.MaxPart = fraction(share.Maximum, above.Maximum) * above.MaxPart
+	share.AbsoluteCapacity = fraction(share.Guarantee, above.Guarantee) * above.AbsoluteCapacity
+	share.AbsoluteMaximumCapacity = fraction(share.Maximum, above.Maximum) * above.AbsoluteMaximumCapacity
 }
 
 // divideByType shares out each resource type on its own: amounts first, then percentages of what is
@@ -137,7 +137,7 @@ func (c *Config) divideByType(q *Queue, label string, whole resource) {
 		}
 	}
 	for _, child := range q.Children {
-		c.deriveParts(child.Share(label), above, whole)
+		c.deriveCapacities(child.Share(label), above, whole)
 	}
 }
 
@@ -168,12 +168,12 @@ func (c *Config) limitApps(q *Queue) {
 		q.MaxApps = base
 	default:
 		for _, share := range q.Shares {
-			q.MaxApps = max(q.MaxApps, int(calc.Truncate(float64(float32(base)*share.Part))))
+			q.MaxApps = max(q.MaxApps, int(calc.Truncate(float64(float32(base)*share.AbsoluteCapacity))))
 		}
 	}
 	q.MaxAppsPerUser = q.MaxApps
-	if q.UserFactor != -1 {
-		each := float32(float32(q.MaxApps)*(q.UserPercent/100)) * q.UserFactor
+	if q.UserLimitFactor != -1 {
+		each := float32(float32(q.MaxApps)*(q.MinimumUserLimitPercent/100)) * q.UserLimitFactor
 		q.MaxAppsPerUser = min(q.MaxApps, int(calc.Truncate(float64(each))))
 	}
 }

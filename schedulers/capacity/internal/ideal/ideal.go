@@ -15,16 +15,16 @@ type resource = model.Resource
 
 // A Queue is one queue's figures in one partition.
 type Queue struct {
-	Owner     any // the caller's own record
-	Children  []*Queue
-	Guarantee resource
-	Maximum   resource
-	Share     float32  // the guarantee as a fraction of the partition
-	Priority  int      // among its siblings; 0 unless the parent orders by priority
-	Protected bool     // nothing may be taken from it
-	Used      resource // reservations included
-	Pending   resource // as far as user limits allow
-	Unmet     resource // Pending, less what is reserved for it
+	Owner              any // the caller's own record
+	Children           []*Queue
+	Guarantee          resource
+	Maximum            resource
+	Share              float32  // the guarantee as a fraction of the partition
+	Priority           int      // among its siblings; 0 unless the parent orders by priority
+	PreemptionDisabled bool     // nothing may be taken from it
+	Used               resource // reservations included
+	Pending            resource // as far as user limits allow
+	Unmet              resource // Pending, less what is reserved for it
 
 	// Ideal is what it ought to hold, and Excess what to take from it in this round. Divide sets them.
 	Ideal, Excess resource
@@ -67,7 +67,7 @@ func (r *Round) splitSurplus(q *Queue) {
 			q.untouchable = surplus.Minus(below)
 		}
 		q.takeable = r.Min(r.Partition, below, surplus)
-	case q.Protected:
+	case q.PreemptionDisabled:
 		q.untouchable = surplus
 	default:
 		q.takeable = surplus

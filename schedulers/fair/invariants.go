@@ -2,115 +2,104 @@ package fair
 
 import (
 	"fmt"
+	"slices"
 
 	"yarnsim/model"
 )
 
-// checkInvariants recomputes the counters, the rankings and the needs from the applications.
+// checkInvariants recomputes the counters, the indexes and the wake conditions from the applications.
 func (s *scheduler) checkInvariants() error {
-	wanted := 0
-	for _, node := range s.cluster.Nodes {
-		if r := node.Reservation; r != nil && r.Request.Count > 0 {
-			wanted++
-		}
+	if s.skip.nodesChanged {
+		return nil // the update of this millisecond has yet to catch up
 	}
-	if wanted != s.wantedReservations {
-		return fmt.Errorf("%d reservations are still wanted, not %d", wanted, s.wantedReservations)
+	if plain := s.fetchPrioritiesWithDemand(); !slices.Equal(s.skip.priorities.priorities, plain) {
+		return fmt.Errorf("the priorities with demand are %v, not %v", plain, s.skip.priorities.priorities)
 	}
-	_, err := s.checkQueue(s.root)
+	_, err := s.queues.root.check()
 	return err
 }
 
-// checkQueue returns the queue's exact need.
-func (s *scheduler) checkQueue(q *queue) (exact need, err error) {
-	if q.isLeaf {
-		exact, err = s.checkLeaf(q)
+// check returns the queue's exact wake condition.
+func (q *fsQueue) check() (exact wakeCondition, err error) {
+	if q.isLeaf() {
+		exact, err = q.asLeaf.checkApps()
 	} else {
-		exact, err = s.checkParent(q)
+		exact, err = q.asParent.checkChildren()
 	}
-	if err == nil && !s.resized && s.unusedVCores() < q.need.reopensAt && !q.need.covers(&exact) {
-		err = fmt.Errorf("%s would pass over a node that it can use: its need is %v, not %v", q.Path, q.need, exact)
+	if err != nil {
+		return exact, err
 	}
-	return exact, err
+	wake := &q.skip.wake
+	isLowEnough := wake.ifFree.FitsIn(exact.ifFree) && wake.evenIfFull.FitsIn(exact.evenIfFull)
+	if !isLowEnough && q.scheduler.availableVCores() < wake.availableVCores {
+		return exact, fmt.Errorf("%s would pass over a node that it can use: its wake condition is %v, not %v", q.Path, *wake, exact)
+	}
+	return exact, nil
 }
 
-func (n *need) covers(exact *need) bool {
-	return n.size.FitsIn(exact.size) && n.busySize.FitsIn(exact.busySize)
-}
-
-func (s *scheduler) checkParent(q *queue) (need, error) {
-	exact, running, asking := needsNothing, 0, 0
-	for _, child := range q.children {
-		below, err := s.checkQueue(child)
+func (p *fsParentQueue) checkChildren() (wakeCondition, error) {
+	exact := neverWakes
+	runnable := 0
+	var withDemand []*fsQueue
+	for _, child := range p.children {
+		below, err := child.check()
 		if err != nil {
 			return exact, err
 		}
 		exact.includeWithin(&below, child)
-		running += child.running
-		if child.seat.isTaken {
-			asking++
-		}
-		if child.seat.isTaken != child.isAsking() || child.seat.isTaken && child.seat.standing != *s.standingOfQueue(child) {
-			return exact, fmt.Errorf("%s has the wrong place among its siblings", child.Path)
+		runnable += child.numRunnableApps
+		if child.hasAppsWithDemand() {
+			withDemand = append(withDemand, child)
 		}
 	}
-	if running != q.running || asking != len(q.asking) || !q.asking.isSorted() {
-		return exact, fmt.Errorf("%s counts %d running applications, not %d, or its children are out of order", q.Path, q.running, running)
+	if runnable != p.numRunnableApps {
+		return exact, fmt.Errorf("%s counts %d runnable applications, not %d", p.Path, p.numRunnableApps, runnable)
+	}
+	if !slices.Equal(merged(p.skipChildren.childrenWithDemand), sortByPolicy(withDemand)) {
+		return exact, fmt.Errorf("the children of %s are out of order", p.Path)
 	}
 	return exact, nil
 }
 
-func (q *queue) isAsking() bool {
-	for _, l := range q.lines {
-		if len(l.apps) > 0 {
-			return true
-		}
+func (q *fsQueue) hasAppsWithDemand() bool {
+	if q.isLeaf() {
+		return slices.ContainsFunc(q.asLeaf.runnableApps, (*fsAppAttempt).hasUnmetDemand)
 	}
-	return len(q.asking) > 0
+	return slices.ContainsFunc(q.childQueues(), (*fsQueue).hasAppsWithDemand)
 }
 
-func (s *scheduler) checkLeaf(q *queue) (need, error) {
-	exact, inLines := needsNothing, 0
+func (l *fsLeafQueue) checkApps() (wakeCondition, error) {
+	exact := appGroup{wake: neverWakes}
 	var used, amUsed model.Resource
-	for _, a := range q.runnable {
-		used, amUsed = used.Plus(a.Used), amUsed.Plus(a.amSize)
-		if a.line != s.lineFor(a) || a.line != nil && a.seat.standing != *s.standingOfApp(a) {
-			return exact, fmt.Errorf("%v has the wrong place in %s", a.ID, q.Path)
+	for _, a := range slices.Concat(l.runnableApps, l.nonRunnableApps) { // the latter may have recovered or inherited containers
+		used = used.Plus(a.Used)
+		amUsed = amUsed.Plus(a.amResource)
+		if !a.skip.awaitsUpdate && a.demand != a.Used.Plus(a.Pending) {
+			return exact.wake, fmt.Errorf("the next update would miss the demand of %v", a.ID)
 		}
-		if !a.demandIsStale && a.demand != a.Used.Plus(a.Pending) {
-			return exact, fmt.Errorf("the next update would miss the demand of %v", a.ID)
-		}
-		if isDue := s.site.Preemption && a.line != nil && !a.isResting; isDue != a.dueSeat.isTaken || isDue && a.dueSeat.rank != a.seat.rank {
-			return exact, fmt.Errorf("%v has the wrong place among those that may be starved", a.ID)
-		}
-		if a.line == nil {
-			continue
-		}
-		inLines++
-		if gate := a.line.gate; !gate.isShut && gate.unused.VCores <= s.unusedVCores() {
-			s.includeApp(&exact, a)
+		if a.hasUnmetDemand() && !a.isOverAMShareLimit(l.scheduler.available()) {
+			exact.includeApp(a)
 		}
 	}
-	for _, a := range q.held { // they may have recovered or inherited containers
-		used, amUsed = used.Plus(a.Used), amUsed.Plus(a.amSize)
+	if used != l.Used || amUsed != l.amResourceUsage || len(l.runnableApps) != l.numRunnableApps {
+		return exact.wake, fmt.Errorf("%s counts %d applications that hold %v, %v of it for AMs; they are %d, with %v and %v",
+			l.Path, l.numRunnableApps, l.Used, l.amResourceUsage, len(l.runnableApps), used, amUsed)
 	}
-	for _, l := range q.lines {
-		if inLines -= len(l.apps); !l.apps.isSorted() || l.forAM && l.gate != s.amGateOf(q, l.amSize) {
-			return exact, fmt.Errorf("a line of %s is out of order, or its AM share out of date", q.Path)
-		}
+	var indexes []orderIndex[fsAppAttempt]
+	for _, g := range l.skipApps.groups {
+		indexes = append(indexes, g.apps)
 	}
-	if used != q.Used || amUsed != q.amUsed || len(q.runnable) != q.running || inLines != 0 {
-		return exact, fmt.Errorf("%s counts %d applications that hold %v, %v of it for AMs; they are %d, with %v and %v",
-			q.Path, q.running, q.Used, q.amUsed, len(q.runnable), used, amUsed)
+	if !slices.Equal(merged(indexes...), l.fetchAppsWithDemand()) {
+		return exact.wake, fmt.Errorf("the applications of %s are out of order", l.Path)
 	}
-	return exact, nil
+	return exact.wake, nil
 }
 
-func (r ranking[T]) isSorted() bool {
-	for i := 1; i < len(r); i++ {
-		if !r[i-1].before(&r[i].rank) {
-			return false
-		}
+// merged lists the owners in some indexes, in order.
+func merged[T any](indexes ...orderIndex[T]) []*T {
+	var owners []*T
+	for owner := takeFirst(indexes); owner != nil; owner = takeFirst(indexes) {
+		owners = append(owners, owner)
 	}
-	return true
+	return owners
 }

@@ -1,0 +1,127 @@
+package fair
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// A dominantResourceFairnessPolicy (drf) goes by the type of which the largest fraction of the cluster is held.
+type dominantResourceFairnessPolicy struct{ cluster *schedulers.Cluster }
+
+// key puts first those that are below their minimum share in their dominant type, by their fractions of that
+// minimum. The others go by their fractions of the cluster per weight. Either way the dominant type counts most.
+func (p dominantResourceFairnessPolicy) key(s schedulable) policyKey {
+	if typesOf(p.cluster) == 2 {
+		return p.keyOfTwoTypes(s)
+	}
+	return p.keyOfManyTypes(s)
+}
+
+func (p dominantResourceFairnessPolicy) keyOfTwoTypes(s schedulable) policyKey {
+	total := &p.cluster.Total
+	fractions := [2]float64{fraction[float64](s.usage.Memory, total.Memory), fraction[float64](s.usage.VCores, total.VCores)}
+	dominant, other := 0, 1
+	if fractions[1] > fractions[0] {
+		dominant, other = 1, 0
+	}
+	if s.usage.Amount(dominant) < s.minShare.Amount(dominant) {
+		return policyKey{
+			second: fraction[float64](s.usage.Amount(dominant), s.minShare.Amount(dominant)),
+			third:  fraction[float64](s.usage.Amount(other), s.minShare.Amount(other)),
+		}
+	}
+	weight := float64(s.weight)
+	return policyKey{first: notNeedy, second: perWeight(fractions[dominant], weight), third: perWeight(fractions[other], weight)}
+}
+
+// keyOfManyTypes is apart because Hadoop then computes in single precision.
+func (p dominantResourceFairnessPolicy) keyOfManyTypes(s schedulable) policyKey {
+	var fractions, figures [maxTypes]float32
+	types := make([]int, 0, maxTypes)
+	for t := range typesOf(p.cluster) {
+		fractions[t] = fraction[float32](s.usage.Amount(t), p.cluster.Total.Amount(t))
+		types = append(types, t)
+	}
+	slices.SortStableFunc(types, func(a, b int) int { return cmp.Compare(fractions[b], fractions[a]) })
+	isNeedy := s.usage.Amount(types[0]) < s.minShare.Amount(types[0])
+	for i, t := range types {
+		if isNeedy {
+			figures[i] = fraction[float32](s.usage.Amount(t), s.minShare.Amount(t))
+		} else {
+			figures[i] = perWeight(fractions[t], s.weight)
+		}
+	}
+	key := policyKey{second: float64(figures[0]), third: float64(figures[1]), fourth: figures[2], fifth: figures[3], sixth: figures[4]}
+	if !isNeedy {
+		key.first = notNeedy
+	}
+	return key
+}
+
+// In Hadoop 0/0 ties with everything, which is no order at all. Here nothing of nothing is 0, and
+// whatever has no weight comes last.
+
+func fraction[F float32 | float64](amount, whole int64) F {
+	if amount == 0 {
+		return 0
+	}
+	return F(amount) / F(whole)
+}
+
+func perWeight[F float32 | float64](fraction, weight F) F {
+	if weight == 0 {
+		return F(math.Inf(1))
+	}
+	return fraction / weight
+}
+
+func (p dominantResourceFairnessPolicy) dividedTypes() int { return typesOf(p.cluster) }
+
+func (dominantResourceFairnessPolicy) computeAppShares(leaf *fsLeafQueue) {
+	leaf.computeAppSharesByWeight()
+}
+
+func (dominantResourceFairnessPolicy) headroom(shareLeft, maxAvailable model.Resource) model.Resource {
+	return model.Resource{Memory: min(shareLeft.Memory, maxAvailable.Memory), VCores: min(shareLeft.VCores, maxAvailable.VCores)}
+}
+
+// isUsageBelowShare compares the dominant type of each.
+func (p dominantResourceFairnessPolicy) isUsageBelowShare(usage, share model.Resource) bool {
+	return p.dominantShare(usage) < p.dominantShare(share)
+}
+
+func (p dominantResourceFairnessPolicy) dominantShare(r model.Resource) float64 {
+	var dominant float64
+	for t := range typesOf(p.cluster) {
+		if total := p.cluster.Total.Amount(t); total != 0 {
+			dominant = max(dominant, float64(r.Amount(t))/float64(total))
+		}
+	}
+	return dominant
+}
+
+// greaterThan compares the fractions of the cluster, largest first.
+func (p dominantResourceFairnessPolicy) greaterThan(a, b model.Resource) bool {
+	if a.FitsIn(b) {
+		return false
+	}
+	ofA := p.appendSharesOfCluster(make([]float64, 0, maxTypes), a)
+	ofB := p.appendSharesOfCluster(make([]float64, 0, maxTypes), b)
+	return slices.Compare(ofA, ofB) > 0
+}
+
+// appendSharesOfCluster appends r's fraction of each type that the cluster has, largest first.
+func (p dominantResourceFairnessPolicy) appendSharesOfCluster(fractions []float64, r model.Resource) []float64 {
+	for t := range typesOf(p.cluster) {
+		if total := p.cluster.Total.Amount(t); total != 0 {
+			fractions = append(fractions, float64(r.Amount(t))/float64(total))
+		}
+	}
+	slices.Sort(fractions)
+	slices.Reverse(fractions)
+	return fractions
+}

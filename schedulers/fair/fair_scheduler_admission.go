@@ -1,0 +1,66 @@
+package fair
+
+import (
+	"fmt"
+
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// AddApp places an application by the rules, and checks the ACLs. Hadoop's Fair scheduler does that
+// whether yarn.acl.enable is set or not.
+func (s *scheduler) AddApp(app *schedulers.App) error {
+	groups := s.groups[app.User]
+	allocations := s.queues.allocations
+	path, err := allocations.Place(fairconf.Submission{Queue: app.QueueName, User: app.User, Groups: groups}, &s.queues)
+	if err != nil {
+		return err
+	}
+	if plan := allocations.Queue(path); plan != nil && plan.Reservable {
+		path += "." + plan.Name + "-default" // where a plan queue runs what has no reservation
+	}
+	if !s.queues.nearest(path).hasAccess(app.User, groups) {
+		return fmt.Errorf("user %s may not submit to %s: see aclSubmitApps", app.User, path)
+	}
+	q, err := s.queues.getOrCreate(path, true)
+	if err != nil {
+		return err
+	}
+	if !q.isLeaf() {
+		return fmt.Errorf("%s is not a leaf queue", path)
+	}
+	q.asLeaf.assignedApps++
+	app.Queue = q.Queue
+	if !s.site.AbsolutePriority {
+		app.Priority = 0
+	}
+	return nil
+}
+
+// maximumResourceCapability is the cluster's maximum allocation, within the queue's maxContainerAllocation.
+func (s *scheduler) maximumResourceCapability(app *schedulers.App) model.Resource {
+	return s.cluster.MaxAllocation().Min(s.queues.of(app.Queue).MaxContainer)
+}
+
+// validateResourceRequest refuses an ask that is too large, or that needs a type of which the queue may
+// have none. One that merely exceeds the queue's maximum is accepted, and waits for ever.
+func (s *scheduler) validateResourceRequest(app *schedulers.App, ask *model.Ask) error {
+	if ask.Label != "" {
+		return fmt.Errorf("it asks for the node label %q, and the Fair scheduler knows no labels", ask.Label)
+	}
+	s.skip.catchUpWithNodes()
+	maximum := s.maximumResourceCapability(app)
+	if err := s.cluster.CheckSize(ask.Size, maximum); err != nil {
+		return err
+	}
+	q := s.queues.of(app.Queue)
+	for i := range typesOf(s.cluster) {
+		if ask.Size.Amount(i) > 0 && q.maxShare.Amount(i) == 0 {
+			name := append([]string{"memory", "vcores"}, s.cluster.Config.ResourceTypes...)[i]
+			return fmt.Errorf("it asks for %s, and the maximum of %s has none: see %s", name, q.Path, q.settingNames.maxResources)
+		}
+	}
+	ask.Size = s.cluster.Round(ask.Size, maximum)
+	return nil
+}

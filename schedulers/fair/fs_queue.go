@@ -1,0 +1,161 @@
+package fair
+
+import (
+	"slices"
+
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// An fsQueue is what parents and leaves have in common.
+type fsQueue struct {
+	*schedulers.Queue
+	scheduler *scheduler
+	parent    *fsParentQueue // nil for the root
+	// One of these two is the queue itself, and the other is nil.
+	asParent *fsParentQueue
+	asLeaf   *fsLeafQueue
+	// policy orders its children or applications.
+	policy      schedulingPolicy
+	hasMaxShare bool // maxShare is not unbounded
+	skip        queueSkipping
+
+	maxShare model.Resource
+	// demandBelow is the sum of the demands below it, as of the last update, and demand is that within maxShare.
+	demand, demandBelow model.Resource
+	// fairShare is its share among the active queues. steadyFairShare would hold if all were active.
+	fairShare, steadyFairShare model.Resource
+	numRunnableApps            int // in it and below it
+
+	fairconf.Settings
+	settingNames settingNames
+}
+
+func (q *fsQueue) isLeaf() bool { return q.asLeaf != nil }
+
+func (q *fsQueue) isActive() bool { return q.numRunnableApps > 0 }
+
+// up returns the parent, or nil for the root.
+func (q *fsQueue) up() *fsQueue {
+	if q.parent == nil {
+		return nil
+	}
+	return &q.parent.fsQueue
+}
+
+func (q *fsQueue) childQueues() []*fsQueue {
+	if q.isLeaf() {
+		return nil
+	}
+	return q.asParent.children
+}
+
+// walk visits the queue and those below it, parents first.
+func (q *fsQueue) walk(visit func(*fsQueue)) {
+	visit(q)
+	for _, child := range q.childQueues() {
+		child.walk(visit)
+	}
+}
+
+// isEmpty reports that no application has been placed in the queue or below it.
+func (q *fsQueue) isEmpty() bool {
+	if q.isLeaf() {
+		return q.asLeaf.assignedApps == 0
+	}
+	return !slices.ContainsFunc(q.childQueues(), func(child *fsQueue) bool { return !child.isEmpty() })
+}
+
+func (q *fsQueue) setPolicy(name fairconf.Policy) {
+	q.Policy = name
+	q.policy = newSchedulingPolicy(name, q.scheduler.cluster)
+}
+
+// reinit gives a queue its settings, except the policy, which a refresh may not be allowed to change.
+func (q *fsQueue) reinit(settings fairconf.Settings) {
+	settings.Policy = q.Policy
+	q.Settings = settings
+	q.settingNames = settingNamesOf(q)
+	q.updateMaxShare()
+	if q.isLeaf() {
+		q.asLeaf.preemptsAMs = q.scheduler.site.PreemptsAMs(q.Path)
+	}
+}
+
+// updateMaxShare works out the maximum, which may be a fraction of the cluster.
+func (q *fsQueue) updateMaxShare() {
+	q.maxShare = q.MaxIn(q.scheduler.cluster.Total)
+	q.hasMaxShare = q.maxShare != model.Unbounded()
+}
+
+// hasAccess reports whether an ACL of the queue, or of an ancestor, lets a user submit.
+func (q *fsQueue) hasAccess(user string, groups []string) bool {
+	for ; q != nil; q = q.up() {
+		if q.Submit.Allows(user, groups) || q.Administer.Allows(user, groups) {
+			return true
+		}
+	}
+	return false
+}
+
+// fitsInMaxShare reports whether the queue and all its ancestors may hold some more.
+func (q *fsQueue) fitsInMaxShare(more model.Resource) bool {
+	for ; q != nil; q = q.up() {
+		if q.hasMaxShare && !more.FitsIn(q.maxShare.Minus(q.Used)) {
+			return false
+		}
+	}
+	return true
+}
+
+// effectiveMaxShare returns the most that a queue can hold, under its own maximum and those above.
+func (q *fsQueue) effectiveMaxShare() model.Resource {
+	if q.parent == nil {
+		return q.maxShare
+	}
+	return q.maxShare.Min(q.parent.effectiveMaxShare())
+}
+
+// updateDemand adds a change to the demand below the queue, and passes on as much as each maximum lets through.
+func (q *fsQueue) updateDemand(change model.Resource) {
+	for ; q != nil; q = q.up() {
+		was := q.demand
+		q.demandBelow = q.demandBelow.Plus(change)
+		q.demand = q.demandBelow.Min(q.maxShare)
+		change = q.demand.Minus(was)
+	}
+}
+
+// policyKey is how the queue compares with its siblings.
+func (q *fsQueue) policyKey() policyKey {
+	return q.parent.policy.key(schedulable{usage: &q.Used, minShare: &q.Min, demandMemory: q.demand.Memory, weight: q.Weight})
+}
+
+func (q *fsQueue) tieBreak() tieBreak { return tieBreak{name: q.Path} }
+
+// assignContainer offers a node to what is below the queue, and reports whether an application took it or reserved it.
+func (q *fsQueue) assignContainer(o *offer) bool {
+	if q.isLeaf() {
+		return q.asLeaf.assignContainer(o)
+	}
+	return q.asParent.assignContainer(o)
+}
+
+// recomputeShares divides the queue's fair share among its children or applications.
+func (q *fsQueue) recomputeShares() {
+	if q.isLeaf() {
+		q.asLeaf.recomputeShares()
+	} else {
+		q.asParent.recomputeShares()
+	}
+}
+
+func (q *fsQueue) setFairShare(share model.Resource) {
+	if share == q.fairShare {
+		return
+	}
+	q.fairShare = share
+	q.scheduler.cluster.ReconsiderQueue(q.Queue) // the AM share follows the fair share
+	q.scheduler.skip.fairShareChanged(q)
+}

@@ -1,0 +1,209 @@
+package fair
+
+import (
+	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// skipping holds what lets the scheduler leave out work. The methods in this file are the only places where it hears of
+// changes. It keeps its records under Cluster.EveryHeartbeat too, but then answers every question without them.
+type skipping struct {
+	scheduler *scheduler
+	isOff     bool
+	// nodesChanged says that catchUpWithNodes has work to do.
+	nodesChanged bool
+	nodeSizes    nodeSizeIndex
+	smallestNode model.Resource
+	priorities   priorityIndex // of the attempts with unmet demand, under absolute priority
+
+	updateSkipping
+	preemptionSkipping
+}
+
+// attemptSkipping is the skipping's record of one attempt.
+type attemptSkipping struct {
+	group *appGroup // nil unless it has unmet demand
+	// awaitsUpdate says that it is among the attempts whose demand the next update takes.
+	awaitsUpdate bool
+	// smallestRequest is at most the size of each of its requests.
+	smallestRequest model.Resource
+	entry           orderEntry[fsAppAttempt] // in its group
+}
+
+// queueSkipping is the skipping's record of any queue.
+type queueSkipping struct {
+	// awaitsRecompute says that the next update divides its share.
+	awaitsRecompute bool
+	isSharing       bool // it is among its parent's sharingChildren
+	wake            wakeCondition
+	entry           orderEntry[fsQueue] // among its parent's childrenWithDemand
+}
+
+// parentSkipping is what the skipping knows of a parent's children.
+type parentSkipping struct {
+	childrenWithDemand orderIndex[fsQueue]
+	// sharingChildren are those that are active, or still have a fair share.
+	sharingChildren []*fsQueue
+}
+
+// leafSkipping is what the skipping knows of a leaf's applications.
+type leafSkipping struct {
+	groups []*appGroup
+	// alwaysAllowed is a size that every node and every maximum allow, whatever is in use.
+	alwaysAllowed model.Resource
+	amThresholds  []amThreshold // those that have been worked out since the AM share last changed
+	weights       weightIndex   // of the runnable applications
+	isChecked     bool          // it is among the leaves that are checked for starvation
+}
+
+func (k *skipping) init(s *scheduler) {
+	k.scheduler = s
+	k.isOff = s.cluster.EveryHeartbeat
+	k.nodeSizes = nodeSizeIndex{}
+}
+
+// Changes of nodes and of the configuration.
+
+func (k *skipping) nodeAdded(node *schedulers.Node) {
+	k.nodeSizes.add(node.Total, 1)
+	k.putOffNodeChange()
+}
+
+func (k *skipping) nodeRemoved(node *schedulers.Node) {
+	k.nodeSizes.add(node.Total, -1)
+	k.putOffNodeChange()
+}
+
+func (k *skipping) nodeResized(node *schedulers.Node, was model.Resource) {
+	k.nodeSizes.add(was, -1)
+	k.nodeSizes.add(node.Total, 1)
+	k.clusterChanged()
+}
+
+// putOffNodeChange leaves the work to catchUpWithNodes, because thousands of nodes may register in one millisecond.
+func (k *skipping) putOffNodeChange() {
+	k.nodesChanged = true
+	if k.isOff {
+		k.clusterChanged()
+	}
+}
+
+// catchUpWithNodes comes before anything reads a maximum share.
+func (k *skipping) catchUpWithNodes() {
+	if k.nodesChanged {
+		k.clusterChanged()
+	}
+}
+
+func (k *skipping) configurationChanged() {
+	for _, leaf := range k.scheduler.queues.leaves {
+		leaf.reorderApps()
+	}
+	k.clusterChanged()
+}
+
+// clusterChanged forgets all that depends on the nodes or on the configuration.
+func (k *skipping) clusterChanged() {
+	s := k.scheduler
+	k.nodesChanged = false
+	k.smallestNode = k.nodeSizes.smallest()
+	s.queues.root.walk((*fsQueue).updateMaxShare)
+	for _, leaf := range s.queues.leaves {
+		if leaf.Policy == fairconf.DRF {
+			leaf.reorderApps()
+		}
+		leaf.findAlwaysAllowed()
+		leaf.forgetWakeConditions()
+		leaf.forgetAMThresholds()
+		k.refileLeaf(leaf)
+		s.cluster.ReconsiderQueue(leaf.Queue)
+	}
+	k.updateEverything()
+}
+
+func (k *skipping) nodeFreed(*schedulers.Node, *schedulers.Container) { k.wakeContinuousScheduling() }
+
+// Changes of queues.
+
+func (k *skipping) queueAdded(q *fsQueue) {
+	q.skip.wake = neverWakes
+	q.skip.entry = orderEntry[fsQueue]{sortKey: sortKey{tieBreak: q.tieBreak()}, owner: q}
+	if q.isLeaf() {
+		q.asLeaf.findAlwaysAllowed()
+	}
+	k.updateSteadyShares()
+}
+
+// fairShareChanged is called within an update, which goes on to divide the new share.
+func (k *skipping) fairShareChanged(q *fsQueue) { q.skip.awaitsRecompute = true }
+
+// appSharesChanged is called when an update has divided a leaf's share, which may be new.
+func (k *skipping) appSharesChanged(leaf *fsLeafQueue) {
+	leaf.forgetWhoIsStarved()
+	leaf.forgetAMThresholds()
+	k.refileLeaf(leaf)
+}
+
+func (k *skipping) amUsageChanged(leaf *fsLeafQueue) {
+	leaf.forgetAMThresholds()
+	k.refileLeaf(leaf)
+}
+
+// Changes of attempts.
+
+func (k *skipping) attemptAdded(a *fsAppAttempt) {
+	a.skip.entry = orderEntry[fsAppAttempt]{sortKey: sortKey{tieBreak: a.tieBreak()}, owner: a}
+	k.resumeStarvationChecks(a.queue)
+}
+
+// runnabilityChanged is given 1 for an attempt that has become runnable, and -1 for a runnable one that has been removed.
+func (k *skipping) runnabilityChanged(a *fsAppAttempt, change int) {
+	a.queue.skipApps.weights.add(a.weight, change)
+	k.updateSharesOf(&a.queue.fsQueue)
+	for q := &a.queue.fsQueue; q.parent != nil; q = q.up() {
+		wasActive := q.numRunnableApps-change > 0
+		if wasActive != q.isActive() {
+			q.joinSharingChildren()
+			k.updateSharesOf(q.up())
+		}
+	}
+	k.refile(a)
+}
+
+// requestChanged comes before usageChanged.
+func (k *skipping) requestChanged(a *fsAppAttempt, request *schedulers.Request) {
+	switch {
+	case len(a.Requests) == 1:
+		a.skip.smallestRequest = a.Requests[0].Size
+	case request.Count > 0:
+		a.skip.smallestRequest = a.skip.smallestRequest.Min(request.Size)
+	}
+}
+
+// usageChanged follows a change in what an attempt holds or asks for.
+func (k *skipping) usageChanged(a *fsAppAttempt) {
+	k.updateDemandOf(a)
+	k.refile(a)
+}
+
+// demandChanged is called when an update has taken a new snapshot of an attempt's demand.
+func (k *skipping) demandChanged(a *fsAppAttempt, oldWeight float32) {
+	if a.isRunnable && a.weight != oldWeight {
+		a.queue.skipApps.weights.add(oldWeight, -1)
+		a.queue.skipApps.weights.add(a.weight, 1)
+		k.updateSharesOf(&a.queue.fsQueue)
+	}
+	k.refile(a)
+}
+
+// reservationDropped may let the attempt reserve another node.
+func (k *skipping) reservationDropped(a *fsAppAttempt) { k.refile(a) }
+
+// minshareStarvationBegan may let the attempt reserve.
+func (k *skipping) minshareStarvationBegan(a *fsAppAttempt) { k.refile(a) }
+
+func (k *skipping) containersMarkedForPreemption() {
+	k.forgetFruitlessSearches()
+	k.wakeContinuousScheduling()
+}

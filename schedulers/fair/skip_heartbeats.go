@@ -1,0 +1,61 @@
+package fair
+
+import (
+	"iter"
+
+	"yarnsim/schedulers"
+)
+
+var _ schedulers.Pacer = (*scheduler)(nil)
+
+// Idle reports that no node is reserved or preempted for, and that the limits let no request through.
+func (s *scheduler) Idle() bool {
+	root := s.queues.root
+	wake := &root.skip.wake
+	return root.Reserved.IsZero() && s.nodes.numPreemptionLists == 0 &&
+		!wake.ifFree.FitsIn(root.withinMaxShare(s.cluster.Total)) && s.availableVCores() < wake.availableVCores
+}
+
+// Needs reports whether a heartbeat could grant, reserve or give up something on a node, or count as an opportunity.
+// Nodes that have come or gone need no thought here, because the update that they set off runs before any heartbeat.
+func (s *scheduler) Needs(node *schedulers.Node) bool {
+	if s.nodes.get(node).hasPreemptions() {
+		return true
+	}
+	if reservation := node.Reservation; reservation != nil {
+		return reservation.Size.FitsIn(node.Free) || s.attemptOf(reservation.Attempt).isValidReservation(node, s.available()) != allowed
+	}
+	root := s.queues.root
+	return root.skip.wake.isMetBy(node, root.withinMaxShare(node.Total), s.availableVCores())
+}
+
+func (s *scheduler) availableVCores() int64 {
+	return max(s.cluster.Total.VCores-s.queues.root.Used.VCores, 0)
+}
+
+// nodesToScheduleContinuously yields those of the thread's nodes that are needed. After a round without any,
+// the thread sleeps until wakeContinuousScheduling.
+func (k *skipping) nodesToScheduleContinuously() iter.Seq[*schedulers.Node] {
+	s := k.scheduler
+	return func(yield func(*schedulers.Node) bool) {
+		if k.isOff {
+			yieldAll(s.schedulingThread.sortedNodes(), yield)
+			return
+		}
+		if s.Idle() {
+			return
+		}
+		for _, node := range s.schedulingThread.sortedNodes() {
+			if !s.Needs(node) {
+				continue
+			}
+			k.wakeContinuousScheduling()
+			if !yield(node) {
+				return
+			}
+		}
+	}
+}
+
+// wakeContinuousScheduling does nothing unless continuous scheduling is on.
+func (k *skipping) wakeContinuousScheduling() { k.scheduler.schedulingThread.pulse.Wake() }

@@ -85,25 +85,35 @@ func (a *App) stages() (s stageGraph, row int, err error) {
 		name := a.Tasks[i].Stage
 		if _, known := s.index[name]; !known {
 			s.index[name] = len(s.names)
-			s.names, s.firstRow = append(s.names, name), append(s.firstRow, i)
+			s.names = append(s.names, name)
+			s.firstRow = append(s.firstRow, i)
 		}
 	}
 	s.after = make(graph, len(s.names))
 	linked := map[[2]int]bool{}
+	lastRead := make([][]string, len(s.names))
 	for i := range a.Tasks {
 		stage := s.index[a.Tasks[i].Stage]
+		if isSameList(a.Tasks[i].After, lastRead[stage]) {
+			continue
+		}
+		lastRead[stage] = a.Tasks[i].After
 		for _, name := range a.Tasks[i].After {
 			earlier, known := s.index[name]
 			if !known {
 				return s, i, fmt.Errorf("after names %.80q, which is not one of its stages (%.200s); separate names with spaces", name, strings.Join(s.names, ", "))
 			}
 			if link := [2]int{stage, earlier}; !linked[link] {
-				linked[link], s.after[stage] = true, append(s.after[stage], earlier)
+				linked[link] = true
+				s.after[stage] = append(s.after[stage], earlier)
 			}
 		}
 	}
 	return s, 0, nil
 }
+
+// isSameList reports whether two lists share their memory, as those of a stage's rows do once they are linked.
+func isSameList(a, b []string) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
 // linkStages checks the order of the stages, gives all rows of a stage the same After, and drops the
 // rows without tasks. Whatever waited for a stage without tasks waits for what that stage waited for.
@@ -134,25 +144,57 @@ func (a *App) spreadAfter(s stageGraph, order []int) {
 			hasTasks[s.index[a.Tasks[i].Stage]] = true
 		}
 	}
+	after := s.bridge(order, hasTasks)
+	shared := make([]bool, len(s.names))
+	for i := range a.Tasks {
+		t := &a.Tasks[i]
+		stage := s.index[t.Stage]
+		// A list that is right already may be shared with many other applications.
+		if !shared[stage] && slices.Equal(t.After, after[stage]) {
+			after[stage] = t.After
+		}
+		shared[stage] = true
+		if !isSameList(t.After, after[stage]) {
+			t.After = after[stage]
+		}
+	}
+}
+
+// bridge returns, for each stage with tasks, the stages with tasks that it waits for, directly or through
+// stages without. Of the latter only those next to a stage with tasks get a list: one for each link of a
+// long chain would take memory by the square of its length.
+func (s stageGraph) bridge(order []int, hasTasks []bool) [][]string {
+	listed := slices.Clone(hasTasks)
+	for stage := range s.after {
+		for _, earlier := range s.after[stage] {
+			listed[earlier] = listed[earlier] || hasTasks[stage]
+		}
+	}
 	after := make([][]string, len(s.names))
 	for _, stage := range order {
+		if !listed[stage] {
+			continue
+		}
 		bridged := false
-		for _, earlier := range s.after[stage] {
-			if hasTasks[earlier] {
+		seen := map[int]bool{}
+		for queue := slices.Clone(s.after[stage]); len(queue) > 0; queue = queue[1:] {
+			earlier := queue[0]
+			switch {
+			case seen[earlier]:
+			case hasTasks[earlier]:
 				after[stage] = append(after[stage], s.names[earlier])
-			} else {
-				after[stage], bridged = append(after[stage], after[earlier]...), true
+			case listed[earlier]:
+				after[stage] = append(after[stage], after[earlier]...)
+			default:
+				queue = append(queue, s.after[earlier]...)
 			}
+			seen[earlier] = true
+			bridged = bridged || !hasTasks[earlier]
 		}
 		if bridged {
 			slices.Sort(after[stage])
 			after[stage] = slices.Compact(after[stage])
 		}
 	}
-	for i := range a.Tasks {
-		// A list that is right already may be shared with many other rows.
-		if t := &a.Tasks[i]; !slices.Equal(t.After, after[s.index[t.Stage]]) {
-			t.After = after[s.index[t.Stage]]
-		}
-	}
+	return after
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,36 +31,35 @@ var growths = []growth{
 	{"nodes", [2]load{{"1000", "--duration 24h"}, {"10000", "--duration 24h"}}},
 }
 
-const scaleLine = "%-8s %-9s %11s %11s %10s %10s %7s\n"
+const scaleLine = "%-11s %-9s %11s %11s %10s %10s %7s\n"
 
 func scaleCommand() *cobra.Command {
 	var names, schedulers []string
 	cmd := &cobra.Command{
 		Use:     "scale",
-		Short:   "Print what ten times the trace, the backlog, the queues or the nodes costs yarnsim",
-		Example: "  go run ./conformance scale --grow trace,queues",
+		Short:   "Print what ten times the trace, the backlog, the queues, the nodes or an extreme shape costs yarnsim",
+		Example: "  go run ./conformance scale --grow trace,queues\n  go run ./conformance scale --grow shapes",
 		Args:    cobra.NoArgs,
 	}
-	cmd.Flags().StringSliceVar(&names, "grow", []string{"trace", "backlog", "queues", "nodes"}, "what to grow; nodes takes many minutes")
+	cmd.Flags().StringSliceVar(&names, "grow", []string{"trace", "backlog", "queues", "nodes"},
+		"what to grow: "+growChoices()+"; nodes takes many minutes")
 	cmd.Flags().StringSliceVar(&schedulers, "schedulers", []string{"capacity", "fair"}, "the schedulers")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
+		trials, err := chooseTrials(names, schedulers)
+		if err != nil {
+			return err
+		}
 		return inWorkshop(ctx, func(w workshop) error {
 			fmt.Fprintf(out, scaleLine, "grows", "scheduler", "containers", "CPU seconds", "per second", "peak", "cost")
-			for _, name := range names {
-				i := slices.IndexFunc(growths, func(g growth) bool { return g.name == name })
-				if i < 0 {
-					return fmt.Errorf("--grow has %q; write trace, backlog, queues or nodes", name)
+			for _, t := range trials {
+				small, large, err := w.timeTrial(ctx, t)
+				if err != nil {
+					return err
 				}
-				for _, scheduler := range schedulers {
-					small, large, err := w.timeGrowth(ctx, growths[i], scheduler)
-					if err != nil {
-						return err
-					}
-					for _, c := range []cost{small, large} {
-						fmt.Fprintf(out, scaleLine, name, scheduler, human.Count(c.containers), fmt.Sprintf("%.1f", c.cpuSeconds),
-							human.Count(int64(c.rate())), human.Memory(c.peakMB), fmt.Sprintf("×%.1f", c.cpuSeconds/small.cpuSeconds))
-					}
+				for _, c := range []cost{small, large} {
+					fmt.Fprintf(out, scaleLine, t.name, t.scheduler, human.Count(c.containers), fmt.Sprintf("%.2f", c.cpuSeconds),
+						human.Count(int64(c.rate())), human.Memory(c.peakMB), fmt.Sprintf("×%.1f", c.cpuSeconds/small.cpuSeconds))
 				}
 			}
 			return nil
@@ -70,18 +68,75 @@ func scaleCommand() *cobra.Command {
 	return cmd
 }
 
-func (w workshop) timeGrowth(ctx context.Context, g growth, scheduler string) (small, large cost, err error) {
+// A trial is a growth or a shape under one scheduler.
+type trial struct {
+	name, scheduler string
+	// prepare writes the inputs at one of the two sizes, 0 or 1, and returns the arguments of yarnsim that run them.
+	prepare func(ctx context.Context, w workshop, step int) ([]string, error)
+}
+
+func growChoices() string {
+	var names []string
+	for _, g := range growths {
+		names = append(names, g.name)
+	}
+	for _, s := range shapes {
+		names = append(names, s.name)
+	}
+	return strings.Join(names, ", ") + ", or shapes for all from " + shapes[0].name + " on"
+}
+
+func chooseTrials(names, schedulers []string) (trials []trial, err error) {
+	for _, name := range names {
+		before := len(trials)
+		for _, scheduler := range schedulers {
+			trials = append(trials, trialsNamed(name, scheduler)...)
+		}
+		if len(trials) == before {
+			return nil, fmt.Errorf("--grow has %q, which names nothing that runs under %s; write %s", name, strings.Join(schedulers, " or "), growChoices())
+		}
+	}
+	return trials, nil
+}
+
+func trialsNamed(name, scheduler string) (trials []trial) {
+	for _, g := range growths {
+		if name == g.name {
+			trials = append(trials, trial{g.name, scheduler, g.prepare})
+		}
+	}
+	for _, s := range shapes {
+		if (name == s.name || name == "shapes") && (s.capacity == nil || scheduler == "capacity") {
+			trials = append(trials, trial{s.name, scheduler, s.prepare})
+		}
+	}
+	return trials
+}
+
+func (g growth) prepare(ctx context.Context, w workshop, step int) ([]string, error) {
+	l := g.sizes[step]
+	trace := filepath.Join(w.scratch, fmt.Sprint(step, ".parquet"))
+	generate := append([]string{"generate", "--nodes", l.nodes, "--out", trace}, strings.Fields(l.flags)...)
+	_, err := output(exec.CommandContext(ctx, w.yarnsim, generate...))
+	return []string{"run", trace, "--nodes", l.nodes,
+		"-D", "yarn.scheduler.capacity.maximum-applications=10000000"}, err // or it would turn a long backlog away
+}
+
+func (s shape) prepare(_ context.Context, w workshop, step int) ([]string, error) {
+	return s.write(w.scratch, [2]int{1, 10}[step])
+}
+
+func (w workshop) timeTrial(ctx context.Context, t trial) (small, large cost, err error) {
+	out := filepath.Join(w.scratch, "result")
 	var runs [2]func() (cost, error)
-	for i, l := range g.sizes {
-		trace, out := filepath.Join(w.scratch, fmt.Sprint(i, ".parquet")), filepath.Join(w.scratch, "result")
-		generate := append([]string{"generate", "--nodes", l.nodes, "--out", trace}, strings.Fields(l.flags)...)
-		if _, err := output(exec.CommandContext(ctx, w.yarnsim, generate...)); err != nil {
+	for step := range runs {
+		args, err := t.prepare(ctx, w, step)
+		if err != nil {
 			return small, large, err
 		}
-		runs[i] = func() (cost, error) {
-			run := exec.CommandContext(ctx, w.yarnsim, "run", trace, "--nodes", l.nodes, "--scheduler", scheduler, "--out", out,
-				"-D", "yarn.scheduler.capacity.maximum-applications=10000000") // or it would turn a long backlog away
-			return measure(run, filepath.Join(out, "containers.parquet"))
+		args = append(args, "--scheduler", t.scheduler, "--out", out)
+		runs[step] = func() (cost, error) {
+			return measure(exec.CommandContext(ctx, w.yarnsim, args...), filepath.Join(out, "containers.parquet"))
 		}
 	}
 	small, meanErr := meanAround(runs[0], func() { large, err = runs[1]() })

@@ -23,7 +23,8 @@ func (x *idleIndex) remove(e *executor) {
 // that will follow them next, or nil.
 func (x *idleIndex) expire(since sim.Time) *executor {
 	for e := x.waiting.First(); e != nil; e = x.waiting.First() {
-		switch s := e.unreadOutput(); {
+		s := e.unreadOutput()
+		switch {
 		case s != nil:
 			s.pinned = append(s.pinned, e)
 		case e.idleSince <= since:

@@ -108,7 +108,8 @@ func TestTheRecordedPreemptionReplays(t *testing.T) {
 	var errors []float64
 	var preempted int64
 	for i, app := range replay(t, config.Inputs{Conf: filepath.Join(dir, "conf"), Cluster: filepath.Join(dir, "nodes.csv")}, workload) {
-		errors, preempted = append(errors, errorOf(t, app.Name, workload.Apps[i], app)), preempted+app.Preempted
+		errors = append(errors, errorOf(t, app.Name, workload.Apps[i], app))
+		preempted += app.Preempted
 	}
 	t.Logf("median error %.1f%%, %d containers preempted", 100*median(errors), preempted)
 	if len(errors) != 4 || median(errors) > 0.15 || preempted < 8 || preempted > 12 {

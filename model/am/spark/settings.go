@@ -42,7 +42,8 @@ type sizing struct {
 }
 
 func (s sizing) resize(size model.Resource) model.Resource {
-	size.Memory, size.VCores = cmp.Or(s.memory, size.Memory), cmp.Or(s.cores, size.VCores)
+	size.Memory = cmp.Or(s.memory, size.Memory)
+	size.VCores = cmp.Or(s.cores, size.VCores)
 	return size
 }
 
@@ -101,8 +102,10 @@ func pause(c *sparkconf.Conf, key string, fallback int64) sim.Time {
 }
 
 func (s *settings) readSizes(c *sparkconf.Conf, app *traces.App) {
-	s.cores, s.label = int64(c.Int("spark.executor.cores", 0, 1)), c.String(sparkconf.ExecutorLabelKey)
-	s.master.cores, s.master.label = int64(c.Int(c.MasterCoresKey(), 0, 1)), c.String(sparkconf.MasterLabelKey)
+	s.cores = int64(c.Int("spark.executor.cores", 0, 1))
+	s.label = c.String(sparkconf.ExecutorLabelKey)
+	s.master.cores = int64(c.Int(c.MasterCoresKey(), 0, 1))
+	s.master.label = c.String(sparkconf.MasterLabelKey)
 	executorMB, masterMB := int32(sparkconf.UnstatedMB), cmp.Or(app.AMMemoryMB, sparkconf.UnstatedMB)
 	if len(app.Tasks) > 0 {
 		executorMB = app.Tasks[len(app.Tasks)-1].MemoryMB
@@ -110,7 +113,8 @@ func (s *settings) readSizes(c *sparkconf.Conf, app *traces.App) {
 	// In the other mode the AM is another program, and the size that the trace records is not its size.
 	movedDriver := sparkconf.FromMap(app.Conf).ClusterMode() != s.clusterMode
 	if movedDriver {
-		masterMB, s.master.cores = sparkconf.UnstatedMB, max(1, s.master.cores)
+		masterMB = sparkconf.UnstatedMB
+		s.master.cores = max(1, s.master.cores)
 	}
 	if c.HasAny(sparkconf.ExecutorMemoryKeys) {
 		s.memory = changedMemory(c, app, executorMB, sparkconf.ExecutorMemoryKeys, (*sparkconf.Conf).ExecutorMiB)
@@ -150,7 +154,8 @@ func (s *settings) readAllocation(c *sparkconf.Conf) {
 			c.Refuse(prefix+"executorAllocationRatio", "must be more than 0")
 		}
 		// Spark refuses these, but a maximum that is set for all applications is meant to bind them.
-		d.least, s.initialExecutors = min(d.least, d.most), min(s.initialExecutors, d.most)
+		d.least = min(d.least, d.most)
+		s.initialExecutors = min(s.initialExecutors, d.most)
 		s.dynamic = d
 		executors = d.most
 	} else if s.initialExecutors == 0 {
@@ -158,5 +163,6 @@ func (s *settings) readAllocation(c *sparkconf.Conf) {
 	}
 	s.maxExecutorFailures = max(1, c.Int("spark.executor.maxNumFailures", max(3, 2*executors), math.MinInt32))
 	gateExecutors, gateTimeout := c.StartGate(s.initialExecutors)
-	s.gateExecutors, s.gateTimeout = gateExecutors, sim.Time(gateTimeout)
+	s.gateExecutors = gateExecutors
+	s.gateTimeout = sim.Time(gateTimeout)
 }

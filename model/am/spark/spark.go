@@ -86,12 +86,14 @@ func (f *framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	if f.timing.Heartbeat > 0 {
 		s.heartbeat = f.timing.Heartbeat
 	}
-	job.Timing, job.MaxAttempts = f.timing, s.maxAttempts
+	job.Timing = f.timing
+	job.MaxAttempts = s.maxAttempts
 	job.Timing.Heartbeat = s.heartbeat
 	if s.failureWindow > 0 {
 		job.FailureWindow = s.failureWindow
 	}
-	job.AMSize, job.AMLabel = s.master.resize(job.AMSize), cmp.Or(s.master.label, job.AMLabel, f.defaults.masterLabel)
+	job.AMSize = s.master.resize(job.AMSize)
+	job.AMLabel = cmp.Or(s.master.label, job.AMLabel, f.defaults.masterLabel)
 	submitted := f.env.Clock.Now()
 	var d *driver
 	return func(m *am.Master) am.Attempt {

@@ -143,7 +143,8 @@ func (s *scheduler) Answered(response *model.AllocateResponse) {
 		}
 	}
 	for _, status := range response.Completed {
-		if c := s.granted.Take(status.Container); c != nil && c.state != gone {
+		c := s.granted.Take(status.Container)
+		if c != nil && c.state != gone {
 			s.retry(c.forget(), work.OwnFault(status.Exit))
 		}
 	}

@@ -54,7 +54,8 @@ func (f *framework) Check(app *traces.App) error {
 // Prepare keeps the finished tasks across attempts, as Tez's recovery does.
 func (f *framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	s, _ := f.settingsOf(job.App) // Check has passed
-	job.Timing, job.MaxAttempts = f.env.Timing(s.timing), s.maxAttempts
+	job.Timing = f.env.Timing(s.timing)
+	job.MaxAttempts = s.maxAttempts
 	var p *plan
 	return func(m *am.Master) am.Attempt {
 		if p == nil || !s.recovery {

@@ -60,11 +60,12 @@ func splitSummary(text string) map[string]string {
 		switch c := text[i]; {
 		case c == '\\' && i+1 < len(text):
 			i++
-			if text[i] == 'n' {
+			switch text[i] {
+			case 'n':
 				piece.WriteByte('\n')
-			} else if text[i] == 'r' {
+			case 'r':
 				piece.WriteByte('\r')
-			} else {
+			default:
 				piece.WriteByte(text[i])
 			}
 		case c == '=' && key == "":

@@ -48,7 +48,8 @@ func (s *Settings) String(key, fallback string) string {
 func (s *Settings) List(key string) []string {
 	var items []string
 	for _, item := range strings.FieldsFunc(s.String(key, ""), func(r rune) bool { return r == ',' || r == '\n' }) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

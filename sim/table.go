@@ -28,7 +28,16 @@ func Of[T any](items ...T) []T { return items }
 type Table[S, E ~uint8, T any] struct {
 	name           string
 	states, events []string
-	rules          []*Rule[S, E, T] // by state, then event
+	cells          []cell[S, T] // by state, then event
+}
+
+// A cell is the rule for one event in one state.
+type cell[S ~uint8, T any] struct {
+	do       func(*T)
+	choose   func(*T) S
+	outcomes uint32 // a bit for each state that it may lead to; none if there is no rule
+	to       S
+	ignored  bool
 }
 
 // A Transition is one step that a machine took. A *T that is a fmt.Stringer names itself as the Subject,
@@ -58,21 +67,24 @@ var machines []Machine
 func Machines() []Machine { return slices.Clone(machines) }
 
 // NewTable builds a table. The names of the states and events are separated by blanks, in the order of their values.
+// There may be 32 states.
 func NewTable[S, E ~uint8, T any](name, states, events string, rules []Rule[S, E, T]) *Table[S, E, T] {
 	t := &Table[S, E, T]{name: name, states: strings.Fields(states), events: strings.Fields(events)}
-	t.rules = make([]*Rule[S, E, T], len(t.states)*len(t.events))
+	t.cells = make([]cell[S, T], len(t.states)*len(t.events))
 	machine := Machine{Name: name, States: t.states}
 	for i := range rules {
 		rule := &rules[i]
 		for _, from := range rule.From {
 			for _, event := range rule.On {
-				cell := &t.rules[int(from)*len(t.events)+int(event)]
-				if *cell != nil {
+				c := t.cell(from, event)
+				if c.outcomes != 0 {
 					panic(fmt.Sprintf("%s has two rules for %s at %s", name, t.events[event], t.states[from]))
 				}
-				*cell = rule
+				*c = cell[S, T]{do: rule.Do, choose: rule.Choose, ignored: rule.Stay && rule.Do == nil}
 				for _, to := range rule.outcomes(from) {
-					machine.Edges = append(machine.Edges, t.edge(rule, from, event, to))
+					c.to = to
+					c.outcomes |= 1 << to
+					machine.Edges = append(machine.Edges, t.edge(from, event, to))
 				}
 			}
 		}
@@ -92,8 +104,12 @@ func (r *Rule[S, E, T]) outcomes(from S) []S {
 	}
 }
 
-func (t *Table[S, E, T]) edge(rule *Rule[S, E, T], from S, event E, to S) Edge {
-	return Edge{t.states[from], t.events[event], t.states[to], rule.Stay && rule.Do == nil}
+func (t *Table[S, E, T]) cell(state S, event E) *cell[S, T] {
+	return &t.cells[int(state)*len(t.events)+int(event)]
+}
+
+func (t *Table[S, E, T]) edge(from S, event E, to S) Edge {
+	return Edge{t.states[from], t.events[event], t.states[to], t.cell(from, event).ignored}
 }
 
 // StateName returns the name of a state.
@@ -103,23 +119,29 @@ func (t *Table[S, E, T]) StateName(state S) string { return t.states[state] }
 // An event without a rule is a bug, and panics.
 func (t *Table[S, E, T]) Fire(clock *Clock, subject *T, state *S, event E) {
 	from := *state
-	rule := t.rules[int(from)*len(t.events)+int(event)]
-	switch {
-	case rule == nil:
+	c := t.cell(from, event)
+	to := c.to
+	if c.choose != nil {
+		to = c.choose(subject)
+	}
+	*state = to
+	if c.outcomes&(1<<to) == 0 || clock.Trace != nil {
+		t.checkAndTrace(clock, subject, from, event, to)
+	}
+	if c.do != nil {
+		c.do(subject)
+	}
+}
+
+// checkAndTrace is the part of Fire that most runs never need.
+func (t *Table[S, E, T]) checkAndTrace(clock *Clock, subject *T, from S, event E, to S) {
+	switch outcomes := t.cell(from, event).outcomes; {
+	case outcomes == 0:
 		t.refuse(subject, from, event, "has no rule")
-	case rule.Choose != nil:
-		*state = rule.Choose(subject)
-		if !slices.Contains(rule.Among, *state) {
-			t.refuse(subject, from, event, "must not go to "+t.states[*state])
-		}
-	case !rule.Stay:
-		*state = rule.To
-	}
-	if clock.Trace != nil {
-		clock.Trace(Transition{t.name, subject, t.edge(rule, from, event, *state)})
-	}
-	if rule.Do != nil {
-		rule.Do(subject)
+	case outcomes&(1<<to) == 0:
+		t.refuse(subject, from, event, "must not go to "+t.states[to])
+	default:
+		clock.Trace(Transition{t.name, subject, t.edge(from, event, to)})
 	}
 }
 

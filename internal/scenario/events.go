@@ -202,7 +202,8 @@ func (s *script) checkNodes(event *config.Event) error {
 	}
 	if policy := s.scenario.Scaling; policy != nil {
 		for _, pool := range policy.Pools {
-			if pool.Node.Name += "-1"; s.selects(event.Target, pool.Node) {
+			pool.Node.Name += "-1"
+			if s.selects(event.Target, pool.Node) {
 				return nil // it may have such a node later
 			}
 		}

@@ -127,7 +127,8 @@ func prepareSlow(s *script, event *config.Event) (effect, error) {
 }
 
 func parseTimeout(text string, fallback sim.Time) (sim.Time, error) {
-	switch text = strings.ToLower(strings.TrimSpace(text)); text {
+	text = strings.ToLower(strings.TrimSpace(text))
+	switch text {
 	case "":
 		return fallback, nil
 	case "never", "-1":

@@ -91,7 +91,8 @@ func (p *process) prepare() (err error) {
 	case p.PerRack && p.action.on != onNodes:
 		return fmt.Errorf("%s does not act on nodes, so it cannot strike per rack", p.Action)
 	case p.action.on == onNodes:
-		if subjects = len(s.planned); p.Target != "" {
+		subjects = len(s.planned)
+		if p.Target != "" {
 			err = s.checkNodes(p.Event)
 		}
 	case p.action.on == onApp && p.Target != "":
@@ -122,7 +123,8 @@ func (p *process) nodeAdded(id model.NodeID, spec model.NodeSpec) {
 	if p.PerRack {
 		subject = spec.Rack
 	}
-	if p.groups[subject] = append(p.groups[subject], id); len(p.groups[subject]) > 1 {
+	p.groups[subject] = append(p.groups[subject], id)
+	if len(p.groups[subject]) > 1 {
 		return
 	}
 	p.begin(subject, func() bool {

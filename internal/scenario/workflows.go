@@ -86,7 +86,8 @@ func (w *workflows) submission(id model.AppID, app *traces.App) *model.Submissio
 func (w *workflows) unblock(positions []int) {
 	for _, i := range positions {
 		s := w.step(i)
-		if s.blockers--; s.blockers == 0 {
+		s.blockers--
+		if s.blockers == 0 {
 			w.clock.At(w.clock.Now()+s.delay, model.AppSubmission, uint64(s.id), func() {
 				if !s.over {
 					w.users.submit(s.id)
@@ -129,7 +130,8 @@ func (w *workflows) end(s *step, culprit string, goesOn func(next *step) bool) {
 		if parent.failure == "" && !goesOn(parent) {
 			parent.failure = "it waited for " + culprit
 		}
-		if parent.childrenLeft--; parent.childrenLeft == 0 {
+		parent.childrenLeft--
+		if parent.childrenLeft == 0 {
 			waited := parent.launcher.Release(parent.failure)
 			if observer, ok := w.observer.(model.LauncherObserver); ok {
 				observer.LauncherReleased(parent.id, waited)

@@ -202,7 +202,8 @@ func (a *auditor) check(final bool) error {
 		return nil
 	}
 	nodes := uint64(len(w.scenario.Nodes))
-	if a.next = w.manager.Changes() + 1; nodes > 100 {
+	a.next = w.manager.Changes() + 1
+	if nodes > 100 {
 		a.next += nodes
 	}
 	err := w.manager.CheckInvariants()

@@ -56,16 +56,17 @@ func init() {
 
 // A container is Hadoop's ContainerImpl, and the Shell of its process.
 type container struct {
-	node    *node
-	app     *application
-	token   *model.Container
-	process model.Process
 	exit    sim.Timer
-	order   uint32 // of its start on the node
 	status  model.ExitStatus
 	state   containerState
 	missing uint8 // resources that are not yet localized
 	halted  bool  // its process does no more
+	node    *node
+	app     *application
+	token   *model.Container
+	process model.Process
+
+	previous, next *container // in one of its node's lists
 }
 
 func (c *container) String() string { return c.token.ID.String() }

@@ -1,8 +1,6 @@
 package nm
 
 import (
-	"slices"
-
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -17,21 +15,22 @@ const (
 
 // A node is one machine and its NodeManager, whose ContainerManagerImpl this file is.
 type node struct {
-	beat          sim.Pulse
 	all           *NodeManagers
 	updater       *statusUpdater // nil unless it is up
 	tracker       model.ResourceTracker
 	id            model.NodeID
-	starts        uint32
 	phase         phase
 	fault         model.Fault // the latest
 	retired       bool
+	starts        uint32
 	script, disks check
 	slowdown      float64 // 0 at the usual speed
 
-	containers []*container            // in no order
-	started    []*container            // since the last heartbeat
-	ended      []model.ContainerStatus // and not yet acknowledged
+	running    containerList
+	count      int           // of those
+	unreported *container    // the first of those that has started since the last heartbeat
+	ended      containerList // those whose exit the ResourceManager has yet to acknowledge
+	beat       sim.Pulse
 	apps       appList
 
 	shared   *resource     // the files that all applications share
@@ -72,20 +71,20 @@ func (n *node) boot(firstDelay sim.Time) {
 
 // halt stops the machine, and loses all that it ran and kept.
 func (n *node) halt(fault model.Fault) {
-	unreported := n.ended
+	unreported := n.ended.takeAll()
 	if n.updater != nil {
-		unreported = n.ended[n.updater.reported:]
+		unreported = unreported[n.updater.reported:]
 	}
 	n.phase = down
 	n.fault = fault
 	n.updater, n.whenBack = nil, nil
 	n.beat.Stop()
 	n.loseFiles()
-	for _, status := range unreported {
-		status.Container.Blame(fault)
+	for _, c := range unreported {
+		c.token.Blame(fault)
 	}
 	n.dropContainers()
-	n.ended, n.shared = nil, nil
+	n.shared = nil
 	if n.all.OnPower != nil {
 		n.all.OnPower(n.id, false)
 	}
@@ -95,10 +94,11 @@ func (n *node) loseFiles() {
 	n.all.outages = append(n.all.outages, model.Outage{Node: n.id, Time: n.all.clock.Now()})
 }
 
-// dropContainers ends every container now, without a report.
-func (n *node) dropContainers() {
-	containers := n.containers
-	n.containers, n.started = nil, nil
+// dropContainers ends every container now, and returns them.
+func (n *node) dropContainers() []*container {
+	containers := n.running.takeAll()
+	n.count = 0
+	n.unreported = nil
 	n.apps = appList{}
 	for _, c := range containers {
 		if !c.halted {
@@ -108,20 +108,11 @@ func (n *node) dropContainers() {
 	for _, c := range containers {
 		c.halt()
 	}
-}
-
-// container returns nil for one that the node does not have.
-func (n *node) container(token *model.Container) *container {
-	for _, c := range n.containers {
-		if c.token == token {
-			return c
-		}
-	}
-	return nil
+	return containers
 }
 
 func (n *node) start(token *model.Container, process model.Process) {
-	c := &container{node: n, token: token, process: process, order: n.starts}
+	c := &container{node: n, token: token, process: process}
 	token.Shell = c
 	if n.phase == down {
 		token.Blame(n.fault)
@@ -130,8 +121,11 @@ func (n *node) start(token *model.Container, process model.Process) {
 	}
 	c.exit.Init(model.ContainerExit, uint64(token.Node)<<32|uint64(n.starts), c)
 	n.starts++
-	n.containers = append(n.containers, c)
-	n.started = append(n.started, c)
+	n.running.add(c)
+	n.count++
+	if n.unreported == nil {
+		n.unreported = c
+	}
 	n.beat.Wake()
 	n.application(token.ID.App).add(c)
 	if n.phase == up {
@@ -152,11 +146,12 @@ func (s lateStart) Fire() {
 
 // done reports a container's exit at once, which moves the phase of the heartbeats.
 func (n *node) done(c *container) {
-	last := len(n.containers) - 1
-	n.containers[slices.Index(n.containers, c)] = n.containers[last]
-	n.containers[last] = nil
-	n.containers = n.containers[:last]
-	n.ended = append(n.ended, model.ContainerStatus{Container: c.token, Exit: c.status})
+	if n.unreported == c {
+		n.unreported = c.next
+	}
+	n.running.remove(c)
+	n.count--
+	n.ended.add(c)
 	if n.beat.Running() && n.all.clock.Now() >= n.updater.retryAt {
 		n.beat.Start(n.all.clock.Now())
 	}

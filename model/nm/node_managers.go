@@ -3,6 +3,8 @@
 package nm
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -91,8 +93,7 @@ func (all *NodeManagers) Retire(id model.NodeID) { all.nodes[id].retired = true 
 // Forgot reports whether a node that is in touch knows nothing of a container, and so will never report its exit.
 func (all *NodeManagers) Forgot(token *model.Container) bool {
 	n := all.nodes[token.Node]
-	return n.beat.Running() && !n.updater.calling && len(n.ended) == 0 &&
-		n.container(token) == nil
+	return n.beat.Running() && !n.updater.calling && n.ended.first == nil && !slices.Contains(appendTokens(nil, n.running.first), token)
 }
 
 // LastFault implements model.ContainerManager.
@@ -108,7 +109,7 @@ func (all *NodeManagers) StartContainer(token *model.Container, process model.Pr
 
 // StopContainer halts a container, unless it was never started, is halted or has exited.
 func (all *NodeManagers) StopContainer(token *model.Container, status model.ExitStatus) {
-	if c := all.nodes[token.Node].container(token); c != nil {
+	if c, started := token.Shell.(*container); started {
 		c.stop(status)
 	}
 }

@@ -1,7 +1,6 @@
 package nm
 
 import (
-	"cmp"
 	"slices"
 
 	"yarnsim/model"
@@ -30,25 +29,26 @@ func (u *statusUpdater) register(firstDelay sim.Time) {
 		return
 	}
 	registration := &model.NodeRegistration{Node: n.id, Spec: n.spec, Beat: &n.beat, Unhealthy: n.unhealthy(),
-		Running: appendTokens(nil, n.running()), Ended: slices.Clone(n.ended), Apps: slices.Clone(n.apps.ids)}
+		Running: appendTokens(nil, n.running.first), Ended: appendExits(nil, n.ended.first), Apps: slices.Clone(n.apps.ids)}
 	registration.Spec.Capacity = u.size
 	u.calling = true
 	n.tracker.RegisterNode(registration, u)
 }
 
-// running lists the containers, oldest first.
-func (n *node) running() []*container {
-	return slices.SortedFunc(slices.Values(n.containers), func(a, b *container) int { return cmp.Compare(a.order, b.order) })
-}
-
-// appendTokens leaves out the containers that are done.
-func appendTokens(tokens []*model.Container, containers []*container) []*model.Container {
-	for _, c := range containers {
-		if c.state != containerDone {
-			tokens = append(tokens, c.token)
-		}
+// appendTokens appends a container, if there is one, and those after it in its list.
+func appendTokens(tokens []*model.Container, c *container) []*model.Container {
+	for ; c != nil; c = c.next {
+		tokens = append(tokens, c.token)
 	}
 	return tokens
+}
+
+// appendExits is the same for containers that have ended.
+func appendExits(exits []model.ContainerStatus, c *container) []model.ContainerStatus {
+	for ; c != nil; c = c.next {
+		exits = append(exits, model.ContainerStatus{Container: c.token, Exit: c.status})
+	}
+	return exits
 }
 
 // Registered starts the heartbeats, if the node is wanted.
@@ -64,7 +64,7 @@ func (u *statusUpdater) Registered(orders *model.NodeOrders) {
 	u.registered = true
 	u.calling = false
 	u.retryAt = 0
-	n.started = n.running()
+	n.unreported = n.running.first
 	if first := n.all.clock.Now() + u.firstDelay; n.cut == nil {
 		n.beat.Start(first)
 	} else {
@@ -92,14 +92,15 @@ func (n *node) Fire() {
 		return
 	}
 	s := &n.all.status
-	s.Node, s.Running, s.Unhealthy, s.OutOfStep = n.id, len(n.containers), n.unhealthy(), u.outOfStep
-	clear(s.Started)
-	s.Started = appendTokens(s.Started[:0], n.started)
-	s.Ended = n.ended
-	n.started = slices.Delete(n.started, 0, len(n.started))
-	u.reported = int32(len(n.ended))
+	s.Node, s.Running, s.Unhealthy, s.OutOfStep = n.id, n.count, n.unhealthy(), u.outOfStep
+	s.Started = appendTokens(s.Started[:0], n.unreported)
+	s.Ended = appendExits(s.Ended[:0], n.ended.first)
+	n.unreported = nil
+	u.reported = int32(len(s.Ended))
 	u.calling = true
 	n.tracker.NodeHeartbeat(s, u)
+	clear(s.Started)
+	clear(s.Ended)
 }
 
 // Answered carries out the ResourceManager's orders.
@@ -109,7 +110,9 @@ func (u *statusUpdater) Answered(orders *model.NodeOrders) {
 		return
 	}
 	if orders.Action == model.NodeNormal { // else the report was not taken
-		n.ended = slices.Delete(n.ended, 0, int(u.reported))
+		for range u.reported {
+			n.ended.remove(n.ended.first)
+		}
 	}
 	u.reported = 0
 	u.calling = false
@@ -147,11 +150,13 @@ func (u *statusUpdater) resync() {
 	n.beat.Stop()
 	u.outOfStep = false
 	if !n.all.keepOnResync {
-		for _, c := range n.running() {
+		for c := n.running.first; c != nil; c = c.next {
 			c.token.Blame(model.FaultRMRestart) // any that a fault of the node cost are written off by now
-			n.ended = append(n.ended, model.ContainerStatus{Container: c.token, Exit: model.ExitKilledByRM})
 		}
-		n.dropContainers()
+		for _, c := range n.dropContainers() {
+			c.status = model.ExitKilledByRM
+			n.ended.add(c)
+		}
 	}
 	u.register(0)
 }

@@ -1,6 +1,8 @@
 package rm
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -10,13 +12,14 @@ import (
 type allocationExpirer struct {
 	rm       *rmContext
 	schedule lookSchedule
-	// acquisitions are in order of time. They are numbered from 1, and those before the first have been dropped.
+	// acquisitions are in order of time, and numbered from 1. The list leaves out the first few, which are dropped.
 	acquisitions []acquisition
 	dropped      uint64
+	oldest       int // the position of the first that still waits for its launch
 }
 
 type acquisition struct {
-	container *container // nil once it has been launched or has ended; never so in the first
+	container *container // nil once it has been launched or has ended
 	at        sim.Time
 }
 
@@ -35,9 +38,13 @@ func (e *allocationExpirer) unregister(c *container) {
 	}
 	e.acquisitions[c.acquisition-e.dropped-1].container = nil
 	c.acquisition = 0
-	for len(e.acquisitions) > 0 && e.acquisitions[0].container == nil {
-		e.acquisitions = e.acquisitions[1:]
-		e.dropped++
+	for e.oldest < len(e.acquisitions) && e.acquisitions[e.oldest].container == nil {
+		e.oldest++
+	}
+	if 2*e.oldest >= len(e.acquisitions) {
+		e.acquisitions = slices.Delete(e.acquisitions, 0, e.oldest)
+		e.dropped += uint64(e.oldest)
+		e.oldest = 0
 	}
 	if len(e.acquisitions) == 0 {
 		e.schedule.cancelLook()
@@ -46,13 +53,14 @@ func (e *allocationExpirer) unregister(c *container) {
 
 // Fire is one look.
 func (e *allocationExpirer) Fire() {
-	for len(e.acquisitions) > 0 && e.schedule.hasExpired(e.acquisitions[0].at) {
-		c := e.acquisitions[0].container
-		e.unregister(c)
-		e.rm.events.post(containerExpiredEvent{c})
-	}
-	if len(e.acquisitions) > 0 {
-		e.schedule.planLook(e.acquisitions[0].at)
+	for len(e.acquisitions) > 0 {
+		oldest := e.acquisitions[e.oldest]
+		if !e.schedule.hasExpired(oldest.at) {
+			e.schedule.planLook(oldest.at)
+			return
+		}
+		e.unregister(oldest.container)
+		e.rm.events.post(containerExpiredEvent{oldest.container})
 	}
 }
 

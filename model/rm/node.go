@@ -77,11 +77,11 @@ type node struct {
 	scheduled *schedulers.Node // nil while the scheduler does not have it
 	beat      *sim.Pulse
 	report    *nodeReport // what the scheduler has yet to see, or nil
-	// runningApps counts the applications that have not ended, and of which it has reported a container.
-	runningApps int
 	// mustFitBy is when what exceeds its size is preempted, or Never.
 	mustFitBy       sim.Time
 	decommissioning *decommissioning // nil unless it is, or was at its last heartbeat
+	// runningApps counts the applications that have not ended, and of which it has reported a container.
+	runningApps int
 
 	// What its next heartbeat will be told.
 	toKill    []*model.Container

@@ -57,7 +57,8 @@ func (w *watch) ContainerEnded(c *model.ContainerReport) {
 		j.killed++
 	}
 	if c.Exit == model.Succeeded && c.Locality != model.NoPreference {
-		if j.maps++; c.Locality == model.NodeLocal {
+		j.maps++
+		if c.Locality == model.NodeLocal {
 			j.local++
 		}
 	}
@@ -66,7 +67,8 @@ func (w *watch) ContainerEnded(c *model.ContainerReport) {
 func (w *watch) AppEnded(app *model.AppReport) {
 	j := &w.jobs[app.ID]
 	// One that did not finish spoils every mean that it is part of, rather than drop out of it.
-	if j.finished, j.seconds = app.State == results.Finished, math.NaN(); j.finished {
+	j.finished, j.seconds = app.State == results.Finished, math.NaN()
+	if j.finished {
 		j.seconds = float64(app.Finished-app.Submitted) / 1000
 	}
 }

@@ -45,7 +45,8 @@ func medianOfSmall(jobs []job) float64 {
 			seconds = append(seconds, jobs[i].seconds)
 		}
 	}
-	if slices.Sort(seconds); len(seconds) == 0 || math.IsNaN(seconds[0]) { // NaN sorts first
+	slices.Sort(seconds)
+	if len(seconds) == 0 || math.IsNaN(seconds[0]) { // NaN sorts first
 		return math.NaN()
 	}
 	return seconds[(len(seconds)-1)/2]

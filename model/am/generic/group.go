@@ -75,7 +75,8 @@ func (g *group) count(r *row, tasks int32) {
 	for _, places := range [...][]model.ResourceName{r.hosts, r.racks} {
 		for _, id := range places {
 			p := g.places[id]
-			if p.count += tasks; !p.changed {
+			p.count += tasks
+			if !p.changed {
 				p.changed, g.changed = true, append(g.changed, p)
 			}
 		}

@@ -31,14 +31,16 @@ func (a *attempt) plan() []row {
 		r := &rows[i]
 		r.Tasks, r.index = &tasks[i], i
 		key := groupKey{r.Stage, r.Label, env.Size(r.Tasks)}
-		if r.group = groups[key]; r.group == nil {
+		r.group = groups[key]
+		if r.group == nil {
 			r.group = &group{ask: model.Ask{Priority: int32(len(a.groups) + 1), Size: key.size, Label: key.label}}
 			groups[key], a.groups = r.group, append(a.groups, r.group)
 		}
 		if r.Count == a.done[i] {
 			continue
 		}
-		if r.stage = byName[r.Stage]; r.stage == nil {
+		r.stage = byName[r.Stage]
+		if r.stage == nil {
 			r.stage = &stage{first: i}
 			byName[r.Stage], stages = r.stage, append(stages, r.stage)
 		}
@@ -62,7 +64,8 @@ func (a *attempt) plan() []row {
 func (a *attempt) stageDone(s *stage) {
 	a.open--
 	for _, next := range s.followers {
-		if next.blockers--; next.blockers == 0 {
+		next.blockers--
+		if next.blockers == 0 {
 			a.ready = append(a.ready, next)
 		}
 	}

@@ -28,7 +28,8 @@ func (b *blacklist) countFailure(host model.ResourceName, limit int) bool {
 	if b.failures == nil {
 		b.failures = map[model.ResourceName]int{}
 	}
-	if b.failures[host]++; b.failures[host] != max(1, limit) {
+	b.failures[host]++
+	if b.failures[host] != max(1, limit) {
 		return false
 	}
 	b.hosts = append(b.hosts, host)

@@ -160,7 +160,8 @@ func (j *job) taskEnded(t *task) {
 	p := t.row.phase
 	p.completed++
 	if t.state == taskFailed {
-		if p.failed++; p.hasFailed() {
+		p.failed++
+		if p.hasFailed() {
 			j.diagnostics = fmt.Sprintf("%s %d failed on attempt %d of %d", p.name, t.index, t.failures, p.maxAttempts)
 		}
 	}

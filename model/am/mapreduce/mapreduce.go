@@ -60,7 +60,8 @@ func (f *framework) settingsUnder(conf map[string]string) (*settings, error) {
 		properties[key] = model.Property{Value: value}
 	}
 	own, from := f.settings, model.NewSettings(properties)
-	if own.read(from); from.Err() != nil {
+	own.read(from)
+	if from.Err() != nil {
 		return &f.settings, fmt.Errorf("conf.%w", from.Err())
 	}
 	return &own, nil

@@ -103,7 +103,8 @@ func (al *allocator) mapsOlderThan(age sim.Time) int {
 	}
 	n := 0
 	for a := al.maps.scheduled.first; a != nil && al.job.clock.Now()-a.since > age; a = a.next {
-		if n++; al.reduces.assigned.len == 0 {
+		n++
+		if al.reduces.assigned.len == 0 {
 			break
 		}
 	}

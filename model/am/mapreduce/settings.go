@@ -102,7 +102,8 @@ func (s *settings) read(from *model.Settings) {
 	r.flag("yarn.app.mapreduce.am.job.node-blacklisting.enable", &s.blacklisting)
 	r.whole("mapreduce.job.maxtaskfailures.per.tracker", &s.failuresPerNode)
 	const threshold = "yarn.app.mapreduce.am.job.node-blacklisting.ignore-threshold-node-percent"
-	if r.whole(threshold, &s.blacklistPercent); s.blacklistPercent < -1 || s.blacklistPercent > 100 {
+	r.whole(threshold, &s.blacklistPercent)
+	if s.blacklistPercent < -1 || s.blacklistPercent > 100 {
 		r.Refuse(threshold, "must be from 0 to 100, or -1 for never, not %d", s.blacklistPercent)
 	}
 
@@ -159,7 +160,8 @@ func (r reader) seconds(key string, value *sim.Time) {
 }
 
 func (r reader) within(key string, value *float32, least, most float32) {
-	if r.number(key, value); *value < least || *value > most {
+	r.number(key, value)
+	if *value < least || *value > most {
 		r.Refuse(key, "must be from %g to %g, not %g", least, most, *value)
 	}
 }

@@ -1,49 +1,50 @@
 package capacity
 
-import (
-	"yarnsim/schedulers"
-)
+import "yarnsim/schedulers"
 
 // describe says what each queue gets of the cluster as it is, with nothing running.
-func (s *scheduler) describe(amSize resource) (all []schedulers.QueueFacts) {
-	s.ensureSized()
-	s.root.each(func(q *queue) {
-		for _, p := range q.parts {
-			if !p.usable || p.partition.Nodes == 0 && len(s.cluster.Nodes) > 0 {
-				continue
+func (cs *scheduler) describe(amSize resource) (all []schedulers.QueueFacts) {
+	cs.skipping.resize.catchUp()
+	cs.queues.root.walk(func(q *queue) {
+		for _, p := range q.partitions {
+			if p.accessible && (p.partition.Nodes > 0 || len(cs.cluster.Nodes) == 0) {
+				all = append(all, p.describe(amSize))
 			}
-			facts := schedulers.QueueFacts{Path: q.Path, Partition: p.partition.Name, Leaf: q.IsLeaf(), Guarantee: p.guarantee, Maximum: p.maximum}
-			for above := p.parent; above != nil; above = above.parent {
-				facts.Maximum = facts.Maximum.Min(above.maximum)
-			}
-			if q.IsLeaf() {
-				s.describeLeaf(p, s.cluster.Round(amSize, q.MaximumAllocation), &facts)
-			}
-			all = append(all, facts)
 		}
 	})
-	s.config.CheckAgainst(s.cluster.Total)
-	s.cluster.Warn(s.config.Warnings()...)
+	cs.config.CheckAgainst(cs.cluster.Total)
+	cs.cluster.Warn(cs.config.Warnings()...)
 	return all
 }
 
-func (s *scheduler) describeLeaf(p *part, am resource, facts *schedulers.QueueFacts) {
+func (p *queuePartition) describe(amSize resource) schedulers.QueueFacts {
 	q := p.queue
-	if q.Stopped {
-		return
+	facts := schedulers.QueueFacts{Path: q.Path, Partition: p.partition.Name, Leaf: q.IsLeaf(), Guarantee: p.guarantee, Maximum: p.maximum}
+	for above := p.parent; above != nil; above = above.parent {
+		facts.Maximum = facts.Maximum.Min(above.maximum)
+	}
+	if !q.IsLeaf() || q.Stopped {
+		return facts
 	}
 	facts.UserMaximum = facts.Maximum
 	if q.UserLimitFactor != -1 && !p.guarantee.IsZero() {
-		facts.UserMaximum = facts.Maximum.Min(p.userCeiling)
+		facts.UserMaximum = facts.Maximum.Min(p.users.maxLimit)
 	}
-	limit := s.amLimit(p)
-	fit := s.Count(limit, am)
-	if fit == 0 && len(s.cluster.Nodes) > 0 && !facts.Maximum.IsZero() {
-		s.config.Warn(q.SettingKey(p.partition.Name, "maximum-am-resource-percent"),
-			"the AMs of %s may hold %d MB, less than one of %d MB, so it runs one application at a time", q.Path, limit.Memory, am.Memory)
+	facts.AMs = q.leaf.countAMs(p, q.cs.cluster.Round(amSize, q.MaximumAllocation), facts.Maximum)
+	return facts
+}
+
+// countAMs returns how many AMs of one size can run at once in a leaf that can hold some maximum.
+func (l *leafQueue) countAMs(p *queuePartition, am, maximum resource) int {
+	cs, limit := l.cs, l.amResourceLimit(p)
+	fit := cs.Count(limit, am)
+	if fit == 0 && len(cs.cluster.Nodes) > 0 && !maximum.IsZero() {
+		cs.config.Warn(l.SettingKey(p.partition.Name, "maximum-am-resource-percent"),
+			"the AMs of %s may hold %d MB, less than one of %d MB, so it runs one application at a time", l.Path, limit.Memory, am.Memory)
 	}
-	facts.AMs = min(int(min(max(fit, 1), s.Count(facts.Maximum, am))), q.MaxApps)
-	for ; q != nil; q = q.parent {
-		facts.AMs = min(facts.AMs, q.MaxParallelApps)
+	count := min(int(min(max(fit, 1), cs.Count(maximum, am))), l.MaxApps)
+	for q := l.queue; q != nil; q = q.parent {
+		count = min(count, q.MaxParallelApps)
 	}
+	return count
 }

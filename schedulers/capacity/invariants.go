@@ -7,56 +7,63 @@ import (
 )
 
 // checkInvariants recomputes the queues' totals and lists from the attempts and their containers.
-func (s *scheduler) checkInvariants() error {
-	if s.sizing.IsSet() {
+func (cs *scheduler) checkInvariants() error {
+	if cs.skipping.resize.lags() {
 		return nil
 	}
 	var faults []error
-	s.root.each(func(q *queue) {
-		check := func(holds bool, what string) {
+	cs.queues.root.walk(func(q *queue) {
+		q.checkInvariants(func(holds bool, what string) {
 			if !holds {
-				faults = append(faults, fmt.Errorf("capacity: %s: %s is out of step", q.Path, what))
+				faults = append(faults, fmt.Errorf("capacity: %s: %s is wrong", q.Path, what))
 			}
-		}
-		runnable := len(q.waiting) + len(q.active)
-		for _, child := range q.children {
-			runnable += child.runnable
-		}
-		check(runnable == q.runnable, "the count of runnable attempts")
-		asking := slices.DeleteFunc(slices.Clone(q.active), func(a *app) bool { return len(a.Requests) == 0 })
-		check(slices.Equal(asking, q.asking), "the list of attempts that ask")
-		check(slices.IsSortedFunc(q.active, q.order()) && slices.IsSortedFunc(q.waiting, byTurn), "the order of attempts")
-		onlyWaiting := slices.DeleteFunc(slices.Clone(q.present), func(u *user) bool { return !u.onlyWaits() })
-		check(len(onlyWaiting) == q.onlyWaitingNow, "the count of users who only wait")
-		var used resource
-		for _, p := range q.parts {
-			used = used.Plus(p.used)
-			want := recount(p)
-			check(p.used == want.used && p.reserved == want.reserved, "what it holds")
-			check(p.amUsed == want.amUsed, "what its AMs hold")
-			check(p.requests == want.requests, "the count of requests")
-			check(slices.Equal(p.asking, want.asking), "the order of its children")
-			check(p.parent == nil || p.rank&loadBits == s.loadRank(p), "its load")
-		}
-		check(used == q.book.Used.Plus(q.book.Reserved), "the sum over its partitions")
+		})
 	})
 	return errors.Join(faults...)
 }
 
-func recount(p *part) (sum part) {
-	for _, child := range p.children() {
-		sum.used, sum.reserved, sum.requests = sum.used.Plus(child.used), sum.reserved.Plus(child.reserved), sum.requests+child.requests
-		if child.usable && child.requests > 0 {
-			sum.asking = append(sum.asking, child)
-		}
+func (q *queue) checkInvariants(check func(holds bool, what string)) {
+	l := &q.leaf
+	runnable := len(l.pending.apps) + len(l.ordering.all)
+	for _, child := range q.children {
+		runnable += child.numRunnableApps
 	}
-	slices.SortFunc(sum.asking, byRank)
-	for _, a := range slices.Concat(p.queue.parked, p.queue.waiting, p.queue.active) {
+	check(runnable == q.numRunnableApps, "the count of runnable attempts")
+	asking := slices.DeleteFunc(slices.Clone(l.ordering.all), func(a *app) bool { return len(a.Requests) == 0 })
+	check(slices.Equal(asking, l.ordering.asking), "the list of attempts that ask")
+	check(slices.IsSortedFunc(l.ordering.all, l.ordering.compare), "the order of active attempts")
+	check(slices.IsSortedFunc(l.pending.apps, comparePending), "the order of pending attempts")
+	pendingOnly := slices.DeleteFunc(slices.Clone(l.users.knownUsers), func(u *user) bool { return !u.hasOnlyPendingApps() })
+	check(len(pendingOnly) == l.users.pendingOnly.actual, "the count of users with only pending applications")
+	var used resource
+	for _, p := range q.partitions {
+		used = used.Plus(p.used)
+		want := p.recount()
+		check(p.used == want.used && p.reserved == want.reserved, "what it holds")
+		check(p.ams.used == want.ams.used, "what its AMs hold")
+		check(p.requests == want.requests, "the count of requests")
+		check(slices.Equal(p.askingChildren.queues, want.askingChildren.queues), "the order of its children")
+		check(p.parent == nil || p.order.usedCapacity == p.usedCapacity(), "its used capacity")
+	}
+	check(used == q.record.Used.Plus(q.record.Reserved), "the sum over its partitions")
+}
+
+func (p *queuePartition) recount() (sum queuePartition) {
+	for _, child := range p.children() {
+		sum.used = sum.used.Plus(child.used)
+		sum.reserved = sum.reserved.Plus(child.reserved)
+		sum.requests += child.requests
+	}
+	sum.askingChildren.rebuild(p.children())
+	l := &p.queue.leaf
+	for _, a := range slices.Concat(l.nonRunnable, l.pending.apps, l.ordering.all) {
 		for _, c := range slices.AppendSeq(slices.Clone(a.Reservations), a.Containers()) {
-			if c.Node.Partition == p.partition {
-				if sum.used = sum.used.Plus(c.Size); c.Reserved {
-					sum.reserved = sum.reserved.Plus(c.Size)
-				}
+			if c.Node.Partition != p.partition {
+				continue
+			}
+			sum.used = sum.used.Plus(c.Size)
+			if c.Reserved {
+				sum.reserved = sum.reserved.Plus(c.Size)
 			}
 		}
 		for _, r := range a.Requests {
@@ -64,8 +71,8 @@ func recount(p *part) (sum part) {
 				sum.requests++
 			}
 		}
-		if a.stage == active && a.amPart() == p {
-			sum.amUsed = sum.amUsed.Plus(a.am.Size)
+		if a.state == active && a.am.Partition == p.partition {
+			sum.ams.used = sum.ams.used.Plus(a.am.Size)
 		}
 	}
 	return sum

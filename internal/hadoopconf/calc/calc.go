@@ -114,7 +114,7 @@ func (c Calculator) AllPositive(r resource) bool {
 // Divide returns a's dominant share of whole over b's.
 func (c Calculator) Divide(whole, a, b resource) float32 {
 	if !c.Dominant {
-		return Quotient(a.Memory, b.Memory)
+		return quotient(a.Memory, b.Memory)
 	}
 	var above, below float64
 	for i := range c.Types {
@@ -129,60 +129,69 @@ func (c Calculator) Divide(whole, a, b resource) float32 {
 // Ratio returns the largest quotient of a's amount over b's.
 func (c Calculator) Ratio(a, b resource) float32 {
 	if !c.Dominant {
-		return Quotient(a.Memory, b.Memory)
+		return quotient(a.Memory, b.Memory)
 	}
 	var ratio float32
 	for i := range c.Types {
-		ratio = max(ratio, Quotient(a.Amount(i), b.Amount(i)))
+		ratio = max(ratio, quotient(a.Amount(i), b.Amount(i)))
 	}
 	return ratio
 }
 
 // DivideUp returns r / by, rounded up; nothing if by is 0.
 func (c Calculator) DivideUp(r resource, by float32) resource {
-	for i := range c.counted() {
-		r = r.With(i, divideUp(r.Amount(i), by))
-	}
-	return c.counting(r)
-}
-
-// PercentUp returns a hundredth of r, rounded up.
-func (c Calculator) PercentUp(r resource) resource {
-	for i := range c.counted() {
-		r = r.With(i, percentUp(r.Amount(i)))
-	}
-	return c.counting(r)
-}
-
-// RoundUp rounds r up to a multiple of step.
-func (c Calculator) RoundUp(r, step resource) resource {
-	for i := range c.counted() {
-		r = r.With(i, roundUp(r.Amount(i), step.Amount(i)))
-	}
-	return c.counting(r)
-}
-
-// RoundDown rounds r towards zero to a multiple of step.
-func (c Calculator) RoundDown(r, step resource) resource {
 	if !c.Dominant {
-		return MemoryOnly(RoundDown(r.Memory, step.Memory))
+		return memoryOnly(divideUp(r.Memory, by))
 	}
 	for i := range c.Types {
-		if unit := step.Amount(i); unit > 1 {
-			r = r.With(i, r.Amount(i)/unit*unit)
+		r = r.With(i, divideUp(r.Amount(i), by))
+	}
+	return r
+}
+
+// PercentUp returns a percentage of r, rounded up.
+func (c Calculator) PercentUp(r resource, percent float32) resource {
+	if !c.Dominant {
+		return memoryOnly(percentUp(r.Memory, percent))
+	}
+	for i := range c.Types {
+		r = r.With(i, percentUp(r.Amount(i), percent))
+	}
+	return r
+}
+
+// RoundUp rounds r up to a multiple of unit.
+func (c Calculator) RoundUp(r, unit resource) resource {
+	if !c.Dominant {
+		return memoryOnly(roundUp(r.Memory, unit.Memory))
+	}
+	for i := range c.Types {
+		r = r.With(i, roundUp(r.Amount(i), unit.Amount(i)))
+	}
+	return r
+}
+
+// RoundDown rounds r towards zero to a multiple of unit.
+func (c Calculator) RoundDown(r, unit resource) resource {
+	if !c.Dominant {
+		return memoryOnly(r.Memory - r.Memory%unit.Memory)
+	}
+	for i := range c.Types {
+		if each := unit.Amount(i); each > 1 {
+			r = r.With(i, r.Amount(i)/each*each)
 		}
 	}
 	return r
 }
 
-// ScaleUp returns r * by, rounded up to a multiple of step.
-func (c Calculator) ScaleUp(r resource, by float64, step resource) resource {
+// ScaleUp returns r * by, rounded up to a multiple of unit.
+func (c Calculator) ScaleUp(r resource, by float64, unit resource) resource {
 	if !c.Dominant {
-		return MemoryOnly(scaleUp(r.Memory, by, step.Memory))
+		return memoryOnly(scaleUp(r.Memory, by, unit.Memory))
 	}
 	for i := range c.Types {
 		scaled := math.Ceil(float64(float32(float64(r.Amount(i)) * by)))
-		r = r.With(i, roundUp(Truncate(scaled), step.Amount(i)))
+		r = r.With(i, roundUp(Truncate(scaled), unit.Amount(i)))
 	}
 	return r
 }
@@ -233,16 +242,8 @@ func (c Calculator) counted() int {
 	return 1
 }
 
-// counting drops the types that do not count.
-func (c Calculator) counting(r resource) resource {
-	if c.Dominant {
-		return r
-	}
-	return MemoryOnly(r.Memory)
-}
-
-// MemoryOnly returns an amount of memory as the calculator that counts nothing else does.
-func MemoryOnly(memory int64) resource {
+// memoryOnly returns an amount of memory as the calculator that counts nothing else does.
+func memoryOnly(memory int64) resource {
 	return resource{Memory: memory, VCores: min(max(memory, 0), 1)}
 }
 
@@ -253,16 +254,15 @@ func divideUp(amount int64, by float32) int64 {
 	return Truncate(math.Ceil(float64(float32(amount) / by)))
 }
 
-func percentUp(amount int64) int64 { return (amount + 99) / 100 }
+func percentUp(amount int64, percent float32) int64 {
+	return (scale(amount, float64(percent)) + 99) / 100
+}
 
 func scale(amount int64, by float64) int64 { return Truncate(float64(amount) * by) }
 
 func scaleUp(amount int64, by float64, unit int64) int64 {
 	return roundUp(Truncate(float64(float64(amount)*by)+0.5), unit)
 }
-
-// RoundDown rounds an amount towards zero to a multiple of unit.
-func RoundDown(amount, unit int64) int64 { return amount - amount%unit }
 
 func roundUp(amount, unit int64) int64 {
 	if unit <= 1 {
@@ -271,8 +271,8 @@ func roundUp(amount, unit int64) int64 {
 	return (amount + unit - 1) / unit * unit
 }
 
-// Quotient takes nothing of nothing for 0.
-func Quotient(a, b int64) float32 {
+// quotient takes nothing of nothing for 0.
+func quotient(a, b int64) float32 {
 	if a == 0 && b == 0 {
 		return 0
 	}

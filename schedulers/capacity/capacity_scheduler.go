@@ -1,0 +1,225 @@
+package capacity
+
+import (
+	"yarnsim/internal/hadoopconf/calc"
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// Name is the name under which the scheduler is registered.
+const Name = "capacity"
+
+func init() { schedulers.Register(Name, New) }
+
+type resource = model.Resource
+
+// A scheduler is Hadoop's CapacityScheduler. Its queues and applications know it as cs.
+type scheduler struct {
+	calc.Calculator
+	cluster           *schedulers.Cluster
+	config            *capacityconf.Config
+	minimumAllocation resource
+
+	queues   queueManager
+	apps     schedulers.ByID[model.AppID, app]
+	enforcer maxRunningAppsEnforcer
+	async    asyncScheduleThread
+	monitors monitors
+	skipping skipping
+
+	offer offer // the one under way, whose memory serves the next
+}
+
+var _ schedulers.Pacer = (*scheduler)(nil)
+
+// New is the scheduler's schedulers.Factory.
+func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+	config, err := capacityconf.Load(cluster.Config, cluster.Rules.Minimum, cluster.Rules.Maximum)
+	if err != nil {
+		return nil, err
+	}
+	cluster.Rules.MemoryOnly = !config.Dominant
+	cluster.Rules.Partitions = cluster.Settings.Bool(labelsKey, false)
+	cs := &scheduler{Calculator: config.Calculator, cluster: cluster, minimumAllocation: config.MinimumAllocation}
+	cs.queues = queueManager{cs: cs, byPath: map[string]*queue{}}
+	cs.enforcer = maxRunningAppsEnforcer{cs: cs, users: map[string]*runningUser{}}
+	cs.monitors.init(cs)
+	cs.skipping.init(cs)
+	cs.async.start(cs, config.AsyncInterval)
+	cs.configure(config)
+	cluster.AddHooks(schedulers.Hooks{
+		RequestChanged:     cs.requestChanged,
+		NodeFreed:          cs.nodeFreed,
+		NodeResized:        cs.nodeResized,
+		ContainerRecovered: cs.containerRecovered,
+		Vet:                cs.vet,
+		MaxAllocation:      cs.maxAllocation,
+		QueueRefusal:       cs.queueRefusal,
+		UserRefusal:        cs.userRefusal,
+		OwnRefusal:         cs.ownRefusal,
+		StallRefusal:       cs.stallRefusal,
+		Refresh:            cs.reinitialize,
+		CheckInvariants:    cs.checkInvariants,
+		Describe:           cs.describe,
+	})
+	return cs, nil
+}
+
+// reinitialize takes new queues in mid-run, as `yarn rmadmin -refreshQueues` does.
+func (cs *scheduler) reinitialize(hadoop *model.Config) error {
+	maximum := schedulers.ReadRules(model.NewSettings(hadoop.Site), hadoop.ResourceTypes).Maximum
+	config, err := capacityconf.Load(hadoop, cs.minimumAllocation, maximum)
+	if err != nil {
+		return err
+	}
+	hasApps := func(q *capacityconf.Queue) bool { return cs.queues.byPath[q.Path].numApps > 0 }
+	if err := config.Succeed(cs.config, hasApps); err != nil {
+		return err
+	}
+	cs.cluster.Rules.Maximum = maximum
+	cs.configure(config)
+	cs.enforcer.updateRunnabilityOnReload()
+	return nil
+}
+
+func (cs *scheduler) configure(config *capacityconf.Config) {
+	cs.config = config
+	cs.cluster.Rules.AMsRespectExclusivity = cs.cluster.Rules.Partitions && !config.AMsIgnoreExclusivity
+	cs.cluster.Warn(config.Warnings()...)
+	cs.queues.reinitializeQueues(config.Root)
+	cs.monitors.reinitialize(cs)
+}
+
+func (cs *scheduler) NodeAdded(node *schedulers.Node) {
+	cs.queues.addPartitions()
+	cs.skipping.resize.request()
+	cs.async.nodeAdded(node)
+}
+
+func (cs *scheduler) NodeRemoved(*schedulers.Node) { cs.skipping.resize.request() }
+
+// nodeResized drops the node's reservation, since Hadoop announces a new size as a change of labels too.
+func (cs *scheduler) nodeResized(node *schedulers.Node, was resource) {
+	if c := node.Reservation; c != nil && node.Total != was {
+		cs.appOf(c.Attempt).unreserve(c)
+	}
+	cs.skipping.resize.request()
+	cs.async.enqueue(node)
+}
+
+func (cs *scheduler) nodeFreed(node *schedulers.Node, _ *schedulers.Container) {
+	cs.async.enqueue(node)
+	cs.skipping.nodeFreed(node)
+}
+
+func (cs *scheduler) appOf(attempt *schedulers.Attempt) *app { return cs.apps.Get(attempt.App.ID) }
+
+func (cs *scheduler) AttemptAdded(attempt *schedulers.Attempt) {
+	a := cs.appOf(attempt)
+	a.startAttempt(attempt)
+	cs.enforcer.trackApp(a)
+}
+
+func (cs *scheduler) AttemptRemoved(attempt *schedulers.Attempt) {
+	a := cs.appOf(attempt)
+	wasRunnable := a.state != nonRunnable
+	a.leaf.removeApplicationAttempt(a)
+	cs.enforcer.untrackApp(a, wasRunnable)
+	cs.skipping.usageChanged()
+}
+
+func (cs *scheduler) AppRemoved(submitted *schedulers.App) {
+	a := cs.apps.Get(submitted.ID)
+	a.leaf.users.deactivateApplication(a)
+	a.leaf.addApps(-1)
+	cs.apps.Set(submitted.ID, nil)
+	cs.skipping.limitsChanged()
+}
+
+func (cs *scheduler) requestChanged(changed *schedulers.Request, was schedulers.Demand) {
+	a := cs.appOf(changed.Attempt)
+	a.updateResourceRequest(changed, &was)
+	cs.skipping.requestChanged(a, changed)
+}
+
+func (cs *scheduler) ContainerEnded(c *schedulers.Container) {
+	cs.appOf(c.Attempt).containerCompleted(c)
+	cs.skipping.usageChanged()
+}
+
+// containerRecovered counts the container for its attempt, which need not be active yet.
+func (cs *scheduler) containerRecovered(c *schedulers.Container) {
+	a := cs.appOf(c.Attempt)
+	a.leaf.allocateResource(a, c.Node.Partition, c.Size)
+}
+
+func (cs *scheduler) Headroom(attempt *schedulers.Attempt) resource {
+	return cs.appOf(attempt).headroom()
+}
+
+// Heartbeat serves the node's reservation if it has one, and otherwise offers the node to the queues.
+func (cs *scheduler) Heartbeat(node *schedulers.Node) {
+	switch c := node.Reservation; {
+	case c != nil:
+		answer := cs.appOf(c.Attempt).allocateFromReservedContainer(c)
+		cs.skipping.reservationAnswered(node, answer)
+	case !cs.async.enabled:
+		cs.allocateContainersToNodes(cs.offer.single(node), cs.config.MaxAssignPerHeartbeat)
+	}
+}
+
+// isAvailable reports whether a node is unreserved and has room for the smallest container.
+func (cs *scheduler) isAvailable(node *schedulers.Node) bool {
+	return node.Reservation == nil && cs.Fits(cs.minimumAllocation, node.Free)
+}
+
+// allocateContainersToNodes offers some nodes again and again, until nobody wants them, one is
+// reserved, or there have been as many assignments as are allowed.
+func (cs *scheduler) allocateContainersToNodes(candidates candidateNodeSet, maxAssignments int) {
+	var newMasters []*app
+	var assignments, offSwitch int
+	for cs.skipping.isWorthOffering(candidates) {
+		proposal := cs.allocateOrReserveNewContainers(candidates)
+		if !proposal.reason.isProposal() {
+			break
+		}
+		a := proposal.request.app
+		committed := a.tryCommit(&proposal, cs.offer.mode)
+		if committed && proposal.reason == allocated && proposal.request.ForAM {
+			newMasters = append(newMasters, a)
+		}
+		assignments++
+		if proposal.locality == model.OffSwitch {
+			offSwitch++
+		}
+		if proposal.reason == reserved || assignments >= maxAssignments || offSwitch >= cs.config.OffSwitchPerHeartbeatLimit {
+			break
+		}
+		if !committed && maxAssignments == capacityconf.Unlimited {
+			break // the same proposal would come for ever
+		}
+	}
+	for _, a := range newMasters {
+		a.refreshUserLimits() // the ResourceManager fetches an AM's container as an AM would
+	}
+}
+
+// allocateOrReserveNewContainers offers some nodes to the requests for their partition. If there is no
+// taker and the partition is not exclusive, it offers them to the requests for the default partition.
+func (cs *scheduler) allocateOrReserveNewContainers(candidates candidateNodeSet) assignment {
+	o, root := &cs.offer, cs.queues.root
+	o.begin(candidates)
+	answer := skipped(noRequest)
+	top, unlabelled := root.in(candidates.partition), root.inDefault()
+	if top.requests > 0 {
+		answer = parentQueue{root}.assignContainers(o, top, &resourceLimits{limit: top.partition.Total})
+	}
+	if !answer.reason.isProposal() && !candidates.partition.Exclusive && unlabelled.requests > 0 {
+		o.mode = ignorePartitionExclusivity
+		answer = parentQueue{root}.assignContainers(o, top, &resourceLimits{limit: unlabelled.partition.Total})
+	}
+	cs.noteWaitCauses(o)
+	cs.skipping.offerAnswered(o, answer.reason)
+	return answer
+}

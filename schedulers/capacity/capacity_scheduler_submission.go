@@ -1,0 +1,131 @@
+package capacity
+
+import (
+	"cmp"
+	"fmt"
+
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+)
+
+// A submission is an application on its way into a queue: Hadoop's CapacityScheduler.addApplication,
+// and what the RMAppManager asks of the scheduler before that.
+type submission struct {
+	*schedulers.App
+	cs     *scheduler
+	mapped bool // a mapping rule has chosen its queue
+}
+
+// AddApp places an application, creating its queue if need be, and checks it against the queue's limits.
+func (cs *scheduler) AddApp(submitted *schedulers.App) error {
+	cs.skipping.resize.catchUp()
+	s := submission{App: submitted, cs: cs}
+	leaf, err := s.getOrCreateQueue()
+	if err != nil {
+		return err
+	}
+	if err := s.validate(leaf); err != nil {
+		return err
+	}
+	submitted.Queue = leaf.record
+	cs.apps.Set(s.ID, &app{leaf: leaf, user: s.userIn(leaf), runningUser: cs.enforcer.user(s.User), priority: s.Priority, sequence: s.Sequence})
+	leaf.lastSubmitted = cs.cluster.Clock.Now()
+	leaf.addApps(1)
+	cs.skipping.appAdded()
+	return nil
+}
+
+func (s *submission) getOrCreateQueue() (*leafQueue, error) {
+	config, queues := s.cs.config, &s.cs.queues
+	settings, err := s.placeApplication()
+	if err != nil {
+		return nil, err
+	}
+	exists := config.Find(settings.Path) == settings
+	if exists {
+		if err := s.applyDefaults(settings); err != nil {
+			return nil, err
+		}
+	}
+	s.Priority = min(s.Priority, int32(config.MaxPriority))
+	switch {
+	case !settings.Admits(s.User):
+		return nil, fmt.Errorf("user %s may not submit to %s: see %s", s.User, settings.Path, settings.Key("acl_submit_applications"))
+	case queues.root.numApps >= config.MaxApps:
+		return nil, fmt.Errorf("the cluster has %d applications already: see %smaximum-applications", queues.root.numApps, capacityconf.Prefix)
+	case !exists:
+		if err := queues.createQueue(settings); err != nil {
+			return nil, err
+		}
+	}
+	return &queues.byPath[settings.Path].leaf, nil
+}
+
+// placeApplication returns the settings of the application's leaf, which may be a draft of one that does not exist yet.
+func (s *submission) placeApplication() (*capacityconf.Queue, error) {
+	config, asked := s.cs.config, cmp.Or(s.QueueName, "default")
+	path, err := config.Rules.Place(placement.App{User: s.User, Name: s.Name, Queue: asked, Groups: config.Groups[s.User]}, config)
+	if err != nil {
+		return nil, err
+	}
+	s.mapped = path != ""
+	name := cmp.Or(path, asked)
+	switch _, kind := config.Lookup(name); kind {
+	case placement.Leaf:
+		return config.Find(name), nil
+	case placement.Missing:
+		return config.Draft(name)
+	case placement.Ambiguous:
+		return nil, fmt.Errorf("several queues are named %s: submit to the full path", name)
+	default:
+		return nil, fmt.Errorf("%s is a parent queue: submit to a leaf", name)
+	}
+}
+
+// applyDefaults settles what Hadoop asks of the queue before the scheduler sees the application.
+// So the application that creates a queue goes without.
+func (s *submission) applyDefaults(q *capacityconf.Queue) error {
+	cluster := s.cs.cluster
+	if err := cluster.CheckSize(s.AMSize, q.MaximumAllocation.Min(cluster.MaxAllocation())); err != nil {
+		return fmt.Errorf("its ApplicationMaster is refused: %w", err)
+	}
+	priority := int(s.Priority)
+	if !s.HasPriority {
+		priority = q.DefaultPriority(s.User)
+	}
+	priority, err := q.GrantPriority(s.User, priority)
+	s.Priority = int32(priority)
+	s.Lifetime = sim.Time(max(q.Lifetime, 0)) * sim.Second
+	return err
+}
+
+// validate is the leaf's own check. The children of a managed parent have no limit on their applications.
+func (s *submission) validate(l *leafQueue) error {
+	managed := l.Dynamic && l.parent.Kind == placement.Managed
+	if managed && !s.mapped {
+		return fmt.Errorf("%s was created on demand, and takes only what a queue mapping sends there", l.Path)
+	}
+	if priority, ok := l.WorkflowPriority(s.Tags); ok {
+		granted, err := l.GrantPriority(s.User, priority)
+		if err != nil {
+			return err
+		}
+		s.Priority = int32(granted)
+	}
+	if l.Stopped {
+		return fmt.Errorf("%s is STOPPED", l.Path)
+	}
+	if apps := len(l.nonRunnable) + len(l.pending.apps) + len(l.ordering.all); !managed && apps >= l.MaxApps {
+		return fmt.Errorf("%s has %d applications already: see %s", l.Path, apps, l.Key("maximum-applications"))
+	}
+	u := s.userIn(l)
+	l.users.addIfAbsent(u)
+	if apps := u.pendingApps + u.activeApps; !managed && apps >= l.MaxAppsPerUser {
+		return fmt.Errorf("%s has %d applications of user %s already: see %s", l.Path, apps, u.name, l.Key("maximum-applications"))
+	}
+	return nil
+}
+
+func (s *submission) userIn(l *leafQueue) *user { return l.users.user(l.record.User(s.User)) }

@@ -1,0 +1,178 @@
+package capacity
+
+import (
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// An app is an application with its latest attempt.
+type app struct {
+	*schedulers.Attempt
+	leaf     *leafQueue
+	user     *user
+	requests schedulers.ByID[int, request] // by Index
+	// partitions holds those that the attempt has ever asked for.
+	partitions []*schedulers.Partition
+
+	state          appState
+	listedAsAsking bool // in its leaf's appIndex
+	countsAsAsking bool // among its user's askingApps
+	fulfilling     bool // one of its reservations is being granted
+	priority       int32
+	sequence       int
+	reserved       byPartition[resource]
+	fair           fairOrder
+
+	am           schedulers.Demand // what its ApplicationMaster needs
+	pendingGroup *userGroup        // while it is pending
+	runningUser  *runningUser
+	heldBy       parallelLimit // while it is not runnable
+}
+
+type appState uint8
+
+const (
+	noAttempt   appState = iota
+	nonRunnable          // max-parallel-apps holds it back
+	pending              // it waits for room under the AM limits
+	active
+)
+
+// A request is what an attempt wants under one key, with what Hadoop counts for it.
+type request struct {
+	*schedulers.Request
+	app    *app
+	counts requestCounts
+	// missedNonPartitioned counts the nodes that it was offered since it last took one of the default partition.
+	missedNonPartitioned int
+	holdsOut             bool // it passed up the latest node for a nearer one
+}
+
+func (a *app) startAttempt(attempt *schedulers.Attempt) {
+	a.Attempt = attempt
+	a.requests = nil
+	a.partitions = append(a.partitions[:0], a.am.Partition)
+	a.fair = fairOrder{}
+}
+
+func (a *app) request(r *schedulers.Request) *request { return a.requests[r.Index] }
+
+// updateResourceRequest follows a new count, size or partition of a request.
+func (a *app) updateResourceRequest(r *schedulers.Request, was *schedulers.Demand) {
+	l := a.leaf
+	if a.AM != nil && !a.fulfilling {
+		l.ordering.demandUpdated(a)
+	}
+	if was.Count > 0 && r.Count > 0 && was.Partition == r.Partition {
+		return
+	}
+	if a.requests.Get(r.Index) == nil {
+		a.requests.Set(r.Index, &request{Request: r, app: a})
+	}
+	if !slices.Contains(a.partitions, r.Partition) {
+		a.partitions = append(a.partitions, r.Partition)
+	}
+	if was.Count > 0 {
+		l.in(was.Partition).addRequests(-1)
+		l.in(was.Partition).forgetBlocker(r)
+	}
+	if r.Count > 0 {
+		l.in(r.Partition).addRequests(1)
+		l.users.activateApplication(a)
+	} else if len(a.Requests) == 0 && !a.Stopped {
+		l.users.deactivateApplication(a)
+	}
+	if a.state == active {
+		l.ordering.setAsking(a, len(a.Requests) > 0)
+	}
+}
+
+// tryCommit carries out a proposal, unless its node is decommissioning or it would pass a limit.
+func (a *app) tryCommit(proposal *assignment, mode schedulingMode) bool {
+	node, r := proposal.node, proposal.request
+	if node.Decommissioning || !a.leaf.accept(a, proposal, mode) {
+		return false
+	}
+	if proposal.reason == reserved {
+		a.reserve(node, r)
+	} else {
+		a.leaf.cs.cluster.Allocate(node, r.Request, proposal.locality)
+	}
+	if proposal.unreserve != nil {
+		a.unreserve(proposal.unreserve)
+	}
+	a.leaf.allocateResource(a, node.Partition, r.Size)
+	return true
+}
+
+func (a *app) reserve(node *schedulers.Node, r *request) {
+	cluster := a.leaf.cs.cluster
+	c := cluster.Reserve(node, r.Request)
+	r.counts.addReservation(c, cluster.Clock.Moment())
+	a.addReserved(node.Partition, c.Size)
+}
+
+func (a *app) unreserve(c *schedulers.Container) {
+	a.leaf.cs.cluster.Unreserve(c)
+	a.containerCompleted(c)
+}
+
+// fulfil turns a reservation into a container. Its size counts as used already.
+func (a *app) fulfil(c *schedulers.Container, locality model.Locality) {
+	a.fulfilling = true // in Hadoop this does not refresh the fair order
+	a.leaf.cs.cluster.Fulfil(c, locality)
+	a.fulfilling = false
+	a.reservationEnded(c)
+	if c.IsAM() {
+		a.refreshUserLimits() // the ResourceManager fetches an AM's container as an AM would
+	}
+}
+
+// containerCompleted follows the end of a container or a reservation.
+func (a *app) containerCompleted(c *schedulers.Container) {
+	if c.Reserved {
+		a.reservationEnded(c)
+	}
+	a.leaf.allocateResource(a, c.Node.Partition, c.Size.Times(-1))
+}
+
+func (a *app) reservationEnded(c *schedulers.Container) {
+	cs := a.leaf.cs
+	a.request(c.Request).counts.removeReservation(c, cs.cluster.Clock.Moment())
+	a.addReserved(c.Node.Partition, c.Size.Times(-1))
+	cs.async.enqueue(c.Node)
+}
+
+func (a *app) addReserved(partition *schedulers.Partition, change resource) {
+	own, usage := a.reserved.in(partition), a.user.usage.in(partition)
+	*own = own.Plus(change)
+	usage.reserved = usage.reserved.Plus(change)
+	a.leaf.in(partition).addReserved(change)
+}
+
+// headroom is what the application's user may still take, summed over the partitions that it has asked for.
+func (a *app) headroom() (sum resource) {
+	for _, partition := range a.partitions {
+		sum = sum.Plus(a.leaf.headroom(a.user, partition))
+	}
+	return sum
+}
+
+// refreshUserLimits is for where Hadoop asks for the headroom and does not use it. See cachedUserLimit.
+func (a *app) refreshUserLimits() {
+	for _, partition := range a.partitions {
+		a.leaf.users.cachedUserLimit(a.leaf.in(partition), forActiveUsers)
+	}
+}
+
+// pendingIn sums what the application asks for in one partition.
+func (a *app) pendingIn(partition *schedulers.Partition) (sum resource) {
+	for _, r := range a.Requests {
+		if r.Partition == partition {
+			sum = sum.Plus(r.Size.Times(r.Count))
+		}
+	}
+	return sum
+}

@@ -1,0 +1,135 @@
+package capacity
+
+import (
+	"yarnsim/internal/hadoopconf/calc"
+	"yarnsim/schedulers"
+)
+
+// A leafQueue is a queue that takes applications.
+type leafQueue struct {
+	*queue
+	// cachedLimit is what its ancestors allowed it in the latest offer that got past its maximum. The AM limit
+	// and headroom follow that, however old it is. It is Hadoop's cachedResourceLimitsForHeadroom.
+	cachedLimit resource
+	// roundedMaximum is its maximum in the default partition, in whole minimum allocations.
+	roundedMaximum resource
+	ordering       orderingPolicy // the active applications
+	users          usersManager
+	pending        pendingIndex
+	nonRunnable    []*app
+}
+
+// reinitialize brings the leaf in line with its settings.
+func (l *leafQueue) reinitialize() {
+	l.ordering.configure(l.Fair, l.SizeBasedWeight)
+	l.users.reinitialize()
+}
+
+func (l *leafQueue) updateClusterResource(limit resource) {
+	l.roundedMaximum = l.cs.RoundDown(l.inDefault().maximum, l.cs.minimumAllocation)
+	l.cachedLimit = l.cs.min(l.roundedMaximum, limit)
+	l.users.updateClusterResource()
+	l.activateApplications()
+	l.users.userLimitNeedsRecompute()
+	if len(l.ordering.all) > 0 {
+		l.users.cachedUserLimit(l.inDefault(), forActiveUsers) // Hadoop works out each one's headroom here
+	}
+}
+
+// assignContainers offers the nodes to the applications in their order. p is the queue in the nodes' partition.
+func (l *leafQueue) assignContainers(o *offer, p *queuePartition, limits *resourceLimits) assignment {
+	if len(l.ordering.toReorder) > 0 {
+		l.ordering.reorderScheduleEntities()
+	}
+	if len(l.ordering.all) == 0 {
+		return skipped(noRequest)
+	}
+	limit := p.currentLimit(o.mode, limits)
+	atLimit := !l.cs.less(p.used, limit)
+	// A queue at its limit goes on only while each application in turn has reservations to give up,
+	// even one that asks for nothing.
+	if atLimit && !p.canAssignAfterUnreserving(limit, l.ordering.all[0].reserved.inDefault) {
+		return skipped(queueAtMaximum)
+	}
+	l.setQueueResourceLimitsInfo(o, p, limits)
+	userLimit := l.users.cachedUserLimit(p, userLimitFor(o.mode))
+	limits.headroom = limit.Minus(p.used)
+
+	apps := l.appsToOffer(o, p, atLimit)
+	overLimit := 0
+	for _, a := range apps {
+		if atLimit && !p.canAssignAfterUnreserving(limit, a.reserved.inDefault) {
+			return skipped(queueAtMaximum)
+		}
+		if !l.canAssignToUser(a, p, userLimit, limits) {
+			overLimit++
+			continue
+		}
+		if answer := a.assignContainers(o, limits); answer.reason.isProposal() || answer.reason == overQueueHeadroom {
+			return answer
+		}
+	}
+	if overLimit > 0 && overLimit == len(apps) {
+		o.recordLeaf(p, allUsersOverLimit)
+		return skipped(allUsersOverLimit)
+	}
+	return skipped(noRequest)
+}
+
+// setQueueResourceLimitsInfo remembers what the leaf is allowed.
+func (l *leafQueue) setQueueResourceLimitsInfo(o *offer, p *queuePartition, limits *resourceLimits) {
+	if limit := l.cs.min(l.roundedMaximum, limits.limit); limit != l.cachedLimit {
+		l.cachedLimit = limit
+		o.recordLeaf(p, queueLimitMoved)
+	}
+}
+
+// canAssignToUser reports whether an application's user is within the limit, or would be without the application's
+// reservations. A user who is exactly at the limit may still take one container. It sets limits.amountNeededUnreserve.
+func (l *leafQueue) canAssignToUser(a *app, p *queuePartition, userLimit resource, limits *resourceLimits) bool {
+	cs, u := l.cs, a.user
+	limit, used := l.users.weigh(userLimit, u), u.usage.in(p.partition).used
+	if !cs.less(limit, used) {
+		limits.amountNeededUnreserve = resource{}
+		return u.known
+	}
+	limits.amountNeededUnreserve = used.Minus(limit)
+	// Hadoop looks at the default partition here, whichever the node is in.
+	return cs.config.ReservationsContinueLooking && !cs.less(limit, u.usage.inDefault.used.Minus(a.reserved.inDefault))
+}
+
+// accept checks a proposal against the user's limit, and against the maximum of the leaf and each ancestor.
+func (l *leafQueue) accept(a *app, proposal *assignment, mode schedulingMode) bool {
+	p := l.in(proposal.node.Partition)
+	var released resource
+	if proposal.unreserve != nil {
+		released = proposal.unreserve.Size
+	}
+	limit := l.users.weigh(l.users.cachedUserLimit(p, userLimitFor(mode)), a.user)
+	if l.cs.less(limit, a.user.usage.in(p.partition).used.Minus(released)) {
+		return false
+	}
+	return p.accept(proposal.request.Size.Minus(released), mode)
+}
+
+// allocateResource counts a container or a reservation for its user and its queues. A negative size releases one.
+func (l *leafQueue) allocateResource(a *app, partition *schedulers.Partition, size resource) {
+	p := l.in(partition)
+	l.ordering.entityRequiresReordering(a)
+	p.addUsed(size)
+	l.users.updateUserResourceUsage(a.user, p, size)
+}
+
+// headroom is what a user may still take in one partition.
+func (l *leafQueue) headroom(u *user, partition *schedulers.Partition) resource {
+	cs, p := l.cs, l.in(partition)
+	queueLimit := l.cachedLimit
+	if partition.Index > 0 {
+		queueLimit = p.maximum
+	}
+	userLimit := l.users.weigh(l.users.cachedUserLimit(p, forActiveUsers), u)
+	ofUser := calc.Remainder(userLimit, u.usage.in(partition).used)
+	ofQueue := calc.Remainder(queueLimit, p.used)
+	ofPartition := partition.Total.Minus(cs.queues.root.in(partition).used)
+	return cs.Min(partition.Total, ofPartition, cs.RoundDown(ofUser.Min(ofQueue), cs.minimumAllocation))
+}

@@ -1,0 +1,129 @@
+package capacity
+
+import "yarnsim/model"
+
+// partitionAMs is what a leaf's ApplicationMasters (AMs) hold and may hold in one partition.
+type partitionAMs struct {
+	used  resource
+	limit resource // as of the latest activateApplications
+	// userLimit is the limit on one user. It is unbounded until activateApplications first needs it.
+	userLimit resource
+	limitKey  string // names the setting behind limit
+}
+
+// An activation says whether a pending application may start its AM, or which limit is in the way.
+type activation uint8
+
+const (
+	activated activation = iota
+	overQueueAMLimit
+	overUserAMLimit
+)
+
+// addApplicationAttempt takes a runnable attempt, which is pending until its AM fits under the limits.
+func (l *leafQueue) addApplicationAttempt(a *app) {
+	a.state = pending
+	l.cs.cluster.Reconsider(a.Attempt)
+	l.users.countApplications(a.user, 1, 0)
+	l.pending.add(a)
+	if l.cs.cluster.Total.Memory > 0 {
+		l.activateApplications()
+	}
+}
+
+// addNonRunnableAttempt takes an attempt that max-parallel-apps holds back.
+func (l *leafQueue) addNonRunnableAttempt(a *app) {
+	a.state = nonRunnable
+	l.users.addIfAbsent(a.user)
+	l.nonRunnable = append(l.nonRunnable, a)
+}
+
+// removeApplicationAttempt takes out an attempt in any state.
+func (l *leafQueue) removeApplicationAttempt(a *app) {
+	switch a.state {
+	case active:
+		l.users.countApplications(a.user, 0, -1)
+		l.ordering.removeSchedulableEntity(a)
+		l.addAMUsed(a, a.am.Size.Times(-1))
+	case pending:
+		l.users.countApplications(a.user, -1, 0)
+		l.pending.remove(a)
+	default:
+		l.users.countApplications(a.user, -1, 0) // Hadoop does this too, though it never counted the attempt
+		l.nonRunnable = without(l.nonRunnable, a)
+	}
+	a.state = noAttempt
+	if a.user.pendingApps+a.user.activeApps == 0 {
+		l.users.removeUser(a.user)
+	}
+	l.activateApplications()
+}
+
+// activateApplications starts the pending applications whose AMs fit. It steps over those that do not.
+func (l *leafQueue) activateApplications() {
+	if len(l.pending.apps) == 0 {
+		return
+	}
+	for _, p := range l.partitions {
+		p.ams.limit = l.amResourceLimit(p)
+		p.ams.userLimit = model.Unbounded()
+	}
+	l.pending.search(func(a *app) activation {
+		answer := l.checkAMLimits(a)
+		if answer == activated {
+			l.activate(a)
+		}
+		return answer
+	})
+}
+
+// checkAMLimits lets the first AM of a partition start whatever its size.
+func (l *leafQueue) checkAMLimits(a *app) activation {
+	cs, p := l.cs, l.in(a.am.Partition)
+	first := p.ams.used.IsZero()
+	if !first && !cs.Fits(p.ams.used.Plus(a.am.Size), p.ams.limit) {
+		return overQueueAMLimit
+	}
+	l.users.addIfAbsent(a.user)
+	if p.ams.userLimit == model.Unbounded() {
+		p.ams.userLimit = l.userAMResourceLimit(p, a.user.weight) // the first user's weight counts for all, as in Hadoop
+	}
+	if !first && !cs.Fits(a.user.usage.in(p.partition).amUsed.Plus(a.am.Size), p.ams.userLimit) {
+		return overUserAMLimit
+	}
+	return activated
+}
+
+func (l *leafQueue) activate(a *app) {
+	a.state = active
+	l.cs.cluster.Reconsider(a.Attempt)
+	l.users.countApplications(a.user, -1, 1)
+	l.addAMUsed(a, a.am.Size)
+	l.ordering.add(a)
+}
+
+func (l *leafQueue) addAMUsed(a *app, change resource) {
+	ams, usage := &l.in(a.am.Partition).ams, a.user.usage.in(a.am.Partition)
+	ams.used = ams.used.Plus(change)
+	usage.amUsed = usage.amUsed.Plus(change)
+}
+
+// amResourceLimit is maximum-am-resource-percent of the queue's guarantee or, in the default partition,
+// of what the queue was last allowed if that is larger.
+func (l *leafQueue) amResourceLimit(p *queuePartition) resource {
+	base := p.guarantee
+	if p.partition.Index == 0 && l.cs.Fits(p.guarantee, l.cachedLimit) {
+		base = l.cachedLimit
+	}
+	return l.cs.ScaleUp(base, float64(p.share.AMShare), l.cs.minimumAllocation)
+}
+
+// userAMResourceLimit is one user's part of what the AMs may hold of the guarantee.
+func (l *leafQueue) userAMResourceLimit(p *queuePartition, weight float32) resource {
+	share := p.share.AMShare
+	if l.UserLimitFactor != -1 {
+		ofUser := max(l.MinimumUserLimitPercent/100, 1/float32(max(l.users.numActiveUsers(), 1)))
+		share = float32(share*min(ofUser*weight, 1)) * l.UserLimitFactor
+	}
+	return l.cs.min(l.cs.ScaleUp(p.guarantee, float64(share), l.cs.minimumAllocation), p.ams.limit)
+}

@@ -1,0 +1,82 @@
+package capacity
+
+import "slices"
+
+// A parentQueue is a queue that has other queues below it.
+type parentQueue struct{ *queue }
+
+// assignContainers offers the nodes to the children, the least served first. p is the queue in the nodes' partition.
+func (q parentQueue) assignContainers(o *offer, p *queuePartition, limits *resourceLimits) assignment {
+	cs := q.cs
+	if limit := p.currentLimit(o.mode, limits); !cs.less(p.used, limit) {
+		// Hadoop looks at the default partition's reservations here, and only at their memory and vcores.
+		reservations := q.inDefault().reserved
+		if !p.canAssignAfterUnreserving(limit, resource{Memory: reservations.Memory, VCores: reservations.VCores}) {
+			return skipped(queueAtMaximum)
+		}
+	}
+	available := cs.min(limits.limit, p.maximum).Minus(p.used)
+	for _, child := range q.childrenToOffer(o, p) {
+		childLimits := resourceLimits{limit: q.limitOfChild(child, available)}
+		var answer assignment
+		if child.queue.IsLeaf() {
+			answer = child.queue.leaf.assignContainers(o, child, &childLimits)
+		} else {
+			answer = parentQueue{child.queue}.assignContainers(o, child, &childLimits)
+		}
+		if answer.reason.isProposal() {
+			return answer
+		}
+		if answer.reason == overQueueHeadroom {
+			withheld := cs.max(childLimits.headroom, resource{})
+			available = available.Minus(withheld)
+			limits.headroom = limits.headroom.Plus(withheld)
+		}
+	}
+	if !limits.headroom.IsZero() {
+		return skipped(overQueueHeadroom)
+	}
+	return skipped(noRequest)
+}
+
+// childrenToOffer lists in order the children that have requests for an offer.
+func (q parentQueue) childrenToOffer(o *offer, p *queuePartition) []*queuePartition {
+	if o.mode == respectPartitionExclusivity {
+		return p.askingChildren.queues
+	}
+	var children []*queuePartition
+	for _, child := range q.children {
+		if child.inDefault().requests > 0 {
+			children = append(children, child.in(p.partition))
+		}
+	}
+	slices.SortFunc(children, compareQueues)
+	return children
+}
+
+// limitOfChild is what a child uses, and what its parent still has available.
+func (q parentQueue) limitOfChild(child *queuePartition, available resource) resource {
+	return q.cs.RoundDown(available.Plus(child.used), q.cs.minimumAllocation)
+}
+
+func (q parentQueue) updateClusterResource(limit resource) {
+	own := q.inDefault()
+	available := q.cs.min(limit, own.maximum).Minus(own.used)
+	for _, child := range q.children {
+		child.updateClusterResource(q.limitOfChild(child.inDefault(), available))
+	}
+	for _, p := range q.partitions {
+		children := p.children()
+		setQueueOrders(children, q.ByPriority)
+		p.askingChildren.rebuild(children)
+	}
+}
+
+// children lists the queue's children in the same partition, in the order of the configuration.
+func (p *queuePartition) children() []*queuePartition {
+	children := make([]*queuePartition, len(p.queue.children))
+	for i, child := range p.queue.children {
+		children[i] = child.in(p.partition)
+	}
+	return children
+}

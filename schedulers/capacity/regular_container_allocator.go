@@ -1,0 +1,200 @@
+package capacity
+
+import (
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// assignContainers offers the nodes to the application's most urgent request for their partition.
+// If that refuses them, so does the application.
+func (a *app) assignContainers(o *offer, limits *resourceLimits) assignment {
+	cs, wanted := a.leaf.cs, o.partition
+	if o.mode == ignorePartitionExclusivity {
+		if a.AM == nil && !cs.config.AMsIgnoreExclusivity {
+			return skipped(noRequest)
+		}
+		wanted = cs.cluster.Partitions[0]
+	}
+	for _, asked := range a.Requests {
+		if asked.Partition != wanted {
+			continue
+		}
+		r := a.request(asked)
+		if !cs.config.ReservationsContinueLooking && !r.shouldAllocOrReserveNewContainer() {
+			o.recordRequest(r, enoughReserved)
+			continue
+		}
+		if !r.checkHeadroom(o.partition, limits) {
+			o.recordRequest(r, overQueueHeadroom)
+			return skipped(overQueueHeadroom)
+		}
+		return r.allocate(o, limits)
+	}
+	return skipped(noRequest)
+}
+
+// checkHeadroom reports whether the request fits under its queue's limit, if need be in place of the application's reservations.
+func (r *request) checkHeadroom(partition *schedulers.Partition, limits *resourceLimits) bool {
+	cs, headroom := r.app.leaf.cs, limits.headroom
+	if cs.config.ReservationsContinueLooking {
+		headroom = headroom.Plus(*r.app.reserved.in(partition))
+	}
+	return cs.Fits(r.Size, headroom)
+}
+
+// allocate tries the candidates in order, and proposes the first that the request can take or reserve.
+func (r *request) allocate(o *offer, limits *resourceLimits) assignment {
+	answer := skipped(nodeUnavailable)
+	for _, node := range o.nodes {
+		answer = r.tryAllocateOnNode(node, o.mode, limits)
+		o.recordRequest(r, answer.reason)
+		if answer.reason.isProposal() {
+			r.resetOpportunities(node, answer.locality)
+			break
+		}
+	}
+	return answer
+}
+
+func (r *request) tryAllocateOnNode(node *schedulers.Node, mode schedulingMode, limits *resourceLimits) assignment {
+	cs := r.app.leaf.cs
+	if !cs.isAvailable(node) {
+		return skipped(nodeUnavailable)
+	}
+	if r.mayIgnoreExclusivity() {
+		r.missedNonPartitioned++
+		if mode == ignorePartitionExclusivity && r.missedNonPartitioned < len(cs.cluster.Nodes) {
+			return skipped(awaitsOwnPartition)
+		}
+	}
+	if r.Attempt.Blacklisted(node) {
+		return skipped(nodeBlacklisted)
+	}
+	r.counts.addSchedulingOpportunity(r.Places() > 0)
+	locality, ok := r.canAssign(node)
+	if !ok {
+		return skipped(localityDelay)
+	}
+	return r.assignContainer(node, locality, limits)
+}
+
+// mayIgnoreExclusivity reports whether some partition that the request does not ask for may serve it.
+func (r *request) mayIgnoreExclusivity() bool {
+	return r.app.leaf.cs.queues.anyNonExclusive && r.Partition.Index == 0
+}
+
+// assignContainer allocates on a node that has room, and reserves one that has not. A request that would pass a
+// limit, or has enough reservations, may still take room in exchange for a reservation elsewhere.
+func (r *request) assignContainer(node *schedulers.Node, locality model.Locality, limits *resourceLimits) assignment {
+	cs := r.app.leaf.cs
+	if !cs.Fits(r.Size, node.Total) {
+		return skipped(nodeTooSmall)
+	}
+	continueLooking := cs.config.ReservationsContinueLooking
+	toUnreserve := cs.max(r.Size.Minus(limits.headroom), limits.amountNeededUnreserve)
+	overLimit := continueLooking && cs.AnyPositive(toUnreserve)
+	proposal := assignment{reason: allocated, request: r, node: node, locality: locality}
+
+	if !cs.Fits(r.Size, node.Free) {
+		if overLimit {
+			return skipped(noRoomAndOverLimit)
+		}
+		if !r.shouldAllocOrReserveNewContainer() {
+			return skipped(noRoomAndEnoughNodes)
+		}
+		proposal.reason = reserved
+		return proposal
+	}
+
+	if !overLimit {
+		if !continueLooking || r.shouldAllocOrReserveNewContainer() {
+			return proposal
+		}
+		toUnreserve = r.Size
+	}
+	proposal.unreserve = r.findNodeToUnreserve(toUnreserve)
+	if proposal.unreserve == nil {
+		return skipped(nothingToUnreserve)
+	}
+	return proposal
+}
+
+// canAssign returns the locality at which the request would take a node, and whether it has missed enough nodes for that.
+func (r *request) canAssign(node *schedulers.Node) (model.Locality, bool) {
+	if r.Places() == 0 {
+		return model.OffSwitch, true
+	}
+	locality := r.LocalityOn(node)
+	if locality == model.NodeLocal {
+		return locality, true
+	}
+	cs := r.app.leaf.cs
+	delays, nodes := cs.config.Locality, len(cs.cluster.Nodes)
+	missed := float32(r.counts.schedulingOpportunities(cs.cluster.Clock.Now()))
+	if locality == model.RackLocal && missed > float32(min(nodes, delays.NodeDelay)) {
+		return locality, true
+	}
+	if delays.RackAdditionalDelay >= 0 {
+		return model.OffSwitch, missed > float32(min(nodes, delays.NodeDelay+delays.RackAdditionalDelay))
+	}
+	localityWaitFactor := min(float32(r.Places())/float32(nodes), 1)
+	return model.OffSwitch, missed > min(float32(nodes), float32(r.Count)*localityWaitFactor)
+}
+
+// resetOpportunities follows a proposal. One that is off-switch does not start the locality delay again.
+func (r *request) resetOpportunities(node *schedulers.Node, locality model.Locality) {
+	cs := r.app.leaf.cs
+	if locality == model.NodeLocal || locality == model.RackLocal && cs.config.Locality.RackFullReset {
+		r.counts.resetSchedulingOpportunities(cs.cluster.Clock.Moment())
+	}
+	if node.Partition.Index == 0 {
+		r.missedNonPartitioned = 0
+	}
+}
+
+// shouldAllocOrReserveNewContainer reports whether the request may take a node beside those that it has reserved.
+// The longer those keep it waiting, the more it may reserve, and a small request sooner than a large one.
+func (r *request) shouldAllocOrReserveNewContainer() bool {
+	if r.Count > r.Reservations {
+		return true
+	}
+	cs, maximum := r.app.leaf.cs, r.app.leaf.MaximumAllocation
+	nodeFactor := min(cs.Ratio(r.Size, maximum), cs.Ratio(maximum.Minus(cs.minimumAllocation), maximum))
+	starvation := float32(r.counts.reReservations(cs.cluster.Clock.Now())) / float32(r.Reservations) * (1 - nodeFactor)
+	return int(starvation)+r.Count > r.Reservations
+}
+
+// findNodeToUnreserve returns the request's oldest reservation that is at least as large as needed, or nil.
+func (r *request) findNodeToUnreserve(needed resource) *schedulers.Container {
+	for _, node := range r.counts.reservedNodes {
+		if r.app.leaf.cs.Fits(needed, node.reservation.Size) {
+			r.app.refreshUserLimits()
+			return node.reservation
+		}
+	}
+	return nil
+}
+
+// allocateFromReservedContainer is the whole heartbeat of a reserved node. It grants the reservation, renews it or drops it.
+func (a *app) allocateFromReservedContainer(c *schedulers.Container) reason {
+	r, node := a.request(c.Request), c.Node
+	r.counts.heartbeatRuns(c)
+	if r.Count == 0 {
+		a.unreserve(c)
+		return unreserved
+	}
+	if a.Blacklisted(node) {
+		return nodeBlacklisted
+	}
+	r.counts.addSchedulingOpportunity(r.Places() > 0)
+	if node.Decommissioning {
+		return nodeDecommissioning
+	}
+	if !a.leaf.cs.Fits(c.Size, node.Free) {
+		r.counts.addReReservation()
+		return reReserved
+	}
+	locality, _ := r.canAssign(node) // a reservation does not hold out
+	a.fulfil(c, locality)
+	return allocated
+}

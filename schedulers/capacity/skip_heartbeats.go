@@ -1,0 +1,214 @@
+package capacity
+
+import (
+	"math"
+
+	"yarnsim/schedulers"
+	"yarnsim/sim"
+)
+
+const never sim.Time = math.MaxInt64
+
+// skipping knows which heartbeats and rounds can change nothing. It learns the rules' reasons in offerAnswered
+// and reservationAnswered, and hears of changes in usageChanged, requestChanged, nodeFreed, limitsChanged and
+// appAdded. Any other change that matters moves Cluster.Changes.
+type skipping struct {
+	cs      *scheduler
+	refused byPartition[refusedOffer]
+	// servedAt is when the rules last answered for a node.
+	servedAt sim.Moment
+	resize   deferredResize
+}
+
+// A refusedOffer records that nobody took some node of a partition. Until the cluster changes, nobody
+// would take its other nodes either, apart from the exceptions here.
+type refusedOffer struct {
+	changes uint64 // Cluster.Changes at the time
+	// everyNode is set if some request counts the nodes that it is offered, or might take a different one.
+	everyNode bool
+	// until is when some request's re-reservations next rise, which may let it reserve one more node.
+	until sim.Time
+	// room, unless it is zero, is how much a node must have free for some request to move there from a reserved one.
+	room resource
+}
+
+// add says, for each reason, which other heartbeats could get a different answer.
+func (f *refusedOffer) add(r *request, why reason) {
+	switch why {
+	case overQueueHeadroom, nodeUnavailable:
+		return // none, and the request has not counted the node
+	case enoughReserved:
+		f.until = min(f.until, r.counts.nextBeat)
+		return
+	case noRoomAndEnoughNodes:
+		f.until = min(f.until, r.counts.nextBeat)
+		f.needRoom(r.Size)
+	case noRoomAndOverLimit:
+		if r.Reservations > 0 {
+			f.needRoom(r.Size)
+		}
+	case nothingToUnreserve: // none
+	default: // such as nodeBlacklisted, localityDelay, nodeTooSmall and awaitsOwnPartition
+		f.everyNode = true
+	}
+	if r.counts.namedPlaces || r.mayIgnoreExclusivity() {
+		f.everyNode = true
+	}
+}
+
+func (f *refusedOffer) needRoom(size resource) {
+	if f.room.IsZero() {
+		f.room = size
+	}
+	f.room = f.room.Min(size)
+}
+
+func (s *skipping) init(cs *scheduler) {
+	s.cs = cs
+	s.resize.init(cs)
+}
+
+// offerAnswered reads what the queues and requests have answered to an offer.
+func (s *skipping) offerAnswered(o *offer, answer reason) {
+	s.servedAt = s.cs.cluster.Clock.Moment()
+	refused := refusedOffer{changes: s.cs.cluster.Changes, until: never}
+	for _, activity := range o.activities {
+		switch activity.reason {
+		case queueLimitMoved: // an offer of another partition's node may move it back
+			s.forgetRefusals()
+		case allUsersOverLimit:
+			if activity.mode == respectPartitionExclusivity && !s.cs.cluster.EveryHeartbeat {
+				activity.leaf.users.allOverSeen = activity.leaf.queue.leaf.overLimitMark()
+			}
+		default:
+			if !answer.isProposal() {
+				refused.add(activity.request, activity.reason)
+			}
+		}
+	}
+	if answer.isProposal() {
+		return
+	}
+	// What a sleeping node is told must not change with time alone.
+	if refused.until < never && !s.cs.async.enabled {
+		refused.everyNode = true
+	}
+	*s.refused.in(o.partition) = refused
+}
+
+func (s *skipping) forgetRefusals() {
+	s.refused.inDefault = refusedOffer{}
+	clear(s.refused.labelled)
+}
+
+// reservationAnswered follows the heartbeat of a reserved node. One that stays reserved sleeps until it has room.
+func (s *skipping) reservationAnswered(node *schedulers.Node, answer reason) {
+	s.servedAt = s.cs.cluster.Clock.Moment()
+	switch answer {
+	case nodeBlacklisted:
+		node.Beat.Wake() // its heartbeats move no counter, and one that it slept through would
+	case unreserved:
+		s.usageChanged()
+	default:
+	}
+}
+
+// nodeFreed wakes a reserved node that has room at last.
+func (s *skipping) nodeFreed(node *schedulers.Node) {
+	s.usageChanged()
+	if c := node.Reservation; c == nil || !s.cs.Fits(c.Size, node.Free) {
+		return
+	}
+	now := s.cs.cluster.Clock.Moment()
+	aboutToBeServed := node.Beat.Last() == now && s.servedAt != now // it is reporting an exit
+	if !aboutToBeServed {
+		node.Beat.Wake()
+	}
+}
+
+// requestChanged wakes the nodes that are reserved for a request that wants nothing more.
+func (s *skipping) requestChanged(a *app, r *schedulers.Request) {
+	s.usageChanged()
+	if r.Count == 0 {
+		for _, node := range a.request(r).counts.reservedNodes {
+			node.reservation.Node.Beat.Wake()
+		}
+	}
+}
+
+// usageChanged follows a change that Cluster.Changes shows. The nodes notice that by themselves, but a timer must be woken.
+func (s *skipping) usageChanged() {
+	if s.cs.async.enabled {
+		s.cs.async.pulse.Wake()
+	}
+}
+
+// limitsChanged follows a change that Cluster.Changes does not show: new shares, or one active user fewer.
+func (s *skipping) limitsChanged() {
+	s.forgetRefusals()
+	s.usageChanged()
+	s.cs.monitors.wake()
+}
+
+func (s *skipping) appAdded() { s.cs.monitors.wake() }
+
+// roundEnded follows a round of asynchronous scheduling. The next runs if it could get other answers.
+func (s *skipping) roundEnded(changed bool) {
+	if changed {
+		s.usageChanged()
+		return
+	}
+	for _, top := range s.cs.queues.root.partitions {
+		if refused := s.refused.in(top.partition); s.isWanted(top) && (refused.everyNode || refused.until < never) {
+			s.usageChanged()
+		}
+	}
+}
+
+// isWanted reports whether any request may use the nodes of a partition, given the root queue there.
+func (s *skipping) isWanted(top *queuePartition) bool {
+	return top.requests > 0 || !top.partition.Exclusive && top.queue.inDefault().requests > 0
+}
+
+// stands reports whether a refusal would be repeated, at least on the nodes without room.
+func (s *skipping) stands(refused *refusedOffer) bool {
+	cluster := s.cs.cluster
+	return refused.changes == cluster.Changes && !refused.everyNode && cluster.Clock.Now() < refused.until
+}
+
+// couldChange reports whether an offer of an available node could change anything.
+func (s *skipping) couldChange(node *schedulers.Node) bool {
+	if !s.isWanted(s.cs.queues.root.in(node.Partition)) {
+		return false
+	}
+	refused := s.refused.in(node.Partition)
+	return !s.stands(refused) || !refused.room.IsZero() && s.cs.Fits(refused.room, node.Free)
+}
+
+// isWorthOffering reports whether some candidate is available, and the queues may answer anything new.
+func (s *skipping) isWorthOffering(candidates candidateNodeSet) bool {
+	for _, node := range candidates.nodes {
+		if s.cs.isAvailable(node) && (s.cs.cluster.EveryHeartbeat || s.couldChange(node)) {
+			return true
+		}
+	}
+	return false
+}
+
+// allRefused reports that no offer of any node could change anything.
+func (s *skipping) allRefused() bool {
+	for _, top := range s.cs.queues.root.partitions {
+		if refused := s.refused.in(top.partition); s.isWanted(top) && (!s.stands(refused) || !refused.room.IsZero()) {
+			return false
+		}
+	}
+	return true
+}
+
+// Idle implements schedulers.Pacer.
+func (cs *scheduler) Idle() bool { return cs.async.enabled || cs.skipping.allRefused() }
+
+// Needs implements schedulers.Pacer.
+func (cs *scheduler) Needs(node *schedulers.Node) bool {
+	return cs.isAvailable(node) && !cs.async.enabled && cs.skipping.couldChange(node)
+}

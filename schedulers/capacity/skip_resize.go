@@ -1,0 +1,40 @@
+package capacity
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A deferredResize gives the queues their shares of a cluster whose size has changed. While there are no
+// applications only the last size matters, so thousands of nodes can register for the price of one.
+type deferredResize struct {
+	cs    *scheduler
+	timer sim.Timer // set while the shares lag
+}
+
+func (d *deferredResize) init(cs *scheduler) {
+	d.cs = cs
+	d.timer.Init(model.EndOfMillisecond-1, 0, d)
+	d.timer.Background = true
+}
+
+func (d *deferredResize) request() {
+	cluster := d.cs.cluster
+	if d.cs.queues.root.numApps > 0 || cluster.EveryHeartbeat {
+		d.Fire()
+	} else if !d.lags() {
+		cluster.Clock.Set(&d.timer, cluster.Clock.Now())
+	}
+}
+
+func (d *deferredResize) lags() bool { return d.timer.IsSet() }
+
+// catchUp comes before anything reads the shares of a cluster without applications.
+func (d *deferredResize) catchUp() {
+	if d.lags() {
+		d.cs.cluster.Clock.Cancel(&d.timer)
+		d.Fire()
+	}
+}
+
+func (d *deferredResize) Fire() { d.cs.queues.updateClusterResource(d.cs.queues.root) }

@@ -13,7 +13,7 @@ import (
 const (
 	// present is the definition level of a cell that is not null, in a column that may have nulls. That of a null is 0.
 	present   = 1
-	pageBytes = 32 << 10
+	pageBytes = 16 << 10
 	groupRows = 1 << 17 // a row group is held in memory, compressed, until it is complete
 )
 
@@ -71,7 +71,12 @@ func newParquetSink(out io.Writer, columns []Column) *parquetSink {
 func (s *parquetSink) write(batches []batch, rows int) error {
 	values := s.values[:rows]
 	for i, column := range s.writer.ColumnWriters() {
-		s.convert(values, &batches[i], i)
+		s.bytes = s.bytes[:0]
+		if batches[i].Full {
+			s.convert(values, &batches[i], 0)
+		} else {
+			s.convertOptional(values, &batches[i], i)
+		}
 		if _, err := column.WriteRowValues(values); err != nil {
 			return err
 		}
@@ -84,35 +89,44 @@ func (s *parquetSink) write(batches []batch, rows int) error {
 	return s.writer.Flush()
 }
 
-// convert makes the library's values of a column's cells. A value is slower to make than to copy, and
-// neighbours are often alike, so one is made for each run of equal cells.
-func (s *parquetSink) convert(values []parquet.Value, b *batch, column int) {
-	s.bytes = s.bytes[:0]
-	for from, to := 0, 0; from < len(values); from = to {
-		value := &values[from]
-		switch bits := b.numbers[from]; b.Type {
-		case Text:
+// convert makes the library's values of the cells from some row on.
+func (s *parquetSink) convert(values []parquet.Value, b *batch, from int) {
+	numbers := b.numbers[from:][:len(values)]
+	switch b.Type {
+	case Text:
+		for i, text := range b.texts[from:][:len(values)] {
 			start := len(s.bytes)
-			s.bytes = append(s.bytes, b.texts[from]...)
-			*value = parquet.ByteArrayValue(s.bytes[start:])
-		case Int:
-			*value = parquet.Int64Value(int64(bits))
-		case Float:
-			*value = parquet.DoubleValue(math.Float64frombits(bits))
-		case Bool:
-			*value = parquet.BooleanValue(bits != 0)
+			s.bytes = append(s.bytes, text...)
+			values[i] = parquet.ByteArrayValue(s.bytes[start:])
 		}
-		if !b.Full && !b.isNull[from] {
-			*value = value.Level(0, present, column)
+	case Int:
+		for i, bits := range numbers {
+			values[i] = parquet.Int64Value(int64(bits))
 		}
-		to = b.endOfRun(from, len(values))
-		repeatFirst(values[from:to])
+	case Float:
+		for i, bits := range numbers {
+			values[i] = parquet.DoubleValue(math.Float64frombits(bits))
+		}
+	case Bool:
+		for i, bits := range numbers {
+			values[i] = parquet.BooleanValue(bits != 0)
+		}
 	}
 }
 
-func repeatFirst(values []parquet.Value) {
-	for done := 1; done < len(values); done *= 2 {
-		copy(values[done:], values[:done])
+// convertOptional is for a column that may have nulls. Marking a value as present is slow, and
+// neighbours are often alike, so one value is made for each run of equal cells.
+func (s *parquetSink) convertOptional(values []parquet.Value, b *batch, column int) {
+	for from, to := 0, 0; from < len(values); from = to {
+		var value parquet.Value
+		if !b.isNull[from] {
+			s.convert(values[from:from+1], b, from)
+			value = values[from].Level(0, present, column)
+		}
+		to = b.endOfRun(from, len(values))
+		for i := from; i < to; i++ {
+			values[i] = value
+		}
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // spareBatches is how far the simulation may get ahead of the tally before it waits.
-const spareBatches = 2
+const spareBatches = 1
 
 // A background counts batches on a goroutine of its own, in the order in which they came. So the tally
 // ends up just as if the simulation had counted them itself.

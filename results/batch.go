@@ -5,9 +5,9 @@ import (
 	"yarnsim/sim"
 )
 
-// batchLength is how long a list of a batch may get. A batch should be worth waking another core for,
-// and yet fit in that core's cache.
-const batchLength = 4096
+// batchLength is how long a list of a batch may get. A long batch pays for waking the other core, and for
+// bringing the gauges back into its cache.
+const batchLength = 12288
 
 // A batch holds copies of the reports that have yet to be counted.
 type batch struct {

@@ -31,6 +31,8 @@ type Options struct {
 	Inputs   results.Inputs
 	Warnings []string
 	Hooks    Hooks
+	// Simulated, if set, is called when the simulation is over, before its result is made.
+	Simulated func()
 }
 
 // Run simulates the workload in the scenario and judges the scenario's targets. A missed target,
@@ -57,6 +59,9 @@ func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Worklo
 	closeErr := closeObservers()
 	if err := cmp.Or(context.Cause(ctx), err, closeErr); err != nil {
 		return nil, err
+	}
+	if options.Simulated != nil {
+		options.Simulated()
 	}
 
 	result, err := recorder.Finish(outcome)

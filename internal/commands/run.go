@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"runtime"
 
 	"yarnsim"
 	"yarnsim/internal/text/human"
@@ -23,6 +24,8 @@ func Run(ctx context.Context, s Setup, log EventLog, w Watcher) (*Answer, error)
 		return nil, err
 	}
 	options := yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reports.HTML, Inputs: s.provenance(trace), Warnings: trace.Warnings}
+	// The result and the report can take the simulation's memory, which costs less than fresh memory from the system.
+	options.Simulated = runtime.GC
 	options.Hooks.Progress = func(now sim.Time, ended int) {
 		w.Progress(float64(ended)/float64(len(trace.Workload.Apps)), "%s simulated", human.Duration(now))
 	}

@@ -12,54 +12,34 @@ import (
 // A dominantResourceFairnessPolicy (drf) goes by the type of which the largest fraction of the cluster is held.
 type dominantResourceFairnessPolicy struct{ cluster *schedulers.Cluster }
 
-// key puts first those that are below their minimum share in their dominant type, by their fractions of that
+// setFigures puts first those that are below their minimum share in their dominant type, by their fractions of that
 // minimum. The others go by their fractions of the cluster per weight. Either way the dominant type counts most.
-func (p dominantResourceFairnessPolicy) key(s schedulable) policyKey {
+func (p dominantResourceFairnessPolicy) setFigures(figures *policyFigures, s schedulable) {
 	if typesOf(p.cluster) == 2 {
-		return p.keyOfTwoTypes(s)
+		setDominantFigures[float64](figures, s, p.cluster)
+	} else {
+		setDominantFigures[float32](figures, s, p.cluster) // with custom types Hadoop computes in single precision
 	}
-	return p.keyOfManyTypes(s)
 }
 
-func (p dominantResourceFairnessPolicy) keyOfTwoTypes(s schedulable) policyKey {
-	total := &p.cluster.Total
-	fractions := [2]float64{fraction[float64](s.usage.Memory, total.Memory), fraction[float64](s.usage.VCores, total.VCores)}
-	dominant, other := 0, 1
-	if fractions[1] > fractions[0] {
-		dominant, other = 1, 0
-	}
-	if s.usage.Amount(dominant) < s.minShare.Amount(dominant) {
-		return policyKey{
-			second: fraction[float64](s.usage.Amount(dominant), s.minShare.Amount(dominant)),
-			third:  fraction[float64](s.usage.Amount(other), s.minShare.Amount(other)),
-		}
-	}
-	weight := float64(s.weight)
-	return policyKey{first: notNeedy, second: perWeight(fractions[dominant], weight), third: perWeight(fractions[other], weight)}
-}
-
-// keyOfManyTypes is apart because Hadoop then computes in single precision.
-func (p dominantResourceFairnessPolicy) keyOfManyTypes(s schedulable) policyKey {
-	var fractions, figures [maxTypes]float32
-	types := make([]int, 0, maxTypes)
-	for t := range typesOf(p.cluster) {
-		fractions[t] = fraction[float32](s.usage.Amount(t), p.cluster.Total.Amount(t))
+func setDominantFigures[F float32 | float64](figures *policyFigures, s schedulable, cluster *schedulers.Cluster) {
+	var ofCluster [maxTypes]F
+	types := make([]int, 0, maxTypes) // the dominant one first
+	for t := range typesOf(cluster) {
+		ofCluster[t] = fraction[F](s.usage.Amount(t), cluster.Total.Amount(t))
 		types = append(types, t)
 	}
-	slices.SortStableFunc(types, func(a, b int) int { return cmp.Compare(fractions[b], fractions[a]) })
-	isNeedy := s.usage.Amount(types[0]) < s.minShare.Amount(types[0])
-	for i, t := range types {
-		if isNeedy {
-			figures[i] = fraction[float32](s.usage.Amount(t), s.minShare.Amount(t))
-		} else {
-			figures[i] = perWeight(fractions[t], s.weight)
+	slices.SortStableFunc(types, func(a, b int) int { return cmp.Compare(ofCluster[b], ofCluster[a]) })
+	if dominant := types[0]; s.usage.Amount(dominant) < s.minShare.Amount(dominant) {
+		for i, t := range types {
+			figures[1+i] = float64(fraction[F](s.usage.Amount(t), s.minShare.Amount(t)))
 		}
+		return
 	}
-	key := policyKey{second: float64(figures[0]), third: float64(figures[1]), fourth: figures[2], fifth: figures[3], sixth: figures[4]}
-	if !isNeedy {
-		key.first = notNeedy
+	figures[0] = notNeedy
+	for i, t := range types {
+		figures[1+i] = float64(perWeight(ofCluster[t], F(s.weight)))
 	}
-	return key
 }
 
 // In Hadoop 0/0 ties with everything, which is no order at all. Here nothing of nothing is 0, and

@@ -11,27 +11,25 @@ const (
 	withoutDemand = 2
 )
 
-// key puts first those furthest below their minimum share, and then goes by usage per weight.
+// setFigures puts first those furthest below their minimum share, and then goes by usage per weight.
 // Those without weight come after all that have some.
-func (fairSharePolicy) key(s schedulable) policyKey {
-	var key policyKey
+func (fairSharePolicy) setFigures(figures *policyFigures, s schedulable) {
 	usage := float64(s.usage.Memory)
 	minShare := min(s.minShare.Memory, s.demandMemory)
 	switch {
 	case s.usage.Memory < minShare:
-		key.first = usage / float64(minShare)
+		figures[0] = usage / float64(minShare)
 	case s.demandMemory == 0:
-		key.first = withoutDemand
+		figures[0] = withoutDemand
 	default:
-		key.first = notNeedy
+		figures[0] = notNeedy
 	}
 	if s.weight > 0 {
-		key.third = usage / float64(s.weight)
+		figures[2] = usage / float64(s.weight)
 	} else {
-		key.second = 1 - float64(s.weight)
-		key.third = usage
+		figures[1] = 1 - float64(s.weight)
+		figures[2] = usage
 	}
-	return key
 }
 
 func (fairSharePolicy) dividedTypes() int { return 1 }

@@ -5,8 +5,8 @@ import "yarnsim/model"
 // A fifoPolicy serves a leaf's applications in the order in which they started.
 type fifoPolicy struct{ defaultResourceCalculator }
 
-// key leaves the order to the tieBreak.
-func (fifoPolicy) key(schedulable) policyKey { return policyKey{} }
+// setFigures leaves the order to the start times.
+func (fifoPolicy) setFigures(*policyFigures, schedulable) {}
 
 func (fifoPolicy) dividedTypes() int { return 1 }
 

@@ -93,13 +93,10 @@ func (a *fsAppAttempt) fairShare() model.Resource {
 // noMinShare is that of every application.
 var noMinShare model.Resource
 
-// policyKey is how the attempt compares with the others of its queue.
-func (a *fsAppAttempt) policyKey() policyKey {
-	return a.queue.policy.key(schedulable{usage: &a.Used, minShare: &noMinShare, demandMemory: a.demand.Memory, weight: a.weight})
-}
-
-func (a *fsAppAttempt) tieBreak() tieBreak {
-	return tieBreak{startTime: a.Started, sequence: a.App.Sequence}
+// setSortKey says how the attempt compares with the others of its queue.
+func (a *fsAppAttempt) setSortKey(key *sortKey) {
+	*key = sortKey{startTime: a.Started, sequence: a.App.Sequence}
+	a.queue.policy.setFigures(&key.figures, schedulable{usage: &a.Used, minShare: &noMinShare, demandMemory: a.demand.Memory, weight: a.weight})
 }
 
 // assignContainer reports whether the attempt took the node or reserved it. The most urgent request that

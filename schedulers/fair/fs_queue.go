@@ -127,12 +127,11 @@ func (q *fsQueue) updateDemand(change model.Resource) {
 	}
 }
 
-// policyKey is how the queue compares with its siblings.
-func (q *fsQueue) policyKey() policyKey {
-	return q.parent.policy.key(schedulable{usage: &q.Used, minShare: &q.Min, demandMemory: q.demand.Memory, weight: q.Weight})
+// setSortKey says how the queue compares with its siblings.
+func (q *fsQueue) setSortKey(key *sortKey) {
+	*key = sortKey{name: q.Path}
+	q.parent.policy.setFigures(&key.figures, schedulable{usage: &q.Used, minShare: &q.Min, demandMemory: q.demand.Memory, weight: q.Weight})
 }
-
-func (q *fsQueue) tieBreak() tieBreak { return tieBreak{name: q.Path} }
 
 // assignContainer offers a node to what is below the queue, and reports whether an application took it or reserved it.
 func (q *fsQueue) assignContainer(o *offer) bool {

@@ -2,78 +2,100 @@ package fair
 
 import "slices"
 
-// An orderIndex keeps sibling queues or applications in their policy's order.
-type orderIndex[T any] []*orderEntry[T]
-
-// An orderEntry lives inside its owner. Its key is the one with which it was last put in an index.
-type orderEntry[T any] struct {
-	sortKey
-	owner  *T
-	listed bool
+// An orderIndex keeps sibling queues or applications in their policy's order. An entry whose key has changed is only
+// moved when the order is next read, because containers come and go more often than that.
+type orderIndex[T sibling] struct {
+	entries []*orderEntry[T] // sorted by the keys that they hold
+	changed []*orderEntry[T] // each with its isChanged set
 }
 
-// put adds an entry, or moves it to suit a new key.
-func (x *orderIndex[T]) put(e *orderEntry[T], key policyKey) {
-	if !e.listed {
-		e.policyKey = key
-		e.listed = true
-		*x = slices.Insert(*x, x.search(&e.sortKey), e)
-		return
+// An orderEntry lives inside its owner, and is in one index at most.
+type orderEntry[T sibling] struct {
+	index     *orderIndex[T]
+	isChanged bool
+	owner     T
+	key       sortKey
+}
+
+func (x *orderIndex[T]) isEmpty() bool { return len(x.entries) == 0 }
+
+// add lists an entry that is in no index.
+func (x *orderIndex[T]) add(e *orderEntry[T], owner T) {
+	e.index = x
+	e.owner = owner
+	owner.setSortKey(&e.key)
+	x.entries = slices.Insert(x.entries, countBefore(x.entries, &e.key), e)
+}
+
+// remove takes an entry out of its index.
+func (e *orderEntry[T]) remove() {
+	x := e.index
+	i := x.indexOf(e)
+	x.entries = slices.Delete(x.entries, i, i+1)
+	if e.isChanged {
+		i = slices.Index(x.changed, e)
+		x.changed = slices.Delete(x.changed, i, i+1)
 	}
-	if key == e.policyKey {
-		return
+	e.index = nil
+	e.isChanged = false
+}
+
+// keyChanged says that the owner's key may have changed. It does nothing for an entry that is in no index.
+func (e *orderEntry[T]) keyChanged() {
+	if e.index != nil && !e.isChanged {
+		e.isChanged = true
+		e.index.changed = append(e.index.changed, e)
 	}
-	entries := *x
+}
+
+func (x *orderIndex[T]) allKeysChanged() {
+	for _, e := range x.entries {
+		e.keyChanged()
+	}
+}
+
+// inOrder returns the entries. They hold until the next call, add or remove.
+func (x *orderIndex[T]) inOrder() []*orderEntry[T] {
+	for i, e := range x.changed {
+		x.changed[i] = nil
+		e.isChanged = false
+		x.move(e)
+	}
+	x.changed = x.changed[:0]
+	return x.entries
+}
+
+// move gives an entry its owner's present key, and the place for that.
+func (x *orderIndex[T]) move(e *orderEntry[T]) {
+	entries := x.entries
 	from := x.indexOf(e)
-	e.policyKey = key
-	to := from
+	e.owner.setSortKey(&e.key)
 	switch {
-	case from > 0 && e.before(&entries[from-1].sortKey):
-		to = entries[:from-1].search(&e.sortKey)
+	case from > 0 && e.key.before(&entries[from-1].key):
+		to := countBefore(entries[:from-1], &e.key)
 		copy(entries[to+1:], entries[to:from])
-	case from+1 < len(entries) && entries[from+1].before(&e.sortKey):
-		to = from + 1 + entries[from+2:].search(&e.sortKey)
+		entries[to] = e
+	case from+1 < len(entries) && entries[from+1].key.before(&e.key):
+		to := from + 1 + countBefore(entries[from+2:], &e.key)
 		copy(entries[from:], entries[from+1:to+1])
-	}
-	entries[to] = e
-}
-
-// remove does nothing for an entry that is not listed.
-func (x *orderIndex[T]) remove(e *orderEntry[T]) {
-	if e.listed {
-		i := x.indexOf(e)
-		*x = slices.Delete(*x, i, i+1)
-		e.listed = false
+		entries[to] = e
 	}
 }
 
-// rekey gives every entry a new key at once.
-func (x orderIndex[T]) rekey(keyOf func(*T) policyKey) {
-	for _, e := range x {
-		e.policyKey = keyOf(e.owner)
-	}
-	slices.SortFunc(x, func(a, b *orderEntry[T]) int {
-		if a.before(&b.sortKey) {
-			return -1
-		}
-		return 1
-	})
-}
-
-func (x orderIndex[T]) indexOf(e *orderEntry[T]) int {
+func (x *orderIndex[T]) indexOf(e *orderEntry[T]) int {
 	const shortList = 48 // up to here, comparing pointers beats comparing keys
-	if len(x) <= shortList {
-		return slices.Index(x, e)
+	if len(x.entries) <= shortList {
+		return slices.Index(x.entries, e)
 	}
-	return x.search(&e.sortKey)
+	return countBefore(x.entries, &e.key)
 }
 
-// search returns how many entries come before a key.
-func (x orderIndex[T]) search(key *sortKey) int {
-	low, high := 0, len(x)
+// countBefore returns how many of some sorted entries come before a key.
+func countBefore[T sibling](entries []*orderEntry[T], key *sortKey) int {
+	low, high := 0, len(entries)
 	for low < high {
 		middle := (low + high) / 2
-		if x[middle].before(key) {
+		if entries[middle].key.before(key) {
 			low = middle + 1
 		} else {
 			high = middle
@@ -82,19 +104,19 @@ func (x orderIndex[T]) search(key *sortKey) int {
 	return low
 }
 
-// takeFirst is one step in merging some indexes: it shortens the one that has the first entry, and returns
-// that entry's owner. It returns nil when all are empty.
-func takeFirst[T any](indexes []orderIndex[T]) *T {
+// takeFirst is one step in merging sorted lists: it takes the first of all their entries off its list.
+// It returns nil when all are empty.
+func takeFirst[T sibling](lists [][]*orderEntry[T]) *orderEntry[T] {
 	first := -1
-	for i, x := range indexes {
-		if len(x) > 0 && (first < 0 || x[0].before(&indexes[first][0].sortKey)) {
+	for i, list := range lists {
+		if len(list) > 0 && (first < 0 || list[0].key.before(&lists[first][0].key)) {
 			first = i
 		}
 	}
 	if first < 0 {
 		return nil
 	}
-	owner := indexes[first][0].owner
-	indexes[first] = indexes[first][1:]
-	return owner
+	e := lists[first][0]
+	lists[first] = lists[first][1:]
+	return e
 }

@@ -55,7 +55,7 @@ func (p *fsParentQueue) checkChildren() (wakeCondition, error) {
 	if runnable != p.numRunnableApps {
 		return exact, fmt.Errorf("%s counts %d runnable applications, not %d", p.Path, p.numRunnableApps, runnable)
 	}
-	if !slices.Equal(merged(p.skipChildren.childrenWithDemand), sortByPolicy(withDemand)) {
+	if !slices.Equal(merged(p.skipChildren.childrenWithDemand.inOrder()), sortByPolicy(withDemand)) {
 		return exact, fmt.Errorf("the children of %s are out of order", p.Path)
 	}
 	return exact, nil
@@ -85,21 +85,21 @@ func (l *fsLeafQueue) checkApps() (wakeCondition, error) {
 		return exact.wake, fmt.Errorf("%s counts %d applications that hold %v, %v of it for AMs; they are %d, with %v and %v",
 			l.Path, l.numRunnableApps, l.Used, l.amResourceUsage, len(l.runnableApps), used, amUsed)
 	}
-	var indexes []orderIndex[fsAppAttempt]
+	var lists [][]*orderEntry[*fsAppAttempt]
 	for _, g := range l.skipApps.groups {
-		indexes = append(indexes, g.apps)
+		lists = append(lists, g.apps.inOrder())
 	}
-	if !slices.Equal(merged(indexes...), l.fetchAppsWithDemand()) {
+	if !slices.Equal(merged(lists...), l.fetchAppsWithDemand()) {
 		return exact.wake, fmt.Errorf("the applications of %s are out of order", l.Path)
 	}
 	return exact.wake, nil
 }
 
-// merged lists the owners in some indexes, in order.
-func merged[T any](indexes ...orderIndex[T]) []*T {
-	var owners []*T
-	for owner := takeFirst(indexes); owner != nil; owner = takeFirst(indexes) {
-		owners = append(owners, owner)
+// merged returns the owners of the entries in some sorted lists, in order.
+func merged[T sibling](lists ...[]*orderEntry[T]) []T {
+	var owners []T
+	for e := takeFirst(lists); e != nil; e = takeFirst(lists) {
+		owners = append(owners, e.owner)
 	}
 	return owners
 }

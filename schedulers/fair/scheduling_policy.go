@@ -11,8 +11,8 @@ import (
 
 // A schedulingPolicy orders the children or applications of one queue, and says how that queue measures resources.
 type schedulingPolicy interface {
-	// key takes the place of Hadoop's comparator: the lesser key is offered a node sooner.
-	key(s schedulable) policyKey
+	// setFigures takes the place of Hadoop's comparator. It fills in the figures of a sortKey, which start as 0.
+	setFigures(figures *policyFigures, s schedulable)
 	// dividedTypes is how many resource types, from memory on, have fair shares.
 	dividedTypes() int
 	computeAppShares(leaf *fsLeafQueue)
@@ -42,39 +42,25 @@ type schedulable struct {
 	weight          float32
 }
 
-// A policyKey is the figures that a policy compares, the most significant first. Only drf over custom types needs more than three.
-type policyKey struct {
-	first, second, third float64
-	fourth, fifth, sixth float32
-}
+// policyFigures are what a policy compares, the most significant first. Less is offered a node sooner.
+type policyFigures [1 + maxTypes]float64
 
-// A tieBreak decides between equal keys: applications go by their start and their submission, and queues by name.
-type tieBreak struct {
+// A sortKey gives a queue or an application its place among its siblings. No two siblings have the same.
+type sortKey struct {
+	figures policyFigures
+	// With equal figures, applications go by their start and their submission, and queues by name.
 	startTime sim.Time
 	sequence  int
 	name      string
 }
 
-// A sortKey gives a queue or an application its place among its siblings. No two siblings have the same.
-type sortKey struct {
-	policyKey
-	tieBreak
-}
-
 func (k *sortKey) before(o *sortKey) bool {
+	for i := range k.figures {
+		if k.figures[i] != o.figures[i] {
+			return k.figures[i] < o.figures[i]
+		}
+	}
 	switch {
-	case k.first != o.first:
-		return k.first < o.first
-	case k.second != o.second:
-		return k.second < o.second
-	case k.third != o.third:
-		return k.third < o.third
-	case k.fourth != o.fourth:
-		return k.fourth < o.fourth
-	case k.fifth != o.fifth:
-		return k.fifth < o.fifth
-	case k.sixth != o.sixth:
-		return k.sixth < o.sixth
 	case k.startTime != o.startTime:
 		return k.startTime < o.startTime
 	case k.sequence != o.sequence:
@@ -85,21 +71,29 @@ func (k *sortKey) before(o *sortKey) bool {
 }
 
 // A sibling is a queue or an application.
-type sibling interface {
-	policyKey() policyKey
-	tieBreak() tieBreak
-}
+type sibling interface{ setSortKey(key *sortKey) }
 
 // sortByPolicy sorts siblings in place, and returns them.
 func sortByPolicy[T sibling](siblings []T) []T {
-	slices.SortFunc(siblings, func(a, b T) int {
-		keyOfA := sortKey{a.policyKey(), a.tieBreak()}
-		keyOfB := sortKey{b.policyKey(), b.tieBreak()}
-		if keyOfA.before(&keyOfB) {
+	type keyed struct {
+		key     *sortKey
+		sibling T
+	}
+	keys := make([]sortKey, len(siblings))
+	sorted := make([]keyed, len(siblings))
+	for i, s := range siblings {
+		s.setSortKey(&keys[i])
+		sorted[i] = keyed{&keys[i], s}
+	}
+	slices.SortFunc(sorted, func(a, b keyed) int {
+		if a.key.before(b.key) {
 			return -1
 		}
 		return 1
 	})
+	for i := range sorted {
+		siblings[i] = sorted[i].sibling
+	}
 	return siblings
 }
 

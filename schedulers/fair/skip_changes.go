@@ -28,33 +28,32 @@ type attemptSkipping struct {
 	awaitsUpdate bool
 	// smallestRequest is at most the size of each of its requests.
 	smallestRequest model.Resource
-	entry           orderEntry[fsAppAttempt] // in its group
+	entry           orderEntry[*fsAppAttempt] // in its group
 }
 
 // queueSkipping is the skipping's record of any queue.
 type queueSkipping struct {
 	// awaitsRecompute says that the next update divides its share.
 	awaitsRecompute bool
-	isSharing       bool // it is among its parent's sharingChildren
+	isSharing       bool                 // it is among its parent's sharingChildren
+	isUnderMaxShare bool                 // it or an ancestor has a maximum
+	entry           orderEntry[*fsQueue] // among its parent's childrenWithDemand
 	wake            wakeCondition
-	entry           orderEntry[fsQueue] // among its parent's childrenWithDemand
 }
 
 // parentSkipping is what the skipping knows of a parent's children.
 type parentSkipping struct {
-	childrenWithDemand orderIndex[fsQueue]
+	childrenWithDemand orderIndex[*fsQueue]
 	// sharingChildren are those that are active, or still have a fair share.
 	sharingChildren []*fsQueue
 }
 
 // leafSkipping is what the skipping knows of a leaf's applications.
 type leafSkipping struct {
-	groups []*appGroup
-	// alwaysAllowed is a size that every node and every maximum allow, whatever is in use.
-	alwaysAllowed model.Resource
-	amThresholds  []amThreshold // those that have been worked out since the AM share last changed
-	weights       weightIndex   // of the runnable applications
-	isChecked     bool          // it is among the leaves that are checked for starvation
+	groups       []*appGroup
+	amThresholds []amThreshold // those that have been worked out since the AM share last changed
+	weights      weightIndex   // of the runnable applications
+	isChecked    bool          // it is among the leaves that are checked for starvation
 }
 
 func (k *skipping) init(s *scheduler) {
@@ -108,15 +107,18 @@ func (k *skipping) clusterChanged() {
 	s := k.scheduler
 	k.nodesChanged = false
 	k.smallestNode = k.nodeSizes.smallest()
-	s.queues.root.walk((*fsQueue).updateMaxShare)
+	s.queues.root.walk(func(q *fsQueue) {
+		q.updateMaxShare()
+		q.noteMaxShares()
+	})
 	for _, leaf := range s.queues.leaves {
 		if leaf.Policy == fairconf.DRF {
 			leaf.reorderApps()
 		}
-		leaf.findAlwaysAllowed()
 		leaf.forgetWakeConditions()
 		leaf.forgetAMThresholds()
-		k.refileLeaf(leaf)
+		leaf.reorder()
+		leaf.passWakeUp()
 		s.cluster.ReconsiderQueue(leaf.Queue)
 	}
 	k.updateEverything()
@@ -128,10 +130,7 @@ func (k *skipping) nodeFreed(*schedulers.Node, *schedulers.Container) { k.wakeCo
 
 func (k *skipping) queueAdded(q *fsQueue) {
 	q.skip.wake = neverWakes
-	q.skip.entry = orderEntry[fsQueue]{sortKey: sortKey{tieBreak: q.tieBreak()}, owner: q}
-	if q.isLeaf() {
-		q.asLeaf.findAlwaysAllowed()
-	}
+	q.noteMaxShares()
 	k.updateSteadyShares()
 }
 
@@ -142,20 +141,17 @@ func (k *skipping) fairShareChanged(q *fsQueue) { q.skip.awaitsRecompute = true 
 func (k *skipping) appSharesChanged(leaf *fsLeafQueue) {
 	leaf.forgetWhoIsStarved()
 	leaf.forgetAMThresholds()
-	k.refileLeaf(leaf)
+	leaf.passWakeUp()
 }
 
 func (k *skipping) amUsageChanged(leaf *fsLeafQueue) {
 	leaf.forgetAMThresholds()
-	k.refileLeaf(leaf)
+	leaf.passWakeUp()
 }
 
 // Changes of attempts.
 
-func (k *skipping) attemptAdded(a *fsAppAttempt) {
-	a.skip.entry = orderEntry[fsAppAttempt]{sortKey: sortKey{tieBreak: a.tieBreak()}, owner: a}
-	k.resumeStarvationChecks(a.queue)
-}
+func (k *skipping) attemptAdded(a *fsAppAttempt) { k.resumeStarvationChecks(a.queue) }
 
 // runnabilityChanged is given 1 for an attempt that has become runnable, and -1 for a runnable one that has been removed.
 func (k *skipping) runnabilityChanged(a *fsAppAttempt, change int) {
@@ -168,7 +164,7 @@ func (k *skipping) runnabilityChanged(a *fsAppAttempt, change int) {
 			k.updateSharesOf(q.up())
 		}
 	}
-	k.refile(a)
+	k.attemptChanged(a)
 }
 
 // requestChanged comes before usageChanged.
@@ -184,7 +180,7 @@ func (k *skipping) requestChanged(a *fsAppAttempt, request *schedulers.Request) 
 // usageChanged follows a change in what an attempt holds or asks for.
 func (k *skipping) usageChanged(a *fsAppAttempt) {
 	k.updateDemandOf(a)
-	k.refile(a)
+	k.attemptChanged(a)
 }
 
 // demandChanged is called when an update has taken a new snapshot of an attempt's demand.
@@ -194,14 +190,27 @@ func (k *skipping) demandChanged(a *fsAppAttempt, oldWeight float32) {
 		a.queue.skipApps.weights.add(a.weight, 1)
 		k.updateSharesOf(&a.queue.fsQueue)
 	}
-	k.refile(a)
+	k.attemptChanged(a)
+}
+
+// attemptChanged brings the order and the wake conditions up to date, from an attempt to the root.
+func (k *skipping) attemptChanged(a *fsAppAttempt) {
+	regrouped := k.regroup(a)
+	a.skip.entry.keyChanged()
+	a.queue.reorder()
+	a.lowerWake()
+	// What the attempt has given back may be the room under a maximum that others wait for.
+	if regrouped || a.queue.skip.isUnderMaxShare {
+		a.queue.passWakeUp()
+	}
+	k.wakeContinuousScheduling()
 }
 
 // reservationDropped may let the attempt reserve another node.
-func (k *skipping) reservationDropped(a *fsAppAttempt) { k.refile(a) }
+func (k *skipping) reservationDropped(a *fsAppAttempt) { a.lowerWake() }
 
 // minshareStarvationBegan may let the attempt reserve.
-func (k *skipping) minshareStarvationBegan(a *fsAppAttempt) { k.refile(a) }
+func (k *skipping) minshareStarvationBegan(a *fsAppAttempt) { a.lowerWake() }
 
 func (k *skipping) containersMarkedForPreemption() {
 	k.forgetFruitlessSearches()

@@ -2,6 +2,7 @@ package fair
 
 import (
 	"iter"
+	"slices"
 
 	"yarnsim/model"
 )
@@ -10,7 +11,7 @@ import (
 // same size of AM, or for none. So a backlog behind the AM share is passed over at once.
 type appGroup struct {
 	groupKey
-	apps orderIndex[fsAppAttempt]
+	apps orderIndex[*fsAppAttempt]
 	wake wakeCondition
 	// dependsOnShares says that wake would be lower if one of them were starved.
 	dependsOnShares bool
@@ -46,96 +47,60 @@ func groupFor(a *fsAppAttempt) *appGroup {
 	return g
 }
 
-// refile brings an attempt's group, its place there and the group's wake condition up to date, and then those of its queues.
-func (k *skipping) refile(a *fsAppAttempt) {
-	g := groupFor(a)
-	if g != a.skip.group {
-		k.regroup(a, g)
+// regroup moves an attempt to the group in which it belongs, and reports whether that is another.
+func (k *skipping) regroup(a *fsAppAttempt) bool {
+	from, to := a.skip.group, groupFor(a)
+	if from == to {
+		return false
 	}
-	if g != nil {
-		g.apps.put(&a.skip.entry, a.policyKey())
-		g.includeApp(a)
-	}
-	k.refileLeaf(a.queue)
-}
-
-func (k *skipping) regroup(a *fsAppAttempt, to *appGroup) {
-	if from := a.skip.group; from != nil {
-		from.apps.remove(&a.skip.entry)
+	if from != nil {
+		a.skip.entry.remove()
 		k.priorities.add(from.priority, -1)
-		if len(from.apps) == 0 {
+		if from.apps.isEmpty() {
 			from.recomputeWake()
 		}
 	}
 	if to != nil {
+		to.apps.add(&a.skip.entry, a)
 		k.priorities.add(to.priority, 1)
 	}
 	a.skip.group = to
+	a.queue.listByDemand()
+	return true
 }
 
-// refileLeaf brings the places and wake conditions of a leaf and its ancestors up to date.
-func (k *skipping) refileLeaf(leaf *fsLeafQueue) {
-	hasDemand := leaf.recomputeWake()
-	for q := &leaf.fsQueue; q.parent != nil; q = q.up() {
-		parent := q.parent
-		siblings := &parent.skipChildren.childrenWithDemand
-		if hasDemand {
-			siblings.put(&q.skip.entry, q.policyKey())
-			parent.skip.wake.includeWithin(&q.skip.wake, q)
-			continue
+// listByDemand keeps a leaf and its ancestors in their parents' childrenWithDemand for just as long as they have any.
+func (l *fsLeafQueue) listByDemand() {
+	hasDemand := slices.ContainsFunc(l.skipApps.groups, func(g *appGroup) bool { return !g.apps.isEmpty() })
+	for q := &l.fsQueue; q.parent != nil; q = q.up() {
+		siblings := &q.parent.skipChildren.childrenWithDemand
+		isListed := q.skip.entry.index != nil
+		switch {
+		case hasDemand == isListed:
+			return
+		case hasDemand:
+			siblings.add(&q.skip.entry, q)
+		default:
+			q.skip.entry.remove()
 		}
-		siblings.remove(&q.skip.entry)
-		hasDemand = len(*siblings) > 0
+		hasDemand = !siblings.isEmpty()
 		if !hasDemand {
-			parent.skip.wake = neverWakes
+			q.parent.recomputeWake()
 		}
 	}
-	k.wakeContinuousScheduling()
+}
+
+// reorder follows a change in the keys of a queue and its ancestors.
+func (q *fsQueue) reorder() {
+	for ; q != nil; q = q.up() {
+		q.skip.entry.keyChanged()
+	}
 }
 
 // reorderApps follows a change in the keys of all the leaf's applications.
 func (l *fsLeafQueue) reorderApps() {
 	for _, g := range l.skipApps.groups {
-		g.apps.rekey((*fsAppAttempt).policyKey)
-	}
-}
-
-func (g *appGroup) recomputeWake() {
-	g.wake = neverWakes
-	g.dependsOnShares = false
-	for _, e := range g.apps {
-		g.includeApp(e.owner)
-	}
-}
-
-// recomputeWake sets a leaf's condition from its groups, and reports whether anybody is in them.
-func (l *fsLeafQueue) recomputeWake() (hasDemand bool) {
-	wake := &l.skip.wake
-	*wake = neverWakes
-	for _, g := range l.skipApps.groups {
-		if len(g.apps) == 0 {
-			continue
-		}
-		hasDemand = true
-		if !g.waitsForAM {
-			wake.include(&g.wake)
-			continue
-		}
-		switch threshold := l.amThresholdFor(g.amResource); {
-		case threshold.unreachable: // until amUsageChanged, appSharesChanged or clusterChanged
-		case threshold.available.VCores > l.scheduler.availableVCores():
-			wake.availableVCores = min(wake.availableVCores, threshold.available.VCores)
-		default:
-			wake.include(&g.wake)
-		}
-	}
-	return hasDemand
-}
-
-func (p *fsParentQueue) recomputeWake() {
-	p.skip.wake = neverWakes
-	for _, e := range p.skipChildren.childrenWithDemand {
-		p.skip.wake.includeWithin(&e.owner.skip.wake, e.owner)
+		g.apps.allKeysChanged()
 	}
 }
 
@@ -168,7 +133,7 @@ func (p *fsParentQueue) childrenToOffer(o *offer) iter.Seq[*fsQueue] {
 		if !p.skip.wake.isMetBy(o.node.Node, limit, o.available.VCores) {
 			return
 		}
-		for _, e := range p.skipChildren.childrenWithDemand {
+		for _, e := range p.skipChildren.childrenWithDemand.inOrder() {
 			child := e.owner
 			if child.skip.wake.isMetBy(o.node.Node, child.withinMaxShare(limit), o.available.VCores) && !yield(child) {
 				return
@@ -187,15 +152,15 @@ func (l *fsLeafQueue) appsToOffer(o *offer) iter.Seq[*fsAppAttempt] {
 		}
 		limit := l.limitOn(o)
 		groups := make([]*appGroup, 0, 4)
-		apps := make([]orderIndex[fsAppAttempt], 0, 4)
+		apps := make([][]*orderEntry[*fsAppAttempt], 0, 4)
 		for _, g := range l.skipApps.groups {
 			if g.priority == o.priority && g.wake.isMetBy(o.node.Node, limit, o.available.VCores) && l.admits(g, o.available) {
 				groups = append(groups, g)
-				apps = append(apps, g.apps)
+				apps = append(apps, g.apps.inOrder())
 			}
 		}
-		for a := takeFirst(apps); a != nil; a = takeFirst(apps) {
-			if !yield(a) {
+		for e := takeFirst(apps); e != nil; e = takeFirst(apps) {
+			if !yield(e.owner) {
 				return
 			}
 		}
@@ -218,12 +183,12 @@ func (l *fsLeafQueue) appsWithDemand() iter.Seq[*fsAppAttempt] {
 			yieldAll(l.fetchAppsWithDemand(), yield)
 			return
 		}
-		apps := make([]orderIndex[fsAppAttempt], 0, 4)
+		apps := make([][]*orderEntry[*fsAppAttempt], 0, 4)
 		for _, g := range l.skipApps.groups {
-			apps = append(apps, g.apps)
+			apps = append(apps, g.apps.inOrder())
 		}
-		for a := takeFirst(apps); a != nil; a = takeFirst(apps) {
-			if !yield(a) {
+		for e := takeFirst(apps); e != nil; e = takeFirst(apps) {
+			if !yield(e.owner) {
 				return
 			}
 		}

@@ -61,6 +61,7 @@ func (k *skipping) beginUpdate() {
 		k.everythingChanged = false
 		k.scheduler.queues.root.walk(func(q *fsQueue) {
 			q.updateDemand(model.Resource{}) // its maximum may be new
+			q.reorder()
 			k.updateSharesOf(q)
 		})
 	}

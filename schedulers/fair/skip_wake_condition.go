@@ -49,22 +49,29 @@ func (w *wakeCondition) includeWithin(o *wakeCondition, q *fsQueue) {
 	w.include(&within)
 }
 
-// includeApp lowers a group's condition to what the requests of one of its attempts need.
-func (g *appGroup) includeApp(a *fsAppAttempt) {
+// includeApp lowers a group's condition to what the requests of one of its attempts need, and reports whether that was lower.
+func (g *appGroup) includeApp(a *fsAppAttempt) (lowered bool) {
+	wake := &g.wake
 	smallest := model.Unbounded()
 	for _, request := range a.Requests {
+		size := request.Size
 		counts := a.countsOpportunities(request)
-		g.wake.ifFree = g.wake.ifFree.Min(request.Size)
-		if !g.wake.evenIfFull.FitsIn(request.Size) && (counts || g.mayReserve(a, request)) {
-			g.wake.evenIfFull = g.wake.evenIfFull.Min(request.Size)
+		if !wake.ifFree.FitsIn(size) {
+			wake.ifFree = wake.ifFree.Min(size)
+			lowered = true
+		}
+		if !wake.evenIfFull.FitsIn(size) && (counts || g.mayReserve(a, request)) {
+			wake.evenIfFull = wake.evenIfFull.Min(size)
+			lowered = true
 		}
 		// The later requests are tried only where this one is too large or too far away.
-		if request.Size.FitsIn(a.skip.smallestRequest) || !counts && request.Size.FitsIn(a.queue.skipApps.alwaysAllowed) {
-			return
+		if size.FitsIn(a.skip.smallestRequest) || !counts && a.queue.alwaysAllows(size) {
+			return lowered
 		}
-		smallest = smallest.Min(request.Size)
+		smallest = smallest.Min(size)
 	}
 	a.skip.smallestRequest = smallest
+	return lowered
 }
 
 // mayReserve asks the rule about the nearest node that a request could have, and says for each reason how long it lasts.
@@ -98,16 +105,77 @@ func (l *fsLeafQueue) forgetWhoIsStarved() {
 // forgetWakeConditions has the next node offered to all the leaf's applications.
 func (l *fsLeafQueue) forgetWakeConditions() {
 	for _, g := range l.skipApps.groups {
-		if len(g.apps) > 0 {
+		if !g.apps.isEmpty() {
 			g.wake.ifFree = model.Resource{}
 			g.wake.evenIfFull = model.Resource{}
 		}
 	}
 }
 
-func (l *fsLeafQueue) findAlwaysAllowed() {
-	l.skipApps.alwaysAllowed = l.scheduler.skip.smallestNode
-	if l.effectiveMaxShare() != model.Unbounded() {
-		l.skipApps.alwaysAllowed = model.Resource{}
+// alwaysAllows reports that no node is too small for a size, and that no maximum could refuse it.
+func (l *fsLeafQueue) alwaysAllows(size model.Resource) bool {
+	return !l.skip.isUnderMaxShare && size.FitsIn(l.scheduler.skip.smallestNode)
+}
+
+// noteMaxShares needs the ancestors to have had their turn.
+func (q *fsQueue) noteMaxShares() {
+	q.skip.isUnderMaxShare = q.hasMaxShare || q.parent != nil && q.parent.skip.isUnderMaxShare
+}
+
+// lowerWake lowers the conditions above an attempt to what it needs now.
+func (a *fsAppAttempt) lowerWake() {
+	g := a.skip.group
+	if g == nil {
+		return
+	}
+	if g.includeApp(a) {
+		a.queue.passWakeUp()
+	}
+}
+
+// passWakeUp sets a leaf's condition from its groups, and lowers those of its ancestors to it.
+func (l *fsLeafQueue) passWakeUp() {
+	l.recomputeWake()
+	for q := &l.fsQueue; q.parent != nil; q = q.up() {
+		q.parent.skip.wake.includeWithin(&q.skip.wake, q)
+	}
+	l.scheduler.skip.wakeContinuousScheduling()
+}
+
+// The recomputeWake methods make a condition exact again, as far as those below it are.
+
+func (g *appGroup) recomputeWake() {
+	g.wake = neverWakes
+	g.dependsOnShares = false
+	for _, e := range g.apps.entries {
+		g.includeApp(e.owner)
+	}
+}
+
+func (l *fsLeafQueue) recomputeWake() {
+	wake := &l.skip.wake
+	*wake = neverWakes
+	for _, g := range l.skipApps.groups {
+		if g.apps.isEmpty() {
+			continue
+		}
+		if !g.waitsForAM {
+			wake.include(&g.wake)
+			continue
+		}
+		switch threshold := l.amThresholdFor(g.amResource); {
+		case threshold.unreachable: // until amUsageChanged, appSharesChanged or clusterChanged
+		case threshold.available.VCores > l.scheduler.availableVCores():
+			wake.availableVCores = min(wake.availableVCores, threshold.available.VCores)
+		default:
+			wake.include(&g.wake)
+		}
+	}
+}
+
+func (p *fsParentQueue) recomputeWake() {
+	p.skip.wake = neverWakes
+	for _, e := range p.skipChildren.childrenWithDemand.entries {
+		p.skip.wake.includeWithin(&e.owner.skip.wake, e.owner)
 	}
 }

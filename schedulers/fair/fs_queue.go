@@ -21,15 +21,15 @@ type fsQueue struct {
 	hasMaxShare bool // maxShare is not unbounded
 	skip        queueSkipping
 
-	maxShare model.Resource
-	// demandBelow is the sum of the demands below it, as of the last update, and demand is that within maxShare.
-	demand, demandBelow model.Resource
+	// demand is the sum of the demands below it as of the last update, which is demandBelow, within maxShare.
+	demand model.Resource
+	fairconf.Settings
+	demandBelow model.Resource
+	maxShare    model.Resource
 	// fairShare is its share among the active queues. steadyFairShare would hold if all were active.
 	fairShare, steadyFairShare model.Resource
 	numRunnableApps            int // in it and below it
-
-	fairconf.Settings
-	settingNames settingNames
+	settingNames               settingNames
 }
 
 func (q *fsQueue) isLeaf() bool { return q.asLeaf != nil }

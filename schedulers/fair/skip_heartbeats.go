@@ -26,7 +26,7 @@ func (s *scheduler) Needs(node *schedulers.Node) bool {
 		return reservation.Size.FitsIn(node.Free) || s.attemptOf(reservation.Attempt).isValidReservation(node, s.available()) != allowed
 	}
 	root := s.queues.root
-	return root.skip.wake.isMetBy(node, root.withinMaxShare(node.Total), s.availableVCores())
+	return root.couldUse(&root.skip.wake, node, s.availableVCores())
 }
 
 func (s *scheduler) availableVCores() int64 {

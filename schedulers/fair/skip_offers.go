@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/schedulers"
 )
 
 // An appGroup holds those of a leaf's attempts with unmet demand that have the same priority and wait for the
 // same size of AM, or for none. So a backlog behind the AM share is passed over at once.
 type appGroup struct {
-	groupKey
-	apps orderIndex[*fsAppAttempt]
 	wake wakeCondition
 	// dependsOnShares says that wake would be lower if one of them were starved.
 	dependsOnShares bool
+	groupKey
+	apps orderIndex[*fsAppAttempt]
 }
 
 type groupKey struct {
@@ -104,21 +105,23 @@ func (l *fsLeafQueue) reorderApps() {
 	}
 }
 
-// withinMaxShare narrows a limit to what the queue's own maximum leaves.
+// withinMaxShare narrows a limit to what the maxima leave, from the queue up.
 func (q *fsQueue) withinMaxShare(limit model.Resource) model.Resource {
-	if q.hasMaxShare {
-		return limit.Min(q.maxShare.Minus(q.Used))
+	for ; q != nil && q.skip.isUnderMaxShare; q = q.up() {
+		if q.hasMaxShare {
+			limit = limit.Min(q.maxShare.Minus(q.Used))
+		}
 	}
 	return limit
 }
 
-// limitOn returns the largest container that the size of an offered node and the maxima from the queue up allow.
-func (q *fsQueue) limitOn(o *offer) model.Resource {
-	limit := o.node.Total
-	for ; q != nil; q = q.up() {
-		limit = q.withinMaxShare(limit)
+// couldUse reports whether a node meets a condition of the queue, or of one of its groups.
+func (q *fsQueue) couldUse(w *wakeCondition, node *schedulers.Node, availableVCores int64) bool {
+	if q.skip.isUnderMaxShare {
+		limit := q.withinMaxShare(node.Total)
+		return w.isMetBy(&node.Free, &limit, availableVCores)
 	}
-	return limit
+	return w.isMetBy(&node.Free, &node.Total, availableVCores)
 }
 
 // childrenToOffer yields the children that could use a node, in the policy's order. A loop over them
@@ -129,13 +132,12 @@ func (p *fsParentQueue) childrenToOffer(o *offer) iter.Seq[*fsQueue] {
 			yieldAll(p.sortedActiveChildren(), yield)
 			return
 		}
-		limit := p.limitOn(o)
-		if !p.skip.wake.isMetBy(o.node.Node, limit, o.available.VCores) {
+		if !p.couldUse(&p.skip.wake, o.node.Node, o.available.VCores) {
 			return
 		}
 		for _, e := range p.skipChildren.childrenWithDemand.inOrder() {
 			child := e.owner
-			if child.skip.wake.isMetBy(o.node.Node, child.withinMaxShare(limit), o.available.VCores) && !yield(child) {
+			if child.couldUse(&child.skip.wake, o.node.Node, o.available.VCores) && !yield(child) {
 				return
 			}
 		}
@@ -150,11 +152,10 @@ func (l *fsLeafQueue) appsToOffer(o *offer) iter.Seq[*fsAppAttempt] {
 			yieldAll(l.fetchAppsWithDemand(), yield)
 			return
 		}
-		limit := l.limitOn(o)
 		groups := make([]*appGroup, 0, 4)
 		apps := make([][]*orderEntry[*fsAppAttempt], 0, 4)
 		for _, g := range l.skipApps.groups {
-			if g.priority == o.priority && g.wake.isMetBy(o.node.Node, limit, o.available.VCores) && l.admits(g, o.available) {
+			if g.priority == o.priority && l.couldUse(&g.wake, o.node.Node, o.available.VCores) && l.admits(g, o.available) {
 				groups = append(groups, g)
 				apps = append(apps, g.apps.inOrder())
 			}

@@ -22,9 +22,9 @@ type wakeCondition struct {
 
 var neverWakes = wakeCondition{model.Unbounded(), model.Unbounded(), math.MaxInt64}
 
-// isMetBy reports whether a node is worth offering, when its size and the maxima allow containers of up to limit.
-func (w *wakeCondition) isMetBy(node *schedulers.Node, limit model.Resource, availableVCores int64) bool {
-	return w.ifFree.FitsIn(node.Free) && w.ifFree.FitsIn(limit) || w.evenIfFull.FitsIn(limit) || availableVCores >= w.availableVCores
+// isMetBy reports whether a node with some room is worth offering, when its size and the maxima allow containers of up to limit.
+func (w *wakeCondition) isMetBy(free, limit *model.Resource, availableVCores int64) bool {
+	return w.ifFree.FitsIn(*free) && w.ifFree.FitsIn(*limit) || w.evenIfFull.FitsIn(*limit) || availableVCores >= w.availableVCores
 }
 
 func (w *wakeCondition) include(o *wakeCondition) {

@@ -246,9 +246,13 @@ func (c *Cluster) demandChanged(r *Request, was *Demand, change model.Resource) 
 // listOrUnlist keeps Requests right when a count has left 0 or reached it.
 func (a *Attempt) listOrUnlist(r *Request) {
 	i, _ := slices.BinarySearchFunc(a.Requests, r.RequestKey, (*Request).Compare)
-	if r.Count > 0 {
+	switch {
+	case r.Count > 0:
 		a.Requests = slices.Insert(a.Requests, i, r)
-	} else {
+	case i < len(a.Requests)/4: // the most urgent are met first, and a long list must not move each time
+		copy(a.Requests[1:], a.Requests[:i])
+		a.Requests = a.Requests[1:]
+	default:
 		a.Requests = slices.Delete(a.Requests, i, i+1)
 	}
 }

@@ -46,7 +46,7 @@ func (e *Env) Load(workload *traces.Workload) error {
 		}
 		factory, known := frameworks[app.Type]
 		if !known {
-			return fmt.Errorf("application %q has the app_type %q: use one of %s", app.ID, app.Type, strings.Join(Types(), ", "))
+			return fmt.Errorf("application %q has the app_type %q: use one of %s", app.ID, app.Type, strings.Join(types(), ", "))
 		}
 		framework, err := factory(e)
 		if err != nil {

@@ -69,8 +69,8 @@ func Register(appType string, factory Factory) {
 	frameworks[appType] = factory
 }
 
-// Types returns the registered application types, sorted.
-func Types() []string { return slices.Sorted(maps.Keys(frameworks)) }
+// types returns the registered application types, sorted.
+func types() []string { return slices.Sorted(maps.Keys(frameworks)) }
 
 // Timing holds the latencies of an application.
 type Timing struct {

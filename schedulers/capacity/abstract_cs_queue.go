@@ -122,13 +122,13 @@ func (q *queue) updateEffectiveResources() {
 	q.cs.cluster.SetBounds(q.record, guarantee, maximum)
 }
 
-// updateClusterResource hands new shares down the tree. The limit is what q's ancestors allow it of the default partition.
-func (q *queue) updateClusterResource(limit resource) {
+// updateClusterResource hands new shares down the tree. q's ancestors allow it some amount of the default partition.
+func (q *queue) updateClusterResource(allowed resource) {
 	q.updateEffectiveResources()
 	if q.IsLeaf() {
-		q.leaf.updateClusterResource(limit)
+		q.leaf.updateClusterResource(allowed)
 	} else {
-		parentQueue{q}.updateClusterResource(limit)
+		parentQueue{q}.updateClusterResource(allowed)
 	}
 }
 
@@ -147,11 +147,11 @@ func (p *queuePartition) usedCapacity() float32 {
 }
 
 // currentLimit returns the most that the queue may hold, given what its ancestors allow.
-func (p *queuePartition) currentLimit(mode schedulingMode, limits *resourceLimits) resource {
+func (p *queuePartition) currentLimit(mode schedulingMode, allowed resource) resource {
 	if mode == ignorePartitionExclusivity {
 		return p.partition.Total
 	}
-	return p.queue.cs.min(p.maximum, limits.limit)
+	return p.queue.cs.min(p.maximum, allowed)
 }
 
 // canAssignAfterUnreserving reports whether a queue that is at its limit would be below it without some reservations.

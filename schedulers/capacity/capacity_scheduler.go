@@ -213,11 +213,11 @@ func (cs *scheduler) allocateOrReserveNewContainers(candidates candidateNodeSet)
 	answer := skipped(noRequest)
 	top, unlabelled := root.in(candidates.partition), root.inDefault()
 	if top.requests > 0 {
-		answer = parentQueue{root}.assignContainers(o, top, &resourceLimits{limit: top.partition.Total})
+		answer = parentQueue{root}.assignContainers(o, top, top.partition.Total)
 	}
 	if !answer.reason.isProposal() && !candidates.partition.Exclusive && unlabelled.requests > 0 {
 		o.mode = ignorePartitionExclusivity
-		answer = parentQueue{root}.assignContainers(o, top, &resourceLimits{limit: unlabelled.partition.Total})
+		answer = parentQueue{root}.assignContainers(o, top, unlabelled.partition.Total)
 	}
 	cs.noteWaitCauses(o)
 	cs.skipping.offerAnswered(o, answer.reason)

@@ -23,6 +23,8 @@ const (
 type offer struct {
 	candidateNodeSet
 	mode schedulingMode
+	// blockedHeadroom is set by a queue that answers overQueueHeadroom. It is withheld from the queues after it.
+	blockedHeadroom resource
 	// activities lists the answers so far, as Hadoop's ActivitiesManager does. No rule reads it:
 	// it is how the wait causes and the skipping learn the rules' reasons.
 	activities []activity
@@ -57,12 +59,9 @@ func (o *offer) recordLeaf(p *queuePartition, why reason) {
 	o.activities = append(o.activities, activity{leaf: p, mode: o.mode, reason: why})
 }
 
-// resourceLimits go down the tree with an offer.
+// resourceLimits go with an offer from a leaf to its applications.
 type resourceLimits struct {
-	// limit is the most that a queue's ancestors allow it to hold.
-	limit resource
-	// headroom is what a leaf may still take. From a queue that answers overQueueHeadroom, it comes
-	// back as what is withheld from the queues after it.
+	// headroom is what the leaf may still take.
 	headroom resource
 	// amountNeededUnreserve is by how much the user of the application that has the offer is over the limit.
 	amountNeededUnreserve resource

@@ -25,9 +25,9 @@ func (l *leafQueue) reinitialize() {
 	l.users.reinitialize()
 }
 
-func (l *leafQueue) updateClusterResource(limit resource) {
+func (l *leafQueue) updateClusterResource(allowed resource) {
 	l.roundedMaximum = l.cs.RoundDown(l.inDefault().maximum, l.cs.minimumAllocation)
-	l.cachedLimit = l.cs.min(l.roundedMaximum, limit)
+	l.cachedLimit = l.cs.min(l.roundedMaximum, allowed)
 	l.users.updateClusterResource()
 	l.activateApplications()
 	l.users.userLimitNeedsRecompute()
@@ -36,24 +36,25 @@ func (l *leafQueue) updateClusterResource(limit resource) {
 	}
 }
 
-// assignContainers offers the nodes to the applications in their order. p is the queue in the nodes' partition.
-func (l *leafQueue) assignContainers(o *offer, p *queuePartition, limits *resourceLimits) assignment {
+// assignContainers offers the nodes to the applications in their order. p is the queue in the nodes'
+// partition, and allowed is the most that its ancestors allow it to hold there.
+func (l *leafQueue) assignContainers(o *offer, p *queuePartition, allowed resource) assignment {
 	if len(l.ordering.toReorder) > 0 {
 		l.ordering.reorderScheduleEntities()
 	}
 	if len(l.ordering.all) == 0 {
 		return skipped(noRequest)
 	}
-	limit := p.currentLimit(o.mode, limits)
+	limit := p.currentLimit(o.mode, allowed)
 	atLimit := !l.cs.less(p.used, limit)
 	// A queue at its limit goes on only while each application in turn has reservations to give up,
 	// even one that asks for nothing.
 	if atLimit && !p.canAssignAfterUnreserving(limit, l.ordering.all[0].reserved.inDefault) {
 		return skipped(queueAtMaximum)
 	}
-	l.setQueueResourceLimitsInfo(o, p, limits)
+	l.setQueueResourceLimitsInfo(o, p, allowed)
 	userLimit := l.users.cachedUserLimit(p, userLimitFor(o.mode))
-	limits.headroom = limit.Minus(p.used)
+	limits := resourceLimits{headroom: limit.Minus(p.used)}
 
 	apps := l.appsToOffer(o, p, atLimit)
 	overLimit := 0
@@ -61,12 +62,17 @@ func (l *leafQueue) assignContainers(o *offer, p *queuePartition, limits *resour
 		if atLimit && !p.canAssignAfterUnreserving(limit, a.reserved.inDefault) {
 			return skipped(queueAtMaximum)
 		}
-		if !l.canAssignToUser(a, p, userLimit, limits) {
+		if !l.canAssignToUser(a, p, userLimit, &limits) {
 			overLimit++
 			continue
 		}
-		if answer := a.assignContainers(o, limits); answer.reason.isProposal() || answer.reason == overQueueHeadroom {
+		switch answer := a.assignContainers(o, &limits); answer.reason {
+		case allocated, reserved:
 			return answer
+		case overQueueHeadroom:
+			o.blockedHeadroom = limits.headroom
+			return answer
+		default:
 		}
 	}
 	if overLimit > 0 && overLimit == len(apps) {
@@ -77,8 +83,8 @@ func (l *leafQueue) assignContainers(o *offer, p *queuePartition, limits *resour
 }
 
 // setQueueResourceLimitsInfo remembers what the leaf is allowed.
-func (l *leafQueue) setQueueResourceLimitsInfo(o *offer, p *queuePartition, limits *resourceLimits) {
-	if limit := l.cs.min(l.roundedMaximum, limits.limit); limit != l.cachedLimit {
+func (l *leafQueue) setQueueResourceLimitsInfo(o *offer, p *queuePartition, allowed resource) {
+	if limit := l.cs.min(l.roundedMaximum, allowed); limit != l.cachedLimit {
 		l.cachedLimit = limit
 		o.recordLeaf(p, queueLimitMoved)
 	}

@@ -5,35 +5,38 @@ import "slices"
 // A parentQueue is a queue that has other queues below it.
 type parentQueue struct{ *queue }
 
-// assignContainers offers the nodes to the children, the least served first. p is the queue in the nodes' partition.
-func (q parentQueue) assignContainers(o *offer, p *queuePartition, limits *resourceLimits) assignment {
+// assignContainers offers the nodes to the children, the least served first. p is the queue in the nodes'
+// partition, and allowed is the most that its ancestors allow it to hold there.
+func (q parentQueue) assignContainers(o *offer, p *queuePartition, allowed resource) assignment {
 	cs := q.cs
-	if limit := p.currentLimit(o.mode, limits); !cs.less(p.used, limit) {
+	if limit := p.currentLimit(o.mode, allowed); !cs.less(p.used, limit) {
 		// Hadoop looks at the default partition's reservations here, and only at their memory and vcores.
 		reservations := q.inDefault().reserved
 		if !p.canAssignAfterUnreserving(limit, resource{Memory: reservations.Memory, VCores: reservations.VCores}) {
 			return skipped(queueAtMaximum)
 		}
 	}
-	available := cs.min(limits.limit, p.maximum).Minus(p.used)
+	available := cs.min(allowed, p.maximum).Minus(p.used)
+	var blocked resource
 	for _, child := range q.childrenToOffer(o, p) {
-		childLimits := resourceLimits{limit: q.limitOfChild(child, available)}
+		limit := q.limitOfChild(child, available)
 		var answer assignment
 		if child.queue.IsLeaf() {
-			answer = child.queue.leaf.assignContainers(o, child, &childLimits)
+			answer = child.queue.leaf.assignContainers(o, child, limit)
 		} else {
-			answer = parentQueue{child.queue}.assignContainers(o, child, &childLimits)
+			answer = parentQueue{child.queue}.assignContainers(o, child, limit)
 		}
 		if answer.reason.isProposal() {
 			return answer
 		}
 		if answer.reason == overQueueHeadroom {
-			withheld := cs.max(childLimits.headroom, resource{})
+			withheld := cs.max(o.blockedHeadroom, resource{})
 			available = available.Minus(withheld)
-			limits.headroom = limits.headroom.Plus(withheld)
+			blocked = blocked.Plus(withheld)
 		}
 	}
-	if !limits.headroom.IsZero() {
+	if !blocked.IsZero() {
+		o.blockedHeadroom = blocked
 		return skipped(overQueueHeadroom)
 	}
 	return skipped(noRequest)
@@ -59,9 +62,9 @@ func (q parentQueue) limitOfChild(child *queuePartition, available resource) res
 	return q.cs.RoundDown(available.Plus(child.used), q.cs.minimumAllocation)
 }
 
-func (q parentQueue) updateClusterResource(limit resource) {
+func (q parentQueue) updateClusterResource(allowed resource) {
 	own := q.inDefault()
-	available := q.cs.min(limit, own.maximum).Minus(own.used)
+	available := q.cs.min(allowed, own.maximum).Minus(own.used)
 	for _, child := range q.children {
 		child.updateClusterResource(q.limitOfChild(child.inDefault(), available))
 	}

@@ -14,12 +14,13 @@ type queue struct {
 	cs         *scheduler
 	partitions []*queuePartition // by the partition's Index
 	parent     *queue
+	numApps    int // here and below
+	lag        leafLag
 	record     *schedulers.Queue // the cluster's record of it
 	leaf       leafQueue         // it stays empty in a parent
 
 	children        []*queue
-	numApps         int    // here and below
-	numRunnableApps int    // of those, the attempts that max-parallel-apps has let through
+	numRunnableApps int    // the attempts here and below that max-parallel-apps has let through
 	maxParallelKey  string // names the setting behind MaxParallelApps
 	lastSubmitted   sim.Time
 	markedIdle      bool // by the latest round of the deletion policy
@@ -126,7 +127,7 @@ func (q *queue) updateEffectiveResources() {
 func (q *queue) updateClusterResource(allowed resource) {
 	q.updateEffectiveResources()
 	if q.IsLeaf() {
-		q.leaf.updateClusterResource(allowed)
+		q.resize(allowed)
 	} else {
 		parentQueue{q}.updateClusterResource(allowed)
 	}

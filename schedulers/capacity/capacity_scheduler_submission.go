@@ -26,6 +26,7 @@ func (cs *scheduler) AddApp(submitted *schedulers.App) error {
 	if err != nil {
 		return err
 	}
+	leaf.catchUp()
 	if err := s.validate(leaf); err != nil {
 		return err
 	}

@@ -26,6 +26,7 @@ func (p *queuePartition) describe(amSize resource) schedulers.QueueFacts {
 	if !q.IsLeaf() || q.Stopped {
 		return facts
 	}
+	q.catchUp()
 	facts.UserMaximum = facts.Maximum
 	if q.UserLimitFactor != -1 && !p.guarantee.IsZero() {
 		facts.UserMaximum = facts.Maximum.Min(p.users.maxLimit)

@@ -121,10 +121,10 @@ func (a *app) unreserve(c *schedulers.Container) {
 
 // fulfil turns a reservation into a container. Its size counts as used already.
 func (a *app) fulfil(c *schedulers.Container, locality model.Locality) {
+	a.reservationEnded(c)
 	a.fulfilling = true // in Hadoop this does not refresh the fair order
 	a.leaf.cs.cluster.Fulfil(c, locality)
 	a.fulfilling = false
-	a.reservationEnded(c)
 	if c.IsAM() {
 		a.refreshUserLimits() // the ResourceManager fetches an AM's container as an AM would
 	}

@@ -87,19 +87,18 @@ func (r *request) mayIgnoreExclusivity() bool {
 // limit, or has enough reservations, may still take room in exchange for a reservation elsewhere.
 func (r *request) assignContainer(node *schedulers.Node, locality model.Locality, limits *resourceLimits) assignment {
 	cs := r.app.leaf.cs
-	if !cs.Fits(r.Size, node.Total) {
-		return skipped(nodeTooSmall)
-	}
 	continueLooking := cs.config.ReservationsContinueLooking
 	toUnreserve := cs.max(r.Size.Minus(limits.headroom), limits.amountNeededUnreserve)
 	overLimit := continueLooking && cs.AnyPositive(toUnreserve)
 	proposal := assignment{reason: allocated, request: r, node: node, locality: locality}
 
 	if !cs.Fits(r.Size, node.Free) {
-		if overLimit {
+		switch {
+		case !cs.Fits(r.Size, node.Total):
+			return skipped(nodeTooSmall)
+		case overLimit:
 			return skipped(noRoomAndOverLimit)
-		}
-		if !r.shouldAllocOrReserveNewContainer() {
+		case !r.shouldAllocOrReserveNewContainer():
 			return skipped(noRoomAndEnoughNodes)
 		}
 		proposal.reason = reserved

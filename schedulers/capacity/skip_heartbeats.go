@@ -77,8 +77,8 @@ func (s *skipping) offerAnswered(o *offer, answer reason) {
 		case queueLimitMoved: // an offer of another partition's node may move it back
 			s.forgetRefusals()
 		case allUsersOverLimit:
-			if activity.mode == respectPartitionExclusivity && !s.cs.cluster.EveryHeartbeat {
-				activity.leaf.users.allOverSeen = activity.leaf.queue.leaf.overLimitMark()
+			if !s.cs.cluster.EveryHeartbeat {
+				activity.leaf.users.allOverSeen = activity.leaf.queue.leaf.overLimitMark(activity.mode)
 			}
 		default:
 			if !answer.isProposal() {

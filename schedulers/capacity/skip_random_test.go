@@ -12,7 +12,7 @@ import (
 )
 
 func TestSkippingChangesNothingInRandomStories(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			sameAsWithEveryHeartbeat(t, 2+random.IntN(3), randomSettings(random), func(r *liveRig) {

@@ -21,8 +21,9 @@ type liveRig struct {
 
 type liveNode struct {
 	*schedulers.Node
-	rig   *liveRig
-	exits []*schedulers.Container // to report
+	rig        *liveRig
+	exits      []*schedulers.Container // to report
+	afterwards []*schedulers.Container // to end after the scheduler's turn
 }
 
 func newLiveRig(t *testing.T, nodes int, settings string, everyHeartbeat bool) *liveRig {
@@ -51,11 +52,16 @@ func (r *liveRig) join(size int64, label string) *schedulers.Node {
 
 func (n *liveNode) Fire() {
 	n.rig.heartbeats++
-	for _, c := range n.exits {
+	n.end(&n.exits)
+	n.rig.cs.Heartbeat(n.Node)
+	n.end(&n.afterwards)
+}
+
+func (n *liveNode) end(containers *[]*schedulers.Container) {
+	for _, c := range *containers {
 		n.rig.Exited(c, model.Succeeded, model.ExitSuccess)
 	}
-	n.exits = nil
-	n.rig.cs.Heartbeat(n.Node)
+	*containers = nil
 }
 
 // exit has a container's node report its exit in a heartbeat out of turn, in the next millisecond.

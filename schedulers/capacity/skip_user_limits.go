@@ -4,10 +4,11 @@ package capacity
 // That stays so until a limit or a user's usage changes, or another application asks.
 type overLimitMark struct {
 	revision, joined uint64
+	mode             schedulingMode // each has its own limit
 }
 
-func (l *leafQueue) overLimitMark() overLimitMark {
-	return overLimitMark{l.users.revision, l.ordering.joined}
+func (l *leafQueue) overLimitMark(mode schedulingMode) overLimitMark {
+	return overLimitMark{l.users.revision, l.ordering.joined, mode}
 }
 
 // appsToOffer lists in order the applications that an offer must visit. In a leaf that is at its limit,
@@ -16,7 +17,7 @@ func (l *leafQueue) appsToOffer(o *offer, p *queuePartition, atLimit bool) []*ap
 	switch {
 	case atLimit:
 		return l.ordering.all
-	case o.mode == respectPartitionExclusivity && p.users.allOverSeen == l.overLimitMark():
+	case p.users.allOverSeen == l.overLimitMark(o.mode):
 		return nil
 	}
 	return l.ordering.asking

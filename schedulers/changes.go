@@ -14,6 +14,7 @@ type changeSet struct {
 	cluster  *Cluster
 	observer model.Observer
 	timer    sim.Timer
+	report   model.QueueReport // for the observer, who does not keep it
 
 	nodes        []*Node
 	attempts     []*Attempt
@@ -104,11 +105,11 @@ func (s *changeSet) reportBounds() {
 	slices.SortFunc(s.redefined, func(a, b *Queue) int { return cmp.Compare(a.ID, b.ID) })
 	for _, q := range s.redefined {
 		q.redefined = false
-		report := model.QueueReport{ID: q.ID, Parent: -1, Path: q.Path, Guarantee: q.guarantee, Maximum: q.maximum.Min(s.cluster.Total)}
+		s.report = model.QueueReport{ID: q.ID, Parent: -1, Path: q.Path, Guarantee: q.guarantee, Maximum: q.maximum.Min(s.cluster.Total)}
 		if q.Parent != nil {
-			report.Parent = q.Parent.ID
+			s.report.Parent = q.Parent.ID
 		}
-		s.observer.QueueDefined(s.cluster.Clock.Now(), &report)
+		s.observer.QueueDefined(s.cluster.Clock.Now(), &s.report)
 	}
 	s.redefined = s.redefined[:0]
 }

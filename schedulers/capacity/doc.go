@@ -40,6 +40,7 @@
 //	auto_created_queue_deletion_policy.go           removes idle queues that were made on demand
 //	proportional_capacity_preemption_policy.go      a round of preemption, which uses the rest
 //	preemptable_resource_calculator.go              what each queue ought to hold
+//	capacity_scheduler_preemption_utils.go          what the four selectors share
 //	fifo_candidates_selector.go                     chooses containers in the queues that hold more
 //	reserved_container_candidates_selector.go       clears a node for its reservation
 //	queue_priority_container_candidate_selector.go  does so for a queue of higher priority
@@ -58,9 +59,10 @@
 //	skip_headrooms.go       the count that a sleeping ApplicationMaster would have refreshed
 //	skip_user_limits.go     leaves whose users are all over their limit
 //	skip_monitors.go        rounds of the monitors
-//	skip_resize.go          resizing the queues for each of many nodes that join an empty cluster
+//	skip_resize.go          resizing the queues of an empty cluster, and leaves without applications
 //
-// With Cluster.EveryHeartbeat all of that work is done, which makes that mode the reference.
+// With Cluster.EveryHeartbeat all of that work is done, which makes that mode the reference. Only the rounds
+// of asynchronous scheduling are the same in both modes, since when they run is a part of their model.
 //
 // # Indexes
 //

@@ -80,7 +80,7 @@ func TestAHeartbeatRefreshesOnlyThePartitionsThatItsAMHasAskedFor(t *testing.T) 
 		r.Headroom(ann[0].Attempt) // the limit of the partition gpu stays out of date
 		r.Submit("joe", "a")
 		r.Wait(2 * sim.Second)
-		r.note(r.cs.appOf(ann[0].Attempt).leaf.users.numActiveUsers())
+		expect(t, "users without joe", r.cs.appOf(ann[0].Attempt).leaf.users.numActiveUsers(), 3)
 	})
 }
 

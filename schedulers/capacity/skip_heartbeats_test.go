@@ -224,13 +224,13 @@ func TestEachChangeStartsAnAsynchronousRound(t *testing.T) {
 		}, 2},
 		"a reservation is dropped": {oneQueue + elastic, func(r *liveRig) *rig.App {
 			large, small := r.start("ann", "a"), r.start("bob", "a")
-			r.addHeadroom()
-			large.Ask(2, gib(8))
-			r.Wait(sim.Second)
-			small.Ask(1, gib(1))
+			large.Ask(1, gib(8))
+			r.Wait(5)
+			small.Ask(100, gib(1))
+			r.Wait(500)
 			large.Ask(0, gib(8))
 			return small
-		}, 2},
+		}, 15},
 		"a request has missed a node": {oneQueue + "node-locality-delay=2 rack-locality-additional-delay=0", func(r *liveRig) *rig.App {
 			app := r.start("ann", "a")
 			r.blacklist(app, r.Nodes[0])

@@ -29,7 +29,7 @@ const Unlimited = math.MaxInt32
 // Config is one reading of the settings. Its tree grows as queues are created on demand.
 type Config struct {
 	calc.Calculator
-	// MinimumAllocation and MaximumAllocation are the cluster's minimum and maximum allocation.
+	// MinimumAllocation and MaximumAllocation are the cluster's.
 	MinimumAllocation, MaximumAllocation resource
 	Root                                 *Queue
 	Rules                                placement.Rules

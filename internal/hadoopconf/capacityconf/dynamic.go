@@ -16,12 +16,13 @@ const slack = 0.001
 func (c *Config) Draft(path string) (*Queue, error) {
 	var names []string
 	var parent *Queue
-	for rest := path; parent == nil; parent = c.Find(rest) {
-		dot := strings.LastIndex(rest, ".")
-		if dot < 0 || dot == len(rest)-1 {
+	for prefix := path; parent == nil; parent = c.Find(prefix) {
+		dot := strings.LastIndex(prefix, ".")
+		if dot < 0 || dot == len(prefix)-1 {
 			return nil, fmt.Errorf("there is no queue %s", path)
 		}
-		names, rest = append(names, rest[dot+1:]), rest[:dot]
+		names = append(names, prefix[dot+1:])
+		prefix = prefix[:dot]
 	}
 	static, depth := parent, len(names)
 	for ; static.Dynamic; static = static.Parent {
@@ -45,7 +46,8 @@ func (c *Config) draftChild(parent *Queue, name string, leaf bool) *Queue {
 	q.Dynamic = true
 	template := "leaf-template."
 	if !leaf {
-		q.Kind, template = placement.Flexible, "parent-template."
+		q.Kind = placement.Flexible
+		template = "parent-template."
 	}
 	if parent.Kind == placement.Managed {
 		q.prefixes = []string{Prefix + parent.Path + ".leaf-queue-template.", q.prefixes[0]}
@@ -91,13 +93,30 @@ func (c *Config) Create(draft *Queue, sizes Sizes) (*Queue, error) {
 		if key := parent.Key(managed + "fail-on-exceeding-parent-capacity"); draft.Shares[0].deactivated && c.settings.Bool(key, false) {
 			return nil, fmt.Errorf("%s cannot be created, because the capacity of %s is all given out: see %s", draft.Path, parent.Path, key)
 		}
-	} else if m, mixed := modeOf(parent, append(slices.Clone(parent.Children), top)...); !c.vectors && (m != weighted || mixed) {
+	} else if !c.vectors && !parent.allWeightedWith(top) {
 		return nil, fmt.Errorf("%s cannot be created, because not all the children of %s have weights as their capacities", draft.Path, parent.Path)
 	}
 	for q := draft; q != parent; q = q.Parent {
 		c.attach(q)
 	}
 	return parent, nil
+}
+
+// allWeightedWith reports whether a parent's children and one more all have weights as their capacities.
+func (q *Queue) allWeightedWith(child *Queue) bool {
+	allWeighted := func(queues ...*Queue) bool {
+		m, mixed := modeOf(q, queues...)
+		return m == weighted && !mixed
+	}
+	// Thousands of children need not be looked at again for each new one.
+	if q.childrenWeighted && allWeighted(child) {
+		return true
+	}
+	if !allWeighted(append(slices.Clone(q.Children), child)...) {
+		return false
+	}
+	q.childrenWeighted = true
+	return true
 }
 
 // hasRoom reports whether a managed parent has enough of its guarantee left for one more child.
@@ -122,14 +141,16 @@ func (c *Config) MoveGuarantees(parent *Queue, busy []*Queue, sizes Sizes) (move
 	for _, q := range parent.Children {
 		for _, share := range q.Shares {
 			if !share.deactivated && !slices.Contains(busy, q) {
-				share.deactivated, moved = true, true
+				share.deactivated = true
+				moved = true
 			}
 		}
 	}
 	for _, q := range busy {
 		for _, share := range q.Shares {
 			if share.deactivated && c.hasRoom(q, share, sizes) {
-				share.deactivated, moved = false, true
+				share.deactivated = false
+				moved = true
 			}
 		}
 	}

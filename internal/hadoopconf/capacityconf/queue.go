@@ -30,9 +30,9 @@ type Queue struct {
 	Labels       []string // those it may use; "*" stands for all
 	DefaultLabel string
 
-	Priority          int      // among its siblings
-	ByPriority        bool     // a parent looks at its children's Priority
-	MaximumAllocation resource // its maximum allocation
+	Priority          int  // among its siblings
+	ByPriority        bool // a parent looks at its children's Priority
+	MaximumAllocation resource
 	MaxParallelApps   int
 	// Lifetime is the seconds after which an application is killed; 0 or less for never.
 	Lifetime int64
@@ -46,15 +46,16 @@ type Queue struct {
 	AMShare                                  float32
 	MaxApps, MaxAppsPerUser                  int // Resize sets them
 
-	config          *Config
-	prefixes        []string // where its settings are looked for, in order
-	submit, admin   acl.List
-	priorityGrants  []priorityGrant
-	defaultPriority int
-	maxApps         int
-	maxLifetime     int64
-	lifetimeSet     bool
-	absolute        bool // its capacity is given in amounts
+	config           *Config
+	prefixes         []string // where its settings are looked for, in order
+	submit, admin    acl.List
+	priorityGrants   []priorityGrant
+	defaultPriority  int
+	maxApps          int
+	maxLifetime      int64
+	lifetimeSet      bool
+	absolute         bool // its capacity is given in amounts
+	childrenWeighted bool // Create has found that all its children have weights
 }
 
 // IsLeaf reports whether the queue takes applications.

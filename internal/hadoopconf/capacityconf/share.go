@@ -9,7 +9,7 @@ import (
 	"yarnsim/model"
 )
 
-// A Share is a queue's part of one partition.
+// A Share is a queue's capacities in one partition.
 type Share struct {
 	Label   string
 	AMShare float32
@@ -27,7 +27,7 @@ type Share struct {
 	deactivated           bool // its managed parent has no guarantee left for it
 }
 
-// Share returns the queue's part of a partition. Without settings for the label it has none.
+// Share returns the queue's capacities in a partition. Without settings for the label it has none.
 func (q *Queue) Share(label string) *Share {
 	for _, share := range q.Shares {
 		if share.Label == label {

@@ -36,14 +36,15 @@ func (c *Config) Resize(q *Queue, sizes Sizes) {
 	}
 }
 
-// divide shares out a parent's part of a partition among children that all use one mode.
+// divide shares out what a parent has of a partition among children that all use one mode.
 func (c *Config) divide(q *Queue, label string, whole, cluster resource) {
 	above := q.Share(label)
 	var weights float32
 	var amounts resource
 	for _, child := range q.Children {
 		share := child.Share(label)
-		if weights += max(share.weight, 0); !share.deactivated {
+		weights += max(share.weight, 0)
+		if !share.deactivated {
 			amounts = amounts.Plus(share.ConfiguredMinimum)
 		}
 	}
@@ -51,7 +52,7 @@ func (c *Config) divide(q *Queue, label string, whole, cluster resource) {
 	for _, child := range q.Children {
 		share := child.Share(label)
 		if child.absolute {
-			c.sizeFixed(share, above, whole, amounts, short)
+			c.sizeAbsolute(share, above, whole, amounts, short)
 			c.deriveCapacities(share, above, cluster)
 			continue
 		}
@@ -62,14 +63,16 @@ func (c *Config) divide(q *Queue, label string, whole, cluster resource) {
 		if share.deactivated {
 			fraction = 0
 		}
-		share.AbsoluteCapacity, share.AbsoluteMaximumCapacity = fraction*above.AbsoluteCapacity, max(share.maxFraction, 0)*above.AbsoluteMaximumCapacity
-		share.Guarantee, share.Maximum = c.Scale(whole, float64(share.AbsoluteCapacity)), c.Scale(whole, float64(share.AbsoluteMaximumCapacity))
+		share.AbsoluteCapacity = fraction * above.AbsoluteCapacity
+		share.AbsoluteMaximumCapacity = max(share.maxFraction, 0) * above.AbsoluteMaximumCapacity
+		share.Guarantee = c.Scale(whole, float64(share.AbsoluteCapacity))
+		share.Maximum = c.Scale(whole, float64(share.AbsoluteMaximumCapacity))
 	}
 }
 
-// sizeFixed gives a queue the amounts that it asks for. If the parent is short of its children's
+// sizeAbsolute gives a queue the amounts that it asks for. If the parent is short of its children's
 // total, each type is scaled to what the parent has.
-func (c *Config) sizeFixed(share, above *Share, whole, total resource, short bool) {
+func (c *Config) sizeAbsolute(share, above *Share, whole, total resource, short bool) {
 	share.Guarantee = share.ConfiguredMinimum
 	if share.deactivated {
 		share.Guarantee = resource{}
@@ -80,7 +83,8 @@ func (c *Config) sizeFixed(share, above *Share, whole, total resource, short boo
 			share.Guarantee = share.Guarantee.With(i, calc.Truncate(float64(float32(share.Guarantee.Amount(i))*ratio)))
 		}
 	}
-	if share.Maximum = above.configuredMaximum; share.Maximum.IsZero() {
+	share.Maximum = above.configuredMaximum
+	if share.Maximum.IsZero() {
 		share.Maximum = above.Maximum
 	}
 	if !share.configuredMaximum.IsZero() {
@@ -132,7 +136,8 @@ func (c *Config) divideByType(q *Queue, label string, whole resource) {
 				}
 				least = min(least, left)
 				left -= least
-				share.Guarantee, share.Maximum = share.Guarantee.With(i, int64(least)), share.Maximum.With(i, int64(most))
+				share.Guarantee = share.Guarantee.With(i, int64(least))
+				share.Maximum = share.Maximum.With(i, int64(most))
 			}
 		}
 	}
@@ -162,7 +167,8 @@ func (c *Config) limitApps(q *Queue) {
 	if c.appsPerQueue > 0 {
 		base = min(base, c.appsPerQueue)
 	}
-	switch q.MaxApps = q.maxApps; {
+	q.MaxApps = q.maxApps
+	switch {
 	case q.MaxApps >= 0:
 	case c.appsPerQueue > 0 && !q.absolute:
 		q.MaxApps = base

@@ -37,7 +37,7 @@ func Lookup(name string) (Factory, error) {
 	return nil, fmt.Errorf("there is no scheduler %q: use one of %s", name, strings.Join(Names(), ", "))
 }
 
-// ReadsSettingsOf is the first call of a Factory that needs the file of one of Hadoop's schedulers: "capacity" or "fair".
+// ReadsSettingsOf is the first call of a Factory that needs the configuration of one of Hadoop's schedulers, by that one's name.
 func (c *Cluster) ReadsSettingsOf(scheduler string) { c.settingsOf = scheduler }
 
 // SettingsOf returns what a registered policy's factory says to ReadsSettingsOf, or "". So a wrapper gets the file of the policy

@@ -35,6 +35,7 @@ var _ schedulers.Pacer = (*scheduler)(nil)
 
 // New is the scheduler's schedulers.Factory.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+	cluster.ReadsSettingsOf(Name)
 	config, err := capacityconf.Load(cluster.Config, cluster.Rules.Minimum, cluster.Rules.Maximum)
 	if err != nil {
 		return nil, err

@@ -38,6 +38,7 @@ type scheduler struct {
 
 // New makes a Fair scheduler from the cluster's configuration.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+	cluster.ReadsSettingsOf(Name)
 	s := &scheduler{
 		cluster: cluster,
 		site:    fairconf.ReadSite(cluster.Settings, *cluster.Config),

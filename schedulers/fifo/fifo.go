@@ -45,6 +45,7 @@ var _ schedulers.Pacer = (*scheduler)(nil)
 
 // New makes a FIFO scheduler.
 func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+	cluster.ReadsSettingsOf(Name)
 	rules := &cluster.Rules
 	rules.KeepsOvercommitted = true
 	rules.MemoryOnly = true

@@ -20,7 +20,6 @@ type App struct {
 	Sequence int
 	// DataCentre, unless it is empty, is the only one whose nodes it may use. It is set after AddApp.
 	DataCentre string
-	Data       any
 
 	user  *User
 	waits waiter
@@ -57,7 +56,6 @@ type Attempt struct {
 	Started sim.Time
 	// Beat is its ApplicationMaster's heartbeat; nil before registration.
 	Beat *sim.Pulse
-	Data any
 }
 
 // Containers yields the attempt's live containers, oldest first. The loop may kill the one that it holds.

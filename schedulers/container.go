@@ -22,7 +22,6 @@ type Container struct {
 	Acquired bool // its ApplicationMaster has been told of it
 	Running  bool // its node has reported it running
 	Ended    bool // it has left its attempt and queue
-	Data     any
 
 	holdsNode    bool
 	older, newer *Container // in its attempt

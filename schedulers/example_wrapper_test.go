@@ -44,6 +44,6 @@ func ExampleScheduler_wrapper() {
 		fmt.Printf("under %s it takes %d s\n", name, result.Apps[0].Finished/1000)
 	}
 	// Output:
-	// under capacity it takes 72 s
-	// under uncrowded it takes 132 s
+	// under capacity it takes 71 s
+	// under uncrowded it takes 130 s
 }

@@ -31,7 +31,6 @@ type Node struct {
 	lastSeen   nodeRoom // by the wait causes
 	Name       string
 	DataCentre string
-	Data       any
 }
 
 // A Partition is the nodes with one label. The default one has no name.

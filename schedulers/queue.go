@@ -9,7 +9,6 @@ type Queue struct {
 	// Usage is summed over partitions and over the queues below.
 	model.Usage
 	Path string
-	Data any
 
 	// These say in which lists of the changeSet it is.
 	reconsidered, used, redefined bool

@@ -23,7 +23,6 @@ func (d *Driver) Recover(a *Attempt, node *Node, c *Container) {
 	}
 	c.Attempt, c.Request, c.Node = a, request, node
 	c.Acquired, c.Running, c.Ended = true, true, false
-	c.Data = nil
 	if c.IsAM() {
 		a.AM = c
 	}

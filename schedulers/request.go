@@ -20,7 +20,6 @@ type Request struct {
 	Index int
 	// Reservations is how many nodes are reserved for it.
 	Reservations int
-	Data         any
 
 	places map[model.ResourceName]int32 // how many it wants on each host and rack
 }

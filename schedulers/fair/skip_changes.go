@@ -124,7 +124,9 @@ func (k *skipping) clusterChanged() {
 	k.updateEverything()
 }
 
-func (k *skipping) nodeFreed(*schedulers.Node, *schedulers.Container) { k.wakeContinuousScheduling() }
+func (k *skipping) nodeFreed(*schedulers.Node, *schedulers.Container) {
+	k.wakeContinuousScheduling()
+}
 
 // Changes of queues.
 
@@ -151,7 +153,9 @@ func (k *skipping) amUsageChanged(leaf *fsLeafQueue) {
 
 // Changes of attempts.
 
-func (k *skipping) attemptAdded(a *fsAppAttempt) { k.resumeStarvationChecks(a.queue) }
+func (k *skipping) attemptAdded(a *fsAppAttempt) {
+	k.resumeStarvationChecks(a.queue)
+}
 
 // runnabilityChanged is given 1 for an attempt that has become runnable, and -1 for a runnable one that has been removed.
 func (k *skipping) runnabilityChanged(a *fsAppAttempt, change int) {
@@ -207,10 +211,14 @@ func (k *skipping) attemptChanged(a *fsAppAttempt) {
 }
 
 // reservationDropped may let the attempt reserve another node.
-func (k *skipping) reservationDropped(a *fsAppAttempt) { a.lowerWake() }
+func (k *skipping) reservationDropped(a *fsAppAttempt) {
+	a.lowerWake()
+}
 
 // minshareStarvationBegan may let the attempt reserve.
-func (k *skipping) minshareStarvationBegan(a *fsAppAttempt) { a.lowerWake() }
+func (k *skipping) minshareStarvationBegan(a *fsAppAttempt) {
+	a.lowerWake()
+}
 
 func (k *skipping) containersMarkedForPreemption() {
 	k.forgetFruitlessSearches()

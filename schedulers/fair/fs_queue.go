@@ -124,6 +124,7 @@ func (q *fsQueue) updateDemand(change model.Resource) {
 		q.demandBelow = q.demandBelow.Plus(change)
 		q.demand = q.demandBelow.Min(q.maxShare)
 		change = q.demand.Minus(was)
+		q.scheduler.skip.queueDemandChanged(q)
 	}
 }
 
@@ -141,8 +142,9 @@ func (q *fsQueue) assignContainer(o *offer) bool {
 	return q.asParent.assignContainer(o)
 }
 
-// recomputeShares divides the queue's fair share among its children or applications.
-func (q *fsQueue) recomputeShares() {
+// update applies a maximum that may be new to the demand, and divides the fair share among the children or applications.
+func (q *fsQueue) update() {
+	q.updateDemand(model.Resource{})
 	if q.isLeaf() {
 		q.asLeaf.recomputeShares()
 	} else {

@@ -188,6 +188,9 @@ func (m *queueManager) applyAllocations() {
 		})
 	}
 	m.root.walk(func(q *fsQueue) { q.reinit(m.settingsOf(q.Path, q.parent)) })
+	for _, leaf := range m.leaves {
+		m.scheduler.cluster.ReconsiderQueue(leaf.Queue)
+	}
 	m.scheduler.skip.configurationChanged()
 }
 

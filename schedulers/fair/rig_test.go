@@ -28,6 +28,15 @@ func start(t *testing.T, allocations string, properties ...string) *testCluster 
 	return startOn(t, &schedulers.Cluster{Config: configOf(t, allocations, properties...)})
 }
 
+// bothWays runs a test with the skipping and with every heartbeat.
+func bothWays(t *testing.T, allocations string, properties []string, test func(*testing.T, *testCluster)) {
+	for _, every := range []bool{false, true} {
+		t.Run(fmt.Sprint("every heartbeat ", every), func(t *testing.T) {
+			test(t, startOn(t, &schedulers.Cluster{Config: configOf(t, allocations, slices.Clone(properties)...), EveryHeartbeat: every}))
+		})
+	}
+}
+
 func startOn(t *testing.T, cluster *schedulers.Cluster) *testCluster {
 	t.Helper()
 	r := rig.Start(t, New, cluster)

@@ -33,8 +33,8 @@ type attemptSkipping struct {
 
 // queueSkipping is the skipping's record of any queue.
 type queueSkipping struct {
-	// awaitsRecompute says that the next update divides its share.
-	awaitsRecompute bool
+	// awaitsUpdate says that the next update looks at it.
+	awaitsUpdate    bool
 	isSharing       bool                 // it is among its parent's sharingChildren
 	isUnderMaxShare bool                 // it or an ancestor has a maximum
 	entry           orderEntry[*fsQueue] // among its parent's childrenWithDemand
@@ -66,12 +66,12 @@ func (k *skipping) init(s *scheduler) {
 
 func (k *skipping) nodeAdded(node *schedulers.Node) {
 	k.nodeSizes.add(node.Total, 1)
-	k.putOffNodeChange()
+	k.nodesChanged = true
 }
 
 func (k *skipping) nodeRemoved(node *schedulers.Node) {
 	k.nodeSizes.add(node.Total, -1)
-	k.putOffNodeChange()
+	k.nodesChanged = true
 }
 
 func (k *skipping) nodeResized(node *schedulers.Node, was model.Resource) {
@@ -80,15 +80,8 @@ func (k *skipping) nodeResized(node *schedulers.Node, was model.Resource) {
 	k.clusterChanged()
 }
 
-// putOffNodeChange leaves the work to catchUpWithNodes, because thousands of nodes may register in one millisecond.
-func (k *skipping) putOffNodeChange() {
-	k.nodesChanged = true
-	if k.isOff {
-		k.clusterChanged()
-	}
-}
-
-// catchUpWithNodes comes before anything reads a maximum share.
+// catchUpWithNodes comes before anything reads a maximum share. Until then the work is put off,
+// because thousands of nodes may register in one millisecond.
 func (k *skipping) catchUpWithNodes() {
 	if k.nodesChanged {
 		k.clusterChanged()
@@ -110,6 +103,7 @@ func (k *skipping) clusterChanged() {
 	s.queues.root.walk(func(q *fsQueue) {
 		q.updateMaxShare()
 		q.noteMaxShares()
+		k.updateQueue(q)
 	})
 	for _, leaf := range s.queues.leaves {
 		if leaf.Policy == fairconf.DRF {
@@ -117,11 +111,10 @@ func (k *skipping) clusterChanged() {
 		}
 		leaf.forgetWakeConditions()
 		leaf.forgetAMThresholds()
-		leaf.reorder()
+		leaf.reorder() // weights and minima may be new, and drf goes by the size of the cluster
 		leaf.passWakeUp()
-		s.cluster.ReconsiderQueue(leaf.Queue)
 	}
-	k.updateEverything()
+	k.updateSteadyShares()
 }
 
 func (k *skipping) nodeFreed(*schedulers.Node, *schedulers.Container) {
@@ -136,8 +129,12 @@ func (k *skipping) queueAdded(q *fsQueue) {
 	k.updateSteadyShares()
 }
 
+func (k *skipping) queueDemandChanged(q *fsQueue) {
+	q.skip.entry.keyChanged()
+}
+
 // fairShareChanged is called within an update, which goes on to divide the new share.
-func (k *skipping) fairShareChanged(q *fsQueue) { q.skip.awaitsRecompute = true }
+func (k *skipping) fairShareChanged(q *fsQueue) { q.skip.awaitsUpdate = true }
 
 // appSharesChanged is called when an update has divided a leaf's share, which may be new.
 func (k *skipping) appSharesChanged(leaf *fsLeafQueue) {
@@ -160,12 +157,12 @@ func (k *skipping) attemptAdded(a *fsAppAttempt) {
 // runnabilityChanged is given 1 for an attempt that has become runnable, and -1 for a runnable one that has been removed.
 func (k *skipping) runnabilityChanged(a *fsAppAttempt, change int) {
 	a.queue.skipApps.weights.add(a.weight, change)
-	k.updateSharesOf(&a.queue.fsQueue)
+	k.updateQueue(&a.queue.fsQueue)
 	for q := &a.queue.fsQueue; q.parent != nil; q = q.up() {
 		wasActive := q.numRunnableApps-change > 0
 		if wasActive != q.isActive() {
 			q.joinSharingChildren()
-			k.updateSharesOf(q.up())
+			k.updateQueue(q.up())
 		}
 	}
 	k.attemptChanged(a)
@@ -183,7 +180,7 @@ func (k *skipping) requestChanged(a *fsAppAttempt, request *schedulers.Request) 
 
 // usageChanged follows a change in what an attempt holds or asks for.
 func (k *skipping) usageChanged(a *fsAppAttempt) {
-	k.updateDemandOf(a)
+	k.updateAttempt(a)
 	k.attemptChanged(a)
 }
 
@@ -192,19 +189,19 @@ func (k *skipping) demandChanged(a *fsAppAttempt, oldWeight float32) {
 	if a.isRunnable && a.weight != oldWeight {
 		a.queue.skipApps.weights.add(oldWeight, -1)
 		a.queue.skipApps.weights.add(a.weight, 1)
-		k.updateSharesOf(&a.queue.fsQueue)
+		k.updateQueue(&a.queue.fsQueue)
 	}
 	k.attemptChanged(a)
 }
 
 // attemptChanged brings the order and the wake conditions up to date, from an attempt to the root.
 func (k *skipping) attemptChanged(a *fsAppAttempt) {
-	regrouped := k.regroup(a)
+	k.regroup(a)
 	a.skip.entry.keyChanged()
 	a.queue.reorder()
 	a.lowerWake()
 	// What the attempt has given back may be the room under a maximum that others wait for.
-	if regrouped || a.queue.skip.isUnderMaxShare {
+	if a.queue.skip.isUnderMaxShare {
 		a.queue.passWakeUp()
 	}
 	k.wakeContinuousScheduling()

@@ -48,11 +48,11 @@ func groupFor(a *fsAppAttempt) *appGroup {
 	return g
 }
 
-// regroup moves an attempt to the group in which it belongs, and reports whether that is another.
-func (k *skipping) regroup(a *fsAppAttempt) bool {
+// regroup moves an attempt to the group in which it belongs.
+func (k *skipping) regroup(a *fsAppAttempt) {
 	from, to := a.skip.group, groupFor(a)
 	if from == to {
-		return false
+		return
 	}
 	if from != nil {
 		a.skip.entry.remove()
@@ -67,7 +67,6 @@ func (k *skipping) regroup(a *fsAppAttempt) bool {
 	}
 	a.skip.group = to
 	a.queue.listByDemand()
-	return true
 }
 
 // listByDemand keeps a leaf and its ancestors in their parents' childrenWithDemand for just as long as they have any.

@@ -2,24 +2,20 @@ package fair
 
 import (
 	"cmp"
-	"iter"
 	"slices"
-
-	"yarnsim/model"
 )
 
 // updateSkipping holds what has changed since the last update, which looks at nothing else. If nothing has, it does not run.
 type updateSkipping struct {
-	changedAttempts   []*fsAppAttempt
-	changedQueues     []*fsQueue // their shares are to be divided afresh
-	everythingChanged bool       // the nodes or the configuration have
-	steadySharesMoved bool
+	changedAttempts     []*fsAppAttempt
+	changedQueues       []*fsQueue
+	steadySharesChanged bool
 }
 
 func (k *skipping) wakeUpdates() { k.scheduler.updateThread.pulse.Wake() }
 
-// updateDemandOf has the next update take an attempt's demand afresh.
-func (k *skipping) updateDemandOf(a *fsAppAttempt) {
+// updateAttempt has the next update take an attempt's demand afresh.
+func (k *skipping) updateAttempt(a *fsAppAttempt) {
 	if !a.skip.awaitsUpdate {
 		a.skip.awaitsUpdate = true
 		k.changedAttempts = append(k.changedAttempts, a)
@@ -27,90 +23,71 @@ func (k *skipping) updateDemandOf(a *fsAppAttempt) {
 	}
 }
 
-// updateSharesOf has the next update divide a queue's share afresh.
-func (k *skipping) updateSharesOf(q *fsQueue) {
-	if !q.skip.awaitsRecompute {
-		q.skip.awaitsRecompute = true
+// updateQueue has the next update apply a queue's maximum to its demand, and divide its share afresh.
+func (k *skipping) updateQueue(q *fsQueue) {
+	if !q.skip.awaitsUpdate {
+		q.skip.awaitsUpdate = true
 		k.changedQueues = append(k.changedQueues, q)
 		k.wakeUpdates()
 	}
 }
 
 func (k *skipping) updateSteadyShares() {
-	k.steadySharesMoved = true
+	k.steadySharesChanged = true
 	k.wakeUpdates()
 }
 
-func (k *skipping) updateEverything() {
-	k.everythingChanged = true
-	k.updateSteadyShares()
-}
-
-// beginUpdate completes the lists of what has changed.
-func (k *skipping) beginUpdate() {
-	k.catchUpWithNodes()
+// forAttemptsToUpdate visits the attempts whose demand may have changed, those that have been removed too.
+func (k *skipping) forAttemptsToUpdate(visit func(*fsAppAttempt)) {
+	for _, a := range k.changedAttempts {
+		a.skip.awaitsUpdate = false
+		visit(a)
+	}
+	clear(k.changedAttempts)
+	k.changedAttempts = k.changedAttempts[:0]
 	if k.isOff {
-		k.updateEverything()
 		for _, leaf := range k.scheduler.queues.leaves {
 			for _, a := range slices.Concat(leaf.runnableApps, leaf.nonRunnableApps) {
-				k.updateDemandOf(a)
+				visit(a)
 			}
 		}
 	}
-	if k.everythingChanged {
-		k.everythingChanged = false
-		k.scheduler.queues.root.walk(func(q *fsQueue) {
-			q.updateDemand(model.Resource{}) // its maximum may be new
-			q.reorder()
-			k.updateSharesOf(q)
-		})
-	}
 }
 
-// attemptsToUpdate yields the attempts whose demand may have changed, those that have been removed too.
-func (k *skipping) attemptsToUpdate() iter.Seq[*fsAppAttempt] {
-	return func(yield func(*fsAppAttempt) bool) {
-		for _, a := range k.changedAttempts {
-			a.skip.awaitsUpdate = false
-			yield(a)
-		}
-		clear(k.changedAttempts)
-		k.changedAttempts = k.changedAttempts[:0]
-	}
-}
-
-// queuesToRecompute yields the queues whose shares may divide differently, parents first. That includes the
-// children to which the loop has just given a new share.
-func (k *skipping) queuesToRecompute() iter.Seq[*fsQueue] {
-	return func(yield func(*fsQueue) bool) {
-		slices.SortFunc(k.changedQueues, func(a, b *fsQueue) int { return cmp.Compare(a.ID, b.ID) })
-		for _, q := range k.changedQueues {
-			q.yieldIfChanged(yield)
-		}
-		k.changedQueues = k.changedQueues[:0]
-	}
-}
-
-func (q *fsQueue) yieldIfChanged(yield func(*fsQueue) bool) {
-	if !q.skip.awaitsRecompute {
+// forQueuesToUpdate visits the queues that have changed, parents first. That includes the children to
+// which a visit has just given a new share.
+func (k *skipping) forQueuesToUpdate(visit func(*fsQueue)) {
+	if k.isOff {
+		k.scheduler.queues.root.walk(visit)
 		return
 	}
-	q.skip.awaitsRecompute = false
-	yield(q)
+	slices.SortFunc(k.changedQueues, func(a, b *fsQueue) int { return cmp.Compare(a.ID, b.ID) })
+	for _, q := range k.changedQueues {
+		q.visitIfChanged(visit)
+	}
+	k.changedQueues = k.changedQueues[:0]
+}
+
+func (q *fsQueue) visitIfChanged(visit func(*fsQueue)) {
+	if !q.skip.awaitsUpdate {
+		return
+	}
+	q.skip.awaitsUpdate = false
+	visit(q)
 	if q.isLeaf() {
 		return
 	}
 	for _, child := range q.asParent.childrenToShareAmong() {
-		child.yieldIfChanged(yield)
+		child.visitIfChanged(visit)
 	}
 	q.asParent.dropIdleChildren()
 }
 
 // takeSteadySharesChange reports, once, that the steady fair shares may have changed.
 func (k *skipping) takeSteadySharesChange() bool {
-	moved := k.steadySharesMoved
-	k.steadySharesMoved = false
-	return moved
+	changed := k.steadySharesChanged
+	k.steadySharesChanged = false
+	return changed || k.isOff
 }
 
 // childrenToShareAmong leaves out the children that are inactive and have no share to lose.

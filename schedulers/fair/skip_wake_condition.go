@@ -55,17 +55,16 @@ func (g *appGroup) includeApp(a *fsAppAttempt) (lowered bool) {
 	smallest := model.Unbounded()
 	for _, request := range a.Requests {
 		size := request.Size
-		counts := a.countsOpportunities(request)
 		if !wake.ifFree.FitsIn(size) {
 			wake.ifFree = wake.ifFree.Min(size)
 			lowered = true
 		}
-		if !wake.evenIfFull.FitsIn(size) && (counts || g.mayReserve(a, request)) {
+		if !wake.evenIfFull.FitsIn(size) && (a.countsOpportunities(request) || g.mayReserve(a, request)) {
 			wake.evenIfFull = wake.evenIfFull.Min(size)
 			lowered = true
 		}
-		// The later requests are tried only where this one is too large or too far away.
-		if size.FitsIn(a.skip.smallestRequest) || !counts && a.queue.alwaysAllows(size) {
+		// A later request is tried only where this one is too large, or where it counts an opportunity and so wakes the node itself.
+		if size.FitsIn(a.skip.smallestRequest) || a.queue.alwaysAllows(size) {
 			return lowered
 		}
 		smallest = smallest.Min(size)

@@ -76,6 +76,7 @@ func (c *testCluster) unaudited(span sim.Time) {
 func TestTheSchedulerIsIdleOnceEveryRequestIsServed(t *testing.T) {
 	c := start(t, queue("p", queue("a")))
 	c.AddNodes(2, 8)
+	equal(t, "idle at first", c.s.Idle(), true)
 	c.Run("u", "p.a").Ask(1, gib(1))
 	c.update()
 	equal(t, "idle with a request", c.s.Idle(), false)
@@ -192,6 +193,15 @@ func TestARequestThatIsHeldUpWakesNoNode(t *testing.T) {
 	equal(t, "nodes needed", c.needed(), 0)
 }
 
+func TestASmallNodeThatHasGoneOrGrownIsForgotten(t *testing.T) {
+	c, greedy, _ := fullCluster(t, 2, twoQueues)
+	small := c.AddNodes(2, 1)
+	c.RemoveNode(small[0])
+	c.ResizeNode(small[1], size(2, 2))
+	c.update()
+	equal(t, "2 GiB fit on every node", c.attempt(greedy).queue.alwaysAllows(gib(2)), true)
+}
+
 func TestAChangeLooksAtFewOfManyRequests(t *testing.T) {
 	c := start(t, queue("a", set("maxResources", "2048 mb, 9 vcores")))
 	c.AddNodes(1, 8)
@@ -218,6 +228,9 @@ func TestNodesSleepOnceARequestStopsCountingOpportunities(t *testing.T) {
 
 func TestNewSharesWakeNoNodeForThoseWhoCouldNotReserveAnyway(t *testing.T) {
 	c, greedy, _ := fullCluster(t, 2, twoQueues)
+	greedy.Ask(1, gib(2)) // it could reserve for this, if it were starved
+	c.Fill()
+	greedy.Ask(0, gib(2))
 	greedy.Ask(1, gib(1))
 	c.Submit("u", "a")
 	c.update()
@@ -249,6 +262,34 @@ func TestAnUpdateLooksOnlyAtWhatHasChanged(t *testing.T) {
 	equal(t, "divisions of b", inB.divisions, 1)
 	equal(t, "the steady share", c.queue("root.idle").steadyFairShare, none)
 	equal(t, "children to share among", len(c.s.queues.root.childrenToShareAmong()), 2)
+}
+
+func TestAnotherApplicationInAnActiveQueueLeavesTheParentsSharesAlone(t *testing.T) {
+	c, _, _ := fullCluster(t, 2, twoQueues)
+	c.Submit("u", "a")
+	equal(t, "queues to update", len(c.s.skip.changedQueues), 1)
+}
+
+func TestAQueueThatBecomesActiveDividesItsNewShareOnce(t *testing.T) {
+	c, _, _ := fullCluster(t, 2, twoQueues+queue("c"))
+	counter := c.countIn("root.c")
+	c.Submit("u", "c")
+	c.update()
+	equal(t, "divisions", counter.divisions, 1)
+}
+
+func TestDividingAShareDoesNotListTheApplications(t *testing.T) {
+	c, _, _ := fullCluster(t, 2, twoQueues)
+	equal(t, "allocations", testing.AllocsPerRun(1, c.queue("root.a").asLeaf.computeAppSharesByWeight), 0)
+}
+
+func TestANewNodeMovesNoApplicationUnderTheFairPolicy(t *testing.T) {
+	c, _, _ := fullCluster(t, 2, twoQueues)
+	c.submitMany(5, "u", "a")
+	c.update()
+	counter := c.countIn("root.a")
+	c.s.Heartbeat(c.joinUnsettled("late"))
+	equal(t, "keys", counter.keys, 0)
 }
 
 func TestNodesThatComeTogetherAreTakenInOnce(t *testing.T) {

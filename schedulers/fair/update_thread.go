@@ -25,16 +25,12 @@ func (t *updateThread) triggerUpdate() { t.pulse.Start(t.scheduler.now()) }
 func (t *updateThread) Fire() {
 	s := t.scheduler
 	root := s.queues.root
-	s.skip.beginUpdate()
+	s.skip.catchUpWithNodes()
 	t.updates++
 
-	for a := range s.skip.attemptsToUpdate() {
-		a.updateDemand()
-	}
+	s.skip.forAttemptsToUpdate((*fsAppAttempt).updateDemand)
 	root.fairShare = s.cluster.Total
-	for q := range s.skip.queuesToRecompute() {
-		q.recomputeShares()
-	}
+	s.skip.forQueuesToUpdate((*fsQueue).update)
 	if s.skip.takeSteadySharesChange() {
 		root.setSteadyFairShare(s.cluster.Total)
 	}

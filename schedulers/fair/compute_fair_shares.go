@@ -1,5 +1,7 @@
 package fair
 
+import "yarnsim/model"
+
 const (
 	// unlimitedShare is a maximum that holds nothing back, and is small enough to add up.
 	unlimitedShare = 1 << 40
@@ -93,4 +95,53 @@ func resourceUsedWithRatio(ratio weightToResourceRatio, sharers []sharer) int64 
 		}
 	}
 	return used
+}
+
+// A division shares an amount among sibling queues, in each of the types that their parent's policy divides.
+// Of any other type, a queue keeps the share that it had.
+type division struct {
+	types, queues int
+	sharers       [maxTypes][]sharer
+	ratios        [maxTypes]weightToResourceRatio
+}
+
+func (d *division) reset(types int) {
+	d.types = types
+	d.queues = 0
+	for t := range d.sharers {
+		d.sharers[t] = d.sharers[t][:0]
+	}
+}
+
+func (d *division) add(q *fsQueue) {
+	d.queues++
+	for t := range d.types {
+		d.sharers[t] = appendSharer(d.sharers[t], sharerOf(q, t))
+	}
+}
+
+func (d *division) compute(total model.Resource) {
+	for t := range d.types {
+		d.ratios[t] = computeShares(total.Amount(t), d.sharers[t])
+	}
+}
+
+// shareOf returns the new share of a queue that has been added.
+func (d *division) shareOf(q *fsQueue, share model.Resource) model.Resource {
+	for t := range d.types {
+		share = share.With(t, sharerOf(q, t).shareAt(d.ratios[t]))
+	}
+	return share
+}
+
+// noShare returns the new share of a queue that has been left out.
+func (d *division) noShare(share model.Resource) model.Resource {
+	for t := range d.types {
+		share = share.With(t, 0)
+	}
+	return share
+}
+
+func sharerOf(q *fsQueue, resourceType int) sharer {
+	return newSharer(q.Weight, q.Min.Amount(resourceType), q.maxShare.Amount(resourceType))
 }

@@ -1,16 +1,14 @@
 package fair
 
-import (
-	"slices"
-
-	"yarnsim/model"
-)
+import "slices"
 
 // An fsParentQueue has other queues below it.
 type fsParentQueue struct {
 	fsQueue
 	skipChildren parentSkipping
 	children     []*fsQueue // in order of creation
+	// These are the latest divisions of its fairShare and its steadyFairShare.
+	division, steadyDivision division
 }
 
 // assignContainer offers a node to the children in the policy's order, until one takes it or reserves it.
@@ -30,62 +28,34 @@ func (p *fsParentQueue) sortedActiveChildren() []*fsQueue {
 }
 
 // recomputeShares divides the fair share among the active children, and gives the others 0.
-// Of a type that the policy does not divide, each keeps the share that it had.
 func (p *fsParentQueue) recomputeShares() {
-	var active []*fsQueue
-	for _, child := range p.childrenToShareAmong() {
+	children := p.childrenToShareAmong()
+	d := &p.division
+	d.reset(p.policy.dividedTypes())
+	for _, child := range children {
 		if child.isActive() {
-			active = append(active, child)
-		} else {
-			child.setFairShare(p.withDividedTypes(child.fairShare, model.Resource{}))
+			d.add(child)
 		}
 	}
-	for i, share := range p.divide(p.fairShare, active) {
-		active[i].setFairShare(p.withDividedTypes(active[i].fairShare, share))
+	d.compute(p.fairShare)
+	for _, child := range children {
+		if child.isActive() {
+			child.setFairShare(d.shareOf(child, child.fairShare))
+		} else {
+			child.setFairShare(d.noShare(child.fairShare))
+		}
 	}
 }
 
 // recomputeSteadyShares divides the steady fair share among all children, and so on down. Only reports use it.
 func (p *fsParentQueue) recomputeSteadyShares() {
-	for i, share := range p.divide(p.steadyFairShare, p.children) {
-		child := p.children[i]
-		child.setSteadyFairShare(p.withDividedTypes(child.steadyFairShare, share))
+	d := &p.steadyDivision
+	d.reset(p.policy.dividedTypes())
+	for _, child := range p.children {
+		d.add(child)
 	}
-}
-
-func (q *fsQueue) setSteadyFairShare(share model.Resource) {
-	q.steadyFairShare = share
-	q.scheduler.cluster.SetBounds(q.Queue, share, q.effectiveMaxShare())
-	if !q.isLeaf() {
-		q.asParent.recomputeSteadyShares()
+	d.compute(p.steadyFairShare)
+	for _, child := range p.children {
+		child.setSteadyFairShare(d.shareOf(child, child.steadyFairShare))
 	}
-}
-
-// divide returns the share of each of some children, in the types that the policy divides.
-func (p *fsParentQueue) divide(total model.Resource, children []*fsQueue) []model.Resource {
-	shares := make([]model.Resource, len(children))
-	for t := range p.policy.dividedTypes() {
-		var sharers []sharer
-		for _, child := range children {
-			sharers = appendSharer(sharers, child.sharer(t))
-		}
-		ratio := computeShares(total.Amount(t), sharers)
-		for i, child := range children {
-			shares[i] = shares[i].With(t, child.sharer(t).shareAt(ratio))
-		}
-	}
-	return shares
-}
-
-// sharer is how the queue takes part in the division of one type.
-func (q *fsQueue) sharer(resourceType int) sharer {
-	return newSharer(q.Weight, q.Min.Amount(resourceType), q.maxShare.Amount(resourceType))
-}
-
-// withDividedTypes returns a child's old share, with the new amounts of the types that the policy divides.
-func (p *fsParentQueue) withDividedTypes(old, divided model.Resource) model.Resource {
-	for t := range p.policy.dividedTypes() {
-		old = old.With(t, divided.Amount(t))
-	}
-	return old
 }

@@ -160,3 +160,11 @@ func (q *fsQueue) setFairShare(share model.Resource) {
 	q.scheduler.cluster.ReconsiderQueue(q.Queue) // the AM share follows the fair share
 	q.scheduler.skip.fairShareChanged(q)
 }
+
+func (q *fsQueue) setSteadyFairShare(share model.Resource) {
+	q.steadyFairShare = share
+	q.scheduler.cluster.SetBounds(q.Queue, share, q.effectiveMaxShare())
+	if !q.isLeaf() {
+		q.asParent.recomputeSteadyShares()
+	}
+}

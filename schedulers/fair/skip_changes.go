@@ -114,7 +114,7 @@ func (k *skipping) clusterChanged() {
 		leaf.reorder() // weights and minima may be new, and drf goes by the size of the cluster
 		leaf.passWakeUp()
 	}
-	k.updateSteadyShares()
+	k.allSteadySharesChanged = true
 }
 
 func (k *skipping) nodeFreed(*schedulers.Node, *schedulers.Container) {
@@ -126,7 +126,9 @@ func (k *skipping) nodeFreed(*schedulers.Node, *schedulers.Container) {
 func (k *skipping) queueAdded(q *fsQueue) {
 	q.skip.wake = neverWakes
 	q.noteMaxShares()
-	k.updateSteadyShares()
+	if q.parent != nil {
+		k.updateNewChild(q.parent)
+	}
 }
 
 func (k *skipping) queueDemandChanged(q *fsQueue) {

@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"fmt"
 	"testing"
 
 	"yarnsim/model"
@@ -131,4 +132,42 @@ func TestAFruitlessSearchOfOneDataCentreSaysNothingOfTheOthers(t *testing.T) {
 		c.update()
 		equal(t, "marked", c.attempt(greedy).resourcesToBePreempted, gib(1))
 	}
+}
+
+func TestAQueueCreatedForARefusedApplicationGetsItsSteadyShare(t *testing.T) {
+	c := start(t, queue("a"))
+	c.AddNodes(1, 8)
+	if _, err := c.Offer(schedulers.App{User: "u", QueueName: "p.new", AMSize: gib(1), AMLabel: "gpu"}); err == nil {
+		t.Fatal("a node label is accepted")
+	}
+	c.update()
+	equal(t, "the steady share", c.queue("root.p.new").steadyFairShare, size(4, 0))
+}
+
+func TestEveryNewQueueGetsItsSteadyShare(t *testing.T) {
+	c := start(t, queue("a"))
+	c.Join(model.NodeSpec{Capacity: model.Resource{Memory: 1024, VCores: 1}})
+	for queues := int64(2); queues < 100; queues++ {
+		c.Submit("u", fmt.Sprint("q", queues))
+		c.update()
+		for _, leaf := range c.s.queues.leaves {
+			equal(t, leaf.Path+", rounded up", leaf.steadyFairShare.Memory, (1024+queues-1)/queues)
+		}
+	}
+}
+
+func TestALowerMaximumCanEndTheNeedOfAParentBelowItsMinimum(t *testing.T) {
+	allocations := func(maximum string) string {
+		return queue("p", set("minResources", "8192 mb, 0 vcores"), queue("a", set("maxResources", maximum))) + queue("q")
+	}
+	c := start(t, allocations("8192 mb, 8 vcores"))
+	c.AddNodes(1, 8)
+	c.Run("u", "q").Ask(1, gib(8))
+	c.runWith("p.a", 2, gib(1)).Ask(1, gib(8))
+	c.update()
+	first := func() string { return c.s.queues.root.skipChildren.childrenWithDemand.inOrder()[0].owner.Path }
+	equal(t, "the first, with 3 GiB of the 8 that it wants", first(), "root.p")
+	c.refresh(allocations("3072 mb, 8 vcores"))
+	c.update()
+	equal(t, "the first, when the other has all that it may", first(), "root.q")
 }

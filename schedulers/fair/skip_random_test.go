@@ -136,7 +136,7 @@ func (s *story) heartbeats() {
 }
 
 func (s *story) submit() {
-	app, err := s.Offer(schedulers.App{User: pick(s.random, "u", "v", "w"), QueueName: pick(s.random, "p.a", "p.b", "p.new", "c", "d"),
+	app, err := s.Offer(schedulers.App{User: pick(s.random, "u", "v", "w"), QueueName: pick(s.random, "p.a", "p.b", "p.new", "e.new", "c", "d"),
 		AMSize: gib(pick[int64](s.random, 1, 1, 2)), Priority: pick[int32](s.random, 0, 0, 1)})
 	if err == nil {
 		s.apps = append(s.apps, app)

@@ -7,9 +7,12 @@ import (
 
 // updateSkipping holds what has changed since the last update, which looks at nothing else. If nothing has, it does not run.
 type updateSkipping struct {
-	changedAttempts     []*fsAppAttempt
-	changedQueues       []*fsQueue
-	steadySharesChanged bool
+	changedAttempts []*fsAppAttempt
+	changedQueues   []*fsQueue
+	// grownParents have new children, and a new one comes after its own parent.
+	// Otherwise steady shares change only with the cluster or the configuration, and then all do.
+	grownParents           []*fsParentQueue
+	allSteadySharesChanged bool
 }
 
 func (k *skipping) wakeUpdates() { k.scheduler.updateThread.pulse.Wake() }
@@ -32,8 +35,9 @@ func (k *skipping) updateQueue(q *fsQueue) {
 	}
 }
 
-func (k *skipping) updateSteadyShares() {
-	k.steadySharesChanged = true
+// updateNewChild has the next update give a new queue its steady share.
+func (k *skipping) updateNewChild(parent *fsParentQueue) {
+	k.grownParents = append(k.grownParents, parent)
 	k.wakeUpdates()
 }
 
@@ -83,11 +87,39 @@ func (q *fsQueue) visitIfChanged(visit func(*fsQueue)) {
 	q.asParent.dropIdleChildren()
 }
 
-// takeSteadySharesChange reports, once, that the steady fair shares may have changed.
-func (k *skipping) takeSteadySharesChange() bool {
-	changed := k.steadySharesChanged
-	k.steadySharesChanged = false
-	return changed || k.isOff
+// recomputeSteadyShares has the effect of giving the root the whole cluster as its steady share.
+func (k *skipping) recomputeSteadyShares() {
+	if k.allSteadySharesChanged || k.isOff {
+		k.allSteadySharesChanged = false
+		k.scheduler.queues.root.setSteadyFairShare(k.scheduler.cluster.Total)
+	} else {
+		for _, parent := range k.grownParents {
+			parent.addToSteadyDivision()
+		}
+	}
+	k.grownParents = k.grownParents[:0]
+}
+
+// addToSteadyDivision takes in the children that the latest division lacks. Among thousands of them, one more
+// seldom changes what the others get, and then those are left alone.
+func (p *fsParentQueue) addToSteadyDivision() {
+	d := &p.steadyDivision
+	newChildren := p.children[d.queues:]
+	for _, child := range newChildren {
+		d.add(child)
+	}
+	oldRatios := d.ratios
+	d.compute(p.steadyFairShare)
+	for t := range d.types {
+		changes := func(s sharer) bool { return s.shareAt(oldRatios[t]) != s.shareAt(d.ratios[t]) }
+		if slices.ContainsFunc(d.sharers[t], changes) {
+			p.recomputeSteadyShares()
+			return
+		}
+	}
+	for _, child := range newChildren {
+		child.setSteadyFairShare(d.shareOf(child, child.steadyFairShare))
+	}
 }
 
 // childrenToShareAmong leaves out the children that are inactive and have no share to lose.

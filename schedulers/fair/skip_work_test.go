@@ -292,6 +292,17 @@ func TestANewNodeMovesNoApplicationUnderTheFairPolicy(t *testing.T) {
 	equal(t, "keys", counter.keys, 0)
 }
 
+func TestANewQueueThatChangesNoSteadyShareLeavesTheOthersAlone(t *testing.T) {
+	c := start(t, set("queueMaxResourcesDefault", "1024 mb, 1 vcores")+queue("a"))
+	c.AddNodes(1, 8)
+	c.Submit("u", "b")
+	c.update()
+	c.queue("root.a").steadyFairShare = none // a visit would set it again
+	c.Submit("u", "c")
+	c.update()
+	equal(t, "the steady share", c.queue("root.a").steadyFairShare, none)
+}
+
 func TestNodesThatComeTogetherAreTakenInOnce(t *testing.T) {
 	c := start(t, queue("a", set("maxResources", "50%")))
 	c.AddNodes(1, 8)

@@ -31,9 +31,7 @@ func (t *updateThread) Fire() {
 	s.skip.forAttemptsToUpdate((*fsAppAttempt).updateDemand)
 	root.fairShare = s.cluster.Total
 	s.skip.forQueuesToUpdate((*fsQueue).update)
-	if s.skip.takeSteadySharesChange() {
-		root.setSteadyFairShare(s.cluster.Total)
-	}
+	s.skip.recomputeSteadyShares()
 	if t.shouldAttemptPreemption() {
 		for leaf := range s.skip.leavesToCheckForStarvation() {
 			leaf.updateStarvedApps(&s.preemptionThread.starvedApps)

@@ -28,7 +28,8 @@ func (h *Heap[T]) Push(item T) {
 // Pop takes out the first item.
 func (h *Heap[T]) Pop() T {
 	size := len(h.items) - 1
-	top, last := h.items[0], h.items[size]
+	top := h.items[0]
+	last := h.items[size]
 	i := 0
 	for child := 1; child < size; child = 2*i + 1 {
 		if child+1 < size && h.Compare(h.items[child], h.items[child+1]) > 0 {
@@ -37,9 +38,11 @@ func (h *Heap[T]) Pop() T {
 		if h.Compare(last, h.items[child]) <= 0 {
 			break
 		}
-		h.items[i], i = h.items[child], child
+		h.items[i] = h.items[child]
+		i = child
 	}
 	h.items[i] = last
+	clear(h.items[size:]) // so that what has left can be freed
 	h.items = h.items[:size]
 	return top
 }

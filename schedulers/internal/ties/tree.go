@@ -35,12 +35,17 @@ func (t *Tree[T]) add(b *branch[T], item T) *branch[T] {
 	if t.Compare(item, b.item) < 0 {
 		side = left
 	}
-	child, other := t.add(b.below[side], item), 1-side
-	if b.below[side] = child; !child.red || !child.below[left].isRed() && !child.below[right].isRed() {
+	other := 1 - side
+	child := t.add(b.below[side], item)
+	b.below[side] = child
+	if !child.red || !child.below[left].isRed() && !child.below[right].isRed() {
 		return b
 	}
-	if b.red = true; b.below[other].isRed() {
-		child.red, b.below[other].red = false, false
+	// Two red branches lie in a row. If the other side is red too, colours alone mend that; otherwise the tree turns.
+	b.red = true
+	if b.below[other].isRed() {
+		child.red = false
+		b.below[other].red = false
 		return b
 	}
 	if child.below[other].isRed() {
@@ -54,7 +59,8 @@ func (t *Tree[T]) add(b *branch[T], item T) *branch[T] {
 // lift puts the branch on one side above this one, and returns it.
 func (b *branch[T]) lift(side int) *branch[T] {
 	top := b.below[side]
-	b.below[side], top.below[1-side] = top.below[1-side], b
+	b.below[side] = top.below[1-side]
+	top.below[1-side] = b
 	return top
 }
 

@@ -35,7 +35,7 @@ type Container struct {
 	PeakMemoryMB int32
 	Fault        Fault    // see Blame
 	Size         Resource // as granted
-	Shell        Shell    // nil before the start
+	Shell        Shell    // set at the start
 }
 
 // A Process is what a container runs. Its calls are the umbilical from a task to its ApplicationMaster.
@@ -58,16 +58,31 @@ type Lingerer interface {
 
 // A Shell is how a process acts on its own container. A process says how much work it has, and the
 // NodeManager decides when that is done.
-type Shell interface {
-	// Run has the process do some work, and exit when that is done. It replaces any exit that was
-	// planned before, and does nothing once the container is halted.
-	Run(work Work, status ExitStatus)
-	// RunTask is Run for a process that stays, such as an executor: the timer fires when the work is done.
-	// The caller has prepared the timer, and cancels it to give the work up.
-	RunTask(work Work, done *sim.Timer)
-	// ExitAt is Run for a process that ends at a time, whatever the node's speed.
-	ExitAt(at sim.Time, status ExitStatus)
-	// Estimate returns how long work of some length would take at the node's present speed, for reports of progress.
+type Shell struct {
+	// These are for the NodeManager to set and read.
+	Runner  Runner
+	Process sim.RecordID
+}
+
+// Run has the process do some work, and exit when that is done. It replaces any exit that was
+// planned before, and does nothing once the container is halted or has exited.
+func (s Shell) Run(work Work, status ExitStatus) { s.Runner.Run(s.Process, work, status) }
+
+// RunTask is Run for a process that stays, such as an executor: the timer fires when the work is done.
+// The caller has prepared the timer, and cancels it to give the work up.
+func (s Shell) RunTask(work Work, done *sim.Timer) { s.Runner.RunTask(s.Process, work, done) }
+
+// ExitAt is Run for a process that ends at a time, whatever the node's speed.
+func (s Shell) ExitAt(at sim.Time, status ExitStatus) { s.Runner.ExitAt(s.Process, at, status) }
+
+// Estimate returns how long work of some length would take at the node's present speed, for reports of progress.
+func (s Shell) Estimate(length sim.Time) sim.Time { return s.Runner.Estimate(length) }
+
+// A Runner is a node, as the Shells of its containers see it.
+type Runner interface {
+	Run(process sim.RecordID, work Work, status ExitStatus)
+	RunTask(process sim.RecordID, work Work, done *sim.Timer)
+	ExitAt(process sim.RecordID, at sim.Time, status ExitStatus)
 	Estimate(length sim.Time) sim.Time
 }
 

@@ -1,46 +1,53 @@
 package sim
 
 // Records is a table that knows each of its records by an id. The room of one that is removed serves a
-// later record, and yet the old id never names that. The zero value is ready.
+// later record, and yet the old id never names that. A pointer to a record is good until it is removed,
+// so whatever may outlive the record keeps its id. The zero value is ready.
 type Records[T any] struct {
-	slots []slot[T]
+	pages []*[recordsInPage]slot[T] // a record never moves
+	slots uint32
 	free  []uint32
 }
 
+const recordsInPage = 256
+
 type slot[T any] struct {
-	record     *T
-	generation uint32 // how many records it has had
+	generation uint32 // it moves when a record comes, and when it goes
+	record     T
 }
 
 // A RecordID names one record of one table. The zero value names none.
 type RecordID struct{ slot, generation uint32 }
 
-// Add takes in a record.
-func (r *Records[T]) Add(record *T) RecordID {
+func (r *Records[T]) slot(i uint32) *slot[T] { return &r.pages[i/recordsInPage][i%recordsInPage] }
+
+// Add makes a blank record.
+func (r *Records[T]) Add() (RecordID, *T) {
 	i := r.takeSlot()
-	s := &r.slots[i]
-	s.record = record
+	s := r.slot(i)
 	s.generation++
-	return RecordID{i, s.generation}
+	return RecordID{i, s.generation}, &s.record
 }
 
 func (r *Records[T]) takeSlot() uint32 {
-	if len(r.free) == 0 {
-		r.slots = append(r.slots, slot[T]{})
-		return uint32(len(r.slots) - 1)
+	if last := len(r.free) - 1; last >= 0 {
+		i := r.free[last]
+		r.free = r.free[:last]
+		return i
 	}
-	last := len(r.free) - 1
-	i := r.free[last]
-	r.free = r.free[:last]
-	return i
+	if r.slots%recordsInPage == 0 {
+		r.pages = append(r.pages, new([recordsInPage]slot[T]))
+	}
+	r.slots++
+	return r.slots - 1
 }
 
 // Get returns a record, or nil if it has been removed.
 func (r *Records[T]) Get(id RecordID) *T {
-	if int(id.slot) >= len(r.slots) || r.slots[id.slot].generation != id.generation {
+	if id.slot >= r.slots || r.slot(id.slot).generation != id.generation {
 		return nil
 	}
-	return r.slots[id.slot].record
+	return &r.slot(id.slot).record
 }
 
 // Remove takes a record out. To remove one twice is a bug, and panics.
@@ -48,9 +55,9 @@ func (r *Records[T]) Remove(id RecordID) {
 	if r.Get(id) == nil {
 		panic("a record is removed that is not in its table")
 	}
-	r.slots[id.slot].record = nil
+	*r.slot(id.slot) = slot[T]{generation: id.generation + 1}
 	r.free = append(r.free, id.slot)
 }
 
 // Len returns how many records the table holds.
-func (r *Records[T]) Len() int { return len(r.slots) - len(r.free) }
+func (r *Records[T]) Len() int { return int(r.slots) - len(r.free) }

@@ -12,7 +12,7 @@ func TestRecordsMatchAMapThatNeverRepeatsAKey(t *testing.T) {
 	var ids []sim.RecordID
 	plain, random := map[sim.RecordID]*int{}, rand.New(rand.NewPCG(1, 0))
 	for i := range 5000 {
-		if len(ids) > 0 && random.IntN(3) > 0 {
+		if len(ids) > 0 && random.IntN(2) > 0 {
 			id := ids[len(ids)-1-random.IntN(min(len(ids), 20))]
 			if table.Get(id) != plain[id] {
 				t.Fatalf("step %d: %v finds %v, want %v", i, id, table.Get(id), plain[id])
@@ -23,9 +23,13 @@ func TestRecordsMatchAMapThatNeverRepeatsAKey(t *testing.T) {
 			}
 			continue
 		}
-		record := new(i)
-		ids = append(ids, table.Add(record))
-		plain[ids[len(ids)-1]] = record
+		id, record := table.Add()
+		if *record != 0 {
+			t.Fatalf("step %d: a new record holds %d", i, *record)
+		}
+		*record = i + 1
+		ids = append(ids, id)
+		plain[id] = record
 	}
 	if table.Len() != len(plain) || table.Get(sim.RecordID{}) != nil {
 		t.Errorf("it has %d records, want %d, and none for the zero id", table.Len(), len(plain))
@@ -34,8 +38,8 @@ func TestRecordsMatchAMapThatNeverRepeatsAKey(t *testing.T) {
 
 func TestARecordCannotBeRemovedTwice(t *testing.T) {
 	var table sim.Records[int]
-	id := table.Add(new(1))
+	id, _ := table.Add()
 	table.Remove(id)
-	table.Add(new(2))
+	table.Add()
 	wantPanic(t, "a record is removed that is not in its table", func() { table.Remove(id) })
 }

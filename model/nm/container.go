@@ -54,13 +54,14 @@ func init() {
 		})
 }
 
-// A container is Hadoop's ContainerImpl, and the Shell of its process.
+// A container is Hadoop's ContainerImpl: what a node keeps to run a process in it.
 type container struct {
 	exit    sim.Timer
 	status  model.ExitStatus
 	state   containerState
 	missing uint8 // resources that are not yet localized
 	halted  bool  // its process does no more
+	id      sim.RecordID
 	node    *node
 	app     *application
 	token   *model.Container
@@ -130,12 +131,9 @@ func (c *container) Fire() {
 	c.process.Exited(c.token)
 }
 
-// stop kills the container, unless it is halted or has exited.
 func (c *container) stop(status model.ExitStatus) {
-	if !c.halted {
-		c.status = status
-		c.fire(onKillContainer)
-	}
+	c.status = status
+	c.fire(onKillContainer)
 }
 
 func (c *container) halt() {

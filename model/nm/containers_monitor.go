@@ -1,6 +1,9 @@
 package nm
 
-import "yarnsim/model"
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
 
 // This file is Hadoop's ContainersMonitorImpl, which kills the processes that take more memory than their containers have.
 
@@ -18,17 +21,20 @@ func (c *container) monitor() {
 	if int64(c.token.PeakMemoryMB) <= 2*c.token.Size.Memory {
 		due += period
 	}
-	n.post(due, overLimit{c})
+	n.post(due, overLimit{n.all, c.id})
 }
 
 // overLimit is the look that finds the container.
-type overLimit struct{ container *container }
+type overLimit struct {
+	all *NodeManagers
+	id  sim.RecordID
+}
 
 func (e overLimit) Fire() {
-	switch c := e.container; {
-	case c.halted:
+	switch c := e.all.live(e.id); {
+	case c == nil:
 	case c.node.phase == restarting:
-		c.node.whenBack = append(c.node.whenBack, monitorAgain{c})
+		c.node.whenBack = append(c.node.whenBack, monitorAgain(e))
 	default:
 		c.token.Blame(model.FaultMemory)
 		c.stop(model.ExitExceededMemory)
@@ -36,6 +42,10 @@ func (e overLimit) Fire() {
 }
 
 // monitorAgain follows a restart, which has made the monitor forget what it had seen.
-type monitorAgain struct{ container *container }
+type monitorAgain overLimit
 
-func (e monitorAgain) Fire() { e.container.monitor() }
+func (e monitorAgain) Fire() {
+	if c := e.all.live(e.id); c != nil {
+		c.monitor()
+	}
+}

@@ -36,7 +36,7 @@ type resource struct {
 	node    *node
 	owner   *application // nil for the shared files
 	takes   sim.Time
-	waiting []*container
+	waiting []sim.RecordID // containers
 	state   resourceState
 }
 
@@ -51,7 +51,7 @@ func (c *container) need(slot **resource, takes sim.Time, owner *application) {
 	r := *slot
 	r.fire(onRequest)
 	if r.state != resourceLocalized {
-		r.waiting = append(r.waiting, c)
+		r.waiting = append(r.waiting, c.id)
 		c.missing++
 	}
 }
@@ -83,8 +83,8 @@ func (r *resource) download() {
 func (r *resource) Fire() { r.fire(onLocalized) }
 
 func (r *resource) notify() {
-	for _, c := range r.waiting {
-		if !c.halted {
+	for _, id := range r.waiting {
+		if c := r.node.all.live(id); c != nil {
 			c.advance(onResourceLocalized)
 		}
 	}

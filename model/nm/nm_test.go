@@ -108,6 +108,17 @@ func TestAProcessHearsOfATasksEndAndStays(t *testing.T) {
 	}
 }
 
+// The second container takes the first one's slot in the table.
+func TestTheShellOfAContainerThatHasExitedReachesNoOther(t *testing.T) {
+	r := start()
+	gone := r.run(0, model.Work{Length: 1000}, 0)
+	r.runFor(2 * sim.Second)
+	r.run(0, model.Work{Length: 5000}, 0)
+	gone.Shell.ExitAt(3000, model.ExitFailure)
+	r.StopContainer(gone, model.ExitKilledByAM)
+	r.wantExits(t, exit{1000, model.ExitSuccess}, exit{7000, model.ExitSuccess})
+}
+
 func TestAStoppedContainerExitsAfterTheDelayBeforeSIGKILL(t *testing.T) {
 	r := start()
 	c := r.run(0, model.Work{Length: sim.Minute}, 0)

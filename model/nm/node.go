@@ -71,9 +71,10 @@ func (n *node) boot(firstDelay sim.Time) {
 
 // halt stops the machine, and loses all that it ran and kept.
 func (n *node) halt(fault model.Fault) {
-	unreported := n.ended.takeAll()
+	ended := n.ended.takeAll()
+	unreported := ended
 	if n.updater != nil {
-		unreported = unreported[n.updater.reported:]
+		unreported = ended[n.updater.reported:]
 	}
 	n.phase = down
 	n.fault = fault
@@ -83,7 +84,9 @@ func (n *node) halt(fault model.Fault) {
 	for _, c := range unreported {
 		c.token.Blame(fault)
 	}
-	n.dropContainers()
+	for _, c := range append(ended, n.dropContainers()...) {
+		n.all.containers.Remove(c.id)
+	}
 	n.shared = nil
 	if n.all.OnPower != nil {
 		n.all.OnPower(n.id, false)
@@ -112,13 +115,15 @@ func (n *node) dropContainers() []*container {
 }
 
 func (n *node) start(token *model.Container, process model.Process) {
-	c := &container{node: n, token: token, process: process}
-	token.Shell = c
+	token.Shell.Runner = n
 	if n.phase == down {
 		token.Blame(n.fault)
-		c.halt()
+		process.Halted(token)
 		return
 	}
+	id, c := n.all.containers.Add()
+	c.id, c.node, c.token, c.process = id, n, token, process
+	token.Shell.Process = id
 	c.exit.Init(model.ContainerExit, uint64(token.Node)<<32|uint64(n.starts), c)
 	n.starts++
 	n.running.add(c)
@@ -131,16 +136,19 @@ func (n *node) start(token *model.Container, process model.Process) {
 	if n.phase == up {
 		c.advance(onInitContainer)
 	} else {
-		n.whenBack = append(n.whenBack, lateStart{c})
+		n.whenBack = append(n.whenBack, lateStart{n.all, id})
 	}
 }
 
 // A lateStart is that of a container which came while its NodeManager was restarting.
-type lateStart struct{ container *container }
+type lateStart struct {
+	all *NodeManagers
+	id  sim.RecordID
+}
 
 func (s lateStart) Fire() {
-	if !s.container.halted {
-		s.container.advance(onInitContainer)
+	if c := s.all.live(s.id); c != nil {
+		c.advance(onInitContainer)
 	}
 }
 

@@ -27,9 +27,11 @@ type NodeManagers struct {
 	// Whether containers outlive a restart of the NodeManager, and an order to resync.
 	keepOnRestart, keepOnResync bool
 
-	nodes   []*node
-	outages []model.Outage
-	status  model.NodeStatus // reused for every heartbeat
+	nodes []*node
+	// containers holds each from its start until its exit is acknowledged, or its node has died.
+	containers sim.Records[container]
+	outages    []model.Outage
+	status     model.NodeStatus // reused for every heartbeat
 }
 
 var _ model.ContainerManager = (*NodeManagers)(nil)
@@ -109,7 +111,15 @@ func (all *NodeManagers) StartContainer(token *model.Container, process model.Pr
 
 // StopContainer halts a container, unless it was never started, is halted or has exited.
 func (all *NodeManagers) StopContainer(token *model.Container, status model.ExitStatus) {
-	if c, started := token.Shell.(*container); started {
+	if c := all.live(token.Shell.Process); c != nil {
 		c.stop(status)
 	}
+}
+
+// live returns nil for a container that is halted or has exited, and for the zero id.
+func (all *NodeManagers) live(id sim.RecordID) *container {
+	if c := all.containers.Get(id); c != nil && !c.halted {
+		return c
+	}
+	return nil
 }

@@ -111,7 +111,9 @@ func (u *statusUpdater) Answered(orders *model.NodeOrders) {
 	}
 	if orders.Action == model.NodeNormal { // else the report was not taken
 		for range u.reported {
-			n.ended.remove(n.ended.first)
+			c := n.ended.first
+			n.ended.remove(c)
+			n.all.containers.Remove(c.id)
 		}
 	}
 	u.reported = 0

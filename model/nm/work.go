@@ -5,39 +5,37 @@ import (
 	"yarnsim/sim"
 )
 
-// This file is the Shell of a container. It is the one place that turns an amount of work into a time.
+// This file is a node's side of its containers' Shells. It is the one place that turns an amount of work into a time.
 
-// Run implements model.Shell.
-func (c *container) Run(work model.Work, status model.ExitStatus) {
-	c.ExitAt(c.node.endOf(work), status)
+// Run implements model.Runner.
+func (n *node) Run(process sim.RecordID, work model.Work, status model.ExitStatus) {
+	n.ExitAt(process, n.endOf(work), status)
 }
 
-// RunTask implements model.Shell.
-func (c *container) RunTask(work model.Work, done *sim.Timer) {
-	c.node.all.clock.Set(done, c.node.endOf(work))
+// RunTask implements model.Runner.
+func (n *node) RunTask(_ sim.RecordID, work model.Work, done *sim.Timer) {
+	n.all.clock.Set(done, n.endOf(work))
 }
 
-// ExitAt implements model.Shell.
-func (c *container) ExitAt(at sim.Time, status model.ExitStatus) {
-	if !c.halted {
+// ExitAt implements model.Runner.
+func (n *node) ExitAt(process sim.RecordID, at sim.Time, status model.ExitStatus) {
+	if c := n.all.live(process); c != nil {
 		c.status = status
-		c.node.all.clock.Set(&c.exit, at)
+		n.all.clock.Set(&c.exit, at)
 	}
 }
 
-// Estimate implements model.Shell.
-func (c *container) Estimate(length sim.Time) sim.Time { return c.node.timeFor(length) }
-
 // endOf returns when work that is handed over now will be done. It keeps the speed that the node has now.
 func (n *node) endOf(work model.Work) sim.Time {
-	takes := n.timeFor(work.Length)
+	takes := n.Estimate(work.Length)
 	if work.Part != 0 {
 		takes = sim.Time(float64(takes) * work.Part)
 	}
 	return n.all.clock.Now() + work.Delay + takes
 }
 
-func (n *node) timeFor(length sim.Time) sim.Time {
+// Estimate implements model.Runner.
+func (n *node) Estimate(length sim.Time) sim.Time {
 	if n.slowdown == 0 {
 		return length
 	}

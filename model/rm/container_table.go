@@ -12,22 +12,29 @@ import (
 // It is the scheduler's Host, and tells the observer of each grant and end.
 type containerTable struct {
 	rm        *rmContext
-	records   sim.Records[container]
-	decisions int64                 // containers granted or reserved
-	report    model.ContainerReport // reused
+	records   sim.Records[*container] // pointers, since a policy or a framework may keep its part of a record for any time
+	decisions int64                   // containers granted or reserved
+	report    model.ContainerReport   // reused
 }
 
 var _ schedulers.Host = (*containerTable)(nil)
 
 // get returns nil for a container that is gone.
-func (t *containerTable) get(token *model.Container) *container { return t.records.Get(token.Record) }
+func (t *containerTable) get(token *model.Container) *container {
+	if c := t.records.Get(token.Record); c != nil {
+		return *c
+	}
+	return nil
+}
 
 // of returns the record of a container that the scheduler has.
-func (t *containerTable) of(c *schedulers.Container) *container { return t.records.Get(c.Record) }
+func (t *containerTable) of(c *schedulers.Container) *container { return *t.records.Get(c.Record) }
 
 func (t *containerTable) NewContainer() *schedulers.Container {
 	c := &container{}
-	c.Record = t.records.Add(c)
+	id, slot := t.records.Add()
+	c.Record = id
+	*slot = c
 	return &c.Container
 }
 

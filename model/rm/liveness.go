@@ -69,9 +69,9 @@ type monitor struct {
 // A watch is one subject of a monitor.
 type watch struct {
 	monitor        *monitor // nil while it is not registered
-	since          sim.Time // its last sign of life
 	silent         bool
-	order          uint64 // of registration, which is the order of expiry within one look
+	since          sim.Time // its last sign of life
+	order          uint64   // of registration, which is the order of expiry within one look
 	subject        expirable
 	previous, next *watch
 }

@@ -68,27 +68,27 @@ func init() {
 
 // A node is Hadoop's RMNodeImpl. One that comes back after it was given up is a new one.
 type node struct {
-	rm        *rmContext
-	id        model.NodeID
-	state     nodeState
-	unhealthy bool             // by its last word
-	queued    bool             // its update waits for the dispatcher's thread
-	resized   bool             // it has yet to hear of its new size
-	scheduled *schedulers.Node // nil while the scheduler does not have it
-	beat      *sim.Pulse
-	report    *nodeReport // what the scheduler has yet to see, or nil
-	// mustFitBy is when what exceeds its size is preempted, or Never.
-	mustFitBy       sim.Time
-	decommissioning *decommissioning // nil unless it is, or was at its last heartbeat
-	// runningApps counts the applications that have not ended, and of which it has reported a container.
-	runningApps int
-
 	// What its next heartbeat will be told.
 	toKill    []*model.Container
 	endedApps []model.AppID
 
-	liveness watch
-	spec     model.NodeSpec
+	// runningApps counts the applications that have not ended, and of which it has reported a container.
+	runningApps int
+	// mustFitBy is when what exceeds its size is preempted, or Never.
+	mustFitBy sim.Time
+
+	rm              *rmContext
+	id              model.NodeID
+	state           nodeState
+	unhealthy       bool             // by its last word
+	queued          bool             // its update waits for the dispatcher's thread
+	resized         bool             // it has yet to hear of its new size
+	scheduled       *schedulers.Node // nil while the scheduler does not have it
+	beat            *sim.Pulse
+	report          *nodeReport      // what the scheduler has yet to see, or nil
+	decommissioning *decommissioning // nil unless it is, or was at its last heartbeat
+	liveness        watch
+	spec            model.NodeSpec
 }
 
 // A nodeReport is the starts and exits of one or more heartbeats: Hadoop's UpdatedContainerInfo.

@@ -28,10 +28,11 @@ type allocator struct {
 	*scratch
 }
 
-// scratch is what the jobs of a run share: room for handling one answer, which they leave empty.
+// scratch is what the jobs of a run share: room for handling one answer, which they leave empty, and blank runs.
 type scratch struct {
-	granted []*model.Container // without an attempt so far
-	notices []notice
+	granted   []*model.Container // without an attempt so far
+	notices   []notice
+	spareRuns []*run
 }
 
 // A notice is an event for an attempt, held until the allocator has finished with an answer.
@@ -268,7 +269,7 @@ func (al *allocator) match(choose func(*model.Container) *attempt) {
 		al.unschedule(a)
 		a.phase().assigned.pushBack(a)
 		a.node, a.host = c.Node, c.Host
-		a.run = newRun(a, c)
+		a.run = al.newRun(a, c)
 		al.assigned.Set(c, a)
 		al.notify(a, taAssigned)
 	}
@@ -285,8 +286,7 @@ func (al *allocator) deliver() {
 		switch a := n.attempt; {
 		case n.gone:
 			a.containerEnded(n.event == taKill)
-			a.run.cancelTimeout()
-			a.run = nil
+			al.endRun(a)
 		case n.event == taKill:
 			a.kill()
 		case a.state == attemptUnassigned:

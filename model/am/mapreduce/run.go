@@ -5,7 +5,7 @@ import (
 	"yarnsim/sim"
 )
 
-// A run is the process of an attempt, in a container of its own or inside the AM.
+// A run is the work of an attempt, in a container of its own or inside the AM. Only the attempt points to it.
 type run struct {
 	attempt   *attempt
 	container *model.Container // nil inside the AM
@@ -19,8 +19,23 @@ type run struct {
 	fails   bool
 }
 
-func newRun(a *attempt, c *model.Container) *run {
-	return &run{attempt: a, container: c, ready: sim.Never, begin: sim.Never, silent: sim.EndOfTime}
+func (s *scratch) newRun(a *attempt, c *model.Container) *run {
+	var r *run
+	if last := len(s.spareRuns) - 1; last >= 0 {
+		r, s.spareRuns = s.spareRuns[last], s.spareRuns[:last]
+	} else {
+		r = new(run)
+	}
+	*r = run{attempt: a, container: c, ready: sim.Never, begin: sim.Never, silent: sim.EndOfTime}
+	return r
+}
+
+// endRun follows the end of an attempt's container.
+func (s *scratch) endRun(a *attempt) {
+	a.run.cancelTimeout()
+	*a.run = run{}
+	s.spareRuns = append(s.spareRuns, a.run)
+	a.run = nil
 }
 
 func (r *run) start() {
@@ -31,7 +46,7 @@ func (r *run) start() {
 		return
 	}
 	r.container.PeakMemoryMB = r.attempt.task.row.PeakMemoryMB
-	j.master.Start(r.container, r)
+	j.master.Start(r.container, r.attempt)
 }
 
 func (r *run) stop() {
@@ -42,34 +57,35 @@ func (r *run) stop() {
 }
 
 // Launched is called by the node.
-func (r *run) Launched(*model.Container) {
-	j := r.attempt.job()
-	r.ready = j.clock.Now() + j.master.Job.Timing.ContainerLaunch
-	if r.working && r.isHeard() {
-		r.work()
+func (a *attempt) Launched(*model.Container) {
+	if a.run == nil {
+		return // the RM has given its container up
+	}
+	j := a.job()
+	a.run.ready = j.clock.Now() + j.master.Job.Timing.ContainerLaunch
+	if a.run.working && a.isHeard() {
+		a.run.work()
 		j.speculator.review()
 	}
 }
 
 // Exited is called by the node. The job hears of it at once, and the allocator only through the RM.
-func (r *run) Exited(*model.Container) {
-	if r.isHeard() {
-		r.report()
-		r.attempt.job().review()
+func (a *attempt) Exited(*model.Container) {
+	if a.isHeard() {
+		a.run.report()
+		a.job().review()
 	}
 }
 
 // Halted is called by the node. To the AM the task has only fallen silent.
-func (r *run) Halted(*model.Container) {
-	if j := r.attempt.job(); r.isHeard() && !r.isSilent() {
-		r.fallSilent(j.clock.Now())
+func (a *attempt) Halted(*model.Container) {
+	if j := a.job(); a.isHeard() && !a.run.isSilent() {
+		a.run.fallSilent(j.clock.Now())
 		j.speculator.review()
 	}
 }
 
-func (r *run) isHeard() bool {
-	return r.attempt.state == attemptRunning && r.attempt.job().master.Alive()
-}
+func (a *attempt) isHeard() bool { return a.state == attemptRunning && a.job().master.Alive() }
 
 func (r *run) isSilent() bool { return r.silent <= r.attempt.job().clock.Now() }
 
@@ -120,13 +136,13 @@ func (r *run) fallSilent(at sim.Time) {
 	r.cancelTimeout()
 	r.silent = at
 	r.announce()
-	j := r.attempt.job()
+	a, j := r.attempt, r.attempt.job()
 	if j.settings.timeout <= 0 {
 		return
 	}
 	period := j.settings.timeoutCheck
 	check := j.registered + ((at+j.settings.timeout-j.registered)/period+1)*period
-	r.timeout = j.after(check-j.clock.Now(), func() { r.attempt.fire(taTimedOut) })
+	r.timeout = j.after(check-j.clock.Now(), func() { a.fire(taTimedOut) })
 }
 
 func (r *run) cancelTimeout() {

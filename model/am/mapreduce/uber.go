@@ -27,7 +27,7 @@ func (j *job) runNextInside() {
 			if t := &p.tasks[i]; t.state == taskScheduled {
 				a, own := t.latest, j.master.Container
 				a.node, a.host = own.Node, own.Host
-				a.run = newRun(a, nil)
+				a.run = j.scratch.newRun(a, nil)
 				a.fire(taAssigned)
 				return
 			}
@@ -38,16 +38,16 @@ func (j *job) runNextInside() {
 // workInside has the ApplicationMaster's own container run the work.
 func (r *run) workInside(work model.Work) {
 	master, done := r.attempt.job().master, &sim.Timer{}
-	master.InitTimer(done, endInside{r})
+	master.InitTimer(done, endInside{r.attempt})
 	master.Container.Shell.RunTask(work, done)
 }
 
-type endInside struct{ run *run }
+type endInside struct{ attempt *attempt }
 
 func (e endInside) Fire() {
-	if j := e.run.attempt.job(); j.master.Alive() {
-		e.run.report()
-		e.run.attempt.containerEnded(false)
+	if j := e.attempt.job(); j.master.Alive() {
+		e.attempt.run.report()
+		e.attempt.containerEnded(false)
 		j.review()
 	}
 }

@@ -34,18 +34,18 @@ func rowOf(stage string, count int32, after ...string) traces.Tasks {
 
 // addExecutor registers an executor with one slot.
 func (b bench) addExecutor(node model.NodeID) *executor {
-	e := b.newExecutor(b.profiles[0], &model.Container{Node: node, Shell: plainShell{clock: b.clock}})
+	e := b.newExecutor(b.profiles[0], &model.Container{Node: node, Shell: model.Shell{Runner: plainNode{clock: b.clock}}})
 	e.register()
 	return e
 }
 
-// plainShell runs work at its own speed.
-type plainShell struct {
-	model.Shell
+// plainNode runs work at its own speed.
+type plainNode struct {
+	model.Runner
 	clock *sim.Clock
 }
 
-func (s plainShell) RunTask(work model.Work, done *sim.Timer) {
+func (s plainNode) RunTask(_ sim.RecordID, work model.Work, done *sim.Timer) {
 	s.clock.Set(done, s.clock.Now()+work.Length)
 }
 

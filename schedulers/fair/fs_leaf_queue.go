@@ -75,8 +75,7 @@ func (l *fsLeafQueue) assignContainer(o *offer) bool {
 
 // fetchAppsWithDemand lists the applications that may be offered a node, in the policy's order.
 func (l *fsLeafQueue) fetchAppsWithDemand() []*fsAppAttempt {
-	apps := slices.DeleteFunc(slices.Clone(l.runnableApps), func(a *fsAppAttempt) bool { return !a.hasUnmetDemand() })
-	return sortByPolicy(apps)
+	return sortedByPolicy(l.runnableApps, (*fsAppAttempt).hasUnmetDemand)
 }
 
 func (l *fsLeafQueue) addRunnableApp(a *fsAppAttempt) {

@@ -1,7 +1,5 @@
 package fair
 
-import "slices"
-
 // An fsParentQueue has other queues below it.
 type fsParentQueue struct {
 	fsQueue
@@ -21,10 +19,9 @@ func (p *fsParentQueue) assignContainer(o *offer) bool {
 	return false
 }
 
-// sortedActiveChildren lists the children that run applications, in the policy's order.
-func (p *fsParentQueue) sortedActiveChildren() []*fsQueue {
-	active := slices.DeleteFunc(slices.Clone(p.children), func(q *fsQueue) bool { return !q.isActive() })
-	return sortByPolicy(active)
+// fetchChildrenWithDemand lists the children that may be offered a node, in the policy's order.
+func (p *fsParentQueue) fetchChildrenWithDemand() []*fsQueue {
+	return sortedByPolicy(p.children, (*fsQueue).hasUnmetDemand)
 }
 
 // recomputeShares divides the fair share among the active children, and gives the others 0.

@@ -128,6 +128,14 @@ func (q *fsQueue) updateDemand(change model.Resource) {
 	}
 }
 
+// hasUnmetDemand reports whether an application in the queue or below it has.
+func (q *fsQueue) hasUnmetDemand() bool {
+	if q.isLeaf() {
+		return slices.ContainsFunc(q.asLeaf.runnableApps, (*fsAppAttempt).hasUnmetDemand)
+	}
+	return slices.ContainsFunc(q.asParent.children, (*fsQueue).hasUnmetDemand)
+}
+
 // setSortKey says how the queue compares with its siblings.
 func (q *fsQueue) setSortKey(key *sortKey) {
 	*key = sortKey{name: q.Path}

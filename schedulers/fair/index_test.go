@@ -36,8 +36,8 @@ func TestOrderIndexesMergeToWhatASortGives(t *testing.T) {
 			item.value = float64(random.IntN(30))
 			item.entry.keyChanged()
 		default:
-			listed := slices.DeleteFunc(slices.Clone(items), func(n *numbered) bool { return n.entry.index == nil })
-			if !slices.Equal(merged(indexes[0].inOrder(), indexes[1].inOrder()), sortByPolicy(listed)) {
+			listed := sortedByPolicy(items, func(n *numbered) bool { return n.entry.index != nil })
+			if !slices.Equal(merged(indexes[0].inOrder(), indexes[1].inOrder()), listed) {
 				t.Fatal("the indexes and the sort differ")
 			}
 		}

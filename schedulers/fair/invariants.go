@@ -40,7 +40,6 @@ func (q *fsQueue) check() (exact wakeCondition, err error) {
 func (p *fsParentQueue) checkChildren() (wakeCondition, error) {
 	exact := neverWakes
 	runnable := 0
-	var withDemand []*fsQueue
 	for _, child := range p.children {
 		below, err := child.check()
 		if err != nil {
@@ -48,24 +47,14 @@ func (p *fsParentQueue) checkChildren() (wakeCondition, error) {
 		}
 		exact.includeWithin(&below, child)
 		runnable += child.numRunnableApps
-		if child.hasAppsWithDemand() {
-			withDemand = append(withDemand, child)
-		}
 	}
 	if runnable != p.numRunnableApps {
 		return exact, fmt.Errorf("%s counts %d runnable applications, not %d", p.Path, p.numRunnableApps, runnable)
 	}
-	if !slices.Equal(merged(p.skipChildren.childrenWithDemand.inOrder()), sortByPolicy(withDemand)) {
+	if !slices.Equal(merged(p.skipChildren.childrenWithDemand.inOrder()), p.fetchChildrenWithDemand()) {
 		return exact, fmt.Errorf("the children of %s are out of order", p.Path)
 	}
 	return exact, nil
-}
-
-func (q *fsQueue) hasAppsWithDemand() bool {
-	if q.isLeaf() {
-		return slices.ContainsFunc(q.asLeaf.runnableApps, (*fsAppAttempt).hasUnmetDemand)
-	}
-	return slices.ContainsFunc(q.childQueues(), (*fsQueue).hasAppsWithDemand)
 }
 
 func (l *fsLeafQueue) checkApps() (wakeCondition, error) {

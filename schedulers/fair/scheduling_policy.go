@@ -73,28 +73,29 @@ func (k *sortKey) before(o *sortKey) bool {
 // A sibling is a queue or an application.
 type sibling interface{ setSortKey(key *sortKey) }
 
-// sortByPolicy sorts siblings in place, and returns them.
-func sortByPolicy[T sibling](siblings []T) []T {
-	type keyed struct {
-		key     *sortKey
-		sibling T
+// sortedByPolicy returns those of some siblings that pass a test, in order.
+func sortedByPolicy[T sibling](siblings []T, include func(T) bool) []T {
+	included := slices.DeleteFunc(slices.Clone(siblings), func(s T) bool { return !include(s) })
+	if len(included) < 2 {
+		return included
 	}
-	keys := make([]sortKey, len(siblings))
-	sorted := make([]keyed, len(siblings))
-	for i, s := range siblings {
+	keys := make([]sortKey, len(included))
+	order := make([]int, len(included))
+	for i, s := range included {
 		s.setSortKey(&keys[i])
-		sorted[i] = keyed{&keys[i], s}
+		order[i] = i
 	}
-	slices.SortFunc(sorted, func(a, b keyed) int {
-		if a.key.before(b.key) {
+	slices.SortFunc(order, func(a, b int) int {
+		if keys[a].before(&keys[b]) {
 			return -1
 		}
 		return 1
 	})
-	for i := range sorted {
-		siblings[i] = sorted[i].sibling
+	sorted := make([]T, len(included))
+	for place, i := range order {
+		sorted[place] = included[i]
 	}
-	return siblings
+	return sorted
 }
 
 // A defaultResourceCalculator compares resources by memory alone.

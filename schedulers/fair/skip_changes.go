@@ -15,7 +15,7 @@ type skipping struct {
 	nodesChanged bool
 	nodeSizes    nodeSizeIndex
 	smallestNode model.Resource
-	priorities   priorityIndex // of the attempts with unmet demand, under absolute priority
+	priorities   priorityIndex // of the attempts with unmet demand
 
 	updateSkipping
 	preemptionSkipping

@@ -171,3 +171,25 @@ func TestALowerMaximumCanEndTheNeedOfAParentBelowItsMinimum(t *testing.T) {
 	c.update()
 	equal(t, "the first, when the other has all that it may", first(), "root.q")
 }
+
+func TestVCoresThatAnotherQueueGivesBackWakeTheNodesForAnAM(t *testing.T) {
+	c := start(t, twoQueues)
+	c.Join(model.NodeSpec{Capacity: size(64, 8)})
+	greedy := c.runWith("a", 7, gib(1))
+	c.Submit("u", "b")
+	c.Fill()
+	equal(t, "nodes needed with no vcore available", c.needed(), 0)
+	c.Exit(greedy.Tasks()[0])
+	equal(t, "nodes needed with one", c.needed(), 1)
+}
+
+func TestTheExitOfAKilledContainerWakesContinuousScheduling(t *testing.T) {
+	c, greedy, starved := fullCluster(t, 1, twoQueues, "continuous-scheduling-enabled", "true")
+	starved.Ask(1, gib(1))
+	killed := greedy.Tasks()[0]
+	c.Kill(killed)
+	c.Wait(sim.Second)
+	c.Exit(killed)
+	c.Wait(5)
+	equal(t, "tasks, without a heartbeat", len(starved.Tasks()), 1)
+}

@@ -123,12 +123,12 @@ func (q *fsQueue) couldUse(w *wakeCondition, node *schedulers.Node, availableVCo
 	return w.isMetBy(&node.Free, &node.Total, availableVCores)
 }
 
-// childrenToOffer yields the children that could use a node, in the policy's order. A loop over them
+// childrenToOffer yields those of fetchChildrenWithDemand that could use a node. A loop over them
 // must end when one has, because that changes the order.
 func (p *fsParentQueue) childrenToOffer(o *offer) iter.Seq[*fsQueue] {
 	return func(yield func(*fsQueue) bool) {
 		if p.scheduler.skip.isOff {
-			yieldAll(p.sortedActiveChildren(), yield)
+			yieldAll(p.fetchChildrenWithDemand(), yield)
 			return
 		}
 		if !p.couldUse(&p.skip.wake, o.node.Node, o.available.VCores) {

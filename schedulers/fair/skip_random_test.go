@@ -54,12 +54,14 @@ type story struct {
 	*testCluster
 	random *rand.Rand
 	apps   []*rig.App
+	// nodesSleep is false under every heartbeat, and under a wrapper that is no Pacer.
+	nodesSleep bool
 }
 
 func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }
 
 func newStory(t *testing.T, seed uint64, everyHeartbeat bool) *story {
-	s := &story{random: rand.New(rand.NewPCG(seed, 1))}
+	s := &story{random: rand.New(rand.NewPCG(seed, 1)), nodesSleep: !everyHeartbeat && seed%8 != 0}
 	s.testCluster = startOn(t, &schedulers.Cluster{Config: configOf(t, s.allocations(), s.properties()...), EveryHeartbeat: everyHeartbeat})
 	for range 2 + s.random.IntN(3) {
 		s.addNode()
@@ -129,7 +131,7 @@ func (s *story) step() string {
 func (s *story) heartbeats() {
 	for _, node := range s.Nodes {
 		s.Wait(pick[sim.Time](s.random, 1, 100, 300))
-		if s.EveryHeartbeat || s.needs(node) {
+		if !s.nodesSleep || s.needs(node) {
 			s.Heartbeat(node)
 		}
 	}

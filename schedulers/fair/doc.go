@@ -32,7 +32,8 @@
 //	fs_preemption_thread.go                the choice of containers to preempt
 //	continuous_scheduling_thread.go        continuous scheduling
 //
-// Hadoop has nothing like absolute_priority.go, wait_causes.go, describe.go (for yarnsim check) and invariants.go.
+// resources.go has their arithmetic. Hadoop has nothing like absolute_priority.go, wait_causes.go, describe.go
+// (for yarnsim check) and invariants.go.
 //
 // # Skipping
 //
@@ -61,5 +62,5 @@
 // # Changing a rule
 //
 // Change it in its file, and add a test beside it. Then run this package's tests. If the rule reads state that
-// skip_changes.go does not hear of, TestSkippingChangesNothing fails and shows the first decision that differs.
+// skip_changes.go does not hear of, TestSkippingChangesNothing fails.
 package fair

@@ -32,7 +32,8 @@ func (q *fsQueue) check() (exact wakeCondition, err error) {
 	wake := &q.skip.wake
 	isLowEnough := wake.ifFree.FitsIn(exact.ifFree) && wake.evenIfFull.FitsIn(exact.evenIfFull)
 	if !isLowEnough && q.scheduler.availableVCores() < wake.availableVCores {
-		return exact, fmt.Errorf("%s would pass over a node that it can use: its wake condition is %v, not %v", q.Path, *wake, exact)
+		return exact, fmt.Errorf("%s would pass over a node that it can use, for %v: a rule reads something whose change skip_changes.go does not hear of",
+			q.Path, exact.ifFree)
 	}
 	return exact, nil
 }

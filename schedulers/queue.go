@@ -12,11 +12,11 @@ type Queue struct {
 
 	// These say in which lists of the changeSet it is.
 	reconsidered, used, redefined bool
+	guarantee, maximum            model.Resource
 
-	gates              []*gate
-	limitedUsers       []*userGates // those who hold containers here and wait for more, and some who just did
-	users              map[string]*User
-	guarantee, maximum model.Resource
+	gates        []*gate
+	limitedUsers []*userGates // those who hold containers here and wait for more, and some who just did
+	users        map[string]*User
 }
 
 // A User is one user within one leaf queue.

@@ -28,26 +28,26 @@ type queue struct {
 
 // A queuePartition is a queue's capacities and usage in one partition.
 type queuePartition struct {
-	queue     *queue
-	parent    *queuePartition
-	partition *schedulers.Partition
-	used      resource // reservations included, as in Hadoop
-	maximum   resource
+	queue              *queue
+	partition          *schedulers.Partition
+	share              *capacityconf.Share
+	accessible         bool
+	requests           int // here and below, with a count above 0
+	order              queueOrder
+	used               resource // reservations included, as in Hadoop
+	guarantee, maximum resource
 	// usedCapacityBase is what its use is measured against: its guarantee or, without one, the partition.
 	usedCapacityBase resource
-	order            queueOrder
-	requests         int // here and below, with a count above 0
-	askingChildren   childIndex
+
+	parent         *queuePartition
+	askingChildren childIndex
+	reserved       resource
 	// blocker is the latest request here or below that was over its headroom, and so held up all after it.
-	blocker   *schedulers.Request
-	reserved  resource
-	guarantee resource
+	blocker *schedulers.Request
 
 	users partitionUsers // of a leaf
 	ams   partitionAMs   // of a leaf
 
-	share      *capacityconf.Share
-	accessible bool
 	maximumKey string // names the setting behind maximum
 }
 

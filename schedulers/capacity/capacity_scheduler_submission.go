@@ -118,12 +118,12 @@ func (s *submission) validate(l *leafQueue) error {
 	if l.Stopped {
 		return fmt.Errorf("%s is STOPPED", l.Path)
 	}
-	if apps := len(l.nonRunnable) + len(l.pending.apps) + len(l.ordering.all); !managed && apps >= l.MaxApps {
+	if apps := len(l.nonRunnable) + len(l.pending.apps) + len(l.ordering.all); !managed && apps >= l.MaxApps() {
 		return fmt.Errorf("%s has %d applications already: see %s", l.Path, apps, l.Key("maximum-applications"))
 	}
 	u := s.userIn(l)
 	l.users.addIfAbsent(u)
-	if apps := u.pendingApps + u.activeApps; !managed && apps >= l.MaxAppsPerUser {
+	if apps := u.pendingApps + u.activeApps; !managed && apps >= l.MaxAppsPerUser() {
 		return fmt.Errorf("%s has %d applications of user %s already: see %s", l.Path, apps, u.name, l.Key("maximum-applications"))
 	}
 	return nil

@@ -43,7 +43,7 @@ func (l *leafQueue) countAMs(p *queuePartition, am, maximum resource) int {
 		cs.config.Warn(l.SettingKey(p.partition.Name, "maximum-am-resource-percent"),
 			"the AMs of %s may hold %d MB, less than one of %d MB, so it runs one application at a time", l.Path, limit.Memory, am.Memory)
 	}
-	count := min(int(min(max(fit, 1), cs.Count(maximum, am))), l.MaxApps)
+	count := min(int(min(max(fit, 1), cs.Count(maximum, am))), l.MaxApps())
 	for q := l.queue; q != nil; q = q.parent {
 		count = min(count, q.MaxParallelApps)
 	}

@@ -11,16 +11,7 @@ type childIndex struct {
 	queues []*queuePartition
 }
 
-// rebuild starts afresh from all the children.
-func (x *childIndex) rebuild(children []*queuePartition) {
-	x.queues = x.queues[:0]
-	for _, child := range children {
-		if child.asks() {
-			x.queues = append(x.queues, child)
-		}
-	}
-	slices.SortFunc(x.queues, compareQueues)
-}
+func (x *childIndex) clear() { x.queues = x.queues[:0] }
 
 // update follows a child that has begun or ceased to ask.
 func (x *childIndex) update(child *queuePartition) {

@@ -53,8 +53,11 @@ func (p *queuePartition) recount() (sum queuePartition) {
 		sum.used = sum.used.Plus(child.used)
 		sum.reserved = sum.reserved.Plus(child.reserved)
 		sum.requests += child.requests
+		if child.asks() {
+			sum.askingChildren.queues = append(sum.askingChildren.queues, child)
+		}
 	}
-	sum.askingChildren.rebuild(p.children())
+	slices.SortFunc(sum.askingChildren.queues, compareQueues)
 	l := &p.queue.leaf
 	for _, a := range slices.Concat(l.nonRunnable, l.pending.apps, l.ordering.all) {
 		for _, c := range slices.AppendSeq(slices.Clone(a.Reservations), a.Containers()) {

@@ -69,9 +69,15 @@ func (q parentQueue) updateClusterResource(allowed resource) {
 		child.updateClusterResource(q.limitOfChild(child.inDefault(), available))
 	}
 	for _, p := range q.partitions {
+		p.askingChildren.clear()
 		children := p.children()
-		setQueueOrders(children, q.ByPriority)
-		p.askingChildren.rebuild(children)
+		slices.SortStableFunc(children, largestFirst)
+		for bySize, child := range children {
+			child.order = child.newOrder(bySize, q.ByPriority)
+			if child.asks() {
+				p.askingChildren.update(child)
+			}
+		}
 	}
 }
 

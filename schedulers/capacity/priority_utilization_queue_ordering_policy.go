@@ -2,7 +2,6 @@ package capacity
 
 import (
 	"cmp"
-	"slices"
 )
 
 // A queueOrder holds all that decides a queue's turn among its siblings, in one partition.
@@ -39,15 +38,13 @@ func compareQueues(a, b *queuePartition) int {
 	return 1
 }
 
-// setQueueOrders works out the order of some siblings afresh. It sorts the slice.
-func setQueueOrders(siblings []*queuePartition, byPriority bool) {
-	slices.SortStableFunc(siblings, largestFirst)
-	for i, p := range siblings {
-		p.order = queueOrder{usedCapacity: p.usedCapacity(), accessible: p.accessible, guaranteed: p.share.AbsoluteCapacity != 0, bySize: i}
-		if byPriority {
-			p.order.priority = p.queue.Priority
-		}
+// newOrder works out a queue's order afresh, given its position when its siblings are sorted by largestFirst.
+func (p *queuePartition) newOrder(bySize int, byPriority bool) queueOrder {
+	order := queueOrder{usedCapacity: p.usedCapacity(), accessible: p.accessible, guaranteed: p.share.AbsoluteCapacity != 0, bySize: bySize}
+	if byPriority {
+		order.priority = p.queue.Priority
 	}
+	return order
 }
 
 func largestFirst(a, b *queuePartition) int {

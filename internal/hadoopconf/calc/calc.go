@@ -209,7 +209,8 @@ func (c Calculator) ScaleEachUp(r resource, by []float64) resource {
 
 // Scale returns r * by in every type, counted or not, rounded towards zero.
 func (c Calculator) Scale(r resource, by float64) resource {
-	for i := range c.Types {
+	r.Memory, r.VCores = scale(r.Memory, by), scale(r.VCores, by)
+	for i := 2; i < c.Types; i++ {
 		r = r.With(i, scale(r.Amount(i), by))
 	}
 	return r

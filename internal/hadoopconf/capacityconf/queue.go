@@ -44,7 +44,6 @@ type Queue struct {
 	Fair, SizeBasedWeight                    bool // its order of applications
 	MinimumUserLimitPercent, UserLimitFactor float32
 	AMShare                                  float32
-	MaxApps, MaxAppsPerUser                  int // Resize sets them
 
 	config           *Config
 	prefixes         []string // where its settings are looked for, in order

@@ -99,6 +99,6 @@ func TestLimitsOnApplicationsFollowTheShare(t *testing.T) {
 		"root.b.minimum-user-limit-percent=25 | user-limit-factor=-1":       "[2500 2500]",
 	} {
 		b := sized(t, twoLeaves+settings).Find("b")
-		expect(t, settings, []int{b.MaxApps, b.MaxAppsPerUser}, want)
+		expect(t, settings, []int{b.MaxApps(), b.MaxAppsPerUser()}, want)
 	}
 }

@@ -13,7 +13,7 @@ type Sizes struct {
 	Partition func(label string) resource
 }
 
-// Resize works out the shares and application limits of the queues below q, and of q if it is the root.
+// Resize works out the shares of the queues below q, and of q if it is the root.
 func (c *Config) Resize(q *Queue, sizes Sizes) {
 	for _, top := range c.Root.Shares {
 		whole := sizes.Partition(top.Label)
@@ -28,9 +28,7 @@ func (c *Config) Resize(q *Queue, sizes Sizes) {
 		}
 	}
 	for _, child := range q.Children {
-		if child.IsLeaf() {
-			c.limitApps(child)
-		} else {
+		if !child.IsLeaf() {
 			c.Resize(child, sizes)
 		}
 	}
@@ -162,24 +160,32 @@ func guaranteeOf(m mode, value, total, offered, own, size float64, shrink bool) 
 	return math.Floor(float64(size*(own/size*(offered/own)*(value/total))) + 0.5)
 }
 
-func (c *Config) limitApps(q *Queue) {
+// MaxApps returns how many applications a leaf may have. Unless that is set, it follows the shares of the latest Resize.
+func (q *Queue) MaxApps() int {
+	c := q.config
+	if q.maxApps >= 0 {
+		return q.maxApps
+	}
 	base := c.MaxApps
 	if c.appsPerQueue > 0 {
 		base = min(base, c.appsPerQueue)
-	}
-	q.MaxApps = q.maxApps
-	switch {
-	case q.MaxApps >= 0:
-	case c.appsPerQueue > 0 && !q.absolute:
-		q.MaxApps = base
-	default:
-		for _, share := range q.Shares {
-			q.MaxApps = max(q.MaxApps, int(calc.Truncate(float64(float32(base)*share.AbsoluteCapacity))))
+		if !q.absolute {
+			return base
 		}
 	}
-	q.MaxAppsPerUser = q.MaxApps
-	if q.UserLimitFactor != -1 {
-		each := float32(float32(q.MaxApps)*(q.MinimumUserLimitPercent/100)) * q.UserLimitFactor
-		q.MaxAppsPerUser = min(q.MaxApps, int(calc.Truncate(float64(each))))
+	most := q.maxApps
+	for _, share := range q.Shares {
+		most = max(most, int(calc.Truncate(float64(float32(base)*share.AbsoluteCapacity))))
 	}
+	return most
+}
+
+// MaxAppsPerUser returns how many of those one user may have.
+func (q *Queue) MaxAppsPerUser() int {
+	all := q.MaxApps()
+	if q.UserLimitFactor == -1 {
+		return all
+	}
+	each := float32(float32(all)*(q.MinimumUserLimitPercent/100)) * q.UserLimitFactor
+	return min(all, int(calc.Truncate(float64(each))))
 }

@@ -29,19 +29,20 @@ type queue struct {
 // A queuePartition is a queue's capacities and usage in one partition.
 type queuePartition struct {
 	queue              *queue
+	leaf               *leafQueue // nil in a parent
 	partition          *schedulers.Partition
 	share              *capacityconf.Share
 	accessible         bool
 	requests           int // here and below, with a count above 0
 	order              queueOrder
 	used               resource // reservations included, as in Hadoop
+	reserved           resource
 	guarantee, maximum resource
 	// usedCapacityBase is what its use is measured against: its guarantee or, without one, the partition.
 	usedCapacityBase resource
 
 	parent         *queuePartition
 	askingChildren childIndex
-	reserved       resource
 	// blocker is the latest request here or below that was over its headroom, and so held up all after it.
 	blocker *schedulers.Request
 
@@ -100,6 +101,10 @@ func (q *queue) addPartitions() {
 
 func (p *queuePartition) setupConfigs() {
 	q, label := p.queue, p.partition.Name
+	p.leaf = nil
+	if q.IsLeaf() {
+		p.leaf = &q.leaf
+	}
 	p.share = q.Share(label)
 	p.accessible = q.MayUse(label)
 	p.maximumKey = q.LabelKey(label, "maximum-capacity")
@@ -123,13 +128,13 @@ func (q *queue) updateEffectiveResources() {
 	q.cs.cluster.SetBounds(q.record, guarantee, maximum)
 }
 
-// updateClusterResource hands new shares down the tree. q's ancestors allow it some amount of the default partition.
-func (q *queue) updateClusterResource(allowed resource) {
+// updateClusterResource hands new shares down the tree. parentLimit is what q's ancestors leave it of the default partition.
+func (q *queue) updateClusterResource(parentLimit resource) {
 	q.updateEffectiveResources()
 	if q.IsLeaf() {
-		q.resize(allowed)
+		q.resize(parentLimit)
 	} else {
-		parentQueue{q}.updateClusterResource(allowed)
+		parentQueue{q}.updateClusterResource(parentLimit)
 	}
 }
 
@@ -148,11 +153,11 @@ func (p *queuePartition) usedCapacity() float32 {
 }
 
 // currentLimit returns the most that the queue may hold, given what its ancestors allow.
-func (p *queuePartition) currentLimit(mode schedulingMode, allowed resource) resource {
+func (p *queuePartition) currentLimit(mode schedulingMode, parentLimit resource) resource {
 	if mode == ignorePartitionExclusivity {
 		return p.partition.Total
 	}
-	return p.queue.cs.min(p.maximum, allowed)
+	return p.queue.cs.min(p.maximum, parentLimit)
 }
 
 // canAssignAfterUnreserving reports whether a queue that is at its limit would be below it without some reservations.

@@ -71,14 +71,14 @@ func (r *preemptionRound) tryPreemptContainer(c *schedulers.Container, left toOb
 	if !conservativeDRF {
 		helps = cs.less(after.Max(resource{}), wanted.Max(resource{}))
 	}
-	if !helps || !cs.Fits(c.Size, r.allowed) {
+	if !helps || !cs.Fits(c.Size, r.totalPreemptionAllowed) {
 		return false
 	}
 	left[partition] = after
 	if !cs.positive(after) {
 		delete(left, partition)
 	}
-	r.allowed = r.allowed.Minus(c.Size)
+	r.totalPreemptionAllowed = r.totalPreemptionAllowed.Minus(c.Size)
 	r.addCandidate(c)
 	return true
 }

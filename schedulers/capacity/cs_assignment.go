@@ -33,7 +33,7 @@ type offer struct {
 
 // An activity is what a request, or a leaf as a whole, has answered.
 type activity struct {
-	leaf    *queuePartition // nil for a request
+	queue   *queuePartition // nil for a request
 	request *request        // nil for a leaf
 	mode    schedulingMode
 	reason  reason
@@ -56,7 +56,7 @@ func (o *offer) recordRequest(r *request, why reason) {
 }
 
 func (o *offer) recordLeaf(p *queuePartition, why reason) {
-	o.activities = append(o.activities, activity{leaf: p, mode: o.mode, reason: why})
+	o.activities = append(o.activities, activity{queue: p, mode: o.mode, reason: why})
 }
 
 // resourceLimits go with an offer from a leaf to its applications.

@@ -140,7 +140,7 @@ func (s intraQueueCandidatesSelector) calculateToBePreemptedResourcePerApp(q *te
 	if most := cs.Scale(q.guarantee, float64(s.settings.IntraQueue.PerRound)); cs.less(q.actuallyToBePreempted, most) {
 		limit = most.Minus(q.actuallyToBePreempted)
 	}
-	limit = cs.min(limit, s.allowed)
+	limit = cs.min(limit, s.totalPreemptionAllowed)
 	for _, a := range q.apps {
 		if !cs.positive(limit) || !cs.positive(a.used) {
 			continue

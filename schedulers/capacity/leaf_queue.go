@@ -8,7 +8,7 @@ import (
 // A leafQueue is a queue that takes applications.
 type leafQueue struct {
 	*queue
-	// cachedLimit is what its ancestors allowed it in the latest offer that got past its maximum. The AM limit
+	// cachedLimit is what its ancestors left it in the latest offer that got past its maximum. The AM limit
 	// and headroom follow that, however old it is. It is Hadoop's cachedResourceLimitsForHeadroom.
 	cachedLimit resource
 	// roundedMaximum is its maximum in the default partition, in whole minimum allocations.
@@ -25,9 +25,9 @@ func (l *leafQueue) reinitialize() {
 	l.users.reinitialize()
 }
 
-func (l *leafQueue) updateClusterResource(allowed resource) {
+func (l *leafQueue) updateClusterResource(parentLimit resource) {
 	l.roundedMaximum = l.cs.RoundDown(l.inDefault().maximum, l.cs.minimumAllocation)
-	l.cachedLimit = l.cs.min(l.roundedMaximum, allowed)
+	l.cachedLimit = l.cs.min(l.roundedMaximum, parentLimit)
 	l.users.updateClusterResource()
 	l.activateApplications()
 	l.users.userLimitNeedsRecompute()
@@ -37,22 +37,22 @@ func (l *leafQueue) updateClusterResource(allowed resource) {
 }
 
 // assignContainers offers the nodes to the applications in their order. p is the queue in the nodes'
-// partition, and allowed is the most that its ancestors allow it to hold there.
-func (l *leafQueue) assignContainers(o *offer, p *queuePartition, allowed resource) assignment {
+// partition, and parentLimit is the most that its ancestors allow it to hold there.
+func (l *leafQueue) assignContainers(o *offer, p *queuePartition, parentLimit resource) assignment {
 	if len(l.ordering.toReorder) > 0 {
 		l.ordering.reorderScheduleEntities()
 	}
 	if len(l.ordering.all) == 0 {
 		return skipped(noRequest)
 	}
-	limit := p.currentLimit(o.mode, allowed)
+	limit := p.currentLimit(o.mode, parentLimit)
 	atLimit := !l.cs.less(p.used, limit)
 	// A queue at its limit goes on only while each application in turn has reservations to give up,
 	// even one that asks for nothing.
 	if atLimit && !p.canAssignAfterUnreserving(limit, l.ordering.all[0].reserved.inDefault) {
 		return skipped(queueAtMaximum)
 	}
-	l.setQueueResourceLimitsInfo(o, p, allowed)
+	l.setQueueResourceLimitsInfo(o, p, parentLimit)
 	userLimit := l.users.cachedUserLimit(p, userLimitFor(o.mode))
 	limits := resourceLimits{headroom: limit.Minus(p.used)}
 
@@ -82,9 +82,9 @@ func (l *leafQueue) assignContainers(o *offer, p *queuePartition, allowed resour
 	return skipped(noRequest)
 }
 
-// setQueueResourceLimitsInfo remembers what the leaf is allowed.
-func (l *leafQueue) setQueueResourceLimitsInfo(o *offer, p *queuePartition, allowed resource) {
-	if limit := l.cs.min(l.roundedMaximum, allowed); limit != l.cachedLimit {
+// setQueueResourceLimitsInfo remembers the leaf's limit.
+func (l *leafQueue) setQueueResourceLimitsInfo(o *offer, p *queuePartition, parentLimit resource) {
+	if limit := l.cs.min(l.roundedMaximum, parentLimit); limit != l.cachedLimit {
 		l.cachedLimit = limit
 		o.recordLeaf(p, queueLimitMoved)
 	}

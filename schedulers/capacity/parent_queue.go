@@ -6,23 +6,23 @@ import "slices"
 type parentQueue struct{ *queue }
 
 // assignContainers offers the nodes to the children, the least served first. p is the queue in the nodes'
-// partition, and allowed is the most that its ancestors allow it to hold there.
-func (q parentQueue) assignContainers(o *offer, p *queuePartition, allowed resource) assignment {
+// partition, and parentLimit is the most that its ancestors allow it to hold there.
+func (q parentQueue) assignContainers(o *offer, p *queuePartition, parentLimit resource) assignment {
 	cs := q.cs
-	if limit := p.currentLimit(o.mode, allowed); !cs.less(p.used, limit) {
+	if limit := p.currentLimit(o.mode, parentLimit); !cs.less(p.used, limit) {
 		// Hadoop looks at the default partition's reservations here, and only at their memory and vcores.
 		reservations := q.inDefault().reserved
 		if !p.canAssignAfterUnreserving(limit, resource{Memory: reservations.Memory, VCores: reservations.VCores}) {
 			return skipped(queueAtMaximum)
 		}
 	}
-	available := cs.min(allowed, p.maximum).Minus(p.used)
+	available := cs.min(parentLimit, p.maximum).Minus(p.used)
 	var blocked resource
 	for _, child := range q.childrenToOffer(o, p) {
 		limit := q.limitOfChild(child, available)
 		var answer assignment
-		if child.queue.IsLeaf() {
-			answer = child.queue.leaf.assignContainers(o, child, limit)
+		if child.leaf != nil {
+			answer = child.leaf.assignContainers(o, child, limit)
 		} else {
 			answer = parentQueue{child.queue}.assignContainers(o, child, limit)
 		}
@@ -62,9 +62,9 @@ func (q parentQueue) limitOfChild(child *queuePartition, available resource) res
 	return q.cs.RoundDown(available.Plus(child.used), q.cs.minimumAllocation)
 }
 
-func (q parentQueue) updateClusterResource(allowed resource) {
+func (q parentQueue) updateClusterResource(parentLimit resource) {
 	own := q.inDefault()
-	available := q.cs.min(allowed, own.maximum).Minus(own.used)
+	available := q.cs.min(parentLimit, own.maximum).Minus(own.used)
 	for _, child := range q.children {
 		child.updateClusterResource(q.limitOfChild(child.inDefault(), available))
 	}

@@ -100,8 +100,8 @@ func (c preemptableResourceCalculator) assignPreemption(whole resource, queues [
 		}
 	}
 	scalingFactor := float32(1)
-	if cs.Less(whole, c.allowed, needed) {
-		scalingFactor = cs.Divide(whole, c.allowed, needed)
+	if cs.Less(whole, c.totalPreemptionAllowed, needed) {
+		scalingFactor = cs.Divide(whole, c.totalPreemptionAllowed, needed)
 	}
 	for _, q := range queues {
 		q.toBePreempted = resource{}

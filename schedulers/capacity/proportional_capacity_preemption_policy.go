@@ -22,11 +22,11 @@ type preemptionPolicy struct {
 type preemptionRound struct {
 	cs       *scheduler
 	settings *capacityconf.Preemption
-	// allowed is how much may still be selected: Hadoop's totalPreemptionAllowed.
-	allowed    resource
-	partitions []*schedulers.Partition // the default one last
-	leaves     []*leafQueue
-	queues     map[*queuePartition]*tempQueue
+	// totalPreemptionAllowed is how much may still be selected.
+	totalPreemptionAllowed resource
+	partitions             []*schedulers.Partition // the default one last
+	leaves                 []*leafQueue
+	queues                 map[*queuePartition]*tempQueue
 	// underServed holds the queues that want more than they first get, in the order in which that was found.
 	underServed []*tempQueue
 
@@ -115,12 +115,12 @@ func (policy *preemptionPolicy) preemptOrKillSelectedContainersAfterWait(r *pree
 func newPreemptionRound(cs *scheduler) *preemptionRound {
 	all, settings := cs.cluster.Partitions, &cs.config.Monitors.Preemption
 	r := &preemptionRound{
-		cs:         cs,
-		settings:   settings,
-		allowed:    cs.Scale(cs.cluster.Total, float64(settings.PerRound)),
-		partitions: slices.Concat(all[1:], all[:1]),
-		queues:     map[*queuePartition]*tempQueue{},
-		selected:   map[*schedulers.Container]bool{},
+		cs:                     cs,
+		settings:               settings,
+		totalPreemptionAllowed: cs.Scale(cs.cluster.Total, float64(settings.PerRound)),
+		partitions:             slices.Concat(all[1:], all[:1]),
+		queues:                 map[*queuePartition]*tempQueue{},
+		selected:               map[*schedulers.Container]bool{},
 	}
 	for _, top := range cs.queues.root.partitions {
 		r.cloneQueues(top)

@@ -30,7 +30,7 @@ func (s queuePriorityCandidateSelector) selectCandidates() {
 		}
 		promised[q] = promised[q].Plus(reservation.Size)
 		for _, c := range containers {
-			s.allowed = s.allowed.Minus(c.Size)
+			s.totalPreemptionAllowed = s.totalPreemptionAllowed.Minus(c.Size)
 			s.addCandidate(c)
 		}
 	}
@@ -38,14 +38,14 @@ func (s queuePriorityCandidateSelector) selectCandidates() {
 
 // candidatesOnNode returns the containers to take from a reserved node, and whether they make room.
 func (s queuePriorityCandidateSelector) candidatesOnNode(reservation *schedulers.Container) (containers []*schedulers.Container, enough bool) {
-	cs, room, allowed := s.cs, reservation.Node.Free, s.allowed
+	cs, room, budget := s.cs, reservation.Node.Free, s.totalPreemptionAllowed
 	for _, c := range slices.SortedStableFunc(slices.Values(reservation.Node.Containers), s.compare) {
 		if cs.Fits(reservation.Size, room) {
 			break
 		}
-		if !c.IsAM() && s.preemptionAllowed(reservation, c) && !cs.less(allowed, c.Size) {
+		if !c.IsAM() && s.preemptionAllowed(reservation, c) && !cs.less(budget, c.Size) {
 			room = room.Plus(c.Size)
-			allowed = allowed.Minus(c.Size)
+			budget = budget.Minus(c.Size)
 			containers = append(containers, c)
 		}
 	}

@@ -129,15 +129,15 @@ func (r *request) canAssign(node *schedulers.Node) (model.Locality, bool) {
 	}
 	cs := r.app.leaf.cs
 	delays, nodes := cs.config.Locality, len(cs.cluster.Nodes)
-	missed := float32(r.counts.schedulingOpportunities(cs.cluster.Clock.Now()))
-	if locality == model.RackLocal && missed > float32(min(nodes, delays.NodeDelay)) {
+	opportunities := float32(r.counts.schedulingOpportunities(cs.cluster.Clock.Now()))
+	if locality == model.RackLocal && opportunities > float32(min(nodes, delays.NodeDelay)) {
 		return locality, true
 	}
 	if delays.RackAdditionalDelay >= 0 {
-		return model.OffSwitch, missed > float32(min(nodes, delays.NodeDelay+delays.RackAdditionalDelay))
+		return model.OffSwitch, opportunities > float32(min(nodes, delays.NodeDelay+delays.RackAdditionalDelay))
 	}
 	localityWaitFactor := min(float32(r.Places())/float32(nodes), 1)
-	return model.OffSwitch, missed > min(float32(nodes), float32(r.Count)*localityWaitFactor)
+	return model.OffSwitch, opportunities > min(float32(nodes), float32(r.Count)*localityWaitFactor)
 }
 
 // resetOpportunities follows a proposal. One that is off-switch does not start the locality delay again.

@@ -59,12 +59,12 @@ func (s reservedContainerCandidatesSelector) candidatesOnNode(reservation *sched
 	}
 	for _, c := range slices.SortedFunc(slices.Values(node.Containers), newestFirst) {
 		ofQueue := left[s.queueOf(c)]
-		if c.IsAM() || !cs.Fits(c.Size, ofQueue[node.Partition]) || !cs.Fits(c.Size, s.allowed) {
+		if c.IsAM() || !cs.Fits(c.Size, ofQueue[node.Partition]) || !cs.Fits(c.Size, s.totalPreemptionAllowed) {
 			continue
 		}
 		if deduct {
 			ofQueue[node.Partition] = ofQueue[node.Partition].Minus(c.Size)
-			s.allowed = s.allowed.Minus(c.Size)
+			s.totalPreemptionAllowed = s.totalPreemptionAllowed.Minus(c.Size)
 		}
 		if !s.selected[c] {
 			containers = append(containers, c)

@@ -10,8 +10,8 @@ import (
 const never sim.Time = math.MaxInt64
 
 // skipping knows which heartbeats and rounds can change nothing. It learns the rules' reasons in offerAnswered
-// and reservationAnswered, and hears of changes in usageChanged, requestChanged, nodeFreed, limitsChanged and
-// appAdded. Any other change that matters moves Cluster.Changes.
+// and reservationAnswered, and hears of changes in usageChanged, requestChanged, nodeFreed, limitsChanged,
+// appAdded and roundEnded. Any other change that matters moves Cluster.Changes.
 type skipping struct {
 	cs      *scheduler
 	refused byPartition[refusedOffer]
@@ -78,7 +78,7 @@ func (s *skipping) offerAnswered(o *offer, answer reason) {
 			s.forgetRefusals()
 		case allUsersOverLimit:
 			if !s.cs.cluster.EveryHeartbeat {
-				activity.leaf.users.allOverSeen = activity.leaf.queue.leaf.overLimitMark(activity.mode)
+				activity.queue.users.allOverSeen = activity.queue.leaf.overLimitMark(activity.mode)
 			}
 		default:
 			if !answer.isProposal() {

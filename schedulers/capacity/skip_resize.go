@@ -42,13 +42,13 @@ func (d *deferredResize) Fire() { d.cs.queues.updateClusterResource(d.cs.queues.
 // A leafLag holds what a leaf without applications has yet to take in. Each queue that is made on demand
 // changes the shares of all its siblings, of which there may be thousands, and most are idle.
 type leafLag struct {
-	lags    bool
-	allowed resource // by its ancestors, at the latest resize
+	lags        bool
+	parentLimit resource // as of the latest resize
 }
 
 // resize is leafQueue.updateClusterResource, which an idle leaf puts off.
-func (q *queue) resize(allowed resource) {
-	q.lag = leafLag{lags: true, allowed: allowed}
+func (q *queue) resize(parentLimit resource) {
+	q.lag = leafLag{lags: true, parentLimit: parentLimit}
 	if q.numApps > 0 || q.cs.cluster.EveryHeartbeat {
 		q.catchUp()
 	}
@@ -58,6 +58,6 @@ func (q *queue) resize(allowed resource) {
 func (q *queue) catchUp() {
 	if q.lag.lags {
 		q.lag.lags = false
-		q.leaf.updateClusterResource(q.lag.allowed)
+		q.leaf.updateClusterResource(q.lag.parentLimit)
 	}
 }

@@ -107,7 +107,7 @@ func (a *fsAppAttempt) assignContainer(o *offer) bool {
 	}
 	node := o.node
 	for _, request := range a.Requests {
-		if a.hasContainerForNode(request, node.Node) != allowed {
+		if a.hasContainerForNode(request, node.Node) != notRefused {
 			continue
 		}
 		locality, accepted := a.offerForLocality(request, node.Node)
@@ -119,7 +119,7 @@ func (a *fsAppAttempt) assignContainer(o *offer) bool {
 			a.scheduler.cluster.Allocate(node.Node, request, locality)
 			return true
 		}
-		if a.canReserve(request, node, locality) == allowed {
+		if a.canReserve(request, node, locality) == notRefused {
 			a.scheduler.cluster.Reserve(node.Node, request)
 			return true
 		}
@@ -143,7 +143,7 @@ func (a *fsAppAttempt) hasContainerForNode(request *schedulers.Request, node *sc
 	case !a.queue.fitsInMaxShare(request.Size):
 		return overMaxShare
 	}
-	return allowed
+	return notRefused
 }
 
 // recordAllocation comes just before the cluster records a grant.

@@ -31,7 +31,7 @@ func (a *fsAppAttempt) isReservable(request *schedulers.Request, locality model.
 	case a.isOutranked():
 		return outranked
 	}
-	return allowed
+	return notRefused
 }
 
 // reservationExceedsThreshold holds an attempt to a fraction of the cluster's nodes, or of the rack's. Its own hosts are free.
@@ -59,7 +59,7 @@ func (a *fsAppAttempt) numReservationsOn(rack model.ResourceName) int {
 
 // isValidReservation says whether the attempt may keep its reservation of a node.
 func (a *fsAppAttempt) isValidReservation(node *schedulers.Node, available model.Resource) reason {
-	if refusal := a.hasContainerForNode(node.Reservation.Request, node); refusal != allowed {
+	if refusal := a.hasContainerForNode(node.Reservation.Request, node); refusal != notRefused {
 		return refusal
 	}
 	switch {
@@ -68,7 +68,7 @@ func (a *fsAppAttempt) isValidReservation(node *schedulers.Node, available model
 	case a.isOutranked():
 		return outranked
 	}
-	return allowed
+	return notRefused
 }
 
 // assignReservedContainer fills the node's reservation if it can, and reports whether that was valid.
@@ -76,7 +76,7 @@ func (a *fsAppAttempt) isValidReservation(node *schedulers.Node, available model
 func (a *fsAppAttempt) assignReservedContainer(o *offer) bool {
 	node := o.node
 	reservation := node.Reservation
-	if a.isValidReservation(node.Node, o.available) != allowed {
+	if a.isValidReservation(node.Node, o.available) != notRefused {
 		a.unreserve(reservation)
 		return false
 	}

@@ -4,7 +4,7 @@ package fair
 type reason uint8
 
 const (
-	allowed reason = iota // the rule does not refuse
+	notRefused reason = iota
 
 	nothingRequested // the request has been satisfied or withdrawn
 	largerThanNode

@@ -23,7 +23,7 @@ func (s *scheduler) Needs(node *schedulers.Node) bool {
 		return true
 	}
 	if reservation := node.Reservation; reservation != nil {
-		return reservation.Size.FitsIn(node.Free) || s.attemptOf(reservation.Attempt).isValidReservation(node, s.available()) != allowed
+		return reservation.Size.FitsIn(node.Free) || s.attemptOf(reservation.Attempt).isValidReservation(node, s.available()) != notRefused
 	}
 	root := s.queues.root
 	return root.couldUse(&root.skip.wake, node, s.availableVCores())

@@ -66,3 +66,37 @@ func TestIdleRoundsInWhichSomethingQueuesAreRun(t *testing.T) {
 		t.Errorf("only %d heartbeats ran", ran)
 	}
 }
+
+// With more nodes than milliseconds in a round, two share a millisecond here and there, and the second has to wait.
+func TestIdleRoundsInWhichOnlySomeHeartbeatsQueueAreRun(t *testing.T) {
+	c := twoHoursApart("fifo", record{"yarnsim.rm.event-us": "400"})
+	c.files["trace.csv"] = "app_id,submit_ms,duration_ms\na,0,1000\nb,120000,1000\n"
+	c.scenario["nodes"] = 1010
+	if ran := c.heartbeats(t); ran < 120*1010 {
+		t.Errorf("only %d heartbeats ran", ran)
+	}
+}
+
+// Delay scheduling counts the heartbeats that an application lets pass.
+func TestRoundsInWhichAnApplicationWaitsAreRun(t *testing.T) {
+	c := twoHoursApart("capacity", record{"yarnsim.rm.event-us": "50"})
+	c.scenario["timeline"] = []record{{"at": "119m", "action": "node-unhealthy", "target": "n1", "lasts": "1h"}}
+	c.scenario["properties"].(record)["yarn.nodemanager.health-checker.interval-ms"] = "5000"
+	c.scenario["nodes"] = 1
+	if ran := c.heartbeats(t); ran < 3500 {
+		t.Errorf("only %d heartbeats ran", ran)
+	}
+}
+
+func TestIdleRoundsWhoseWorkRunsIntoTheNextMillisecondGiveTheSameTables(t *testing.T) {
+	for _, cost := range []string{"400", "600", "999", "1200"} {
+		c, dir := twoHoursApart("fifo", record{"yarnsim.rm.event-us": cost}), t.TempDir()
+		resolved, workload, err := c.load(dir)
+		if err == nil {
+			err = compareFolders(t.Context(), *resolved, workload, dir)
+		}
+		if err != nil {
+			t.Errorf("at %s microseconds for an event: %v", cost, err)
+		}
+	}
+}

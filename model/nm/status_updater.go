@@ -14,7 +14,6 @@ type statusUpdater struct {
 	reported   int32    // how many of the node's exits are in the heartbeat that has no reply yet
 	registered bool
 	calling    bool // it waits for a reply
-	overdue    bool // a heartbeat fell due meanwhile
 	outOfStep  bool
 	size       model.Resource // what it offers, which the ResourceManager may have changed
 	firstDelay sim.Time       // from registration to the first heartbeat
@@ -87,8 +86,7 @@ func (n *node) stop(action model.NodeAction) {
 // Fire is a heartbeat.
 func (n *node) Fire() {
 	u := n.updater
-	u.overdue = u.calling
-	if u.overdue {
+	if u.calling {
 		return
 	}
 	s := &n.all.status
@@ -140,9 +138,6 @@ func (u *statusUpdater) obey(orders *model.NodeOrders) {
 		if app := n.apps.get(id); app != nil && app.state == applicationRunning {
 			app.fire(onFinishApplication)
 		}
-	}
-	if u.overdue {
-		n.beat.Wake()
 	}
 }
 

@@ -30,6 +30,20 @@ func TestAContainerThatStartsAfterItsReleaseIsKilled(t *testing.T) {
 	want(t, "containers that have ended", len(c.exits), 1)
 }
 
+// The ResourceManager takes no report from an unhealthy node, nor from the heartbeat that brings it back.
+func TestAContainerThatStartsOnAnUnhealthyNodeIsKilledWhenItIsHealthy(t *testing.T) {
+	c := start(t, 2, "yarn.nodemanager.health-checker.interval-ms", "5000")
+	gone, halted := c.submit().acquire(8)[7], false
+	c.nodes.FailHealthCheck(gone.Node, true)
+	c.runFor(sim.Minute)
+	c.nodes.StartContainer(gone, watched{task(sim.Hour), &halted})
+	c.runFor(sim.Minute)
+	want(t, "its process is halted while the node is unhealthy", halted, false)
+	c.nodes.FailHealthCheck(gone.Node, false)
+	c.runFor(sim.Minute)
+	want(t, "its process is halted", halted, true)
+}
+
 type watched struct {
 	task
 	halted *bool

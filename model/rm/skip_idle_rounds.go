@@ -25,10 +25,9 @@ type idleRounds struct {
 }
 
 type loadSample struct {
-	at      sim.Time
-	report  model.LoadReport
-	changes uint64 // of the cluster
-	served  int64  // calls of nodes
+	at     sim.Time
+	report model.LoadReport
+	served int64 // calls of nodes
 }
 
 // skip comes before each report. It returns true if it has begun to skip rounds, and has reported in the caller's place.
@@ -37,14 +36,14 @@ func (r *idleRounds) skip(report *model.LoadReport) bool {
 		return false
 	}
 	rm := r.load.rm
-	now := loadSample{rm.clock.Now(), *report, rm.scheduler.Changes, r.load.pools[model.TrackerServer].served}
+	now := loadSample{rm.clock.Now(), *report, r.load.pools[model.TrackerServer].served}
 	previous, start := r.previous, r.start
 	r.previous = now
 	if rm.apps.oldest != nil {
 		r.alike = 0
 		return false
 	}
-	if now.changes != previous.changes || report.Queued != [model.ManagerParts]int{} {
+	if report.Queued != [model.ManagerParts]int{} {
 		r.alike = 0
 	}
 	if now.at/r.period == previous.at/r.period {
@@ -52,7 +51,7 @@ func (r *idleRounds) skip(report *model.LoadReport) bool {
 	}
 	r.start = now
 	rounds := r.roundsToNextEvent()
-	if rounds < leastIdleRounds || now.at != start.at+r.period {
+	if rounds < leastIdleRounds {
 		r.alike = 0
 		return false
 	}

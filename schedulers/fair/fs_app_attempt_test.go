@@ -118,6 +118,20 @@ func TestEachLevelOfLocalityIsGivenUpAfterItsFractionOfTheNodes(t *testing.T) {
 	}
 }
 
+func TestARequestWaitsForLocalityOnceItNamesAHost(t *testing.T) {
+	c := start(t, queue("a"), "locality.threshold.node", "1", "locality.threshold.rack", "1")
+	nodes := c.AddNodes(3, 8)
+	app := c.Run("u", "a")
+	c.askOn(app, nodes[0], 1, gib(1))
+	c.update()
+	c.Heartbeat(nodes[1])
+	app.Ask(0, gib(1))
+	app.Ask(1, gib(1))
+	equal(t, "the cause without a host", app.WaitsFor().Cause, model.Heartbeat)
+	c.ask(app, model.Ask{Priority: 1, Count: 1, Name: nodes[0].Host})
+	equal(t, "the cause with one", app.WaitsFor().Cause, model.LocalityDelay)
+}
+
 func TestDelaySchedulingNeedsBothThresholds(t *testing.T) {
 	c := start(t, queue("a"), "locality.threshold.node", "1")
 	nodes := c.AddNodes(2, 8)

@@ -7,6 +7,7 @@ import (
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/fifo"
 	"yarnsim/schedulers/internal/rig"
+	"yarnsim/sim"
 )
 
 func start(t *testing.T, nodes int) (*rig.Rig, []*schedulers.Node) {
@@ -64,6 +65,41 @@ func TestHeadroomIsWhatWasFreeAtTheLastHeartbeatOfANodeWithRoom(t *testing.T) {
 	r.Heartbeat(nodes[1])
 	if fresh := r.Headroom(app.Attempt).Memory; stale != 11<<10 || fresh != 15<<10 {
 		t.Errorf("the headroom is %d MB after an exit and %d MB after a heartbeat, want 11 and 15 GiB", stale, fresh)
+	}
+}
+
+func TestNodesWithRoomHeartbeatUntilTheHeadroomIsUpToDate(t *testing.T) {
+	changes := map[string]func(*rig.Rig, *rig.App){
+		"a node joins":       func(r *rig.Rig, _ *rig.App) { r.AddNodes(1, 8) },
+		"a container ends":   func(r *rig.Rig, app *rig.App) { r.Exit(app.Tasks()[0]) },
+		"an attempt arrives": func(r *rig.Rig, _ *rig.App) { _, _ = r.Offer(schedulers.App{User: "bo", AMSize: rig.GiB(8)}) },
+	}
+	for name, change := range changes {
+		r, nodes := start(t, 1)
+		pacer, app := r.Policy().(schedulers.Pacer), r.Run("ana", "default")
+		app.Ask(1, rig.GiB(4))
+		r.Fill()
+		if !pacer.Idle() || pacer.Needs(nodes[0]) {
+			t.Errorf("the node is needed before %s", name)
+		}
+		change(r, app)
+		if pacer.Idle() || !pacer.Needs(nodes[0]) {
+			t.Errorf("the node sleeps after %s", name)
+		}
+	}
+}
+
+func TestAnApplicationThatReachesTheSchedulerAgainWaitsForWhatItDidBefore(t *testing.T) {
+	r, _ := start(t, 1)
+	app := r.Run("ana", "default")
+	app.Ask(10, rig.GiB(1))
+	r.Fill()
+	r.SetUnavailable(app.App, true)
+	r.Wait(sim.Second)
+	r.SetUnavailable(app.App, false)
+	r.Wait(sim.Second)
+	if cause := app.WaitsFor().Cause; cause != model.ClusterFull {
+		t.Errorf("it waits for %v", cause)
 	}
 }
 

@@ -65,7 +65,6 @@ func (a *attempt) Launched(*model.Container) {
 	a.run.ready = j.clock.Now() + j.master.Job.Timing.ContainerLaunch
 	if a.run.working && a.isHeard() {
 		a.run.work()
-		j.speculator.review()
 	}
 }
 
@@ -81,7 +80,6 @@ func (a *attempt) Exited(*model.Container) {
 func (a *attempt) Halted(*model.Container) {
 	if j := a.job(); a.isHeard() && !a.run.isSilent() {
 		a.run.fallSilent(j.clock.Now())
-		j.speculator.review()
 	}
 }
 
@@ -155,6 +153,7 @@ func (r *run) cancelTimeout() {
 func (r *run) announce() {
 	runtimes := &r.attempt.phase().runtimes
 	runtimes.latestEnd = max(runtimes.latestEnd, r.latestEnd())
+	r.attempt.job().speculator.review()
 }
 
 func (r *run) latestEnd() sim.Time {

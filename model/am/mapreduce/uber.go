@@ -45,9 +45,8 @@ func (r *run) workInside(work model.Work) {
 type endInside struct{ attempt *attempt }
 
 func (e endInside) Fire() {
-	if j := e.attempt.job(); j.master.Alive() {
+	if e.attempt.job().master.Alive() {
 		e.attempt.run.report()
 		e.attempt.containerEnded(false)
-		j.review()
 	}
 }

@@ -25,8 +25,6 @@ linters:
             - {pkg: yarnsim/results, desc: imports run one way}
         kernel:
           files: ["**/sim/**", "!$test"]
-          list-mode: lax
-          allow: [yarnsim/internal/prefetch]
           deny:
             - {pkg: yarnsim/, desc: the kernel knows nothing of YARN}
         resource-manager:

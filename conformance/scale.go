@@ -25,8 +25,8 @@ type load struct{ nodes, flags string }
 var growths = []growth{
 	{"trace", [2]load{{"1000", "--daily-swing 0 --duration 2h"}, {"1000", "--daily-swing 0 --duration 20h"}}},
 	{"backlog", [2]load{
-		{"200", "--daily-swing 0 --duration 10m --containers 200000 --utilisation 10"},
-		{"200", "--daily-swing 0 --duration 10m --containers 2000000 --utilisation 100"}}},
+		{"200", "--daily-swing 0 --duration 10m --containers 200000 --utilisation 1000%"},
+		{"200", "--daily-swing 0 --duration 10m --containers 2000000 --utilisation 10000%"}}},
 	{"queues", [2]load{{"1000", "--duration 2h --utilisation 1.2 --queues 100"}, {"1000", "--duration 2h --utilisation 1.2 --queues 1000"}}},
 	{"nodes", [2]load{{"1000", "--duration 24h"}, {"10000", "--duration 24h"}}},
 }

@@ -33,7 +33,10 @@ func TestAContainerThatStartsAfterItsReleaseIsKilled(t *testing.T) {
 // The ResourceManager takes no report from an unhealthy node, nor from the heartbeat that brings it back.
 func TestAContainerThatStartsOnAnUnhealthyNodeIsKilledWhenItIsHealthy(t *testing.T) {
 	c := start(t, 2, "yarn.nodemanager.health-checker.interval-ms", "5000")
-	gone, halted := c.submit().acquire(8)[7], false
+	m := c.submit()
+	granted := m.acquire(8)
+	m.release(granted[0]) // so that the scheduler needs no heartbeat of the second node
+	gone, halted := granted[7], false
 	c.nodes.FailHealthCheck(gone.Node, true)
 	c.runFor(sim.Minute)
 	c.nodes.StartContainer(gone, watched{task(sim.Hour), &halted})

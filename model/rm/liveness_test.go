@@ -41,6 +41,8 @@ func TestANodeThatHeartbeatsMoreSlowlyThanTheIntervalIsLost(t *testing.T) {
 // It is overdue for 1.5 s before each heartbeat. The first look to fall in such a span is that before the heartbeat at 220.5 s.
 func TestANodeThatIsOnlyJustTooSlowIsLostWhenALookFallsInItsSilence(t *testing.T) {
 	c := start(t, 1, nodeExpiry, "30000", "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "31500")
+	c.runUntil(219 * sim.Second)
+	want(t, "nodes lost before", len(c.left), 0)
 	c.runUntil(230 * sim.Second)
 	want(t, "it is lost at", c.left[0], 220*sim.Second)
 }

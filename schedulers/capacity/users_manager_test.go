@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"yarnsim/model"
+	"yarnsim/schedulers"
+	"yarnsim/schedulers/internal/rig"
 )
 
 // The clusters here have 32 GiB, so each half is guaranteed 16.
@@ -61,4 +63,18 @@ func TestHeadroomIsTheLeastOfWhatTheUserTheQueueAndTheClusterHaveLeft(t *testing
 	r.Fill()
 	expect(t, "bob's MB, at his queue's maximum", r.Headroom(bob.Attempt).Memory, 0)
 	expect(t, "ann's MB, in what bob has left", r.Headroom(ann.Attempt).Memory, (32-24-2)<<10)
+}
+
+func TestAUsersFirstContainerCanPutTheirNextApplicationOverTheLimit(t *testing.T) {
+	r := newRig(t, 1, oneQueue+"root.a.maximum-am-resource-percent=10 root.a.user-limit-factor=0.1")
+	var apps []*rig.App
+	for range 2 {
+		app, err := r.Offer(schedulers.App{User: "ann", QueueName: "a", AMSize: gib(2)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		apps = append(apps, app)
+	}
+	r.Fill()
+	expect(t, "the second's cause", apps[1].WaitsFor().Cause, model.UserLimit)
 }

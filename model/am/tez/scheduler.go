@@ -29,7 +29,7 @@ type scheduler struct {
 	granted am.ByContainer[container]
 
 	lastPreemption int64     // the number of its heartbeat
-	patience       sim.Timer // until preemption no longer trusts the headroom
+	patience       sim.Timer // until preemption no longer trusts the headroom; the run is not stuck meanwhile
 	closing        sim.Timer // the end of the session
 }
 

@@ -100,3 +100,10 @@ func TestIdleRoundsWhoseWorkRunsIntoTheNextMillisecondGiveTheSameTables(t *testi
 		}
 	}
 }
+
+// What is left of that work at the end of the skipped rounds would delay the next heartbeat.
+func TestIdleRoundsThatBeginWithMoreThanAMillisecondOfWorkAreRun(t *testing.T) {
+	if ran := twoHoursApart("fifo", record{"yarnsim.rm.event-us": "600"}).heartbeats(t); ran < 21_600 {
+		t.Errorf("only %d heartbeats ran", ran)
+	}
+}

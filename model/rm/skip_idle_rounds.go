@@ -90,7 +90,6 @@ func (r *idleRounds) jump(rounds int64, previous, start, now loadSample) {
 	for part, busy := range l.busy() {
 		r.boundary.BusyMicros[part] += busy - before[part]
 	}
-	l.thread.freeAt += microsOf(span)
 	for _, n := range l.rm.nodes.byID {
 		if n != nil {
 			n.beat.Skip(rounds)

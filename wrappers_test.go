@@ -2,6 +2,7 @@ package yarnsim_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,5 +90,22 @@ func TestAWrappedOracleIsStillOne(t *testing.T) {
 func TestAWrappersMaximumAllocationBindsThePolicyInside(t *testing.T) {
 	if diagnostics, _ := runOneApp(t, "small-capacity", 4096); !strings.Contains(diagnostics, "the maximum allocation is 2048 MB") {
 		t.Errorf("a task of 4 GiB ends with %q", diagnostics)
+	}
+}
+
+func TestAWrapperThatFailsWithoutItsSettingsIsToldToNameItsScheduler(t *testing.T) {
+	schedulers.Register("fussy-fair", func(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+		if !cluster.Settings.Bool("fussy.enabled", false) {
+			return nil, errors.New("set fussy.enabled")
+		}
+		return wrapping("fair", schedulers.Hooks{})(cluster)
+	})
+	factory, err := schedulers.Lookup("fussy-fair")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = schedulers.Inspect(factory, &model.Config{Site: model.Properties{"fussy.enabled": {Value: "true"}}}, nil, nil, model.Resource{})
+	if err == nil || !strings.Contains(err.Error(), `cluster.ReadsSettingsOf("fair")`) {
+		t.Errorf("got %v", err)
 	}
 }

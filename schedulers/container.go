@@ -30,6 +30,11 @@ type Container struct {
 // IsAM reports whether the container is for an ApplicationMaster.
 func (c *Container) IsAM() bool { return c.Request.ForAM }
 
+// Want returns the kind of container that it was asked for as.
+func (c *Container) Want() Want {
+	return Want{Size: c.Size, Partition: c.Request.Partition, ForAM: c.Request.ForAM}
+}
+
 // Allocate grants one container of a request on a node, and counts the request down: in all, on the rack
 // too for RackLocal, and on the host as well for NodeLocal. It must fit.
 func (c *Cluster) Allocate(node *Node, request *Request, level model.Locality) *Container {

@@ -66,7 +66,7 @@ func (d *Driver) Foresee(workload *traces.Workload) {
 
 // Refresh hands the policy a new configuration.
 func (d *Driver) Refresh(config *model.Config) error {
-	for _, h := range d.hooks {
+	for _, h := range slices.Backward(d.hooks) {
 		if h.Refresh == nil {
 			continue
 		}

@@ -8,7 +8,8 @@ import (
 // Hooks are what a policy may want beyond the methods of a Scheduler. Any of them may be nil.
 //
 // A factory gives them to [Cluster.AddHooks]. They belong to the cluster from then on, so they stay in force
-// when another policy wraps this one. If the wrapper adds hooks of its own, those run after the first.
+// when another policy wraps this one. If the wrapper adds hooks of its own, those run after the first,
+// except Vet and Refresh: there the wrapper comes first, and so can refuse before anything has changed.
 type Hooks struct {
 	// RequestChanged is called each time that a request's Demand is set, even to the same again: by its
 	// ApplicationMaster, by Allocate or Fulfil, by the return of a container that was never acquired, or by
@@ -27,8 +28,8 @@ type Hooks struct {
 	// applications stay. Then the attempts are added again, with AM set if they had one, and the nodes follow.
 	ContainerRecovered func(container *Container)
 
-	// Vet checks an ask for Anywhere, the ApplicationMaster's own too. It rounds the size and settles the label in place.
-	// Without it an ask is rounded by Cluster.Round, and may name no label.
+	// Vet checks an ask for Anywhere, the ApplicationMaster's own too. It may change the size and the label in place.
+	// To refuse the ApplicationMaster's is to refuse the application, which by then has its Queue.
 	Vet func(app *App, ask *model.Ask) error
 	// MaxAllocation lowers Cluster.MaxAllocation for one application. A larger ask is refused.
 	MaxAllocation func(app *App) model.Resource

@@ -15,11 +15,11 @@ func (d *Driver) Forget(c *Container) {
 	d.policy.ContainerEnded(c)
 }
 
-// Recover gives an attempt a container that runs already, and that no attempt has.
-func (d *Driver) Recover(a *Attempt, node *Node, c *Container) {
-	request := a.requestFor(c.RequestKey, c.IsAM())
+// Recover gives an attempt a container that runs already, and that no attempt has. The want is what it was once asked for as.
+func (d *Driver) Recover(a *Attempt, node *Node, c *Container, want Want) {
+	request := a.requestFor(c.RequestKey, want.ForAM)
 	if request.Partition == nil {
-		request.Size, request.Partition = c.Size, c.Request.Partition
+		request.Size, request.Partition = want.Size, want.Partition
 	}
 	c.Attempt, c.Request, c.Node = a, request, node
 	c.Acquired, c.Running, c.Ended = true, true, false

@@ -12,6 +12,7 @@ import (
 )
 
 type registered struct {
+	name       string
 	factory    Factory
 	settingsOf func() string
 }
@@ -23,7 +24,7 @@ func Register(name string, factory Factory) {
 	if _, taken := policies[name]; taken {
 		panic(fmt.Sprintf("the scheduler %q is registered twice", name))
 	}
-	policies[name] = registered{factory, sync.OnceValue(func() string { return findSettingsOf(factory) })}
+	policies[name] = registered{name, factory, sync.OnceValue(func() string { return findSettingsOf(factory) })}
 }
 
 // Names returns the registered names, sorted.
@@ -32,9 +33,20 @@ func Names() []string { return slices.Sorted(maps.Keys(policies)) }
 // Lookup returns the factory that is registered under a name.
 func Lookup(name string) (Factory, error) {
 	if policy, known := policies[name]; known {
-		return policy.factory, nil
+		return policy.start, nil
 	}
 	return nil, fmt.Errorf("there is no scheduler %q: use one of %s", name, strings.Join(Names(), ", "))
+}
+
+// start calls the factory, and refuses a policy that would run without the file that it turns out to need.
+func (r registered) start(cluster *Cluster) (Scheduler, error) {
+	before := cluster.settingsOf
+	policy, err := r.factory(cluster)
+	if needs := cluster.settingsOf; err == nil && needs != before && needs != r.settingsOf() {
+		return nil, fmt.Errorf("the scheduler %q needs the configuration of %s, but does not say so when it has no settings: "+
+			"begin its factory with cluster.ReadsSettingsOf(%q)", r.name, needs, needs)
+	}
+	return policy, err
 }
 
 // ReadsSettingsOf is the first call of a Factory that needs the configuration of one of Hadoop's schedulers, by that one's name.

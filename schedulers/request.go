@@ -168,18 +168,16 @@ func (d *Driver) vet(app *App, ask *model.Ask) error {
 		ask.Label = ""
 	}
 	asked := ask.Size
-	vetted := false
-	for _, h := range d.hooks {
+	for _, h := range slices.Backward(d.hooks) {
 		if h.Vet == nil {
 			continue
 		}
 		if err := h.Vet(app, ask); err != nil {
 			return err
 		}
-		vetted = true
 	}
 	maximum := d.MaxAllocationFor(app)
-	if !vetted {
+	if !d.Rules.NormalizesAsks {
 		if ask.Label != "" {
 			return fmt.Errorf("it asks for the node label %q, and this scheduler knows no labels", ask.Label)
 		}

@@ -14,6 +14,8 @@ type Rules struct {
 	Partitions bool
 	// AMsRespectExclusivity keeps an ApplicationMaster that names no label off the nodes of a non-exclusive partition.
 	AMsRespectExclusivity bool
+	// NormalizesAsks says that the hook Vet rounds sizes and settles labels. Without it an ask is rounded by Round, and may name no label.
+	NormalizesAsks bool
 	// OneQueue says that the policy pools all applications, so the settings of a queue go by the one that each names.
 	OneQueue bool
 	// KeepsOvercommitted spares the containers that a node no longer has room for, whatever the timeout.

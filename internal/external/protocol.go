@@ -27,7 +27,7 @@ type greeting struct {
 	Oracle   bool `json:"oracle"`
 }
 
-// An offer is every further message. It is complete in itself, so that a program need keep no books.
+// An offer is every further message. It is complete in itself, so that a program need remember nothing.
 type offer struct {
 	Type    string       `json:"type"`
 	Time    sim.Time     `json:"time_ms"`

@@ -108,7 +108,7 @@ func (r *restarts) loseContainers(node *missingNode) {
 func (c *container) reinstate(node *schedulers.Node) {
 	c.recovered = true
 	c.exited = false
-	c.attempt.rm.scheduler.Recover(c.attempt.app.attempt.scheduled, node, &c.Container)
+	c.attempt.rm.scheduler.Recover(c.attempt.app.attempt.scheduled, node, &c.Container, c.Want())
 }
 
 func (c *container) recover(n *node) {

@@ -41,6 +41,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		return nil, err
 	}
 	cluster.Rules.MemoryOnly = !config.Dominant
+	cluster.Rules.NormalizesAsks = true
 	cluster.Rules.Partitions = cluster.Settings.Bool(labelsKey, false)
 	cs := &scheduler{Calculator: config.Calculator, cluster: cluster, minimumAllocation: config.MinimumAllocation}
 	cs.queues = queueManager{cs: cs, byPath: map[string]*queue{}}

@@ -1,5 +1,14 @@
 package capacity
 
+// upToDateUserLimit returns the limit for active users as it would be computed now. Asking changes no decision.
+// Whatever computeUserLimit reads must move the revision when it changes, or the two heartbeat modes will differ.
+func (m *usersManager) upToDateUserLimit(p *queuePartition) resource {
+	if p.users.upToDate.version != m.revision || m.leaf.cs.cluster.EveryHeartbeat {
+		p.users.upToDate = cachedLimit{m.computeUserLimit(p, forActiveUsers), m.revision}
+	}
+	return p.users.upToDate.limit
+}
+
 // An overLimitMark is the state of a leaf in which every application that asked was over its user's limit.
 // That stays so until a limit or a user's usage changes, or another application asks.
 type overLimitMark struct {
@@ -17,7 +26,7 @@ func (l *leafQueue) appsToOffer(o *offer, p *queuePartition, atLimit bool) []*ap
 	switch {
 	case atLimit:
 		return l.ordering.all
-	case p.users.allOverSeen == l.overLimitMark(o.mode):
+	case p.users.allOverSeen == l.overLimitMark(o.mode) && !l.cs.cluster.EveryHeartbeat:
 		return nil
 	}
 	return l.ordering.asking

@@ -144,14 +144,6 @@ func (m *usersManager) reComputeUserLimit(p *queuePartition, kind userLimitKind)
 	m.pendingOnly.recount()
 }
 
-// upToDateUserLimit returns the limit for active users as it would be computed now. Asking changes no decision.
-func (m *usersManager) upToDateUserLimit(p *queuePartition) resource {
-	if p.users.upToDate.version != m.revision {
-		p.users.upToDate = cachedLimit{m.computeUserLimit(p, forActiveUsers), m.revision}
-	}
-	return p.users.upToDate.limit
-}
-
 func (m *usersManager) userLimitNeedsRecompute() {
 	m.pendingOnly.limitsGoStale(m.leaf)
 	m.version++

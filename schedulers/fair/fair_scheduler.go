@@ -54,6 +54,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	}
 	cluster.Rules.Increment = s.site.Increment
 	cluster.Rules.OvercommitByMemory = true
+	cluster.Rules.NormalizesAsks = true
 	s.reservationThreshold = multiply(s.site.Increment, s.site.ReservationMultiple)
 
 	s.skip.init(s)

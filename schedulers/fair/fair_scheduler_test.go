@@ -76,7 +76,7 @@ func TestARecoveredAMCountsAgainstTheAMShare(t *testing.T) {
 	c.RemoveAttempt(app.Attempt)
 	app.Attempt = app.Resumed()
 	c.AddAttempt(app.Attempt, nil)
-	c.Recover(app.Attempt, node, app.AM)
+	c.Recover(app.Attempt, node, app.AM, app.AM.Want())
 	c.Settle()
 	equal(t, "what AMs hold", c.queue("root.a").asLeaf.amResourceUsage, gib(1))
 }

@@ -216,7 +216,7 @@ func (s *story) recover() {
 	app.Attempt = app.Resumed()
 	s.AddAttempt(app.Attempt, nil)
 	for _, c := range containers {
-		s.Recover(app.Attempt, c.Node, c)
+		s.Recover(app.Attempt, c.Node, c, c.Want())
 	}
 	s.Settle()
 }

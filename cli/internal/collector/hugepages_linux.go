@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"math"
 	"runtime/debug"
 	"syscall"
 )
@@ -17,10 +18,18 @@ const (
 //
 // Go has no such setting, so this marks some blocks and frees them untouched. The heap's next objects take their place.
 func startOnHugePages() {
+	if isLimited(syscall.RLIMIT_AS) || isLimited(syscall.RLIMIT_DATA) {
+		return // the blocks would count towards the limit, though they take no memory
+	}
 	percent := debug.SetGCPercent(-1) // or each block would be collected, and the next one take its place
 	for range hugeBlocks {
 		_ = syscall.Madvise(make([]byte, hugeBlockSize), syscall.MADV_HUGEPAGE) // it is only a hint
 	}
 	debug.FreeOSMemory()
 	debug.SetGCPercent(percent)
+}
+
+func isLimited(resource int) bool {
+	var limit syscall.Rlimit
+	return syscall.Getrlimit(resource, &limit) != nil || limit.Cur != math.MaxUint64
 }

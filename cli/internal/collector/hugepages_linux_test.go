@@ -6,12 +6,16 @@ import (
 	"reflect"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 )
 
 func TestNewObjectsLieWhereHugePagesAreAskedFor(t *testing.T) {
 	if _, err := os.Stat("/sys/kernel/mm/transparent_hugepage"); err != nil {
 		t.Skip("this kernel has no huge pages")
+	}
+	if isLimited(syscall.RLIMIT_AS) || isLimited(syscall.RLIMIT_DATA) {
+		t.Skip("virtual memory is limited")
 	}
 	startOnHugePages()
 	object := make([]byte, 16*megabyte)
@@ -31,4 +35,22 @@ func TestNewObjectsLieWhereHugePagesAreAskedFor(t *testing.T) {
 		}
 	}
 	t.Errorf("no mapping with the flag hg holds %#x", address)
+}
+
+func TestNoBlocksAreTakenUnderALimitOnVirtualMemory(t *testing.T) {
+	var before syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_AS, &before); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: min(before.Cur, 1<<46), Max: before.Max}); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = syscall.Setrlimit(syscall.RLIMIT_AS, &before) }()
+	var start, end runtime.MemStats
+	runtime.ReadMemStats(&start)
+	startOnHugePages()
+	runtime.ReadMemStats(&end)
+	if taken := end.TotalAlloc - start.TotalAlloc; taken >= hugeBlockSize {
+		t.Errorf("it took %d bytes", taken)
+	}
 }

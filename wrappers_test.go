@@ -109,3 +109,32 @@ func TestAWrapperThatFailsWithoutItsSettingsIsToldToNameItsScheduler(t *testing.
 		t.Errorf("got %v", err)
 	}
 }
+
+type forgetful struct{ schedulers.Scheduler }
+
+func (forgetful) ContainerEnded(*schedulers.Container) {}
+
+func TestAWrapperThatKeepsAChangeFromThePolicyInsideGivesNoResult(t *testing.T) {
+	workload, err := traces.New([]traces.App{
+		{ID: "a", Tasks: []traces.Tasks{{Count: 40, DurationMs: 10_000, MemoryMB: 8192}}},
+		{ID: "b", Tasks: []traces.Tasks{{Count: 40, DurationMs: 7_000, MemoryMB: 8192}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, inner := range []string{"capacity", "fair"} {
+		name := "forgetful-" + inner
+		schedulers.Register(name, func(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+			policy, err := wrapping(inner, schedulers.Hooks{})(cluster)
+			return forgetful{policy}, err
+		})
+		scenario, err := config.Inputs{Scheduler: name, Nodes: 1}.Resolve(workload)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = yarnsim.Run(t.Context(), scenario, workload, yarnsim.Options{})
+		if err == nil || !strings.Contains(err.Error(), "does "+name+" pass every call") {
+			t.Errorf("around %s: got %v", inner, err)
+		}
+	}
+}

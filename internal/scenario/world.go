@@ -145,7 +145,7 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 	if w.scenario.Until > 0 {
 		end = w.scenario.Until
 	}
-	auditor := auditor{world: w}
+	auditor := newAuditor(w)
 	for steps := 1; ; steps++ {
 		until := end
 		if w.users.allEnded() || w.clock.InCircles() {
@@ -161,7 +161,7 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 			return until < end && !w.users.allEnded(), auditor.check(true)
 		}
 		w.manager.Settle()
-		if w.scenario.CheckInvariants {
+		if auditor.on {
 			if err := auditor.check(false); err != nil {
 				return false, err
 			}
@@ -181,37 +181,10 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 func (w *world) broken(cause any) error {
 	switch cause := cause.(type) {
 	case runtime.Error:
-		return fmt.Errorf("a bug stopped the run at %d ms, with seed %d: %w\n%s", w.clock.Now(), w.scenario.Seed, cause, debug.Stack())
+		return fmt.Errorf("a bug stopped the run at %d ms, with seed %d%s: %w\n%s", w.clock.Now(), w.scenario.Seed, w.suspect(), cause, debug.Stack())
 	case error:
 		return fmt.Errorf("the run stopped at %d ms: %w", w.clock.Now(), cause)
 	default:
 		return fmt.Errorf("a bug stopped the run at %d ms, with seed %d: %v", w.clock.Now(), w.scenario.Seed, cause)
 	}
-}
-
-// An auditor checks the invariants after each step that changed something. A check visits every
-// container, so on a large cluster it lets changes gather in proportion.
-type auditor struct {
-	world *world
-	next  uint64 // the count of changes at which to check again
-}
-
-func (a *auditor) check(final bool) error {
-	w := a.world
-	if !w.scenario.CheckInvariants || !final && w.manager.Changes() < a.next {
-		return nil
-	}
-	nodes := uint64(len(w.scenario.Nodes))
-	a.next = w.manager.Changes() + 1
-	if nodes > 100 {
-		a.next += nodes
-	}
-	err := w.manager.CheckInvariants()
-	if err == nil && final {
-		err = w.manager.CheckLeaks(w.nodeManagers.Forgot)
-	}
-	if err != nil {
-		return fmt.Errorf("an invariant is broken at %d ms, with seed %d: %w", w.clock.Now(), w.scenario.Seed, err)
-	}
-	return nil
 }

@@ -12,7 +12,7 @@ import (
 //   - the rule reads nothing else but the leaf's AM usage, fair share and settings, and the cluster's size.
 //
 // TestTheAMThresholdAgreesWithTheRule fails if the first does not hold, and TestSkippingChangesNothing if the second
-// does not. Then call forgetAMThresholds from skip_changes.go when the new input changes.
+// does not. Then call forgetAMThresholds and passWakeUp from skip_changes.go when the new input changes.
 type amThreshold struct {
 	amResource  model.Resource
 	unreachable bool // not even an empty cluster is enough

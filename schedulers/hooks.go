@@ -34,7 +34,7 @@ type Hooks struct {
 	// MaxAllocation lowers Cluster.MaxAllocation for one application. A larger ask is refused.
 	MaxAllocation func(app *App) model.Resource
 
-	// The next four say which of the policy's limits holds a request back; the zero Refusal means none. Asking
+	// The next hooks say which of the policy's limits holds a request back; the zero Refusal means none. Asking
 	// must change nothing, and the answers must not depend on which idle heartbeats ran. They are asked often, so make the
 	// strings beforehand. The cluster finds no-nodes, cluster-full, no-node-fits and heartbeat by itself.
 
@@ -44,6 +44,8 @@ type Hooks struct {
 	QueueRefusal func(queue *Queue, want Want) model.Refusal
 	// UserRefusal gives a UserLimit. It is asked when QueueRefusal is, for the users who hold containers in a leaf and wait for more.
 	UserRefusal func(user *User, partition *Partition) model.Refusal
+	// NoUserRefused may save those questions. True promises that UserRefusal would now refuse nobody in a leaf.
+	NoUserRefused func(leaf *Queue) bool
 	// OwnRefusal gives what holds back one attempt: RunningAppsLimit, AMLimit, LocalityDelay or Declined. It is asked
 	// at the end of each millisecond in which the attempt's requests changed or Reconsider was called.
 	OwnRefusal func(request *Request) model.Refusal

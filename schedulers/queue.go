@@ -15,6 +15,7 @@ type Queue struct {
 	guarantee, maximum            model.Resource
 
 	gates        []*gate
+	someRefused  bool         // one of the limitedUsers may be
 	limitedUsers []*userGates // those who hold containers here and wait for more, and some who just did
 	users        map[string]*User
 }

@@ -64,7 +64,21 @@ func (w *waits) enterUser(app *App, want Want) *gate {
 	return g
 }
 
+// noUserRefused reports whether each of the hooks that refuse users promises to refuse none in a leaf.
+func (l hookList) noUserRefused(leaf *Queue) bool {
+	for _, h := range l {
+		if h.UserRefusal != nil && (h.NoUserRefused == nil || !h.NoUserRefused(leaf)) {
+			return false
+		}
+	}
+	return true
+}
+
 func (w *waits) judgeUsers(leaf *Queue) {
+	if !leaf.someRefused && !w.cluster.EveryHeartbeat && w.cluster.hooks.noUserRefused(leaf) {
+		return
+	}
+	leaf.someRefused = false
 	leaf.limitedUsers = slices.DeleteFunc(leaf.limitedUsers, func(g *userGates) bool {
 		if g.waiters > 0 {
 			w.judgeUser(g)
@@ -80,6 +94,9 @@ func (w *waits) judgeUser(all *userGates) {
 		verdict = w.userRefusal(all.user, all.partition)
 	}
 	refusal := all.reasons.of(&verdict, all.refusal)
+	if refusal != nil {
+		all.user.Queue.someRefused = true
+	}
 	if refusal == all.refusal {
 		return
 	}

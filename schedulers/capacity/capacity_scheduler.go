@@ -59,6 +59,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		MaxAllocation:      cs.maxAllocation,
 		QueueRefusal:       cs.queueRefusal,
 		UserRefusal:        cs.userRefusal,
+		NoUserRefused:      cs.noUserRefused,
 		OwnRefusal:         cs.ownRefusal,
 		StallRefusal:       cs.stallRefusal,
 		Refresh:            cs.reinitialize,

@@ -49,7 +49,7 @@ func (l *leafQueue) assignContainers(o *offer, p *queuePartition, parentLimit re
 	atLimit := !l.cs.less(p.used, limit)
 	// A queue at its limit goes on only while each application in turn has reservations to give up,
 	// even one that asks for nothing.
-	if atLimit && !p.canAssignAfterUnreserving(limit, l.ordering.all[0].reserved.inDefault) {
+	if atLimit && (l.inDefault().reserved.IsZero() || !p.canAssignAfterUnreserving(limit, l.ordering.all[0].reserved.inDefault)) {
 		return skipped(queueAtMaximum)
 	}
 	l.setQueueResourceLimitsInfo(o, p, parentLimit)

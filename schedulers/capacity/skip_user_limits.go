@@ -1,5 +1,7 @@
 package capacity
 
+import "yarnsim/schedulers"
+
 // upToDateUserLimit returns the limit for active users as it would be computed now. Asking changes no decision.
 // Whatever computeUserLimit reads must move the revision when it changes, or the two heartbeat modes will differ.
 func (m *usersManager) upToDateUserLimit(p *queuePartition) resource {
@@ -30,4 +32,18 @@ func (l *leafQueue) appsToOffer(o *offer, p *queuePartition, atLimit bool) []*ap
 		return nil
 	}
 	return l.ordering.asking
+}
+
+// noUserRefused reports that a whole leaf holds no more than any one of its users may.
+func (cs *scheduler) noUserRefused(record *schedulers.Queue) bool {
+	l := &cs.queues.of(record).leaf
+	if len(l.Weights) > 0 {
+		return false
+	}
+	for _, p := range l.partitions {
+		if cs.less(l.users.upToDateUserLimit(p), p.used) {
+			return false
+		}
+	}
+	return true
 }

@@ -65,3 +65,26 @@ func TestTheUserLimitFollowsTheRemovalOfAnActiveUser(t *testing.T) {
 	r.RemoveAttempt(bob.Attempt)
 	expect(t, "MB when one does", leaf.users.upToDateUserLimit(leaf.inDefault()).Memory, 17<<10)
 }
+
+func TestTheUsersOfALeafWithinOneUsersLimitAreNotJudged(t *testing.T) {
+	r := newRig(t, 4, halves)
+	ann := r.runTasks("ann", "a", 4)
+	expect(t, "no user is refused at 5 GiB", r.cs.noUserRefused(ann.App.Queue), true)
+	ann.Ask(100, gib(1))
+	r.Fill()
+	expect(t, "no user is refused at 17 GiB", r.cs.noUserRefused(ann.App.Queue), false)
+}
+
+func TestAUserOfLowWeightIsRefusedThoughTheLeafIsWithinTheLimit(t *testing.T) {
+	r := newRig(t, 4, halves+"root.a.user-settings.ann.weight=0.25")
+	expect(t, "the cause", r.runTasks("ann", "a", 100).WaitsFor().Cause, model.UserLimit)
+}
+
+func TestAUserWhoFallsBelowTheLimitIsNoLongerRefusedByIt(t *testing.T) {
+	r := newRig(t, 4, halves)
+	ann := r.runTasks("ann", "a", 100)
+	for _, task := range ann.Tasks()[:4] {
+		r.Exit(task)
+	}
+	expect(t, "the cause", ann.WaitsFor().Cause, model.Heartbeat)
+}

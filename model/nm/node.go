@@ -26,12 +26,13 @@ type node struct {
 	script, disks check
 	slowdown      float64 // 0 at the usual speed
 
-	running    containerList
-	count      int           // of those
-	unreported *container    // the first of those that has started since the last heartbeat
-	ended      containerList // those whose exit the ResourceManager has yet to acknowledge
-	beat       sim.Pulse
-	apps       appList
+	running      containerList
+	count        int           // of those
+	unreported   *container    // the first of those that has started since the last heartbeat
+	ended        containerList // those whose exit the ResourceManager has yet to acknowledge
+	beat         sim.Pulse
+	firstUpdater statusUpdater
+	apps         appList
 
 	shared   *resource     // the files that all applications share
 	since    sim.Time      // when the NodeManager started, which is the phase of its checks
@@ -65,8 +66,18 @@ func (n *node) boot(firstDelay sim.Time) {
 	for _, event := range waiting {
 		event.Fire()
 	}
-	n.updater = &statusUpdater{node: n, size: n.spec.Capacity}
+	n.updater = n.newUpdater()
 	n.updater.register(firstDelay)
+}
+
+// newUpdater keeps that of the first NodeManager within the node, since every heartbeat reads both.
+func (n *node) newUpdater() *statusUpdater {
+	u := &n.firstUpdater
+	if u.node != nil {
+		u = new(statusUpdater)
+	}
+	*u = statusUpdater{node: n, size: n.spec.Capacity}
+	return u
 }
 
 // halt stops the machine, and loses all that it ran and kept.

@@ -70,14 +70,19 @@ type resourceLimits struct {
 // An assignment is the answer to an offer. One that allocates or reserves is only a proposal,
 // which app.tryCommit checks against the limits once more.
 type assignment struct {
-	reason    reason
-	locality  model.Locality
+	decision
 	request   *request
 	node      *schedulers.Node
 	unreserve *schedulers.Container // a reservation to give up for the allocation
 }
 
-func skipped(why reason) assignment { return assignment{reason: why} }
+// A decision is a struct of its own because Go keeps no struct of more than four fields in registers.
+type decision struct {
+	reason   reason
+	locality model.Locality
+}
+
+func skipped(why reason) assignment { return assignment{decision: decision{reason: why}} }
 
 // A reason is what a rule has decided, and why.
 type reason uint8

@@ -90,7 +90,7 @@ func (r *request) assignContainer(node *schedulers.Node, locality model.Locality
 	continueLooking := cs.config.ReservationsContinueLooking
 	toUnreserve := cs.max(r.Size.Minus(limits.headroom), limits.amountNeededUnreserve)
 	overLimit := continueLooking && cs.AnyPositive(toUnreserve)
-	proposal := assignment{reason: allocated, request: r, node: node, locality: locality}
+	proposal := assignment{decision: decision{allocated, locality}, request: r, node: node}
 
 	if !cs.Fits(r.Size, node.Free) {
 		switch {

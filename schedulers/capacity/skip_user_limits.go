@@ -41,7 +41,7 @@ func (cs *scheduler) noUserRefused(record *schedulers.Queue) bool {
 		return false
 	}
 	for _, p := range l.partitions {
-		if cs.less(l.users.upToDateUserLimit(p), p.used) {
+		if cs.less(l.users.upToDateUserLimit(p), cs.firmlyHeld(p.used, p.reserved)) {
 			return false
 		}
 	}

@@ -26,6 +26,16 @@ func (c *swarmCase) heartbeats(t *testing.T) (count int) {
 	return count
 }
 
+// compareHeartbeatModes returns how the result folder of a case differs when every heartbeat runs.
+func (c *swarmCase) compareHeartbeatModes(t *testing.T) error {
+	dir := t.TempDir()
+	resolved, workload, err := c.load(dir)
+	if err != nil {
+		return err
+	}
+	return compareFolders(t.Context(), *resolved, workload, dir)
+}
+
 // twoHoursApart has three nodes, which would heartbeat 21,600 times between its two applications.
 func twoHoursApart(scheduler string, properties record) *swarmCase {
 	return &swarmCase{
@@ -49,12 +59,7 @@ func TestIdleRoundsAreChargedWithoutBeingRun(t *testing.T) {
 		if ran := c.heartbeats(t); ran > 500 {
 			t.Errorf("under %s, %d heartbeats ran", scheduler, ran)
 		}
-		dir := t.TempDir()
-		resolved, workload, err := c.load(dir)
-		if err == nil {
-			err = compareFolders(t.Context(), *resolved, workload, dir)
-		}
-		if err != nil {
+		if err := c.compareHeartbeatModes(t); err != nil {
 			t.Errorf("under %s: %v", scheduler, err)
 		}
 	}
@@ -90,12 +95,7 @@ func TestRoundsInWhichAnApplicationWaitsAreRun(t *testing.T) {
 
 func TestIdleRoundsWhoseWorkRunsIntoTheNextMillisecondGiveTheSameTables(t *testing.T) {
 	for _, cost := range []string{"400", "600", "999", "1200"} {
-		c, dir := twoHoursApart("fifo", record{"yarnsim.rm.event-us": cost}), t.TempDir()
-		resolved, workload, err := c.load(dir)
-		if err == nil {
-			err = compareFolders(t.Context(), *resolved, workload, dir)
-		}
-		if err != nil {
+		if err := twoHoursApart("fifo", record{"yarnsim.rm.event-us": cost}).compareHeartbeatModes(t); err != nil {
 			t.Errorf("at %s microseconds for an event: %v", cost, err)
 		}
 	}

@@ -28,7 +28,7 @@ func (l *leafQueue) appsToOffer(o *offer, p *queuePartition, atLimit bool) []*ap
 	switch {
 	case atLimit:
 		return l.ordering.all
-	case p.users.allOverSeen == l.overLimitMark(o.mode) && !l.cs.cluster.EveryHeartbeat:
+	case p.users.allOverSeen == l.overLimitMark(o.mode):
 		return nil
 	}
 	return l.ordering.asking

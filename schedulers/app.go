@@ -118,6 +118,9 @@ func (d *Driver) AddApp(app *App) (model.Ask, error) {
 		return ask, fmt.Errorf("its ApplicationMaster is refused: %w", err)
 	}
 	if err := d.policy.AddApp(app); err != nil {
+		if d.settingsOf != "" && app.Queue != nil {
+			d.policy.AppRemoved(app) // a wrapper has refused what Hadoop's scheduler inside it had accepted
+		}
 		return ask, err
 	}
 	if app.Queue == nil {

@@ -67,3 +67,26 @@ func TestARefreshThatAWrapperRefusesChangesNothing(t *testing.T) {
 		t.Errorf("the error is %v, and the maximum allocation %d MB", err, maximum)
 	}
 }
+
+type refusesBo struct{ schedulers.Scheduler }
+
+func (w refusesBo) AddApp(app *schedulers.App) error {
+	if err := w.Scheduler.AddApp(app); err != nil || app.User != "bo" {
+		return err
+	}
+	return errors.New("not bo")
+}
+
+func TestAnApplicationThatAWrapperRefusesOncePlacedLeavesItsQueue(t *testing.T) {
+	r := rig.New(t, func(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
+		inner, err := capacity.New(cluster)
+		return refusesBo{inner}, err
+	}, oneQueue("yarn.scheduler.capacity.maximum-applications", "1"))
+	r.AddNodes(1, 8)
+	if _, err := r.Offer(schedulers.App{User: "bo", QueueName: "default", AMSize: rig.GiB(1)}); err == nil {
+		t.Error("bo's application is accepted")
+	}
+	if _, err := r.Offer(schedulers.App{User: "ana", QueueName: "default", AMSize: rig.GiB(1)}); err != nil {
+		t.Error(err)
+	}
+}

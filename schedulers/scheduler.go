@@ -23,7 +23,7 @@ type Scheduler interface {
 	// NodeRemoved comes after ContainerEnded for everything on the node.
 	NodeRemoved(node *Node)
 	// AddApp sets app.Queue to a leaf, or refuses the application. It may change the fields that say so.
-	// A wrapper that refuses what the policy inside has accepted must call that one's AppRemoved. The hook Vet does so by itself.
+	// If a wrapper refuses what one of Hadoop's schedulers inside it has accepted, AppRemoved follows.
 	AddApp(app *App) error
 	// AttemptAdded comes before the attempt asks for its ApplicationMaster.
 	AttemptAdded(attempt *Attempt)

@@ -24,9 +24,10 @@ type load struct{ nodes, flags string }
 
 var growths = []growth{
 	{"trace", [2]load{{"1000", "--daily-swing 0 --duration 2h"}, {"1000", "--daily-swing 0 --duration 20h"}}},
+	// A backlog is the work of a cluster 10 or 100 times as large. The later --nodes counts, and only for generate.
 	{"backlog", [2]load{
-		{"200", "--daily-swing 0 --duration 10m --containers 200000 --utilisation 1000%"},
-		{"200", "--daily-swing 0 --duration 10m --containers 2000000 --utilisation 10000%"}}},
+		{"200", "--daily-swing 0 --duration 10m --containers 200000 --utilisation 1 --nodes 2000"},
+		{"200", "--daily-swing 0 --duration 10m --containers 2000000 --utilisation 1 --nodes 20000"}}},
 	{"queues", [2]load{{"1000", "--duration 2h --utilisation 1.2 --queues 100"}, {"1000", "--duration 2h --utilisation 1.2 --queues 1000"}}},
 	{"nodes", [2]load{{"1000", "--duration 24h"}, {"10000", "--duration 24h"}}},
 }

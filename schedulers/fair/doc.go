@@ -6,7 +6,7 @@
 //
 // # Rules
 //
-// Each file is named after the class of Hadoop whose rules it holds. A rule that can refuse returns a reason (reason.go).
+// Each file is named after the class of Hadoop whose rules it holds.
 //
 //	fair_scheduler.go                      the Scheduler interface, the hooks, and a node's heartbeat
 //	fair_scheduler_admission.go            placement, ACLs, and the sizes that may be asked for

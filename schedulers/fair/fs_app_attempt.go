@@ -107,7 +107,7 @@ func (a *fsAppAttempt) assignContainer(o *offer) bool {
 	}
 	node := o.node
 	for _, request := range a.Requests {
-		if a.hasContainerForNode(request, node.Node) != notRefused {
+		if !a.hasContainerForNode(request, node.Node) {
 			continue
 		}
 		locality, accepted := a.offerForLocality(request, node.Node)
@@ -119,7 +119,7 @@ func (a *fsAppAttempt) assignContainer(o *offer) bool {
 			a.scheduler.cluster.Allocate(node.Node, request, locality)
 			return true
 		}
-		if a.canReserve(request, node, locality) == notRefused {
+		if a.canReserve(request, node, locality) {
 			a.scheduler.cluster.Reserve(node.Node, request)
 			return true
 		}
@@ -133,18 +133,14 @@ func (a *fsAppAttempt) isOverAMShareLimit(available model.Resource) bool {
 	return !a.amRunning && len(a.Requests) > 0 && !a.queue.canRunAppAM(a.Requests[0].Size, available)
 }
 
-// hasContainerForNode says whether a request could run on a node if that were empty.
-func (a *fsAppAttempt) hasContainerForNode(request *schedulers.Request, node *schedulers.Node) reason {
-	switch {
-	case request.Count == 0:
-		return nothingRequested
-	case !request.Size.FitsIn(node.Total):
-		return largerThanNode
-	case !a.queue.fitsInMaxShare(request.Size):
-		return overMaxShare
-	}
-	return notRefused
+// hasContainerForNode reports whether a request could run on a node if that were empty.
+func (a *fsAppAttempt) hasContainerForNode(request *schedulers.Request, node *schedulers.Node) bool {
+	return request.Count > 0 && fitsOnNode(request.Size, node.Total) && a.queue.fitsInMaxShare(&request.Size)
 }
+
+// fitsOnNode reports whether a node is large enough for a container. The skipping asks it too, about the smallest
+// request and the smallest node, so a smaller container or a larger node must never turn a yes into a no.
+func fitsOnNode(size, nodeSize model.Resource) bool { return size.FitsIn(nodeSize) }
 
 // recordAllocation comes just before the cluster records a grant.
 func (a *fsAppAttempt) recordAllocation(request *schedulers.Request, node fsSchedulerNode, size model.Resource, locality model.Locality) {
@@ -172,6 +168,6 @@ func (a *fsAppAttempt) headroom() model.Resource {
 		}
 	}
 	q := a.queue
-	maxAvailable := available.Min(q.maxShare.Minus(q.Used))
+	maxAvailable := available.Min(q.roomInMaxShare())
 	return q.policy.headroom(subtractNonNegative(q.fairShare, q.Used), maxAvailable)
 }

@@ -7,15 +7,9 @@ import (
 	"yarnsim/schedulers"
 )
 
-// canReserve says whether a request that does not fit on a node may reserve it.
-func (a *fsAppAttempt) canReserve(request *schedulers.Request, node fsSchedulerNode, locality model.Locality) reason {
-	switch {
-	case node.Reservation != nil:
-		return nodeAlreadyReserved
-	case node.isPreemptedForApp(a):
-		return nodePreemptedForApp
-	}
-	return a.isReservable(request, locality, node.Rack)
+// canReserve reports whether a request that does not fit on a node may reserve it.
+func (a *fsAppAttempt) canReserve(request *schedulers.Request, node fsSchedulerNode, locality model.Locality) bool {
+	return node.Reservation == nil && !node.isPreemptedForApp(a) && a.isReservable(request, locality, node.Rack) == notRefused
 }
 
 // isReservable is the part of canReserve that is the same for all nodes at one level of locality. The rack counts only for RackLocal.
@@ -57,18 +51,9 @@ func (a *fsAppAttempt) numReservationsOn(rack model.ResourceName) int {
 	return count
 }
 
-// isValidReservation says whether the attempt may keep its reservation of a node.
-func (a *fsAppAttempt) isValidReservation(node *schedulers.Node, available model.Resource) reason {
-	if refusal := a.hasContainerForNode(node.Reservation.Request, node); refusal != notRefused {
-		return refusal
-	}
-	switch {
-	case a.isOverAMShareLimit(available):
-		return overAMShare
-	case a.isOutranked():
-		return outranked
-	}
-	return notRefused
+// isValidReservation reports whether the attempt may keep its reservation of a node.
+func (a *fsAppAttempt) isValidReservation(node *schedulers.Node, available model.Resource) bool {
+	return a.hasContainerForNode(node.Reservation.Request, node) && !a.isOverAMShareLimit(available) && !a.isOutranked()
 }
 
 // assignReservedContainer fills the node's reservation if it can, and reports whether that was valid.
@@ -76,7 +61,7 @@ func (a *fsAppAttempt) isValidReservation(node *schedulers.Node, available model
 func (a *fsAppAttempt) assignReservedContainer(o *offer) bool {
 	node := o.node
 	reservation := node.Reservation
-	if a.isValidReservation(node.Node, o.available) != notRefused {
+	if !a.isValidReservation(node.Node, o.available) {
 		a.unreserve(reservation)
 		return false
 	}

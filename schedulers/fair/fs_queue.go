@@ -100,14 +100,18 @@ func (q *fsQueue) hasAccess(user string, groups []string) bool {
 }
 
 // fitsInMaxShare reports whether the queue and all its ancestors may hold some more.
-func (q *fsQueue) fitsInMaxShare(more model.Resource) bool {
+// The skipping asks it about the least that any request needs, so it must not refuse a size and allow a larger one.
+func (q *fsQueue) fitsInMaxShare(more *model.Resource) bool {
 	for ; q != nil; q = q.up() {
-		if q.hasMaxShare && !more.FitsIn(q.maxShare.Minus(q.Used)) {
+		if q.hasMaxShare && !more.FitsIn(q.roomInMaxShare()) {
 			return false
 		}
 	}
 	return true
 }
+
+// roomInMaxShare is how much more the queue's own maximum lets it hold.
+func (q *fsQueue) roomInMaxShare() model.Resource { return q.maxShare.Minus(q.Used) }
 
 // effectiveMaxShare returns the most that a queue can hold, under its own maximum and those above.
 func (q *fsQueue) effectiveMaxShare() model.Resource {

@@ -12,8 +12,8 @@ var _ schedulers.Pacer = (*scheduler)(nil)
 func (s *scheduler) Idle() bool {
 	root := s.queues.root
 	wake := &root.skip.wake
-	return root.Reserved.IsZero() && s.nodes.numPreemptionLists == 0 &&
-		!wake.ifFree.FitsIn(root.withinMaxShare(s.cluster.Total)) && s.availableVCores() < wake.availableVCores
+	couldGrant := fitsOnNode(wake.ifFree, s.cluster.Total) && root.maximaAllow(&wake.ifFree)
+	return root.Reserved.IsZero() && s.nodes.numPreemptionLists == 0 && !couldGrant && s.availableVCores() < wake.availableVCores
 }
 
 // Needs reports whether a heartbeat could grant, reserve or give up something on a node, or count as an opportunity.
@@ -23,7 +23,7 @@ func (s *scheduler) Needs(node *schedulers.Node) bool {
 		return true
 	}
 	if reservation := node.Reservation; reservation != nil {
-		return reservation.Size.FitsIn(node.Free) || s.attemptOf(reservation.Attempt).isValidReservation(node, s.available()) != notRefused
+		return reservation.Size.FitsIn(node.Free) || !s.attemptOf(reservation.Attempt).isValidReservation(node, s.available())
 	}
 	root := s.queues.root
 	return root.couldUse(&root.skip.wake, node, s.availableVCores())

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"yarnsim/model"
-	"yarnsim/schedulers"
 )
 
 // An appGroup holds those of a leaf's attempts with unmet demand that have the same priority and wait for the
@@ -102,25 +101,6 @@ func (l *fsLeafQueue) reorderApps() {
 	for _, g := range l.skipApps.groups {
 		g.apps.allKeysChanged()
 	}
-}
-
-// withinMaxShare narrows a limit to what the maxima leave, from the queue up.
-func (q *fsQueue) withinMaxShare(limit model.Resource) model.Resource {
-	for ; q != nil && q.skip.isUnderMaxShare; q = q.up() {
-		if q.hasMaxShare {
-			limit = limit.Min(q.maxShare.Minus(q.Used))
-		}
-	}
-	return limit
-}
-
-// couldUse reports whether a node meets a condition of the queue, or of one of its groups.
-func (q *fsQueue) couldUse(w *wakeCondition, node *schedulers.Node, availableVCores int64) bool {
-	if q.skip.isUnderMaxShare {
-		limit := q.withinMaxShare(node.Total)
-		return w.isMetBy(&node.Free, &limit, availableVCores)
-	}
-	return w.isMetBy(&node.Free, &node.Total, availableVCores)
 }
 
 // childrenToOffer yields those of fetchChildrenWithDemand that could use a node. A loop over them

@@ -22,9 +22,16 @@ type wakeCondition struct {
 
 var neverWakes = wakeCondition{model.Unbounded(), model.Unbounded(), math.MaxInt64}
 
-// isMetBy reports whether a node with some room is worth offering, when its size and the maxima allow containers of up to limit.
-func (w *wakeCondition) isMetBy(free, limit *model.Resource, availableVCores int64) bool {
-	return w.ifFree.FitsIn(*free) && w.ifFree.FitsIn(*limit) || w.evenIfFull.FitsIn(*limit) || availableVCores >= w.availableVCores
+// couldUse reports whether a node meets a condition of the queue, or of one of its groups.
+func (q *fsQueue) couldUse(w *wakeCondition, node *schedulers.Node, availableVCores int64) bool {
+	return w.ifFree.FitsIn(node.Free) && fitsOnNode(w.ifFree, node.Total) && q.maximaAllow(&w.ifFree) ||
+		fitsOnNode(w.evenIfFull, node.Total) && q.maximaAllow(&w.evenIfFull) ||
+		availableVCores >= w.availableVCores
+}
+
+// maximaAllow is fitsInMaxShare, without the walk to the root where no queue on the way has a maximum.
+func (q *fsQueue) maximaAllow(size *model.Resource) bool {
+	return !q.skip.isUnderMaxShare || q.fitsInMaxShare(size)
 }
 
 func (w *wakeCondition) include(o *wakeCondition) {
@@ -39,7 +46,7 @@ func (w *wakeCondition) includeWithin(o *wakeCondition, q *fsQueue) {
 		w.include(o)
 		return
 	}
-	room, within := q.maxShare.Minus(q.Used), *o
+	room, within := q.roomInMaxShare(), *o
 	if !within.ifFree.FitsIn(room) {
 		within.ifFree = model.Unbounded()
 	}
@@ -113,7 +120,7 @@ func (l *fsLeafQueue) forgetWakeConditions() {
 
 // alwaysAllows reports that no node is too small for a size, and that no maximum could refuse it.
 func (l *fsLeafQueue) alwaysAllows(size model.Resource) bool {
-	return !l.skip.isUnderMaxShare && size.FitsIn(l.scheduler.skip.smallestNode)
+	return !l.skip.isUnderMaxShare && fitsOnNode(size, l.scheduler.skip.smallestNode)
 }
 
 // noteMaxShares needs the ancestors to have had their turn.

@@ -46,9 +46,9 @@ func (s *scheduler) queueRefusal(queue *schedulers.Queue, want schedulers.Want) 
 		return model.Refusal{}
 	}
 	// A maximum that is no less than the cluster is not what holds the request back.
-	total, after := s.cluster.Total, q.Used.Plus(want.Size)
+	total, room := s.cluster.Total, q.roomInMaxShare()
 	for t := range typesOf(s.cluster) {
-		if limit := q.maxShare.Amount(t); after.Amount(t) > limit && limit < total.Amount(t) {
+		if want.Size.Amount(t) > room.Amount(t) && q.maxShare.Amount(t) < total.Amount(t) {
 			return model.Refusal{Cause: model.QueueMaximum, Setting: q.settingNames.maxResources, Queue: q.Path, Used: q.Used, Limit: q.maxShare.Min(total)}
 		}
 	}

@@ -143,5 +143,5 @@ func (d *division) noShare(share model.Resource) model.Resource {
 }
 
 func sharerOf(q *fsQueue, resourceType int) sharer {
-	return newSharer(q.Weight, q.Min.Amount(resourceType), q.maxShare.Amount(resourceType))
+	return newSharer(q.Weight, q.Min.Amount(resourceType), q.maxShare().Amount(resourceType))
 }

@@ -11,7 +11,6 @@ import (
 
 // describe gives each queue's figures for a cluster on which every queue is active.
 func (s *scheduler) describe(amSize model.Resource) []schedulers.QueueFacts {
-	s.skip.catchUpWithNodes()
 	s.queues.root.setSteadyFairShare(s.cluster.Total)
 	amSize = s.cluster.Round(amSize, s.cluster.MaxAllocation())
 	var facts []schedulers.QueueFacts
@@ -61,7 +60,7 @@ func (l *fsLeafQueue) advise(amSize model.Resource) {
 	}
 	am := fmt.Sprintf("%s and %s", human.Memory(amSize.Memory), human.Plural(amSize.VCores, "vcore"))
 	switch {
-	case !amSize.FitsIn(l.maxShare):
+	case !amSize.FitsIn(l.maxShare()):
 		l.warn("maxResources", "no application can start: the maximum is below one ApplicationMaster of %s", am)
 	case !amSize.FitsIn(most) || l.MaxAMShare <= 0: // said of an ancestor, or when the file was read
 	case l.amsWithin(shareWhenAlone, amSize) == 0:
@@ -80,7 +79,7 @@ func (p *fsParentQueue) advise() {
 	if most := p.mostHeld(); promised > most.Memory {
 		p.warn("minResources", "the minima of its children add up to %s, and it can hold only %s", human.Memory(promised), human.Memory(most.Memory))
 	}
-	if !p.scheduler.cluster.Rules.Minimum.FitsIn(p.maxShare) {
+	if !p.scheduler.cluster.Rules.Minimum.FitsIn(p.maxShare()) {
 		p.warn("maxResources", "nothing below it can run: the maximum is below the minimum allocation")
 	}
 }

@@ -37,13 +37,15 @@
 //
 // # Skipping
 //
-// The files skip_*.go leave out work that can change nothing. The rules meet them in two ways only. Whatever changes
-// the state says so to one of the methods in skip_changes.go. And a loop over queues, applications or nodes takes its
+// The files skip_*.go leave out work that can change nothing. They learn what would be refused by asking the rules,
+// such as fitsOnNode, roomInMaxShare, canRunAppAM and isReservable, whose reasons are in reason.go. The rules meet them
+// in two ways only. The hooks, and setters such as addAMResourceUsage, tell skip_changes.go of a change; what an update
+// does to demand and shares the skipping sees for itself. And a loop over queues, applications or nodes takes its
 // items from a method that passes over those that would refuse. Under Cluster.EveryHeartbeat each such method gives
 // every item, as Hadoop does, and so that mode is the reference: TestSkippingChangesNothing compares the two.
 //
 //	skip_changes.go          where the skipping hears of changes
-//	skip_wake_condition.go   from a rule's reason to the nodes that could get another answer
+//	skip_wake_condition.go   from the rules' refusals to the nodes that could get another answer
 //	skip_heartbeats.go       which heartbeats and continuous passes run
 //	skip_offers.go           which queues and applications are offered a node
 //	skip_am_share.go         the AM share turned round, by a search over the plain rule

@@ -213,7 +213,6 @@ func (s *scheduler) usageChanged(a *fsAppAttempt) {
 }
 
 func (s *scheduler) Headroom(attempt *schedulers.Attempt) model.Resource {
-	s.skip.catchUpWithNodes()
 	return s.attemptOf(attempt).headroom()
 }
 
@@ -229,7 +228,6 @@ type offer struct {
 // Heartbeat is Hadoop's attemptScheduling. It serves those for whom containers were preempted on the node,
 // then the node's reservation, and only without one the queues.
 func (s *scheduler) Heartbeat(node *schedulers.Node) {
-	s.skip.catchUpWithNodes()
 	o := offer{node: s.nodes.get(node), available: s.available()}
 	if o.node.hasPreemptions() {
 		assignPreemptedContainers(&o)

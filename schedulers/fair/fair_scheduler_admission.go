@@ -49,14 +49,13 @@ func (s *scheduler) validateResourceRequest(app *schedulers.App, ask *model.Ask)
 	if ask.Label != "" {
 		return fmt.Errorf("it asks for the node label %q, and the Fair scheduler knows no labels", ask.Label)
 	}
-	s.skip.catchUpWithNodes()
 	maximum := s.maximumResourceCapability(app)
 	if err := s.cluster.CheckSize(ask.Size, maximum); err != nil {
 		return err
 	}
 	q := s.queues.of(app.Queue)
 	for i := range typesOf(s.cluster) {
-		if ask.Size.Amount(i) > 0 && q.maxShare.Amount(i) == 0 {
+		if ask.Size.Amount(i) > 0 && q.maxShare().Amount(i) == 0 {
 			name := append([]string{"memory", "vcores"}, s.cluster.Config.ResourceTypes...)[i]
 			return fmt.Errorf("it asks for %s, and the maximum of %s has none: see %s", name, q.Path, q.settingNames.maxResources)
 		}

@@ -64,9 +64,7 @@ func (a *fsAppAttempt) updateDemand() {
 	}
 	a.queue.updateDemand(demand.Minus(a.demand))
 	a.demand = demand
-	oldWeight := a.weight
 	a.weight = a.computeWeight()
-	a.scheduler.skip.demandChanged(a, oldWeight)
 }
 
 func (a *fsAppAttempt) computeWeight() float32 {
@@ -135,12 +133,12 @@ func (a *fsAppAttempt) isOverAMShareLimit(available model.Resource) bool {
 
 // hasContainerForNode reports whether a request could run on a node if that were empty.
 func (a *fsAppAttempt) hasContainerForNode(request *schedulers.Request, node *schedulers.Node) bool {
-	return request.Count > 0 && fitsOnNode(request.Size, node.Total) && a.queue.fitsInMaxShare(&request.Size)
+	return request.Count > 0 && fitsOnNode(&request.Size, &node.Total) && a.queue.fitsInMaxShare(&request.Size)
 }
 
 // fitsOnNode reports whether a node is large enough for a container. The skipping asks it too, about the smallest
 // request and the smallest node, so a smaller container or a larger node must never turn a yes into a no.
-func fitsOnNode(size, nodeSize model.Resource) bool { return size.FitsIn(nodeSize) }
+func fitsOnNode(size, nodeSize *model.Resource) bool { return size.FitsIn(*nodeSize) }
 
 // recordAllocation comes just before the cluster records a grant.
 func (a *fsAppAttempt) recordAllocation(request *schedulers.Request, node fsSchedulerNode, size model.Resource, locality model.Locality) {

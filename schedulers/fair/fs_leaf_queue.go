@@ -47,7 +47,7 @@ func (l *fsLeafQueue) computeMaxAMResource(fairShare, available model.Resource) 
 	for t := range typesOf(l.scheduler.cluster) {
 		amount := fairShare.Amount(t)
 		if amount == 0 {
-			amount = min(available.Amount(t), l.maxShare.Amount(t))
+			amount = min(available.Amount(t), l.maxShare().Amount(t))
 		}
 		limit := math.Ceil(float64(amount) * float64(max(l.MaxAMShare, -1)))
 		maxAMResource = maxAMResource.With(t, int64(limit))
@@ -84,10 +84,7 @@ func (l *fsLeafQueue) addRunnableApp(a *fsAppAttempt) {
 }
 
 // recomputeShares divides the fair share among the runnable applications.
-func (l *fsLeafQueue) recomputeShares() {
-	l.policy.computeAppShares(l)
-	l.scheduler.skip.appSharesChanged(l)
-}
+func (l *fsLeafQueue) recomputeShares() { l.policy.computeAppShares(l) }
 
 // computeAppSharesByWeight is what the fair and drf policies do. An application has neither minimum nor maximum,
 // so one ratio for each type gives every share.

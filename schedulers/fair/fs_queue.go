@@ -25,7 +25,8 @@ type fsQueue struct {
 	demand model.Resource
 	fairconf.Settings
 	demandBelow model.Resource
-	maxShare    model.Resource
+	// knownMaxShare holds while the cluster's size is maxShareFor. Rules read it through maxShare.
+	knownMaxShare, maxShareFor model.Resource
 	// fairShare is its share among the active queues. steadyFairShare would hold if all were active.
 	fairShare, steadyFairShare model.Resource
 	numRunnableApps            int // in it and below it
@@ -83,10 +84,18 @@ func (q *fsQueue) reinit(settings fairconf.Settings) {
 	}
 }
 
-// updateMaxShare works out the maximum, which may be a fraction of the cluster.
+// maxShare returns the queue's maximum, which may be a fraction of the cluster.
+func (q *fsQueue) maxShare() model.Resource {
+	if cluster := q.scheduler.cluster; q.maxShareFor != cluster.Total || cluster.EveryHeartbeat {
+		q.updateMaxShare()
+	}
+	return q.knownMaxShare
+}
+
 func (q *fsQueue) updateMaxShare() {
-	q.maxShare = q.MaxIn(q.scheduler.cluster.Total)
-	q.hasMaxShare = q.maxShare != model.Unbounded()
+	q.maxShareFor = q.scheduler.cluster.Total
+	q.knownMaxShare = q.MaxIn(q.maxShareFor)
+	q.hasMaxShare = q.knownMaxShare != model.Unbounded()
 }
 
 // hasAccess reports whether an ACL of the queue, or of an ancestor, lets a user submit.
@@ -111,14 +120,14 @@ func (q *fsQueue) fitsInMaxShare(more *model.Resource) bool {
 }
 
 // roomInMaxShare is how much more the queue's own maximum lets it hold.
-func (q *fsQueue) roomInMaxShare() model.Resource { return q.maxShare.Minus(q.Used) }
+func (q *fsQueue) roomInMaxShare() model.Resource { return q.maxShare().Minus(q.Used) }
 
 // effectiveMaxShare returns the most that a queue can hold, under its own maximum and those above.
 func (q *fsQueue) effectiveMaxShare() model.Resource {
 	if q.parent == nil {
-		return q.maxShare
+		return q.maxShare()
 	}
-	return q.maxShare.Min(q.parent.effectiveMaxShare())
+	return q.maxShare().Min(q.parent.effectiveMaxShare())
 }
 
 // updateDemand adds a change to the demand below the queue, and passes on as much as each maximum lets through.
@@ -126,9 +135,8 @@ func (q *fsQueue) updateDemand(change model.Resource) {
 	for ; q != nil; q = q.up() {
 		was := q.demand
 		q.demandBelow = q.demandBelow.Plus(change)
-		q.demand = q.demandBelow.Min(q.maxShare)
+		q.demand = q.demandBelow.Min(q.maxShare())
 		change = q.demand.Minus(was)
-		q.scheduler.skip.queueDemandChanged(q)
 	}
 }
 
@@ -170,7 +178,6 @@ func (q *fsQueue) setFairShare(share model.Resource) {
 	}
 	q.fairShare = share
 	q.scheduler.cluster.ReconsiderQueue(q.Queue) // the AM share follows the fair share
-	q.scheduler.skip.fairShareChanged(q)
 }
 
 func (q *fsQueue) setSteadyFairShare(share model.Resource) {

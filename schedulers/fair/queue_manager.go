@@ -125,7 +125,7 @@ func (m *queueManager) removeQueue(top *fsQueue) {
 	top.walk(func(q *fsQueue) {
 		delete(m.byPath, q.Path)
 		m.removed[q.Path] = q.Queue
-		m.scheduler.cluster.SetBounds(q.Queue, model.Resource{}, q.maxShare)
+		m.scheduler.cluster.SetBounds(q.Queue, model.Resource{}, q.maxShare())
 	})
 	m.leaves = slices.DeleteFunc(m.leaves, func(leaf *fsLeafQueue) bool { return m.byPath[leaf.Path] == nil })
 	top.parent.children = slices.DeleteFunc(top.parent.children, func(q *fsQueue) bool { return q == top })

@@ -39,6 +39,7 @@ type queueSkipping struct {
 	isUnderMaxShare bool                 // it or an ancestor has a maximum
 	entry           orderEntry[*fsQueue] // among its parent's childrenWithDemand
 	wake            wakeCondition
+	dividedShare    model.Resource // its fair share when an update last looked at it
 }
 
 // parentSkipping is what the skipping knows of a parent's children.
@@ -80,7 +81,7 @@ func (k *skipping) nodeResized(node *schedulers.Node, was model.Resource) {
 	k.clusterChanged()
 }
 
-// catchUpWithNodes comes before anything reads a maximum share. Until then the work is put off,
+// catchUpWithNodes begins an update and an offer, which read the order and the wake conditions. Until then the work is put off,
 // because thousands of nodes may register in one millisecond.
 func (k *skipping) catchUpWithNodes() {
 	if k.nodesChanged {
@@ -101,7 +102,6 @@ func (k *skipping) clusterChanged() {
 	k.nodesChanged = false
 	k.smallestNode = k.nodeSizes.smallest()
 	s.queues.root.walk(func(q *fsQueue) {
-		q.updateMaxShare()
 		q.noteMaxShares()
 		k.updateQueue(q)
 	})
@@ -131,18 +131,15 @@ func (k *skipping) queueAdded(q *fsQueue) {
 	}
 }
 
-func (k *skipping) queueDemandChanged(q *fsQueue) {
-	q.skip.entry.keyChanged()
-}
-
-// fairShareChanged is called within an update, which goes on to divide the new share.
-func (k *skipping) fairShareChanged(q *fsQueue) { q.skip.awaitsUpdate = true }
-
-// appSharesChanged is called when an update has divided a leaf's share, which may be new.
-func (k *skipping) appSharesChanged(leaf *fsLeafQueue) {
-	leaf.forgetWhoIsStarved()
-	leaf.forgetAMThresholds()
-	leaf.passWakeUp()
+// queueUpdated follows an update's visit, which may have changed the demand from the queue up, and the shares below it.
+func (k *skipping) queueUpdated(q *fsQueue) {
+	q.skip.dividedShare = q.fairShare
+	q.reorder()
+	if leaf := q.asLeaf; leaf != nil {
+		leaf.forgetWhoIsStarved()
+		leaf.forgetAMThresholds()
+		leaf.passWakeUp()
+	}
 }
 
 func (k *skipping) amUsageChanged(leaf *fsLeafQueue) {
@@ -186,7 +183,7 @@ func (k *skipping) usageChanged(a *fsAppAttempt) {
 	k.attemptChanged(a)
 }
 
-// demandChanged is called when an update has taken a new snapshot of an attempt's demand.
+// demandChanged follows an update's visit that has changed an attempt's demand, and perhaps its weight with that.
 func (k *skipping) demandChanged(a *fsAppAttempt, oldWeight float32) {
 	if a.isRunnable && a.weight != oldWeight {
 		a.queue.skipApps.weights.add(oldWeight, -1)

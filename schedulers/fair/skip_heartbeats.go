@@ -11,9 +11,12 @@ var _ schedulers.Pacer = (*scheduler)(nil)
 // Idle reports that no node is reserved or preempted for, and that the limits let no request through.
 func (s *scheduler) Idle() bool {
 	root := s.queues.root
+	if !root.Reserved.IsZero() || s.nodes.numPreemptionLists > 0 {
+		return false
+	}
 	wake := &root.skip.wake
-	couldGrant := fitsOnNode(wake.ifFree, s.cluster.Total) && root.maximaAllow(&wake.ifFree)
-	return root.Reserved.IsZero() && s.nodes.numPreemptionLists == 0 && !couldGrant && s.availableVCores() < wake.availableVCores
+	couldGrant := fitsOnNode(&wake.ifFree, &s.cluster.Total) && root.maximaAllow(&wake.ifFree)
+	return !couldGrant && s.availableVCores() < wake.availableVCores
 }
 
 // Needs reports whether a heartbeat could grant, reserve or give up something on a node, or count as an opportunity.

@@ -111,6 +111,7 @@ func (p *fsParentQueue) childrenToOffer(o *offer) iter.Seq[*fsQueue] {
 			yieldAll(p.fetchChildrenWithDemand(), yield)
 			return
 		}
+		p.scheduler.skip.catchUpWithNodes()
 		if !p.couldUse(&p.skip.wake, o.node.Node, o.available.VCores) {
 			return
 		}

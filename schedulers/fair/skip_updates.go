@@ -41,20 +41,30 @@ func (k *skipping) updateNewChild(parent *fsParentQueue) {
 	k.wakeUpdates()
 }
 
-// forAttemptsToUpdate visits the attempts whose demand may have changed, those that have been removed too.
+// forAttemptsToUpdate begins an update. It visits the attempts whose demand may have changed, those that have been removed too.
 func (k *skipping) forAttemptsToUpdate(visit func(*fsAppAttempt)) {
+	k.catchUpWithNodes()
 	for _, a := range k.changedAttempts {
 		a.skip.awaitsUpdate = false
-		visit(a)
+		k.visitAttempt(a, visit)
 	}
 	clear(k.changedAttempts)
 	k.changedAttempts = k.changedAttempts[:0]
 	if k.isOff {
 		for _, leaf := range k.scheduler.queues.leaves {
 			for _, a := range slices.Concat(leaf.runnableApps, leaf.nonRunnableApps) {
-				visit(a)
+				k.visitAttempt(a, visit)
 			}
 		}
+	}
+}
+
+// visitAttempt sees for itself what a visit has changed, so that the rule need not say.
+func (k *skipping) visitAttempt(a *fsAppAttempt, visit func(*fsAppAttempt)) {
+	oldDemand, oldWeight := a.demand, a.weight
+	visit(a)
+	if a.demand != oldDemand {
+		k.demandChanged(a, oldWeight)
 	}
 }
 
@@ -62,7 +72,10 @@ func (k *skipping) forAttemptsToUpdate(visit func(*fsAppAttempt)) {
 // which a visit has just given a new share.
 func (k *skipping) forQueuesToUpdate(visit func(*fsQueue)) {
 	if k.isOff {
-		k.scheduler.queues.root.walk(visit)
+		k.scheduler.queues.root.walk(func(q *fsQueue) {
+			visit(q)
+			k.queueUpdated(q)
+		})
 		return
 	}
 	slices.SortFunc(k.changedQueues, func(a, b *fsQueue) int { return cmp.Compare(a.ID, b.ID) })
@@ -73,11 +86,12 @@ func (k *skipping) forQueuesToUpdate(visit func(*fsQueue)) {
 }
 
 func (q *fsQueue) visitIfChanged(visit func(*fsQueue)) {
-	if !q.skip.awaitsUpdate {
+	if !q.skip.awaitsUpdate && q.fairShare == q.skip.dividedShare {
 		return
 	}
 	q.skip.awaitsUpdate = false
 	visit(q)
+	q.scheduler.skip.queueUpdated(q)
 	if q.isLeaf() {
 		return
 	}

@@ -24,9 +24,13 @@ var neverWakes = wakeCondition{model.Unbounded(), model.Unbounded(), math.MaxInt
 
 // couldUse reports whether a node meets a condition of the queue, or of one of its groups.
 func (q *fsQueue) couldUse(w *wakeCondition, node *schedulers.Node, availableVCores int64) bool {
-	return w.ifFree.FitsIn(node.Free) && fitsOnNode(w.ifFree, node.Total) && q.maximaAllow(&w.ifFree) ||
-		fitsOnNode(w.evenIfFull, node.Total) && q.maximaAllow(&w.evenIfFull) ||
-		availableVCores >= w.availableVCores
+	if w.ifFree.FitsIn(node.Free) && fitsOnNode(&w.ifFree, &node.Total) && q.maximaAllow(&w.ifFree) {
+		return true
+	}
+	if fitsOnNode(&w.evenIfFull, &node.Total) && q.maximaAllow(&w.evenIfFull) {
+		return true
+	}
+	return availableVCores >= w.availableVCores
 }
 
 // maximaAllow is fitsInMaxShare, without the walk to the root where no queue on the way has a maximum.
@@ -91,7 +95,7 @@ func (g *appGroup) mayReserve(a *fsAppAttempt, request *schedulers.Request) bool
 		return false
 	case tooManyReservations: // until those, or reservationDropped
 		return false
-	case notStarved: // until those, or minshareStarvationBegan or appSharesChanged
+	case notStarved: // until those, or minshareStarvationBegan or queueUpdated
 		g.dependsOnShares = true
 		return false
 	default: // any other reason may end unannounced
@@ -120,7 +124,7 @@ func (l *fsLeafQueue) forgetWakeConditions() {
 
 // alwaysAllows reports that no node is too small for a size, and that no maximum could refuse it.
 func (l *fsLeafQueue) alwaysAllows(size model.Resource) bool {
-	return !l.skip.isUnderMaxShare && fitsOnNode(size, l.scheduler.skip.smallestNode)
+	return !l.skip.isUnderMaxShare && fitsOnNode(&size, &l.scheduler.skip.smallestNode)
 }
 
 // noteMaxShares needs the ancestors to have had their turn.
@@ -170,7 +174,7 @@ func (l *fsLeafQueue) recomputeWake() {
 			continue
 		}
 		switch threshold := l.amThresholdFor(g.amResource); {
-		case threshold.unreachable: // until amUsageChanged, appSharesChanged or clusterChanged
+		case threshold.unreachable: // until amUsageChanged, queueUpdated or clusterChanged
 		case threshold.available.VCores > l.scheduler.availableVCores():
 			wake.availableVCores = min(wake.availableVCores, threshold.available.VCores)
 		default:

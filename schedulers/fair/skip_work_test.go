@@ -307,7 +307,18 @@ func TestNodesThatComeTogetherAreTakenInOnce(t *testing.T) {
 	c := start(t, queue("a", set("maxResources", "50%")))
 	c.AddNodes(1, 8)
 	c.joinUnsettled("late")
-	equal(t, "the maximum before anything needs it", c.queue("root.a").maxShare, size(4, 4))
+	equal(t, "the maximum before anything needs it", c.queue("root.a").knownMaxShare, size(4, 4))
+}
+
+func TestAMaximumIsWorkedOutOnceForEachSizeOfTheCluster(t *testing.T) {
+	bothWays(t, queue("a", set("maxResources", "50%")), nil, func(t *testing.T, c *testCluster) {
+		c.AddNodes(1, 8)
+		q := c.queue("root.a")
+		q.knownMaxShare = gib(1) // working it out again would set it
+		equal(t, "worked out again on the same cluster", q.maxShare() != gib(1), c.EveryHeartbeat)
+		c.joinUnsettled("late")
+		equal(t, "on a larger one", q.maxShare(), size(8, 8))
+	})
 }
 
 func TestTheAMThresholdIsSearchedForOnce(t *testing.T) {

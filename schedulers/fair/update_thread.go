@@ -25,7 +25,6 @@ func (t *updateThread) triggerUpdate() { t.pulse.Start(t.scheduler.now()) }
 func (t *updateThread) Fire() {
 	s := t.scheduler
 	root := s.queues.root
-	s.skip.catchUpWithNodes()
 	t.updates++
 
 	s.skip.forAttemptsToUpdate((*fsAppAttempt).updateDemand)

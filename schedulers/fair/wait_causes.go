@@ -48,8 +48,8 @@ func (s *scheduler) queueRefusal(queue *schedulers.Queue, want schedulers.Want) 
 	// A maximum that is no less than the cluster is not what holds the request back.
 	total, room := s.cluster.Total, q.roomInMaxShare()
 	for t := range typesOf(s.cluster) {
-		if want.Size.Amount(t) > room.Amount(t) && q.maxShare.Amount(t) < total.Amount(t) {
-			return model.Refusal{Cause: model.QueueMaximum, Setting: q.settingNames.maxResources, Queue: q.Path, Used: q.Used, Limit: q.maxShare.Min(total)}
+		if want.Size.Amount(t) > room.Amount(t) && q.maxShare().Amount(t) < total.Amount(t) {
+			return model.Refusal{Cause: model.QueueMaximum, Setting: q.settingNames.maxResources, Queue: q.Path, Used: q.Used, Limit: q.maxShare().Min(total)}
 		}
 	}
 	return model.Refusal{}

@@ -119,7 +119,7 @@ func (q *fsQueue) fitsInMaxShare(more *model.Resource) bool {
 	return true
 }
 
-// roomInMaxShare is how much more the queue's own maximum lets it hold.
+// roomInMaxShare is how much more the queue's own maximum lets it hold. The skipping, the headroom and the wait causes go by it too.
 func (q *fsQueue) roomInMaxShare() model.Resource { return q.maxShare().Minus(q.Used) }
 
 // effectiveMaxShare returns the most that a queue can hold, under its own maximum and those above.

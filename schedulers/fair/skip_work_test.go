@@ -264,6 +264,15 @@ func TestAnUpdateLooksOnlyAtWhatHasChanged(t *testing.T) {
 	equal(t, "children to share among", len(c.s.queues.root.childrenToShareAmong()), 2)
 }
 
+func TestAnUpdateThatFindsTheSameDemandMovesNoApplication(t *testing.T) {
+	c := start(t, queue("a"))
+	c.AddNodes(1, 8)
+	a := c.attempt(c.runWith("a", 9, gib(1)))
+	c.s.skip.visitAttempt(a, (*fsAppAttempt).updateDemand)
+	equal(t, "in the order", a.skip.entry.index != nil, true)
+	equal(t, "to be moved", a.skip.entry.isChanged, false)
+}
+
 func TestAnotherApplicationInAnActiveQueueLeavesTheParentsSharesAlone(t *testing.T) {
 	c, _, _ := fullCluster(t, 2, twoQueues)
 	c.Submit("u", "a")

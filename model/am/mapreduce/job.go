@@ -130,8 +130,16 @@ func (j *job) fireAfter(span sim.Time, event jobEvent) {
 		j.fire(event)
 		return
 	}
-	j.after(span, func() { j.fire(event) })
+	j.after(span, committerEvent{j, event})
 }
+
+// A committerEvent says that the setup or the commit of a job is over.
+type committerEvent struct {
+	job   *job
+	event jobEvent
+}
+
+func (e committerEvent) Fire() { e.job.fire(e.event) }
 
 func (j *job) scheduleTasks() {
 	for _, p := range j.phases() {

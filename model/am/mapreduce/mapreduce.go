@@ -7,7 +7,6 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/model/am"
-	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
@@ -107,14 +106,6 @@ func (j *job) review() {
 		j.master.Wake()
 	}
 	j.speculator.review()
-}
-
-// after runs an action later, if the AM still lives.
-func (j *job) after(span sim.Time, action func()) *sim.Timer {
-	return j.master.After(span, func() {
-		action()
-		j.review()
-	})
 }
 
 func (j *job) finish() {

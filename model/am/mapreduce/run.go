@@ -140,8 +140,13 @@ func (r *run) fallSilent(at sim.Time) {
 	}
 	period := j.settings.timeoutCheck
 	check := j.registered + ((at+j.settings.timeout-j.registered)/period+1)*period
-	r.timeout = j.after(check-j.clock.Now(), func() { a.fire(taTimedOut) })
+	r.timeout = j.after(check-j.clock.Now(), timedOutEvent{a})
 }
+
+// A timedOutEvent is the check that finds an attempt silent for too long.
+type timedOutEvent struct{ attempt *attempt }
+
+func (e timedOutEvent) Fire() { e.attempt.fire(taTimedOut) }
 
 func (r *run) cancelTimeout() {
 	if r.timeout != nil {

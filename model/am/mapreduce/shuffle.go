@@ -65,13 +65,19 @@ func (j *job) noticeOutages() {
 
 // awaitFetchFailure has a reduce complain each time that it gives up connecting.
 func (j *job) awaitFetchFailure(reduce *attempt) {
-	j.after(j.settings.fetchTimeout, func() {
-		if j.state == jobRunning && reduce.isShuffling() && !reduce.run.isSilent() && j.missesOutput(reduce) {
-			j.shuffle.reporter = reduce
-			j.fire(jobFetchFailure)
-			j.awaitFetchFailure(reduce)
-		}
-	})
+	j.after(j.settings.fetchTimeout, fetchFailureEvent{reduce})
+}
+
+// A fetchFailureEvent is the end of a reduce's wait for a connection.
+type fetchFailureEvent struct{ reduce *attempt }
+
+func (e fetchFailureEvent) Fire() {
+	reduce, j := e.reduce, e.reduce.job()
+	if j.state == jobRunning && reduce.isShuffling() && !reduce.run.isSilent() && j.missesOutput(reduce) {
+		j.shuffle.reporter = reduce
+		j.fire(jobFetchFailure)
+		j.awaitFetchFailure(reduce)
+	}
 }
 
 // countFetchFailures fails the maps of which enough of the shuffling reduces have complained.

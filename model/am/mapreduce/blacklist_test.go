@@ -1,0 +1,89 @@
+package mapreduce
+
+import (
+	"fmt"
+	"testing"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+const failuresPerNodeKey = "mapreduce.job.maxtaskfailures.per.tracker"
+
+// RMContainerRequestor.containerFailedOnHost
+func TestANodeIsBlacklistedAfterEnoughFailures(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		conf  conf
+		exit  model.ExitStatus
+		hosts []string // of each attempt that ends so
+		want  int
+	}{
+		{"two failures", nil, model.ExitFailure, []string{"a", "a"}, 0},
+		{"three failures", nil, model.ExitFailure, []string{"a", "a", "a"}, 1},
+		{"each node has its own count", nil, model.ExitFailure, []string{"a", "b", "a", "b"}, 0},
+		{"a lower limit", conf{failuresPerNodeKey: "1"}, model.ExitFailure, []string{"a", "b"}, 2},
+		{"preemption is no failure", nil, model.ExitPreempted, []string{"a", "a", "a"}, 0},
+		{"switched off", conf{"yarn.app.mapreduce.am.job.node-blacklisting.enable": "false"}, model.ExitFailure, []string{"a", "a", "a"}, 0},
+	} {
+		b := newBench(t, c.conf, mapsOf(10))
+		for _, host := range c.hosts {
+			b.end(c.exit, b.grantOn(host, mapPriority, 1)...)
+		}
+		b.pass(sim.Second)
+		expect(t, c.name, len(b.blacklisted), c.want)
+	}
+}
+
+// RMContainerRequestor.containerFailedOnHost
+func TestABlacklistedNodeIsNoLongerAskedFor(t *testing.T) {
+	local := mapsOf(10)
+	local.Hosts = []string{"bad", "good"}
+	b := newBench(t, nil, local)
+	b.end(model.ExitFailure, b.grantOn("bad", mapPriority, 3)...)
+	b.pass(sim.Second)
+	for host, want := range map[string]int{"bad": 0, "good": 7} {
+		expect(t, host, b.asks[askKey{mapPriority, b.env.Topology.Host(host)}], want)
+	}
+}
+
+// RMContainerAllocator.ScheduledRequests.assign
+func TestAContainerOnABlacklistedNodeIsReleasedAndAskedForAgain(t *testing.T) {
+	b := newBench(t, nil, mapsOf(10))
+	b.end(model.ExitFailure, b.grantOn("bad", mapPriority, 3)...)
+	b.pass(sim.Second)
+	b.grantOn("bad", mapPriority, 2)
+	expect(t, "asked", b.askedNext(mapPriority), 7)
+	expect(t, "released", len(b.released), 2)
+}
+
+// RMContainerRequestor.computeIgnoreBlacklisting. Two nodes have failed, and then the cluster takes each size in turn.
+func TestTheBlacklistIsIgnoredWhileItHoldsTooMuchOfTheCluster(t *testing.T) {
+	const threshold = "yarn.app.mapreduce.am.job.node-blacklisting.ignore-threshold-node-percent"
+	for _, c := range []struct {
+		name    string
+		conf    conf
+		sizes   []int
+		ignored bool
+	}{
+		{"28%", nil, []int{7}, false},
+		{"33%", nil, []int{6}, true},
+		{"the cluster grows again", nil, []int{6, 7}, false},
+		{"66.7% is rounded down", conf{threshold: "67"}, []int{3}, false},
+		{"at another threshold", conf{threshold: "10"}, []int{20}, true},
+		{"never", conf{threshold: "-1"}, []int{2}, false},
+		{"an empty cluster decides nothing", nil, []int{6, 0}, true},
+	} {
+		b := newBench(t, c.conf, mapsOf(10))
+		for i := range 2 {
+			b.end(model.ExitFailure, b.grantOn(fmt.Sprint("bad", i), mapPriority, 3)...)
+		}
+		for _, size := range c.sizes {
+			b.answer.Nodes = size
+			b.pass(2 * sim.Second)
+		}
+		expect(t, c.name+": the RM's list is empty", len(b.blacklisted) == 0, c.ignored)
+		granted := b.grantOn("bad0", mapPriority, 1)[0]
+		expect(t, c.name+": a task starts there", b.attempts[granted] != nil, c.ignored)
+	}
+}

@@ -89,15 +89,22 @@ func (s *Settings) Millis(key string, fallback, least sim.Time) sim.Time {
 
 // Float returns a number rounded as Java's float.
 func (s *Settings) Float(key string, fallback float32) float32 {
+	return float32(s.number(key, float64(fallback), 32))
+}
+
+// Double returns a number rounded as Java's double.
+func (s *Settings) Double(key string, fallback float64) float64 { return s.number(key, fallback, 64) }
+
+func (s *Settings) number(key string, fallback float64, bits int) float64 {
 	if !s.Has(key) {
 		return fallback
 	}
-	n, err := ParseFloat(s.String(key, ""), 32)
+	n, err := ParseFloat(s.String(key, ""), bits)
 	if err != nil {
 		s.Refuse(key, "%v", err)
 		return fallback
 	}
-	return float32(n)
+	return n
 }
 
 // Bool returns true or false in any case. Like Hadoop it takes other text for the default, but it warns.

@@ -49,7 +49,7 @@ type phaseSettings struct {
 }
 
 type speculationSettings struct {
-	shareOfRunning, shareOfAll float32
+	shareOfRunning, shareOfAll float64
 	minimum                    int
 	afterNone, afterOne        sim.Time
 }
@@ -127,8 +127,8 @@ func (s *phaseSettings) read(r reader, kind string) {
 
 func (s *speculationSettings) read(r reader) {
 	const prefix = "mapreduce.job.speculative."
-	r.number(prefix+"speculative-cap-running-tasks", &s.shareOfRunning)
-	r.number(prefix+"speculative-cap-total-tasks", &s.shareOfAll)
+	r.double(prefix+"speculative-cap-running-tasks", &s.shareOfRunning)
+	r.double(prefix+"speculative-cap-total-tasks", &s.shareOfAll)
 	r.whole(prefix+"minimum-allowed-tasks", &s.minimum)
 	r.millis(prefix+"retry-after-no-speculate", &s.afterNone, 1)
 	r.millis(prefix+"retry-after-speculate", &s.afterOne, 1)
@@ -149,6 +149,7 @@ type reader struct{ *model.Settings }
 
 func (r reader) flag(key string, value *bool)      { *value = r.Bool(key, *value) }
 func (r reader) number(key string, value *float32) { *value = r.Float(key, *value) }
+func (r reader) double(key string, value *float64) { *value = r.Double(key, *value) }
 func (r reader) whole(key string, value *int)      { *value = int(r.Int(key, int64(*value))) }
 
 func (r reader) millis(key string, value *sim.Time, least sim.Time) {

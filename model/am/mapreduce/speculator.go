@@ -96,7 +96,7 @@ func (s *speculator) choose(p *phase) *task {
 	}
 	speculating := rivals / 2
 	limits := &s.job.settings.speculation
-	if speculating >= max(limits.minimum, int(limits.shareOfAll*float32(len(p.tasks))), int(limits.shareOfRunning*float32(running+speculating))) {
+	if speculating >= max(limits.minimum, int(limits.shareOfAll*float64(len(p.tasks))), int(limits.shareOfRunning*float64(running+speculating))) {
 		return nil
 	}
 	return best

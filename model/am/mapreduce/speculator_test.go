@@ -74,6 +74,8 @@ func TestTheLargestOfThreeCapsLimitsSpeculation(t *testing.T) {
 		{"another minimum", conf{"mapreduce.job.speculative.minimum-allowed-tasks": "7"}, 10, 50, 7},
 		{"10% of those that run", nil, 20, 185, 18},
 		{"1% of all", nil, 1500, 50, 15},
+		{"as doubles, 0.29 of 100 in all is under 29", conf{"mapreduce.job.speculative.speculative-cap-total-tasks": "0.29"}, 50, 50, 28},
+		{"and so is 0.29 of 100 that run", conf{"mapreduce.job.speculative.speculative-cap-running-tasks": "0.29"}, 10, 100, 28},
 	} {
 		b := newBench(t, c.conf, lasting(sim.Hour, mapsOf(c.done+c.running)))
 		b.succeed(b.grant(mapPriority, c.done+c.running)[:c.done]...)

@@ -169,7 +169,10 @@ func (a *attempt) cleanUp() { a.fire(taCleanupDone) }
 
 func (a *attempt) reportSuccess() {
 	j := a.job()
-	a.phase().runtimes.add(j.clock.Now() - a.since)
+	if !a.task.measured {
+		a.task.measured = true
+		a.phase().runtimes.add(j.clock.Now() - a.since)
+	}
 	a.since = j.clock.Now()
 	a.task.fire(tAttemptSucceeded)
 }

@@ -14,7 +14,7 @@ const (
 	leastDoneToSpeculate = 0.05
 )
 
-// runtimes describes a phase's attempts, from launch to success.
+// runtimes describes the first attempt to succeed at each of a phase's tasks, from launch to success.
 type runtimes struct {
 	sum, count sim.Time
 	// latestEnd is no earlier than the expected end of any attempt that might be given a rival.

@@ -37,6 +37,21 @@ func TestATaskIsSpeculatedIfANewAttemptWouldEndSooner(t *testing.T) {
 	}
 }
 
+// StartEndTimesBase.updateAttempt. A map succeeds after 100 s, and again after no time at all. The other has
+// 75 s left, which is less than the first runtime and more than the mean of both.
+func TestOnlyATasksFirstSuccessCountsTowardsTheMeanRuntime(t *testing.T) {
+	b := newBench(t, nil, lasting(180*sim.Second, mapsOf(2)), reducesOf(1))
+	first := b.grantOn("lost", mapPriority, 1)
+	b.grant(mapPriority, 1)
+	b.pass(99 * sim.Second)
+	b.succeed(first...)
+	b.reportUnusable("lost")
+	b.pass(sim.Second)
+	b.succeed(b.grant(retriedMapPriority, 1)...)
+	rivals, _ := b.grantRivals(sim.Minute)
+	expect(t, "further attempts", len(rivals), 0)
+}
+
 // grantRivals grants each map that is asked for in some span, and returns the containers and when they were asked for.
 func (b *bench) grantRivals(span sim.Time) (rivals []*model.Container, times []sim.Time) {
 	for end := b.now() + span; b.now() < end; {

@@ -65,6 +65,7 @@ type task struct {
 	failures int32
 	state    taskState
 	hurried  bool // its next attempt is asked for as if one had failed
+	measured bool // the mean runtime holds one of its attempts
 	first    attempt
 }
 

@@ -114,7 +114,7 @@ func (al *allocator) withdraw(a *attempt) {
 
 func (al *allocator) failedOn(host model.ResourceName) {
 	if al.settings.blacklisting && !al.job.uber && al.blacklist.countFailure(host, al.settings.failuresPerNode) {
-		al.forMaps.touch(al.forMaps.places[host])
+		al.forMaps.zero(host)
 	}
 }
 

@@ -47,6 +47,25 @@ func TestABlacklistedNodeIsNoLongerAskedFor(t *testing.T) {
 	}
 }
 
+// RMContainerRequestor.containerFailedOnHost and decResourceRequest. One node of three is enough to have the list ignored.
+func TestANodeThatJoinsAnIgnoredBlacklistIsNotAskedForUntilItsCountChanges(t *testing.T) {
+	local := mapsOf(10)
+	local.Hosts = []string{"bad"}
+	b := newBench(t, nil, local)
+	b.answer.Nodes = 3
+	b.end(model.ExitFailure, b.grantOn("worse", mapPriority, 3)...)
+	running := b.grantOn("bad", mapPriority, 3)
+	b.pass(sim.Second)
+	bad := askKey{mapPriority, b.env.Topology.Host("bad")}
+	expect(t, "before its failures", b.asks[bad], 4)
+	b.end(model.ExitFailure, running...)
+	b.pass(sim.Second)
+	expect(t, "after its failures", b.asks[bad], 0)
+	b.grant(mapPriority, 1)
+	b.pass(sim.Second)
+	expect(t, "after a map that prefers it has started", b.asks[bad], 3)
+}
+
 // RMContainerAllocator.ScheduledRequests.assign
 func TestAContainerOnABlacklistedNodeIsReleasedAndAskedForAgain(t *testing.T) {
 	b := newBench(t, nil, mapsOf(10))

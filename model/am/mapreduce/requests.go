@@ -28,6 +28,7 @@ type place struct {
 	id      model.ResourceName
 	count   int32
 	touched bool
+	zeroed  bool         // the RM is told 0 until the count changes
 	maps    attemptQueue // that prefer it
 }
 
@@ -66,6 +67,15 @@ func (r *requests) add(a *attempt, n int32) {
 	r.anywhere.touched = true
 	for _, p := range r.preferred(a) {
 		p.count += n
+		p.zeroed = false
+		r.touch(p)
+	}
+}
+
+// zero takes back what was asked of a host.
+func (r *requests) zero(host model.ResourceName) {
+	if p := r.places[host]; p != nil {
+		p.zeroed = true
 		r.touch(p)
 	}
 }
@@ -107,7 +117,7 @@ func (r *requests) appendAsks(asks []model.Ask, shunned *blacklist) []model.Ask 
 	}
 	for _, p := range r.touched {
 		ask := model.Ask{Priority: r.priority, Name: p.id, Count: p.count, Size: r.phase.size}
-		if shunned.has(p.id) {
+		if p.zeroed || shunned.has(p.id) {
 			ask.Count = 0
 		}
 		asks, p.touched = append(asks, ask), false

@@ -216,8 +216,8 @@ func (al *allocator) assign(containers []*model.Container) {
 	}
 	al.match(al.withoutLocality)
 	if al.forMaps.places != nil {
-		al.matchMaps(func(c *model.Container) *attempt { return al.forMaps.oldestMapAt(c.Host) })
-		al.matchMaps(func(c *model.Container) *attempt { return al.forMaps.oldestMapAt(c.Rack) })
+		al.matchMaps(func(c *model.Container) *attempt { return al.forMaps.takeOldestMapAt(c.Host) })
+		al.matchMaps(func(c *model.Container) *attempt { return al.forMaps.takeOldestMapAt(c.Rack) })
 	}
 	al.matchMaps(func(*model.Container) *attempt { return al.maps.scheduled.first })
 	for _, c := range al.granted {
@@ -226,14 +226,37 @@ func (al *allocator) assign(containers []*model.Container) {
 	clear(al.granted[:min(cap(al.granted), len(containers))])
 }
 
-// replace releases a container and restores the counts that the RM lowered when it granted it.
+// replace releases a container on a blacklisted host, and makes one request again.
 func (al *allocator) replace(c *model.Container) {
 	al.job.master.Release(c)
+	if a := al.toReplace(c); a != nil {
+		a.since = al.job.clock.Now()
+		if c.Priority != retriedMapPriority { // which keeps its turn
+			al.unschedule(a)
+			al.schedule(a)
+		}
+	}
+	// The RM lowered these counts when it granted the container. Hadoop restores them only through
+	// the request that it makes again, and so may leave a map that is never asked for.
 	for _, table := range al.tables() {
 		if table.priority == c.Priority {
 			table.anywhere.touched = true
 			table.touch(table.places[c.Rack])
 		}
+	}
+}
+
+// toReplace returns the waiting attempt that a container is taken to have been for, or nil.
+func (al *allocator) toReplace(c *model.Container) *attempt {
+	switch host := al.forMaps.places[c.Host]; {
+	case c.Priority == reducePriority:
+		return al.reduces.scheduled.first
+	case c.Priority == retriedMapPriority:
+		return al.retriedMaps.oldestIn(&al.maps.scheduled)
+	case host != nil && len(host.maps) > 0:
+		return host.maps.takeNewestIfIn(&al.maps.scheduled)
+	default:
+		return al.maps.scheduled.first
 	}
 }
 

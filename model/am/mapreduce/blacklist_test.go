@@ -6,6 +6,7 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/sim"
+	"yarnsim/traces"
 )
 
 const failuresPerNodeKey = "mapreduce.job.maxtaskfailures.per.tracker"
@@ -74,6 +75,67 @@ func TestAContainerOnABlacklistedNodeIsReleasedAndAskedForAgain(t *testing.T) {
 	b.grantOn("bad", mapPriority, 2)
 	expect(t, "asked", b.askedNext(mapPriority), 7)
 	expect(t, "released", len(b.released), 2)
+}
+
+// RMContainerAllocator.ScheduledRequests.getContainerReqToReplace. Tasks 0 to 2 of six have failed on the node,
+// so the order is 3 4 5 0 1 2 when one more container is granted there.
+func TestAContainerOnABlacklistedNodeSendsOneRequestToTheBack(t *testing.T) {
+	local := func(count int) traces.Tasks {
+		row := mapsOf(count)
+		row.Hosts = []string{"bad"}
+		return row
+	}
+	for _, c := range []struct {
+		name            string
+		rows            []traces.Tasks
+		failed, granted int32 // priorities
+		want            string
+	}{
+		{"the first map", []traces.Tasks{mapsOf(6)}, mapPriority, mapPriority, "[4 5 0 1 2 3]"},
+		{"the last map that prefers the node", []traces.Tasks{local(5), mapsOf(1)}, mapPriority, mapPriority, "[3 5 0 1 2 4]"},
+		{"the first, once those have run there", []traces.Tasks{local(3), mapsOf(3)}, mapPriority, mapPriority, "[4 5 0 1 2 3]"},
+		{"a failed map keeps its turn", []traces.Tasks{mapsOf(6)}, mapPriority, retriedMapPriority, "[3 4 5 0 1 2]"},
+		{"the first reduce", []traces.Tasks{reducesOf(6)}, reducePriority, reducePriority, "[4 5 0 1 2 3]"},
+	} {
+		b := newBench(t, nil, c.rows...)
+		failing := b.grantOn("bad", c.failed, 3)
+		for _, container := range failing {
+			b.end(model.ExitFailure, container)
+			b.pass(sim.Second)
+		}
+		b.grantOn("bad", c.granted, 1)
+		var order []int32
+		for a := b.attempts[failing[0]].phase().scheduled.first; a != nil; a = a.next {
+			order = append(order, a.task.index)
+		}
+		expect(t, c.name, fmt.Sprint(order), c.want)
+	}
+}
+
+// RMContainerRequestor.getFilteredContainerRequest and RMContainerAllocator.getNumHangingRequests.
+// A reduce gives way once a map has waited 300 s, and a container on the blacklisted node comes after 200 s.
+func TestARequestThatIsMadeAgainWaitsAnew(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		failedMaps int
+		want       sim.Time
+	}{
+		{"the only request", 1, 500 * sim.Second},
+		{"the one behind it keeps its age", 2, 300 * sim.Second},
+	} {
+		own := conf{failuresPerNodeKey: "1", "mapreduce.job.reduce.slowstart.completedmaps": "0"}
+		b := newBench(t, own, mapsOf(c.failedMaps), reducesOf(1))
+		maps := b.grantOn("bad", mapPriority, c.failedMaps)
+		b.grant(reducePriority, 1)
+		b.end(model.ExitFailure, maps...)
+		start := b.now()
+		b.pass(199 * sim.Second)
+		b.grantOn("bad", retriedMapPriority, 1)
+		b.passUntil(start + c.want)
+		expect(t, c.name+": reduces killed so far", len(b.stopped), 0)
+		b.pass(sim.Second)
+		expect(t, c.name+": a second later", len(b.stopped), 1)
+	}
 }
 
 // RMContainerRequestor.computeIgnoreBlacklisting. Two nodes have failed, and then the cluster takes each size in turn.

@@ -49,3 +49,22 @@ func (q *attemptQueue) oldestIn(list *attemptList) *attempt {
 	}
 	return nil
 }
+
+func (q *attemptQueue) takeOldestIn(list *attemptList) *attempt {
+	a := q.oldestIn(list)
+	if a != nil {
+		*q = (*q)[1:]
+	}
+	return a
+}
+
+// takeNewestIfIn drops the last attempt of a queue that is not empty, and returns it unless it has left the list.
+func (q *attemptQueue) takeNewestIfIn(list *attemptList) *attempt {
+	last := len(*q) - 1
+	a := (*q)[last]
+	*q = (*q)[:last]
+	if a.list != list {
+		return nil
+	}
+	return a
+}

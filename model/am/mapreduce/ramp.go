@@ -102,7 +102,13 @@ func (al *allocator) mapsOlderThan(age sim.Time) int {
 		return al.maps.scheduled.len
 	}
 	n := 0
-	for a := al.maps.scheduled.first; a != nil && al.job.clock.Now()-a.since > age; a = a.next {
+	for a := al.maps.scheduled.first; a != nil; a = a.next {
+		if al.job.clock.Now()-a.since <= age {
+			if a.urgent {
+				continue // its request may have been made again, ahead of older ones
+			}
+			break
+		}
 		n++
 		if al.reduces.assigned.len == 0 {
 			break

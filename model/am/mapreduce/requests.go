@@ -88,10 +88,10 @@ func (r *requests) touch(p *place) {
 	}
 }
 
-// oldestMapAt returns the first waiting map that prefers a place, or nil.
-func (r *requests) oldestMapAt(id model.ResourceName) *attempt {
+// takeOldestMapAt returns the first waiting map that prefers a place, or nil, and strikes it off there.
+func (r *requests) takeOldestMapAt(id model.ResourceName) *attempt {
 	if p := r.places[id]; p != nil {
-		return p.maps.oldestIn(&r.phase.scheduled)
+		return p.maps.takeOldestIn(&r.phase.scheduled)
 	}
 	return nil
 }

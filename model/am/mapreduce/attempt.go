@@ -94,6 +94,8 @@ type attempt struct {
 	urgent bool // it follows a failure, so it goes first and runs anywhere
 	// outputLost marks a map that is in shuffle.lost.
 	outputLost bool
+	// inShuffle marks a reduce that was launched and has not begun its work, even if it has ended.
+	inShuffle bool
 }
 
 func (a *attempt) String() string { return fmt.Sprintf("%s attempt %d", a.task, a.number) }

@@ -98,6 +98,7 @@ func (r *run) report() {
 // work begins the task's own work as soon as its JVM is up.
 func (r *run) work() {
 	r.working = true
+	r.attempt.inShuffle = false
 	if r.ready == sim.Never || r.isSilent() {
 		return
 	}

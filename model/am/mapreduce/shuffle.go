@@ -25,6 +25,7 @@ type lostOutput struct {
 
 // beginShuffle takes a reduce that has just been launched.
 func (j *job) beginShuffle(reduce *attempt) {
+	reduce.inShuffle = true
 	j.noticeOutages()
 	if j.missesOutput(reduce) {
 		j.awaitFetchFailure(reduce)
@@ -41,7 +42,17 @@ func (j *job) startWaitingReduces() {
 	}
 }
 
-func (a *attempt) isShuffling() bool { return a.state == attemptRunning && !a.run.working }
+func (a *attempt) isShuffling() bool { return a.state == attemptRunning && a.inShuffle }
+
+// isShuffling goes by what each attempt last reported, as Hadoop does, so one that was killed meanwhile counts too.
+func (t *task) isShuffling() bool {
+	for a := t.latest; a != nil && t.state == taskRunning; a = a.earlier {
+		if a.inShuffle {
+			return true
+		}
+	}
+	return false
+}
 
 func (j *job) missesOutput(reduce *attempt) bool {
 	return len(j.shuffle.lost) > 0 && j.shuffle.lost[0].at <= reduce.since
@@ -83,8 +94,8 @@ func (e fetchFailureEvent) Fire() {
 // countFetchFailures fails the maps of which enough of the shuffling reduces have complained.
 func (j *job) countFetchFailures() {
 	shuffling := 0
-	for a := j.reduces.assigned.first; a != nil; a = a.next {
-		if a.isShuffling() {
+	for i := range j.reduces.tasks {
+		if j.reduces.tasks[i].isShuffling() {
 			shuffling++
 		}
 	}

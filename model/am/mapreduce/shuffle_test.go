@@ -36,6 +36,41 @@ func TestAMapRunsAgainAfterEnoughFetchFailures(t *testing.T) {
 	}
 }
 
+// allMustReport has a map run again when there are as many reports as reduces that shuffle.
+var allMustReport = conf{
+	"mapreduce.reduce.shuffle.max-fetch-failures-notifications": "1",
+	"mapreduce.reduce.shuffle.max-fetch-failures-fraction":      "1",
+}
+
+// JobImpl.TaskAttemptFetchFailureTransition. A reduce falls silent while it shuffles, and is speculated.
+func TestAReduceWithTwoShufflingAttemptsCountsOnce(t *testing.T) {
+	b := newBench(t, allMustReport, mapsOf(1), reducesOf(2))
+	b.succeed(b.grantOn("dead", mapPriority, 1)...)
+	b.succeed(b.grant(reducePriority, 1)...)
+	b.outages = []model.Outage{{Node: b.nodeOf("dead"), Time: b.now()}}
+	silent := b.grant(reducePriority, 1)[0]
+	b.attempts[silent].Halted(silent)
+	b.pass(10 * sim.Second)
+	b.grant(reducePriority, 1)
+	b.pass(179 * sim.Second)
+	expect(t, "before the first report", b.asked(retriedMapPriority), 0)
+	expect(t, "after it", b.askedNext(retriedMapPriority), 1)
+}
+
+// JobImpl.TaskAttemptFetchFailureTransition reads the last phase of every attempt, even of one that has ended.
+func TestAReduceThatWasKilledWhileShufflingStillCounts(t *testing.T) {
+	b := newBench(t, allMustReport, mapsOf(1), reducesOf(2))
+	b.succeed(b.grantOn("dead", mapPriority, 1)...)
+	b.outages = []model.Outage{{Node: b.nodeOf("dead"), Time: b.now()}}
+	reduces := b.grant(reducePriority, 2)
+	start := b.now()
+	b.pass(10 * sim.Second)
+	b.end(model.ExitPreempted, reduces[0])
+	b.passUntil(start + 359*sim.Second)
+	expect(t, "before the second report", b.asked(retriedMapPriority), 0)
+	expect(t, "after it", b.askedNext(retriedMapPriority), 1)
+}
+
 // JobImpl.actOnUnusableNode. Two maps have succeeded on one node and one on another, and a fourth still runs.
 func TestTheMapsOfAnUnusableNodeRunAgainIfAReduceIsLeft(t *testing.T) {
 	for _, c := range []struct {

@@ -88,13 +88,18 @@ var _ model.Lingerer = (*launcherTask)(nil)
 
 func (t *launcherTask) Launched(c *model.Container) {
 	if m := t.master; !m.Job.launcher.started {
-		m.After(m.Job.Timing.ContainerLaunch, func() {
-			if !t.done {
-				m.TaskBegan()
-			}
-		})
+		m.Post(m.Job.Timing.ContainerLaunch, taskBeganEvent{t})
 	}
 	t.Process.Launched(c)
+}
+
+// A taskBeganEvent is the end of the launch of a task's container.
+type taskBeganEvent struct{ task *launcherTask }
+
+func (e taskBeganEvent) Fire() {
+	if t := e.task; t.master.alive && !t.done {
+		t.master.TaskBegan()
+	}
 }
 
 func (t *launcherTask) Halted(c *model.Container) {

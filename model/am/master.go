@@ -52,13 +52,9 @@ func (m *Master) InitTimer(t *sim.Timer, handler sim.Handler) {
 	t.Init(model.MasterStep, m.rank(), handler)
 }
 
-// After runs a function once, like a timer from InitTimer, if the process is still alive then.
-func (m *Master) After(delay sim.Time, action func()) *sim.Timer {
-	return m.Env.Clock.At(m.Now()+delay, model.MasterStep, m.rank(), func() {
-		if m.alive {
-			action()
-		}
-	})
+// Post fires an event once after a delay, like a timer from InitTimer. The process may have ended by then: see Alive.
+func (m *Master) Post(delay sim.Time, event sim.Handler) {
+	m.Env.Clock.Post(m.Now()+delay, model.MasterStep, m.rank(), event)
 }
 
 // rank is that of the application's timers. Its heartbeat has the next: a tie would go to whichever

@@ -79,7 +79,7 @@ func (a *attempt) advance() {
 	}
 	for _, s := range a.ready {
 		if delay := sim.Time(s.rows[0].DelayMs); delay > 0 && !s.resumed {
-			m.After(delay, func() { a.begin(s) })
+			m.Post(delay, stageDueEvent{a, s})
 		} else {
 			a.begin(s)
 		}
@@ -87,6 +87,18 @@ func (a *attempt) advance() {
 	a.ready = a.ready[:0]
 	if a.open == 0 {
 		m.Finish(model.FinalSucceeded, "")
+	}
+}
+
+// A stageDueEvent is the end of the delay before a stage.
+type stageDueEvent struct {
+	attempt *attempt
+	stage   *stage
+}
+
+func (e stageDueEvent) Fire() {
+	if e.attempt.master.Alive() {
+		e.attempt.begin(e.stage)
 	}
 }
 

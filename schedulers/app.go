@@ -42,16 +42,17 @@ type Attempt struct {
 	Requests []*Request
 	model.Usage
 	// AM is its ApplicationMaster's container, from the end of the heartbeat that granted it. It stays set.
-	AM           *Container
-	Reservations []*Container // oldest first
-	Live         int          // how many Containers it has
-	Stopped      bool         // it is being removed, or has been
+	AM            *Container
+	Live          int  // how many Containers it has
+	ReservedNodes int  // how many Reservations it has
+	Stopped       bool // it is being removed, or has been
 
-	reconsidered   bool
-	lastNumber     int32
-	oldest, newest *Container
-	blacklist      map[model.ResourceName]bool
-	allRequests    []*Request // one for each key ever asked for, in the order of requestOrder
+	reconsidered bool
+	lastNumber   int32
+	containers   containerList
+	reservations containerList
+	blacklist    map[model.ResourceName]bool
+	allRequests  []*Request // one for each key ever asked for, in the order of requestOrder
 
 	Started sim.Time
 	// Beat is its ApplicationMaster's heartbeat; nil before registration.
@@ -59,17 +60,10 @@ type Attempt struct {
 }
 
 // Containers yields the attempt's live containers, oldest first. The loop may kill the one that it holds.
-func (a *Attempt) Containers() iter.Seq[*Container] {
-	return func(yield func(*Container) bool) {
-		for c := a.oldest; c != nil; {
-			next := c.newer
-			if !yield(c) {
-				return
-			}
-			c = next
-		}
-	}
-}
+func (a *Attempt) Containers() iter.Seq[*Container] { return a.containers.all() }
+
+// Reservations yields the attempt's reservations, oldest first. The loop may end the one that it holds.
+func (a *Attempt) Reservations() iter.Seq[*Container] { return a.reservations.all() }
 
 // Blacklisted reports whether the attempt refuses a node: by its own wish, because it is bound to another
 // data centre or, while it waits for its ApplicationMaster, because an earlier one failed there.
@@ -82,32 +76,6 @@ func (a *Attempt) Blacklisted(node *Node) bool {
 
 // HasBlacklist reports whether the attempt refuses any node.
 func (a *Attempt) HasBlacklist() bool { return len(a.blacklist) > 0 || a.App.DataCentre != "" }
-
-func (a *Attempt) link(c *Container) {
-	c.older = a.newest
-	if c.older != nil {
-		c.older.newer = c
-	} else {
-		a.oldest = c
-	}
-	a.newest = c
-	a.Live++
-}
-
-func (a *Attempt) unlink(c *Container) {
-	if c.older != nil {
-		c.older.newer = c.newer
-	} else {
-		a.oldest = c.newer
-	}
-	if c.newer != nil {
-		c.newer.older = c.older
-	} else {
-		a.newest = c.older
-	}
-	c.older, c.newer = nil, nil
-	a.Live--
-}
 
 // AddApp offers an application to the policy, and returns the ask for its ApplicationMaster or the refusal.
 func (d *Driver) AddApp(app *App) (model.Ask, error) {
@@ -162,8 +130,8 @@ func (d *Driver) RemoveAttempt(a *Attempt) {
 	for c := range a.Containers() {
 		d.Revoke(c, model.Killed)
 	}
-	for len(a.Reservations) > 0 {
-		d.Revoke(a.Reservations[0], model.Killed)
+	for a.ReservedNodes > 0 {
+		d.Revoke(a.reservations.oldest, model.Killed)
 	}
 	for len(a.Requests) > 0 {
 		d.addToDemand(a.Requests[0], -a.Requests[0].Count)

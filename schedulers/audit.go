@@ -16,7 +16,7 @@ func (d *Driver) Audit(attempts []*Attempt) error {
 			return fmt.Errorf("attempt %d of application %d: %w", a.ID.Attempt, a.ID.App+1, err)
 		}
 		live += a.Live
-		reservations += len(a.Reservations)
+		reservations += a.ReservedNodes
 		for q := a.App.Queue; q != nil; q = q.Parent {
 			u := &usage[q.ID]
 			u.Used = u.Used.Plus(a.Used)
@@ -53,7 +53,7 @@ func auditAttempt(a *Attempt) error {
 		usage.Used = usage.Used.Plus(c.Size)
 		live++
 	}
-	for _, c := range a.Reservations {
+	for c := range a.Reservations() {
 		if c.Node.Reservation != c {
 			return fmt.Errorf("node %s does not know the reservation %v", c.Node.Name, c.ID)
 		}
@@ -66,7 +66,7 @@ func auditAttempt(a *Attempt) error {
 		usage.Pending = usage.Pending.Plus(r.Size.Times(r.Count))
 		wanted += r.Reservations
 	}
-	if usage != a.Usage || live != a.Live || wanted != len(a.Reservations) {
+	if usage != a.Usage || live != a.Live || wanted != a.ReservedNodes {
 		return fmt.Errorf("it counts %+v in %d containers, and has %+v in %d", a.Usage, a.Live, usage, live)
 	}
 	return nil

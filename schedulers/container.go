@@ -2,7 +2,6 @@ package schedulers
 
 import (
 	"fmt"
-	"slices"
 
 	"yarnsim/model"
 	"yarnsim/sim"
@@ -24,7 +23,7 @@ type Container struct {
 	Ended    bool // it has left its attempt and queue
 
 	holdsNode    bool
-	older, newer *Container // in its attempt
+	older, newer *Container // in one of its attempt's lists
 }
 
 // IsAM reports whether the container is for an ApplicationMaster.
@@ -51,7 +50,7 @@ func (c *Cluster) Reserve(node *Node, request *Request) *Container {
 	reservation := c.newContainer(node, request)
 	reservation.Reserved = true
 	node.Reservation = reservation
-	request.Attempt.Reservations = append(request.Attempt.Reservations, reservation)
+	request.Attempt.reservations.add(reservation)
 	c.countReservation(reservation, 1)
 	c.host.Reserved(reservation)
 	return reservation
@@ -168,13 +167,15 @@ func (c *Cluster) leaveNode(container *Container) {
 }
 
 func (c *Cluster) joinAttempt(container *Container) {
-	container.Attempt.link(container)
+	container.Attempt.containers.add(container)
+	container.Attempt.Live++
 	container.Attempt.App.user.count(1)
 	c.use(container.Attempt, container.Size)
 }
 
 func (c *Cluster) leaveAttempt(container *Container) {
-	container.Attempt.unlink(container)
+	container.Attempt.containers.remove(container)
+	container.Attempt.Live--
 	container.Attempt.App.user.count(-1)
 	c.use(container.Attempt, container.Size.Times(-1))
 }
@@ -192,9 +193,7 @@ func (c *Cluster) dropReservation(reservation *Container) {
 	if reservation.Node.Reservation != reservation {
 		panic(fmt.Sprintf("%v is not the reservation of node %s", reservation.ID, reservation.Node.Name))
 	}
-	a := reservation.Attempt
-	i := slices.Index(a.Reservations, reservation)
-	a.Reservations = slices.Delete(a.Reservations, i, i+1)
+	reservation.Attempt.reservations.remove(reservation)
 	reservation.Node.Reservation = nil
 	c.countReservation(reservation, -1)
 }
@@ -202,6 +201,7 @@ func (c *Cluster) dropReservation(reservation *Container) {
 func (c *Cluster) countReservation(reservation *Container, sign int) {
 	a, change := reservation.Attempt, reservation.Size.Times(sign)
 	reservation.Request.Reservations += sign
+	a.ReservedNodes += sign
 	a.Reserved = a.Reserved.Plus(change)
 	for q := a.App.Queue; q != nil; q = q.Parent {
 		q.Reserved = q.Reserved.Plus(change)

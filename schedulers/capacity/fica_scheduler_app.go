@@ -69,7 +69,7 @@ func (a *app) updateResourceRequest(r *schedulers.Request, was *schedulers.Deman
 		return
 	}
 	if a.requests.Get(r.Index) == nil {
-		a.requests.Set(r.Index, &request{Request: r, app: a})
+		a.requests.Set(r.Index, &request{Request: r, app: a, counts: l.cs.skipping.newRequestCounts()})
 	}
 	if !slices.Contains(a.partitions, r.Partition) {
 		a.partitions = append(a.partitions, r.Partition)
@@ -110,7 +110,7 @@ func (a *app) tryCommit(proposal *assignment, mode schedulingMode) bool {
 func (a *app) reserve(node *schedulers.Node, r *request) {
 	cluster := a.leaf.cs.cluster
 	c := cluster.Reserve(node, r.Request)
-	r.counts.addReservation(c, cluster.Clock.Moment())
+	r.counts.addReservation(node, cluster.Clock.Moment())
 	a.addReserved(node.Partition, c.Size)
 }
 
@@ -140,7 +140,7 @@ func (a *app) containerCompleted(c *schedulers.Container) {
 
 func (a *app) reservationEnded(c *schedulers.Container) {
 	cs := a.leaf.cs
-	a.request(c.Request).counts.removeReservation(c, cs.cluster.Clock.Moment())
+	a.request(c.Request).counts.removeReservation(c.Node, cs.cluster.Clock.Moment())
 	a.addReserved(c.Node.Partition, c.Size.Times(-1))
 	cs.async.enqueue(c.Node)
 }

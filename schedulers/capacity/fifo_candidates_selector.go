@@ -35,7 +35,8 @@ func (s fifoCandidatesSelector) preemptIgnoringExclusivity(l *leafQueue, left to
 	}
 	var containers []*schedulers.Container
 	for _, a := range l.ordering.all {
-		containers = append(slices.AppendSeq(containers, a.Containers()), a.Reservations...)
+		containers = slices.AppendSeq(containers, a.Containers())
+		containers = slices.AppendSeq(containers, a.Reservations())
 	}
 	containers = slices.DeleteFunc(containers, func(c *schedulers.Container) bool { return c.Request.Partition == c.Node.Partition })
 	slices.SortFunc(containers, newestFirst)
@@ -64,7 +65,7 @@ func (s fifoCandidatesSelector) preemptFrom(l *leafQueue, left toObtain) {
 }
 
 func (s fifoCandidatesSelector) dropReservations(a *app, left toObtain) {
-	reservations := slices.Clone(a.Reservations)
+	reservations := slices.Collect(a.Reservations())
 	groupBy(reservations, func(c *schedulers.Container) int32 { return c.Priority })
 	for _, c := range reservations {
 		if !s.selected[c] && len(left) > 0 {

@@ -60,7 +60,7 @@ func (p *queuePartition) recount() (sum queuePartition) {
 	slices.SortFunc(sum.askingChildren.queues, compareQueues)
 	l := &p.queue.leaf
 	for _, a := range slices.Concat(l.nonRunnable, l.pending.apps, l.ordering.all) {
-		for _, c := range slices.AppendSeq(slices.Clone(a.Reservations), a.Containers()) {
+		for _, c := range slices.AppendSeq(slices.Collect(a.Reservations()), a.Containers()) {
 			if c.Node.Partition != p.partition {
 				continue
 			}

@@ -165,10 +165,13 @@ func (r *request) shouldAllocOrReserveNewContainer() bool {
 
 // findNodeToUnreserve returns the request's oldest reservation that is at least as large as needed, or nil.
 func (r *request) findNodeToUnreserve(needed resource) *schedulers.Container {
-	for _, node := range r.counts.reservedNodes {
-		if r.app.leaf.cs.Fits(needed, node.reservation.Size) {
+	if r.Reservations == 0 {
+		return nil
+	}
+	for c := range r.app.Reservations() {
+		if c.Request == r.Request && r.app.leaf.cs.Fits(needed, c.Size) {
 			r.app.refreshUserLimits()
-			return node.reservation
+			return c
 		}
 	}
 	return nil
@@ -177,7 +180,7 @@ func (r *request) findNodeToUnreserve(needed resource) *schedulers.Container {
 // allocateFromReservedContainer is the whole heartbeat of a reserved node. It grants the reservation, renews it or drops it.
 func (a *app) allocateFromReservedContainer(c *schedulers.Container) reason {
 	r, node := a.request(c.Request), c.Node
-	r.counts.heartbeatRuns(c)
+	r.counts.heartbeatRuns(node)
 	if r.Count == 0 {
 		a.unreserve(c)
 		return unreserved

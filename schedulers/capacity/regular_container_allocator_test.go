@@ -75,7 +75,7 @@ func TestAReservationIsGivenUpForANodeWithRoomUnlessTheSettingSaysNot(t *testing
 		app.Ask(1, gib(8))
 		r.Heartbeat(r.Nodes[0])
 		r.Heartbeat(r.Nodes[1])
-		expect(t, "reservations when looking continues is "+continueLooking, len(app.Reservations), want)
+		expect(t, "reservations when looking continues is "+continueLooking, app.ReservedNodes, want)
 		expect(t, "tasks", len(app.Tasks()), 1-want)
 	}
 }
@@ -86,9 +86,9 @@ func TestAReservationThatIsNoLongerWantedGoesAtTheNodesHeartbeat(t *testing.T) {
 	app.Ask(1, gib(8))
 	r.Heartbeat(r.Nodes[0])
 	app.Ask(0, gib(8))
-	expect(t, "reservations before", len(app.Reservations), 1)
+	expect(t, "reservations before", app.ReservedNodes, 1)
 	r.Heartbeat(r.Nodes[0])
-	expect(t, "reservations after", len(app.Reservations), 0)
+	expect(t, "reservations after", app.ReservedNodes, 0)
 }
 
 func TestReReservationsLetARequestReserveMoreNodesThanItWants(t *testing.T) {
@@ -100,7 +100,7 @@ func TestReReservationsLetARequestReserveMoreNodesThanItWants(t *testing.T) {
 	for _, want := range []int{1, 1, 1, 2} {
 		r.Heartbeat(r.Nodes[0])
 		r.Heartbeat(r.Nodes[1])
-		expect(t, "reservations", len(app.Reservations), want)
+		expect(t, "reservations", app.ReservedNodes, want)
 	}
 }
 

@@ -18,6 +18,7 @@ type skipping struct {
 	// servedAt is when the rules last answered for a node.
 	servedAt sim.Moment
 	resize   deferredResize
+	reserved nodePositions
 }
 
 // A refusedOffer records that nobody took some node of a partition. Until the cluster changes, nobody
@@ -131,7 +132,7 @@ func (s *skipping) requestChanged(a *app, r *schedulers.Request) {
 	s.usageChanged()
 	if r.Count == 0 {
 		for _, node := range a.request(r).counts.reservedNodes {
-			node.reservation.Node.Beat.Wake()
+			node.beat.Wake()
 		}
 	}
 }

@@ -256,8 +256,8 @@ func TestAsynchronousRoundsFollowTheReReservations(t *testing.T) {
 		r.Wait(20)
 		expect(t, "a node is offered before the first re-reservation", r.offersIn(func() { r.Wait(50) }), false)
 		r.Wait(3 * sim.Second)
-		expect(t, "reservations after three re-reservations", len(app.Reservations), 1)
+		expect(t, "reservations after three re-reservations", app.ReservedNodes, 1)
 		r.Wait(2 * sim.Second)
-		expect(t, "reservations after five", len(app.Reservations), 2)
+		expect(t, "reservations after five", app.ReservedNodes, 2)
 	}
 }

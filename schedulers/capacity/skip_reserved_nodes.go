@@ -1,8 +1,7 @@
 package capacity
 
 import (
-	"slices"
-
+	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
 )
@@ -17,9 +16,20 @@ type requestCounts struct {
 	// renewals counts the heartbeats of its reserved nodes since a reservation was last made or ended.
 	renewals sleptCounter
 
-	reservedNodes []reservedNode // the oldest reservation first
+	reservedNodes []reservedNode // in no order
+	positions     *nodePositions
 	// nextBeat is a time before which none of those has a heartbeat that is still to be counted.
 	nextBeat sim.Time
+}
+
+// nodePositions says, by node id, where each reserved node is in the list of its request. All requests share it.
+type nodePositions []int32
+
+func (p *nodePositions) set(node model.NodeID, position int) {
+	for len(*p) <= int(node) {
+		*p = append(*p, 0)
+	}
+	(*p)[node] = int32(position)
 }
 
 type sleptCounter struct {
@@ -28,10 +38,13 @@ type sleptCounter struct {
 }
 
 type reservedNode struct {
-	reservation *schedulers.Container
-	counted     int64    // how many of the node's heartbeats are accounted for
-	next        sim.Time // the first that is not
+	id      model.NodeID
+	beat    *sim.Pulse
+	counted int64    // how many of the node's heartbeats are accounted for
+	next    sim.Time // the first that is not
 }
+
+func (s *skipping) newRequestCounts() requestCounts { return requestCounts{positions: &s.reserved} }
 
 func (c *requestCounts) schedulingOpportunities(now sim.Time) int64 {
 	c.catchUp(now)
@@ -57,31 +70,31 @@ func (c *requestCounts) reReservations(now sim.Time) int64 {
 func (c *requestCounts) addReReservation() { c.renewals.count++ }
 
 // addReservation starts the re-reservations again, as Hadoop does for each reservation that is made or ends.
-func (c *requestCounts) addReservation(reservation *schedulers.Container, now sim.Moment) {
-	beat := reservation.Node.Beat
-	c.reservedNodes = append(c.reservedNodes, reservedNode{reservation, beat.Count(), beat.Next()})
+func (c *requestCounts) addReservation(node *schedulers.Node, now sim.Moment) {
+	beat := node.Beat
+	c.positions.set(node.ID, len(c.reservedNodes))
+	c.reservedNodes = append(c.reservedNodes, reservedNode{node.ID, beat, beat.Count(), beat.Next()})
 	c.nextBeat = min(c.nextBeat, beat.Next())
 	c.renewals = sleptCounter{resetAt: now}
 }
 
-func (c *requestCounts) removeReservation(reservation *schedulers.Container, now sim.Moment) {
-	i := c.position(reservation)
+func (c *requestCounts) removeReservation(node *schedulers.Node, now sim.Moment) {
+	i, last := (*c.positions)[node.ID], len(c.reservedNodes)-1
 	if c.namedPlaces {
-		c.countSlept(&c.reservedNodes[i], reservation.Node.Beat.Count())
+		c.countSlept(&c.reservedNodes[i], node.Beat.Count())
 	}
-	c.reservedNodes = slices.Delete(c.reservedNodes, i, i+1)
+	c.reservedNodes[i] = c.reservedNodes[last]
+	c.positions.set(c.reservedNodes[i].id, int(i))
+	c.reservedNodes = c.reservedNodes[:last]
 	c.renewals = sleptCounter{resetAt: now}
 }
 
 // heartbeatRuns counts the heartbeats before the one that runs now, which the rules count themselves.
-func (c *requestCounts) heartbeatRuns(reservation *schedulers.Container) {
-	node, beat := &c.reservedNodes[c.position(reservation)], reservation.Node.Beat
-	c.countSlept(node, beat.Count()-1)
-	node.counted, node.next = beat.Count(), beat.Next()
-}
-
-func (c *requestCounts) position(reservation *schedulers.Container) int {
-	return slices.IndexFunc(c.reservedNodes, func(node reservedNode) bool { return node.reservation == reservation })
+func (c *requestCounts) heartbeatRuns(node *schedulers.Node) {
+	reserved := &c.reservedNodes[(*c.positions)[node.ID]]
+	c.countSlept(reserved, node.Beat.Count()-1)
+	reserved.counted = node.Beat.Count()
+	reserved.next = node.Beat.Next()
 }
 
 func (c *requestCounts) catchUp(now sim.Time) {
@@ -92,7 +105,7 @@ func (c *requestCounts) catchUp(now sim.Time) {
 	for i := range c.reservedNodes {
 		node := &c.reservedNodes[i]
 		if node.next <= now {
-			c.countSlept(node, node.reservation.Node.Beat.Count())
+			c.countSlept(node, node.beat.Count())
 		}
 		c.nextBeat = min(c.nextBeat, node.next)
 	}
@@ -104,7 +117,7 @@ func (c *requestCounts) countSlept(node *reservedNode, upTo int64) {
 	if slept <= 0 {
 		return
 	}
-	beat := node.reservation.Node.Beat
+	beat := node.beat
 	c.renewals.addSlept(slept, node.next, beat)
 	if c.namedPlaces {
 		c.opportunities.addSlept(slept, node.next, beat)

@@ -17,7 +17,7 @@ func reserveFirstNode(r *liveRig) (app *rig.App, inTheWay []*schedulers.Containe
 	r.Wait(2 * sim.Second)
 	app.Ask(1, gib(7))
 	r.Wait(sim.Second)
-	expect(r.t, "reservations", len(app.Reservations), 1)
+	expect(r.t, "reservations", app.ReservedNodes, 1)
 	return app, app.Tasks()
 }
 

@@ -34,7 +34,7 @@ func (a *fsAppAttempt) reservationExceedsThreshold(locality model.Locality, rack
 		return false
 	}
 	s := a.scheduler
-	nodes, existing := len(s.cluster.Nodes), len(a.Reservations)
+	nodes, existing := len(s.cluster.Nodes), a.ReservedNodes
 	if locality == model.RackLocal {
 		nodes, existing = len(s.nodes.byResourceName[rack]), a.numReservationsOn(rack)
 	}
@@ -43,7 +43,7 @@ func (a *fsAppAttempt) reservationExceedsThreshold(locality model.Locality, rack
 
 func (a *fsAppAttempt) numReservationsOn(rack model.ResourceName) int {
 	count := 0
-	for _, reservation := range a.Reservations {
+	for reservation := range a.Reservations() {
 		if reservation.Rack == rack {
 			count++
 		}

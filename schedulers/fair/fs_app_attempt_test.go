@@ -52,29 +52,29 @@ func TestOnlyAnApplicationBelowItsFairShareReserves(t *testing.T) {
 	greedy.Ask(1, gib(2))
 	starved.Ask(1, gib(2))
 	c.Fill()
-	equal(t, "above its share", len(greedy.Reservations), 0)
-	equal(t, "below its share", len(starved.Reservations), 1)
+	equal(t, "above its share", greedy.ReservedNodes, 0)
+	equal(t, "below its share", starved.ReservedNodes, 1)
 }
 
 func TestARequestOfLessThanTwoIncrementsDoesNotReserve(t *testing.T) {
 	c, _, starved := fullCluster(t, 2, twoQueues)
 	starved.Ask(1, gib(1))
 	c.Fill()
-	equal(t, "reservations", len(starved.Reservations), 0)
+	equal(t, "reservations", starved.ReservedNodes, 0)
 }
 
 func TestAnApplicationReservesAtMostReservableNodesRoundedUp(t *testing.T) {
 	c, _, starved := fullCluster(t, 5, twoQueues, "reservable-nodes", "0.3")
 	starved.Ask(1, gib(2))
 	c.Fill()
-	equal(t, "reservations of 5 nodes", len(starved.Reservations), 2)
+	equal(t, "reservations of 5 nodes", starved.ReservedNodes, 2)
 }
 
 func TestANodeLocalReservationIsBeyondTheLimit(t *testing.T) {
 	c, _, starved := fullCluster(t, 5, twoQueues)
 	c.askOn(starved, c.Nodes[4], 1, gib(2))
 	c.Fill()
-	equal(t, "one on the rack, and one on the host", len(starved.Reservations), 2)
+	equal(t, "one on the rack, and one on the host", starved.ReservedNodes, 2)
 }
 
 func TestAReservedNodeWaitsUntilTheReservationFits(t *testing.T) {
@@ -93,9 +93,9 @@ func TestAReservationThatIsNotWantedEndsAtTheNextHeartbeat(t *testing.T) {
 	starved.Ask(1, gib(2))
 	c.Fill()
 	starved.Ask(0, gib(2))
-	equal(t, "before", len(starved.Reservations), 1)
+	equal(t, "before", starved.ReservedNodes, 1)
 	c.Heartbeat(c.Nodes[0])
-	equal(t, "after", len(starved.Reservations), 0)
+	equal(t, "after", starved.ReservedNodes, 0)
 }
 
 // heartbeatsUntilGrant offers one node until it is taken.

@@ -97,8 +97,8 @@ func (t *launcherTask) Launched(c *model.Container) {
 type taskBeganEvent struct{ task *launcherTask }
 
 func (e taskBeganEvent) Fire() {
-	if t := e.task; t.master.alive && !t.done {
-		t.master.TaskBegan()
+	if !e.task.done {
+		e.task.master.TaskBegan()
 	}
 }
 

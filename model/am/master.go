@@ -52,9 +52,20 @@ func (m *Master) InitTimer(t *sim.Timer, handler sim.Handler) {
 	t.Init(model.MasterStep, m.rank(), handler)
 }
 
-// Post fires an event once after a delay, like a timer from InitTimer. The process may have ended by then: see Alive.
+// Post fires an event once after a delay, like a timer from InitTimer, if the process is still alive then.
 func (m *Master) Post(delay sim.Time, event sim.Handler) {
-	m.Env.Clock.Post(m.Now()+delay, model.MasterStep, m.rank(), event)
+	m.Env.Clock.Post(m.Now()+delay, model.MasterStep, m.rank(), postedEvent{m, event})
+}
+
+type postedEvent struct {
+	master *Master
+	event  sim.Handler
+}
+
+func (e postedEvent) Fire() {
+	if e.master.alive {
+		e.event.Fire()
+	}
 }
 
 // rank is that of the application's timers. Its heartbeat has the next: a tie would go to whichever

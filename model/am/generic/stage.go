@@ -96,11 +96,7 @@ type stageDueEvent struct {
 	stage   *stage
 }
 
-func (e stageDueEvent) Fire() {
-	if e.attempt.master.Alive() {
-		e.attempt.begin(e.stage)
-	}
-}
+func (e stageDueEvent) Fire() { e.attempt.begin(e.stage) }
 
 func (a *attempt) begin(s *stage) {
 	for _, r := range s.rows {

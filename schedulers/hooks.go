@@ -42,6 +42,8 @@ type Hooks struct {
 	// from the queue alone. It is asked at the end of each millisecond in which the usage of the queue
 	// moved, a node came or went, or ReconsiderQueue was called.
 	QueueRefusal func(queue *Queue, want Want) model.Refusal
+	// NoWantRefused may save those questions. True promises that QueueRefusal would now refuse nothing in a queue.
+	NoWantRefused func(queue *Queue) bool
 	// UserRefusal gives a UserLimit. It is asked when QueueRefusal is, for the users who hold containers in a leaf and wait for more.
 	UserRefusal func(user *User, partition *Partition) model.Refusal
 	// NoUserRefused may save those questions. True promises that UserRefusal would now refuse nobody in a leaf.

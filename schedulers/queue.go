@@ -14,10 +14,11 @@ type Queue struct {
 	reconsidered, used, redefined bool
 	guarantee, maximum            model.Resource
 
-	gates        []*gate
-	someRefused  bool         // one of the limitedUsers may be
-	limitedUsers []*userGates // those who hold containers here and wait for more, and some who just did
-	users        map[string]*User
+	gates           []*gate
+	someWantRefused bool         // one of the gates may refuse
+	someUserRefused bool         // one of the limitedUsers may be refused
+	limitedUsers    []*userGates // those who hold containers here and wait for more, and some who just did
+	users           map[string]*User
 }
 
 // A User is one user within one leaf queue.

@@ -64,21 +64,8 @@ func (w *waits) enterUser(app *App, want Want) *gate {
 	return g
 }
 
-// noUserRefused reports whether each of the hooks that refuse users promises to refuse none in a leaf.
-func (l hookList) noUserRefused(leaf *Queue) bool {
-	for _, h := range l {
-		if h.UserRefusal != nil && (h.NoUserRefused == nil || !h.NoUserRefused(leaf)) {
-			return false
-		}
-	}
-	return true
-}
-
 func (w *waits) judgeUsers(leaf *Queue) {
-	if !leaf.someRefused && !w.cluster.EveryHeartbeat && w.cluster.hooks.noUserRefused(leaf) {
-		return
-	}
-	leaf.someRefused = false
+	leaf.someUserRefused = false
 	leaf.limitedUsers = slices.DeleteFunc(leaf.limitedUsers, func(g *userGates) bool {
 		if g.waiters > 0 {
 			w.judgeUser(g)
@@ -95,7 +82,7 @@ func (w *waits) judgeUser(all *userGates) {
 	}
 	refusal := all.reasons.of(&verdict, all.refusal)
 	if refusal != nil {
-		all.user.Queue.someRefused = true
+		all.user.Queue.someUserRefused = true
 	}
 	if refusal == all.refusal {
 		return

@@ -118,19 +118,29 @@ func (d *Driver) explainStall(r *Request) model.Refusal {
 }
 
 func (w *waits) judgeQueue(q *Queue) {
+	if len(q.gates) > 0 && w.mayRefuseWants(q) {
+		w.judgeWants(q)
+	}
+	if len(q.limitedUsers) > 0 && w.mayRefuseUsers(q) {
+		w.judgeUsers(q)
+	}
+}
+
+func (w *waits) judgeWants(q *Queue) {
+	q.someWantRefused = false
 	for _, g := range q.gates {
 		if g.waiters > 0 {
 			w.judgeQueueGate(q, g)
 		}
-	}
-	if len(q.limitedUsers) > 0 {
-		w.judgeUsers(q)
 	}
 }
 
 func (w *waits) judgeQueueGate(q *Queue, g *gate) {
 	verdict := w.queueRefusal(q, g.want)
 	g.judge(&verdict, w.cluster.Clock.Now())
+	if g.refusal != nil {
+		q.someWantRefused = true
+	}
 }
 
 // judgeApp puts an application behind the gates of its most urgent request.

@@ -58,6 +58,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		Vet:                cs.vet,
 		MaxAllocation:      cs.maxAllocation,
 		QueueRefusal:       cs.queueRefusal,
+		NoWantRefused:      cs.noWantRefused,
 		UserRefusal:        cs.userRefusal,
 		NoUserRefused:      cs.noUserRefused,
 		OwnRefusal:         cs.ownRefusal,

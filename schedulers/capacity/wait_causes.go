@@ -74,12 +74,21 @@ func (cs *scheduler) queueRefusal(record *schedulers.Queue, want schedulers.Want
 	switch {
 	case p.parent == nil:
 		return p.lackOfRoom()
-	case cs.Fits(p.parent.maximum, p.maximum) && !p.maximum.IsZero():
-		return model.Refusal{} // the limit is the parent's
+	case !p.hasOwnMaximum():
+		return model.Refusal{}
 	case cs.Fits(used.Plus(size), p.maximum):
 		return model.Refusal{Cause: model.NoNodeFits, Used: used, Limit: p.maximum}
 	}
 	return p.maximumRefusal(used)
+}
+
+// hasOwnMaximum is false for a queue that may hold all that its parent may.
+func (p *queuePartition) hasOwnMaximum() bool {
+	return p.parent == nil || p.maximum.IsZero() || !p.queue.cs.Fits(p.parent.maximum, p.maximum)
+}
+
+func (cs *scheduler) noWantRefused(record *schedulers.Queue) bool {
+	return !slices.ContainsFunc(cs.queues.of(record).partitions, (*queuePartition).hasOwnMaximum)
 }
 
 func (p *queuePartition) maximumRefusal(used resource) model.Refusal {

@@ -80,6 +80,7 @@ func (s *scheduler) hooks() schedulers.Hooks {
 		Vet:                s.validateResourceRequest,
 		MaxAllocation:      s.maximumResourceCapability,
 		QueueRefusal:       s.queueRefusal,
+		NoWantRefused:      s.noWantRefused,
 		OwnRefusal:         s.ownRefusal,
 		Refresh:            s.reinitialize,
 		CheckInvariants:    s.checkInvariants,

@@ -55,6 +55,12 @@ func (s *scheduler) queueRefusal(queue *schedulers.Queue, want schedulers.Want) 
 	return model.Refusal{}
 }
 
+// noWantRefused is true of a parent whose maximum is no less than the cluster. A leaf also has its AM share.
+func (s *scheduler) noWantRefused(queue *schedulers.Queue) bool {
+	q := s.queues.of(queue)
+	return !q.isLeaf() && (!q.hasMaxShare || s.cluster.Total.FitsIn(q.maxShare()))
+}
+
 func (s *scheduler) ownRefusal(request *schedulers.Request) model.Refusal {
 	a := s.attemptOf(request.Attempt)
 	if !a.isRunnable {

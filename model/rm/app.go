@@ -1,6 +1,7 @@
 package rm
 
 import (
+	"container/list"
 	"fmt"
 
 	"yarnsim/model"
@@ -103,10 +104,10 @@ type app struct {
 
 	absent []*container // those from before a restart, of which some may be accounted for by now
 
-	verdict      model.FinalStatus
-	diagnostics  string
-	finished     sim.Time
-	older, newer *app
+	verdict     model.FinalStatus
+	diagnostics string
+	finished    sim.Time
+	listed      *list.Element // in the appManager
 }
 
 type appMessage struct {

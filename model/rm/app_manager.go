@@ -1,12 +1,16 @@
 package rm
 
-import "yarnsim/model"
+import (
+	"container/list"
+
+	"yarnsim/model"
+)
 
 // The appManager is Hadoop's RMAppManager. It holds the applications from their submission to their end.
 type appManager struct {
-	limits         attemptLimits
-	byID           []*app
-	oldest, newest *app
+	limits  attemptLimits
+	byID    []*app
+	inOrder list.List // of submission
 }
 
 // get returns nil for an application that has not been submitted, or is over.
@@ -36,34 +40,20 @@ func (m *appManager) attemptIn(id model.AttemptID, state attemptState) *attempt 
 func (m *appManager) add(a *app) {
 	m.byID = grown(m.byID, int(a.AppID()))
 	m.byID[a.AppID()] = a
-	a.older = m.newest
-	if a.older != nil {
-		a.older.newer = a
-	} else {
-		m.oldest = a
-	}
-	m.newest = a
+	a.listed = m.inOrder.PushBack(a)
 }
 
 func (m *appManager) remove(a *app) {
 	m.byID[a.AppID()] = nil
-	if a.older != nil {
-		a.older.newer = a.newer
-	} else {
-		m.oldest = a.newer
-	}
-	if a.newer != nil {
-		a.newer.older = a.older
-	} else {
-		m.newest = a.older
-	}
-	a.older, a.newer = nil, nil
+	m.inOrder.Remove(a.listed)
 }
+
+func (m *appManager) isEmpty() bool { return m.inOrder.Len() == 0 }
 
 // live yields the applications in order of submission.
 func (m *appManager) live(yield func(*app) bool) {
-	for a := m.oldest; a != nil; a = a.newer {
-		if !yield(a) {
+	for e := m.inOrder.Front(); e != nil; e = e.Next() {
+		if !yield(e.Value.(*app)) {
 			return
 		}
 	}

@@ -39,7 +39,7 @@ func (r *idleRounds) skip(report *model.LoadReport) bool {
 	now := loadSample{rm.clock.Now(), *report, r.load.pools[model.TrackerServer].served}
 	previous, start := r.previous, r.start
 	r.previous = now
-	if rm.apps.oldest != nil {
+	if !rm.apps.isEmpty() {
 		r.alike = 0
 		return false
 	}

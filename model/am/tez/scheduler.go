@@ -40,7 +40,7 @@ func newScheduler(m *am.Master, s *settings, p *plan, luck work.Luck) *scheduler
 	a := &scheduler{settings: s, plan: p, Requests: work.NewRequests(m), master: m, clock: m.Env.Clock, luck: luck,
 		containers: newContainerIndex(p), requests: newRequestIndex(p),
 		random: sim.Stream(m.Env.Seed, "tez idle timeouts", uint64(id.App), uint64(id.Attempt))}
-	work.InitTimer(&a.patience, id.App, sim.Func(m.Wake))
+	work.InitTimer(&a.patience, id.App, sim.Func(func() {})) // every heartbeat runs meanwhile, and one of them preempts
 	work.InitTimer(&a.closing, id.App, sim.Func(func() { a.shutDown(model.FinalSucceeded, "") }))
 	return a
 }

@@ -47,6 +47,7 @@
 //	skip_changes.go          where the skipping hears of changes
 //	skip_wake_condition.go   from the rules' refusals to the nodes that could get another answer
 //	skip_heartbeats.go       which heartbeats and continuous passes run
+//	skip_reservations.go     which reserved nodes may sleep
 //	skip_offers.go           which queues and applications are offered a node
 //	skip_am_share.go         the AM share turned round, by a search over the plain rule
 //	skip_updates.go          what an update looks at

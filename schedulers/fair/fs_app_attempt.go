@@ -119,6 +119,7 @@ func (a *fsAppAttempt) assignContainer(o *offer) bool {
 		}
 		if a.canReserve(request, node, locality) {
 			a.scheduler.cluster.Reserve(node.Node, request)
+			a.scheduler.skip.reservationMade(a)
 			return true
 		}
 		return false

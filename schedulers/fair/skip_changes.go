@@ -11,6 +11,8 @@ import (
 type skipping struct {
 	scheduler *scheduler
 	isOff     bool
+	// wantedReservations counts those whose request still wants something.
+	wantedReservations int
 	// nodesChanged says that catchUpWithNodes has work to do.
 	nodesChanged bool
 	nodeSizes    nodeSizeIndex
@@ -24,6 +26,8 @@ type skipping struct {
 // attemptSkipping is the skipping's record of one attempt.
 type attemptSkipping struct {
 	group *appGroup // nil unless it has unmet demand
+	// wantedReservations is its part of the skipping's.
+	wantedReservations int
 	// awaitsUpdate says that it is among the attempts whose demand the next update takes.
 	awaitsUpdate bool
 	// smallestRequest is at most the size of each of its requests.
@@ -169,6 +173,7 @@ func (k *skipping) runnabilityChanged(a *fsAppAttempt, change int) {
 
 // requestChanged comes before usageChanged.
 func (k *skipping) requestChanged(a *fsAppAttempt, request *schedulers.Request) {
+	wakeUnwantedReservations(request)
 	switch {
 	case len(a.Requests) == 1:
 		a.skip.smallestRequest = a.Requests[0].Size
@@ -179,6 +184,7 @@ func (k *skipping) requestChanged(a *fsAppAttempt, request *schedulers.Request) 
 
 // usageChanged follows a change in what an attempt holds or asks for.
 func (k *skipping) usageChanged(a *fsAppAttempt) {
+	k.countWantedReservations(a)
 	k.updateAttempt(a)
 	k.attemptChanged(a)
 }
@@ -206,8 +212,11 @@ func (k *skipping) attemptChanged(a *fsAppAttempt) {
 	k.wakeContinuousScheduling()
 }
 
+func (k *skipping) reservationMade(a *fsAppAttempt) { k.countWantedReservations(a) }
+
 // reservationDropped may let the attempt reserve another node.
 func (k *skipping) reservationDropped(a *fsAppAttempt) {
+	k.countWantedReservations(a)
 	a.lowerWake()
 }
 

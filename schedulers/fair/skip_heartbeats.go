@@ -8,10 +8,10 @@ import (
 
 var _ schedulers.Pacer = (*scheduler)(nil)
 
-// Idle reports that no node is reserved or preempted for, and that the limits let no request through.
+// Idle reports that no reservation is wanted, that no node is preempted for, and that the limits let no request through.
 func (s *scheduler) Idle() bool {
 	root := s.queues.root
-	if !root.Reserved.IsZero() || s.nodes.numPreemptionLists > 0 {
+	if s.skip.wantedReservations > 0 || s.nodes.numPreemptionLists > 0 {
 		return false
 	}
 	wake := &root.skip.wake
@@ -45,7 +45,7 @@ func (k *skipping) nodesToScheduleContinuously() iter.Seq[*schedulers.Node] {
 			yieldAll(s.schedulingThread.sortedNodes(), yield)
 			return
 		}
-		if s.Idle() {
+		if s.Idle() && s.queues.root.Reserved.IsZero() { // the thread may be the first to drop an unwanted reservation
 			return
 		}
 		for _, node := range s.schedulingThread.sortedNodes() {

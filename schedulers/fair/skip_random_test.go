@@ -52,6 +52,7 @@ func firstDifference(got, want []fact) string {
 // A story is a cluster to which random things happen. The same seed gives the same story for as long as the decisions are the same.
 type story struct {
 	*testCluster
+	woken  map[*schedulers.Node]bool
 	random *rand.Rand
 	apps   []*rig.App
 	// nodesSleep is false under every heartbeat, and under a wrapper that is no Pacer.
@@ -130,10 +131,23 @@ func (s *story) step() string {
 
 func (s *story) heartbeats() {
 	for _, node := range s.Nodes {
+		s.listenForWakes(node)
 		s.Wait(pick[sim.Time](s.random, 1, 100, 300))
-		if !s.nodesSleep || s.needs(node) {
+		if !s.nodesSleep || s.needs(node) || s.woken[node] {
+			delete(s.woken, node)
 			s.Heartbeat(node)
 		}
+	}
+}
+
+// listenForWakes gives a node a pulse so quick that a wake shows before the story's next heartbeat.
+func (s *story) listenForWakes(node *schedulers.Node) {
+	if s.woken == nil {
+		s.woken = map[*schedulers.Node]bool{}
+	}
+	if !node.Beat.Running() {
+		node.Beat.Init(s.Clock, model.NodeHeartbeat, uint64(node.ID), 1, false, sim.Func(func() { s.woken[node] = true }))
+		node.Beat.Start(s.Clock.Now() + 1)
 	}
 }
 

@@ -45,7 +45,7 @@ func (d *Driver) Audit(attempts []*Attempt) error {
 
 func auditAttempt(a *Attempt) error {
 	var usage model.Usage
-	live, wanted := 0, 0
+	live, reserved, wanted := 0, 0, 0
 	for c := range a.Containers() {
 		if c.Ended || c.Node.Removed || !slices.Contains(c.Node.Containers, c) {
 			return fmt.Errorf("%v is not on its node %s", c.ID, c.Node.Name)
@@ -58,6 +58,7 @@ func auditAttempt(a *Attempt) error {
 			return fmt.Errorf("node %s does not know the reservation %v", c.Node.Name, c.ID)
 		}
 		usage.Reserved = usage.Reserved.Plus(c.Size)
+		reserved++
 	}
 	for _, r := range a.allRequests {
 		if r.Count < 0 || (r.Count > 0) != slices.Contains(a.Requests, r) {
@@ -66,7 +67,7 @@ func auditAttempt(a *Attempt) error {
 		usage.Pending = usage.Pending.Plus(r.Size.Times(r.Count))
 		wanted += r.Reservations
 	}
-	if usage != a.Usage || live != a.Live || wanted != a.ReservedNodes {
+	if usage != a.Usage || live != a.Live || reserved != a.ReservedNodes || reserved != wanted {
 		return fmt.Errorf("it counts %+v in %d containers, and has %+v in %d", a.Usage, a.Live, usage, live)
 	}
 	return nil

@@ -53,8 +53,8 @@ func (m *Master) InitTimer(t *sim.Timer, handler sim.Handler) {
 }
 
 // Post fires an event once after a delay, like a timer from InitTimer, if the process is still alive then.
-func (m *Master) Post(delay sim.Time, event sim.Handler) {
-	m.Env.Clock.Post(m.Now()+delay, model.MasterStep, m.rank(), postedEvent{m, event})
+func (m *Master) Post(delay sim.Time, event sim.Handler) *sim.Timer {
+	return m.Env.Clock.Post(m.Now()+delay, model.MasterStep, m.rank(), postedEvent{m, event})
 }
 
 type postedEvent struct {

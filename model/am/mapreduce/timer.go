@@ -2,24 +2,18 @@ package mapreduce
 
 import "yarnsim/sim"
 
-// A jobTimer brings an event to a job later, unless the AM's process has ended by then.
-type jobTimer struct {
-	timer sim.Timer
+// after posts an event, and returns the timer by which it can be cancelled.
+func (j *job) after(span sim.Time, event sim.Handler) *sim.Timer {
+	return j.master.Post(span, reviewedEvent{j, event})
+}
+
+// A reviewedEvent is one after which the job looks at what it has changed.
+type reviewedEvent struct {
 	job   *job
 	event sim.Handler
 }
 
-// after posts an event, and returns the timer by which it can be cancelled.
-func (j *job) after(span sim.Time, event sim.Handler) *sim.Timer {
-	t := &jobTimer{job: j, event: event}
-	j.master.InitTimer(&t.timer, t)
-	j.clock.Set(&t.timer, j.clock.Now()+span)
-	return &t.timer
-}
-
-func (t *jobTimer) Fire() {
-	if t.job.master.Alive() {
-		t.event.Fire()
-		t.job.review()
-	}
+func (e reviewedEvent) Fire() {
+	e.event.Fire()
+	e.job.review()
 }

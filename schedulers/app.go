@@ -65,6 +65,13 @@ func (a *Attempt) Containers() iter.Seq[*Container] { return a.containers.all() 
 // Reservations yields the attempt's reservations, oldest first. The loop may end the one that it holds.
 func (a *Attempt) Reservations() iter.Seq[*Container] { return a.reservations.all() }
 
+// wakeReservedNodes is for when the attempt first names hosts, or refuses some: a reserved node's heartbeat then counts differently.
+func (a *Attempt) wakeReservedNodes() {
+	for reservation := range a.Reservations() {
+		reservation.Node.Beat.Wake()
+	}
+}
+
 // Blacklisted reports whether the attempt refuses a node: by its own wish, because it is bound to another
 // data centre or, while it waits for its ApplicationMaster, because an earlier one failed there.
 func (a *Attempt) Blacklisted(node *Node) bool {
@@ -142,6 +149,9 @@ func (d *Driver) RemoveAttempt(a *Attempt) {
 
 // UpdateBlacklist adds hosts and racks to an attempt's blacklist, and takes others off it.
 func (d *Driver) UpdateBlacklist(a *Attempt, add, remove []model.ResourceName) {
+	if len(add) > 0 {
+		a.wakeReservedNodes()
+	}
 	for _, name := range add {
 		if a.blacklist == nil {
 			a.blacklist = map[model.ResourceName]bool{}

@@ -198,6 +198,9 @@ func (d *Driver) Update(a *Attempt, asks []model.Ask) {
 			request = a.request(ask.Key())
 			d.Changes++
 			d.Reconsider(a)
+			if request.Reservations > 0 && request.Places() == 0 {
+				a.wakeReservedNodes()
+			}
 		}
 		request.set(ask.Name, ask.Count)
 	}

@@ -51,8 +51,11 @@ func (c *requestCounts) schedulingOpportunities(now sim.Time) int64 {
 	return c.opportunities.count
 }
 
-func (c *requestCounts) addSchedulingOpportunity(namesPlaces bool) {
-	c.namedPlaces = c.namedPlaces || namesPlaces
+func (c *requestCounts) addSchedulingOpportunity(namesPlaces bool, now sim.Time) {
+	if namesPlaces && !c.namedPlaces {
+		c.catchUp(now) // the heartbeats from before were no opportunities
+		c.namedPlaces = true
+	}
 	if c.namedPlaces {
 		c.opportunities.count++
 	}

@@ -114,3 +114,30 @@ func TestCountersLookAtNoNodeUntilOneHasAHeartbeatToCount(t *testing.T) {
 	counts.reReservations(r.Clock.Now())
 	expect(t, "heartbeats counted while only another node has one", node.counted, 0)
 }
+
+func TestAReservedNodeThatIsBlacklistedInItsSleepMovesNoCounter(t *testing.T) {
+	sameAsWithEveryHeartbeat(t, 2, oneQueue, func(r *liveRig) {
+		app, _ := reserveFirstNode(r)
+		r.Wait(5 * sim.Second)
+		r.blacklist(app, r.Nodes[0])
+		r.Wait(sim.Minute)
+		r.note(r.countsOf(app).reReservations(r.Clock.Now()))
+	})
+}
+
+func TestOnlyTheHeartbeatsAfterHostsAreNamedCountAsMissedOpportunities(t *testing.T) {
+	for _, otherNodeIsOffered := range []bool{false, true} {
+		sameAsWithEveryHeartbeat(t, 2, oneQueue+elastic, func(r *liveRig) {
+			app, _ := reserveFirstNode(r)
+			r.start("bob", "a").Ask(1, gib(2)) // so that the second node has too little room
+			r.Wait(5 * sim.Second)
+			r.askOn(app, r.Nodes[0], 1, gib(7))
+			if otherNodeIsOffered {
+				r.UpdateBlacklist(app.Attempt, nil, []model.ResourceName{r.Nodes[1].Host})
+				r.Nodes[1].Beat.Start(r.Clock.Now() + 1) // before the reserved node's next heartbeat
+			}
+			r.Wait(10 * sim.Second)
+			r.note(r.countsOf(app).schedulingOpportunities(r.Clock.Now()))
+		})
+	}
+}

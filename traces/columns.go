@@ -14,7 +14,7 @@ import (
 // with the lowest that it needs, in versionColumn.
 const (
 	firstVersion  = 1
-	planVersion   = 2 // it has planColumns
+	planVersion   = 2 // it has planColumns or useColumns
 	formatVersion = planVersion
 )
 
@@ -58,7 +58,7 @@ var appColumns = []column[App]{
 }
 
 // taskColumns are a row's own, besides resource.<type>.
-var taskColumns = []column[Tasks]{
+var taskColumns = append([]column[Tasks]{
 	textColumn("stage", func(t *Tasks) *string { return &t.Stage }),
 	listColumn("after", func(t *Tasks) *[]string { return &t.After }),
 	spanColumn("delay_ms", func(t *Tasks) *int64 { return &t.DelayMs }),
@@ -70,7 +70,7 @@ var taskColumns = []column[Tasks]{
 	numberColumn("slots", 0, maxAmount, func(t *Tasks) *int32 { return &t.Slots }),
 	listColumn("hosts", func(t *Tasks) *[]string { return &t.Hosts }),
 	textColumn("label", func(t *Tasks) *string { return &t.Label }),
-}
+}, useColumns...)
 
 func textColumn[T any](name string, field func(*T) *string) column[T] {
 	return column[T]{

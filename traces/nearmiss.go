@@ -30,6 +30,7 @@ var otherNames = map[string][]string{
 	"vcores":          {"executorvcores", "allocatedvcores"},
 	"am_memory_mb":    {"drivermemory"},
 	"am_vcores":       {"drivervcores"},
+	"shuffle_mb":      {"shuffleread", "shufflefetched", "reduceshuffle"},
 	"hosts":           {"preferredhosts"},
 	"label":           {"nodelabel", "nodelabelexpression"},
 	"caches":          {"cache"},
@@ -46,6 +47,7 @@ var (
 		"mem": "memory", "ram": "memory", "application": "app",
 		"core": "vcores", "cores": "vcores", "cpu": "vcores", "cpus": "vcores", "vcpu": "vcores", "vcpus": "vcores",
 	}
+	cpuTimeLike  = regexp.MustCompile(`^(task|executor)?[ _.]?cpu[ _.(]*(time|ms|msec|millis|milliseconds|sec|secs|seconds|ns|us)([ _.(]*(ms|s|ns|us|sec|secs|seconds))?\)?$|^cpu[ _(]+s\)?$`)
 	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
 	confLike     = regexp.MustCompile(`^(conf|config|configuration|property)([.:]|_(spark|mapreduce|tez|yarn))|^(spark|mapreduce|tez|yarnsim)\.`)
 	resourceLike = regexp.MustCompile(`^resources?([.:]|_(yarn|gpu|fpga))`)
@@ -68,6 +70,8 @@ func meantColumn(spelling string) string {
 	switch {
 	case len(name) > 200, name == "state": // a common column of exports, one letter from stage
 		return ""
+	case cpuTimeLike.MatchString(name): // its stem is that of vcores
+		return "cpu_ms"
 	case confLike.MatchString(name):
 		return confPrefix + "<property>"
 	case resourceLike.MatchString(name):
@@ -75,7 +79,9 @@ func meantColumn(spelling string) string {
 	}
 	known := []string{"app_id", "edges", "uncaches"}
 	for _, c := range taskColumns {
-		known = append(known, c.Name)
+		if c.Name != "cpu_ms" {
+			known = append(known, c.Name)
+		}
 	}
 	for _, c := range appColumns {
 		known = append(known, c.Name)

@@ -148,6 +148,10 @@ func (a *App) check() (row int, err error) {
 			return i, fmt.Errorf("duration_ms is %d and delay_ms %d; write numbers from 0 to %d", t.DurationMs, t.DelayMs, maxSpanMs)
 		case min(t.MemoryMB, t.VCores, t.PeakMemoryMB) < 0 || max(t.MemoryMB, t.VCores, t.PeakMemoryMB) > maxAmount:
 			return i, fmt.Errorf("a task asks for %d MB and %d vcores, and uses %d MB; write numbers from 1 to %d", t.MemoryMB, t.VCores, t.PeakMemoryMB, maxAmount)
+		default:
+			if err := t.checkUse(); err != nil {
+				return i, err
+			}
 		}
 	}
 	return 0, nil

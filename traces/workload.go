@@ -78,11 +78,17 @@ type Tasks struct {
 	VCores       int32
 	PeakMemoryMB int32 // what a task really uses; 0 if unknown
 	Slots        int32 // how many tasks a Spark executor runs at once; 0 leaves it to spark.task.cpus
-	DurationMs   int64 // one task's own work, without launch or waiting
+	DurationMs   int64 // one task's own work, without launch, waiting or fetching
 	Hosts        []string
 	Label        string
 	Resources    []Amount
 	Plan         *StagePlan // in the first row of a stage that has one
+
+	// CPUMs is how long a task computes, over all its threads, or nil if unknown. Rows may share it, so replace it whole.
+	CPUMs *int64
+	// ShuffleMB is what a task fetches from earlier tasks, before DurationMs begins.
+	ShuffleMB           float64
+	PeakVirtualMemoryMB int32 // 0 if unknown
 }
 
 // An Amount is a quantity of a custom resource type, such as yarn.io/gpu.

@@ -57,6 +57,9 @@ func (w *Workload) layout() layout {
 			l.tasks = append(l.tasks, c)
 		}
 	}
+	if slices.ContainsFunc(useColumns, w.uses) {
+		l.version = planVersion
+	}
 	if slices.ContainsFunc(w.Apps, func(a App) bool { return a.hasPlans() }) {
 		l.version = planVersion
 		for _, c := range planColumns {

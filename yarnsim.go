@@ -133,5 +133,8 @@ func annotate(summary *results.Summary, scenario *config.Resolved, options Optio
 	for _, finding := range scenario.Warnings {
 		warnings = append(warnings, finding.Error())
 	}
-	summary.Warnings = slices.Insert(summary.Warnings, 0, warnings...)
+	if scenario.TaskCoresAssumed && summary.Totals.Use.Crowding() > 0 {
+		warnings = append(warnings, results.BusyCoresWarning)
+	}
+	summary.Warn(warnings)
 }

@@ -140,7 +140,7 @@ func (r *resolver) pool(scaled ScaledGroup, weighted bool) (pool Pool, err error
 	if at < 0 {
 		return pool, fmt.Errorf("there is no node group %q; list it under node_groups or in the cluster file, with a count of 0 if it starts empty", scaled.Name)
 	}
-	pool.Node, err = r.groups[at].spec(r.types)
+	pool.Node, err = r.groups[at].spec(r.types, r.hardware)
 	if err != nil {
 		return pool, err
 	}

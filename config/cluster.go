@@ -78,7 +78,7 @@ func (r *resolver) parseCluster(text []byte) ([]NodeGroup, error) {
 		return r.parseNodesXML(text)
 	}
 	rows, err := r.openTable(r.in.Cluster, bytes.NewReader(text), []string{"node", "memory_mb", "vcores"},
-		[]string{"rack", "label", "data_centre", "count", "cost_per_hour", resourceColumn})
+		[]string{"rack", "label", "data_centre", "count", "cost_per_hour", "cores", "speed", "network_mb_per_s", resourceColumn})
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +114,13 @@ func readGroup(rows *table.Reader, columns func(string) int, path string) NodeGr
 		source: model.Source{File: path, Line: int(rows.Position())},
 	}
 	group.CostPerHour, _ = rows.Float(columns("cost_per_hour"))
+	optional := func(column string) *float64 {
+		if value, given := rows.Float(columns(column)); given {
+			return &value
+		}
+		return nil
+	}
+	group.Cores, group.Speed, group.NetworkMBPerS = optional("cores"), optional("speed"), optional("network_mb_per_s")
 	for i, column := range rows.Columns() {
 		if name, ok := strings.CutPrefix(column, resourceColumn); ok && amount(i, 0) > 0 {
 			if group.Resources == nil {
@@ -132,7 +139,7 @@ func (r *resolver) listNodes(groups []NodeGroup) ([]model.NodeSpec, error) {
 	var nodes []model.NodeSpec
 	listed := map[string]bool{}
 	for _, group := range groups {
-		node, err := group.spec(r.types)
+		node, err := group.spec(r.types, r.hardware)
 		if err != nil {
 			return nil, refusal(group.source, "%v", err)
 		}
@@ -161,7 +168,7 @@ func (r *resolver) listNodes(groups []NodeGroup) ([]model.NodeSpec, error) {
 }
 
 // spec describes one node of the group.
-func (g NodeGroup) spec(types []string) (model.NodeSpec, error) {
+func (g NodeGroup) spec(types []string, usual model.Hardware) (model.NodeSpec, error) {
 	// Hadoop tells a rack from a host by its slash.
 	rack := "/" + strings.TrimPrefix(cmp.Or(g.Rack, "default-rack"), "/")
 	node := model.NodeSpec{Name: g.Name, Rack: rack, DataCentre: g.DataCentre, Label: g.Label, CostPerHour: g.CostPerHour,
@@ -186,7 +193,9 @@ func (g NodeGroup) spec(types []string) (model.NodeSpec, error) {
 	case !(g.CostPerHour >= 0) || math.IsInf(g.CostPerHour, 0):
 		return node, fmt.Errorf("node %q needs a cost_per_hour of at least 0", g.Name)
 	}
-	return node, nil
+	var err error
+	node.Hardware, err = g.hardware(usual)
+	return node, err
 }
 
 // resize takes nodes at even steps through the list, so that each kind keeps its share.

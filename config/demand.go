@@ -23,15 +23,16 @@ type amounts map[string]float64
 
 // A demand is what a workload asks of a cluster.
 type demand struct {
-	apps                 int
-	queues, hosts, types []string // sorted
-	users, frameworks    map[string]bool
-	masterLabels         map[string]bool
-	sizesExecutors       bool                        // a Spark application gives a size other than the trace's default
-	sizesTezTasks        bool                        // likewise, for Tez
-	partitions           map[string]*partitionDemand // the default one, and those that tasks ask for
-	largest              amounts                     // of any container
-	spanMs               float64                     // from the first submission to the last end, if nothing waits
+	apps                      int
+	queues, hosts, types      []string // sorted
+	users, frameworks         map[string]bool
+	masterLabels              map[string]bool
+	sizesExecutors            bool                        // a Spark application gives a size other than the trace's default
+	sizesTezTasks             bool                        // likewise, for Tez
+	hasCPU, lacksCPU, fetches bool                        // some task does
+	partitions                map[string]*partitionDemand // the default one, and those that tasks ask for
+	largest                   amounts                     // of any container
+	spanMs                    float64                     // from the first submission to the last end, if nothing waits
 }
 
 type partitionDemand struct {
@@ -68,6 +69,8 @@ func measure(workload *traces.Workload, stepMB int64) demand {
 			}
 			d.sizesExecutors = d.sizesExecutors || app.Type == traces.Spark && tasks.MemoryMB != sparkconf.UnstatedMB
 			d.sizesTezTasks = d.sizesTezTasks || app.Type == traces.Tez && tasks.MemoryMB != sparkconf.UnstatedMB
+			d.hasCPU, d.lacksCPU = d.hasCPU || tasks.CPUMs != nil, d.lacksCPU || tasks.CPUMs == nil
+			d.fetches = d.fetches || tasks.ShuffleMB > 0
 			d.add(tasks.Label, each, float64(tasks.Count)*float64(tasks.DurationMs)/slots(app, tasks))
 			if app.Type == traces.Gang || app.Type == traces.Service {
 				together[tasks.Label] = together[tasks.Label].plus(each, float64(tasks.Count))

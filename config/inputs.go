@@ -47,6 +47,8 @@ type Inputs struct {
 	Nudge           bool     `json:"nudge,omitempty" yaml:"nudge"`
 	EveryHeartbeat  bool     `json:"every_heartbeat,omitempty" yaml:"every_heartbeat"`
 	CheckInvariants bool     `json:"check_invariants,omitempty" yaml:"check_invariants"`
+	// TasksCompute makes 1 the default of TaskCoresKey, so that no advice rests on computing being free.
+	TasksCompute bool `json:"tasks_compute,omitempty" yaml:"-"`
 
 	// sources says where the user typed a property: in a scenario file, or as a flag. A stored result does not say.
 	sources map[string]model.Source
@@ -63,7 +65,12 @@ type NodeGroup struct {
 	VCores      Count            `json:"vcores" yaml:"vcores"`
 	Resources   map[string]Count `json:"resources,omitempty" yaml:"resources"`
 	CostPerHour float64          `json:"cost_per_hour,omitempty" yaml:"cost_per_hour"`
-	source      model.Source
+	// These are as in model.Hardware, and nil if they are not given.
+	Cores         *float64 `json:"cores,omitempty" yaml:"cores"`
+	Speed         *float64 `json:"speed,omitempty" yaml:"speed"`
+	NetworkMBPerS *float64 `json:"network_mb_per_s,omitempty" yaml:"network_mb_per_s"`
+
+	source model.Source
 	// usual is set by a kind of file that may leave sizes out: it stands in if nothing else gives them.
 	usual model.Resource
 }
@@ -127,6 +134,6 @@ func (in Inputs) overrides() []definition {
 
 // The sources of values that come from no file.
 var (
-	overrideSource = model.Source{File: "-D"}
+	overrideSource = model.Source{File: model.Typed}
 	assumedSource  = model.Source{File: model.Assumed}
 )

@@ -23,6 +23,8 @@ type Resolved struct {
 	Warnings    []model.Finding
 	// MemoryAssumed and VCoresAssumed say that nothing gave that amount for some of the nodes.
 	MemoryAssumed, VCoresAssumed bool
+	// TaskCoresAssumed says that some task's cores come from Inputs.TasksCompute alone.
+	TaskCoresAssumed bool
 }
 
 // Preempts reports whether the Capacity or the Fair scheduler is in use with its preemption switched on.
@@ -57,7 +59,8 @@ type resolver struct {
 	folder   folder
 	site     model.Properties // as written, before anything is assumed
 	types    []string
-	groups   []NodeGroup // as listed
+	groups   []NodeGroup    // as listed
+	hardware model.Hardware // of the nodes that do not give their own
 	queues   queueNames
 	redacted secret.Patterns
 	// written has the keys that the files set, and variables those that a value refers to.
@@ -91,7 +94,8 @@ func (in Inputs) Resolve(workload *traces.Workload) (*Resolved, error) {
 		r.demand.queues = tez.WithPoolQueues(r.demand.queues, r.site)
 		slices.Sort(r.demand.queues)
 	}
-	for _, step := range []func() error{r.chooseScheduler, r.buildCluster, r.checkDataCentres, r.configure, r.readHosts, r.readEvents, r.checkOverrides, r.readFaults, r.readAutoscaling} {
+	for _, step := range []func() error{r.chooseScheduler, r.readHardware, r.buildCluster, r.reviewHardware, r.checkDataCentres, r.configure,
+		r.readHosts, r.readEvents, r.checkOverrides, r.readFaults, r.readAutoscaling} {
 		if err := step(); err != nil {
 			return nil, err
 		}

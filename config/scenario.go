@@ -15,6 +15,8 @@ type Scenario struct {
 	Faults    []Event        // those that come at random
 	Scaling   *ScalingPolicy // nil without autoscaling
 	Hosts     model.HostLists
+	// TaskCores is how many cores a task without cpu_ms keeps busy. With nil its computing is free.
+	TaskCores *float64
 	Seed      uint64
 	Until     sim.Time // the run stops here; 0 lets it run to its end
 	// Nudge moves heartbeat phases and arrivals by a seeded fraction of a second, to show how much

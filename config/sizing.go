@@ -29,7 +29,7 @@ func (r *resolver) assumeCluster() error {
 	if err != nil {
 		return err
 	}
-	node, err := shape.spec(r.types)
+	node, err := shape.spec(r.types, r.hardware)
 	if err != nil {
 		return err
 	}

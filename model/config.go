@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 )
 
@@ -46,8 +47,11 @@ const (
 	ConfLacksKey          = "yarnsim.conf.lacks"
 )
 
-// Assumed is the File of a value that no input gives.
-const Assumed = "assumed"
+// The File of a value that no input gives, and of one that a flag gives.
+const (
+	Assumed = "assumed"
+	Typed   = "-D"
+)
 
 // A Source is a place in an input. Line is 0 where there are no lines, as for a flag.
 type Source struct {
@@ -89,4 +93,21 @@ type NodeSpec struct {
 	Label       string // its partition; empty for the default one
 	Capacity    Resource
 	CostPerHour float64
+	Hardware
 }
+
+// Hardware is what a node's tasks share. A figure that is 0 has its default.
+type Hardware struct {
+	Cores         float64 // by default the node's vcores
+	Speed         float64 // of a core, where 1 is that of the trace's cluster
+	NetworkMBPerS float64 // in each direction
+}
+
+// UsualNetworkMBPerS is 10 Gbit/s.
+const UsualNetworkMBPerS = 1192
+
+// RealCores returns how many cores the node has.
+func (n *NodeSpec) RealCores() float64 { return cmp.Or(n.Cores, float64(n.Capacity.VCores)) }
+
+// Bandwidth returns the megabytes that the node's link carries in a second.
+func (n *NodeSpec) Bandwidth() float64 { return cmp.Or(n.NetworkMBPerS, UsualNetworkMBPerS) }

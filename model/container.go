@@ -31,11 +31,18 @@ type Container struct {
 	Node       NodeID
 	Host, Rack ResourceName
 	RequestKey
-	// PeakMemoryMB is what its process will really use, or 0. The ApplicationMaster sets it before the start.
-	PeakMemoryMB int32
-	Fault        Fault    // see Blame
-	Size         Resource // as granted
-	Shell        Shell    // set at the start
+	Peak  Peak     // the ApplicationMaster sets it before the start
+	Fault Fault    // see Blame
+	Size  Resource // as granted
+	Shell Shell    // set at the start
+}
+
+// A Peak is the most memory that a process really uses. Either figure is 0 if it is unknown.
+type Peak struct{ MB, VirtualMB int32 }
+
+// Max returns the larger of each figure.
+func (p Peak) Max(other Peak) Peak {
+	return Peak{max(p.MB, other.MB), max(p.VirtualMB, other.VirtualMB)}
 }
 
 // An ExitStatus is a container's exit code, with YARN's values.
@@ -48,7 +55,7 @@ const (
 	ExitAborted        ExitStatus = -100 // released, expired, on a lost node, or of an ended attempt
 	ExitDisksFailed    ExitStatus = -101
 	ExitPreempted      ExitStatus = -102
-	ExitExceededMemory ExitStatus = -104
+	ExitExceededMemory ExitStatus = -104 // also for virtual memory, which every ApplicationMaster treats alike
 	ExitKilledByAM     ExitStatus = -105
 	ExitKilledByRM     ExitStatus = -106
 )

@@ -5,25 +5,26 @@ type Fault uint8
 
 // The kinds of failure.
 const (
-	NoFault           Fault = iota
-	FaultCrash              // a node died
-	FaultRack               // a whole rack did
-	FaultReboot             // a node died, and started again by itself
-	FaultPartition          // a node lost touch with the ResourceManager
-	FaultUnhealthy          // its health check failed
-	FaultDisk               // its disks did
-	FaultShutdown           // its NodeManager was stopped or restarted
-	FaultDecommission       // it was taken out of the cluster
-	FaultResize             // it was made too small for its containers
-	FaultMemory             // the container exceeded its memory
-	FaultAM                 // its ApplicationMaster failed for no fault of a node
-	FaultRMRestart          // the ResourceManager restarted or failed over
-	FaultSpot               // the cloud took a spot node back
+	NoFault            Fault = iota
+	FaultCrash               // a node died
+	FaultRack                // a whole rack did
+	FaultReboot              // a node died, and started again by itself
+	FaultPartition           // a node lost touch with the ResourceManager
+	FaultUnhealthy           // its health check failed
+	FaultDisk                // its disks did
+	FaultShutdown            // its NodeManager was stopped or restarted
+	FaultDecommission        // it was taken out of the cluster
+	FaultResize              // it was made too small for its containers
+	FaultMemory              // the container exceeded its memory
+	FaultAM                  // its ApplicationMaster failed for no fault of a node
+	FaultRMRestart           // the ResourceManager restarted or failed over
+	FaultSpot                // the cloud took a spot node back
+	FaultVirtualMemory       // the container exceeded its virtual memory
 )
 
 func (f Fault) String() string {
 	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
-		"memory", "am", "rm-restart", "spot"}[f]
+		"memory", "am", "rm-restart", "spot", "virtual-memory"}[f]
 }
 
 // Blame notes the failure that has doomed a container, unless an earlier one had.

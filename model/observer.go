@@ -82,6 +82,7 @@ type ContainerReport struct {
 	Locality  Locality
 	Exit      Exit
 	Fault     Fault // the failure that cost its work, if one did
+	PeakMB    int32 // what its process really used, or 0 if unknown
 	Size      Resource
 	Allocated sim.Time
 	Released  sim.Time // Never while it is held

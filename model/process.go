@@ -32,15 +32,23 @@ type Shell struct {
 // planned before, and does nothing once the container is halted or has exited.
 func (s Shell) Run(work Work, status ExitStatus) { s.Runner.Run(s.Process, work, status) }
 
-// RunTask is Run for a process that stays, such as an executor: the timer fires when the work is done.
-// The caller has prepared the timer, and cancels it to give the work up.
-func (s Shell) RunTask(work Work, done *sim.Timer) { s.Runner.RunTask(s.Process, work, done) }
+// RunTask is Run for a process that stays, such as an executor: the task's timer fires when the work is done.
+func (s Shell) RunTask(work Work, task *Task) { s.Runner.RunTask(s.Process, work, task) }
+
+// EndTask follows the firing of a task's timer, or gives its work up. It may be called again, and only cancels the timer then.
+func (s Shell) EndTask(task *Task) { s.Runner.EndTask(s.Process, task) }
 
 // ExitAt is Run for a process that ends at a time, whatever the node's speed.
 func (s Shell) ExitAt(at sim.Time, status ExitStatus) { s.Runner.ExitAt(s.Process, at, status) }
 
-// Estimate returns how long work of some length would take at the node's present speed, for reports of progress.
-func (s Shell) Estimate(length sim.Time) sim.Time { return s.Runner.Estimate(length) }
+// Estimate returns how long the whole length of some work would take by itself on the node, for reports of progress.
+func (s Shell) Estimate(work Work) sim.Time { return s.Runner.Estimate(work) }
+
+// Progress returns how much of that a task has done, and how long it has waited for cores meanwhile. Both are 0 unless
+// it is computing and knows its cores. A nil task is the work that was given to Run.
+func (s Shell) Progress(task *Task) (worked, lost sim.Time) {
+	return s.Runner.Progress(s.Process, task)
+}
 
 // NodeIsDown reports whether the machine has stopped. Nobody sees a process there end.
 func (s Shell) NodeIsDown() bool { return s.Runner.IsDown() }
@@ -48,18 +56,10 @@ func (s Shell) NodeIsDown() bool { return s.Runner.IsDown() }
 // A Runner is a node, as the Shells of its containers see it.
 type Runner interface {
 	Run(process sim.RecordID, work Work, status ExitStatus)
-	RunTask(process sim.RecordID, work Work, done *sim.Timer)
+	RunTask(process sim.RecordID, work Work, task *Task)
+	EndTask(process sim.RecordID, task *Task)
 	ExitAt(process sim.RecordID, at sim.Time, status ExitStatus)
-	Estimate(length sim.Time) sim.Time
+	Estimate(work Work) sim.Time
+	Progress(process sim.RecordID, task *Task) (worked, lost sim.Time)
 	IsDown() bool
-}
-
-// Work is what a process hands its NodeManager to run.
-type Work struct {
-	// Delay passes first, and is the same on every node.
-	Delay sim.Time
-	// Length is how long the work takes on a node of the usual speed.
-	Length sim.Time
-	// Part, unless it is 0, is the share of the work after which the process stops short.
-	Part float64
 }

@@ -185,6 +185,8 @@ type ContainerManager interface {
 	Outages() []Outage
 	// LastFault returns the latest failure of a node, which is to blame if it is given up.
 	LastFault(node NodeID) Fault
+	// Bandwidth returns the megabytes that a node sends in a second.
+	Bandwidth(node NodeID) float64
 }
 
 // An Outage is the loss of what containers had left on a node, such as map output.
@@ -215,4 +217,7 @@ type Outcome struct {
 	// MemoryOnly says that the scheduler counted nothing but memory.
 	MemoryOnly bool
 	Warnings   []string
+	// Uses is by application. It may be short, and has nil for one whose tasks neither fetched nor knew their cores.
+	Uses    []*Use
+	NodeUse NodeUse
 }

@@ -36,6 +36,9 @@ func (s *Settings) Has(key string) bool {
 	return ok
 }
 
+// IsTyped reports whether a flag sets key.
+func (s *Settings) IsTyped(key string) bool { return s.properties[key].Source.File == Typed }
+
 // String returns a trimmed value.
 func (s *Settings) String(key, fallback string) string {
 	if value, ok := s.Raw(key); ok {

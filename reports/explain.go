@@ -26,6 +26,7 @@ func Explain(r *results.Result) *Page {
 	addStuck(p, r)
 	addFailures(p, r)
 	addLosses(p, s)
+	addRealUseByApp(p, r, explainedApps)
 	addCriticalPaths(p, r, explainedWorkflows, stuckRows)
 	if len(s.Totals.Waits) == 0 {
 		p.Textf("No application waited.")

@@ -14,6 +14,7 @@ import (
 const (
 	reportApps   = 30_000
 	reportQueues = 2_000
+	reportUses   = 2_000
 )
 
 // HTML returns the report of a run: one file that needs no network.
@@ -40,6 +41,8 @@ func HTML(r *results.Result) ([]byte, error) {
 	addUse(p, r)
 	p.Heading("Queues")
 	addQueues(p, s, reportQueues)
+	addRealUse(p, s)
+	addRealUseByApp(p, r, reportUses)
 	if len(s.Totals.Waits) > 0 {
 		p.Heading("Why work waited")
 		p.Charts(causesByQueue(s))

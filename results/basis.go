@@ -2,6 +2,7 @@ package results
 
 import (
 	"slices"
+	"strings"
 
 	"yarnsim/traces"
 )
@@ -28,8 +29,21 @@ func BasisOf(w *traces.Workload, warnings ...[]string) Basis {
 		Estimated:    partOf(w, func(r *traces.Recorded) bool { return r.Estimated }),
 		StillRunning: partOf(w, (*traces.Recorded).StillRunning),
 		LeftOut:      distinct(w.LeftOut),
-		Warnings:     distinct(warnings...),
+		Warnings:     ordered(distinct(warnings...)),
 	}
+}
+
+// ordered puts first the warning that bears on every time of an answer.
+func ordered(warnings []string) []string {
+	if at := slices.IndexFunc(warnings, func(warning string) bool { return strings.HasPrefix(warning, tooFewCores) }); at > 0 {
+		return slices.Concat(warnings[at:at+1], warnings[:at], warnings[at+1:])
+	}
+	return warnings
+}
+
+// Warn adds warnings before those that it has.
+func (b *Basis) Warn(warnings []string) {
+	b.Warnings = ordered(slices.Insert(b.Warnings, 0, warnings...))
 }
 
 // partOf looks at the counted work, and at all that shares the cluster with it. The greater doubt stands.

@@ -63,17 +63,18 @@ func (c *Comparison) Attributed(lines func(*Summary) []string) []string {
 	return all
 }
 
-// noteResources warns that a scheduler which overlooks vcores looks faster than it would be, since a task
-// takes no longer here on a node whose cores are overbooked.
+// noteResources warns that a scheduler which overlooks vcores looks faster than it would be, where tasks
+// without cpu_ms take no longer on a node whose cores are overbooked.
 func (c *Comparison) noteResources() {
-	names := map[string][]string{}
+	names, measured := map[string][]string{}, true
 	for _, runs := range c.Runs {
 		counts := runs.Summaries[0].SchedulerCounts
 		names[counts] = append(names[counts], runs.Name)
+		measured = measured && runs.Summaries[0].Totals.Use.CPU != nil && runs.Summaries[0].FreeComputing == nil
 	}
-	if names[countsMemory] != nil && names[countsAll] != nil {
+	if names[countsMemory] != nil && names[countsAll] != nil && !measured {
 		c.Notes = append(c.Notes, fmt.Sprintf("These schedulers do not count the same resources: only memory under %s, and vcores too under %s. "+
-			"Counting only memory may put more tasks on a node than it has cores, and here that slows none of them.",
+			"Counting only memory may put more tasks on a node than it has cores, and here that slows none that lacks cpu_ms.",
 			human.List(names[countsMemory]), human.List(names[countsAll])))
 	}
 }

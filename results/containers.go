@@ -15,9 +15,10 @@ type containerWriter struct {
 	file        *os.File
 	rows        *table.Writer
 	customTypes int
+	hasPeaks    bool
 }
 
-func newContainerWriter(folder string, file *os.File, format table.Format, customTypes []string) *containerWriter {
+func newContainerWriter(folder string, file *os.File, format table.Format, customTypes []string, hasPeaks bool) *containerWriter {
 	columns := []table.Column{
 		text("app_id"), whole("attempt"), whole("container"), flag("is_am"), text("node"), whole(memoryMB), whole(vcores),
 		whole("allocated_ms"), whole("released_ms"), text("exit"), text("locality"), text("fault"),
@@ -28,7 +29,10 @@ func newContainerWriter(folder string, file *os.File, format table.Format, custo
 	for i, column := range columns {
 		columns[i].Full = column.Name != "released_ms" && column.Name != "exit" && column.Name != "locality" && column.Name != "fault"
 	}
-	return &containerWriter{folder: folder, file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes)}
+	if hasPeaks {
+		columns = append(columns, whole("peak_memory_mb"))
+	}
+	return &containerWriter{folder: folder, file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes), hasPeaks: hasPeaks}
 }
 
 func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
@@ -47,6 +51,9 @@ func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
 	w.Text(c.Fault.String())
 	for i := range cw.customTypes {
 		w.Int(c.Size.Amount(2 + i))
+	}
+	if cw.hasPeaks {
+		w.IntIf(int64(c.PeakMB), c.PeakMB > 0)
 	}
 	w.EndRow()
 }

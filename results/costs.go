@@ -18,10 +18,11 @@ type GroupCost struct {
 
 // A rental is a stretch of time, from the window's start on, for which a node is paid.
 type rental struct {
-	group       string
-	size        model.Resource
-	costPerHour float64
-	from, to    sim.Time
+	group            string
+	size             model.Resource
+	cores, bandwidth float64
+	costPerHour      float64
+	from, to         sim.Time
 }
 
 var _ model.RentObserver = (*Recorder)(nil)
@@ -29,7 +30,7 @@ var _ model.RentObserver = (*Recorder)(nil)
 // NodeRented implements model.RentObserver.
 func (r *Recorder) NodeRented(node *model.NodeSpec, from, to sim.Time) {
 	if to >= r.measureFrom {
-		r.rentals = append(r.rentals, rental{node.Group, node.Capacity, node.CostPerHour, max(from, r.measureFrom), to})
+		r.rentals = append(r.rentals, rental{node.Group, node.Capacity, node.RealCores(), node.Bandwidth(), node.CostPerHour, max(from, r.measureFrom), to})
 	}
 }
 

@@ -36,8 +36,10 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 		result.Summary.SchedulerCounts = countsMemory
 	}
 	r.tally.closeApps(result.Apps, end)
+	r.closeUses(outcome.Uses)
 	r.tally.advanceIdle(end)
 	paid := r.closeCluster(&result.Summary.Cluster, end)
+	r.closeNodeUse(&result.Summary, outcome.NodeUse)
 	r.tally.closeQueues(result, paid)
 	result.Timeline.Nodes = r.tally.closeNodes(end)
 	if r.manager != nil {

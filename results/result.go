@@ -44,17 +44,18 @@ type Summary struct {
 	End         sim.Time `json:"end_ms"`
 	Interval    sim.Time `json:"interval_ms"` // of the timeline
 	// Resources names the resource types, in the order of model.Resource: memory_mb, vcores, then custom ones.
-	Resources   []string       `json:"resources"`
-	Stuck       bool           `json:"stuck"`
-	StuckReason string         `json:"stuck_reason,omitempty"`
-	Cluster     Cluster        `json:"cluster"`
-	Manager     *ManagerLoad   `json:"resourcemanager,omitempty"` // nil unless its work has a cost
-	Totals      Stats          `json:"totals"`
-	Queues      []QueueSummary `json:"queues"` // each parent before its children
-	Workflows   WorkflowStats  `json:"workflows,omitzero"`
-	Losses      []Loss         `json:"losses,omitempty"`
-	Targets     []Verdict      `json:"targets"`
-	Assumptions []string       `json:"assumptions"`
+	Resources     []string       `json:"resources"`
+	Stuck         bool           `json:"stuck"`
+	StuckReason   string         `json:"stuck_reason,omitempty"`
+	Cluster       Cluster        `json:"cluster"`
+	Manager       *ManagerLoad   `json:"resourcemanager,omitempty"` // nil unless its work has a cost
+	Totals        Stats          `json:"totals"`
+	Queues        []QueueSummary `json:"queues"` // each parent before its children
+	Workflows     WorkflowStats  `json:"workflows,omitzero"`
+	Losses        []Loss         `json:"losses,omitempty"`
+	FreeComputing *FreeComputing `json:"free_computing,omitempty"`
+	Targets       []Verdict      `json:"targets"`
+	Assumptions   []string       `json:"assumptions"`
 }
 
 // The resources that a scheduler counts when it decides whether a container fits.
@@ -71,6 +72,9 @@ type Cluster struct {
 	NodeHours float64     `json:"node_hours"`
 	Cost      float64     `json:"cost,omitempty"`
 	Groups    []GroupCost `json:"groups,omitempty"` // of the nodes that have a price
+	// CoresBusy and NetworkBusy are the shares of their cores, and of what their links can receive, that tasks really used.
+	CoresBusy   float64 `json:"cores_busy,omitempty"`
+	NetworkBusy float64 `json:"network_busy,omitempty"`
 }
 
 // A QueueSummary describes a queue and those below it.
@@ -123,6 +127,7 @@ type App struct {
 	WaitedForChildren          sim.Time  // how long it stayed for its children alone, as a launcher
 	Containers, Preempted      int64
 	MemoryMBMs, VCoreMs        int64 // what it held, times how long
+	Use                        Use
 	Waits                      []model.Wait
 	Left                       *Left // nil unless the run ended while it held or asked for something
 }

@@ -141,6 +141,7 @@ type AppStats struct {
 	Fairness float64 `json:"fairness"`
 	// Waits ranks the causes of waiting: those that can never end first, then by length.
 	Waits []WaitTotal `json:"waits"`
+	Use   Use         `json:"use,omitzero"`
 }
 
 // Incomplete counts the applications that failed, never finished, or were killed by other than their owner.
@@ -230,6 +231,7 @@ func (r *Result) Describe(apps []*App) AppStats {
 	}
 	for _, a := range apps {
 		s.Containers += a.Containers
+		s.Use.add(a.Use)
 		switch a.State {
 		case Finished:
 			s.Finished++

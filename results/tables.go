@@ -140,7 +140,8 @@ func appFields(types []string) []field[appRow] {
 		wholeField("held_tasks", func(a *appRow) *int64 { return &a.left.Tasks }),
 	},
 		resourceFields("held_", types, func(a *appRow) *model.Resource { return &a.left.Held }),
-		resourceFields("pending_", types, func(a *appRow) *model.Resource { return &a.left.Pending }))
+		resourceFields("pending_", types, func(a *appRow) *model.Resource { return &a.left.Pending }),
+		useFields)
 }
 
 // A deadline may lie before the start, so no number can stand for none.
@@ -178,6 +179,9 @@ func readApps(path string, r *Result) error {
 		}
 		if row.left != (Left{}) {
 			row.Left = new(row.left)
+		}
+		if row.Use.CPU != nil {
+			row.Use.CPU.VCoreMs = row.VCoreMs
 		}
 		r.Apps = append(r.Apps, row.App)
 	})

@@ -39,6 +39,7 @@ type appWork struct {
 	warmUp                bool
 	containers, preempted int64
 	memoryMBMs, vcoreMs   int64
+	measured              MemoryUse
 }
 
 func newTally(apps []App, resourceTypes, startingNodes int, measureFrom sim.Time) *tally {
@@ -111,6 +112,10 @@ func (t *tally) countContainer(c *model.ContainerReport, until sim.Time) {
 	app.containers++
 	app.memoryMBMs += c.Size.Memory * life
 	app.vcoreMs += c.Size.VCores * life
+	if c.PeakMB > 0 {
+		app.measured.HeldMBMs += c.Size.Memory * life
+		app.measured.UnusedMBMs += max(0, c.Size.Memory-int64(c.PeakMB)) * life
+	}
 	if c.Exit == model.Preempted {
 		app.preempted++
 	}
@@ -141,6 +146,9 @@ func (t *tally) closeApps(apps []App, end sim.Time) {
 		apps[i].Preempted = work.preempted
 		apps[i].MemoryMBMs = work.memoryMBMs
 		apps[i].VCoreMs = work.vcoreMs
+		if work.measured.HeldMBMs > 0 {
+			apps[i].Use.Memory = new(work.measured)
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ func (r Runner) Try(ctx context.Context, stored *results.Result, app *results.Ap
 		return nil, fmt.Errorf("this run's queues were converted from the %s scheduler's, so there is no file to change; give it one of its own and run it again", from)
 	}
 	in := stored.Summary.Inputs.Located().Scenario
+	in.TasksCompute = true
 	scenario, err := in.Resolve(r.Workload)
 	if err != nil {
 		return nil, err
@@ -37,13 +38,39 @@ func (r Runner) Try(ctx context.Context, stored *results.Result, app *results.Ap
 		return nil, outcomes[0].Err
 	}
 	advice.Before = outcomes[0].Runs
-	advice.Basis = results.BasisOf(r.Workload, stored.Summary.Warnings, advice.Before.Summaries[0].Warnings)
-	advice.Drifted = advice.Before.Result.Summary.Totals.Duration != stored.Summary.Totals.Duration
+	advice.Basis = results.BasisOf(r.Workload, warningsOf(stored, outcomes))
+	advice.Drifted, err = r.drifted(ctx, stored, advice.Before.Result)
+	if err != nil {
+		return nil, err
+	}
 	for i, outcome := range outcomes[1:] {
 		judge(&advice.Trials[i], advice, outcome)
 	}
 	slices.SortStableFunc(advice.Trials, betterFirst)
 	return advice, nil
+}
+
+// warningsOf returns those that hold for the trials, in which computing is no longer free.
+func warningsOf(stored *results.Result, outcomes []Outcome) []string {
+	warnings := slices.Concat(stored.Summary.Warnings, outcomes[0].Summaries[0].Warnings)
+	for _, outcome := range outcomes {
+		if outcome.Err == nil && slices.Contains(outcome.Summaries[0].Warnings, results.BusyCoresWarning) {
+			warnings = append(warnings, results.BusyCoresWarning)
+		}
+	}
+	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == results.FreeComputingWarning })
+}
+
+// drifted reports whether the inputs have changed since a result was stored. A run in which tasks compute may differ for that reason alone.
+func (r Runner) drifted(ctx context.Context, stored, again *results.Result) (bool, error) {
+	if again.Summary.Totals.Duration == stored.Summary.Totals.Duration {
+		return false, nil
+	}
+	plain, err := Runner{Workload: r.Workload, SummariesOnly: true}.RunAll(ctx, []Variant{{Inputs: stored.Summary.Inputs.Located().Scenario}})
+	if err != nil {
+		return false, err
+	}
+	return plain[0].Summaries[0].Totals.Duration != stored.Summary.Totals.Duration, nil
 }
 
 func judge(trial *results.Trial, advice *results.Advice, outcome Outcome) {

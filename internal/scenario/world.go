@@ -99,6 +99,8 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	}
 	services.Stop()
 	outcome.End = w.clock.Now()
+	outcome.NodeUse = w.nodeManagers.Finish()
+	outcome.Uses = w.masters.Uses()
 	outcome.MemoryOnly = w.manager.MemoryOnly()
 	for _, warning := range slices.Concat(w.settings.Warnings(), w.manager.Warnings(), w.warnings) {
 		if !slices.Contains(outcome.Warnings, warning.Error()) {
@@ -114,6 +116,7 @@ func (w *world) connect() (err error) {
 	topology := model.NewTopology(s.Nodes)
 	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
+	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
 	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
 		OriginMs: w.workload.OriginMs, EveryHeartbeat: s.EveryHeartbeat}
 	if w.manager, err = rm.New(cluster, w.policy, w.nodeManagers, w.observer); err != nil {
@@ -121,7 +124,8 @@ func (w *world) connect() (err error) {
 	}
 	w.manager.Foresee(w.workload)
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
-		RM: w.manager.Masters, Nodes: w.nodeManagers, Clients: w.manager.Clients, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat}
+		RM: w.manager.Masters, Nodes: w.nodeManagers, Clients: w.manager.Clients, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
+		TaskCores: s.TaskCores}
 	return w.masters.Load(w.workload)
 }
 

@@ -22,12 +22,14 @@ type Env struct {
 	Observer       model.Observer // for a Client to report to
 	Seed           uint64
 	EveryHeartbeat bool
+	TaskCores      *float64 // that a task without cpu_ms keeps busy; nil if its computing is free
 
 	frameworks map[string]Framework
 	timing     Timing
 	request    model.AllocateRequest
 	running    map[model.AppID]*Master // the latest that was launched, while it lives
 	clients    map[model.AppID]Client  // of the applications that have one, until their end
+	uses       []*model.Use
 
 	typeLatencies  map[string]map[traces.Latency]sim.Time // by application type
 	failureWindow  sim.Time

@@ -56,7 +56,7 @@ func init() {
 
 // A container is Hadoop's ContainerImpl: what a node keeps to run a process in it.
 type container struct {
-	exit    sim.Timer
+	exit    model.Task // the work given to Run, or only the timer of its exit
 	status  model.ExitStatus
 	state   containerState
 	missing uint8 // resources that are not yet localized
@@ -66,6 +66,9 @@ type container struct {
 	app     *application
 	token   *model.Container
 	process model.Process
+
+	tasks      *task // the first of those that share the node
+	busyVCores int32 // of its work that does not know its cores
 
 	previous, next *container // in one of its node's lists
 }
@@ -107,8 +110,9 @@ func (c *container) readiness() containerState {
 }
 
 func (c *container) run() {
-	if c.isOverLimit() {
-		c.monitor()
+	c.monitor()
+	if n := c.node; n.all.monitor.elastic {
+		n.post(n.all.clock.Now(), outOfMemory{n})
 	}
 	c.process.Launched(c.token)
 }
@@ -119,10 +123,12 @@ func (c *container) Fire() {
 		c.fire(onKilledOnRequest)
 		return
 	}
+	c.endTask(&c.exit)
 	if p, ok := c.process.(model.Lingerer); ok && c.status == model.ExitSuccess && p.Lingers(c.token) {
 		return
 	}
 	c.halted = true
+	c.endTasks()
 	if c.status == model.ExitSuccess {
 		c.fire(onExitedWithSuccess)
 	} else {
@@ -137,9 +143,10 @@ func (c *container) stop(status model.ExitStatus) {
 }
 
 func (c *container) halt() {
-	c.node.all.clock.Cancel(&c.exit)
+	c.node.all.clock.Cancel(&c.exit.Done)
 	if !c.halted {
 		c.halted = true
+		c.endTasks()
 		c.process.Halted(c.token)
 	}
 }
@@ -147,7 +154,7 @@ func (c *container) halt() {
 func (c *container) kill() {
 	c.halt()
 	all := c.node.all
-	all.clock.Set(&c.exit, all.clock.Now()+all.killDelay)
+	all.clock.Set(&c.exit.Done, all.clock.Now()+all.killDelay)
 }
 
 func (c *container) killUnborn() {

@@ -62,7 +62,7 @@ func (r *rig) NodeHeartbeat(status *model.NodeStatus, reply model.NodeHandler) {
 // run starts a container of 1 GiB whose process has some work and uses some memory.
 func (r *rig) run(app model.AppID, work model.Work, peakMB int32) *model.Container {
 	r.started++
-	c := &model.Container{ID: model.ContainerID{AttemptID: model.AttemptID{App: app}, Number: r.started}, Size: model.Resource{Memory: 1024}, PeakMemoryMB: peakMB}
+	c := &model.Container{ID: model.ContainerID{AttemptID: model.AttemptID{App: app}, Number: r.started}, Size: model.Resource{Memory: 1024}, Peak: model.Peak{MB: peakMB}}
 	r.StartContainer(c, process{work})
 	return c
 }
@@ -98,10 +98,10 @@ func TestASlowNodeStretchesTheWorkAndNotTheDelay(t *testing.T) {
 func TestAProcessHearsOfATasksEndAndStays(t *testing.T) {
 	r := start()
 	r.Slow(0, 2)
-	var done sim.Timer
+	var task model.Task
 	var doneAt sim.Time
-	done.Init(model.MasterStep, 0, sim.Func(func() { doneAt = r.clock.Now() }))
-	r.run(0, model.Work{Length: sim.Minute}, 0).Shell.RunTask(model.Work{Length: 700}, &done)
+	task.Done.Init(model.MasterStep, 0, sim.Func(func() { doneAt = r.clock.Now() }))
+	r.run(0, model.Work{Length: sim.Minute}, 0).Shell.RunTask(model.Work{Length: 700}, &task)
 	r.wantExits(t, exit{2 * sim.Minute, model.ExitSuccess})
 	if doneAt != 1400 {
 		t.Errorf("the task is done at %d ms, want 1400", doneAt)

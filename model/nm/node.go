@@ -26,6 +26,11 @@ type node struct {
 	script, disks check
 	slowdown      float64 // 0 at the usual speed
 
+	cores      float64  // that containers may use
+	hardware   *machine // nil until a task shares it
+	busyVCores int64    // of the work that does not know its cores
+	busySince  sim.Time
+
 	running      containerList
 	count        int           // of those
 	unreported   *container    // the first of those that has started since the last heartbeat
@@ -135,7 +140,7 @@ func (n *node) start(token *model.Container, process model.Process) {
 	id, c := n.all.containers.Add()
 	c.id, c.node, c.token, c.process = id, n, token, process
 	token.Shell.Process = id
-	c.exit.Init(model.ContainerExit, uint64(token.Node)<<32|uint64(n.starts), c)
+	c.exit.Done.Init(model.ContainerExit, uint64(token.Node)<<32|uint64(n.starts), c)
 	n.starts++
 	n.running.add(c)
 	n.count++

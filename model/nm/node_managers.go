@@ -20,8 +20,10 @@ type NodeManagers struct {
 	killDelay      sim.Time
 	// The times to download an application's own files, and those that all applications share.
 	appDownload, sharedDownload sim.Time
-	// The periods of the checks of memory, health and disks; 0 for one that is off.
-	monitorInterval, healthInterval, diskInterval sim.Time
+	monitor                     monitor
+	cgroups                     cgroups
+	// The periods of the checks of health and disks; 0 for one that is off.
+	healthInterval, diskInterval sim.Time
 	// How often, and how long, a node tries to reach the ResourceManager.
 	retryInterval, patience sim.Time
 	// Whether containers outlive a restart of the NodeManager, and an order to resync.
@@ -30,8 +32,15 @@ type NodeManagers struct {
 	nodes []*node
 	// containers holds each from its start until its exit is acknowledged, or its node has died.
 	containers sim.Records[container]
+	tasks      sim.Records[task]
 	outages    []model.Outage
-	status     model.NodeStatus // reused for every heartbeat
+	used       model.NodeUse
+	countFrom  sim.Time
+
+	// These are reused for every heartbeat, and every division of a node's cores.
+	status model.NodeStatus
+	claims []claim
+	groups []*container
 }
 
 var _ model.ContainerManager = (*NodeManagers)(nil)
@@ -54,10 +63,8 @@ func New(clock *sim.Clock, settings *model.Settings, everyHeartbeat bool) *NodeM
 	if settings.Bool("yarn.nodemanager.disk-health-checker.enable", true) {
 		all.diskInterval = settings.Millis("yarn.nodemanager.disk-health-checker.interval-ms", 2*sim.Minute, 0)
 	}
-	if settings.Bool("yarn.nodemanager.container-monitor.enabled", true) && settings.Bool("yarn.nodemanager.pmem-check-enabled", true) {
-		all.monitorInterval = optionalMillis(settings, "yarn.nodemanager.container-monitor.interval-ms",
-			sim.Time(settings.Int("yarn.nodemanager.resource-monitor.interval-ms", 3000)))
-	}
+	all.monitor = readMonitor(settings)
+	all.cgroups = readCgroups(settings)
 	return all
 }
 
@@ -75,6 +82,7 @@ func (all *NodeManagers) Interval() sim.Time { return all.interval }
 // Add makes a node of a ResourceManager. It is down until Start.
 func (all *NodeManagers) Add(spec model.NodeSpec, tracker model.ResourceTracker) model.NodeID {
 	n := &node{all: all, id: model.NodeID(len(all.nodes)), spec: spec, tracker: tracker}
+	n.cores = spec.RealCores() * all.cgroups.portion
 	n.beat.Init(all.clock, model.NodeHeartbeat, uint64(n.id), all.interval, all.everyHeartbeat, n)
 	all.nodes = append(all.nodes, n)
 	return n.id

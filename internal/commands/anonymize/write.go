@@ -85,7 +85,10 @@ func (c *Case) writeNodes(path string) error {
 	for _, name := range amounts {
 		columns = append(columns, table.Column{Name: name, Type: table.Int})
 	}
-	return table.WriteFile(path, append(columns, table.Column{Name: "cost_per_hour", Type: table.Float}), func(w *table.Writer) {
+	for _, name := range []string{"cost_per_hour", "cores", "speed", "network_mb_per_s"} {
+		columns = append(columns, table.Column{Name: name, Type: table.Float})
+	}
+	return table.WriteFile(path, columns, func(w *table.Writer) {
 		for _, node := range c.scenario.Nodes {
 			w.Text(node.Name)
 			w.Text(node.Rack)
@@ -95,6 +98,13 @@ func (c *Case) writeNodes(path string) error {
 				w.Int(node.Capacity.Amount(i))
 			}
 			w.Float(node.CostPerHour)
+			for _, figure := range []float64{node.Cores, node.Speed, node.NetworkMBPerS} {
+				if figure == 0 {
+					w.Null()
+				} else {
+					w.Float(figure)
+				}
+			}
 			w.EndRow()
 		}
 	})

@@ -69,13 +69,16 @@ func obstacle(verdict results.Verdict, apps []*results.App, waits []results.Wait
 	if verdict.Measure == results.Duration && !slices.ContainsFunc(over, func(a *results.App) bool { return float64(a.CriticalPath) < verdict.Limit }) {
 		return ownLength
 	}
-	var waited, lived float64
+	var waited, crowded, lived float64
 	for _, a := range over {
 		duration, _ := results.Duration.Of(a)
 		waited, lived = waited+float64(a.Waited()), lived+duration
+		crowded += float64(a.Use.Crowding())
 	}
 	theirs := (&results.Result{}).Describe(over).Waits
 	switch {
+	case lengthCounts && crowded > max(waited, lived/10):
+		return "Tasks crowd some nodes while others stand idle; have the scheduler count vcores, or give the nodes less memory for each core."
 	case lengthCounts && waited < lived/4:
 		return ownLength
 	case len(theirs) > 0 && theirs[0].Cause != model.Heartbeat.String():

@@ -78,6 +78,7 @@ type planner struct {
 // Plan answers the question.
 func (q Question) Plan(ctx context.Context) (*Answer, error) {
 	q.Seeds = max(q.Seeds, 1)
+	q.Inputs.TasksCompute = true
 	if q.Inputs.Autoscaling != nil {
 		return nil, errors.New("the autoscaler decides this cluster's size; plan without it, or sweep its settings")
 	}
@@ -160,7 +161,7 @@ func (p *planner) shapes() ([]shape, error) {
 		if node.CostPerHour == 0 || node.Group != "" {
 			return nil, fmt.Errorf("%s: the shape %q needs a cost_per_hour, and no count", p.Shapes, cmp.Or(node.Group, node.Name))
 		}
-		in := p.Inputs
+		in := p.Inputs.WithHardware(node.Hardware)
 		in.Cluster, in.NodeGroups, in.Nodes = "", nil, 0
 		in.NodeMemory, in.NodeVCores = config.Megabytes(node.Capacity.Memory), config.Count(node.Capacity.VCores)
 		for i, name := range listed.Hadoop.ResourceTypes {

@@ -61,6 +61,7 @@ type tuner struct {
 
 // Tune answers the question.
 func (q Question) Tune(ctx context.Context) (*Answer, error) {
+	q.Inputs.TasksCompute = true
 	t := &tuner{Question: q, asked: q.Inputs, answer: &Answer{Changes: []results.Change{}, table: runs.Table{Keys: climb.Keys, Targets: q.Inputs.Targets}}}
 	if err := t.open(); err != nil {
 		return nil, err

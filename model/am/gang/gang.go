@@ -63,7 +63,7 @@ type role struct {
 type member struct {
 	*role
 	container *model.Container
-	done      sim.Timer // the end of its work
+	task      model.Task
 	lost      bool
 }
 
@@ -107,9 +107,9 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 			continue
 		}
 		m := &member{role: a.roles[c.Priority], container: c}
-		work.InitTimer(&m.done, a.master.Job.ID, m)
+		work.InitTimer(&m.task.Done, a.master.Job.ID, m)
 		a.members.Set(c, m)
-		c.PeakMemoryMB = m.row.PeakMemoryMB
+		c.Peak = am.PeakOf(m.row)
 		a.master.Start(c, m)
 	}
 	for _, status := range response.Completed {
@@ -142,12 +142,15 @@ func (m *member) Launched(*model.Container) {
 	}
 	m.working = len(m.members)
 	for _, each := range m.members {
-		each.container.Shell.RunTask(model.Work{Delay: a.master.Job.Timing.ContainerLaunch, Length: sim.Time(each.row.DurationMs)}, &each.done)
+		own := a.master.Env.Work(a.master.Job.ID, each.row)
+		own.Delay = a.master.Job.Timing.ContainerLaunch
+		each.container.Shell.RunTask(own, &each.task)
 	}
 }
 
 // Fire is the end of the member's work. The gang ends with its slowest.
 func (m *member) Fire() {
+	m.container.Shell.EndTask(&m.task)
 	m.working--
 	if m.working == 0 {
 		m.end()
@@ -161,7 +164,7 @@ func (g *gang) interrupt() {
 	}
 	g.working = 0
 	for _, m := range g.members {
-		g.attempt.clock.Cancel(&m.done)
+		m.container.Shell.EndTask(&m.task)
 	}
 }
 

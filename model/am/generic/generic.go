@@ -4,7 +4,6 @@ package generic
 import (
 	"yarnsim/model"
 	"yarnsim/model/am"
-	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
@@ -87,7 +86,7 @@ func (a *attempt) granted(c *model.Container) {
 	}
 	a.count(r, -1)
 	a.rows.Set(c, r)
-	c.PeakMemoryMB = r.PeakMemoryMB
+	c.Peak = am.PeakOf(r.Tasks)
 	a.master.Start(c, a)
 }
 
@@ -122,7 +121,8 @@ func (a *attempt) count(r *row, tasks int32) {
 
 // Launched implements model.Process for the tasks.
 func (a *attempt) Launched(c *model.Container) {
-	work := model.Work{Delay: a.master.Job.Timing.ContainerLaunch, Length: sim.Time(a.rows.Get(c).DurationMs)}
+	work := a.master.Env.Work(c.ID.App, a.rows.Get(c).Tasks)
+	work.Delay = a.master.Job.Timing.ContainerLaunch
 	c.Shell.Run(work, model.ExitSuccess)
 }
 

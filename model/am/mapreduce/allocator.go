@@ -98,7 +98,7 @@ func (al *allocator) unschedule(a *attempt) {
 	al.tableOf(a).add(a, -1)
 }
 
-// withdraw forgets an attempt that was killed before its launch.
+// withdraw forgets an attempt that was killed before its launch, or could not be launched.
 func (al *allocator) withdraw(a *attempt) {
 	switch p := a.phase(); a.list {
 	case &al.heldBack:

@@ -33,6 +33,7 @@ const (
 	taRecover
 	taAssigned
 	taContainerLaunched
+	taContainerLaunchFailed
 	taDone
 	taFailMsg
 	taTimedOut
@@ -49,8 +50,8 @@ func init() {
 	attemptTable = sim.NewTable("TaskAttempt",
 		"NEW UNASSIGNED ASSIGNED RUNNING SUCCESS_FINISHING_CONTAINER SUCCEEDED FAIL_FINISHING_CONTAINER "+
 			"FAIL_CONTAINER_CLEANUP FAIL_TASK_CLEANUP FAILED KILL_CONTAINER_CLEANUP KILL_TASK_CLEANUP KILLED",
-		"TA_SCHEDULE TA_RESCHEDULE TA_RECOVER TA_ASSIGNED TA_CONTAINER_LAUNCHED TA_DONE TA_FAILMSG TA_TIMED_OUT "+
-			"TA_KILL TA_TOO_MANY_FETCH_FAILURE TA_CONTAINER_COMPLETED TA_CONTAINER_CLEANED TA_CLEANUP_DONE",
+		"TA_SCHEDULE TA_RESCHEDULE TA_RECOVER TA_ASSIGNED TA_CONTAINER_LAUNCHED TA_CONTAINER_LAUNCH_FAILED TA_DONE TA_FAILMSG "+
+			"TA_TIMED_OUT TA_KILL TA_TOO_MANY_FETCH_FAILURE TA_CONTAINER_COMPLETED TA_CONTAINER_CLEANED TA_CLEANUP_DONE",
 		[]sim.Rule[attemptState, attemptEvent, attempt]{
 			{From: sim.Of(attemptNew), On: sim.Of(taSchedule), To: attemptUnassigned, Do: (*attempt).request},
 			{From: sim.Of(attemptNew), On: sim.Of(taReschedule), To: attemptUnassigned, Do: (*attempt).requestUrgently},
@@ -58,6 +59,7 @@ func init() {
 			{From: sim.Of(attemptUnassigned), On: sim.Of(taAssigned), To: attemptAssigned, Do: (*attempt).launch},
 			{From: sim.Of(attemptUnassigned), On: sim.Of(taKill), To: attemptKilled, Do: (*attempt).withdraw},
 			{From: sim.Of(attemptAssigned), On: sim.Of(taContainerLaunched), To: attemptRunning, Do: (*attempt).launched},
+			{From: sim.Of(attemptAssigned), On: sim.Of(taContainerLaunchFailed), To: attemptFailed, Do: (*attempt).launchFailed},
 
 			{From: sim.Of(attemptRunning), On: sim.Of(taDone), To: attemptSuccessFinishing, Do: (*attempt).reportSuccess},
 			{From: sim.Of(attemptSuccessFinishing), On: sim.Of(taContainerCompleted), To: attemptSucceeded},
@@ -149,7 +151,16 @@ func (a *attempt) withdraw() {
 
 func (a *attempt) launch() {
 	a.since = a.job().clock.Now()
-	a.fire(taContainerLaunched)
+	if a.job().lacksShuffleService() {
+		a.fire(taContainerLaunchFailed)
+	} else {
+		a.fire(taContainerLaunched)
+	}
+}
+
+func (a *attempt) launchFailed() {
+	a.job().allocator.withdraw(a)
+	a.reportFailure()
 }
 
 func (a *attempt) launched() {
@@ -176,6 +187,7 @@ func (a *attempt) reportSuccess() {
 		a.phase().runtimes.add(j.clock.Now() - a.since)
 	}
 	a.since = j.clock.Now()
+	j.locateOutput(a)
 	a.task.fire(tAttemptSucceeded)
 }
 

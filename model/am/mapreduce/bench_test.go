@@ -203,13 +203,16 @@ func (b *bench) StopContainer(c *model.Container, _ model.ExitStatus) {
 
 func (b *bench) Outages() []model.Outage { return b.outages }
 
-func (b *bench) RunTask(_ sim.RecordID, work model.Work, done *sim.Timer) {
+func (b *bench) RunTask(_ sim.RecordID, work model.Work, task *model.Task) {
 	b.ranInside = append(b.ranInside, work.Length)
-	b.env.Clock.Set(done, b.now()+work.Length)
+	b.env.Clock.Set(&task.Done, b.now()+work.Length)
 }
 
 func (b *bench) Run(sim.RecordID, model.Work, model.ExitStatus)  {}
 func (b *bench) ExitAt(sim.RecordID, sim.Time, model.ExitStatus) {}
 func (b *bench) IsDown() bool                                    { return false }
 
-func (b *bench) Estimate(length sim.Time) sim.Time { return length }
+func (b *bench) EndTask(sim.RecordID, *model.Task) {}
+func (b *bench) Estimate(work model.Work) sim.Time { return work.Length }
+
+func (b *bench) Progress(sim.RecordID, *model.Task) (worked, lost sim.Time) { return 0, 0 }

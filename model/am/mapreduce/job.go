@@ -115,6 +115,7 @@ func (j *job) makeTasks() {
 		p.makeTasks(rows)
 	}
 	j.considerUber()
+	j.prepareSources()
 }
 
 func (j *job) setUp() {
@@ -171,14 +172,17 @@ func (j *job) taskEnded(t *task) {
 		p.failed++
 		if p.hasFailed() {
 			j.diagnostics = fmt.Sprintf("%s %d failed on attempt %d of %d", p.name, t.index, t.failures, p.maxAttempts)
+			if j.lacksShuffleService() {
+				j.diagnostics += ", since " + auxServicesKey + " lacks " + shuffleService
+			}
 		}
 	}
 	// The tasks of a killed job go on until the AM unregisters, but the job no longer listens.
 	if j.state != jobKilled {
 		j.fire(jobTaskCompleted)
 	}
-	if p.isMaps() && p.isDone() {
-		j.startWaitingReduces()
+	if p.isMaps() {
+		j.mapEnded()
 	}
 }
 

@@ -26,6 +26,7 @@ func newFramework(env *am.Env) (am.Framework, error) {
 	measured.ContainerLaunch = 250
 	f := &framework{env: env, timing: env.Timing(measured), settings: defaultSettings()}
 	f.settings.read(env.Settings)
+	f.settings.noShuffleService = leavesOutShuffleService(env.Settings)
 	return f, env.Settings.Err()
 }
 

@@ -2,6 +2,7 @@ package mapreduce
 
 import (
 	"yarnsim/model"
+	"yarnsim/model/am"
 	"yarnsim/sim"
 )
 
@@ -10,6 +11,8 @@ type run struct {
 	attempt   *attempt
 	container *model.Container // nil inside the AM
 	timeout   *sim.Timer
+	copier    *copier     // nil unless it is a reduce that has begun to fetch
+	inside    *model.Task // nil unless it works inside the AM
 
 	ready   sim.Time // when its JVM is up, or Never before its container is launched
 	begin   sim.Time // when its work begins, or Never
@@ -17,6 +20,7 @@ type run struct {
 	silent  sim.Time // when it stops making progress, or EndOfTime
 	working bool     // it has its input
 	fails   bool
+	shares  bool // other tasks on its node may slow it
 }
 
 func (s *scratch) newRun(a *attempt, c *model.Container) *run {
@@ -33,6 +37,9 @@ func (s *scratch) newRun(a *attempt, c *model.Container) *run {
 // endRun follows the end of an attempt's container.
 func (s *scratch) endRun(a *attempt) {
 	a.run.cancelTimeout()
+	if c := a.run.copier; c != nil {
+		a.run.host().Shell.EndTask(&c.round)
+	}
 	*a.run = run{}
 	s.spareRuns = append(s.spareRuns, a.run)
 	a.run = nil
@@ -45,7 +52,7 @@ func (r *run) start() {
 		j.master.TaskBegan()
 		return
 	}
-	r.container.PeakMemoryMB = r.attempt.task.row.PeakMemoryMB
+	r.container.Peak = am.PeakOf(r.attempt.task.row.Tasks)
 	j.master.Start(r.container, r.attempt)
 }
 
@@ -63,8 +70,12 @@ func (a *attempt) Launched(*model.Container) {
 	}
 	j := a.job()
 	a.run.ready = j.clock.Now() + j.master.Job.Timing.ContainerLaunch
-	if a.run.working && a.isHeard() {
+	switch {
+	case !a.isHeard():
+	case a.run.working:
 		a.run.work()
+	case a.inShuffle:
+		j.resume(a)
 	}
 }
 
@@ -106,9 +117,9 @@ func (r *run) work() {
 	fate := j.fateOf(r.attempt)
 	r.fails = fate.fails
 	r.begin = max(j.clock.Now(), r.ready)
-	length := float64(r.attempt.task.row.DurationMs) * fate.slowdown * r.attempt.distanceFactor(host)
-	work := model.Work{Delay: r.begin - j.clock.Now(), Length: sim.Time(length + 0.5), Part: fate.shareDone}
-	r.span = host.Shell.Estimate(work.Length)
+	work := r.attempt.workIn(host, fate)
+	work.Delay = r.begin - j.clock.Now()
+	r.span, r.shares = host.Shell.Estimate(work), work.KnowsCores || work.Fetch.MB > 0
 	switch {
 	case fate.hangs:
 		r.fallSilent(r.begin + sim.Time(float64(r.span)*fate.shareDone))
@@ -120,6 +131,19 @@ func (r *run) work() {
 		host.Shell.Run(work, model.ExitSuccess)
 	}
 	r.announce()
+}
+
+// workIn returns the attempt's own work. A reduce has fetched by then.
+func (a *attempt) workIn(host *model.Container, fate fate) model.Work {
+	work := a.job().master.Env.Work(a.AppID(), a.task.row.Tasks)
+	distance := a.distanceFactor(host)
+	work.Length = sim.Time(float64(float64(work.Length)*fate.slowdown*distance) + 0.5)
+	work.Part = fate.shareDone
+	work.Cores /= distance // the time that it adds is spent waiting
+	if !a.phase().isMaps() {
+		work.Fetch = model.Fetch{}
+	}
+	return work
 }
 
 // host returns the container that the process runs in, which may be the ApplicationMaster's.
@@ -163,10 +187,19 @@ func (r *run) announce() {
 }
 
 func (r *run) latestEnd() sim.Time {
-	if r.silent != sim.EndOfTime {
+	if r.silent != sim.EndOfTime || r.shares {
 		return sim.EndOfTime
 	}
 	return r.begin + r.span
+}
+
+// stretch returns how much longer than by itself the work has taken so far.
+func (r *run) stretch() float64 {
+	if !r.shares {
+		return 1
+	}
+	worked, lost := r.host().Shell.Progress(r.inside)
+	return 1 + float64(lost)/float64(max(1, worked))
 }
 
 // progress is the share of its work that the attempt has done. A reduce that waits for maps has none.
@@ -174,7 +207,7 @@ func (r *run) progress(now sim.Time) float64 {
 	if r.begin == sim.Never {
 		return 0
 	}
-	return min(1, float64(max(0, min(now, r.silent)-r.begin))/float64(max(1, r.span)))
+	return min(1, float64(max(0, min(now, r.silent)-r.begin))/float64(max(1, r.span))/r.stretch())
 }
 
 // expectedEnd extrapolates from the attempt's reports. It is Never before the first.
@@ -184,7 +217,7 @@ func (r *run) expectedEnd(now sim.Time) sim.Time {
 	case now >= r.silent+firstReport:
 		return launch + sim.Time(float64(now-launch)/max(leastProgress, r.progress(now)))
 	case r.begin != sim.Never && now >= r.begin+firstReport:
-		return r.begin + r.span
+		return r.begin + sim.Time(min(float64(r.span)*r.stretch(), float64(sim.EndOfTime/2)))
 	default:
 		return sim.Never
 	}

@@ -1,6 +1,8 @@
 package mapreduce
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -29,6 +31,7 @@ type settings struct {
 	failuresPerNode       int
 	blacklistPercent      int // of the cluster, at which the blacklist is ignored; -1 for never
 
+	noShuffleService   bool // the nodes' setting, which no job can change
 	loseOutput         bool
 	fetchTimeout       sim.Time
 	fetchReports       int
@@ -74,6 +77,20 @@ func defaultSettings() settings {
 		luck:        luckSettings{stragglerFactor: 5, rackFactor: 1, awayFactor: 1},
 	}
 }
+
+const (
+	auxServicesKey = "yarn.nodemanager.aux-services"
+	shuffleService = "mapreduce_shuffle"
+)
+
+// leavesOutShuffleService is false for a configuration that lists no services, since that is seldom the nodes' whole one.
+func leavesOutShuffleService(site *model.Settings) bool {
+	services := site.List(auxServicesKey)
+	return len(services) > 0 && !slices.Contains(services, shuffleService) && !site.Bool(auxServicesKey+".manifest.enabled", false)
+}
+
+// lacksShuffleService reports whether the nodes refuse to start the job's containers, each of which names that service.
+func (j *job) lacksShuffleService() bool { return j.settings.noShuffleService && !j.uber }
 
 // read replaces each value that from sets.
 func (s *settings) read(from *model.Settings) {

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/model/am/internal/work"
 	"yarnsim/sim"
 )
 
 // A shuffle follows map output that has died with its node. A reduce copies each output as soon as
-// both exist, so only one that is launched after the loss misses it.
+// both exist, so one misses it only if it is launched after the loss, or is behind with its copying.
 type shuffle struct {
+	sources     *work.Sources // nil unless reduces have a shuffle_mb
 	outagesSeen int
 	lost        []lostOutput   // in order of loss
 	unusable    []model.NodeID // what JOB_UPDATED_NODES is about
@@ -29,15 +31,25 @@ func (j *job) beginShuffle(reduce *attempt) {
 	j.noticeOutages()
 	if j.missesOutput(reduce) {
 		j.awaitFetchFailure(reduce)
-	} else if j.maps.isDone() {
+	}
+	j.resume(reduce)
+}
+
+// resume has a reduce copy what it can, or begin its work if it has all its input.
+func (j *job) resume(reduce *attempt) {
+	if !reduce.run.copyMore() && j.maps.isDone() && !j.missesOutput(reduce) {
 		reduce.run.work()
 	}
 }
 
-func (j *job) startWaitingReduces() {
+// mapEnded resumes the reduces if there is news for them.
+func (j *job) mapEnded() {
+	if news := j.shuffle.sources != nil && j.shuffle.sources.News(); !news && !j.maps.isDone() {
+		return
+	}
 	for a := j.reduces.assigned.first; a != nil; a = a.next {
-		if a.isShuffling() && !j.missesOutput(a) {
-			a.run.work()
+		if a.isShuffling() {
+			j.resume(a)
 		}
 	}
 }
@@ -55,7 +67,7 @@ func (t *task) isShuffling() bool {
 }
 
 func (j *job) missesOutput(reduce *attempt) bool {
-	return len(j.shuffle.lost) > 0 && j.shuffle.lost[0].at <= reduce.since
+	return len(j.shuffle.lost) > 0 && j.shuffle.lost[0].at <= reduce.missesFrom()
 }
 
 func (j *job) noticeOutages() {
@@ -102,7 +114,7 @@ func (j *job) countFetchFailures() {
 	var failed []*attempt
 	for i := range j.shuffle.lost {
 		output := &j.shuffle.lost[i]
-		if output.at > j.shuffle.reporter.since {
+		if output.at > j.shuffle.reporter.missesFrom() {
 			break
 		}
 		output.reports++
@@ -135,6 +147,9 @@ func (j *job) discardOutputs(outputs []*attempt, event attemptEvent) {
 	for _, a := range outputs {
 		if j.state != jobRunning {
 			return
+		}
+		if j.shuffle.sources != nil {
+			j.shuffle.sources.Remove(a.node)
 		}
 		a.containerEnded(false) // in case the RM has yet to say so
 		a.fire(event)

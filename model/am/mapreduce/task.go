@@ -45,6 +45,8 @@ func init() {
 			{From: sim.Of(taskScheduled, taskRunning), On: sim.Of(tKill), To: taskKillWait, Do: (*task).killAttempts},
 			{From: sim.Of(taskRunning), On: sim.Of(tAddSpecAttempt, tAttemptKilled), Stay: true, Do: (*task).scheduleAttempt},
 			{From: sim.Of(taskRunning), On: sim.Of(tAttemptSucceeded), To: taskSucceeded, Do: (*task).end},
+			{From: sim.Of(taskScheduled), On: sim.Of(tAttemptFailed),
+				Choose: (*task).afterFailure, Among: sim.Of(taskScheduled, taskFailed), Do: (*task).retryOrEnd},
 			{From: sim.Of(taskRunning), On: sim.Of(tAttemptFailed),
 				Choose: (*task).afterFailure, Among: sim.Of(taskRunning, taskFailed), Do: (*task).retryOrEnd},
 			{From: sim.Of(taskSucceeded), On: sim.Of(tAttemptFailed),
@@ -100,6 +102,7 @@ func (t *task) scheduleAttempt() {
 // recovered takes over the success that an earlier AM recorded in t.first.
 func (t *task) recovered() {
 	t.addAttempt().fire(taRecover)
+	t.row.phase.job.locateOutput(t.latest)
 	t.row.phase.completed++
 }
 
@@ -138,10 +141,10 @@ func (t *task) afterFailure() taskState {
 	switch {
 	case int(t.failures) >= t.row.phase.maxAttempts:
 		return taskFailed
-	case t.state == taskSucceeded:
-		return taskScheduled
-	default:
+	case t.state == taskRunning:
 		return taskRunning
+	default:
+		return taskScheduled
 	}
 }
 

@@ -1,9 +1,6 @@
 package mapreduce
 
-import (
-	"yarnsim/model"
-	"yarnsim/sim"
-)
+import "yarnsim/model"
 
 // considerUber decides whether the job is small enough to run its tasks inside the AM, one after another.
 func (j *job) considerUber() {
@@ -37,15 +34,17 @@ func (j *job) runNextInside() {
 
 // workInside has the ApplicationMaster's own container run the work.
 func (r *run) workInside(work model.Work) {
-	master, done := r.attempt.job().master, &sim.Timer{}
-	master.InitTimer(done, endInside{r.attempt})
-	master.Container.Shell.RunTask(work, done)
+	master := r.attempt.job().master
+	r.inside = &model.Task{}
+	master.InitTimer(&r.inside.Done, endInside{r.attempt})
+	master.Container.Shell.RunTask(work, r.inside)
 }
 
 type endInside struct{ attempt *attempt }
 
 func (e endInside) Fire() {
-	if e.attempt.job().master.Alive() {
+	if master := e.attempt.job().master; master.Alive() {
+		master.Container.Shell.EndTask(e.attempt.run.inside)
 		e.attempt.run.report()
 		e.attempt.containerEnded(false)
 	}

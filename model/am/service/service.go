@@ -141,7 +141,7 @@ func (s *service) start(c *component, container *model.Container) {
 	}
 	i.container = container
 	s.running.Set(container, i)
-	container.PeakMemoryMB = c.row.PeakMemoryMB
+	container.Peak = am.PeakOf(c.row)
 	i.launched = false
 	s.master.Start(container, i)
 }
@@ -171,7 +171,17 @@ func (s *service) finishIfDone() {
 	}
 }
 
-func (i *instance) Launched(c *model.Container) { i.launched = i.launched || c == i.container }
+// Launched loads the node. An instance takes cores from its neighbours, but ends on time whatever it gets.
+func (i *instance) Launched(c *model.Container) {
+	if c != i.container {
+		return
+	}
+	i.launched = true
+	job := i.service.master.Job
+	load := i.service.master.Env.Work(job.ID, i.row)
+	load.Delay, load.Length = job.Timing.ContainerLaunch, model.Endless
+	c.Shell.Run(load, model.ExitSuccess)
+}
 
 // The AM hears of an instance's death from the ResourceManager.
 func (*instance) Exited(*model.Container) {}

@@ -101,7 +101,7 @@ func (b *backend) takeSlot(e *executor, chosen choice) *slot {
 // freeSlot leaves it to the caller to offer the slot.
 func (b *backend) freeSlot(s *slot) {
 	e := s.executor
-	b.driver.clock.Cancel(&s.timer)
+	e.container.Shell.EndTask(&s.running)
 	s.attempt = attempt{}
 	e.free = append(e.free, s)
 }

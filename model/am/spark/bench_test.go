@@ -68,9 +68,14 @@ type machine struct {
 
 func (m *machine) IsDown() bool { return m.down }
 
-func (m *machine) RunTask(_ sim.RecordID, work model.Work, done *sim.Timer) {
-	m.bench.clock.Set(done, m.bench.clock.Now()+work.Length)
+func (m *machine) RunTask(_ sim.RecordID, work model.Work, task *model.Task) {
+	m.bench.clock.Set(&task.Done, m.bench.clock.Now()+work.Length)
 }
+
+func (m *machine) EndTask(_ sim.RecordID, task *model.Task) { m.bench.clock.Cancel(&task.Done) }
+func (m *machine) Estimate(work model.Work) sim.Time        { return work.Length }
+
+func (m *machine) Progress(sim.RecordID, *model.Task) (worked, lost sim.Time) { return 0, 0 }
 
 func (m *machine) ExitAt(sim.RecordID, sim.Time, model.ExitStatus) {
 	m.bench.exited = append(m.bench.exited, m.executor.number)

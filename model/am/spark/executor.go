@@ -38,7 +38,7 @@ func (d *driver) newExecutor(p *profile, c *model.Container) *executor {
 	e := &executor{driver: d, profile: p, container: c}
 	d.initTimer(&e.timer, message, e.timerFired)
 	e.number = d.backend.executors.Append(e)
-	c.PeakMemoryMB = p.peakMB
+	c.Peak = p.peak
 	return e
 }
 
@@ -48,7 +48,7 @@ func (e *executor) makeSlots() {
 	e.free = make([]*slot, len(e.slots))
 	for i := range e.slots {
 		s := &e.slots[i]
-		s.timer.Init(model.MasterStep-1, d.rank(message), (*taskEnd)(s))
+		s.running.Done.Init(model.MasterStep-1, d.rank(message), (*taskEnd)(s))
 		e.free[i] = s
 	}
 }
@@ -86,7 +86,7 @@ func (e *executor) freeze() {
 	e.dead = true
 	clock.Cancel(&e.timer)
 	for i := range e.slots {
-		clock.Cancel(&e.slots[i].timer)
+		e.container.Shell.EndTask(&e.slots[i].running)
 	}
 }
 

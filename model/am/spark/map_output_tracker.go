@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/model/am/internal/work"
 )
 
 // Reduce tasks prefer the hosts of the executors that hold this share of their input, in shuffles that are narrow enough.
@@ -28,6 +29,7 @@ type stageOutput struct {
 	unreachable int // of those
 	// readableAt is one more than the tracker's surprises, when the stage's input was last found whole.
 	readableAt int
+	sources    *work.Sources // where that input lay then; nil until a task asks
 
 	writers []*executor // of each output, while the shuffle is tracked
 	cleaned bool
@@ -161,8 +163,21 @@ func (t *mapOutputTracker) fetch(s *stage, number int) fetchFailure {
 			return in.unreachableFor(number)
 		}
 	}
-	s.readableAt = t.surprises + 1
+	s.readableAt, s.sources = t.surprises+1, nil
 	return fetchFailure{}
+}
+
+// locate returns what a task on a node fetches from where. The stage's input must have been found whole.
+func (t *mapOutputTracker) locate(s *stage, mb float64, to model.NodeID) model.Fetch {
+	if s.sources == nil {
+		s.sources = work.NewSources(t.driver.framework.env.Nodes, 0)
+		for _, in := range s.inputs {
+			for i := 0; i < len(in.partitions) && !in.cached; i++ {
+				s.sources.Add(in.partitions[i].output.container.Node)
+			}
+		}
+	}
+	return s.sources.Next(&work.Copied{}, mb, to)
 }
 
 // unreachableFor returns the lost output that a task asks for first. Tasks fetch in random orders, so they find different holders dead.

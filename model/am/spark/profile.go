@@ -6,6 +6,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
+	"yarnsim/model/am"
 	"yarnsim/traces"
 )
 
@@ -13,7 +14,7 @@ import (
 type profile struct {
 	number int // the priority of its requests
 	shape
-	peakMB int32
+	peak model.Peak
 
 	target    int // how many executors the driver wants
 	freeSlots int // of the executors on offer
@@ -36,10 +37,10 @@ type profiler struct {
 // profileFor returns the profile that fits all rows of a stage. Only dynamic allocation can have several.
 func (d profiler) profileFor(rows []*traces.Tasks) *profile {
 	wanted := shape{label: cmp.Or(d.label, rows[0].Label, d.framework.defaults.executorLabel), slots: int(rows[0].Slots)}
-	var peakMB int32
+	var peak model.Peak
 	for _, row := range rows {
 		wanted.size = wanted.size.Max(d.framework.env.Size(row))
-		peakMB = max(peakMB, row.PeakMemoryMB)
+		peak = peak.Max(am.PeakOf(row))
 	}
 	p := d.byShape[wanted]
 	if d.dynamic == nil && len(d.profiles) > 0 {
@@ -51,7 +52,7 @@ func (d profiler) profileFor(rows []*traces.Tasks) *profile {
 		d.byShape[wanted] = p
 	}
 	p.size = p.size.Max(wanted.size)
-	p.peakMB = max(p.peakMB, peakMB)
+	p.peak = p.peak.Max(peak)
 	if p.slots > 0 && (wanted.slots == 0 || wanted.slots > p.slots) {
 		p.slots = wanted.slots // a stage with fewer keeps to those by itself
 	}

@@ -11,12 +11,17 @@ const (
 // stragglers is the part of a TaskSetManager that gives slow tasks a second attempt.
 type stragglers struct {
 	durations medianIndex // of the successes
-	marked    int         // tasks that are speculatable
-	timer     sim.Timer   // the next look that can find one
+	// took and expected sum up how long those took, and how long each would have by itself.
+	took, expected sim.Time
+	marked         int       // tasks that are speculatable
+	timer          sim.Timer // the next look that can find one
 }
 
-func (set *taskSet) noteDuration(took sim.Time) {
+func (set *taskSet) noteSuccess(a *attempt) {
+	took := set.driver.clock.Now() - a.started
 	set.stragglers.durations.add(took)
+	set.stragglers.took += took
+	set.stragglers.expected += a.expected
 	set.checkStragglersSoon()
 }
 
@@ -57,9 +62,16 @@ func (set *taskSet) checkStragglers() {
 	}
 }
 
-// isEfficient reports whether an attempt is long by its own work, and not because something slows it.
+// isEfficient reports whether an attempt is long by its own work, and not because something slows it more than its peers.
 func (s *slot) isEfficient() bool {
-	return s.timer.IsSet() && float64(s.work) >= efficientRate*float64(s.timer.Time()-s.started)
+	if s.expected == 0 || s.executor.dead {
+		return false
+	}
+	worked, lost := s.executor.container.Shell.Progress(&s.running)
+	stretch := 1 + float64(lost)/float64(max(1, worked))
+	peers := &s.task.set.stragglers
+	usualStretch := float64(max(1, peers.took)) / float64(max(1, peers.expected))
+	return float64(s.work)*usualStretch >= efficientRate*float64(s.expected)*stretch
 }
 
 func (set *taskSet) markStraggler(t *task) {

@@ -8,7 +8,7 @@ import (
 // A slot runs one attempt at a time.
 type slot struct {
 	attempt // its task is nil while the slot is free
-	timer   sim.Timer
+	running model.Task
 }
 
 // An attempt is one run of a task.
@@ -23,6 +23,7 @@ type attempt struct {
 	outcome    outcome
 	fetch      fetchFailure
 	work       sim.Time // at the usual speed
+	expected   sim.Time // with its luck and its node's speed, but by itself
 	recomputed []block
 }
 
@@ -53,7 +54,30 @@ func (s *slot) run() {
 	if fails {
 		s.outcome = threw
 	}
-	e.container.Shell.RunTask(model.Work{Length: lasts}, &s.timer)
+	work := s.workLasting(lasts)
+	s.expected = e.container.Shell.Estimate(work)
+	e.container.Shell.RunTask(work, &s.running)
+}
+
+// workLasting returns what the attempt hands its node. The warm-up is a wait, and what is computed again takes its own cores.
+func (s *slot) workLasting(lasts sim.Time) model.Work {
+	e, row := s.executor, s.task.partition().row
+	env := e.driver.framework.env
+	work := env.Work(e.container.ID.App, row)
+	if work.KnowsCores && work.Length != s.work {
+		cpu := float64(work.Cores * float64(work.Length))
+		for _, b := range s.recomputed {
+			cores, _ := env.Cores(b.partition.row)
+			cpu += float64(cores * float64(b.partition.work()))
+		}
+		work.Cores = cpu / float64(s.work)
+	}
+	work.Length = lasts
+	work.VCores = int32(max(1, int(e.profile.size.VCores)/len(e.slots)))
+	if row.ShuffleMB > 0 {
+		work.Fetch = e.driver.outputs.locate(s.task.set.stage, row.ShuffleMB, e.container.Node)
+	}
+	return work
 }
 
 // warmUpLeft returns how long a task that begins now waits for the classes that the executor's first task has it load.
@@ -73,7 +97,7 @@ func (s *slot) failToFetch() {
 		takes = max(takes, d.shuffle.fetchTimeout)
 	}
 	s.outcome = fetchFailed
-	d.clock.Set(&s.timer, d.clock.Now()+takes)
+	d.clock.Set(&s.running.Done, d.clock.Now()+takes)
 }
 
 // taskEnd is a slot as its timer sees it.

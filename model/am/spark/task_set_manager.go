@@ -150,7 +150,7 @@ func (set *taskSet) removeRunningTask(s *slot) {
 func (set *taskSet) handleSuccessfulTask(a *attempt) {
 	d, t := set.driver, a.task
 	if d.speculation != nil {
-		set.noteDuration(d.clock.Now() - a.started)
+		set.noteSuccess(a)
 	}
 	if other := t.slots[0]; other != nil {
 		d.backend.killTask(other)

@@ -2,23 +2,27 @@ package tez
 
 import (
 	"yarnsim/model"
+	"yarnsim/model/am/internal/work"
 	"yarnsim/sim"
 )
 
 // A process is the TezChild in a container. This file has its life, which Tez follows in AMContainerImpl.
 type process struct {
-	state processState
-	timer sim.Timer
-	fails bool // its task will
+	state   processState
+	timer   sim.Timer
+	running model.Task // while it copies or works
+	copied  work.Copied
+	fails   bool // its task will
 }
 
 type processState uint8
 
-// The states of a process, and what its timer means in each.
+// The states of a process, and what its timer, or that of what it runs, means in each.
 const (
 	launching processState = iota // it is up
 	ready                         // no timer: it has no task
 	fetching                      // no timer: its task waits for input
+	copying                       // it has fetched a part of that input
 	working                       // its task ends
 	silent                        // it is dead, and the ApplicationMaster gives it up
 )
@@ -27,7 +31,7 @@ var _ model.Process = (*container)(nil)
 
 // launch starts the process of a container that has its first task.
 func (c *container) launch() {
-	c.PeakMemoryMB = c.task.vertex.peakMB
+	c.Peak = c.task.vertex.peak
 	c.scheduler.master.Start(c.Container, c)
 }
 
@@ -59,6 +63,9 @@ func (c *container) run() {
 		return
 	}
 	t, v := c.task, c.task.vertex
+	if c.copyMore() {
+		return
+	}
 	if !t.hasInput() {
 		c.state = fetching
 		v.fetching.Put(int64(t.index), c)
@@ -70,7 +77,9 @@ func (c *container) run() {
 	c.state = working
 	t.working = true
 	v.working++
-	c.Shell.RunTask(model.Work{Length: lasts}, &c.timer)
+	own := c.scheduler.master.Env.Work(v.dag.app, t.row)
+	own.Length, own.Fetch = lasts, c.lastFetch(own.Fetch)
+	c.Shell.RunTask(own, &c.running)
 }
 
 // interrupt ends what the process does for its task.
@@ -78,8 +87,10 @@ func (c *container) interrupt() {
 	switch t := c.task; c.state {
 	case fetching:
 		t.vertex.fetching.Remove(int64(t.index))
+	case copying:
+		c.Shell.EndTask(&c.running)
 	case working:
-		c.scheduler.clock.Cancel(&c.timer)
+		c.Shell.EndTask(&c.running)
 		t.working = false
 		t.vertex.working--
 	default:
@@ -103,7 +114,7 @@ type processEvent struct{ *container }
 func (e processEvent) Fire() {
 	c := e.container
 	switch {
-	case c.state == launching:
+	case c.state == launching, c.state == copying:
 		c.state = ready
 		c.run()
 	case c.state == working && !c.fails:

@@ -30,6 +30,7 @@ func newDAG(plan *dagPlan, master *dagAppMaster) *dag {
 		for _, e := range v.edges {
 			connect(d.vertices[e.source.id], v, e.kind)
 		}
+		v.prepareSources()
 		v.manager = assignVertexManager(v)
 	}
 	return d

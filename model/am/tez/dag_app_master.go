@@ -169,5 +169,5 @@ func (m *dagAppMaster) onContainersCompleted(statuses []model.ContainerStatus) (
 func (m *dagAppMaster) draw(t *task) (lasts sim.Time, fails bool) {
 	attempt := model.AttemptID{App: t.vertex.dag.app, Attempt: m.Container.ID.Attempt}
 	t.tries++
-	return m.luck.Draw(t.work, attempt, t.vertex.stage, int(t.index), int(t.tries-1))
+	return m.luck.Draw(sim.Time(t.row.DurationMs), attempt, t.vertex.stage, int(t.index), int(t.tries-1))
 }

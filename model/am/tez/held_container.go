@@ -45,6 +45,7 @@ func (s *taskScheduler) hold(granted *model.Container) *container {
 	c := &container{Container: granted, scheduler: s}
 	work.InitTimer(&c.reuse, granted.ID.App, reuseEvent{c})
 	work.InitTimer(&c.timer, granted.ID.App, processEvent{c})
+	work.InitTimer(&c.running.Done, granted.ID.App, processEvent{c})
 	s.granted.Set(granted, c)
 	c.arrival = s.held.Append(c)
 	return c
@@ -55,6 +56,7 @@ func (c *container) assign(t *task) {
 	c.fileAsIdle(false)
 	c.scheduler.clock.Cancel(&c.reuse)
 	c.task = t
+	c.copied = work.Copied{}
 	c.signature = v.signature
 	c.assignedAt = c.scheduler.clock.Now()
 	c.idleExpiration = sim.Never

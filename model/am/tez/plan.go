@@ -34,7 +34,7 @@ type vertexPlan struct {
 	edges     []edgePlan // from its own DAG
 	delay     sim.Time   // without the DAG's pause
 	size      model.Resource
-	peakMB    int32
+	peak      model.Peak
 	distance  int // from the roots
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"yarnsim/model"
+	"yarnsim/model/am"
 	"yarnsim/traces"
 )
 
@@ -55,7 +56,7 @@ func (f *framework) sizeVertices(app *traces.App, own sizes, plans []*dagPlan) {
 		for _, v := range plan.vertices {
 			for _, row := range v.Rows {
 				v.size = v.size.Max(f.env.Size(row))
-				v.peakMB = max(v.peakMB, row.PeakMemoryMB)
+				v.peak = v.peak.Max(am.PeakOf(row))
 			}
 			var stated model.Resource
 			if anyRow.Memory > 0 {

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"yarnsim/model"
-	"yarnsim/sim"
+	"yarnsim/traces"
 )
 
 // A task is Tez's TaskImpl. It has one attempt at a time.
 type task struct {
 	vertex *vertex
-	work   sim.Time
+	row    *traces.Tasks
 	hint   *places    // nil if it prefers no host
 	pair   *task      // the source task whose container it prefers, in place of the hint
 	ranIn  *container // of its success, if a task of a sink may prefer that
@@ -85,10 +85,16 @@ func (t *task) markDone(node model.NodeID) {
 	t.done = true
 	t.node = node
 	t.vertex.countDone(1)
+	for _, reader := range t.vertex.readers {
+		reader.sources.Add(node)
+	}
 }
 
 func (t *task) markLost() {
 	t.done = false
 	t.ranIn = nil
 	t.vertex.countDone(-1)
+	for _, reader := range t.vertex.readers {
+		reader.sources.Remove(t.node)
+	}
 }

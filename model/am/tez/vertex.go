@@ -15,6 +15,8 @@ type vertex struct {
 	inputs, outputs            []edge    // the outputs in order of their sinks
 	pairedSources, pairedSinks []*vertex // by one-to-one edges
 	manager                    vertexManager
+	sources                    *work.Sources // of what its tasks fetch; nil if they copy nothing while they wait
+	readers                    []*vertex     // the sinks whose sources it is among
 
 	awaited        int // the inputs that keep it from starting
 	starting       sim.Timer
@@ -55,7 +57,7 @@ func (v *vertex) task(index int) *task {
 				hint = &places{hosts, racks}
 			}
 			for range row.Count {
-				v.tasks = append(v.tasks, task{vertex: v, work: sim.Time(row.DurationMs), hint: hint, index: int32(len(v.tasks))})
+				v.tasks = append(v.tasks, task{vertex: v, row: row, hint: hint, index: int32(len(v.tasks))})
 			}
 		}
 	}
@@ -153,6 +155,7 @@ func (v *vertex) countDone(by int) {
 
 // resumeSinks sets the tasks to work that were waiting for the output of one that is done.
 func (v *vertex) resumeSinks(t *task) {
+	v.resumeReaders()
 	if !v.isComplete() {
 		for _, sink := range v.pairedSinks {
 			if c := sink.fetching.After(int64(t.index) - 1); c != nil && c.task.index == t.index {
@@ -163,10 +166,14 @@ func (v *vertex) resumeSinks(t *task) {
 	}
 	for _, e := range v.outputs {
 		if e.sink.incompleteSources == 0 {
-			for _, c := range slices.Collect(e.sink.fetching.All()) {
-				c.run()
-			}
+			e.sink.resumeFetching()
 		}
+	}
+}
+
+func (v *vertex) resumeFetching() {
+	for _, c := range slices.Collect(v.fetching.All()) {
+		c.run()
 	}
 }
 

@@ -1,0 +1,44 @@
+package am
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+	"yarnsim/traces"
+)
+
+// Work returns the work of one task of a row. It fetches all its input from other nodes, unless its framework knows better.
+func (e *Env) Work(app model.AppID, row *traces.Tasks) model.Work {
+	work := model.Work{Length: sim.Time(row.DurationMs), VCores: row.VCores, Fetch: model.Fetch{MB: row.ShuffleMB, RemoteMB: row.ShuffleMB}}
+	work.Cores, work.KnowsCores = e.Cores(row)
+	if work.KnowsCores || row.ShuffleMB > 0 {
+		work.Use = e.UseOf(app)
+	}
+	return work
+}
+
+// Cores returns how many a task of a row keeps busy, and whether that is known or assumed.
+func (e *Env) Cores(row *traces.Tasks) (float64, bool) {
+	if row.CPUMs == nil && e.TaskCores != nil {
+		return *e.TaskCores, true
+	}
+	return row.Cores()
+}
+
+// UseOf returns what an application's tasks have used so far.
+func (e *Env) UseOf(app model.AppID) *model.Use {
+	if missing := int(app) + 1 - len(e.uses); missing > 0 {
+		e.uses = append(e.uses, make([]*model.Use, missing)...)
+	}
+	if e.uses[app] == nil {
+		e.uses[app] = &model.Use{}
+	}
+	return e.uses[app]
+}
+
+// Uses returns what was used, by application. It may be short, and has nil for one whose tasks shared nothing.
+func (e *Env) Uses() []*model.Use { return e.uses }
+
+// PeakOf returns the memory that a task of a row really uses.
+func PeakOf(row *traces.Tasks) model.Peak {
+	return model.Peak{MB: row.PeakMemoryMB, VirtualMB: row.PeakVirtualMemoryMB}
+}

@@ -1,0 +1,109 @@
+package nm
+
+import (
+	"math"
+	"strings"
+
+	"yarnsim/model"
+)
+
+// This file is Hadoop's CGroupsCpuResourceHandlerImpl, and what the kernel makes of the limits that it sets.
+
+const (
+	executorKey   = "yarn.nodemanager.container-executor.class"
+	handlerKey    = "yarn.nodemanager.linux-container-executor.resources-handler.class"
+	cpuEnabledKey = "yarn.nodemanager.resource.cpu.enabled"
+	strictKey     = "yarn.nodemanager.linux-container-executor.cgroups.strict-resource-usage"
+	percentageKey = "yarn.nodemanager.resource.percentage-physical-cpu-limit"
+)
+
+type cgroups struct {
+	enabled bool
+	strict  bool    // a container is held to its share even when cores are idle
+	portion float64 // of a node's cores, for all containers together
+}
+
+func readCgroups(settings *model.Settings) cgroups {
+	percentage := settings.Int(percentageKey, 100)
+	if percentage <= 0 {
+		settings.Refuse(percentageKey, "must be above 0, not %d", percentage)
+	}
+	strict := settings.Bool(strictKey, false)
+	executor := settings.String(executorKey, "")
+	asked := settings.Bool(cpuEnabledKey, false) || strings.HasSuffix(settings.String(handlerKey, ""), "CgroupsLCEResourcesHandler")
+	if !asked || strings.HasSuffix(executor, "DefaultContainerExecutor") {
+		const needs = "has no effect without cgroups, which need %s and the LinuxContainerExecutor"
+		if strict {
+			settings.Warn(strictKey, needs, cpuEnabledKey)
+		}
+		if settings.IsTyped(percentageKey) {
+			settings.Warn(percentageKey, needs, cpuEnabledKey)
+		}
+		return cgroups{portion: 1}
+	}
+	if executor == "" {
+		settings.Warn(executorKey, "is taken to be the LinuxContainerExecutor; set it so, since the real nodes have no cgroups otherwise")
+	}
+	return cgroups{enabled: true, strict: strict, portion: float64(min(max(percentage, 1), 100)) / 100}
+}
+
+// divideByContainer shares the cores among the containers by their vcores, and each container's among its tasks.
+func (p *processor) divideByContainer() {
+	all := p.node.all
+	all.claims, all.groups = all.claims[:0], all.groups[:0]
+	for i := range p.shares {
+		if t := p.shares[i].task; t == t.container.firstComputing() {
+			all.groups = append(all.groups, t.container)
+			all.claims = append(all.claims, p.claimOf(t.container))
+		}
+	}
+	level := waterLevel(all.claims, p.node.cores)
+	for _, c := range all.groups {
+		p.divideWithin(c, min(float64(level*c.weight()), c.quota()))
+	}
+}
+
+func (c *container) firstComputing() *task {
+	t := c.tasks
+	for t.phase != computing {
+		t = t.sibling
+	}
+	return t
+}
+
+func (c *container) weight() float64 { return float64(max(1, c.token.Size.VCores)) }
+
+// quota returns the most cores that the container may use.
+func (c *container) quota() float64 {
+	n := c.node
+	if !n.all.cgroups.strict {
+		return math.Inf(1)
+	}
+	return float64(c.weight()*n.cores) / float64(n.spec.Capacity.VCores)
+}
+
+func (p *processor) claimOf(c *container) claim {
+	wants := 0.0
+	for t := c.tasks; t != nil; t = t.sibling {
+		if t.phase == computing {
+			wants += t.cores
+		}
+	}
+	return claim{min(wants, c.quota()), c.weight()}
+}
+
+func (p *processor) divideWithin(c *container, cores float64) {
+	all := p.node.all
+	all.claims = all.claims[:0]
+	for t := c.tasks; t != nil; t = t.sibling {
+		if t.phase == computing {
+			all.claims = append(all.claims, p.shares[t.share].claim)
+		}
+	}
+	level := waterLevel(all.claims, cores)
+	for t := c.tasks; t != nil; t = t.sibling {
+		if t.phase == computing {
+			p.shares[t.share].take(level)
+		}
+	}
+}

@@ -36,6 +36,8 @@ var otherNames = map[string][]string{
 	"caches":          {"cache"},
 	"barrier":         {"barriers"},
 	"resource.<type>": {"gpu", "gpus", "fpga", "fpgas", "yarniogpu", "yarniofpga"},
+
+	"peak_virtual_memory_mb": {"virtualmemory", "vmem", "peakvmem"},
 }
 
 var (
@@ -47,10 +49,18 @@ var (
 		"mem": "memory", "ram": "memory", "application": "app",
 		"core": "vcores", "cores": "vcores", "cpu": "vcores", "cpus": "vcores", "vcpu": "vcores", "vcpus": "vcores",
 	}
-	cpuTimeLike  = regexp.MustCompile(`^(task|executor)?[ _.]?cpu[ _.(]*(time|ms|msec|millis|milliseconds|sec|secs|seconds|ns|us)([ _.(]*(ms|s|ns|us|sec|secs|seconds))?\)?$|^cpu[ _(]+s\)?$`)
 	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
 	confLike     = regexp.MustCompile(`^(conf|config|configuration|property)([.:]|_(spark|mapreduce|tez|yarn))|^(spark|mapreduce|tez|yarnsim)\.`)
 	resourceLike = regexp.MustCompile(`^resources?([.:]|_(yarn|gpu|fpga))`)
+)
+
+// timeWords end the name of a length of time. A lone s needs its underscore, since cpus are no time.
+const timeWords = `(_?(time|ms|msec|millis|milliseconds|secs?|seconds|minutes|hours|ns|us)|_s)+`
+
+// These match a name whose words are joined by underscores. Its stem would not do, since that has lost the unit.
+var (
+	cpuTimeLike     = regexp.MustCompile(`^(task|executor|total)?_?cpu` + timeWords + `$`)
+	shuffleTimeOrID = regexp.MustCompile(`^(task|reduce)?_?shuffle(_?read)?(_?id|` + timeWords + `)$`)
 )
 
 // stemOf takes from a column's name its unit, its punctuation, and the choice between words that mean the same.
@@ -67,10 +77,13 @@ func stemOf(name string) string {
 // meantColumn returns the column of a trace that an unknown one seems meant as, or "".
 func meantColumn(spelling string) string {
 	name := strings.ToLower(spelling)
+	words := strings.Trim(wordBreak.ReplaceAllString(name, "_"), "_")
 	switch {
 	case len(name) > 200, name == "state": // a common column of exports, one letter from stage
 		return ""
-	case cpuTimeLike.MatchString(name): // its stem is that of vcores
+	case shuffleTimeOrID.MatchString(words):
+		return ""
+	case cpuTimeLike.MatchString(words):
 		return "cpu_ms"
 	case confLike.MatchString(name):
 		return confPrefix + "<property>"
@@ -79,7 +92,7 @@ func meantColumn(spelling string) string {
 	}
 	known := []string{"app_id", "edges", "uncaches"}
 	for _, c := range taskColumns {
-		if c.Name != "cpu_ms" {
+		if c.Name != "cpu_ms" { // its stem is that of vcores
 			known = append(known, c.Name)
 		}
 	}

@@ -2,14 +2,18 @@ package traces
 
 import (
 	"fmt"
+	"strconv"
 
 	"yarnsim/internal/files/table"
 )
 
 // This file has the columns that say what a task really uses of its node's cores and network.
 
-// mostCores is how many cores a task may keep busy, unless it has more vcores. Beyond that its unit is wrong.
-const mostCores = 128
+// Beyond these limits, a value is in the wrong unit.
+const (
+	mostCores    = 128        // that a task keeps busy, unless it has more vcores
+	MaxShuffleMB = 10_000_000 // that a task fetches
+)
 
 // useColumns came with planVersion. They are read in a table of any version, since people add them to a trace that they have.
 var useColumns = []column[Tasks]{cpuColumn(), shuffleColumn(),
@@ -19,7 +23,8 @@ func cpuColumn() column[Tasks] {
 	return column[Tasks]{
 		Column: table.Column{Name: "cpu_ms", Type: table.Int},
 		read: func(r *reader, cell int, into *Tasks) {
-			if value, ok := r.within((*table.Reader).Span, cell, 0, maxSpanMs); ok {
+			// checkUse tests the range, which depends on the row's duration.
+			if value, ok := r.RoundedSpan(cell); ok {
 				into.CPUMs = new(value)
 			}
 		},
@@ -61,8 +66,9 @@ func (t *Tasks) checkUse() error {
 	case t.CPUMs != nil && (*t.CPUMs < 0 || *t.CPUMs > t.MostCPUMs()):
 		return fmt.Errorf("cpu_ms is %d, and duration_ms %d; write how long one task computes, in milliseconds, from 0 to %d",
 			*t.CPUMs, t.DurationMs, t.MostCPUMs())
-	case !(t.ShuffleMB >= 0 && t.ShuffleMB <= maxAmount):
-		return fmt.Errorf("shuffle_mb is %g; write what one task fetches, in megabytes, from 0 to %d", t.ShuffleMB, maxAmount)
+	case !(t.ShuffleMB >= 0 && t.ShuffleMB <= MaxShuffleMB):
+		return fmt.Errorf("shuffle_mb is %s; write what one task fetches, in megabytes, from 0 to %d",
+			strconv.FormatFloat(t.ShuffleMB, 'f', -1, 64), MaxShuffleMB)
 	case t.PeakVirtualMemoryMB < 0 || t.PeakVirtualMemoryMB > maxAmount:
 		return fmt.Errorf("peak_virtual_memory_mb is %d; write a number from 0 to %d", t.PeakVirtualMemoryMB, maxAmount)
 	}

@@ -43,14 +43,29 @@ func sumSpan(amounts []string, unitsMs []float64) (ms int64, ok bool) {
 
 // Span is Int for a length of time in milliseconds, which may also be a duration with a unit of its own.
 func (r *Reader) Span(column int) (ms int64, ok bool) {
-	c := r.cell(column)
-	if c.kind == spanCell {
-		return c.whole, true
-	}
-	if c.kind == textCell && strings.ContainsAny(c.text, ":d'") {
-		if ms, ok := parseSpan(c.text); ok {
-			return ms, true
-		}
+	if ms, ok := r.cell(column).span(); ok {
+		return ms, true
 	}
 	return r.Int(column)
+}
+
+// RoundedSpan is Span for a time that people compute, so it takes a fraction of a millisecond too.
+func (r *Reader) RoundedSpan(column int) (ms int64, ok bool) {
+	if ms, ok := r.cell(column).span(); ok {
+		return ms, true
+	}
+	number, ok := r.Float(column)
+	if math.Abs(number) > 1<<53 {
+		r.Reject(column, "that is too large")
+		return 0, false
+	}
+	return int64(math.Round(number)), ok
+}
+
+// span returns the length of a cell that has a unit of its own.
+func (c *cell) span() (ms int64, ok bool) {
+	if c.kind == textCell && strings.ContainsAny(c.text, ":d'") {
+		return parseSpan(c.text)
+	}
+	return c.whole, c.kind == spanCell
 }

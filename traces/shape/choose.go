@@ -198,9 +198,18 @@ func thinned(app traces.App, portion float64) traces.App {
 	}
 	scale := wanted / max(1, app.MemoryTime())
 	for i := range app.Tasks {
-		row := &app.Tasks[i]
-		row.DurationMs = int64(math.Round(scale * float64(row.DurationMs)))
-		row.DelayMs = int64(math.Round(scale * float64(row.DelayMs)))
+		shorten(&app.Tasks[i], scale)
 	}
 	return app
+}
+
+// shorten scales a task's times and what it fetches. It keeps as many cores busy as before.
+func shorten(row *traces.Tasks, scale float64) {
+	cores, known := row.Cores()
+	row.DurationMs = int64(math.Round(scale * float64(row.DurationMs)))
+	row.DelayMs = int64(math.Round(scale * float64(row.DelayMs)))
+	row.ShuffleMB *= scale
+	if known {
+		row.CPUMs = new(int64(math.Round(cores * float64(row.DurationMs))))
+	}
 }

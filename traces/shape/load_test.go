@@ -98,3 +98,25 @@ func TestWhatIsNotRunIsSaid(t *testing.T) {
 		t.Errorf("it says %q", said)
 	}
 }
+
+func TestWhatTasksUseFollowsTheirLength(t *testing.T) {
+	task := traces.Tasks{Count: 1, DurationMs: 100_000, CPUMs: new(int64(250_000)), ShuffleMB: 100, PeakMemoryMB: 700, PeakVirtualMemoryMB: 2000}
+	w := must(t)(traces.New([]traces.App{{ID: "a", Tasks: []traces.Tasks{task}}}))
+	digest := w.Digest()
+	for name, shaped := range map[string]*traces.Workload{
+		"less":      must(t)(shape.Load(w, 0.4, 1)),
+		"more":      must(t)(shape.Load(w, 2.5, 1)),
+		"resampled": must(t)(shape.Resample(w, hour, 1)),
+	} {
+		for _, app := range shaped.Apps {
+			row := app.Tasks[0]
+			cores, _ := row.Cores()
+			if cores != 2.5 || math.Abs(row.ShuffleMB-float64(row.DurationMs)/1000) > 0.001 || row.PeakMemoryMB != 700 || row.PeakVirtualMemoryMB != 2000 {
+				t.Errorf("%s: %s keeps %v cores busy, and is %+v", name, app.ID, cores, row)
+			}
+		}
+	}
+	if w.Digest() != digest {
+		t.Error("the original has changed")
+	}
+}

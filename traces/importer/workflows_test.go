@@ -63,3 +63,14 @@ func TestAHiveQueryFollowsOnlyItsOwnSuccessfulJobs(t *testing.T) {
 		`b: parent "", after [] +0s, works 1s`,
 		`c: parent "", after [a] +4s, works 6s`)
 }
+
+func TestAShortenedLauncherKeepsTheCPUTimeThatFits(t *testing.T) {
+	for recordedMs, want := range map[int64]int64{4000: 4000, 60_000: 15_000, 200_000: 30_000} {
+		parts := oozieRun()
+		parts[0].Tasks[0].CPUMs = new(recordedMs)
+		launcher := importtest.MustTexts(t, partsFormat, "parts", file(parts...)).Workload.Apps[0]
+		if got := *launcher.Tasks[0].CPUMs; got != want {
+			t.Errorf("of %d ms, %d are left; want %d", recordedMs, got, want)
+		}
+	}
+}

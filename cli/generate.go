@@ -19,10 +19,12 @@ type generateFlags struct {
 	workload *workloadFlags
 	like     []string
 	out      string
+	cpuShare factor
 }
 
 // modelFlags describe a made-up workload, so they have no meaning beside --like.
-var modelFlags = []string{"nodes", "node-memory", "utilisation", "containers", "mix", "queues", "users", "tail", "arrivals", "daily-swing", "peak"}
+var modelFlags = []string{"nodes", "node-memory", "utilisation", "containers", "mix", "queues", "users", "tail", "arrivals", "daily-swing", "peak",
+	"cpu-share", "shuffle", "memory-use"}
 
 func newGenerate() *cobra.Command {
 	f := &generateFlags{Options: generate.Defaults()}
@@ -33,6 +35,7 @@ func newGenerate() *cobra.Command {
 arrivals, and gives their tasks the length that loads --nodes to --utilisation.
 With --like it resamples a trace of yours instead, and keeps that trace's daily shape.`,
 		Example: `  yarnsim generate --nodes 200 --mix mapreduce=1,spark=3 -o day.parquet
+  yarnsim generate --cpu-share 80% --shuffle 256MiB --memory-use 60% -o busy.parquet
   yarnsim generate --like trace.parquet --duration 7d --load 1.2 -o week.parquet`,
 		Args: cobra.NoArgs,
 		RunE: f.run,
@@ -56,6 +59,9 @@ With --like it resamples a trace of yours instead, and keeps that trace's daily 
 	set.StringVar(&f.Arrivals, "arrivals", f.Arrivals, "the `PROCESS`: poisson, bursty or even")
 	set.Var((*factor)(&f.DailySwing), "daily-swing", "the `SHARE` by which arrivals rise at the peak and fall 12 hours later")
 	set.Var((*config.Span)(&f.PeakMs), "peak", "the time of day of the peak")
+	set.Var(&f.cpuShare, "cpu-share", "add cpu_ms: the mean `SHARE` of a task's time in which it computes")
+	set.Var((*config.Megabytes)(&f.ShuffleMB), "shuffle", "add shuffle_mb: the mean that a task of a later stage fetches")
+	set.Var((*factor)(&f.MemoryUse), "memory-use", "add peak_memory_mb: the mean `SHARE` of its memory that a task uses")
 	for name, text := range map[string]string{"duration": "24h", "peak": "14h", "node-memory": "64GiB", "mix": "mapreduce=5,spark=3,generic=2"} {
 		set.Lookup(name).DefValue = text
 	}
@@ -71,6 +77,9 @@ func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
 		if err := f.workload.check(); err != nil {
 			return err
 		}
+	}
+	if cmd.Flags().Changed("cpu-share") { // 0 makes tasks that only wait
+		f.CPUShare = new(float64(f.cpuShare))
 	}
 	generated, err := commands.Generate(cmd.Context(), f.Options, f.workload.trace(f.like), f.out, newWatcher(cmd))
 	if err != nil {

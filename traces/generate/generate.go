@@ -46,6 +46,11 @@ type Options struct {
 	DailySwing  float64 // how far the rate of arrivals rises above its mean, and falls below
 	PeakMs      int64   // the time of day of the highest rate
 	Seed        uint64
+
+	// These are means of what tasks use. At its zero value, each leaves its column out.
+	CPUShare  *float64 // of a task's time, in which it computes
+	ShuffleMB int64    // that a task of a later stage fetches
+	MemoryUse float64  // a task's peak, as a share of what it asks for
 }
 
 // Defaults returns a day on 100 nodes.
@@ -94,7 +99,7 @@ func (o Options) Check() error {
 	if !some {
 		return errors.New("--mix gives no framework a weight; write one such as mapreduce=2,spark=1")
 	}
-	return nil
+	return o.checkUse()
 }
 
 func (o Options) containers() int64 {
@@ -133,6 +138,7 @@ func (o Options) Workload(ctx context.Context) (*traces.Workload, error) {
 	if err := o.checkReached(apps); err != nil {
 		return nil, err
 	}
+	o.addUse(apps)
 	return traces.New(apps)
 }
 

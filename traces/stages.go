@@ -15,18 +15,22 @@ func (a *App) TaskCount() (n int64) {
 }
 
 // MemoryTime returns the megabyte-milliseconds that the application needs if nothing waits or idles:
-// its tasks', and its AM's along the critical path. A Spark task counts as one core of its executor.
+// its tasks', and its AM's along the critical path.
 func (a *App) MemoryTime() float64 {
 	sum := float64(float64(a.AMMemoryMB) * float64(a.CriticalPathMs()))
 	for i := range a.Tasks {
 		t := &a.Tasks[i]
-		memoryMB := float64(t.MemoryMB)
-		if a.Type == Spark {
-			memoryMB /= float64(max(1, t.VCores))
-		}
-		sum += float64(memoryMB * float64(t.Count) * float64(t.DurationMs))
+		sum += float64(a.TaskMemoryMB(t) * float64(t.Count) * float64(t.DurationMs))
 	}
 	return sum
+}
+
+// TaskMemoryMB returns the memory that one task of a row holds. A Spark task counts as one core of its executor.
+func (a *App) TaskMemoryMB(t *Tasks) float64 {
+	if a.Type == Spark {
+		return float64(t.MemoryMB) / float64(max(1, t.VCores))
+	}
+	return float64(t.MemoryMB)
 }
 
 // CriticalPathMs returns how long the application's own work takes on a cluster without limits:

@@ -34,6 +34,8 @@ type Summary struct {
 	// MemoryMBMs is the work that --load scales: the memory of the tasks and AMs, times how long they run.
 	MemoryMBMs float64 `json:"memory_mb_ms"`
 
+	Use
+
 	Queues []Group `json:"queues"`
 	Types  []Group `json:"app_types"`
 	// Arrivals counts the submissions in equal parts of their span.
@@ -93,6 +95,7 @@ func Summarize(whole *traces.Workload) Summary {
 	}
 	s.Users, s.MeanMemoryMB = len(users), int64(work/float64(max(1, endMs-s.FirstSubmitMs)))
 	s.MemoryMBMs = math.Round(work)
+	s.Use = useOf(w.Apps)
 	s.TasksPerApp, s.CriticalPathMs, s.TaskMs, s.TaskMemoryMB = sizes.spread(), paths.spread(), lengths.spread(), memories.spread()
 	s.Queues, s.Types = queues.largestFirst(work), types.largestFirst(work)
 	return s

@@ -43,6 +43,7 @@ func (s Summary) facts() []string {
 		fmt.Sprintf("Submitted from %s to %s: %s", moment(s.FirstSubmitMs), moment(s.LastSubmitMs), sparkline(s.Arrivals[:])),
 		fmt.Sprintf("If nothing waits, %s of memory are in use on average.", human.Memory(s.MeanMemoryMB)),
 	}
+	facts = append(facts, s.useFacts()...)
 	for _, fact := range []struct {
 		n    int
 		what string

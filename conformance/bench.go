@@ -20,7 +20,7 @@ const benchLine = "%-7s %-9s %11s %12s %10s %11s %10s %7s\n"
 func benchCommand() *cobra.Command {
 	var shapes, schedulers []string
 	var nodes, minutes int
-	var alone bool
+	var alone, sharing bool
 	cmd := &cobra.Command{
 		Use:     "bench",
 		Short:   "Run yarnsim and Hadoop on the same cases, and print containers per CPU second and peak memory",
@@ -32,48 +32,67 @@ func benchCommand() *cobra.Command {
 	cmd.Flags().IntVar(&nodes, "nodes", 1000, "the size of the cluster")
 	cmd.Flags().IntVar(&minutes, "minutes", 10, "for how long applications arrive")
 	cmd.Flags().BoolVar(&alone, "alone", false, "leave Hadoop out")
+	cmd.Flags().BoolVar(&sharing, "sharing", false, "compare yarnsim with itself when tasks compete for cores and links, and not with Hadoop")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
 		return inWorkshop(ctx, func(w workshop) error {
-			if !alone { // so that building is not timed
+			if !alone && !sharing { // so that building is not timed
 				if _, err := output(w.referee(ctx, "build")); err != nil {
 					return err
 				}
 			}
 			fmt.Fprintf(out, "Containers per CPU second of the whole process, on %d nodes with %d minutes of arrivals\n", nodes, minutes)
-			fmt.Fprintf(out, benchLine, "shape", "scheduler", "containers", "yarnsim", "peak", "Hadoop", "peak", "ratio")
+			if sharing {
+				fmt.Fprintf(out, sharingLine, "shape", "scheduler", "containers", "as it is", "competing", "cost")
+			} else {
+				fmt.Fprintf(out, benchLine, "shape", "scheduler", "containers", "yarnsim", "peak", "Hadoop", "peak", "ratio")
+			}
 			for _, shape := range shapes {
 				for _, scheduler := range schedulers {
 					folder := filepath.Join(w.scratch, shape+"-"+scheduler)
 					if _, err := w.generate(ctx, "bench", shape, scheduler, strconv.Itoa(nodes), strconv.Itoa(minutes), folder); err != nil {
 						return err
 					}
-					var theirs cost
-					var crash error // its FIFO scheduler crashes on some requests for hosts
-					ours, err := meanAround(func() (cost, error) { return w.timeYarnsim(ctx, folder) }, func() {
-						if !alone {
-							theirs, crash = w.timeHadoop(ctx, folder)
-						}
-					})
+					var err error
+					if sharing {
+						err = w.benchSharing(ctx, out, shape, scheduler, folder)
+					} else {
+						err = w.benchAgainstHadoop(cmd, shape, scheduler, folder, alone)
+					}
 					if err != nil {
 						return err
 					}
-					rate, peak, ratio := "-", "-", "-"
-					if crash != nil {
-						rate = "failed"
-						fmt.Fprintf(cmd.ErrOrStderr(), "%s: Hadoop failed: %v\n", filepath.Base(folder), crash)
-					} else if !alone {
-						rate, peak = human.Count(int64(theirs.rate())), human.Memory(theirs.peakMB)
-						ratio = fmt.Sprintf("%.0f", ours.rate()/theirs.rate())
-					}
-					fmt.Fprintf(out, benchLine, shape, scheduler, human.Count(ours.containers),
-						human.Count(int64(ours.rate())), human.Memory(ours.peakMB), rate, peak, ratio)
 				}
 			}
 			return ctx.Err()
 		})
 	}
 	return cmd
+}
+
+func (w workshop) benchAgainstHadoop(cmd *cobra.Command, shape, scheduler, folder string, alone bool) error {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	var theirs cost
+	var crash error // its FIFO scheduler crashes on some requests for hosts
+	ours, err := meanAround(func() (cost, error) { return w.timeYarnsim(ctx, folder) }, func() {
+		if !alone {
+			theirs, crash = w.timeHadoop(ctx, folder)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	rate, peak, ratio := "-", "-", "-"
+	if crash != nil {
+		rate = "failed"
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s: Hadoop failed: %v\n", filepath.Base(folder), crash)
+	} else if !alone {
+		rate, peak = human.Count(int64(theirs.rate())), human.Memory(theirs.peakMB)
+		ratio = fmt.Sprintf("%.0f", ours.rate()/theirs.rate())
+	}
+	fmt.Fprintf(out, benchLine, shape, scheduler, human.Count(ours.containers),
+		human.Count(int64(ours.rate())), human.Memory(ours.peakMB), rate, peak, ratio)
+	return nil
 }
 
 // A cost is what one process did and used.

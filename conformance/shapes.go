@@ -35,6 +35,7 @@ var shapes = []shape{
 	{name: "tez-chain", scenario: "nodes: 10", rows: verticesInARow},
 	{name: "speculation", rows: unequalSparkTasks, scenario: `
 nodes: 50
+node_vcores: 64
 properties:
   spark.speculation: "true"
   yarnsim.task.straggler-probability: "0.05"`},

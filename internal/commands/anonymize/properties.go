@@ -126,6 +126,13 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 			}
 			return r.words(key, text, "")
 		})
+	case setting == "aux-services": // a site's own service may name the site
+		return eachPart(value, ", \n", func(service string) string {
+			if service == "mapreduce_shuffle" {
+				return service
+			}
+			return r.name(service)
+		})
 	case setting == "data-centre":
 		return r.name(strings.TrimSpace(value))
 	case setting == "submit-hours":
@@ -207,7 +214,8 @@ const commonWords = "true false fifo fair drf priority-utilization utilization r
 // classWords make up the names of the classes that yarnsim knows. A site's own class may name the site.
 var classWords = strings.Fields(`org apache hadoop yarn util resource server resourcemanager scheduler monitor capacity fair policy policies
 	DefaultResourceCalculator DominantResourceCalculator ProportionalCapacityPreemptionPolicy QueueManagementDynamicEditPolicy
-	AutoCreatedQueueDeletionPolicy FifoOrderingPolicy FairOrderingPolicy FairSharePolicy FifoPolicy DominantResourceFairnessPolicy`)
+	AutoCreatedQueueDeletionPolicy FifoOrderingPolicy FairOrderingPolicy FairSharePolicy FifoPolicy DominantResourceFairnessPolicy
+	nodemanager DefaultContainerExecutor LinuxContainerExecutor DefaultLCEResourcesHandler CgroupsLCEResourcesHandler`)
 
 func isKnownClass(word string) bool {
 	return strings.HasPrefix(word, "org.") && !slices.ContainsFunc(strings.Split(word, "."), func(part string) bool { return !slices.Contains(classWords, part) })

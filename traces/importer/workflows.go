@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yarnsim/traces"
+	"yarnsim/traces/internal/usage"
 )
 
 // A Step is an application's place in a workflow, as Hive and Pig declare it in mapreduce.workflow.*.
@@ -154,13 +155,8 @@ func shortenLauncher(launcher *traces.App, children []*traces.App) {
 	launcher.Tasks = slices.Clone(launcher.Tasks)
 	for i := range launcher.Tasks {
 		task := &launcher.Tasks[i]
-		cores, hasCPU := task.Cores()
 		fromDelay := min(task.DelayMs, waited)
 		task.DelayMs -= fromDelay
-		task.DurationMs = max(task.DurationMs-(waited-fromDelay), min(task.DurationMs, leastLauncherMs))
-		if hasCPU { // waiting takes little CPU time, so all of that stays which fits in the time that is left
-			fits := max(cores, float64(task.VCores), 1) * float64(task.DurationMs)
-			task.CPUMs = new(min(*task.CPUMs, int64(fits)))
-		}
+		usage.Shorten(task, max(task.DurationMs-(waited-fromDelay), min(task.DurationMs, leastLauncherMs)))
 	}
 }

@@ -53,6 +53,15 @@ func TestOozieNamesAndTagsMakeAWorkflow(t *testing.T) {
 		`end: parent "", after [mr sum] +2s, works 8s`)
 }
 
+func TestALauncherThatIsShortenedKeepsNoMoreCPUTimeThanFits(t *testing.T) {
+	for cpuMs, want := range map[int64]string{8000: "8000", 40_000: "15000"} {
+		parts := oozieRun()
+		parts[0].Tasks[0].CPUMs = &cpuMs
+		launcher := importtest.MustTexts(t, partsFormat, "parts", file(parts...)).Workload.Apps[0]
+		importtest.CheckUsage(t, launcher, "main 15000ms cpu="+want+" shuffle=0 peak=0")
+	}
+}
+
 func TestAHiveQueryFollowsOnlyItsOwnSuccessfulJobs(t *testing.T) {
 	const tag = "hive_20240101120000_0a1b2c3d-0000-4000-8000-0123456789ab"
 	failed := recorded("failed", "", tag, 1, 5)

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -63,6 +64,41 @@ func Rows(app traces.App) string {
 		rows = append(rows, fmt.Sprintf("%s %dx%dms %dMB", row.Stage, row.Count, row.DurationMs, row.MemoryMB))
 	}
 	return strings.Join(rows, "; ")
+}
+
+// Usage describes what each row uses, as in "map 1000ms cpu=800 shuffle=0 peak=300". An unknown CPU time is "?".
+func Usage(app traces.App) (rows []string) {
+	for _, row := range app.Tasks {
+		cpu := "?"
+		if row.CPUMs != nil {
+			cpu = strconv.FormatInt(*row.CPUMs, 10)
+		}
+		rows = append(rows, fmt.Sprintf("%s %dms cpu=%s shuffle=%g peak=%d", row.Stage, row.DurationMs, cpu, row.ShuffleMB, row.PeakMemoryMB))
+	}
+	return rows
+}
+
+// CheckUsage compares the first rows of an application with some, as Usage describes them.
+func CheckUsage(t testing.TB, app traces.App, want ...string) {
+	t.Helper()
+	got := Usage(app)
+	if !slices.Equal(got[:min(len(got), len(want))], want) {
+		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+// UsageTotals returns the sums over all tasks, and the highest peak.
+func UsageTotals(apps []traces.App) (cpuMs int64, shuffleMB float64, peakMB int32) {
+	for _, app := range apps {
+		for _, row := range app.Tasks {
+			if row.CPUMs != nil {
+				cpuMs += int64(row.Count) * *row.CPUMs
+			}
+			shuffleMB += float64(row.Count) * row.ShuffleMB
+			peakMB = max(peakMB, row.PeakMemoryMB)
+		}
+	}
+	return cpuMs, shuffleMB, peakMB
 }
 
 // Runs are the recorded runs of the corpus.

@@ -42,6 +42,7 @@ type event struct {
 	ShuffleFinish  int64    `avro:"shuffleFinishTime" json:"shuffleFinishTime"`
 	Error          string   `avro:"error"`
 	TotalCounters  counters `avro:"totalCounters"`
+	Counters       counters `avro:"counters"`
 
 	WorkflowID          optional `avro:"workflowId"`
 	WorkflowNodeName    optional `avro:"workflowNodeName"`
@@ -55,9 +56,14 @@ type counters struct {
 			Value int64  `avro:"value"`
 		} `avro:"counts"`
 	} `avro:"groups"`
+	// Wrapped is where JSON has those of an attempt that did not succeed, since they are optional.
+	Wrapped *counters `avro:"-" json:"org.apache.hadoop.mapreduce.jobhistory.JhCounters"`
 }
 
 func (c counters) value(name string) int64 {
+	if c.Wrapped != nil {
+		return c.Wrapped.value(name)
+	}
 	for _, group := range c.Groups {
 		for _, count := range group.Counts {
 			if count.Name == name {

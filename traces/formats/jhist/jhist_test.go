@@ -21,6 +21,8 @@ const schema = `{"type":"record","name":"Event","fields":[{"name":"type","type":
 	`{"name":"error","type":"string","default":""},{"name":"splitLocations","type":"string","default":""},{"name":"state","type":"string","default":"x"},` +
 	`{"name":"submitTime","type":"long","default":0},{"name":"startTime","type":"long","default":0},{"name":"finishTime","type":"long","default":0},` +
 	`{"name":"shuffleFinishTime","type":"long","default":0},{"name":"totalMaps","type":"int","default":0},{"name":"totalReduces","type":"int","default":0},` +
+	`{"name":"counters","type":["null",{"type":"record","name":"Counters","fields":[{"name":"groups","type":{"type":"array","items":{"type":"record","name":"Group","fields":[` +
+	`{"name":"counts","type":{"type":"array","items":{"type":"record","name":"Count","fields":[{"name":"name","type":"string"},{"name":"value","type":"long"}]}}}]}}}]}]},` +
 	`{"name":"workflowId","type":["null","string"]},{"name":"workflowNodeName","type":["null","string"]},{"name":"workflowAdjacencies","type":["null","string"]}]}]}]}`
 
 type fields = map[string]any

@@ -26,14 +26,17 @@ type job struct {
 type phase struct {
 	planned  int64
 	attempts []attempt // those that started, in that order
-	// memoryMB and vcores are what containers were granted, and peakMB the most that one used.
-	memoryMB, vcores, peakMB int64
+	// memoryMB and vcores are what containers were granted.
+	memoryMB, vcores int64
+	// peakBytes is the most that a task used, which only later releases count. lastBytes is the most that one had at its end.
+	peakBytes, lastBytes int64
 }
 
 type attempt struct {
 	task                      string // its number within the phase
 	hosts                     string // where its input lies, separated by commas
 	startMs, shuffleMs, endMs int64
+	cpuMs, fetchedBytes       int64 // 0 without counters
 	outcome                   outcome
 }
 
@@ -120,6 +123,7 @@ func (j *jobReader) handleAttempt(p *phase, change string, e *event) {
 		return
 	case change == "FINISHED":
 		a.outcome, a.shuffleMs = succeeded, e.ShuffleFinish
+		p.lastBytes = max(p.lastBytes, e.Counters.value("PHYSICAL_MEMORY_BYTES"))
 	case change == "FAILED":
 		a.outcome = failed
 	case strings.Contains(strings.ToLower(e.Error), "preempt"):
@@ -128,6 +132,8 @@ func (j *jobReader) handleAttempt(p *phase, change string, e *event) {
 		a.outcome = killed
 	}
 	a.endMs = max(a.startMs, e.FinishTime)
+	a.cpuMs = e.Counters.value("CPU_MILLISECONDS")
+	a.fetchedBytes = e.Counters.value("REDUCE_SHUFFLE_BYTES")
 }
 
 func (p *phase) readCounters(c counters, kind string) {
@@ -135,5 +141,5 @@ func (p *phase) readCounters(c counters, kind string) {
 		p.memoryMB = (c.value("MB_MILLIS_"+kind+"S") + ms/2) / ms
 		p.vcores = (c.value("VCORES_MILLIS_"+kind+"S") + ms/2) / ms
 	}
-	p.peakMB = c.value(kind+"_PHYSICAL_MEMORY_BYTES_MAX") >> 20
+	p.peakBytes = c.value(kind + "_PHYSICAL_MEMORY_BYTES_MAX")
 }

@@ -11,6 +11,7 @@ import (
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/jobconf"
 	"yarnsim/traces/internal/rmreport"
+	"yarnsim/traces/internal/usage"
 )
 
 // part returns the job as an application whose tasks hold their own work, without the old cluster's queueing.
@@ -84,22 +85,29 @@ func (j *job) tasks(p *phase, c jobconf.Conf, stage string, maps span) (rows []t
 	row := c.Request(stage)
 	row.MemoryMB = cmp.Or(row.MemoryMB, narrow(p.memoryMB))
 	row.VCores = cmp.Or(row.VCores, narrow(p.vcores))
-	row.PeakMemoryMB = min(narrow(p.peakMB), row.MemoryMB)
-	done := map[string]bool{}
-	var successes, successMs, longestCutMs int64
+	row.PeakMemoryMB = usage.PeakMB(cmp.Or(p.peakBytes, p.lastBytes), row.MemoryMB)
+	var measured []usage.Attempt
 	for _, a := range p.attempts {
-		row.DurationMs = a.workMs(maps, j.lastMs)
+		measured = append(measured, a.usage(maps, j.lastMs))
+	}
+	works := usage.Works(measured, row.VCores)
+	done := map[string]bool{}
+	var successes []usage.Work
+	var longestCutMs int64
+	for i, a := range p.attempts {
 		switch {
 		case a.outcome == preempted:
 			continue
 		case j.cutOff() && (a.outcome == running || a.outcome == killed):
 			if stage == "map" { // a reduce may have done nothing but wait
-				longestCutMs = max(longestCutMs, row.DurationMs)
+				longestCutMs = max(longestCutMs, works[i].DurationMs)
 			}
 			continue
 		case a.outcome == succeeded:
-			done[a.task], successes, successMs = true, successes+1, successMs+row.DurationMs
+			done[a.task] = true
+			successes = append(successes, works[i])
 		}
+		works[i].Fill(&row)
 		row.Hosts = nil
 		if a.hosts != "" {
 			row.Hosts = strings.Split(a.hosts, ",")
@@ -107,14 +115,29 @@ func (j *job) tasks(p *phase, c jobconf.Conf, stage string, maps span) (rows []t
 		rows = append(rows, row)
 	}
 	if left := p.planned - int64(len(done)); left > 0 && j.cutOff() {
-		row.Count, row.DurationMs, row.Hosts = narrow(left), rmreport.UnknownTaskMs, nil
-		if successes > 0 {
-			row.DurationMs = successMs / successes
-		}
-		row.DurationMs = max(row.DurationMs, longestCutMs)
+		row.Count, row.Hosts = narrow(left), nil
+		remainingWork(successes, longestCutMs).Fill(&row)
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// remainingWork returns that of a task which did not end: the mean of those that did, but no less than leastMs.
+func remainingWork(successes []usage.Work, leastMs int64) usage.Work {
+	work := usage.Work{DurationMs: rmreport.UnknownTaskMs}
+	if len(successes) > 0 {
+		work = usage.Mean(successes)
+	}
+	return work.Lasting(max(work.DurationMs, leastMs))
+}
+
+func (a *attempt) usage(maps span, fileEndMs int64) usage.Attempt {
+	end := cmp.Or(a.endMs, fileEndMs)
+	workMs := a.workMs(maps, fileEndMs)
+	return usage.Attempt{
+		RanMs: end - a.startMs, WorkMs: workMs, FetchMs: a.shuffleMs - (end - workMs),
+		CPUMs: float64(a.cpuMs), Bytes: a.fetchedBytes, Failed: a.outcome != succeeded,
+	}
 }
 
 // workMs is the attempt's run, less the time in which a reduce could only wait for maps.

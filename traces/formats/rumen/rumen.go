@@ -11,6 +11,7 @@ import (
 	"yarnsim/traces/internal/foreign"
 	"yarnsim/traces/internal/jobconf"
 	"yarnsim/traces/internal/rmreport"
+	"yarnsim/traces/internal/usage"
 )
 
 // Format returns the format.
@@ -41,8 +42,20 @@ type task struct {
 }
 
 type attempt struct {
-	Result                string
-	StartTime, FinishTime int64
+	Result                              string
+	StartTime, FinishTime               int64
+	ShuffleFinished, ReduceShuffleBytes int64
+	// These are the counters CPU_MILLISECONDS and PHYSICAL_MEMORY_BYTES.
+	ResourceUsageMetrics struct{ CumulativeCPUUsage, PhysicalMemoryUsage int64 }
+}
+
+// usage leaves out what a reduce did before ready, which was to wait for the maps.
+func (a *attempt) usage(ready int64) usage.Attempt {
+	began := max(a.StartTime, ready)
+	return usage.Attempt{
+		RanMs: a.FinishTime - a.StartTime, WorkMs: max(0, a.FinishTime-began), FetchMs: a.ShuffleFinished - began,
+		CPUMs: float64(a.ResourceUsageMetrics.CumulativeCPUUsage), Bytes: a.ReduceShuffleBytes, Failed: a.Result != "SUCCESS",
+	}
 }
 
 var states = map[string]string{"SUCCESS": "FINISHED", "FAILED": "FAILED", "KILLED": "KILLED"}
@@ -84,9 +97,11 @@ func (j *job) part() importer.Part {
 }
 
 // addStage adds a row for each attempt that held a container, and returns when the last success ended.
-// What a reduce did before ready was to wait for the maps.
 func (j *job) addStage(part *importer.Part, row traces.Tasks, tasks []task, total, memoryMB int32, ready int64) (end int64) {
 	row.MemoryMB = cmp.Or(row.MemoryMB, max(0, memoryMB))
+	var attempts []usage.Attempt
+	var peakBytes int64
+	first := len(part.Tasks)
 	for _, t := range tasks {
 		own, before := row, len(part.Tasks)
 		for _, location := range t.PreferredLocations {
@@ -98,15 +113,20 @@ func (j *job) addStage(part *importer.Part, row traces.Tasks, tasks []task, tota
 			if a.StartTime <= 0 || a.FinishTime < a.StartTime {
 				continue
 			}
-			own.DurationMs = max(0, a.FinishTime-max(a.StartTime, ready))
+			attempts = append(attempts, a.usage(ready))
 			part.Tasks = append(part.Tasks, own)
 			if a.Result == "SUCCESS" {
 				end = max(end, a.FinishTime)
+				peakBytes = max(peakBytes, a.ResourceUsageMetrics.PhysicalMemoryUsage)
 			}
 		}
 		if len(part.Tasks) > before {
 			total--
 		}
+	}
+	for i, work := range usage.Works(attempts, row.VCores) {
+		work.Fill(&part.Tasks[first+i])
+		part.Tasks[first+i].PeakMemoryMB = usage.PeakMB(peakBytes, row.MemoryMB)
 	}
 	// The tasks that a killed job never got to must keep it busy until the kill.
 	if part.KilledMs != nil && total > 0 {

@@ -8,6 +8,7 @@ import (
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
+	"yarnsim/traces/internal/usage"
 )
 
 const warmUpKey = "yarnsim.spark.warm-up-ms"
@@ -60,6 +61,10 @@ func newAttempt(log *eventLog, keepHosts bool) (*attempt, error) {
 		if id != 0 {
 			a.shapes[id] = p.executorOf(own)
 		}
+	}
+	for id, shape := range a.shapes {
+		shape.PeakMemoryMB = usage.PeakMB(log.profile(id).peakBytes, shape.MemoryMB)
+		a.shapes[id] = shape
 	}
 	return a, conf.Err()
 }

@@ -185,8 +185,17 @@ func takeOutRecomputation(steps []*step) {
 			}
 			// A task that was much quicker than that found a replica, or a block that had been moved.
 			if 2*r.workMs >= againMs {
-				r.workMs = max(r.workMs-againMs, min(r.workMs, usualMs))
+				r.shrinkTo(max(r.workMs-againMs, min(r.workMs, usualMs)))
 			}
 		}
 	}
+}
+
+// shrinkTo takes a part of a task's work away, with as much of its CPU time and of its wait for input.
+func (r *run) shrinkTo(workMs int64) {
+	share := shareLeft(r.workMs, r.workMs-workMs)
+	r.cpu.insideMs *= share
+	r.cpu.outsideMs *= share
+	r.waitMs = int64(share * float64(r.waitMs))
+	r.workMs = workMs
 }

@@ -32,7 +32,7 @@ func anyWithin(times []int64, after, until int64) bool {
 const fetchRetryMs = 5000
 
 // takeOutFetchRetries cuts a task's wait for its input to what is usual in its stage, if an executor was lost or a
-// fetch failed while it ran. Any other wait is the time that the data takes, and stays.
+// fetch failed while it ran. Any other wait is the time that the data takes.
 func takeOutFetchRetries(log *eventLog, steps []*step) {
 	slices.Sort(log.losses)
 	disturbed := func(r *run) bool { return anyWithin(log.losses, r.launch, r.finish) }
@@ -45,6 +45,7 @@ func takeOutFetchRetries(log *eventLog, steps []*step) {
 			if lostMs := min(r.waitMs-usualMs, r.runMs); lostMs >= fetchRetryMs && disturbed(r) {
 				r.workMs -= lostMs
 				r.runMs -= lostMs
+				r.waitMs -= lostMs
 			}
 		}
 	}
@@ -108,6 +109,8 @@ func takeOutWarmUp(steps []*step) (warmUpMs int64) {
 			outsideMs := max(0, r.overheadMs()-usualOverheadMs)
 			insideMs := min(int64(multiple*float64(outsideMs)), max(0, r.runMs-usualRunMs))
 			lostMs[r] = outsideMs + insideMs
+			r.cpu.outsideMs *= shareLeft(r.overheadMs(), outsideMs)
+			r.cpu.insideMs *= shareLeft(r.runMs, insideMs)
 			r.workMs -= lostMs[r]
 			if earlier := first[r.executor]; earlier == nil || r.launch < earlier.launch {
 				first[r.executor] = r

@@ -66,12 +66,9 @@ type event struct {
 		Host       string
 		Locality   string
 	} `json:"Task Info"`
-	Metrics struct {
-		RunMs       *int64 `json:"Executor Run Time"`
-		ShuffleRead struct {
-			WaitMs int64 `json:"Fetch Wait Time"`
-		} `json:"Shuffle Read Metrics"`
-	} `json:"Task Metrics"`
+	Metrics    taskMetrics     `json:"Task Metrics"`
+	TaskPeaks  executorMetrics `json:"Task Executor Metrics"` // from Spark 3.0 on
+	StagePeaks executorMetrics `json:"Executor Metrics"`      // with spark.eventLog.logStageExecutorMetrics
 }
 
 type blockManager struct {
@@ -90,9 +87,11 @@ type stageInfo struct {
 }
 
 type rddInfo struct {
-	ID         int   `json:"RDD ID"`
-	Parents    []int `json:"Parent IDs"` // with or without a shuffle
-	Partitions int   `json:"Number of Partitions"`
+	ID         int    `json:"RDD ID"`
+	Parents    []int  `json:"Parent IDs"` // with or without a shuffle
+	Partitions int    `json:"Number of Partitions"`
+	Name       string // its class, unless the program or a cache has named it
+	Scope      string // JSON that names the operation which made it
 	Barrier    bool
 	Storage    struct {
 		Disk   bool `json:"Use Disk"`

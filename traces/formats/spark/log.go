@@ -33,6 +33,7 @@ type eventLog struct {
 // An executor's times are 0 for what the log does not have.
 type executor struct {
 	host           string
+	profile        int
 	added, removed int64
 	takenAway      bool  // by the cluster, and not by the driver or by a fault of its own
 	suspected      int64 // the latest time at which it was removed, or a fetch from it failed
@@ -45,6 +46,8 @@ type profile struct {
 	task     map[string]float64
 	// granted is the cores and devices of its first executor, or of the driver in local mode. It is nil before that.
 	granted map[string]int64
+	// peakBytes is the most memory that one of its executors was seen to use.
+	peakBytes int64
 }
 
 func newEventLog() *eventLog {
@@ -63,6 +66,7 @@ var handlers = map[string]func(*eventLog, *event){
 	"SparkListenerJobStart":             (*eventLog).jobStarted,
 	"SparkListenerJobEnd":               (*eventLog).jobEnded,
 	"SparkListenerStageSubmitted":       (*eventLog).stageSubmitted,
+	"SparkListenerStageExecutorMetrics": func(l *eventLog, e *event) { l.notePeak(e.ExecutorID, &e.StagePeaks) },
 	"SparkListenerTaskEnd":              (*eventLog).taskEnded,
 	"SparkListenerUnpersistRDD":         (*eventLog).rddUnpersisted,
 }
@@ -118,6 +122,7 @@ func (l *eventLog) executorAdded(e *event) {
 	}
 	if !isDriver(e.ExecutorID) {
 		l.executor(e.ExecutorID).added = e.Timestamp
+		l.executor(e.ExecutorID).profile = e.Executor.ProfileID
 		l.arrivals = append(l.arrivals, e.Timestamp)
 		if e.Executor.Requested > 0 {
 			l.waits = append(l.waits, e.Timestamp-e.Executor.Requested)

@@ -7,6 +7,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
+	"yarnsim/traces/internal/usage"
 )
 
 // A program is what one attempt would have done on any cluster, on any day. It holds on to nothing of the log.
@@ -18,12 +19,12 @@ type program struct {
 }
 
 type programStage struct {
-	name      string
-	profile   int
-	delayMs   int64
-	plan      traces.StagePlan // with an edge for each stage that it waits for
-	durations []int64
-	hosts     []string // by partition; nil unless they are kept
+	name    string
+	profile int
+	delayMs int64
+	plan    traces.StagePlan // with an edge for each stage that it waits for
+	works   []usage.Work
+	hosts   []string // by partition; nil unless they are kept
 }
 
 // programOf takes the day out of a log. The program began at ready.
@@ -87,18 +88,15 @@ func (s *step) edges() (edges []traces.Edge) {
 
 func (s *step) forProgram(keepHosts bool) programStage {
 	p := programStage{
-		name: s.name(), profile: s.profile, delayMs: s.delayMs,
+		name: s.name(), profile: s.profile, delayMs: s.delayMs, works: s.works(),
 		plan: traces.StagePlan{Edges: s.edges(), Caches: s.caches, Pool: s.job.pool, Barrier: s.isBarrier()},
 	}
 	for _, dropped := range s.uncaches {
 		p.plan.Uncaches = append(p.plan.Uncaches, dropped.name())
 	}
-	for _, r := range slices.Concat(s.tasks, s.failures) {
-		p.durations = append(p.durations, r.workMs)
-	}
 	// Where a shuffle or a cached partition lay was the day's doing.
 	if keepHosts && len(s.parents) == 0 && !s.readsCache {
-		p.hosts = make([]string, len(p.durations))
+		p.hosts = make([]string, len(p.works))
 		for i, r := range s.tasks {
 			if r.locality == nodeLocal {
 				p.hosts[i] = r.executor.host

@@ -13,7 +13,7 @@ func rowsOf(attempts []*attempt) []traces.Tasks {
 	tasks := 1
 	for _, a := range attempts {
 		for _, s := range a.program.stages {
-			tasks += len(s.durations)
+			tasks += len(s.works)
 		}
 	}
 	rows := make([]traces.Tasks, 0, tasks)
@@ -84,9 +84,9 @@ func withPlan(row traces.Tasks, plan traces.StagePlan) traces.Tasks {
 
 // appendTasks adds a row for each run of equal tasks. Only the first has the plan.
 func appendTasks(rows []traces.Tasks, row traces.Tasks, s programStage) []traces.Tasks {
-	for i, duration := range s.durations {
-		if i == 0 || duration != s.durations[i-1] || s.hosts != nil && s.hosts[i] != s.hosts[i-1] {
-			row.DurationMs = duration
+	for i, work := range s.works {
+		if i == 0 || work != s.works[i-1] || s.hosts != nil && s.hosts[i] != s.hosts[i-1] {
+			work.Fill(&row)
 			row.Hosts = nil
 			if s.hosts != nil && s.hosts[i] != "" {
 				row.Hosts = []string{s.hosts[i]}

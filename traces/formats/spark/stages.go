@@ -47,6 +47,8 @@ type run struct {
 	launch, finish int64
 	workMs         int64 // its time, less what has been found to be the day's
 	runMs, waitMs  int64 // Spark's Executor Run Time, or -1, and the Fetch Wait Time within that
+	cpu            cpuTime
+	fetchedBytes   int64
 	executor       *executor
 	partition      int32
 	outcome        outcome
@@ -198,6 +200,7 @@ func (l *eventLog) taskEnded(e *event) {
 	r := run{
 		launch: e.Task.Launch, finish: e.Task.Finish, workMs: e.Task.Finish - e.Task.Launch,
 		runMs: -1, waitMs: e.Metrics.ShuffleRead.WaitMs,
+		cpu: e.Metrics.cpu(), fetchedBytes: e.Metrics.ShuffleRead.LocalBytes + e.Metrics.ShuffleRead.RemoteBytes,
 		executor: l.executor(e.Task.ExecutorID), partition: s.partitionOf(e),
 		outcome: outcomes[e.End.Reason], locality: localities[e.Task.Locality],
 	}
@@ -208,6 +211,7 @@ func (l *eventLog) taskEnded(e *event) {
 		r.runMs = min(*e.Metrics.RunMs, r.workMs)
 	}
 	s.runs = append(s.runs, r)
+	l.notePeak(e.Task.ExecutorID, &e.TaskPeaks)
 	r.executor.host = e.Task.Host
 	r.executor.firstFinish = min(cmp.Or(r.executor.firstFinish, r.finish), r.finish)
 	if e.End.Reason == "FetchFailed" {

@@ -2,6 +2,7 @@ package tez
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"strings"
 )
@@ -11,6 +12,7 @@ type attempt struct {
 	created, allocated, start, end int64
 	container                      string
 	shuffleMs                      int64 // from its start until it had fetched its input; 0 if unknown
+	used                           used
 
 	// An attempt whose output is lost afterwards has both succeeded and failed.
 	succeeded, failed bool
@@ -39,21 +41,20 @@ func attemptOf(e *entity) attempt {
 	case "FRAMEWORK_ERROR", "APPLICATION_ERROR": // an exception is the first, unless the task reports it itself
 		a.threw = info.Status == "FAILED" && !fetchFailure.MatchString(info.Diagnostics)
 	}
-	for _, group := range info.Counters.CounterGroups {
-		for _, counter := range group.Counters {
-			a.count(counter.CounterName, counter.CounterValue)
-		}
-	}
+	a.count(info.Counters.all)
 	return a
 }
 
-// count takes in one of the attempt's counters.
-func (a *attempt) count(name string, value int64) {
-	switch {
-	case name == "SHUFFLE_PHASE_TIME": // each input may have its own
-		a.shuffleMs = max(a.shuffleMs, value)
-	case strings.HasPrefix(name, "RECORDS_OUT_OPERATOR_EVENT_"): // Hive's AppMasterEventOperator
-		a.prunes = true
+// count takes in the attempt's counters.
+func (a *attempt) count(all iter.Seq[counter]) {
+	a.used = usedBy(all)
+	for c := range all {
+		switch {
+		case c.name == "SHUFFLE_PHASE_TIME": // each input may have its own
+			a.shuffleMs = max(a.shuffleMs, c.value)
+		case strings.HasPrefix(c.name, "RECORDS_OUT_OPERATOR_EVENT_"): // Hive's AppMasterEventOperator
+			a.prunes = true
+		}
 	}
 }
 
@@ -72,7 +73,7 @@ func (a attempt) merged(b attempt) attempt {
 	return attempt{
 		created: earlier(a.created, b.created), allocated: earlier(a.allocated, b.allocated),
 		start: earlier(a.start, b.start), end: earlier(a.end, b.end),
-		container: cmp.Or(a.container, b.container), shuffleMs: max(a.shuffleMs, b.shuffleMs),
+		container: cmp.Or(a.container, b.container), shuffleMs: max(a.shuffleMs, b.shuffleMs), used: a.used.merged(b.used),
 		succeeded: a.succeeded || b.succeeded, failed: a.failed || b.failed,
 		threw: a.threw || b.threw, lostNode: a.lostNode || b.lostNode, prunes: a.prunes || b.prunes,
 	}

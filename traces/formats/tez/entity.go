@@ -46,7 +46,8 @@ type edge struct{ InputVertexName, OutputVertexName, DataMovementType string }
 
 type counters struct {
 	CounterGroups []struct {
-		Counters []struct {
+		CounterGroupName string
+		Counters         []struct {
 			CounterName  string
 			CounterValue int64
 		}

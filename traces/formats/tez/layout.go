@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yarnsim/traces"
+	"yarnsim/traces/internal/usage"
 )
 
 // A layout is the rows of an application's DAGs, laid end to end as a session runs them.
@@ -66,8 +67,8 @@ func (l *layout) addDAG(d *dag, vertices []*vertex) {
 		} else if prunedAt > 0 {
 			row.DelayMs = max(0, v.created-lastEnd(sources))
 		}
-		for _, ms := range v.durations(sources, paired[v.name]) {
-			row.DurationMs = ms
+		for _, work := range v.works(sources, paired[v.name], row.VCores) {
+			work.Fill(&row)
 			l.rows = append(l.rows, row)
 			row.Plan = nil
 		}
@@ -104,6 +105,7 @@ func (l *layout) rowOf(v *vertex, sources []source) traces.Tasks {
 	s, known := l.history.sizeOf(v.key)
 	l.unsized = l.unsized || !known
 	row := traces.Tasks{Stage: v.stage, Count: 1, MemoryMB: s.memoryMB, VCores: s.vcores}
+	row.PeakMemoryMB = usage.PeakMB(v.peakBytes(), s.memoryMB)
 	var edges []traces.Edge
 	for _, s := range sources {
 		row.After = append(row.After, s.stage)

@@ -65,13 +65,16 @@ func (r *logReader) readEvent(line, text string) error {
 		r.nextDAGName = ""
 	case "DAG_FINISHED":
 		h.logged.lastDAGEnded = max(h.logged.lastDAGEnded, localTimeMs(line))
-		for name, value := range f.counters {
-			if name == "NUM_SUCCEEDED_TASKS" {
-				e.OtherInfo.NumSucceededTasks = new(int(value))
+		for c := range f.counters {
+			if c.name == "NUM_SUCCEEDED_TASKS" {
+				e.OtherInfo.NumSucceededTasks = new(int(c.value))
 			}
 		}
 	}
 	h.add(subject, &e, logForm)
+	if isEnd && subject.kind == "attempt" { // one that did not succeed has its counters here
+		h.addAttempt(subject.key, attempt{used: usedBy(f.counters)})
+	}
 	r.current = subject
 	return nil
 }
@@ -83,9 +86,7 @@ func (r *logReader) readTaskCounters(f fields) {
 		return
 	}
 	var a attempt
-	for name, value := range f.counters {
-		a.count(name, value)
-	}
+	a.count(f.counters)
 	r.found.of(subject.app).addAttempt(subject.key, a)
 }
 
@@ -128,13 +129,18 @@ func (f fields) otherInfo() otherInfo {
 	return info
 }
 
-// counters yields the name and the value of each.
-func (f fields) counters(yield func(string, int64) bool) {
+// counters yields each. The name of a group stands before its counters, without a value.
+func (f fields) counters(yield func(counter) bool) {
 	_, list, _ := strings.Cut(f.tail, ", counters=")
-	for counter := range strings.SplitSeq(list, ", ") {
-		name, digits, _ := strings.Cut(counter, "=")
+	group := ""
+	for item := range strings.SplitSeq(list, ", ") {
+		name, digits, hasValue := strings.Cut(item, "=")
+		name = strings.TrimSpace(name)
+		if !hasValue {
+			group = name
+		}
 		value, err := strconv.ParseInt(strings.TrimSpace(digits), 10, 64)
-		if err == nil && !yield(strings.TrimSpace(name), value) {
+		if err == nil && !yield(counter{group, name, value}) {
 			return
 		}
 	}

@@ -31,6 +31,7 @@ type madeAttempt struct {
 	outcome             string // a status and a cause; SUCCEEDED by default
 	diagnostics         string
 	counters            map[string]int64
+	inputBytes          []int64 // each in a group of its own
 }
 
 const (
@@ -123,14 +124,21 @@ func (a madeAttempt) events(dag int, vertexName string) []madeEvent {
 		list = append(list, map[string]any{"counterName": name, "counterValue": a.counters[name]})
 		logged += fmt.Sprintf(", %s=%d", name, a.counters[name])
 	}
+	groups := []any{map[string]any{"counters": list}}
+	for i, fetched := range a.inputBytes {
+		group := fmt.Sprintf("TaskCounter_Reducer_2_INPUT_Map_%d", i)
+		groups = append(groups, map[string]any{"counterGroupName": group, "counters": []any{map[string]any{"counterName": "SHUFFLE_BYTES", "counterValue": fetched}}})
+		logged += fmt.Sprintf(", %s, SHUFFLE_BYTES=%d", group, fetched)
+	}
 	data := map[string]any{
 		"creationTime": epoch(a.created), "startTime": epoch(a.start), "status": status, "taskAttemptErrorEnum": cause,
-		"diagnostics": a.diagnostics, "counters": map[string]any{"counterGroups": []any{map[string]any{"counters": list}}},
+		"diagnostics": a.diagnostics, "counters": map[string]any{"counterGroups": groups},
 	}
 	events := []madeEvent{{"TASK_ATTEMPT_FINISHED", a.id(dag), a.end, data, dag,
 		fmt.Sprintf("vertexName=%s, taskAttemptId=%s, creationTime=%d, startTime=%d, finishTime=%d, status=%s, errorEnum=%s, diagnostics=%s",
 			vertexName, a.id(dag), epoch(a.created), epoch(a.start), epoch(a.end), status, cause, a.diagnostics)}}
 	if a.outcome != "" {
+		events[0].message += ", counters=Counters: 9, TaskCounter" + logged
 		return events
 	}
 	task := fmt.Sprintf("task_%s_%d_%02d_%06d", appNumber, dag, a.vertex, a.task)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"yarnsim/traces"
+	"yarnsim/traces/internal/usage"
 )
 
 // A vertex is one that has work to replay.
@@ -121,15 +122,38 @@ func (v *vertex) addTask(task int, tries []attempt) {
 	v.output.ends = append(v.output.ends, ends...)
 }
 
-// durations returns the time of each row. Where rows are paired with another vertex's, a task has one for all its attempts.
-func (v *vertex) durations(sources []source, paired bool) (ms []int64) {
-	for i, w := range v.work {
-		if !paired || i == 0 || w.task != v.work[i-1].task {
-			ms = append(ms, 0)
-		}
-		ms[len(ms)-1] += w.ownMs(sources)
+// works returns that of each row. Where rows are paired with another vertex's, a task has one for all its attempts.
+func (v *vertex) works(sources []source, paired bool, vcores int32) (rows []usage.Work) {
+	var attempts []usage.Attempt
+	for _, w := range v.work {
+		attempts = append(attempts, w.usage(sources))
 	}
-	return ms
+	for i, work := range usage.Works(attempts, vcores) {
+		if !paired || i == 0 || v.work[i].task != v.work[i-1].task {
+			rows = append(rows, usage.Work{})
+		}
+		rows[len(rows)-1] = rows[len(rows)-1].Plus(work)
+	}
+	return rows
+}
+
+// peakBytes returns the most memory that one of its tasks had when it succeeded.
+func (v *vertex) peakBytes() (most int64) {
+	for _, w := range v.work {
+		if w.succeeded {
+			most = max(most, w.used.memoryBytes)
+		}
+	}
+	return most
+}
+
+func (w work) usage(sources []source) usage.Attempt {
+	ranMs := w.end - w.start
+	ownMs := w.ownMs(sources)
+	return usage.Attempt{
+		RanMs: ranMs, WorkMs: ownMs, FetchMs: w.shuffleMs - (ranMs - ownMs),
+		CPUMs: float64(w.used.cpuMs), Bytes: w.used.fetchedBytes, Failed: !w.succeeded,
+	}
 }
 
 // ownMs returns an attempt's time less its wait for input: one that starts early holds its container, and does nothing.

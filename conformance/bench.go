@@ -20,7 +20,8 @@ const benchLine = "%-7s %-9s %11s %12s %10s %11s %10s %7s\n"
 func benchCommand() *cobra.Command {
 	var shapes, schedulers []string
 	var nodes, minutes int
-	var alone, sharing bool
+	var alone bool
+	var taskCores float64
 	cmd := &cobra.Command{
 		Use:     "bench",
 		Short:   "Run yarnsim and Hadoop on the same cases, and print containers per CPU second and peak memory",
@@ -32,9 +33,10 @@ func benchCommand() *cobra.Command {
 	cmd.Flags().IntVar(&nodes, "nodes", 1000, "the size of the cluster")
 	cmd.Flags().IntVar(&minutes, "minutes", 10, "for how long applications arrive")
 	cmd.Flags().BoolVar(&alone, "alone", false, "leave Hadoop out")
-	cmd.Flags().BoolVar(&sharing, "sharing", false, "compare yarnsim with itself when tasks compete for cores and links, and not with Hadoop")
+	cmd.Flags().Float64Var(&taskCores, "task-cores", 0, "compare yarnsim with itself, when each task keeps so many cores busy and later stages fetch")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
+		sharing := taskCores > 0
 		return inWorkshop(ctx, func(w workshop) error {
 			if !alone && !sharing { // so that building is not timed
 				if _, err := output(w.referee(ctx, "build")); err != nil {
@@ -55,7 +57,7 @@ func benchCommand() *cobra.Command {
 					}
 					var err error
 					if sharing {
-						err = w.benchSharing(ctx, out, shape, scheduler, folder)
+						err = w.benchSharing(ctx, out, shape, scheduler, folder, taskCores)
 					} else {
 						err = w.benchAgainstHadoop(cmd, shape, scheduler, folder, alone)
 					}

@@ -14,9 +14,9 @@ import (
 const sharingLine = "%-7s %-9s %11s %12s %12s %6s\n"
 
 // benchSharing prints what a case costs as it is, and when its tasks compete. The two take turns, so both meet the machine's swings.
-func (w workshop) benchSharing(ctx context.Context, out io.Writer, shape, scheduler, folder string) error {
+func (w workshop) benchSharing(ctx context.Context, out io.Writer, shape, scheduler, folder string, taskCores float64) error {
 	sharing := folder + "-sharing"
-	if err := copyWithUse(folder, sharing); err != nil {
+	if err := copyWithUse(folder, sharing, taskCores); err != nil {
 		return err
 	}
 	var sums [2]cost
@@ -34,8 +34,8 @@ func (w workshop) benchSharing(ctx context.Context, out io.Writer, shape, schedu
 	return err
 }
 
-// copyWithUse copies a case. Its tasks then keep 1.2 cores busy, so that a full node is crowded, and those of a later stage fetch 1 GiB.
-func copyWithUse(from, to string) error {
+// copyWithUse copies a case. Its tasks then keep some cores busy, and those of a later stage fetch 1 GiB.
+func copyWithUse(from, to string, taskCores float64) error {
 	if err := os.CopyFS(to, os.DirFS(from)); err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func copyWithUse(from, to string) error {
 	for _, app := range workload.Apps {
 		for i := range app.Tasks {
 			row := &app.Tasks[i]
-			row.CPUMs = new(row.DurationMs * 12 / 10)
+			row.CPUMs = new(int64(float64(row.DurationMs) * taskCores))
 			row.PeakMemoryMB = row.MemoryMB / 2
 			if row.Stage == "reduce" || len(row.After) > 0 {
 				row.ShuffleMB = 1024

@@ -50,14 +50,14 @@ func readCgroups(settings *model.Settings) cgroups {
 // divideByContainer shares the cores among the containers by their vcores, and each container's among its tasks.
 func (p *processor) divideByContainer() {
 	all := p.node.all
-	all.claims, all.groups = all.claims[:0], all.groups[:0]
+	all.shares, all.groups = all.shares[:0], all.groups[:0]
 	for i := range p.shares {
 		if t := p.shares[i].task; t == t.container.firstComputing() {
 			all.groups = append(all.groups, t.container)
-			all.claims = append(all.claims, p.claimOf(t.container))
+			all.shares = append(all.shares, p.shareOf(t.container))
 		}
 	}
-	level := waterLevel(all.claims, p.node.cores)
+	level := waterLevel(all.shares, p.node.cores)
 	for _, c := range all.groups {
 		p.divideWithin(c, min(float64(level*c.weight()), c.quota()))
 	}
@@ -82,28 +82,28 @@ func (c *container) quota() float64 {
 	return float64(c.weight()*n.cores) / float64(n.spec.Capacity.VCores)
 }
 
-func (p *processor) claimOf(c *container) claim {
+func (p *processor) shareOf(c *container) share {
 	wants := 0.0
 	for t := c.tasks; t != nil; t = t.sibling {
 		if t.phase == computing {
 			wants += t.cores
 		}
 	}
-	return claim{min(wants, c.quota()), c.weight()}
+	return share{wants: min(wants, c.quota()), weight: c.weight()}
 }
 
 func (p *processor) divideWithin(c *container, cores float64) {
 	all := p.node.all
-	all.claims = all.claims[:0]
+	all.shares = all.shares[:0]
 	for t := c.tasks; t != nil; t = t.sibling {
 		if t.phase == computing {
-			all.claims = append(all.claims, p.shares[t.share].claim)
+			all.shares = append(all.shares, p.shares[t.share])
 		}
 	}
-	level := waterLevel(all.claims, cores)
+	level := waterLevel(all.shares, cores)
 	for t := c.tasks; t != nil; t = t.sibling {
 		if t.phase == computing {
-			p.shares[t.share].take(level)
+			p.grant(&p.shares[t.share], level)
 		}
 	}
 }

@@ -19,7 +19,7 @@ type link struct {
 
 // A transfer is the part of a fetch that one link carries.
 type transfer struct {
-	task  *task
+	fetch *fetch
 	link  *link // nil unless it is under way
 	mb    float64
 	end   float64 // it is over when the link has carried this
@@ -32,9 +32,9 @@ func (l *link) init(n *node, rank uint64) {
 	l.timer.Init(sharingStep, n.rank(rank), l)
 }
 
-func (l *link) add(t *transfer, of *task, mb float64) {
+func (l *link) add(t *transfer, of *fetch, mb float64) {
 	l.advance()
-	*t = transfer{task: of, link: l, mb: mb, end: l.carried + mb}
+	*t = transfer{fetch: of, link: l, mb: mb, end: l.carried + mb}
 	heap.Push(&l.transfers, t)
 	l.setTimer()
 }
@@ -58,7 +58,7 @@ func (l *link) Fire() {
 	for len(l.transfers) > 0 && l.timeToFirstEnd() == 0 {
 		t := heap.Pop(&l.transfers).(*transfer)
 		t.link = nil
-		t.task.transferEnded()
+		t.fetch.transferEnded()
 	}
 	l.setTimer()
 }

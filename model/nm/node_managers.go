@@ -33,13 +33,14 @@ type NodeManagers struct {
 	// containers holds each from its start until its exit is acknowledged, or its node has died.
 	containers sim.Records[container]
 	tasks      sim.Records[task]
+	fetches    sim.Records[fetch]
 	outages    []model.Outage
 	used       model.NodeUse
 	countFrom  sim.Time
 
 	// These are reused for every heartbeat, and every division of a node's cores.
 	status model.NodeStatus
-	claims []claim
+	shares []share
 	groups []*container
 }
 

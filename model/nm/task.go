@@ -1,6 +1,8 @@
 package nm
 
 import (
+	"math"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -19,6 +21,7 @@ const (
 // A task is work that shares its node's link and cores with other work. It waits, fetches and computes, in that order.
 type task struct {
 	id        sim.RecordID
+	node      *node
 	container *container
 	sibling   *task // the next of its container
 	done      *sim.Timer
@@ -29,8 +32,7 @@ type task struct {
 	mark  float64  // for use.Leave
 	delay sim.Timer
 
-	fetch   model.Fetch
-	in, out transfer // on its own node's link, and on the sender's
+	fetch *fetch // nil if it has none
 
 	length  sim.Time // by itself, on this node
 	cores   float64  // that it wants there
@@ -41,8 +43,10 @@ type task struct {
 func (c *container) newTask(work *model.Work, handle *model.Task) *task {
 	n := c.node
 	id, t := n.all.tasks.Add()
-	t.id, t.container, t.done, t.use = id, c, &handle.Done, work.Use
-	t.fetch = work.Fetch
+	t.id, t.node, t.container, t.done, t.use = id, n, c, &handle.Done, work.Use
+	if work.Fetch.MB > 0 {
+		t.fetch = t.newFetch(work.Fetch)
+	}
 	t.length = n.lengthToRun(work)
 	t.counted = work.KnowsCores
 	if t.counted {
@@ -53,72 +57,62 @@ func (c *container) newTask(work *model.Work, handle *model.Task) *task {
 	return t
 }
 
-func (t *task) clock() *sim.Clock { return t.container.node.all.clock }
+func (t *task) clock() *sim.Clock { return t.node.all.clock }
 
 func (t *task) begin(delay sim.Time) {
 	if delay == 0 {
 		t.Fire()
 		return
 	}
-	t.delay.Init(sharingStep, t.container.node.rank(delayRank), t)
+	t.delay.Init(sharingStep, t.node.rank(delayRank), t)
 	t.clock().Set(&t.delay, t.clock().Now()+delay)
 }
 
 // Fire is the end of the delay.
 func (t *task) Fire() {
-	t.use.ShuffleMB += t.fetch.MB - t.fetch.RemoteMB // what lies on its own node takes no time
-	if t.fetch.RemoteMB <= 0 {
+	if t.fetch == nil {
 		t.compute()
+	} else {
+		t.fetch.begin()
+	}
+}
+
+// work returns its length as a number that can be counted up to.
+func (t *task) work() float64 {
+	if t.length == model.Endless {
+		return math.Inf(1)
+	}
+	return float64(t.length)
+}
+
+func (t *task) compute() {
+	if t.counted {
+		t.enter(computing)
+		t.node.machine().processor.add(t)
 		return
 	}
-	t.enter(fetching)
-	n := t.container.node
-	n.machine().in.add(&t.in, t, t.fetch.RemoteMB)
-	if t.fetch.SentMB > 0 {
-		n.all.nodes[t.fetch.Sender].machine().out.add(&t.out, t, t.fetch.SentMB)
-	}
-}
-
-// transferEnded is called by a link. The fetch is over when neither link has more to carry.
-func (t *task) transferEnded() {
-	if t.in.link == nil && t.out.link == nil {
-		t.countFetch(t.fetch.RemoteMB)
-		t.compute()
-	}
-}
-
-// compute sets the owner's timer for the earliest end. The processor takes it back if it has to slow the task.
-func (t *task) compute() {
 	if t.length != model.Endless {
 		t.clock().Set(t.done, t.clock().Now()+t.length)
 	}
-	if !t.counted {
-		t.forget()
-		return
-	}
-	t.enter(computing)
-	t.container.node.machine().processor.add(t)
+	t.forget()
 }
 
-// computed is called by the processor when the work is done.
+// computed is called by the processor when a task that it has slowed is done.
 func (t *task) computed() {
-	if !t.done.IsSet() {
-		t.clock().Set(t.done, t.clock().Now())
-	}
+	t.clock().Set(t.done, t.clock().Now())
 	t.countComputing(float64(t.length))
 	t.forget()
 }
 
-// abandon ends the task before its work is done.
-func (t *task) abandon() {
+// end follows the firing of the owner's timer, or gives the work up.
+func (t *task) end() {
 	switch t.phase {
 	case waiting:
 		t.clock().Cancel(&t.delay)
 	case fetching:
-		left := max(t.in.remove(), t.out.remove())
-		t.countFetch(float64(t.fetch.RemoteMB * (1 - left)))
+		t.fetch.abandon()
 	case computing:
-		t.countComputing(t.container.node.machine().processor.remove(t))
+		t.countComputing(t.node.machine().processor.remove(t))
 	}
 	t.forget()
 }
@@ -128,7 +122,7 @@ func (t *task) progress() (worked, lost sim.Time) {
 	if t.phase != computing {
 		return 0, 0
 	}
-	worked = sim.Time(t.container.node.machine().processor.worked(t))
+	worked = sim.Time(t.node.machine().processor.worked(t))
 	return worked, t.clock().Now() - t.began - worked
 }
 
@@ -138,5 +132,8 @@ func (t *task) forget() {
 		link = &(*link).sibling
 	}
 	*link = t.sibling
-	t.container.node.all.tasks.Remove(t.id)
+	if t.fetch != nil {
+		t.node.all.fetches.Remove(t.fetch.id)
+	}
+	t.node.all.tasks.Remove(t.id)
 }

@@ -28,7 +28,7 @@ func (t *task) enter(phase taskPhase) {
 
 // leave ends a phase. It returns the task's part of its application's time in it, and the share of it that is counted.
 func (t *task) leave() (part, counted float64) {
-	now, from := t.clock().Now(), t.container.node.all.countFrom
+	now, from := t.clock().Now(), t.node.all.countFrom
 	t.phase = waiting
 	switch {
 	case t.began >= from:
@@ -44,7 +44,7 @@ func (t *task) countFetch(mb float64) {
 	t.use.Copying += part
 	t.use.ShuffleMB += mb
 	t.use.NetworkMB += mb
-	t.container.node.all.used.NetworkMB += float64(mb * counted)
+	t.node.all.used.NetworkMB += float64(mb * counted)
 }
 
 // countComputing takes how much of its length the task has done.
@@ -53,7 +53,7 @@ func (t *task) countComputing(worked float64) {
 	part, counted := t.leave()
 	cpu := float64(worked * t.cores)
 	t.use.CPU += cpu
-	t.container.node.all.used.CPU += float64(cpu * counted)
+	t.node.all.used.CPU += float64(cpu * counted)
 	if took > worked && t.length != model.Endless {
 		t.use.Crowding += float64(part * (1 - worked/took))
 	}

@@ -124,7 +124,7 @@ func (c *container) endTask(handle *model.Task) {
 		return
 	}
 	if t := all.tasks.Get(handle.Record); t != nil {
-		t.abandon()
+		t.end()
 	}
 }
 
@@ -132,6 +132,6 @@ func (c *container) endTask(handle *model.Task) {
 func (c *container) endTasks() {
 	c.countBusy(-c.busyVCores)
 	for c.tasks != nil {
-		c.tasks.abandon()
+		c.tasks.end()
 	}
 }

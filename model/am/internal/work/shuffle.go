@@ -8,8 +8,13 @@ import (
 	"yarnsim/traces"
 )
 
-// mostRounds bounds the steps in which output becomes available. A fetch for each pair of tasks would cost by their product.
-const mostRounds = 20
+// A fetch for each pair of tasks would cost by their product, so tasks fetch in rounds.
+const (
+	// mostRounds bounds the steps in which output becomes available.
+	mostRounds = 20
+	// shortestRound is in seconds on an idle link. Less than that waits for the next round.
+	shortestRound = 0.1
+)
 
 // Fetches reports whether any of some rows' tasks fetch.
 func Fetches(rows []*traces.Tasks) bool {
@@ -95,7 +100,7 @@ type Copied struct{ mb, remoteMB float64 }
 // Next returns what a task that needs so many megabytes in all can fetch now, which may be nothing, and counts it as copied.
 func (s *Sources) Next(copied *Copied, mb float64, to model.NodeID) model.Fetch {
 	due := float64(mb * s.available())
-	if due <= copied.mb {
+	if due <= copied.mb || due < mb && due-copied.mb < shortestRound*s.nodes.Bandwidth(to) {
 		return model.Fetch{}
 	}
 	remoteDue, remoteTasks := due, s.done-s.held[to]

@@ -12,6 +12,8 @@ const (
 	ContainerLaunch Latency = "yarnsim.container.launch-ms"
 	AMFinish        Latency = "yarnsim.am.finish-ms"
 	AMExit          Latency = "yarnsim.am.exit-ms"
+	// JVMStart is the part of a MapReduce task's duration in which its JVM starts. That is computing which its cpu_ms leaves out.
+	JVMStart Latency = "yarnsim.mapreduce.jvm-start-ms"
 )
 
 // For returns the setting that holds for the applications of one type which have no value of their own.

@@ -1,6 +1,8 @@
 package am
 
 import (
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 	"yarnsim/traces"
@@ -41,4 +43,18 @@ func (e *Env) Uses() []*model.Use { return e.uses }
 // PeakOf returns the memory that a task of a row really uses.
 func PeakOf(row *traces.Tasks) model.Peak {
 	return model.Peak{MB: row.PeakMemoryMB, VirtualMB: row.PeakVirtualMemoryMB}
+}
+
+// Computes reports whether the cores of any of some rows' tasks are known or assumed.
+func (e *Env) Computes(rows []*traces.Tasks) bool {
+	return e.TaskCores != nil || slices.ContainsFunc(rows, func(row *traces.Tasks) bool { return row.CPUMs != nil })
+}
+
+// StartJVM has a task's timer fire when a process that stays is up. If its tasks compute, so does that start, on one core.
+func (e *Env) StartJVM(c *model.Container, app model.AppID, takes sim.Time, computes bool, start *model.Task) {
+	if computes {
+		c.Shell.RunTask(model.Work{Length: takes, Cores: 1, KnowsCores: true, Use: e.UseOf(app)}, start)
+	} else {
+		e.Clock.Set(&start.Done, e.Clock.Now()+takes)
+	}
 }

@@ -135,7 +135,11 @@ func (r *run) work() {
 
 // workIn returns the attempt's own work. A reduce has fetched by then.
 func (a *attempt) workIn(host *model.Container, fate fate) model.Work {
-	work := a.job().master.Env.Work(a.AppID(), a.task.row.Tasks)
+	j, row := a.job(), a.task.row.Tasks
+	work := j.master.Env.Work(a.AppID(), row)
+	if row.CPUMs != nil && work.Cores < 1 {
+		work.Cores = min(1, work.Cores+float64(j.settings.jvmStart)/float64(max(1, row.DurationMs)))
+	}
 	distance := a.distanceFactor(host)
 	work.Length = sim.Time(float64(float64(work.Length)*fate.slowdown*distance) + 0.5)
 	work.Part = fate.shareDone

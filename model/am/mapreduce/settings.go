@@ -5,6 +5,7 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/sim"
+	"yarnsim/traces"
 )
 
 // settings is a job's configuration: the site's, under the job's own properties.
@@ -21,6 +22,7 @@ type settings struct {
 	forcedPreemption sim.Time // before they give way whatever the headroom; negative for never
 	afterMapsGranted bool
 
+	jvmStart          sim.Time // of each task's duration: computing that its cpu_ms leaves out
 	setup, commit     sim.Time
 	finishWithReduces bool
 	recovery          bool
@@ -108,6 +110,7 @@ func (s *settings) read(from *model.Settings) {
 	r.seconds("mapreduce.job.reducer.unconditional-preempt.delay.sec", &s.forcedPreemption)
 	r.flag("yarnsim.mapreduce.reduces-after-maps-granted", &s.afterMapsGranted)
 
+	r.millis(string(traces.JVMStart), &s.jvmStart, 0)
 	r.millis("yarnsim.mapreduce.job-setup-ms", &s.setup, 0)
 	r.millis("yarnsim.mapreduce.job-commit-ms", &s.commit, 0)
 	r.flag("mapreduce.job.finish-when-all-reducers-done", &s.finishWithReduces)

@@ -11,7 +11,8 @@ type executor struct {
 	profile   *profile
 	container *model.Container
 	number    int64
-	timer     sim.Timer // what it does next, or what the driver does about its end
+	timer     sim.Timer  // what it does next, or what the driver does about its end
+	starting  model.Task // its JVM
 
 	dead   bool     // its process does no more, whoever knows
 	silent bool     // it died with its machine
@@ -37,6 +38,7 @@ type executor struct {
 func (d *driver) newExecutor(p *profile, c *model.Container) *executor {
 	e := &executor{driver: d, profile: p, container: c}
 	d.initTimer(&e.timer, message, e.timerFired)
+	d.initTimer(&e.starting.Done, message, e.started)
 	e.number = d.backend.executors.Append(e)
 	c.Peak = p.peak
 	return e
@@ -53,10 +55,15 @@ func (e *executor) makeSlots() {
 	}
 }
 
-func (e *executor) Launched(*model.Container) {
+func (e *executor) Launched(c *model.Container) {
 	if d := e.driver; !e.dead {
-		d.clock.Set(&e.timer, d.clock.Now()+d.app.Timing.ContainerLaunch)
+		d.framework.env.StartJVM(c, c.ID.App, d.app.Timing.ContainerLaunch, e.profile.computes, &e.starting)
 	}
+}
+
+func (e *executor) started() {
+	e.container.Shell.EndTask(&e.starting)
+	e.timerFired()
 }
 
 func (e *executor) Exited(c *model.Container) { e.Halted(c) }
@@ -82,9 +89,9 @@ func (e *executor) Halted(c *model.Container) {
 }
 
 func (e *executor) freeze() {
-	clock := e.driver.clock
 	e.dead = true
-	clock.Cancel(&e.timer)
+	e.driver.clock.Cancel(&e.timer)
+	e.container.Shell.EndTask(&e.starting)
 	for i := range e.slots {
 		e.container.Shell.EndTask(&e.slots[i].running)
 	}

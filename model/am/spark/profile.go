@@ -14,7 +14,8 @@ import (
 type profile struct {
 	number int // the priority of its requests
 	shape
-	peak model.Peak
+	peak     model.Peak
+	computes bool // its tasks know their cores
 
 	target    int // how many executors the driver wants
 	freeSlots int // of the executors on offer
@@ -53,6 +54,7 @@ func (d profiler) profileFor(rows []*traces.Tasks) *profile {
 	}
 	p.size = p.size.Max(wanted.size)
 	p.peak = p.peak.Max(peak)
+	p.computes = p.computes || d.framework.env.Computes(rows)
 	if p.slots > 0 && (wanted.slots == 0 || wanted.slots > p.slots) {
 		p.slots = wanted.slots // a stage with fewer keeps to those by itself
 	}

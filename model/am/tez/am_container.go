@@ -8,11 +8,12 @@ import (
 
 // A process is the TezChild in a container. This file has its life, which Tez follows in AMContainerImpl.
 type process struct {
-	state   processState
-	timer   sim.Timer
-	running model.Task // while it copies or works
-	copied  work.Copied
-	fails   bool // its task will
+	state    processState
+	timer    sim.Timer
+	running  model.Task // while it starts, copies or works
+	copied   work.Copied
+	computes bool // its first task does, and so does its start
+	fails    bool // its task will
 }
 
 type processState uint8
@@ -32,12 +33,13 @@ var _ model.Process = (*container)(nil)
 // launch starts the process of a container that has its first task.
 func (c *container) launch() {
 	c.Peak = c.task.vertex.peak
+	c.computes = c.task.vertex.computes
 	c.scheduler.master.Start(c.Container, c)
 }
 
 func (c *container) Launched(*model.Container) {
 	if s := c.scheduler; !c.released {
-		s.clock.Set(&c.timer, s.clock.Now()+s.master.Job.Timing.ContainerLaunch)
+		s.master.Env.StartJVM(c.Container, c.ID.App, s.master.Job.Timing.ContainerLaunch, c.computes, &c.running)
 	}
 }
 
@@ -51,7 +53,7 @@ func (c *container) Halted(*model.Container) {
 	}
 	c.interrupt()
 	c.state = silent
-	s.clock.Cancel(&c.timer)
+	c.Shell.EndTask(&c.running)
 	if s.taskTimeout > 0 {
 		s.clock.Set(&c.timer, s.clock.Now()+s.taskTimeout)
 	}
@@ -115,6 +117,7 @@ func (e processEvent) Fire() {
 	c := e.container
 	switch {
 	case c.state == launching, c.state == copying:
+		c.Shell.EndTask(&c.running)
 		c.state = ready
 		c.run()
 	case c.state == working && !c.fails:

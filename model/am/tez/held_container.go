@@ -101,6 +101,7 @@ func (c *container) scheduleForReuse(delay sim.Time) {
 func (c *container) cancelTimers() {
 	c.scheduler.clock.Cancel(&c.reuse)
 	c.scheduler.clock.Cancel(&c.timer)
+	c.Shell.EndTask(&c.running)
 }
 
 // A reuseEvent offers an idle container again, one level further.

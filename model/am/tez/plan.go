@@ -35,7 +35,8 @@ type vertexPlan struct {
 	delay     sim.Time   // without the DAG's pause
 	size      model.Resource
 	peak      model.Peak
-	distance  int // from the roots
+	computes  bool // its tasks know their cores
+	distance  int  // from the roots
 }
 
 type edgePlan struct {

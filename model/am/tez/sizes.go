@@ -58,6 +58,7 @@ func (f *framework) sizeVertices(app *traces.App, own sizes, plans []*dagPlan) {
 				v.size = v.size.Max(f.env.Size(row))
 				v.peak = v.peak.Max(am.PeakOf(row))
 			}
+			v.computes = f.env.Computes(v.Rows)
 			var stated model.Resource
 			if anyRow.Memory > 0 {
 				stated.Memory = v.size.Memory

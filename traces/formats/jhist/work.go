@@ -45,6 +45,7 @@ func (j *job) part(c jobconf.Conf) importer.Part {
 	}
 	maps, reduces := j.maps.successes(), j.reduces.successes()
 	part.Tasks = slices.Concat(j.tasks(&j.maps, c, "map", span{}), j.tasks(&j.reduces, c, "reduce", maps))
+	j.keepJVMStart(&part.App)
 
 	switch {
 	case j.cutOff():

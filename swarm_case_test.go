@@ -44,6 +44,9 @@ func drawCase(seed uint64) *swarmCase {
 	if c.chance(0.3) {
 		c.drawSparkPrograms()
 	}
+	if c.chance(0.4) {
+		c.drawSharing()
+	}
 	return c
 }
 

@@ -15,6 +15,9 @@ func TestSwarmOfTezSessions(t *testing.T) {
 	for seed := first; seed <= last; seed += 3 {
 		c := drawCase(seed)
 		c.drawTezSessions()
+		if c.chance(0.4) {
+			c.drawSharing()
+		}
 		if err := c.try(t.Context(), seed, filepath.Join(cmp.Or(*swarmKeep, scratch), fmt.Sprint("tez-", seed))); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 		}

@@ -47,7 +47,7 @@ func PeakOf(row *traces.Tasks) model.Peak {
 
 // Computes reports whether the cores of any of some rows' tasks are known or assumed.
 func (e *Env) Computes(rows []*traces.Tasks) bool {
-	return e.TaskCores != nil || slices.ContainsFunc(rows, func(row *traces.Tasks) bool { return row.CPUMs != nil })
+	return e.TaskCores != nil && *e.TaskCores > 0 || slices.ContainsFunc(rows, func(row *traces.Tasks) bool { return row.CPUMs != nil })
 }
 
 // StartJVM has a task's timer fire when a process that stays is up. If its tasks compute, so does that start, on one core.

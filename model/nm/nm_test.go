@@ -9,13 +9,14 @@ import (
 	"yarnsim/sim"
 )
 
-// A rig is one NodeManager, and a ResourceManager that only listens.
+// A rig is some NodeManagers, and a ResourceManager that only listens.
 type rig struct {
 	*nm.NodeManagers
 	clock     *sim.Clock
 	exits     []exit
 	unhealthy sim.Time // when it first said so
 	started   int32
+	use       model.Use
 }
 
 type exit struct {
@@ -25,13 +26,19 @@ type exit struct {
 
 // start takes keys and values of yarn-site.xml in turns. The node heartbeats at each whole second.
 func start(keysAndValues ...string) *rig {
+	return startOn([]model.NodeSpec{{Name: "n1"}}, keysAndValues...)
+}
+
+func startOn(nodes []model.NodeSpec, keysAndValues ...string) *rig {
 	site := model.Properties{}
 	for i := 0; i < len(keysAndValues); i += 2 {
 		site[keysAndValues[i]] = model.Property{Value: keysAndValues[i+1]}
 	}
 	r := &rig{clock: sim.NewClock()}
 	r.NodeManagers = nm.New(r.clock, model.NewSettings(site), false)
-	r.Start(r.Add(model.NodeSpec{Name: "n1"}, r), 0)
+	for _, node := range nodes {
+		r.Start(r.Add(node, r), 0)
+	}
 	r.runFor(0)
 	return r
 }

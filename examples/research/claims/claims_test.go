@@ -22,7 +22,8 @@ func shows(t *testing.T, args []string, patterns ...string) {
 }
 
 func TestAlibabasRuleSparesTheReduces(t *testing.T) {
-	shows(t, []string{"reducers"}, `gives up +\d{3}\.\d ±\S+ +0\.00 ±0\.00 .* lower: holds`, `duration of the large job .* higher: does not hold`)
+	shows(t, []string{"reducers"}, `gives up +\d{3}\.\d ±\S+ +0\.00 ±0\.00 .* lower: holds`, `duration of the large job .* higher: does not hold`,
+		`alone.* 768 MB\n.*\n\n.*\nduration of the large job .* higher: (holds|not shown)`)
 }
 
 func TestDelayRaisesLocality(t *testing.T) {

@@ -14,21 +14,29 @@ func reducers() []experiment {
 	const hours = 4
 	stock := config.Inputs{Scheduler: "fair", Nodes: 20, NodeMemory: 8 << 10, NodeVCores: 16, Until: config.Span(hours * sim.Hour)}.
 		With("yarnsim.fair.absolute-priority", "true").
+		With("yarnsim.node.network-mb-per-s", "119").
 		With("yarn.scheduler.fair.assignmultiple", "true").
 		With("mapreduce.map.speculative", "false"). // so that every task that is killed is a reduce that gives way
 		With("mapreduce.reduce.speculative", "false")
 	isStarved := func(j *job) bool { return j.ID == "starved" }
-	return []experiment{{
-		title:    "A large job of low priority beside three users of high priority, on 20 nodes of 8 GiB",
-		names:    [2]string{"Hadoop's rule", "Alibaba's rule"},
-		sides:    [2]config.Inputs{stock, stock.With("yarnsim.mapreduce.reduces-after-maps-granted", "true")},
-		workload: starvedJob,
-		figures: []figure{
-			{"reduces that the large job gives up", mean(isStarved, func(j *job) float64 { return float64(j.killed) }), lower},
-			{fmt.Sprintf("jobs finished in %d hours", hours), finishedJobs, higher},
-			{"duration of the large job (s)", mean(isStarved, duration), higher},
-		},
-	}}
+	rules := func(title string, users int, mapOutputMB float64, figures ...figure) experiment {
+		return experiment{
+			title:    fmt.Sprintf("%s, on 20 nodes of 8 GiB and 1 Gbit/s; each map writes %g MB", title, mapOutputMB),
+			names:    [2]string{"Hadoop's rule", "Alibaba's rule"},
+			sides:    [2]config.Inputs{stock, stock.With("yarnsim.mapreduce.reduces-after-maps-granted", "true")},
+			workload: func(seed uint64) (*traces.Workload, error) { return starvedJob(seed, users, mapOutputMB) },
+			figures:  append(figures, figure{"duration of the large job (s)", mean(isStarved, duration), higher}),
+		}
+	}
+	var all []experiment
+	for _, mapOutputMB := range []float64{256, 768} {
+		all = append(all,
+			rules("A large job of low priority beside three users of high priority", 3, mapOutputMB,
+				figure{"reduces that the large job gives up", mean(isStarved, func(j *job) float64 { return float64(j.killed) }), lower},
+				figure{fmt.Sprintf("jobs finished in %d hours", hours), finishedJobs, higher}),
+			rules("The large job alone", 0, mapOutputMB))
+	}
+	return all
 }
 
 func finishedJobs(jobs []job) (n float64) {
@@ -41,7 +49,7 @@ func finishedJobs(jobs []job) (n float64) {
 }
 
 // starvedJob has users who each submit a job some minutes after their last, so that a faster cluster gets more done.
-func starvedJob(seed uint64) (*traces.Workload, error) {
+func starvedJob(seed uint64, users int, mapOutputMB float64) (*traces.Workload, error) {
 	random := sim.Stream(seed, "reducers")
 	maps := func(count int) (rows []traces.Tasks) {
 		for range count / 10 {
@@ -50,8 +58,8 @@ func starvedJob(seed uint64) (*traces.Workload, error) {
 		return rows
 	}
 	apps := []traces.App{{ID: "starved", Type: traces.MapReduce, Queue: "batch",
-		Tasks: append(maps(6000), traces.Tasks{Stage: "reduce", Count: 40, DurationMs: 300_000, MemoryMB: 2048})}}
-	for user := range 3 {
+		Tasks: append(maps(6000), traces.Tasks{Stage: "reduce", Count: 40, DurationMs: 300_000, MemoryMB: 2048, ShuffleMB: 6000 * mapOutputMB / 40})}}
+	for user := range users {
 		var previous []string
 		for i := range 100 { // more than there is time for
 			id := fmt.Sprintf("urgent-%d-%d", user, i)

@@ -101,7 +101,9 @@ func (c *container) scheduleForReuse(delay sim.Time) {
 func (c *container) cancelTimers() {
 	c.scheduler.clock.Cancel(&c.reuse)
 	c.scheduler.clock.Cancel(&c.timer)
-	c.Shell.EndTask(&c.running)
+	if c.signature != nil { // it has had a task, and so was launched
+		c.Shell.EndTask(&c.running)
+	}
 }
 
 // A reuseEvent offers an idle container again, one level further.

@@ -31,3 +31,17 @@ func TestAJobKeepsTheTimesThatItsAMTook(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStartOfAJVMIsTheLeastThatAMapsCounterLeavesOut(t *testing.T) {
+	for want, cpuMs := range map[string][2]int64{"1500": {8500, 4000}, "3000": {1000, 2000}, "": {12_000, 4000}} {
+		j, err := readJob(strings.NewReader(asJSON(slices.Concat(submitted(2, 0),
+			ran("MAP", "m_0_0", 0, 10_000, "FINISHED", fields{"counters": counted(cpuMs[0], 0, 0)}),
+			ran("MAP", "m_1_0", 0, 10_000, "FINISHED", fields{"counters": counted(cpuMs[1], 0, 0)})))), false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := j.part(nil).Conf[string(traces.JVMStart)]; got != want {
+			t.Errorf("with %v ms of CPU it is %q, want %q", cpuMs, got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +10,8 @@ import (
 
 	"yarnsim/cli"
 	"yarnsim/internal/files/testfiles"
+
+	"yarnsim/results"
 )
 
 // inCopyOfExamples moves the test to a folder that has examples/, as the repository does.
@@ -40,6 +43,7 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 		"rack-loss":     `(?s)Work lost to failures.*\n  rack +80 .*MISSED`,
 		"rm-failover":   `(?s)rm-unavailable.*\n  rm-restart +25 .*MISSED`,
 		"rm-bottleneck": `saturated its dispatcher.* with 7\d nodes.*More nodes than that do not schedule faster`,
+		"slow-start":    `(?s)What tasks really used.*over the network.*\n  root.default .* GiB`,
 		"node-failure":  `max\(lateness\) < 0s +MISSED`,
 	}
 	inCopyOfExamples(t)
@@ -54,6 +58,25 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 	}
 	if len(shows) > 0 {
 		t.Errorf("these examples are gone: %v", shows)
+	}
+}
+
+func TestEarlyReducesWinOnAnIdleClusterAndLoseOnABusyOne(t *testing.T) {
+	inCopyOfExamples(t)
+	duration := func(trace, slowStart string) float64 {
+		var summary results.Summary
+		text := output(t, "run", "examples/slow-start/"+trace, "--scenario", "examples/slow-start/scenario.yaml", "--json",
+			"-D", "mapreduce.job.reduce.slowstart.completedmaps="+slowStart)
+		if err := json.Unmarshal([]byte(text), &summary); err != nil {
+			t.Fatal(err)
+		}
+		return summary.Totals.Duration.Mean
+	}
+	if early, late := duration("alone.csv", "0.05"), duration("alone.csv", "1"); early > 0.9*late {
+		t.Errorf("alone, the job takes %.0f ms with early reduces and %.0f with late ones", early, late)
+	}
+	if early, late := duration("trace.csv", "0.05"), duration("trace.csv", "1"); late > 0.9*early {
+		t.Errorf("together, jobs take %.0f ms with early reduces and %.0f with late ones", early, late)
 	}
 }
 

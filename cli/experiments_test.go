@@ -89,7 +89,8 @@ func TestPlanForTheSWIMDay(t *testing.T) {
 		t.Fatalf("%v: %s", err, text)
 	}
 	for nodes, want := range map[int]int{answer.Nodes: 0, answer.Nodes * 9 / 10: 3} {
-		run := exec.CommandContext(t.Context(), "yarnsim", "run", trace, "--target", target, "--nodes", strconv.Itoa(nodes))
+		run := exec.CommandContext(t.Context(), "yarnsim", "run", trace, "--target", target, "--nodes", strconv.Itoa(nodes),
+			"-D", "yarnsim.task.cores=1") // as plan counts
 		if text, _ := run.Output(); run.ProcessState.ExitCode() != want {
 			t.Errorf("the plan is %d nodes, and %d give status %d:\n%s", answer.Nodes, nodes, run.ProcessState.ExitCode(), text)
 		}

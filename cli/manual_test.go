@@ -24,7 +24,7 @@ func read(t *testing.T, path string) string {
 }
 
 func TestTheManualShowsRealOutput(t *testing.T) {
-	for _, name := range []string{"walkthrough.md", "planning.md"} {
+	for _, name := range []string{"walkthrough.md", "planning.md", "tasks.md"} {
 		t.Run(name, func(t *testing.T) { checkConsoles(t, filepath.Join(testfiles.Root(), "docs", name)) })
 	}
 }

@@ -133,8 +133,5 @@ func annotate(summary *results.Summary, scenario *config.Resolved, options Optio
 	for _, finding := range scenario.Warnings {
 		warnings = append(warnings, finding.Error())
 	}
-	if scenario.TaskCoresAssumed && summary.Totals.Use.Crowding() > 0 {
-		warnings = append(warnings, results.BusyCoresWarning)
-	}
 	summary.Warn(warnings)
 }

@@ -70,9 +70,12 @@ func (r *resolver) readHardware() error {
 	return settings.Err()
 }
 
+// figures returns the group's own, in the order of hardwareFigures.
+func (g NodeGroup) figures() []*float64 { return []*float64{g.Cores, g.Speed, g.NetworkMBPerS} }
+
 // hardware returns the group's own figures, laid over the usual ones.
 func (g NodeGroup) hardware(usual model.Hardware) (model.Hardware, error) {
-	for i, own := range []*float64{g.Cores, g.Speed, g.NetworkMBPerS} {
+	for i, own := range g.figures() {
 		if own == nil {
 			continue
 		}
@@ -98,6 +101,12 @@ func (r *resolver) reviewHardware() error {
 	}
 	if d.fetches && anyNode(func(n model.NodeSpec) bool { return n.NetworkMBPerS == 0 }) {
 		r.assume("a node without network_mb_per_s has %s, which is 10 Gbit/s", human.Count(model.UsualNetworkMBPerS))
+	}
+	for i, f := range hardwareFigures {
+		usesIt := func(g NodeGroup) bool { return g.figures()[i] == nil }
+		if typed := r.site[f.key].Source; typed == overrideSource && len(r.groups) > 0 && !slices.ContainsFunc(r.groups, usesIt) {
+			r.warn(typed, f.key, "has no effect, since every node gives its own %s", f.column)
+		}
 	}
 	if r.TaskCores == nil && d.lacksCPU && anyNode(func(n model.NodeSpec) bool { return cmp.Or(n.Speed, 1) != 1 }) {
 		r.warn(model.Source{}, "", "the speed of a node changes nothing for tasks without cpu_ms; add that column, or -D %s=1", TaskCoresKey)

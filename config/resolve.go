@@ -23,8 +23,6 @@ type Resolved struct {
 	Warnings    []model.Finding
 	// MemoryAssumed and VCoresAssumed say that nothing gave that amount for some of the nodes.
 	MemoryAssumed, VCoresAssumed bool
-	// TaskCoresAssumed says that some task's cores come from Inputs.TasksCompute alone.
-	TaskCoresAssumed bool
 }
 
 // Preempts reports whether the Capacity or the Fair scheduler is in use with its preemption switched on.

@@ -17,8 +17,10 @@ type Scenario struct {
 	Hosts     model.HostLists
 	// TaskCores is how many cores a task without cpu_ms keeps busy. With nil its computing is free.
 	TaskCores *float64
-	Seed      uint64
-	Until     sim.Time // the run stops here; 0 lets it run to its end
+	// TaskCoresAssumed says that some task's cores come from Inputs.TasksCompute alone.
+	TaskCoresAssumed bool
+	Seed             uint64
+	Until            sim.Time // the run stops here; 0 lets it run to its end
 	// Nudge moves heartbeat phases and arrivals by a seeded fraction of a second, to show how much
 	// of a result is chance.
 	Nudge           bool

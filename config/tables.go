@@ -49,6 +49,9 @@ func isNearMiss(name, column string) bool {
 	if prefix, _, dotted := strings.Cut(name, "."); dotted && strings.HasSuffix(column, ".") {
 		name = prefix + "."
 	}
+	if column == "network_mb_per_s" && (strings.HasPrefix(name, "network_") || strings.HasPrefix(name, "bandwidth")) {
+		return true // in some other unit
+	}
 	edits := 1
 	if len(column) > len("count") {
 		edits = maxSlip

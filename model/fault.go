@@ -1,5 +1,7 @@
 package model
 
+import "fmt"
+
 // A Fault is a kind of failure that costs containers. No actor decides by it: it is kept for the results.
 type Fault uint8
 
@@ -25,6 +27,19 @@ const (
 func (f Fault) String() string {
 	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
 		"memory", "am", "rm-restart", "spot", "virtual-memory"}[f]
+}
+
+// MemoryNote ends a message about a container that its node has killed for its memory. It is empty for any other.
+func (c *Container) MemoryNote() string {
+	switch c.Fault {
+	case FaultMemory:
+		return fmt.Sprintf(": it used %d MB in a container of %d MB", c.Peak.MB, c.Size.Memory)
+	case FaultVirtualMemory:
+		return fmt.Sprintf(": it used %d MB of virtual memory in a container of %d MB (yarn.nodemanager.vmem-pmem-ratio)",
+			max(c.Peak.MB, c.Peak.VirtualMB), c.Size.Memory)
+	default:
+		return ""
+	}
 }
 
 // Blame notes the failure that has doomed a container, unless an earlier one had.

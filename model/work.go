@@ -12,11 +12,11 @@ type Work struct {
 	// Part, unless it is 0, is the share of the length after which the process stops short.
 	Part float64
 
-	// Cores is how many it keeps busy meanwhile, if KnowsCores. Otherwise it neither slows other work nor
-	// is slowed, and the node only counts its VCores as busy.
+	// Cores is how many it keeps busy meanwhile, if KnowsCores. Otherwise it neither slows other work nor is slowed.
 	Cores      float64
 	KnowsCores bool
-	VCores     int32
+	// VCores may be busy besides. They slow nothing, and are only counted in NodeUse.
+	VCores int32
 	// Use is its application's, and must be set if it knows its cores or fetches.
 	Use *Use
 }
@@ -82,7 +82,7 @@ func (u *Use) advance(now sim.Time) {
 type NodeUse struct {
 	// CPU and NetworkMB are as in Use, but only from the start of the time that is counted.
 	CPU, NetworkMB float64
-	// BusyVCores is the vcores of the running tasks that do not know their cores, times milliseconds.
+	// BusyVCores is the Work.VCores of the running tasks, times milliseconds.
 	// Excess is the part of it for which their nodes had no core.
 	BusyVCores, Excess float64
 	// PeakVCores were busy at once on the most crowded node, which has PeakCores.

@@ -62,6 +62,18 @@ func metrics() []metric {
 			}
 			return math.NaN()
 		}, +1},
+		metric{"lost to crowding, in all", page.Duration, func(s *results.Summary) float64 {
+			if s.Totals.Use.CPU == nil {
+				return math.NaN()
+			}
+			return float64(s.Totals.Use.Crowding())
+		}, -1},
+		metric{"copying, in all", page.Duration, func(s *results.Summary) float64 {
+			if s.Totals.Use.Shuffle == nil {
+				return math.NaN()
+			}
+			return float64(s.Totals.Use.Copying())
+		}, -1},
 		metric{"work lost to preemption", page.Percent, func(s *results.Summary) float64 { return s.Totals.Exits["preempted"].Share }, -1},
 		metric{"cost", page.Number, func(s *results.Summary) float64 { return cmp.Or(s.Cluster.Cost, math.NaN()) }, -1},
 	)

@@ -79,7 +79,7 @@ func life(a *results.App, s *results.Summary) []string {
 	if a.State == results.Finished && a.Diagnostics != "" {
 		lines = append(lines, "It ended when "+a.Diagnostics+".")
 	}
-	lines = append(lines, useSentences(a.Use)...)
+	lines = append(lines, useSentences(a)...)
 	if late, ok := results.Lateness.Of(a); ok && late > 0 {
 		lines = append(lines, "It missed its deadline by "+human.Duration(late)+".")
 	} else if ok {

@@ -67,7 +67,7 @@ func outcome(s *results.Summary) []page.Note {
 		notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of %s with a deadline missed it, by up to %s.",
 			human.Count(t.Late), human.Plural(t.Lateness.Count+t.Lateness.Missing, "application"), human.Duration(t.Lateness.Max))})
 	}
-	notes = append(notes, crowdingNotes(s)...)
+	notes = append(notes, useNotes(s)...)
 	notes = append(notes, workflowNotes(s)...)
 	notes = append(notes, managerNotes(s)...)
 	return append(notes, windowNotes(s)...)

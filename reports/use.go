@@ -54,7 +54,12 @@ func shuffleColumn(name string, unit page.Unit, cell func(*results.ShuffleUse) a
 
 func hours(ms int64) float64 { return float64(ms) / float64(sim.Hour) }
 
-func megabytes(mb float64) string { return human.Memory(int64(math.Ceil(mb))) }
+func megabytes(mb float64) string {
+	if mb > 0 && mb < 1 {
+		return "<1 MiB"
+	}
+	return human.Memory(int64(math.Round(mb)))
+}
 
 func unusedShare(u *results.MemoryUse) float64 {
 	return float64(u.UnusedMBMs) / float64(max(1, u.HeldMBMs))
@@ -130,12 +135,7 @@ func addRealUseByApp(p *Page, r *results.Result, most int) {
 	addRest(p, len(apps)-len(t.Rows))
 }
 
-func lostTime(a *results.App) sim.Time {
-	if a.Use.Shuffle == nil {
-		return a.Use.Crowding()
-	}
-	return a.Use.Crowding() + a.Use.Shuffle.Copying
-}
+func lostTime(a *results.App) sim.Time { return a.Use.Crowding() + a.Use.Copying() }
 
 func unusedMemory(a *results.App) int64 {
 	if a.Use.Memory == nil {
@@ -144,23 +144,27 @@ func unusedMemory(a *results.App) int64 {
 	return a.Use.Memory.UnusedMBMs
 }
 
-// notableCrowding is the share of all applications' time from which crowding is among a run's findings.
-const notableCrowding = 0.05
+// notableLoss is the share of all applications' time from which crowding or copying is among a run's findings.
+const notableLoss = 0.05
 
-func crowdingNotes(s *results.Summary) (notes []page.Note) {
+func useNotes(s *results.Summary) (notes []page.Note) {
 	if free := s.FreeComputing; free != nil {
 		notes = append(notes, page.Note{Tone: page.Doubt, Text: fmt.Sprintf("A node had up to %s busy on %g cores, and %s of all busy vcores had no core.",
 			human.Plural(free.PeakVCores, "vcore"), free.Cores, human.Percent(free.Share))})
 	}
-	lost, duration := float64(s.Totals.Use.Crowding()), s.Totals.Duration
-	if whole := duration.Mean * float64(duration.Count); lost > 0 && lost >= notableCrowding*whole {
+	notable := max(1, notableLoss*s.Totals.Duration.Mean*float64(s.Totals.Duration.Count))
+	if lost := s.Totals.Use.Crowding(); float64(lost) >= notable {
 		notes = append(notes, page.Note{Text: fmt.Sprintf("Tasks wanted more cores than they got, which cost the applications %s in all.", human.Duration(lost))})
+	}
+	if lost := s.Totals.Use.Copying(); float64(lost) >= notable {
+		notes = append(notes, page.Note{Text: fmt.Sprintf("Copying the shuffle over the nodes' links cost the applications %s in all.", human.Duration(lost))})
 	}
 	return notes
 }
 
 // useSentences tell one application's.
-func useSentences(use results.Use) (lines []string) {
+func useSentences(a *results.App) (lines []string) {
+	use := a.Use
 	if u := use.CPU; u != nil {
 		lines = append(lines, fmt.Sprintf("Its tasks computed for %s of one core, and it lost %s to crowding.", human.Duration(u.CPUMs), human.Duration(u.Crowding)))
 	}
@@ -168,7 +172,7 @@ func useSentences(use results.Use) (lines []string) {
 		lines = append(lines, fmt.Sprintf("Its tasks fetched %s, of which %s crossed the network. That took %s of its time.",
 			megabytes(u.MB), megabytes(u.NetworkMB), human.Duration(u.Copying)))
 	}
-	if u := use.Memory; u != nil {
+	if u := use.Memory; u != nil && a.Completed() { // one that failed may have lacked memory
 		lines = append(lines, fmt.Sprintf("Even at their peaks, its tasks left %s of their containers' memory unused.", human.Percent(unusedShare(u))))
 	}
 	return lines

@@ -39,7 +39,6 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	r.closeUses(outcome.Uses)
 	r.tally.advanceIdle(end)
 	paid := r.closeCluster(&result.Summary.Cluster, end)
-	r.closeNodeUse(&result.Summary, outcome.NodeUse)
 	r.tally.closeQueues(result, paid)
 	result.Timeline.Nodes = r.tally.closeNodes(end)
 	if r.manager != nil {
@@ -51,6 +50,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 			result.Summary.Totals.Containers += result.Apps[i].Containers
 		}
 	}
+	r.closeNodeUse(&result.Summary, outcome.NodeUse)
 	result.Summary.Uncounted = len(r.apps) - result.Summary.Totals.Apps
 	result.Summary.Workflows = result.Workflows().describe()
 	result.Summary.Losses = r.tally.losses.largestFirst()

@@ -81,6 +81,14 @@ func hasPeaks(w *traces.Workload) bool {
 	})
 }
 
+// Copying returns the time spent on fetching, or 0.
+func (u *Use) Copying() sim.Time {
+	if u.Shuffle == nil {
+		return 0
+	}
+	return u.Shuffle.Copying
+}
+
 // closeUses gives each application what its tasks used of cores and links.
 func (r *Recorder) closeUses(uses []*model.Use) {
 	for i, use := range uses {
@@ -106,9 +114,12 @@ func (r *Recorder) closeNodeUse(s *Summary, used model.NodeUse) {
 	}
 	s.Cluster.CoresBusy = ratio(used.CPU, cores)
 	s.Cluster.NetworkBusy = ratio(used.NetworkMB, links)
-	if share := ratio(used.Excess, used.BusyVCores); share >= leastExcess {
+	switch share := ratio(used.Excess, used.BusyVCores); {
+	case r.scenario.TaskCoresAssumed && (share >= leastExcess || s.Totals.Use.Crowding() > 0):
+		s.Warn([]string{BusyCoresWarning})
+	case share >= leastExcess:
 		s.FreeComputing = &FreeComputing{share, used.PeakVCores, tidy(used.PeakCores)}
-		s.Warnings = slices.Insert(s.Warnings, 0, FreeComputingWarning)
+		s.Warn([]string{FreeComputingWarning})
 	}
 }
 

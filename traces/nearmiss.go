@@ -37,6 +37,7 @@ var otherNames = map[string][]string{
 	"barrier":         {"barriers"},
 	"resource.<type>": {"gpu", "gpus", "fpga", "fpgas", "yarniogpu", "yarniofpga"},
 
+	"peak_memory_mb":         {"maxmemory", "usedmemory", "memoryused", "maxrss", "peakrss"},
 	"peak_virtual_memory_mb": {"virtualmemory", "vmem", "peakvmem"},
 }
 

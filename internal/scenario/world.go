@@ -125,7 +125,7 @@ func (w *world) connect() (err error) {
 	w.manager.Foresee(w.workload)
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
 		RM: w.manager.Masters, Nodes: w.nodeManagers, Clients: w.manager.Clients, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
-		TaskCores: s.TaskCores}
+		TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}
 	return w.masters.Load(w.workload)
 }
 

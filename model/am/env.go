@@ -12,17 +12,18 @@ import (
 
 // An Env is what the ApplicationMasters of one run share.
 type Env struct {
-	Clock          *sim.Clock
-	Config         *model.Config
-	Settings       *model.Settings // of Config.Site; its refusals and warnings become the run's
-	Topology       *model.Topology
-	RM             model.MasterService
-	Nodes          model.ContainerManager
-	Clients        model.ClientService
-	Observer       model.Observer // for a Client to report to
-	Seed           uint64
-	EveryHeartbeat bool
-	TaskCores      *float64 // that a task without cpu_ms keeps busy; nil if its computing is free
+	Clock            *sim.Clock
+	Config           *model.Config
+	Settings         *model.Settings // of Config.Site; its refusals and warnings become the run's
+	Topology         *model.Topology
+	RM               model.MasterService
+	Nodes            model.ContainerManager
+	Clients          model.ClientService
+	Observer         model.Observer // for a Client to report to
+	Seed             uint64
+	EveryHeartbeat   bool
+	TaskCores        *float64 // that a task without cpu_ms keeps busy; nil if its computing is free
+	TaskCoresAssumed bool     // no user has said so
 
 	frameworks map[string]Framework
 	timing     Timing

@@ -10,8 +10,9 @@ import (
 
 // Work returns the work of one task of a row. It fetches all its input from other nodes, unless its framework knows better.
 func (e *Env) Work(app model.AppID, row *traces.Tasks) model.Work {
-	work := model.Work{Length: sim.Time(row.DurationMs), VCores: row.VCores, Fetch: model.Fetch{MB: row.ShuffleMB, RemoteMB: row.ShuffleMB}}
+	work := model.Work{Length: sim.Time(row.DurationMs), Fetch: model.Fetch{MB: row.ShuffleMB, RemoteMB: row.ShuffleMB}}
 	work.Cores, work.KnowsCores = e.Cores(row)
+	work.VCores = e.UncountedVCores(row, row.VCores)
 	if work.KnowsCores || row.ShuffleMB > 0 {
 		work.Use = e.UseOf(app)
 	}
@@ -24,6 +25,20 @@ func (e *Env) Cores(row *traces.Tasks) (float64, bool) {
 		return *e.TaskCores, true
 	}
 	return row.Cores()
+}
+
+// UncountedVCores returns those of a task's vcores that may be busy beyond its Cores.
+func (e *Env) UncountedVCores(row *traces.Tasks, vcores int32) int32 {
+	switch {
+	case row.CPUMs != nil:
+		return 0
+	case e.TaskCores == nil:
+		return vcores
+	case e.TaskCoresAssumed:
+		return vcores - 1
+	default:
+		return 0
+	}
 }
 
 // UseOf returns what an application's tasks have used so far.

@@ -104,10 +104,8 @@ func (n *node) setFixedEnd(work *model.Work, done *sim.Timer) {
 }
 
 func (c *container) runTask(work *model.Work, handle *model.Task) {
-	if !work.KnowsCores {
-		handle.BusyVCores = work.VCores
-		c.countBusy(work.VCores)
-	}
+	handle.BusyVCores = work.VCores
+	c.countBusy(work.VCores)
 	if work.KnowsCores || work.Fetch.MB > 0 {
 		c.newTask(work, handle).begin(work.Delay)
 	} else {

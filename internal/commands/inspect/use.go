@@ -33,7 +33,7 @@ type useSums struct {
 	askedMBMs, unusedMBMs        float64 // of the tasks with a peak
 }
 
-func (s *useSums) add(app *traces.App, t *traces.Tasks) {
+func (s *useSums) add(app *traces.App, t *traces.Tasks, peakMB int32) {
 	count := float64(t.Count)
 	ms := float64(count * float64(max(1, t.DurationMs))) // so that a task of no length is known too
 	s.allMs += ms
@@ -42,21 +42,35 @@ func (s *useSums) add(app *traces.App, t *traces.Tasks) {
 		s.withCPUMs += ms
 		s.cpuMs += float64(count * float64(*t.CPUMs))
 	}
-	if t.PeakMemoryMB > 0 {
+	if peakMB > 0 {
 		asked := float64(ms * app.TaskMemoryMB(t))
-		unusedMB := max(0, t.MemoryMB-t.PeakMemoryMB)
+		unusedMB := max(0, t.MemoryMB-peakMB)
 		s.withPeakMs += ms
 		s.askedMBMs += asked
 		s.unusedMBMs += asked * float64(unusedMB) / float64(t.MemoryMB)
 	}
 }
 
+// containerPeaks returns the peak that a row's container must be sized for. One that runs many tasks needs the highest of theirs.
+func containerPeaks(app *traces.App) func(*traces.Tasks) int32 {
+	if app.Type != traces.Spark && app.Type != traces.Tez {
+		return func(t *traces.Tasks) int32 { return t.PeakMemoryMB }
+	}
+	bySize := map[int32]int32{}
+	for i := range app.Tasks {
+		t := &app.Tasks[i]
+		bySize[t.MemoryMB] = max(bySize[t.MemoryMB], t.PeakMemoryMB)
+	}
+	return func(t *traces.Tasks) int32 { return bySize[t.MemoryMB] }
+}
+
 func useOf(apps []traces.App) Use {
 	const hourMs = 3_600_000
 	var s useSums
 	for i := range apps {
+		peakOf := containerPeaks(&apps[i])
 		for j := range apps[i].Tasks {
-			s.add(&apps[i], &apps[i].Tasks[j])
+			s.add(&apps[i], &apps[i].Tasks[j], peakOf(&apps[i].Tasks[j]))
 		}
 	}
 	use := Use{ShuffleMB: s.shuffleMB}

@@ -66,19 +66,27 @@ func obstacle(verdict results.Verdict, apps []*results.App, waits []results.Wait
 	lengthCounts := verdict.Measure == results.Duration || verdict.Measure == results.Lateness
 	ownLength := fmt.Sprintf("A job's own length is in the way: %s has %s of tasks that must run one after another, besides the time to launch them.",
 		longest.ID, human.Duration(longest.CriticalPath))
-	if verdict.Measure == results.Duration && !slices.ContainsFunc(over, func(a *results.App) bool { return float64(a.CriticalPath) < verdict.Limit }) {
+	if verdict.Measure == results.Duration && !slices.ContainsFunc(over, func(a *results.App) bool {
+		return float64(a.CriticalPath) < verdict.Limit || a.Completed() && a.Finished-a.Submitted < a.CriticalPath // on fast nodes
+	}) {
 		return ownLength
 	}
-	var waited, crowded, lived float64
+	var waited, crowded, copied, lived float64
 	for _, a := range over {
 		duration, _ := results.Duration.Of(a)
 		waited, lived = waited+float64(a.Waited()), lived+duration
 		crowded += float64(a.Use.Crowding())
+		copied += float64(a.Use.Copying())
 	}
 	theirs := (&results.Result{}).Describe(over).Waits
 	switch {
+	case lengthCounts && copied > max(waited, crowded, lived/10):
+		return "The shuffle is in the way; give the nodes more network_mb_per_s, or spread it over more tasks."
 	case lengthCounts && crowded > max(waited, lived/10):
-		return "Tasks crowd some nodes while others stand idle; have the scheduler count vcores, or give the nodes less memory for each core."
+		return "Tasks get fewer cores than they want, however many nodes stand idle. Have the scheduler count vcores, " +
+			"give the nodes less memory for each core, or switch off the strict usage of cgroups."
+	case lengthCounts && waited < lived/4 && lived > 2*float64(longest.CriticalPath)*float64(len(over)):
+		return ownLength + " That is on nodes whose speed is 1, with a slot for every task."
 	case lengthCounts && waited < lived/4:
 		return ownLength
 	case len(theirs) > 0 && theirs[0].Cause != model.Heartbeat.String():

@@ -70,7 +70,11 @@ func For(in config.Inputs, scenario *config.Resolved, workload *traces.Workload,
 	}
 	s.addRemedies()
 	s.addObstacles()
-	if full {
+	crowded := s.isCrowded()
+	if crowded {
+		s.addCgroups()
+	}
+	if full || crowded {
 		s.addNodes()
 	}
 	return s.found

@@ -68,7 +68,8 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 	for _, axis := range s.Axes {
 		answer.Keys = append(answer.Keys, axis.Key)
 	}
-	answer.Assumptions = s.pinCluster(answer.Keys)
+	answer.Assumptions = s.sharedAssumptions(ctx, points[0], points[len(points)-1])
+	s.pinCluster(answer.Keys)
 	_, err = s.prepare(ctx, points[0], func() (*traces.Workload, error) { return s.Workload, nil })
 	if _, isSlip := errors.AsType[config.OverrideError](err); isSlip {
 		return nil, err
@@ -97,19 +98,27 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 }
 
 // pinCluster keeps an assumed cluster from following the load or the size of a node.
-func (s *Sweep) pinCluster(keys []string) (assumptions []string) {
+func (s *Sweep) pinCluster(keys []string) {
+	given := slices.ContainsFunc(keys, func(key string) bool { return key == "nodes" || key == "cluster" })
+	if base, err := s.Inputs.Resolve(s.Workload); err == nil && !given {
+		s.Inputs.Nodes = config.Count(len(base.Nodes))
+	}
+}
+
+// sharedAssumptions returns those of the inputs that still hold at some points of the sweep.
+func (s *Sweep) sharedAssumptions(ctx context.Context, points ...[]string) []string {
 	base, err := s.Inputs.Resolve(s.Workload)
 	if err != nil {
 		return []string{} // each run says so, unless what is varied mends it
 	}
-	given := slices.ContainsFunc(keys, func(key string) bool { return key == "nodes" || key == "cluster" })
-	if !given {
-		s.Inputs.Nodes = config.Count(len(base.Nodes))
+	shared := append([]string{}, base.Assumptions...)
+	for _, point := range points {
+		j, err := s.prepare(ctx, point, func() (*traces.Workload, error) { return s.Workload, nil })
+		if err == nil {
+			shared = slices.DeleteFunc(shared, func(line string) bool { return !slices.Contains(j.Scenario.Assumptions, line) })
+		}
 	}
-	if !slices.ContainsFunc(keys, func(key string) bool { return flags[key] != nil && key != loadKey }) {
-		return base.Assumptions
-	}
-	return []string{}
+	return shared
 }
 
 func (s *Sweep) runAll(ctx context.Context, points [][]string, answer *Answer, journal *journal) error {

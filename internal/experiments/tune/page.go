@@ -56,10 +56,21 @@ func (a *Answer) opening() *page.Page {
 	}
 	p.Heading("Targets")
 	p.Table(t)
-	if waits := a.After.Summaries[0].Totals.Waits; !a.Met && len(waits) > 0 {
-		p.Textf("What waits longest now is %s. 'yarnsim plan' says whether more nodes would help.", strings.TrimSpace(waits[0].Cause+" "+waits[0].Setting))
+	if totals := &a.After.Summaries[0].Totals; !a.Met && len(totals.Waits) > 0 {
+		p.Textf("%s. 'yarnsim plan' says whether more nodes would help.", longestLoss(totals))
 	}
 	return p
+}
+
+func longestLoss(totals *results.Stats) string {
+	switch wait, use := totals.Waits[0], &totals.Use; {
+	case wait.Forever > 0 || wait.Length >= max(use.Crowding(), use.Copying()):
+		return "What waits longest now is " + strings.TrimSpace(wait.Cause+" "+wait.Setting)
+	case use.Crowding() >= use.Copying():
+		return "Most time is now lost to crowded cores"
+	default:
+		return "Most time is now lost to copying the shuffle"
+	}
 }
 
 func (a *Answer) verdict() page.Note {

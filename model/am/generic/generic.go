@@ -72,7 +72,7 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 	}
 	for _, status := range response.Completed {
 		if r := a.rows.Get(status.Container); r != nil {
-			a.completed(r, status.Exit)
+			a.completed(r, status)
 		}
 	}
 	a.advance()
@@ -90,8 +90,8 @@ func (a *attempt) granted(c *model.Container) {
 	a.master.Start(c, a)
 }
 
-func (a *attempt) completed(r *row, exit model.ExitStatus) {
-	switch exit {
+func (a *attempt) completed(r *row, status model.ContainerStatus) {
+	switch status.Exit {
 	case model.ExitSuccess:
 		a.done[r.index]++
 		r.stage.left--
@@ -99,7 +99,7 @@ func (a *attempt) completed(r *row, exit model.ExitStatus) {
 			a.stageDone(r.stage)
 		}
 	case model.ExitExceededMemory:
-		a.master.GiveUp(model.FinalFailed, "a task of the stage "+r.Stage+" exceeded its memory")
+		a.master.GiveUp(model.FinalFailed, "a task of the stage "+r.Stage+" exceeded its memory"+status.Container.MemoryNote())
 	default:
 		a.ask(r, 1)
 	}

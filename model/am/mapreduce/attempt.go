@@ -96,6 +96,8 @@ type attempt struct {
 	urgent bool // it follows a failure, so it goes first and runs anywhere
 	// outputLost marks a map that is in shuffle.lost.
 	outputLost bool
+	// located marks a map whose output is in shuffle.sources.
+	located bool
 	// inShuffle marks a reduce that was launched and has not begun its work, even if it has ended.
 	inShuffle bool
 }
@@ -195,6 +197,18 @@ func (a *attempt) reportFailure() {
 	a.task.failures++
 	a.job().allocator.failedOn(a.host)
 	a.task.fire(tAttemptFailed)
+}
+
+// cause ends the message about an attempt that has failed, if its node was the reason.
+func (a *attempt) cause() string {
+	switch {
+	case a.job().lacksShuffleService():
+		return ", since " + auxServicesKey + " lacks " + shuffleService
+	case a.run != nil && a.run.container != nil:
+		return a.run.container.MemoryNote()
+	default:
+		return ""
+	}
 }
 
 func (a *attempt) reportKill() { a.task.fire(tAttemptKilled) }

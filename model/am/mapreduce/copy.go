@@ -14,14 +14,22 @@ type copier struct {
 	copied  work.Copied
 	// began is when the latest round did, and has is when the latest that ended did: the reduce has all output from before then.
 	began, has sim.Time
-	// missed is when it last found that output which it needed was lost.
+	// missed is when output was last lost that it had yet to copy.
 	missed sim.Time
 }
 
 // locateOutput is called when a map succeeds, or is taken over from an earlier AM.
 func (j *job) locateOutput(a *attempt) {
 	if j.shuffle.sources != nil && a.phase().isMaps() {
+		a.located = true
 		j.shuffle.sources.Add(a.node)
+	}
+}
+
+func (j *job) dislocateOutput(a *attempt) {
+	if a.located {
+		a.located = false
+		j.shuffle.sources.Remove(a.node)
 	}
 }
 
@@ -44,11 +52,12 @@ func (r *run) copyMore() bool {
 	case r.ready == sim.Never || r.isSilent():
 		return true
 	case r.copier == nil:
-		r.copier = &copier{attempt: a, has: sim.Never}
+		r.copier = &copier{attempt: a, began: sim.Never, has: sim.Never}
 		r.copier.round.Done.Init(model.ContainerExit, uint64(a.node)<<32, r.copier)
 	case r.copier.copying:
 		return true
 	}
+	j.noticeOutages()
 	c := r.copier
 	fetch := j.shuffle.sources.Next(&c.copied, a.task.row.ShuffleMB, a.node)
 	if fetch.MB == 0 {
@@ -69,22 +78,35 @@ func (c *copier) Fire() {
 		return
 	}
 	j.noticeOutages()
-	if !j.missesOutput(a) && c.lacksLostOutput() {
-		c.missed = j.clock.Now()
-		j.awaitFetchFailure(a)
-	}
 	c.has = c.began
 	j.resume(a)
 	j.review()
 }
 
-func (c *copier) lacksLostOutput() bool {
-	for _, output := range c.attempt.job().shuffle.lost {
-		if output.attempt.since > c.has {
-			return true
+// takeOutLost has the reduces miss what they had not finished copying of some output that has just been found lost.
+func (j *job) takeOutLost(lost []lostOutput) {
+	for _, output := range lost {
+		j.dislocateOutput(output.attempt)
+	}
+	earlier := j.shuffle.lost[:len(j.shuffle.lost)-len(lost)]
+	for a := j.reduces.assigned.first; a != nil; a = a.next {
+		if !a.isShuffling() || a.run.copier == nil {
+			continue
+		}
+		c, complains := a.run.copier, len(earlier) > 0 && j.missesOutput(a)
+		for _, output := range lost {
+			if output.attempt.since <= c.has {
+				continue
+			}
+			c.missed = output.at
+			if output.attempt.since <= c.began {
+				j.shuffle.sources.Uncopy(&c.copied, a.task.row.ShuffleMB)
+			}
+		}
+		if !complains && j.missesOutput(a) {
+			j.awaitFetchFailure(a)
 		}
 	}
-	return false
 }
 
 // missesFrom returns the time up to which the reduce lacks whatever output was lost.

@@ -172,9 +172,7 @@ func (j *job) taskEnded(t *task) {
 		p.failed++
 		if p.hasFailed() {
 			j.diagnostics = fmt.Sprintf("%s %d failed on attempt %d of %d", p.name, t.index, t.failures, p.maxAttempts)
-			if j.lacksShuffleService() {
-				j.diagnostics += ", since " + auxServicesKey + " lacks " + shuffleService
-			}
+			j.diagnostics += t.latest.cause()
 		}
 	}
 	// The tasks of a killed job go on until the AM unregisters, but the job no longer listens.

@@ -101,7 +101,11 @@ func (j *job) Answered(response *model.AllocateResponse) {
 }
 
 // Abandon is called when the AM's process has ended.
-func (j *job) Abandon() { j.speculator.pulse.Stop() }
+func (j *job) Abandon() {
+	if j.speculator.job != nil { // it has registered
+		j.speculator.stop()
+	}
+}
 
 // review wakes what may have work to do. It ends everything that comes to the job from outside.
 func (j *job) review() {

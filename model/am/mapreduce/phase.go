@@ -22,6 +22,7 @@ type phase struct {
 	scheduled attemptList    // asked of the RM
 	assigned  attemptList    // hold a container whose end the RM has not reported
 	runtimes  runtimes
+	shares    bool // other tasks on their nodes may slow some of its own
 }
 
 // A row is what the tasks of one row of the trace share.

@@ -119,7 +119,8 @@ func (r *run) work() {
 	r.begin = max(j.clock.Now(), r.ready)
 	work := r.attempt.workIn(host, fate)
 	work.Delay = r.begin - j.clock.Now()
-	r.span, r.shares = host.Shell.Estimate(work), work.KnowsCores || work.Fetch.MB > 0
+	r.span, r.shares = host.Shell.Estimate(work), work.KnowsCores
+	r.attempt.phase().shares = r.attempt.phase().shares || r.shares
 	switch {
 	case fate.hangs:
 		r.fallSilent(r.begin + sim.Time(float64(r.span)*fate.shareDone))
@@ -191,10 +192,17 @@ func (r *run) announce() {
 }
 
 func (r *run) latestEnd() sim.Time {
-	if r.silent != sim.EndOfTime || r.shares {
+	if r.silent != sim.EndOfTime {
 		return sim.EndOfTime
 	}
-	return r.begin + r.span
+	return r.endAtItsPace()
+}
+
+func (r *run) endAtItsPace() sim.Time {
+	if !r.shares {
+		return r.begin + r.span
+	}
+	return r.begin + sim.Time(min(float64(r.span)*r.stretch(), float64(sim.EndOfTime/2)))
 }
 
 // stretch returns how much longer than by itself the work has taken so far.
@@ -221,7 +229,7 @@ func (r *run) expectedEnd(now sim.Time) sim.Time {
 	case now >= r.silent+firstReport:
 		return launch + sim.Time(float64(now-launch)/max(leastProgress, r.progress(now)))
 	case r.begin != sim.Never && now >= r.begin+firstReport:
-		return r.begin + sim.Time(min(float64(r.span)*r.stretch(), float64(sim.EndOfTime/2)))
+		return r.endAtItsPace()
 	default:
 		return sim.Never
 	}

@@ -75,6 +75,7 @@ func (j *job) noticeOutages() {
 		return
 	}
 	s, outages := &j.shuffle, j.master.Env.Nodes.Outages()
+	known := len(s.lost)
 	for _, outage := range outages[s.outagesSeen:] {
 		for i := range j.maps.tasks {
 			if a := j.maps.tasks[i].successful(); a != nil && a.node == outage.Node && a.since <= outage.Time && !a.outputLost {
@@ -84,6 +85,9 @@ func (j *job) noticeOutages() {
 		}
 	}
 	s.outagesSeen = len(outages)
+	if s.sources != nil && len(s.lost) > known {
+		j.takeOutLost(s.lost[known:])
+	}
 }
 
 // awaitFetchFailure has a reduce complain each time that it gives up connecting.
@@ -131,6 +135,9 @@ func (j *job) rerunMapsOfUnusableNodes() {
 	if !j.settings.loseOutput || j.uber || j.reduces.isDone() {
 		return
 	}
+	if j.shuffle.sources != nil {
+		j.noticeOutages() // for the reduces that are copying from those nodes
+	}
 	var outputs []*attempt
 	for i := range j.maps.tasks {
 		if a := j.maps.tasks[i].successful(); a != nil && slices.Contains(j.shuffle.unusable, a.node) {
@@ -148,9 +155,7 @@ func (j *job) discardOutputs(outputs []*attempt, event attemptEvent) {
 		if j.state != jobRunning {
 			return
 		}
-		if j.shuffle.sources != nil {
-			j.shuffle.sources.Remove(a.node)
-		}
+		j.dislocateOutput(a)
 		a.containerEnded(false) // in case the RM has yet to say so
 		a.fire(event)
 	}

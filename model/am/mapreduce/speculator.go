@@ -12,12 +12,14 @@ const (
 	firstReport = 3 * sim.Second
 	// leastDoneToSpeculate is the share of a phase's tasks that must have ended.
 	leastDoneToSpeculate = 0.05
+	// looksPerRuntime is how often, in a phase's mean runtime, the speculator looks for attempts that crowding has slowed.
+	looksPerRuntime = 10
 )
 
 // runtimes describes the first attempt to succeed at each of a phase's tasks, from launch to success.
 type runtimes struct {
 	sum, count sim.Time
-	// latestEnd is no earlier than the expected end of any attempt that might be given a rival.
+	// latestEnd is no earlier than the expected end of any attempt that might be given a rival, when that was last seen.
 	latestEnd sim.Time
 }
 
@@ -30,32 +32,61 @@ func (r *runtimes) mean() sim.Time { return r.sum / r.count }
 type speculator struct {
 	job   *job
 	pulse sim.Pulse
+	look  sim.Timer // at the pace of attempts that share their nodes, of which no event tells
 }
 
 func (s *speculator) start(j *job) {
 	s.job = j
 	period := j.settings.speculation.afterNone
 	s.pulse.Init(j.clock, speculationRound, uint64(j.master.Job.ID), period, false, s)
+	j.master.InitTimer(&s.look, sim.Func(s.lookAtPaces))
+	s.look.Background = true
 	if j.settings.maps.speculative || j.settings.reduces.speculative {
 		s.pulse.Start(j.clock.Now() + period)
 	}
 }
 
+func (s *speculator) stop() {
+	s.pulse.Stop()
+	s.job.clock.Cancel(&s.look)
+}
+
 // review wakes the speculator if it may have something to do. It takes constant time.
 func (s *speculator) review() {
-	if s.mayGain(&s.job.maps) || s.mayGain(&s.job.reduces) {
-		s.pulse.Wake()
+	j := s.job
+	for _, p := range j.phases() {
+		if s.mayGain(p) {
+			s.pulse.Wake()
+		}
+		if p.shares && !s.look.IsSet() && !p.isDone() && s.isOpen(p) && j.master.Alive() {
+			j.clock.Set(&s.look, j.clock.Now()+max(s.pulse.Period(), p.runtimes.mean()/looksPerRuntime))
+		}
 	}
 }
 
+func (s *speculator) lookAtPaces() {
+	for _, p := range s.job.phases() {
+		for a := p.assigned.first; a != nil && p.shares; a = a.next {
+			if a.state == attemptRunning {
+				p.runtimes.latestEnd = max(p.runtimes.latestEnd, a.run.latestEnd())
+			}
+		}
+	}
+	s.review()
+}
+
 func (s *speculator) mayGain(p *phase) bool {
+	return s.isOpen(p) && p.runtimes.latestEnd > s.job.clock.Now()+p.runtimes.mean()
+}
+
+// isOpen reports whether a task of the phase may be given a rival, if it is slow enough.
+func (s *speculator) isOpen(p *phase) bool {
 	j := s.job
 	// While tasks wait for a container, a rival would only join them.
 	if !p.speculative || p.scheduled.len > 0 || !p.isMaps() && j.allocator.heldBack.len > 0 || j.state != jobRunning {
 		return false
 	}
-	return p.runtimes.count > 0 && float32(p.completed)/float32(len(p.tasks)) >= leastDoneToSpeculate &&
-		p.runtimes.latestEnd > j.clock.Now()+p.runtimes.mean()
+	return p.runtimes.count > 0 && float32(p.completed)/float32(len(p.tasks)) >= leastDoneToSpeculate
 }
 
 // Fire is one round.

@@ -137,7 +137,7 @@ func (e *executor) takesLocalTasks() bool { return e.registered && !e.disabled &
 // lossNote ends a message on a failure that the executor's end has brought.
 func (e *executor) lossNote() string {
 	if e.exitStatus == model.ExitExceededMemory {
-		return "; the last executor was killed for exceeding its memory"
+		return "; the last executor was killed for exceeding its memory" + e.container.MemoryNote()
 	}
 	return ""
 }

@@ -21,7 +21,8 @@ type mapOutputTracker struct {
 	byNode  map[model.NodeID][]*executor // those with output
 	outages int                          // of the cluster's, how many have been noted
 	// surprises counts the changes to output other than by a stage that completes. Until the next, what was found of it holds.
-	surprises int
+	surprises  int
+	migrations int // of output to other executors
 }
 
 type stageOutput struct {
@@ -30,6 +31,7 @@ type stageOutput struct {
 	// readableAt is one more than the tracker's surprises, when the stage's input was last found whole.
 	readableAt int
 	sources    *work.Sources // where that input lay then; nil until a task asks
+	locatedAt  int           // the tracker's migrations then
 
 	writers []*executor // of each output, while the shuffle is tracked
 	cleaned bool
@@ -60,6 +62,9 @@ func (t *mapOutputTracker) register(a *attempt) {
 
 func (t *mapOutputTracker) place(o output, e *executor) {
 	t.noteOutages()
+	if o.launch == 0 {
+		t.migrations++
+	}
 	if len(e.outputs) == 0 {
 		t.byNode[e.container.Node] = append(t.byNode[e.container.Node], e)
 	}
@@ -169,7 +174,8 @@ func (t *mapOutputTracker) fetch(s *stage, number int) fetchFailure {
 
 // locate returns what a task on a node fetches from where. The stage's input must have been found whole.
 func (t *mapOutputTracker) locate(s *stage, mb float64, to model.NodeID) model.Fetch {
-	if s.sources == nil {
+	if s.sources == nil || s.locatedAt != t.migrations {
+		s.locatedAt = t.migrations
 		s.sources = work.NewSources(t.driver.framework.env.Nodes, 0)
 		for _, in := range s.inputs {
 			for i := 0; i < len(in.partitions) && !in.cached; i++ {

@@ -20,10 +20,12 @@ type attempt struct {
 	speculative bool
 
 	arrived    bool // its executor was alive to begin it
+	copying    bool
 	outcome    outcome
 	fetch      fetchFailure
 	work       sim.Time // at the usual speed
-	expected   sim.Time // with its luck and its node's speed, but by itself
+	lasts      sim.Time // with its luck
+	expected   sim.Time // and with its node's speed, but by itself; 0 until it computes
 	recomputed []block
 }
 
@@ -54,13 +56,35 @@ func (s *slot) run() {
 	if fails {
 		s.outcome = threw
 	}
-	work := s.workLasting(lasts)
-	s.expected = e.container.Shell.Estimate(work)
-	e.container.Shell.RunTask(work, &s.running)
+	s.lasts = lasts
+	if p.row.ShuffleMB == 0 {
+		s.compute()
+		return
+	}
+	s.copying = true
+	fetch := d.outputs.locate(stage, p.row.ShuffleMB, e.container.Node)
+	e.container.Shell.RunTask(model.Work{Fetch: fetch, Use: d.framework.env.UseOf(e.container.ID.App)}, &s.running)
 }
 
-// workLasting returns what the attempt hands its node. The warm-up is a wait, and what is computed again takes its own cores.
-func (s *slot) workLasting(lasts sim.Time) model.Work {
+// copied fails the attempt if any of its input was lost while it fetched.
+func (s *slot) copied() {
+	s.copying = false
+	s.fetch = s.executor.driver.outputs.fetch(s.task.set.stage, int(s.task.number))
+	if s.fetch.stage != nil {
+		s.failToFetch()
+	} else {
+		s.compute()
+	}
+}
+
+func (s *slot) compute() {
+	shell, work := s.executor.container.Shell, s.ownWork()
+	s.expected = shell.Estimate(work)
+	shell.RunTask(work, &s.running)
+}
+
+// ownWork returns what the attempt does once it has its input. The warm-up is a wait, and what is computed again takes its own cores.
+func (s *slot) ownWork() model.Work {
 	e, row := s.executor, s.task.partition().row
 	env := e.driver.framework.env
 	work := env.Work(e.container.ID.App, row)
@@ -72,11 +96,8 @@ func (s *slot) workLasting(lasts sim.Time) model.Work {
 		}
 		work.Cores = cpu / float64(s.work)
 	}
-	work.Length = lasts
-	work.VCores = int32(max(1, int(e.profile.size.VCores)/len(e.slots)))
-	if row.ShuffleMB > 0 {
-		work.Fetch = e.driver.outputs.locate(s.task.set.stage, row.ShuffleMB, e.container.Node)
-	}
+	work.Length, work.Fetch = s.lasts, model.Fetch{}
+	work.VCores = env.UncountedVCores(row, max(1, int32(e.profile.size.VCores)/int32(len(e.slots))))
 	return work
 }
 
@@ -107,6 +128,10 @@ func (end *taskEnd) Fire() {
 	s := (*slot)(end)
 	e, t := s.executor, s.task
 	d := e.driver
+	if s.copying {
+		s.copied()
+		return
+	}
 	if s.outcome == succeeded {
 		for _, b := range s.recomputed {
 			d.cache(b, e)

@@ -116,7 +116,11 @@ func (d *dag) reschedule(t *task, failed bool) {
 		t.vertex.scheduleAttempt(t)
 		return
 	}
-	d.master.dagFinished(fmt.Sprintf("task %d of vertex %s failed %d times (tez.am.task.max.failed.attempts)", t.index, t.vertex.Name, t.failures))
+	failure := fmt.Sprintf("task %d of vertex %s failed %d times (tez.am.task.max.failed.attempts)", t.index, t.vertex.Name, t.failures)
+	if t.lastRanIn != nil {
+		failure += t.lastRanIn.MemoryNote()
+	}
+	d.master.dagFinished(failure)
 }
 
 // loseOutputs fails the tasks whose output was on some nodes and has yet to be fetched.

@@ -56,6 +56,7 @@ func (c *container) assign(t *task) {
 	c.fileAsIdle(false)
 	c.scheduler.clock.Cancel(&c.reuse)
 	c.task = t
+	t.lastRanIn = c.Container
 	c.copied = work.Copied{}
 	c.signature = v.signature
 	c.assignedAt = c.scheduler.clock.Now()

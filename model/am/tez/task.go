@@ -15,7 +15,8 @@ type task struct {
 	pair   *task      // the source task whose container it prefers, in place of the hint
 	ranIn  *container // of its success, if a task of a sink may prefer that
 
-	node                     model.NodeID // where its output is, once done
+	lastRanIn                *model.Container // for the message, if it fails
+	node                     model.NodeID     // where its output is, once done
 	index, tries, failures   int32
 	working, done, completed bool // completed stays set when the output is lost
 }
@@ -83,6 +84,7 @@ func (t *task) markDone(node model.NodeID) {
 		t.vertex.completed++
 	}
 	t.done = true
+	t.lastRanIn = nil
 	t.node = node
 	t.vertex.countDone(1)
 	for _, reader := range t.vertex.readers {

@@ -120,6 +120,12 @@ func (s *Sources) Next(copied *Copied, mb float64, to model.NodeID) model.Fetch 
 	return fetch
 }
 
+// Uncopy takes back the output of one earlier task, which was lost while it was being fetched.
+func (s *Sources) Uncopy(copied *Copied, mb float64) {
+	part := mb / float64(s.tasks)
+	copied.mb, copied.remoteMB = max(0, copied.mb-part), max(0, copied.remoteMB-part)
+}
+
 // FetchFrom returns the fetch of output that lies on one node.
 func FetchFrom(from model.NodeID, mb float64, to model.NodeID) model.Fetch {
 	if from == to {

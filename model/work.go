@@ -38,9 +38,7 @@ type Fetch struct {
 type Task struct {
 	// Done fires when the work is. The owner prepares it.
 	Done sim.Timer
-
-	// These are for the NodeManager to set and read.
-	Record     sim.RecordID
+	// BusyVCores is for the NodeManager to set and read.
 	BusyVCores int32
 }
 

@@ -68,7 +68,7 @@ type container struct {
 	process model.Process
 
 	tasks      *task // the first of those that share the node
-	busyVCores int32 // of its work that does not know its cores
+	busyVCores int32 // see model.Work.VCores
 
 	previous, next *container // in one of its node's lists
 }

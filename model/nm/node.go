@@ -26,10 +26,10 @@ type node struct {
 	script, disks check
 	slowdown      float64 // 0 at the usual speed
 
+	busyVCores int64 // see model.Work.VCores
+	busySince  sim.Time
 	cores      float64  // that containers may use
 	hardware   *machine // nil until a task shares it
-	busyVCores int64    // of the work that does not know its cores
-	busySince  sim.Time
 
 	running      containerList
 	count        int           // of those

@@ -141,9 +141,10 @@ func TestAContainerThatIsStoppedLeavesItsCoresToTheOthers(t *testing.T) {
 	r := startOn([]model.NodeSpec{machine(1, model.Hardware{})})
 	stopped := r.executor(0, 1)
 	r.task(stopped, computing(model.Endless, 1))
-	other := r.task(r.executor(0, 1), computing(4000, 1))
+	neighbour := r.executor(0, 1)
+	other := r.task(neighbour, computing(4000, 1))
 	r.runFor(2000)
-	if worked, lost := stopped.Shell.Progress(&other.Task); worked != 1000 || lost != 1000 {
+	if worked, lost := neighbour.Shell.Progress(&other.Task); worked != 1000 || lost != 1000 {
 		t.Errorf("it has worked for %d ms and lost %d, want 1000 and 1000", worked, lost)
 	}
 	r.StopContainer(stopped, model.ExitKilledByAM)

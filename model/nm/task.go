@@ -53,7 +53,15 @@ func (c *container) newTask(work *model.Work, handle *model.Task) *task {
 		t.cores = work.Cores / n.speed() / n.stretchBySpeed(work)
 	}
 	t.sibling, c.tasks = c.tasks, t
-	handle.Record = id
+	return t
+}
+
+// taskOf returns the task of a handle, or nil if its work shares nothing or has ended.
+func (c *container) taskOf(handle *model.Task) *task {
+	t := c.tasks
+	for t != nil && t.done != &handle.Done {
+		t = t.sibling
+	}
 	return t
 }
 

@@ -59,7 +59,7 @@ func (t *task) countComputing(worked float64) {
 	}
 }
 
-// countBusy changes the vcores that are busy with work which does not know its cores.
+// countBusy changes the vcores that are busy and slow nothing.
 func (c *container) countBusy(change int32) {
 	if change == 0 {
 		return

@@ -1,6 +1,8 @@
 package nm
 
 import (
+	"cmp"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -50,13 +52,11 @@ func (n *node) ExitAt(process sim.RecordID, at sim.Time, status model.ExitStatus
 
 // Progress implements model.Runner.
 func (n *node) Progress(process sim.RecordID, handle *model.Task) (worked, lost sim.Time) {
-	if c := n.all.live(process); c != nil && handle == nil {
-		handle = &c.exit
-	}
-	if handle == nil {
+	c := n.all.live(process)
+	if c == nil {
 		return 0, 0
 	}
-	if t := n.all.tasks.Get(handle.Record); t != nil {
+	if t := c.taskOf(cmp.Or(handle, &c.exit)); t != nil {
 		return t.progress()
 	}
 	return 0, 0
@@ -114,14 +114,10 @@ func (c *container) runTask(work *model.Work, handle *model.Task) {
 }
 
 func (c *container) endTask(handle *model.Task) {
-	all := c.node.all
-	all.clock.Cancel(&handle.Done)
+	c.node.all.clock.Cancel(&handle.Done)
 	c.countBusy(-handle.BusyVCores)
 	handle.BusyVCores = 0
-	if c.tasks == nil {
-		return
-	}
-	if t := all.tasks.Get(handle.Record); t != nil {
+	if t := c.taskOf(handle); t != nil {
 		t.end()
 	}
 }

@@ -123,8 +123,8 @@ func (c *container) Fire() {
 		c.fire(onKilledOnRequest)
 		return
 	}
-	c.endTask(&c.exit)
 	if p, ok := c.process.(model.Lingerer); ok && c.status == model.ExitSuccess && p.Lingers(c.token) {
+		c.endTask(&c.exit)
 		return
 	}
 	c.halted = true

@@ -2,6 +2,9 @@
 package generic
 
 import (
+	"cmp"
+	"slices"
+
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/traces"
@@ -55,7 +58,9 @@ func (a *attempt) Registered(response *model.RegisterResponse) {
 	a.advance()
 }
 
+// Ask sends the groups in order of priority. The Fair scheduler preempts for requests in the order in which it first heard of them.
 func (a *attempt) Ask(request *model.AllocateRequest) {
+	slices.SortFunc(a.touched, func(x, y *group) int { return cmp.Compare(x.ask.Priority, y.ask.Priority) })
 	for _, g := range a.touched {
 		request.Asks = g.appendAsks(request.Asks)
 	}

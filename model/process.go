@@ -50,6 +50,12 @@ func (s Shell) Progress(task *Task) (worked, lost sim.Time) {
 	return s.Runner.Progress(s.Process, task)
 }
 
+// Stretch returns how many times as long as by itself that work has taken so far.
+func (s Shell) Stretch(task *Task) float64 {
+	worked, lost := s.Progress(task)
+	return 1 + float64(lost)/float64(max(1, worked))
+}
+
 // NodeIsDown reports whether the machine has stopped. Nobody sees a process there end.
 func (s Shell) NodeIsDown() bool { return s.Runner.IsDown() }
 

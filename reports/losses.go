@@ -3,7 +3,6 @@ package reports
 import (
 	"yarnsim/internal/web/page"
 	"yarnsim/results"
-	"yarnsim/sim"
 )
 
 func addLosses(p *Page, s *results.Summary) {
@@ -14,7 +13,7 @@ func addLosses(p *Page, s *results.Summary) {
 		{Name: "fault"}, page.Col("containers", page.Count), page.Col("GiB-hours", page.Number), page.Col("vcore-hours", page.Number),
 	}}
 	for _, loss := range s.Losses {
-		t.Add(loss.Fault, loss.Containers, float64(loss.MemoryMBMs)/1024/float64(sim.Hour), float64(loss.VCoreMs)/float64(sim.Hour))
+		t.Add(loss.Fault, loss.Containers, hours(loss.MemoryMBMs)/1024, hours(loss.VCoreMs))
 	}
 	p.Heading("Work lost to failures")
 	p.Table(t)

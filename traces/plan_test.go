@@ -33,6 +33,15 @@ func TestAStagesPlanIsGatheredInItsFirstRowAndStored(t *testing.T) {
 			t.Errorf("row %d has the plan %+v, want %+v", i, row.Plan, want[i])
 		}
 	}
+	wantStoredWhole(t, w)
+	if other := readText(t, strings.ReplaceAll(planned, "load=cache", "load=order")); other.Digest() == w.Digest() {
+		t.Error("the digest does not depend on the edges")
+	}
+}
+
+// wantStoredWhole writes a workload in both formats, and wants the same one back.
+func wantStoredWhole(t *testing.T, w *traces.Workload) {
+	t.Helper()
 	for _, name := range []string{"t.csv", "t.parquet"} {
 		path := filepath.Join(t.TempDir(), name)
 		if err := w.WriteFile(path); err != nil {
@@ -42,9 +51,6 @@ func TestAStagesPlanIsGatheredInItsFirstRowAndStored(t *testing.T) {
 		if err != nil || len(warnings) > 0 || !reflect.DeepEqual(got, w) {
 			t.Errorf("%s: %v %v\n got %+v\nwant %+v", name, err, warnings, got, w)
 		}
-	}
-	if other := readText(t, strings.ReplaceAll(planned, "load=cache", "load=order")); other.Digest() == w.Digest() {
-		t.Error("the digest does not depend on the edges")
 	}
 }
 

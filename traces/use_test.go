@@ -3,7 +3,6 @@ package traces_test
 import (
 	"bytes"
 	"math"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -23,16 +22,7 @@ a,,1000,3500,1536.5,4200
 	if got := useOf(w); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	for _, name := range []string{"t.csv", "t.parquet"} {
-		path := filepath.Join(t.TempDir(), name)
-		if err := w.WriteFile(path); err != nil {
-			t.Fatal(err)
-		}
-		got, warnings, err := traces.ReadFile(path)
-		if err != nil || len(warnings) > 0 || !reflect.DeepEqual(got, w) {
-			t.Errorf("%s: %v %v\n got %+v\nwant %+v", name, err, warnings, got, w)
-		}
-	}
+	wantStoredWhole(t, w)
 }
 
 // useOf returns the first application's rows, with nothing but what their tasks use.

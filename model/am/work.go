@@ -66,9 +66,9 @@ func (e *Env) Computes(rows []*traces.Tasks) bool {
 }
 
 // StartJVM has a task's timer fire when a process that stays is up. If its tasks compute, so does that start, on one core.
-func (e *Env) StartJVM(c *model.Container, app model.AppID, takes sim.Time, computes bool, start *model.Task) {
+func (e *Env) StartJVM(c *model.Container, takes sim.Time, computes bool, start *model.Task) {
 	if computes {
-		c.Shell.RunTask(model.Work{Length: takes, Cores: 1, KnowsCores: true, Use: e.UseOf(app)}, start)
+		c.Shell.RunTask(model.Work{Length: takes, Cores: 1, KnowsCores: true, Use: e.UseOf(c.ID.App)}, start)
 	} else {
 		e.Clock.Set(&start.Done, e.Clock.Now()+takes)
 	}

@@ -64,12 +64,15 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]runs.Row, len(points)*s.Seeds), Seeds: s.Seeds, axes: s.Axes}
+	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]runs.Row, len(points)*s.Seeds), Seeds: s.Seeds, Assumptions: []string{}, axes: s.Axes}
 	for _, axis := range s.Axes {
 		answer.Keys = append(answer.Keys, axis.Key)
 	}
-	answer.Assumptions = s.sharedAssumptions(ctx, points[0], points[len(points)-1])
-	s.pinCluster(answer.Keys)
+	// If the inputs do not resolve, each run says so, unless what is varied mends them.
+	if base, err := s.Inputs.Resolve(s.Workload); err == nil {
+		answer.Assumptions = s.sharedAssumptions(ctx, base, points[0], points[len(points)-1])
+		s.pinCluster(base, answer.Keys)
+	}
 	_, err = s.prepare(ctx, points[0], func() (*traces.Workload, error) { return s.Workload, nil })
 	if _, isSlip := errors.AsType[config.OverrideError](err); isSlip {
 		return nil, err
@@ -98,19 +101,15 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 }
 
 // pinCluster keeps an assumed cluster from following the load or the size of a node.
-func (s *Sweep) pinCluster(keys []string) {
+func (s *Sweep) pinCluster(base *config.Resolved, keys []string) {
 	given := slices.ContainsFunc(keys, func(key string) bool { return key == "nodes" || key == "cluster" })
-	if base, err := s.Inputs.Resolve(s.Workload); err == nil && !given {
+	if !given {
 		s.Inputs.Nodes = config.Count(len(base.Nodes))
 	}
 }
 
 // sharedAssumptions returns those of the inputs that still hold at some points of the sweep.
-func (s *Sweep) sharedAssumptions(ctx context.Context, points ...[]string) []string {
-	base, err := s.Inputs.Resolve(s.Workload)
-	if err != nil {
-		return []string{} // each run says so, unless what is varied mends it
-	}
+func (s *Sweep) sharedAssumptions(ctx context.Context, base *config.Resolved, points ...[]string) []string {
 	shared := append([]string{}, base.Assumptions...)
 	for _, point := range points {
 		j, err := s.prepare(ctx, point, func() (*traces.Workload, error) { return s.Workload, nil })

@@ -210,8 +210,7 @@ func (r *run) stretch() float64 {
 	if !r.shares {
 		return 1
 	}
-	worked, lost := r.host().Shell.Progress(r.inside)
-	return 1 + float64(lost)/float64(max(1, worked))
+	return r.host().Shell.Stretch(r.inside)
 }
 
 // progress is the share of its work that the attempt has done. A reduce that waits for maps has none.

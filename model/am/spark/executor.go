@@ -57,7 +57,7 @@ func (e *executor) makeSlots() {
 
 func (e *executor) Launched(c *model.Container) {
 	if d := e.driver; !e.dead {
-		d.framework.env.StartJVM(c, c.ID.App, d.app.Timing.ContainerLaunch, e.profile.computes, &e.starting)
+		d.framework.env.StartJVM(c, d.app.Timing.ContainerLaunch, e.profile.computes, &e.starting)
 	}
 }
 

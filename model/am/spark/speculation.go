@@ -67,8 +67,7 @@ func (s *slot) isEfficient() bool {
 	if s.expected == 0 || s.executor.dead {
 		return false
 	}
-	worked, lost := s.executor.container.Shell.Progress(&s.running)
-	stretch := 1 + float64(lost)/float64(max(1, worked))
+	stretch := s.executor.container.Shell.Stretch(&s.running)
 	peers := &s.task.set.stragglers
 	usualStretch := float64(max(1, peers.took)) / float64(max(1, peers.expected))
 	return float64(s.work)*usualStretch >= efficientRate*float64(s.expected)*stretch

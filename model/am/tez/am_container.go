@@ -39,7 +39,7 @@ func (c *container) launch() {
 
 func (c *container) Launched(*model.Container) {
 	if s := c.scheduler; !c.released {
-		s.master.Env.StartJVM(c.Container, c.ID.App, s.master.Job.Timing.ContainerLaunch, c.computes, &c.running)
+		s.master.Env.StartJVM(c.Container, s.master.Job.Timing.ContainerLaunch, c.computes, &c.running)
 	}
 }
 

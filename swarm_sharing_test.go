@@ -25,4 +25,6 @@ func (c *swarmCase) drawSharing() {
 	c.maybe(0.3, "yarn.nodemanager.resource.percentage-physical-cpu-limit", 80)
 	c.maybe(0.2, "yarn.nodemanager.elastic-memory-control.enabled", true)
 	c.maybe(0.1, "yarn.nodemanager.aux-services", "spark_shuffle")
+	c.maybe(0.9, "yarn.nodemanager.container-executor.class", "org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor")
+	c.maybe(0.8, "yarn.nodemanager.resource.memory.enforced", false)
 }

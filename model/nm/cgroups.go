@@ -9,13 +9,24 @@ import (
 
 // This file is Hadoop's CGroupsCpuResourceHandlerImpl, and what the kernel makes of the limits that it sets.
 
+// The switches of cgroups, and of their strict usage.
+const (
+	CPUEnabledKey = "yarn.nodemanager.resource.cpu.enabled"
+	StrictCPUKey  = "yarn.nodemanager.linux-container-executor.cgroups.strict-resource-usage"
+)
+
 const (
 	executorKey   = "yarn.nodemanager.container-executor.class"
 	handlerKey    = "yarn.nodemanager.linux-container-executor.resources-handler.class"
-	cpuEnabledKey = "yarn.nodemanager.resource.cpu.enabled"
-	strictKey     = "yarn.nodemanager.linux-container-executor.cgroups.strict-resource-usage"
 	percentageKey = "yarn.nodemanager.resource.percentage-physical-cpu-limit"
+
+	linuxExecutor = "org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor"
 )
+
+// CanHaveCgroups reports whether the nodes have the one executor that sets them up, which is not Hadoop's default.
+func CanHaveCgroups(settings *model.Settings) bool {
+	return strings.HasSuffix(settings.String(executorKey, ""), "LinuxContainerExecutor")
+}
 
 type cgroups struct {
 	enabled bool
@@ -28,21 +39,21 @@ func readCgroups(settings *model.Settings) cgroups {
 	if percentage <= 0 {
 		settings.Refuse(percentageKey, "must be above 0, not %d", percentage)
 	}
-	strict := settings.Bool(strictKey, false)
-	executor := settings.String(executorKey, "")
-	asked := settings.Bool(cpuEnabledKey, false) || strings.HasSuffix(settings.String(handlerKey, ""), "CgroupsLCEResourcesHandler")
-	if !asked || strings.HasSuffix(executor, "DefaultContainerExecutor") {
-		const needs = "has no effect without cgroups, which need %s and the LinuxContainerExecutor"
-		if strict {
-			settings.Warn(strictKey, needs, cpuEnabledKey)
-		}
-		if settings.IsTyped(percentageKey) {
-			settings.Warn(percentageKey, needs, cpuEnabledKey)
-		}
+	strict := settings.Bool(StrictCPUKey, false)
+	asked := settings.Bool(CPUEnabledKey, false) || strings.HasSuffix(settings.String(handlerKey, ""), "CgroupsLCEResourcesHandler")
+	if asked && !CanHaveCgroups(settings) {
+		settings.Warn(executorKey, "must be %s for cgroups, so the nodes have none", linuxExecutor)
 		return cgroups{portion: 1}
 	}
-	if executor == "" {
-		settings.Warn(executorKey, "is taken to be the LinuxContainerExecutor; set it so, since the real nodes have no cgroups otherwise")
+	if !asked {
+		const needs = "has no effect without cgroups, which need %s and the LinuxContainerExecutor"
+		if strict {
+			settings.Warn(StrictCPUKey, needs, CPUEnabledKey)
+		}
+		if settings.IsTyped(percentageKey) {
+			settings.Warn(percentageKey, needs, CPUEnabledKey)
+		}
+		return cgroups{portion: 1}
 	}
 	return cgroups{enabled: true, strict: strict, portion: float64(min(max(percentage, 1), 100)) / 100}
 }

@@ -23,9 +23,9 @@ func readElasticControl(settings *model.Settings, checksMemory bool) (elastic, b
 		settings.Refuse(elasticKey, "needs yarn.nodemanager.pmem-check-enabled or vmem-check-enabled, or no NodeManager starts")
 	}
 	if !settings.Has(enforcedKey) {
-		settings.Warn(enforcedKey, "is taken to be false; set it so, since the real nodes hold each container to its size otherwise")
+		settings.Warn(enforcedKey, "is true by default, which holds each container to its size; set it to false to let them burst")
 	}
-	return true, !settings.Bool(enforcedKey, false)
+	return true, !settings.Bool(enforcedKey, true)
 }
 
 // memoryInUse takes a process whose peak is unknown to fill its container.

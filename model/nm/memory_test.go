@@ -26,10 +26,11 @@ func TestWhichContainersAreKilledForTheirMemory(t *testing.T) {
 		"so does no check":                         {[]string{vmem, "false"}, []model.Peak{{VirtualMB: 9000}, {MB: 1025}}, []model.Fault{lives, physical}},
 		"virtual memory is checked first":          {nil, []model.Peak{{MB: 1100, VirtualMB: 3000}}, []model.Fault{virtual}},
 		"it is no less than physical memory":       {[]string{pmem, "false"}, []model.Peak{{MB: 2000}, {MB: 2200}}, []model.Fault{lives, virtual}},
-		"elastic control lets one burst":           {[]string{elastic, "true"}, []model.Peak{{MB: 3072}, {}}, []model.Fault{lives, lives}},
+		"elastic control lets one burst":           {[]string{elastic, "true", enforced, "false"}, []model.Peak{{MB: 3072}, {}}, []model.Fault{lives, lives}},
 		"until the node is full, and then kills the youngest that is over its size": {
-			[]string{elastic, "true"}, []model.Peak{{MB: 1500}, {MB: 1500}, {MB: 500}, {}}, []model.Fault{lives, physical, lives, lives}},
+			[]string{elastic, "true", enforced, "false"}, []model.Peak{{MB: 1500}, {MB: 1500}, {MB: 500}, {}}, []model.Fault{lives, physical, lives, lives}},
 		"enforcement holds each to its size again": {[]string{elastic, "true", enforced, "true"}, []model.Peak{{MB: 1500}}, []model.Fault{physical}},
+		"and is the default":                       {[]string{elastic, "true"}, []model.Peak{{MB: 1500}}, []model.Fault{physical}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := startOn([]model.NodeSpec{machine(8, model.Hardware{})}, test.settings...)

@@ -15,6 +15,8 @@ const (
 	executorKey   = "yarn.nodemanager.container-executor.class"
 	strictKey     = "yarn.nodemanager.linux-container-executor.cgroups.strict-resource-usage"
 	percentageKey = "yarn.nodemanager.resource.percentage-physical-cpu-limit"
+
+	linux = "org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor"
 )
 
 func machine(vcores int64, hardware model.Hardware) model.NodeSpec {
@@ -168,12 +170,13 @@ func TestCgroups(t *testing.T) {
 		small, large sim.Time
 	}{
 		"without them every task has an equal share": {nil, 12_000, 12_000},
-		"containers share by their vcores":           {[]string{cgroupsKey, "true"}, 12_000, 8000},
-		"the old handler switches them on too":       {[]string{"yarn.nodemanager.linux-container-executor.resources-handler.class", "a.CgroupsLCEResourcesHandler"}, 12_000, 8000},
+		"containers share by their vcores":           {[]string{executorKey, linux, cgroupsKey, "true"}, 12_000, 8000},
+		"the old handler switches them on too":       {[]string{executorKey, linux, "yarn.nodemanager.linux-container-executor.resources-handler.class", "a.CgroupsLCEResourcesHandler"}, 12_000, 8000},
 		"the default executor has none":              {[]string{cgroupsKey, "true", executorKey, "a.DefaultContainerExecutor"}, 12_000, 12_000},
-		"strict usage leaves cores idle":             {[]string{cgroupsKey, "true", strictKey, "true"}, 48_000, 16_000},
-		"the percentage limits all together":         {[]string{cgroupsKey, "true", percentageKey, "50"}, 24_000, 16_000},
-		"the limits need cgroups":                    {[]string{strictKey, "true", percentageKey, "50"}, 12_000, 12_000},
+		"nor has one that is not named":              {[]string{cgroupsKey, "true", strictKey, "true"}, 12_000, 12_000},
+		"strict usage leaves cores idle":             {[]string{executorKey, linux, cgroupsKey, "true", strictKey, "true"}, 48_000, 16_000},
+		"the percentage limits all together":         {[]string{executorKey, linux, cgroupsKey, "true", percentageKey, "50"}, 24_000, 16_000},
+		"the limits need cgroups":                    {[]string{executorKey, linux, strictKey, "true", percentageKey, "50"}, 12_000, 12_000},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := startOn([]model.NodeSpec{machine(8, model.Hardware{Cores: 2})}, test.settings...)
@@ -340,7 +343,7 @@ func TestRandomCasesAgreeWithAStepByStepModel(t *testing.T) {
 	slowed := 0
 	for seed := range uint64(150) {
 		c := drawCase(seed)
-		r := startOn(c.nodes, cgroupsKey, fmt.Sprint(c.cgroups), strictKey, fmt.Sprint(c.strict), percentageKey, fmt.Sprint(c.percentage))
+		r := startOn(c.nodes, executorKey, linux, cgroupsKey, fmt.Sprint(c.cgroups), strictKey, fmt.Sprint(c.strict), percentageKey, fmt.Sprint(c.percentage))
 		var containers []*model.Container
 		for _, each := range c.containers {
 			containers = append(containers, r.executor(each.Node, each.Size.VCores))

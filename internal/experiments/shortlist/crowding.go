@@ -2,16 +2,12 @@ package shortlist
 
 import (
 	"yarnsim/model"
+	"yarnsim/model/nm"
 	"yarnsim/results"
 )
 
-const (
-	// leastCrowded is the share of the applications' time from which crowding is worth a run.
-	leastCrowded = 0.1
-
-	cgroupsKey = "yarn.nodemanager.resource.cpu.enabled"
-	strictKey  = "yarn.nodemanager.linux-container-executor.cgroups.strict-resource-usage"
-)
+// leastCrowded is the share of the applications' time from which crowding is worth a run.
+const leastCrowded = 0.1
 
 func (s *shortlist) isCrowded() bool {
 	var crowded, lived float64
@@ -26,9 +22,13 @@ func (s *shortlist) isCrowded() bool {
 
 // addCgroups tries sharing the cores by vcores, which shields tasks from a neighbour with many threads, or else lifts strict limits.
 func (s *shortlist) addCgroups() {
-	if model.NewSettings(s.scenario.Hadoop.Site).Bool(strictKey, false) {
-		s.add(strictKey, 1)
+	settings := model.NewSettings(s.scenario.Hadoop.Site)
+	if !nm.CanHaveCgroups(settings) {
+		return // another executor takes work on every node, and not just a setting
+	}
+	if settings.Bool(nm.StrictCPUKey, false) {
+		s.add(nm.StrictCPUKey, 1)
 	} else {
-		s.switchOn(cgroupsKey)
+		s.switchOn(nm.CPUEnabledKey)
 	}
 }

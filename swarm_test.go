@@ -100,7 +100,7 @@ func (c *swarmCase) try(ctx context.Context, seed uint64, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(run.checkEnd(), run.checkWaits()); err != nil {
+	if err := errors.Join(run.checkEnd(), run.checkWaits(), run.checkSpans()); err != nil {
 		return err
 	}
 	if err := run.checkRepeats(ctx, resolved.Scenario); err != nil || seed%seedsBetweenFolders != 0 {
@@ -122,6 +122,7 @@ type witness struct {
 	blameless   int           // containers that were lost, and name no fault
 	outlived    []model.AppID // of the containers that the run's end found held
 	lastRelease map[model.AppID]sim.Time
+	ended       []model.ContainerReport
 }
 
 type timed[T any] struct {
@@ -133,6 +134,7 @@ func witnessRun(ctx context.Context, scenario config.Scenario, workload *traces.
 	w = &witness{workload: workload, held: map[[3]int32]bool{}, queues: map[model.QueueID]string{}, usage: map[string][]timed[model.Usage]{},
 		lastRelease: map[model.AppID]sim.Time{}}
 	w.outcome, err = yarnsim.Simulate(ctx, &scenario, workload, w, yarnsim.Hooks{})
+	w.tellStatements()
 	return w, err
 }
 
@@ -162,6 +164,7 @@ func (w *witness) ContainerEnded(c *model.ContainerReport) {
 		w.blameless++
 	}
 	delete(w.held, key)
+	w.ended = append(w.ended, *c)
 	if c.Released == sim.Never {
 		w.outlived = append(w.outlived, c.App)
 	} else {

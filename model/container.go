@@ -35,6 +35,8 @@ type Container struct {
 	Fault Fault    // see Blame
 	Size  Resource // as granted
 	Shell Shell    // set at the start
+
+	activity activity
 }
 
 // A Peak is the most memory that a process really uses. Either figure is 0 if it is unknown.

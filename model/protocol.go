@@ -220,4 +220,8 @@ type Outcome struct {
 	// Uses is by application. It may be short, and has nil for one whose tasks neither fetched nor knew their cores.
 	Uses    []*Use
 	NodeUse NodeUse
+	// Statements is by application.
+	Statements []Statement
+	// Steps counts the events that were run, which is what the run cost.
+	Steps int64
 }

@@ -5,26 +5,32 @@ import "yarnsim/sim"
 // A Cause is a reason for which a request is not met. Where several hold, the lowest counts.
 type Cause uint8
 
-// The causes of waiting, in order of precedence.
+// The causes of waiting, in order of precedence. A lack of room comes before the limits, since raising one would then let nothing through.
 const (
 	NoCause Cause = iota
 	RMUnavailable
 	NoNodes
+	ClusterFull
+	NoNodeFits
 	RunningAppsLimit
 	AMLimit
 	QueueMaximum
 	UserLimit
-	ClusterFull
-	NoNodeFits
 	LocalityDelay
 	Declined // a policy other than Hadoop's was offered room for it, and left that free
 	Heartbeat
 )
 
 func (c Cause) String() string {
-	return [...]string{"", "rm-unavailable", "no-nodes", "running-apps-limit", "am-limit", "queue-maximum",
-		"user-limit", "cluster-full", "no-node-fits", "locality-delay", "declined", "heartbeat"}[c]
+	return [...]string{"", "rm-unavailable", "no-nodes", "cluster-full", "no-node-fits", "running-apps-limit",
+		"am-limit", "queue-maximum", "user-limit", "locality-delay", "declined", "heartbeat"}[c]
 }
+
+// IsLackOfRoom reports whether the cause is that no node has room.
+func (c Cause) IsLackOfRoom() bool { return c == ClusterFull || c == NoNodeFits }
+
+// IsLimit reports whether the cause is a limit of a queue or a user.
+func (c Cause) IsLimit() bool { return c >= RunningAppsLimit && c <= UserLimit }
 
 // A Refusal says why a request is passed over, with the numbers that decide it. The zero value is no refusal.
 type Refusal struct {

@@ -38,8 +38,9 @@ type Fetch struct {
 type Task struct {
 	// Done fires when the work is. The owner prepares it.
 	Done sim.Timer
-	// BusyVCores is for the NodeManager to set and read.
+	// These are for the NodeManager to set and read.
 	BusyVCores int32
+	Running    bool
 }
 
 // Use is what an application's tasks have really used of their nodes.

@@ -13,6 +13,7 @@ type Cluster struct {
 	Config   *model.Config
 	Settings *model.Settings // of Config.Site; its refusals and warnings become the run's
 	Topology *model.Topology
+	Accounts *model.Accounts // nil if none are kept
 	Seed     uint64
 	OriginMs int64 // the epoch time of millisecond 0, or 0 if the workload has no calendar
 	// EveryHeartbeat tells a policy to skip none of its own work either.

@@ -26,8 +26,11 @@ type gate struct {
 // A reason is a cause and setting, with the numbers of the latest moment at which it held.
 type reason struct{ model.Refusal }
 
+// A ruling is the reason that counts, and a limit that refuses at the same time, if any does.
+type ruling struct{ reason, also *reason }
+
 type timeSpent struct {
-	reason *reason
+	ruling
 	length sim.Time
 }
 
@@ -76,7 +79,7 @@ func (g *gate) catchUp(now sim.Time) {
 		return
 	}
 	if g.parent == nil {
-		g.add(g.refusal, now-g.synced)
+		g.add(ruling{reason: g.refusal}, now-g.synced)
 	} else {
 		g.parent.catchUp(now)
 		g.takeParentsGrowth()
@@ -91,30 +94,44 @@ func (g *gate) takeParentsGrowth() {
 		}
 		if grown := spent.length - g.seen[i]; grown > 0 {
 			g.seen[i] = spent.length
-			g.add(g.prevailing(spent.reason), grown)
+			g.add(g.prevailing(spent.ruling), grown)
 		}
 	}
 }
 
-// prevailing returns the gate's own verdict, unless that of the gates above ranks before it.
-func (g *gate) prevailing(above *reason) *reason {
-	if g.refusal != nil && g.refusal.Cause <= above.Cause {
-		return g.refusal
+// prevailing joins the gate's own refusal to the ruling of the gates above.
+func (g *gate) prevailing(above ruling) ruling {
+	switch own := g.refusal; {
+	case own == nil:
+		return above
+	case own.Cause <= above.reason.Cause:
+		return ruling{own, firstLimit(own, above.reason, above.also)}
+	default:
+		return ruling{above.reason, firstLimit(above.reason, own, above.also)}
 	}
-	return above
 }
 
-// current returns the reason under which time is passing now.
-func (g *gate) current() *reason {
+// firstLimit returns the one of two reasons that is a limit and ranks first, unless it is the one that counts.
+func firstLimit(counted, a, b *reason) (first *reason) {
+	for _, r := range [...]*reason{a, b} {
+		if r != nil && r.Cause.IsLimit() && r.Setting != counted.Setting && (first == nil || r.Cause < first.Cause) {
+			first = r
+		}
+	}
+	return first
+}
+
+// current returns the ruling under which time is passing now.
+func (g *gate) current() ruling {
 	if g.parent == nil {
-		return g.refusal
+		return ruling{reason: g.refusal}
 	}
 	return g.prevailing(g.parent.current())
 }
 
-func (g *gate) add(r *reason, length sim.Time) {
+func (g *gate) add(r ruling, length sim.Time) {
 	for i := range g.totals {
-		if g.totals[i].reason == r {
+		if g.totals[i].ruling == r {
 			g.totals[i].length += length
 			return
 		}

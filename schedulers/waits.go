@@ -36,6 +36,9 @@ type waiter struct {
 	gate
 	user   *userGates // that it is behind, if any
 	waited []model.Wait
+
+	account *model.Account
+	settled sim.Time // when it last told that
 }
 
 func (w *waits) init(cluster *Cluster) {
@@ -64,7 +67,7 @@ func (d *Driver) SetUnavailable(app *App, unavailable bool) {
 	waiter.leave(now)
 	if unavailable {
 		waiter.refusal = nil
-		waiter.attach(&d.waits.unavailable, now)
+		d.waits.begin(app, &d.waits.unavailable)
 	} else if app.Attempt != nil {
 		d.Reconsider(app.Attempt)
 	}
@@ -74,7 +77,7 @@ func (d *Driver) SetUnavailable(app *App, unavailable bool) {
 func (d *Driver) Waits(app *App, runEnds bool) []model.Wait {
 	waiter := &app.waits
 	if waiter.parent != nil {
-		waiter.settle(d.Clock.Now())
+		waiter.Settle(d.Clock.Now())
 		if runEnds {
 			d.openWait(app).Open = true
 		}
@@ -86,7 +89,7 @@ func (d *Driver) Waits(app *App, runEnds bool) []model.Wait {
 // lacking, so the time since then goes to a cause that would cost too much to follow all along.
 func (d *Driver) openWait(app *App) *model.Wait {
 	waiter := &app.waits
-	wait := waiter.entry(waiter.current())
+	wait := waiter.entry(waiter.current().reason)
 	since, stalled := d.Clock.StalledSince()
 	if wait.Cause != model.Heartbeat || !stalled {
 		return wait
@@ -158,12 +161,21 @@ func (w *waits) judgeApp(app *App) {
 	if waiter.parent == nil || waiter.want != want {
 		waiter.leave(now)
 		waiter.want = want
-		waiter.attach(w.enter(app, want), now)
+		w.begin(app, w.enter(app, want))
 	}
 	if w.ownRefusal != nil {
 		verdict := w.ownRefusal(request)
 		waiter.judge(&verdict, now)
 	}
+}
+
+// begin starts an application's wait behind a gate.
+func (w *waits) begin(app *App, behind *gate) {
+	waiter := &app.waits
+	waiter.settled = w.cluster.Clock.Now()
+	waiter.attach(behind, waiter.settled)
+	waiter.account = w.cluster.Accounts.Of(app.ID)
+	waiter.account.SetWaiter(waiter)
 }
 
 // enter returns the last gate before an application's own, and counts the application behind it and those above.
@@ -189,7 +201,8 @@ func (w *waiter) leave(now sim.Time) {
 	if w.parent == nil {
 		return
 	}
-	w.settle(now)
+	w.Settle(now)
+	w.account.SetWaiter(nil)
 	for g := w.parent; g.parent != nil; g = g.parent {
 		g.waiters--
 	}
@@ -199,13 +212,27 @@ func (w *waiter) leave(now sim.Time) {
 	w.parent, w.user = nil, nil
 }
 
-// settle moves the gate's totals into the application's account.
-func (w *waiter) settle(now sim.Time) {
+// Settle moves the gate's totals into the application's waits, and its account.
+func (w *waiter) Settle(now sim.Time) {
 	w.catchUp(now)
 	for _, spent := range w.totals {
 		w.entry(spent.reason).Length += spent.length
+		part := w.partOf(spent.ruling)
+		w.account.Waited(&part, w.settled, spent.length)
 	}
 	w.totals = w.totals[:0]
+	w.settled = now
+}
+
+func (w *waiter) partOf(r ruling) model.Part {
+	part := model.Part{Kind: model.Waiting, Cause: r.reason.Cause, Setting: r.reason.Setting, Queue: r.reason.Queue}
+	if r.also != nil {
+		part.AlsoCause, part.AlsoSetting, part.AlsoQueue = r.also.Cause, r.also.Setting, r.also.Queue
+	}
+	if w.want.Partition != nil && part.Cause != model.RMUnavailable {
+		part.Partition = w.want.Partition.Name
+	}
+	return part
 }
 
 func (w *waiter) entry(r *reason) *model.Wait {

@@ -80,8 +80,14 @@ func (u *users) submit(id model.AppID) {
 	if app.KilledMs != nil {
 		kill = u.clock.At(max(sim.Time(*app.KilledMs), u.clock.Now()), model.ScriptedEvent, killRank+uint64(id), func() { u.kill(id) })
 	}
+	account := u.accounts.Open(id)
 	submission := u.workflows.submission(id, app)
+	submission.Finished = func(status model.FinalStatus) {
+		account.Finish()
+		u.workflows.finished(id, status)
+	}
 	submission.Ended = func(*model.AppReport) {
+		u.accounts.Close(id)
 		u.noteEnd(id)
 		if kill != nil {
 			u.clock.Cancel(kill)

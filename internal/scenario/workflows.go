@@ -72,15 +72,13 @@ func (w *workflows) submits(id model.AppID) bool {
 	return s != nil && (len(s.After) > 0 || s.Parent >= 0)
 }
 
-// submission prepares an application, and has the workflow hear of its progress if it is in one.
+// submission prepares an application, which may be a launcher.
 func (w *workflows) submission(id model.AppID, app *traces.App) *model.Submission {
 	s := w.steps[id]
 	if s == nil {
 		return w.masters.Submission(id, app, nil)
 	}
-	submission := w.masters.Submission(id, app, s.launcher)
-	submission.Finished = func(status model.FinalStatus) { w.finished(s, status) }
-	return submission
+	return w.masters.Submission(id, app, s.launcher)
 }
 
 func (w *workflows) unblock(positions []int) {
@@ -97,8 +95,10 @@ func (w *workflows) unblock(positions []int) {
 	}
 }
 
-func (w *workflows) finished(s *step, status model.FinalStatus) {
-	if s.over {
+// finished tells an application's workflow, if it is in one.
+func (w *workflows) finished(id model.AppID, status model.FinalStatus) {
+	s := w.steps[id]
+	if s == nil || s.over {
 		return
 	}
 	fate := [...]string{model.FinalSucceeded: "finished", model.FinalFailed: "failed", model.FinalKilled: "was killed"}[status]

@@ -49,6 +49,8 @@ type world struct {
 	manager      *rm.ResourceManager
 	nodeManagers *nm.NodeManagers
 	masters      *am.Env
+	accounts     *model.Accounts
+	steps        int64 // the events that have run
 	users        users
 	script       script
 	cloud        cloud
@@ -101,6 +103,8 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	outcome.End = w.clock.Now()
 	outcome.NodeUse = w.nodeManagers.Finish()
 	outcome.Uses = w.masters.Uses()
+	outcome.Statements = w.accounts.Statements()
+	outcome.Steps = w.steps
 	outcome.MemoryOnly = w.manager.MemoryOnly()
 	for _, warning := range slices.Concat(w.settings.Warnings(), w.manager.Warnings(), w.warnings) {
 		if !slices.Contains(outcome.Warnings, warning.Error()) {
@@ -117,15 +121,16 @@ func (w *world) connect() (err error) {
 	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
+	w.accounts = model.NewAccounts(w.clock, len(w.workload.Apps), w.workload.OriginMs)
 	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
-		OriginMs: w.workload.OriginMs, EveryHeartbeat: s.EveryHeartbeat}
+		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: s.EveryHeartbeat}
 	if w.manager, err = rm.New(cluster, w.policy, w.nodeManagers, w.observer); err != nil {
 		return err
 	}
 	w.manager.Foresee(w.workload)
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
 		RM: w.manager.Masters, Nodes: w.nodeManagers, Clients: w.manager.Clients, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
-		TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}
+		Accounts: w.accounts, TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}
 	return w.masters.Load(w.workload)
 }
 
@@ -156,7 +161,7 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 		end = w.scenario.Until
 	}
 	auditor := newAuditor(w)
-	for steps := 1; ; steps++ {
+	for w.steps = 1; ; w.steps++ {
 		until := end
 		if w.users.allEnded() || w.clock.InCircles() {
 			until = w.clock.Now()
@@ -176,7 +181,7 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 				return false, err
 			}
 		}
-		if steps%stepsBetweenLooks == 0 {
+		if w.steps%stepsBetweenLooks == 0 {
 			if hooks.Progress != nil {
 				hooks.Progress(w.clock.Now(), w.users.ended)
 			}

@@ -19,7 +19,8 @@ type Env struct {
 	RM               model.MasterService
 	Nodes            model.ContainerManager
 	Clients          model.ClientService
-	Observer         model.Observer // for a Client to report to
+	Observer         model.Observer  // for a Client to report to
+	Accounts         *model.Accounts // nil if none are kept
 	Seed             uint64
 	EveryHeartbeat   bool
 	TaskCores        *float64 // that a task without cpu_ms keeps busy; nil if its computing is free
@@ -153,10 +154,11 @@ func (e *Env) HasMaster(id model.AppID) bool { return e.running[id] != nil }
 // Submission prepares an application of the loaded workload for the ResourceManager.
 // The launcher is nil unless the application has children.
 func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *model.Submission {
-	job := &Job{ID: id, App: app, Timing: e.timing, FailureWindow: e.failureWindow, launcher: launcher,
+	job := &Job{ID: id, App: app, Timing: e.timing, FailureWindow: e.failureWindow, launcher: launcher, Account: e.Accounts.Of(id),
 		AMSize: e.Size(&traces.Tasks{MemoryMB: app.AMMemoryMB, VCores: app.AMVCores, Resources: app.AMResources}), AMLabel: app.AMLabel}
 	newAttempt := e.frameworks[app.Type].Prepare(job)
 	_ = e.applyLatencies(&job.Timing, app) // Load has checked them
+	job.Account.SetLaunches(job.Timing.Launch, job.Timing.ContainerLaunch)
 	if job.Client != nil {
 		e.clients[id] = job.Client
 	}

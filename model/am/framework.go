@@ -61,6 +61,9 @@ type Job struct {
 	FailureWindow sim.Time
 	Client        Client // nil if its user submits it straight to the ResourceManager
 
+	// Account hears what only the framework knows of where its time goes. It may be nil.
+	Account *model.Account
+
 	launcher *Launcher // nil unless it has children
 }
 

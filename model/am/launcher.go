@@ -30,6 +30,7 @@ func (l *Launcher) Release(failure string) (waited sim.Time) {
 	if m == nil {
 		return 0
 	}
+	m.Job.Account.AwaitChildren(false)
 	if m.alive && (m.awaitsChildren || len(l.held) > 0 && l.working == 0) {
 		waited = m.Now() - l.lastHeld
 	}
@@ -58,6 +59,7 @@ func (l *Launcher) holds() bool {
 	}
 	l.start() // in case no task has said that it began
 	l.lastHeld = l.master.Now()
+	l.master.Job.Account.AwaitChildren(true)
 	return true
 }
 

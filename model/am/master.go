@@ -72,6 +72,13 @@ func (e postedEvent) Fire() {
 // was set first, and so depend on whether the heartbeat had slept.
 func (m *Master) rank() uint64 { return 2 * uint64(m.Job.ID) }
 
+// SetPace tells the application's account how the framework gets on, for as long as the process runs.
+func (m *Master) SetPace(pace model.Pace) {
+	if m.alive {
+		m.Job.Account.SetPace(pace)
+	}
+}
+
 // Start starts a granted container on its node.
 func (m *Master) Start(c *model.Container, process model.Process) {
 	if m.Job.launcher != nil {
@@ -150,6 +157,7 @@ func (m *Master) end() {
 	m.alive = false
 	if m.Env.running[m.Job.ID] == m {
 		delete(m.Env.running, m.Job.ID)
+		m.Job.Account.SetPace(model.Pace{})
 	}
 	m.beat.Stop()
 	m.Env.Clock.Cancel(&m.step)

@@ -114,6 +114,7 @@ func (c *container) run() {
 	if n := c.node; n.all.monitor.elastic {
 		n.post(n.all.clock.Now(), outOfMemory{n})
 	}
+	c.token.NoteLaunched()
 	c.process.Launched(c.token)
 }
 
@@ -128,6 +129,7 @@ func (c *container) Fire() {
 		return
 	}
 	c.halted = true
+	c.token.NoteStopped()
 	c.endTasks()
 	if c.status == model.ExitSuccess {
 		c.fire(onExitedWithSuccess)
@@ -146,6 +148,7 @@ func (c *container) halt() {
 	c.node.all.clock.Cancel(&c.exit.Done)
 	if !c.halted {
 		c.halted = true
+		c.token.NoteStopped()
 		c.endTasks()
 		c.process.Halted(c.token)
 	}

@@ -137,6 +137,7 @@ func (n *node) start(token *model.Container, process model.Process) {
 		process.Halted(token)
 		return
 	}
+	token.NoteLaunching(true)
 	id, c := n.all.containers.Add()
 	c.id, c.node, c.token, c.process = id, n, token, process
 	token.Shell.Process = id

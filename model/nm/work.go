@@ -37,7 +37,7 @@ func (n *node) EndTask(process sim.RecordID, handle *model.Task) {
 		c.endTask(handle)
 	} else {
 		n.all.clock.Cancel(&handle.Done)
-		handle.BusyVCores = 0
+		handle.BusyVCores, handle.Running = 0, false
 	}
 }
 
@@ -104,6 +104,10 @@ func (n *node) setFixedEnd(work *model.Work, done *sim.Timer) {
 }
 
 func (c *container) runTask(work *model.Work, handle *model.Task) {
+	if !handle.Running {
+		handle.Running = true
+		c.token.NoteTaskBegan(work.Length == model.Endless)
+	}
 	handle.BusyVCores = work.VCores
 	c.countBusy(work.VCores)
 	if work.KnowsCores || work.Fetch.MB > 0 {
@@ -117,6 +121,10 @@ func (c *container) endTask(handle *model.Task) {
 	c.node.all.clock.Cancel(&handle.Done)
 	c.countBusy(-handle.BusyVCores)
 	handle.BusyVCores = 0
+	if handle.Running {
+		handle.Running = false
+		c.token.NoteTaskEnded()
+	}
 	if t := c.taskOf(handle); t != nil {
 		t.end()
 	}

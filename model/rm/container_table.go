@@ -47,6 +47,7 @@ func (t *containerTable) Granted(granted *schedulers.Container) {
 	if app := c.attempt.app; app.amAllocated == sim.Never {
 		app.amAllocated = t.rm.clock.Now()
 	}
+	t.rm.scheduler.Accounts.Of(c.ID.App).Granted(c.token(), c.Node.Partition.Name, c.IsAM())
 	c.fire(onContainerStart)
 	t.rm.clock.Progress()
 	t.rm.observer.ContainerAllocated(t.describe(c, model.NotExited))
@@ -80,10 +81,12 @@ func (t *containerTable) Gone(c *schedulers.Container) { t.records.Remove(c.Reco
 
 // reportEnd takes NotExited for a container that the end of the run cuts short.
 func (t *containerTable) reportEnd(c *container, exit model.Exit) {
+	report := t.describe(c, exit)
 	if exit != model.NotExited {
 		t.rm.clock.Progress()
+		c.NoteEnded(report.Fault != model.NoFault || exit == model.Preempted || exit == model.Failed)
 	}
-	t.rm.observer.ContainerEnded(t.describe(c, exit))
+	t.rm.observer.ContainerEnded(report)
 }
 
 func (t *containerTable) describe(c *container, exit model.Exit) *model.ContainerReport {

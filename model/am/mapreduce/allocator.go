@@ -144,6 +144,12 @@ func (p *phase) room() (room int, limited bool) {
 	return max(0, p.runningLimit-p.assigned.len), p.runningLimit > 0 && p.scheduled.len > 0 && len(p.tasks) > p.runningLimit
 }
 
+// isAtLimit reports whether more tasks are due than may run.
+func (p *phase) isAtLimit() bool {
+	room, limited := p.room()
+	return limited && p.scheduled.len > room
+}
+
 // canAssign reports whether an attempt waits and may run.
 func (p *phase) canAssign() bool {
 	return p.scheduled.len > 0 && (p.runningLimit <= 0 || p.assigned.len < p.runningLimit)

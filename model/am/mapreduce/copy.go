@@ -9,6 +9,7 @@ import (
 // A copier is the shuffle of one attempt at a reduce. It fetches in rounds, each as far as the maps have got.
 type copier struct {
 	attempt *attempt
+	host    *model.Container
 	round   model.Task
 	copying bool
 	copied  work.Copied
@@ -52,7 +53,7 @@ func (r *run) copyMore() bool {
 	case r.ready == sim.Never || r.isSilent():
 		return true
 	case r.copier == nil:
-		r.copier = &copier{attempt: a, began: sim.Never, has: sim.Never}
+		r.copier = &copier{attempt: a, host: r.host(), began: sim.Never, has: sim.Never}
 		r.copier.round.Done.Init(model.ContainerExit, uint64(a.node)<<32, r.copier)
 	case r.copier.copying:
 		return true
@@ -74,6 +75,7 @@ func (r *run) copyMore() bool {
 func (c *copier) Fire() {
 	a, j := c.attempt, c.attempt.job()
 	c.copying = false
+	c.host.Shell.EndTask(&c.round)
 	if !a.isHeard() || a.run.isSilent() || j.state != jobRunning {
 		return
 	}

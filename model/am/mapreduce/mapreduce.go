@@ -113,6 +113,18 @@ func (j *job) review() {
 		j.master.Wake()
 	}
 	j.speculator.review()
+	j.master.SetPace(j.pace())
+}
+
+func (j *job) pace() model.Pace {
+	switch {
+	case j.maps.isAtLimit():
+		return model.HeldBackBy("mapreduce.job.running.map.limit")
+	case j.reduces.isAtLimit() && j.maps.completed == len(j.maps.tasks):
+		return model.HeldBackBy("mapreduce.job.running.reduce.limit")
+	default:
+		return model.Pace{}
+	}
 }
 
 func (j *job) finish() {

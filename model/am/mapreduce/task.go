@@ -168,6 +168,7 @@ func (t *task) afterLateKill() taskState {
 func (t *task) takeBackSuccess() {
 	if t.state != taskSucceeded {
 		t.row.phase.job.fire(jobMapTaskRescheduled)
+		t.row.phase.job.master.Job.Account.Lose(sim.Time(t.row.DurationMs))
 		t.retryOrEnd()
 	}
 }

@@ -151,11 +151,13 @@ func (d *driver) settle() {
 	}
 	d.backend.planRevival()
 	d.manager.planTick()
+	d.app.Account.SetPace(d.pace())
 }
 
 // stop ends the SparkContext, which tells its executors to exit.
 func (d *driver) stop() {
 	d.over = true
+	d.app.Account.SetPace(model.Pace{Unhurried: true})
 	d.stopTimers()
 	for e := range d.backend.executors.All() {
 		e.shutDown()

@@ -120,6 +120,7 @@ func (f *framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	var d *driver
 	return func(m *am.Master) am.Attempt {
 		if d == nil || s.clusterMode {
+			job.Account.LoseAll()
 			d = newDriver(f, job, s, submitted)
 		}
 		return newAllocator(m, d)

@@ -53,6 +53,9 @@ func (s *slot) run() {
 	s.work = e.warmUpLeft() + workOf(s.recomputed) + p.work()
 	lasts, fails := d.framework.luck.Draw(s.work, e.container.ID.AttemptID, stage.index, int(t.number), int(p.tries))
 	p.tries++
+	if p.everDone && !s.speculative {
+		d.app.Account.Lose(p.work())
+	}
 	if fails {
 		s.outcome = threw
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
@@ -133,6 +134,7 @@ func (d *dag) loseOutputs(nodes []model.NodeID) {
 			t := &v.tasks[i]
 			if t.done && slices.Contains(nodes, t.node) && (wholeIsNeeded || t.isNeededByItsPair()) {
 				t.markLost()
+				d.master.Job.Account.Lose(sim.Time(t.row.DurationMs))
 				lost = append(lost, t)
 			}
 		}

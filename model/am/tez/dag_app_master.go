@@ -19,6 +19,7 @@ type dagAppMaster struct {
 	luck      work.Luck
 	scheduler *taskScheduler
 	dag       *dag // nil while it is idle
+	heldBack  int  // its attempts that the limit on concurrency holds back
 
 	registeredAt sim.Time
 	idleSince    sim.Time
@@ -47,6 +48,7 @@ func (m *dagAppMaster) Registered(response *model.RegisterResponse) {
 
 // awaitDAG sets the session's timeout. Tez looks ten times in each such span, so a session lasts up to a tenth longer.
 func (m *dagAppMaster) awaitDAG() {
+	m.SetPace(model.Pace{Unhurried: true})
 	if !m.isSession || m.sessionTimeout == sim.Never {
 		return
 	}
@@ -59,9 +61,13 @@ func (m *dagAppMaster) awaitDAG() {
 // startDAG runs a DAG. If an earlier attempt had begun it, recovery keeps the tasks that were done.
 func (m *dagAppMaster) startDAG(plan *dagPlan, earlier *dag) *dag {
 	m.clock.Cancel(&m.timeout)
+	m.heldBack = 0
+	m.SetPace(model.Pace{})
 	m.dag = newDAG(plan, m)
 	if earlier != nil && m.recovery {
 		m.dag.recover(earlier)
+	} else if earlier != nil {
+		m.Job.Account.LoseAll()
 	}
 	m.scheduler.dagSubmitted(m.dag)
 	m.dag.start()

@@ -31,10 +31,13 @@ func (c *poolClient) Submit(submission *model.Submission) {
 	c.report = model.AppReport{ID: submission.App, State: "ACCEPTED", Submitted: c.env.Clock.Now(), AMAllocated: sim.Never, Finished: sim.Never}
 	c.begin(func() {
 		c.waitsFrom = c.env.Clock.Now()
+		c.account().SetPace(model.Pace{Held: model.Part{Kind: model.Waiting, Cause: model.RunningAppsLimit, Setting: poolSizeKey}})
 		c.pool.getSession(c)
 	})
 	c.finishIfDone()
 }
+
+func (c *poolClient) account() *model.Account { return c.env.Accounts.Of(c.submission.App) }
 
 func (c *poolClient) use(s *session) {
 	c.noteWaitForSession(false)
@@ -44,6 +47,7 @@ func (c *poolClient) use(s *session) {
 		c.report.State = "RUNNING"
 	}
 	c.session = s
+	c.env.Accounts.Of(s.submission.App).Lend(c.account())
 	c.waitsBefore = s.reportSoFar().Waits
 	s.submitDAG(c.plans[0], c.dagFinished)
 }
@@ -67,6 +71,7 @@ func (c *poolClient) finishIfDone() {
 func (c *poolClient) returnSession() {
 	s := c.session
 	c.noteWaitsOfSession(s.reportSoFar(), false)
+	c.env.Accounts.Of(s.submission.App).TakeBack(c.account())
 	c.session = nil
 	c.pool.returnSession(s)
 }
@@ -78,6 +83,7 @@ func (c *poolClient) noteWaitForSession(open bool) {
 		Refusal: model.Refusal{Cause: model.RunningAppsLimit, Setting: poolSizeKey, Used: sessions, Limit: sessions}}
 	c.report.Waits = addWaits(c.report.Waits, []model.Wait{wait})
 	c.waitsFrom = sim.Never
+	c.account().SetPace(model.Pace{})
 }
 
 // noteWaitsOfSession takes on what the session has waited for since it was borrowed.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"yarnsim/model"
 	"yarnsim/model/am/internal/work"
 	"yarnsim/sim"
 )
@@ -115,6 +116,7 @@ func (v *vertex) scheduleTask(t *task) {
 func (v *vertex) scheduleAttempt(t *task) {
 	if limit := v.dag.maxConcurrency; limit > 0 && v.concurrency >= limit {
 		v.pendingAttempts = append(v.pendingAttempts, t)
+		v.dag.countHeldBack(+1)
 		return
 	}
 	v.concurrency++
@@ -127,7 +129,19 @@ func (v *vertex) attemptCompleted() {
 	if len(v.pendingAttempts) > 0 {
 		next := v.pendingAttempts[0]
 		v.pendingAttempts = v.pendingAttempts[1:]
+		v.dag.countHeldBack(-1)
 		v.scheduleAttempt(next)
+	}
+}
+
+// countHeldBack changes how many attempts the limit on concurrency holds back.
+func (d *dag) countHeldBack(change int) {
+	heldBack := &d.master.heldBack
+	*heldBack += change
+	if *heldBack > 0 {
+		d.master.SetPace(model.HeldBackBy("tez.am.vertex.max-task-concurrency"))
+	} else {
+		d.master.SetPace(model.Pace{})
 	}
 }
 

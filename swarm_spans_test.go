@@ -1,0 +1,93 @@
+package yarnsim_test
+
+import (
+	"fmt"
+	"math"
+
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// tellStatements adds the spans and holdings to what must be the same in every run of a case.
+func (w *witness) tellStatements() {
+	for app, statement := range w.outcome.Statements {
+		for _, span := range statement.Spans {
+			w.told = append(w.told, fmt.Sprintf("%d: %+v, %d ms from %d to %d", app, *span.Part, span.Length, span.From, span.To))
+		}
+		for _, holding := range statement.Holdings {
+			w.told = append(w.told, holding)
+		}
+	}
+}
+
+// checkSpans holds the parts of each application's time to its life and its waits, and its holdings to its containers.
+func (w *witness) checkSpans() error {
+	heldMBMs := map[model.AppID]float64{}
+	for _, c := range w.ended {
+		heldMBMs[c.App] += float64(c.Size.Memory) * float64(w.orEnd(c.Released)-c.Allocated)
+	}
+	for i := range w.apps {
+		app := &w.apps[i]
+		statement := &w.outcome.Statements[app.ID]
+		if app.Submitted == sim.Never {
+			continue
+		}
+		if err := w.checkParts(app, statement.Spans); err != nil {
+			return fmt.Errorf("the time of %s: %w", w.workload.Apps[app.ID].ID, err)
+		}
+		if err := checkHoldings(statement.Holdings, heldMBMs[app.ID]); err != nil {
+			return fmt.Errorf("the holdings of %s: %w", w.workload.Apps[app.ID].ID, err)
+		}
+	}
+	return nil
+}
+
+func (w *witness) orEnd(moment sim.Time) sim.Time {
+	if moment == sim.Never {
+		return w.outcome.End
+	}
+	return moment
+}
+
+func (w *witness) checkParts(app *model.AppReport, spans []model.Span) error {
+	from, to := app.Submitted, w.orEnd(app.Finished)
+	if w.workload.Apps[app.ID].PooledSession { // it outlives each of its applications
+		to = w.outcome.End
+	}
+	var all, unexplained sim.Time
+	for _, span := range spans {
+		if span.From < from || span.To > to || span.Length <= 0 || span.Length > span.To-span.From {
+			return fmt.Errorf("%d ms from %d to %d do not lie in its life, from %d to %d", span.Length, span.From, span.To, from, to)
+		}
+		all += span.Length
+		if span.Kind == model.Waiting {
+			unexplained += span.Length
+		}
+	}
+	for _, wait := range app.Waits {
+		unexplained -= wait.Length
+	}
+	switch {
+	case all != to-from:
+		return fmt.Errorf("its parts add up to %d ms of its %d", all, to-from)
+	case unexplained > 0:
+		return fmt.Errorf("its parts have %d ms more of waiting than its waits", unexplained)
+	default:
+		return nil
+	}
+}
+
+func checkHoldings(holdings []model.Holding, wantMBMs float64) error {
+	var got, rounding float64
+	for _, h := range holdings {
+		if h.IdleMB < 0 || h.AMMB < 0 || h.AMMB+h.IdleMB > h.Held.Memory+1 {
+			return fmt.Errorf("%+v has more in its parts than in all", h)
+		}
+		got += float64(h.Held.Memory) * float64(h.To-h.From)
+		rounding += float64(h.To-h.From) / 2
+	}
+	if math.Abs(got-wantMBMs) > rounding {
+		return fmt.Errorf("they come to %.0f MB-ms, and its containers to %.0f", got, wantMBMs)
+	}
+	return nil
+}

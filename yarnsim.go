@@ -32,6 +32,8 @@ type Options struct {
 	Inputs   results.Inputs
 	Warnings []string
 	Hooks    Hooks
+	// Observer, if set, is told what happens in this run.
+	Observer model.Observer
 	// Simulated, if set, is called when the simulation is over, before its result is made.
 	Simulated func()
 }
@@ -59,7 +61,11 @@ func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Worklo
 		defer folder.Discard()
 	}
 	options.Hooks.Progress = stopWhenRecordingFails(recorder, stop, options.Hooks.Progress)
-	observer, closeObservers := world.Together(recorder, registeredObservers(&scenario.Scenario, workload))
+	others := registeredObservers(&scenario.Scenario, workload)
+	if options.Observer != nil {
+		others = append(others, options.Observer)
+	}
+	observer, closeObservers := world.Together(recorder, others)
 	outcome, err := Simulate(ctx, &scenario.Scenario, workload, observer, options.Hooks)
 	closeErr := closeObservers()
 	if err := cmp.Or(context.Cause(ctx), err, closeErr); err != nil {

@@ -48,6 +48,25 @@ type RentObserver interface {
 	NodeRented(node *NodeSpec, from, to sim.Time)
 }
 
+// A FaultObserver is an Observer that is told of each fault as it strikes, before anybody has noticed.
+type FaultObserver interface {
+	FaultStruck(now sim.Time, strike *Strike)
+}
+
+// A Strike is an event of the scenario, as it hits one node, one application, or else the ResourceManager.
+type Strike struct {
+	Action, Target string
+	Node           NodeID // or -1
+	App            AppID  // or -1
+}
+
+// A PartitionReport is the nodes with one label, when a run ends. The default partition has no name.
+type PartitionReport struct {
+	Name      string `json:"name"`
+	Exclusive bool   `json:"exclusive"`
+	MemoryMB  int64  `json:"memory_mb"`
+}
+
 // A NodeReport says what a node offers from now on.
 type NodeReport struct {
 	ID NodeID

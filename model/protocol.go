@@ -218,8 +218,9 @@ type Outcome struct {
 	MemoryOnly bool
 	Warnings   []string
 	// Uses is by application. It may be short, and has nil for one whose tasks neither fetched nor knew their cores.
-	Uses    []*Use
-	NodeUse NodeUse
+	Uses       []*Use
+	NodeUse    NodeUse
+	Partitions []PartitionReport
 	// Statements is by application.
 	Statements []Statement
 	// Steps counts the events that were run, which is what the run cost.

@@ -1,6 +1,8 @@
 package results
 
 import (
+	"sync"
+
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/version"
 	"yarnsim/model"
@@ -20,7 +22,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	end := outcome.End
+	end, scenario := outcome.End, r.scenario
 	result := &Result{
 		Summary: Summary{
 			FormatVersion: FormatVersion, Version: version.Number, Scheduler: secret.Scheduler(r.scenario.Scheduler), Seed: r.scenario.Seed,
@@ -28,8 +30,11 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 			End: end, Interval: intervalFor(end), Resources: r.resources, Stuck: outcome.Stuck,
 			Queues: []QueueSummary{}, Targets: []Verdict{}, Assumptions: []string{},
 			Basis: BasisOf(r.workload, outcome.Warnings), SchedulerCounts: countsAll,
+			KeepsSpans: true, Partitions: outcome.Partitions, Incidents: r.incidents.worst(),
 		},
 		Apps:     r.apps,
+		Steps:    outcome.Steps,
+		settings: sync.OnceValue(func() map[string]string { return settingsOf(scenario) }),
 		Timeline: Timeline{Intervals: intervalsUpTo(end)},
 	}
 	if outcome.MemoryOnly {
@@ -37,6 +42,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	}
 	r.tally.closeApps(result.Apps, end)
 	r.closeUses(outcome.Uses)
+	r.closeStatements(outcome.Statements)
 	r.tally.advanceIdle(end)
 	paid := r.closeCluster(&result.Summary.Cluster, end)
 	r.tally.closeQueues(result, paid)

@@ -31,7 +31,10 @@ func Read(dir string) (*Result, error) {
 	for _, part := range []struct {
 		name string
 		read func(string, *Result) error
-	}{{"apps", readApps}, {"waits", readWaits}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager}} {
+	}{
+		{"apps", readApps}, {"waits", readWaits}, {"spans", readSpans}, {"holdings", readHoldings}, {"settings", readSettings},
+		{"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager},
+	} {
 		if err := part.read(filepath.Join(dir, part.name+extension), r); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s has no %s table; run it again with --out", dir, part.name)
 		} else if err != nil {

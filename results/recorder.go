@@ -17,9 +17,10 @@ type Recorder struct {
 	resources   []string
 	measureFrom sim.Time
 
-	apps    []App
-	rentals []rental
-	manager *managerRecord // nil unless its work has a cost
+	apps      []App
+	rentals   []rental
+	incidents incidents
+	manager   *managerRecord // nil unless its work has a cost
 
 	batch      *batch      // being filled
 	tally      *tally      // belongs to background, while there is one
@@ -55,7 +56,7 @@ func NewRecorder(scenario *config.Scenario, workload *traces.Workload) *Recorder
 
 func newApp(a *traces.App) App {
 	return App{
-		ID: a.ID, Tags: a.Tags, Type: a.Type, User: a.User, SubmittedQueue: a.Queue,
+		ID: a.ID, Tags: a.Tags, Type: a.Type, User: a.User, SubmittedQueue: a.Queue, Conf: a.Conf,
 		State: "NEW", Submitted: sim.Never, AMAllocated: sim.Never, Finished: sim.Never,
 		Deadline: (*sim.Time)(a.DeadlineMs), CriticalPath: sim.Time(a.CriticalPathMs()), After: a.AfterApps, Parent: a.ParentApp,
 	}
@@ -67,6 +68,9 @@ func (r *Recorder) Err() error { return r.err }
 
 // NodeChanged implements model.Observer.
 func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
+	if !node.Active {
+		r.incidents.onNode[node.ID].notice(now)
+	}
 	r.batch.nodes = append(r.batch.nodes, timed[model.NodeReport]{now, *node})
 	r.noteChange(nodeChanged)
 }
@@ -93,6 +97,10 @@ func (r *Recorder) ContainerAllocated(c *model.ContainerReport) {
 func (r *Recorder) ContainerEnded(c *model.ContainerReport) {
 	if c.Released != sim.Never {
 		r.batch.loads = append(r.batch.loads, nodeLoad{c.Released, c.Node, -c.Size.Memory})
+	}
+	if c.Fault != model.NoFault {
+		r.apps[c.App].Fault = c.Fault.String()
+		r.incidents.count(c, r.apps[c.App].ID)
 	}
 	r.batch.ends = append(r.batch.ends, *c)
 	r.handOverIfFull()

@@ -3,8 +3,6 @@
 package results
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"yarnsim/model"
@@ -20,6 +18,10 @@ type Result struct {
 	Summary  Summary
 	Apps     []App // in the order of the workload
 	Timeline Timeline
+	// Steps counts the events of the run, which is what it cost. It is not stored.
+	Steps int64
+
+	settings func() map[string]string
 }
 
 // A Summary is summary.json. It holds nothing that varies between two runs of the same inputs.
@@ -44,18 +46,22 @@ type Summary struct {
 	End         sim.Time `json:"end_ms"`
 	Interval    sim.Time `json:"interval_ms"` // of the timeline
 	// Resources names the resource types, in the order of model.Resource: memory_mb, vcores, then custom ones.
-	Resources     []string       `json:"resources"`
-	Stuck         bool           `json:"stuck"`
-	StuckReason   string         `json:"stuck_reason,omitempty"`
-	Cluster       Cluster        `json:"cluster"`
-	Manager       *ManagerLoad   `json:"resourcemanager,omitempty"` // nil unless its work has a cost
-	Totals        Stats          `json:"totals"`
-	Queues        []QueueSummary `json:"queues"` // each parent before its children
-	Workflows     WorkflowStats  `json:"workflows,omitzero"`
-	Losses        []Loss         `json:"losses,omitempty"`
-	FreeComputing *FreeComputing `json:"free_computing,omitempty"`
-	Targets       []Verdict      `json:"targets"`
-	Assumptions   []string       `json:"assumptions"`
+	Resources []string `json:"resources"`
+	// KeepsSpans says that it has the spans, holdings and settings tables, which a result of version 1.0.0 lacks.
+	KeepsSpans    bool                    `json:"keeps_spans,omitempty"`
+	Partitions    []model.PartitionReport `json:"partitions,omitempty"`
+	Incidents     []Incident              `json:"incidents,omitempty"`
+	Stuck         bool                    `json:"stuck"`
+	StuckReason   string                  `json:"stuck_reason,omitempty"`
+	Cluster       Cluster                 `json:"cluster"`
+	Manager       *ManagerLoad            `json:"resourcemanager,omitempty"` // nil unless its work has a cost
+	Totals        Stats                   `json:"totals"`
+	Queues        []QueueSummary          `json:"queues"` // each parent before its children
+	Workflows     WorkflowStats           `json:"workflows,omitzero"`
+	Losses        []Loss                  `json:"losses,omitempty"`
+	FreeComputing *FreeComputing          `json:"free_computing,omitempty"`
+	Targets       []Verdict               `json:"targets"`
+	Assumptions   []string                `json:"assumptions"`
 }
 
 // The resources that a scheduler counts when it decides whether a container fits.
@@ -107,7 +113,7 @@ const (
 	Killed   = "KILLED"
 )
 
-// An App is a row of the apps table, with its rows of the waits table. Moments that never came are sim.Never.
+// An App is a row of the apps table, with its rows of the waits, spans and holdings tables. Moments that never came are sim.Never.
 type App struct {
 	ID, Name, Tags, Type, User string
 	Queue                      string // the full path after placement; empty if no queue took it
@@ -126,9 +132,13 @@ type App struct {
 	Parent                     string    // the launcher that submits it
 	WaitedForChildren          sim.Time  // how long it stayed for its children alone, as a launcher
 	Containers, Preempted      int64
-	MemoryMBMs, VCoreMs        int64 // what it held, times how long
+	Conf                       map[string]string // its own settings, as the trace has them; a stored result keeps only those that are modelled
+	Fault                      string            // the latest that cost it a container
+	MemoryMBMs, VCoreMs        int64             // what it held, times how long
 	Use                        Use
 	Waits                      []model.Wait
+	Spans                      []model.Span
+	Holdings                   []model.Holding
 	Left                       *Left // nil unless the run ended while it held or asked for something
 }
 
@@ -185,18 +195,19 @@ type QueueSeries struct {
 	Columns map[string][]float64
 }
 
+// At returns a column's value in an interval, or in the last.
+func (q *QueueSeries) At(column string, interval int) float64 {
+	values := q.Columns[column]
+	if len(values) == 0 {
+		return 0
+	}
+	return values[min(interval, len(values)-1)]
+}
+
 // A NodeSeries is the use of neighbouring nodes: of one node each, in a small cluster.
 type NodeSeries struct {
 	First, Last string
 	Nodes       int64
 	// Utilisation is the share of their memory in use in each interval, or NaN while none of them was active.
 	Utilisation []float64
-}
-
-// LongestWaiter returns the first of the applications that waited longest, or nil if there are none.
-func LongestWaiter(apps []*App) *App {
-	if len(apps) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(apps, func(a, b *App) int { return cmp.Compare(a.Waited(), b.Waited()) })
 }

@@ -19,7 +19,7 @@ func (r *Result) FilledByAMs() (queue string) {
 		if wait != nil && a.Parent != "" {
 			return "" // a launcher holds its room for this one, whatever the number of AMs
 		}
-		if wait == nil || wait.Cause < model.QueueMaximum || wait.Cause > model.NoNodeFits || a.Left == nil || a.Left.Held.IsZero() || a.Left.Tasks > 0 {
+		if wait == nil || !wait.Cause.IsLackOfRoom() && wait.Cause != model.QueueMaximum && wait.Cause != model.UserLimit || a.Left == nil || a.Left.Held.IsZero() || a.Left.Tasks > 0 {
 			continue
 		}
 		all++

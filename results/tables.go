@@ -135,6 +135,7 @@ func appFields(types []string) []field[appRow] {
 		wholeField("attempts", func(a *appRow) *int64 { return &a.Attempts }),
 		wholeField("containers", func(a *appRow) *int64 { return &a.Containers }),
 		wholeField("preempted_containers", func(a *appRow) *int64 { return &a.Preempted }),
+		textField("fault", func(a *appRow) *string { return &a.Fault }),
 		wholeField("memory_mb_ms", func(a *appRow) *int64 { return &a.MemoryMBMs }),
 		wholeField("vcore_ms", func(a *appRow) *int64 { return &a.VCoreMs }),
 		wholeField("held_tasks", func(a *appRow) *int64 { return &a.left.Tasks }),
@@ -220,19 +221,32 @@ func writeWaits(path string, r *Result) error {
 	})
 }
 
-func readWaits(path string, r *Result) error {
-	byID := make(map[string]*App, len(r.Apps))
+// appsByID finds the application that a row of another table belongs to.
+type appsByID map[string]*App
+
+func (r *Result) byID() appsByID {
+	apps := make(appsByID, len(r.Apps))
 	for i := range r.Apps {
-		byID[r.Apps[i].ID] = &r.Apps[i]
+		apps[r.Apps[i].ID] = &r.Apps[i]
 	}
+	return apps
+}
+
+func (apps appsByID) find(reader *table.Reader, id string) *App {
+	app := apps[id]
+	if app == nil {
+		reader.Failf("application %q is not in the apps table", id)
+	}
+	return app
+}
+
+func readWaits(path string, r *Result) error {
+	apps := r.byID()
 	return readTable(path, waitFields(r.Summary.Resources), 5, func(reader *table.Reader, row *waitRow) {
-		app := byID[row.app]
 		row.Cause = causeNamed(row.cause)
 		if row.Cause == model.NoCause {
 			reader.Failf("%q is not a cause of waiting", row.cause)
-		} else if app == nil {
-			reader.Failf("application %q is not in the apps table", row.app)
-		} else {
+		} else if app := apps.find(reader, row.app); app != nil {
 			app.Waits = append(app.Waits, row.Wait)
 		}
 	})

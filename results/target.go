@@ -222,28 +222,60 @@ func (t Target) judge(r *Result) (Verdict, error) {
 	if r.Summary.Estimated != nil {
 		verdict.EstimatedShare = r.Summary.Estimated.Share
 	}
-	var began map[*App]sim.Time
-	if t.finishBy != nil {
-		began = r.Workflows().beginnings()
-	}
-	for i, a := range apps {
+	for _, a := range apps {
 		if !a.Completed() {
 			verdict.Incomplete++
 		}
-		if t.finishBy != nil {
-			since, follows := began[a]
-			if !follows {
-				since = a.Submitted
-			}
-			apps[i] = withDailyDeadline(*a, since, *t.finishBy, r.Summary.OriginMs)
-		}
 	}
-	if sorted, _ := t.measure.Values(apps); len(sorted) > 0 {
+	if sorted, _ := t.measure.Values(t.asMeasured(r, apps)); len(sorted) > 0 {
 		value := tidy(t.apply(sorted))
 		verdict.Value = &value
 		verdict.Met = verdict.Incomplete == 0 && (value < t.limit || t.orEqual && value == t.limit)
 	}
 	return verdict, nil
+}
+
+// asMeasured returns the applications with the deadlines that a target on finish gives them.
+func (t Target) asMeasured(r *Result, apps []*App) []*App {
+	if t.finishBy == nil {
+		return apps
+	}
+	workflows := r.Workflows()
+	measured := make([]*App, len(apps))
+	for i, a := range apps {
+		measured[i] = withDailyDeadline(*a, workflows.Due(a), *t.finishBy, r.Summary.OriginMs)
+	}
+	return measured
+}
+
+// Missing returns the applications that are over the target's limit themselves, or all that it is about if none is.
+func (t Target) Missing(r *Result) (over []*App) {
+	apps := t.Apps(r)
+	for i, a := range t.asMeasured(r, apps) {
+		if value, has := t.measure.Of(a); !has || !a.Completed() || value >= t.limit {
+			over = append(over, apps[i])
+		}
+	}
+	if len(over) == 0 {
+		return apps
+	}
+	return over
+}
+
+// Stretches returns the time that counts against the target, of the applications that miss it. For a
+// deadline that includes their critical paths.
+func (t Target) Stretches(r *Result) []Stretch {
+	missing := t.Missing(r)
+	if t.measure == Lateness || slices.ContainsFunc(missing, func(a *App) bool { return a.Submitted == sim.Never }) {
+		return r.Workflows().Behind(missing, Always)
+	}
+	stretches := Stretches(missing, Always)
+	for i, a := range missing {
+		if t.measure == Start && a.Completed() {
+			stretches[i].To = r.Summary.orEnd(a.AMAllocated)
+		}
+	}
+	return stretches
 }
 
 // withDailyDeadline gives a copy of the application the first such time of day after a moment as its deadline.

@@ -36,7 +36,8 @@ type LateWorkflow struct {
 type Workflows struct {
 	result    *Result
 	graph     workflow.Graph
-	positions map[string]int // by id
+	positions map[string]int    // by id
+	began     map[*App]sim.Time // once Due has been called
 }
 
 // Workflows resolves the links between the applications.

@@ -4,6 +4,7 @@ package experiments
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -12,6 +13,7 @@ import (
 
 	"yarnsim"
 	"yarnsim/config"
+	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/sim"
 	"yarnsim/traces"
@@ -42,7 +44,18 @@ type Variant struct {
 	Adjust func(*config.Resolved) error
 	// Options are for the first run, which alone can be written to a folder. Their Hooks are the runner's to set.
 	Options yarnsim.Options
+	// NewWatch, if set, is called for each run.
+	NewWatch func() Watch
 }
+
+// A Watch follows a run, and has it stopped with ErrDropped once it is of no more use.
+type Watch interface {
+	model.Observer
+	IsHopeless(now sim.Time) bool
+}
+
+// ErrDropped is the error of a variant whose Watch has stopped it.
+var ErrDropped = errors.New("it was stopped once it could not win")
 
 // An Outcome is what became of a variant. If its inputs were refused or a run failed, it has only its name and Err.
 type Outcome struct {
@@ -135,7 +148,19 @@ func (v Variant) run(ctx context.Context, scenario config.Resolved, repeat int, 
 		options.Inputs.Scenario.Seed, options.Inputs.Scenario.Nudge = config.Count(scenario.Seed), true
 		options.Out = ""
 	}
-	options.Hooks.Progress = func(_ sim.Time, ended int) { progress(float64(ended) / float64(max(1, len(v.Workload.Apps)))) }
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var watch Watch
+	if v.NewWatch != nil {
+		watch = v.NewWatch()
+		options.Observer = watch
+	}
+	options.Hooks.Progress = func(now sim.Time, ended int) {
+		progress(float64(ended) / float64(max(1, len(v.Workload.Apps))))
+		if watch != nil && watch.IsHopeless(now) {
+			stop(ErrDropped)
+		}
+	}
 	return yarnsim.Run(ctx, &scenario, v.Workload, options)
 }
 

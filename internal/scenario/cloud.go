@@ -21,7 +21,7 @@ const (
 )
 
 func init() {
-	actions["spot-reclaim"] = action{on: onNodes, undone: true, takesValue: true, prepare: prepareReclaim}
+	actions["spot-reclaim"] = action{on: onNodes, undone: true, takesValue: true, isFault: true, prepare: prepareReclaim}
 }
 
 // A cloud rents out machines: it bills them, takes spot nodes back, and serves the autoscaler.

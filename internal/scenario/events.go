@@ -35,6 +35,8 @@ type action struct {
 	// undone says that it may be given a time to last, after which it is undone. usually is that time if none is given.
 	undone  bool
 	usually sim.Time
+	// isFault says that it may cost containers.
+	isFault bool
 	// takesValue says that it reads the event's value.
 	takesValue bool
 	// prepare checks an event, other than its target if that names nodes or an application.
@@ -148,10 +150,34 @@ func (s *script) prepareAction(event *config.Event, rank uint64) (action, func(i
 	}
 	lasts := a.lasts(event)
 	return a, func(id int) {
+		if a.isFault {
+			s.tellStrike(event, a.on, id)
+		}
 		if undo := act(id); undo != nil && lasts > 0 {
 			s.clock.At(s.clock.Now()+lasts, model.ScriptedEvent, rank, undo)
 		}
 	}, nil
+}
+
+func (s *script) tellStrike(event *config.Event, on subject, id int) {
+	observer, ok := s.observer.(model.FaultObserver)
+	if !ok {
+		return
+	}
+	strike := model.Strike{Action: event.Action, Target: event.Target, Node: -1, App: -1}
+	switch on {
+	case onNodes:
+		strike.Node = model.NodeID(id)
+		if spec := s.nodeManagers.Spec(strike.Node); event.PerRack {
+			strike.Target = spec.Rack
+		} else if event.Every > 0 {
+			strike.Target = spec.Name
+		}
+	case onApp:
+		strike.App, strike.Target = model.AppID(id), s.workload.Apps[id].ID
+	default:
+	}
+	observer.FaultStruck(s.clock.Now(), &strike)
 }
 
 func (a action) lasts(event *config.Event) sim.Time {

@@ -41,8 +41,8 @@ func init() {
 		"disk-repair":    switching(diskFailed, (*nm.NodeManagers).FailDisks, false),
 		"recommission":   once(recommission),
 		"node-slow":      {on: onNodes, undone: true, takesValue: true, prepare: prepareSlow},
-		"decommission":   {on: onNodes, undone: true, takesValue: true, prepare: prepareDecommission},
-		"node-resize":    {on: onNodes, undone: true, takesValue: true, prepare: prepareResize},
+		"decommission":   {on: onNodes, undone: true, isFault: true, takesValue: true, prepare: prepareDecommission},
+		"node-resize":    {on: onNodes, undone: true, isFault: true, takesValue: true, prepare: prepareResize},
 		"node-add":       {undone: true, takesValue: true, prepare: prepareAdd},
 		"refresh-nodes":  {takesValue: true, prepare: prepareRefreshNodes},
 	})
@@ -60,7 +60,7 @@ func once(act func(*script, *config.Event, model.NodeID)) action {
 
 // stopping makes an action that is undone by starting the node, if it was running or another such action has stopped it.
 func stopping(usually sim.Time, stop func(*script, *config.Event, model.NodeID) bool) action {
-	return action{on: onNodes, undone: true, usually: usually, prepare: func(s *script, event *config.Event) (effect, error) {
+	return action{on: onNodes, undone: true, isFault: true, usually: usually, prepare: func(s *script, event *config.Event) (effect, error) {
 		return func(id int) func() {
 			down := condition{stopped, model.NodeID(id)}
 			wasRunning := stop(s, event, down.node)
@@ -74,7 +74,7 @@ func stopping(usually sim.Time, stop func(*script, *config.Event, model.NodeID) 
 
 // switching makes an action that begins or ends a fault.
 func switching(kind conditionKind, set func(*nm.NodeManagers, model.NodeID, bool), failing bool) action {
-	return action{on: onNodes, undone: failing, prepare: func(s *script, _ *config.Event) (effect, error) {
+	return action{on: onNodes, undone: failing, isFault: failing, prepare: func(s *script, _ *config.Event) (effect, error) {
 		return func(id int) func() {
 			fault := condition{kind, model.NodeID(id)}
 			end := func() { set(s.nodeManagers, fault.node, false) }

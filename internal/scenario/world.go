@@ -104,6 +104,7 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	outcome.NodeUse = w.nodeManagers.Finish()
 	outcome.Uses = w.masters.Uses()
 	outcome.Statements = w.accounts.Statements()
+	outcome.Partitions = w.manager.Partitions()
 	outcome.Steps = w.steps
 	outcome.MemoryOnly = w.manager.MemoryOnly()
 	for _, warning := range slices.Concat(w.settings.Warnings(), w.manager.Warnings(), w.warnings) {

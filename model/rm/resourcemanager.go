@@ -94,6 +94,16 @@ func (r *ResourceManager) Warnings() []model.Finding { return r.rm.scheduler.War
 // MemoryOnly reports whether the scheduler counts nothing but memory.
 func (r *ResourceManager) MemoryOnly() bool { return r.rm.scheduler.Rules.MemoryOnly }
 
+// Partitions describes them, if there is more than the default one.
+func (r *ResourceManager) Partitions() (reports []model.PartitionReport) {
+	if partitions := r.rm.scheduler.Partitions; len(partitions) > 1 {
+		for _, p := range partitions {
+			reports = append(reports, model.PartitionReport{Name: p.Name, Exclusive: p.Exclusive, MemoryMB: p.Total.Memory})
+		}
+	}
+	return reports
+}
+
 // grown returns a table that has the index.
 func grown[T any](table []T, index int) []T {
 	if index >= len(table) {

@@ -43,7 +43,7 @@ var Keys = []string{"part", "changes"}
 func (s *State) After(move Move) []results.Change {
 	changes := slices.Clone(s.Changes)
 	for _, change := range move {
-		if at := slices.IndexFunc(changes, func(c results.Change) bool { return c.Setting == change.Setting }); at >= 0 {
+		if at := slices.IndexFunc(changes, func(c results.Change) bool { return c.Setting == change.Setting && c.Scope == change.Scope }); at >= 0 {
 			change.From = changes[at].From
 			changes = slices.Delete(changes, at, at+1)
 		}
@@ -51,7 +51,7 @@ func (s *State) After(move Move) []results.Change {
 			changes = append(changes, change)
 		}
 	}
-	slices.SortFunc(changes, func(a, b results.Change) int { return cmp.Compare(a.Setting, b.Setting) })
+	slices.SortStableFunc(changes, func(a, b results.Change) int { return cmp.Compare(a.Setting, b.Setting) })
 	return changes
 }
 
@@ -66,7 +66,7 @@ func (c *Climber) Try(ctx context.Context, sets ...[]results.Change) ([]*State, 
 	for _, changes := range sets {
 		state, words := &State{Changes: changes, Inputs: c.Start}, []string{}
 		for _, change := range changes {
-			state.Inputs = state.Inputs.With(change.Setting, change.To)
+			state.Inputs = state.Inputs.With(cmp.Or(change.Key, change.Setting), change.To)
 			words = append(words, change.Setting+"="+change.To)
 		}
 		if name := strings.Join(words, "; "); !c.tried[name] {

@@ -52,11 +52,7 @@ func (t *tuner) search(ctx context.Context, p part) (*climb.State, error) {
 	for round, idle := 0, 0; best.Score > 0 && len(frontier) > 0 && round < mostRounds && idle < patience; round++ {
 		var sets [][]results.Change
 		for _, state := range frontier {
-			moves, err := t.moves(state, p.Runner.Workload)
-			if err != nil {
-				return nil, err
-			}
-			for _, move := range moves {
+			for _, move := range t.moves(state, p.Runner.Workload) {
 				if changes := state.After(move); len(changes) > 0 && len(changes) <= t.MaxChanges && t.allowed(move) {
 					sets = append(sets, changes)
 				}

@@ -137,7 +137,7 @@ func (t *tuner) tune(ctx context.Context, dir *outdir.Dir) error {
 func (t *tuner) writeConf(conf string) error {
 	changed := t.Inputs
 	for _, change := range t.answer.Changes {
-		changed = changed.With(change.Setting, change.To)
+		changed = changed.With(cmp.Or(change.Key, change.Setting), change.To)
 	}
 	scenario, err := changed.Resolve(t.Workload)
 	if err != nil {

@@ -164,10 +164,10 @@ func (f *Files) definedIn(path, setting string) model.Properties {
 
 // home returns the path of the file that defines the setting, or that should. It starts a file that is missing.
 func (f *Files) home(setting string) (string, error) {
-	if f.allByHand {
+	name, _ := knob.XML(setting, "")
+	if f.allByHand || name == "" || name == knob.SparkDefaults {
 		return "", errByHand
 	}
-	name, _ := knob.XML(setting, "")
 	standard, kin := filepath.Join(f.dir, name), f.kin(setting)
 	sources := []model.Source{kin[setting].Source}
 	switch name {

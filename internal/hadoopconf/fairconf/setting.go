@@ -142,6 +142,30 @@ func (s Setting) Text(file *model.Element) string {
 	return found[len(found)-1].Text
 }
 
+// Values returns the values that a file has, by the names of their settings. The file may be nil.
+func Values(file *model.Element) map[string]string {
+	values := map[string]string{}
+	var visit func(parent *model.Element, owner string)
+	visit = func(parent *model.Element, owner string) {
+		for _, child := range parent.Children {
+			switch kind, name := Kind(child.Name), child.Attributes["name"]; {
+			case parent == file && RootStep.matches(child):
+				visit(child, RootStep.Name)
+			case kind == "queue":
+				visit(child, cmp.Or(owner, RootStep.Name)+"."+strings.TrimSpace(name))
+			case kind == "user":
+				visit(child, "user "+name)
+			case !HoldsElements(kind) && IsElement(Setting{Owner: owner}.OwnerKind(), kind):
+				values[Setting{owner, kind}.String()] = strings.TrimSpace(child.Text)
+			}
+		}
+	}
+	if file != nil {
+		visit(file, "")
+	}
+	return values
+}
+
 // Set gives the setting a value, or takes it out of the file for "". It adds an owner that is missing,
 // and reports whether that was a queue below the root.
 func (s Setting) Set(file *model.Element, value string, at model.Source) (addedQueue bool) {

@@ -2,7 +2,6 @@ package knob
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"yarnsim/internal/hadoopconf/capacityconf"
@@ -14,14 +13,30 @@ import (
 
 // Values are the values in force in one configuration.
 type Values struct {
-	hadoop   model.Config
+	settings map[string]string
 	capacity *capacityconf.Config // nil if it has no queues that the Capacity scheduler takes
 }
 
 // Read returns the values of a configuration.
 func Read(hadoop model.Config) Values {
+	settings := fairconf.Values(hadoop.Allocations)
+	for _, properties := range []model.Properties{hadoop.Site, hadoop.Capacity} {
+		for key, property := range properties {
+			settings[key] = strings.TrimSpace(property.Value)
+		}
+	}
 	capacity, _ := capacityconf.Read(hadoop) // under another scheduler there are none
-	return Values{hadoop, capacity}
+	return Values{settings, capacity}
+}
+
+// Of returns the values of a result.
+func Of(r *results.Result) Values {
+	properties := model.Properties{}
+	for key, value := range r.Settings() {
+		properties[key] = model.Property{Value: value}
+	}
+	capacity, _ := capacityconf.Read(model.Config{Site: properties, Capacity: properties, ResourceTypes: r.Summary.Resources[2:]})
+	return Values{r.Settings(), capacity}
 }
 
 // Find returns the setting with the value in force, and whether it has one that can be scaled.
@@ -33,7 +48,7 @@ func (v Values) Find(setting string) (Knob, bool) {
 	}
 	value := cmp.Or(v.written(setting), v.written(origin.Key), origin.Value, defaultOf(setting), defaultOf(origin.Key))
 	if value == "" {
-		return Knob{}, false
+		return Knob{Setting: setting}, false
 	}
 	return Knob{setting, value}, amount.MatchString(value) || isSwitch(value)
 }
@@ -49,8 +64,7 @@ func (v Values) Inherited(setting string) string {
 // Set returns the change that gives a setting a value.
 func (v Values) Set(setting, value string) results.Change {
 	k, _ := v.Find(setting)
-	k.Setting = cmp.Or(k.Setting, setting)
-	return k.change(value)
+	return k.Change(value)
 }
 
 func (v Values) originOf(setting string) capacityconf.Origin {
@@ -64,24 +78,33 @@ func (v Values) originOf(setting string) capacityconf.Origin {
 }
 
 func (v Values) written(setting string) string {
-	text := cmp.Or(v.hadoop.Capacity[setting].Value, v.hadoop.Site[setting].Value, v.hadoop.Site[model.DefaultPrefix+setting].Value)
-	if element, ok := fairconf.ParseSetting(setting); ok && v.hadoop.Allocations != nil {
-		text = element.Text(v.hadoop.Allocations)
+	if element, ok := fairconf.ParseSetting(setting); ok {
+		return v.settings[element.String()]
 	}
-	return strings.TrimSpace(text)
+	return cmp.Or(v.settings[setting], v.settings[model.DefaultPrefix+setting])
 }
 
-// defaultOf returns the catalogue's default, if that is a value rather than a description.
-func defaultOf(setting string) string {
+// Entry returns what the catalogue has of a setting. That of a template is the queue's.
+func Entry(setting string) (catalog.Entry, bool) {
 	if element, ok := fairconf.ParseSetting(setting); ok {
 		setting = element.CatalogName()
 	} else if key, ok := capacityconf.ParseKey(setting); ok {
 		key.Template = ""
 		setting = key.String()
 	}
-	entry, _ := catalog.Lookup(setting)
-	if _, err := strconv.ParseFloat(entry.Default, 64); err != nil && !isSwitch(entry.Default) && entry.Default != "fifo" && entry.Default != "fair" {
-		return ""
+	return catalog.Lookup(setting)
+}
+
+// QueueOf returns the queue that a setting belongs to, or "".
+func QueueOf(setting string) string {
+	if element, ok := fairconf.ParseSetting(setting); ok && element.OwnerKind() == "queue" {
+		return element.Owner
 	}
+	key, _ := capacityconf.ParseKey(setting)
+	return key.Queue
+}
+
+func defaultOf(setting string) string {
+	entry, _ := Entry(setting)
 	return entry.Default
 }

@@ -1,4 +1,4 @@
-// Package knob finds the value in force of a setting that a wait names, turns it up or down, and
+// Package knob finds the value in force of a setting, turns it up or down, and
 // writes the change as the XML that Hadoop takes.
 package knob
 
@@ -25,29 +25,26 @@ type kind struct {
 	whole   bool
 }
 
-// kinds is by the last word of a setting's name.
+// kinds is by the last word of a setting's name. Any other is whole, unless its value has a point.
 var kinds = map[string]kind{
-	"maximum-am-resource-percent":    {ceiling: 1},
-	"maximum-capacity":               {ceiling: 100},
-	"minimum-user-limit-percent":     {ceiling: 100, whole: true},
-	"max-parallel-apps":              {whole: true},
-	"node-locality-delay":            {whole: true},
-	"rack-locality-additional-delay": {whole: true},
-	"maximum-container-assignments":  {whole: true},
-	"maximum-offswitch-assignments":  {whole: true},
-	"minimum-allocation-mb":          {whole: true},
-	"increment-allocation-mb":        {whole: true},
-	"maxAMShare":                     {ceiling: 1},
-	"queueMaxAMShareDefault":         {ceiling: 1},
-	"maxRunningApps":                 {whole: true},
-	"queueMaxAppsDefault":            {whole: true},
-	"userMaxAppsDefault":             {whole: true},
-	"node":                           {ceiling: 1}, // locality.threshold.node
-	"rack":                           {ceiling: 1},
-	"locality-delay-node-ms":         {whole: true},
-	"locality-delay-rack-ms":         {whole: true},
-	"queue":                          {whole: true}, // sessions.per.default.queue
-	"expiry-interval-ms":             {whole: true},
+	"maximum-am-resource-percent": {ceiling: 1},
+	"maximum-capacity":            {ceiling: 100},
+	"minimum-user-limit-percent":  {ceiling: 100, whole: true},
+	"user-limit-factor":           {},
+	"capacity":                    {},
+	"weight":                      {},
+	"maxAMShare":                  {ceiling: 1},
+	"queueMaxAMShareDefault":      {ceiling: 1},
+	"node":                        {ceiling: 1}, // locality.threshold.node
+	"rack":                        {ceiling: 1},
+}
+
+func (k Knob) kind() kind {
+	of, known := kinds[lastWord(k.Setting)]
+	if !known {
+		of.whole = !strings.Contains(k.Value, ".")
+	}
+	return of
 }
 
 func lastWord(setting string) string { return setting[strings.LastIndexAny(setting, ". ")+1:] }
@@ -70,7 +67,7 @@ func isSwitch(value string) bool {
 // Scaled returns the change that multiplies each of the value's numbers by factor, as far as the
 // setting allows. A switch is turned the other way.
 func (k Knob) Scaled(factor float64) results.Change {
-	of := kinds[lastWord(k.Setting)]
+	of := k.kind()
 	bare, notBare := model.ParseFloat(k.Value, 64)
 	to := amount.ReplaceAllStringFunc(k.Value, func(text string) string {
 		number, isPercent := strings.CutSuffix(text, "%")
@@ -90,7 +87,7 @@ func (k Knob) Scaled(factor float64) results.Change {
 	if now, _ := model.ParseFloat(to, 64); notBare == nil && now == bare {
 		to = k.Value // 1 is no change from 1.0
 	}
-	return k.change(to)
+	return k.Change(to)
 }
 
 // Transfer returns the changes that move a share of one value's amounts to another, if both have the same form.
@@ -101,7 +98,7 @@ func Transfer(from, to Knob, share float64) (less, more results.Change, ok bool)
 	}
 	shifted := func(k Knob, sign float64) results.Change {
 		i := -1
-		return k.change(amount.ReplaceAllStringFunc(k.Value, func(text string) string {
+		return k.Change(amount.ReplaceAllStringFunc(k.Value, func(text string) string {
 			i++
 			has, _ := strconv.ParseFloat(strings.TrimRight(text, "% "), 64)
 			whole, _ := strconv.ParseFloat(strings.TrimRight(given[i], "% "), 64)
@@ -111,7 +108,8 @@ func Transfer(from, to Knob, share float64) (less, more results.Change, ok bool)
 	return shifted(from, -1), shifted(to, +1), true
 }
 
-func (k Knob) change(to string) results.Change {
+// Change returns the change that gives the setting a value.
+func (k Knob) Change(to string) results.Change {
 	file, xml := XML(k.Setting, to)
 	return results.Change{Setting: k.Setting, From: k.Value, To: to, Flags: human.Command([]string{"-D", k.Setting + "=" + to}), File: file, XML: xml}
 }

@@ -19,14 +19,32 @@ func XML(setting, value string) (file, text string) {
 		}
 		return hadoopconf.FairFile, Nest(steps, value)
 	}
-	file = hadoopconf.SiteFile
-	if strings.HasPrefix(setting, capacityconf.Prefix) {
-		file = hadoopconf.CapacityFile
-	} else if strings.HasPrefix(setting, "hive.") {
-		file = "hive-site.xml"
+	file = FileOf(setting)
+	switch file {
+	case "":
+		return "", ""
+	case SparkDefaults:
+		return file, setting + " " + value + "\n"
 	}
 	escape := html.EscapeString // its five entities are XML's too
 	return file, "<property>\n  <name>" + escape(setting) + "</name>\n  <value>" + escape(value) + "</value>\n</property>\n"
+}
+
+// SparkDefaults is the one file that is not XML.
+const SparkDefaults = "spark-defaults.conf"
+
+// FileOf returns the file in which a cluster has a property, or "" if none of Hadoop's or Spark's has a place for it.
+func FileOf(key string) string {
+	for _, home := range [][2]string{
+		{capacityconf.Prefix, hadoopconf.CapacityFile}, {"hadoop.", "core-site.xml"}, {"ipc.", "core-site.xml"},
+		{"mapreduce.", "mapred-site.xml"}, {"yarn.app.mapreduce.", "mapred-site.xml"}, {"hive.", "hive-site.xml"}, {"tez.", "tez-site.xml"},
+		{"spark.", SparkDefaults}, {"yarnsim.", ""},
+	} {
+		if strings.HasPrefix(key, home[0]) {
+			return home[1]
+		}
+	}
+	return hadoopconf.SiteFile
 }
 
 // Nest returns the steps' elements, each inside the one before, with the value in the last.

@@ -1,0 +1,234 @@
+// Package advice finds the changes that the evidence of a run calls for. A Clue is something that cost time, the
+// catalogue says which settings can mend each kind of clue, and a Lever is one such setting with the values to try.
+// It runs nothing: explain --try, tune and plan do.
+package advice
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/model"
+	"yarnsim/results"
+	"yarnsim/traces"
+)
+
+// A sign is a kind of evidence. A set of them is their bits.
+type sign uint32
+
+const (
+	named sign = 1 << iota // a wait, a failure or a framework names the setting
+
+	// These are waits.
+	lacksRoom
+	fragments // no node has enough, though much is free
+	amLimit
+	userLimit
+	queueMaximum
+	runningAppsLimit
+	localityDelay
+	heartbeats
+	managerAway
+
+	// These say who held what was lacked.
+	rival         // another queue
+	starved       // and the waiting one was below its guarantee
+	neighbour     // other applications of the same queue
+	holder        // one application above all
+	idle          // containers without a task
+	oversized     // containers that are far larger than their tasks
+	masters       // AMs, whose own tasks waited
+	idlePartition // nobody, on nodes with another label
+
+	// These are the rest of the time.
+	slowLaunch
+	pauses
+	working
+	crowding
+	preempted
+	lostWork // to a fault
+	memoryKill
+	failed
+
+	anyLimit = amLimit | userLimit | queueMaximum | runningAppsLimit
+)
+
+// A clue is one thing that cost time.
+type clue struct {
+	sign sign
+	// weight is the share of all the time that it cost. What keeps applications from completing counts for more.
+	weight float64
+	// doubtful says that mending it alone is unlikely to be enough.
+	doubtful bool
+	setting  string
+	// queue is the one that suffered, or whose limit it is. branch is that or its ancestor, beside the rival.
+	queue, branch, rival string
+	user, label          string
+	apps                 []*results.App // whose own settings might mend it, the most telling first
+}
+
+// A Case is some time that a run's applications spent, with the settings under which they did.
+type Case struct {
+	Result    *results.Result
+	Stretches []results.Stretch
+	// Workload is optional. Without it no change is found that depends on the sizes of tasks.
+	Workload *traces.Workload
+
+	values knob.Values
+	traced map[string]*traces.App // by id
+	total  float64
+	clues  []clue
+}
+
+// leastWeight is the share of the time below which nothing is evidence.
+const leastWeight = 0.005
+
+func (c *Case) note(found clue) {
+	if found.weight >= leastWeight {
+		c.clues = append(c.clues, found)
+	}
+}
+
+// gatherClues goes queue by queue, since most settings do.
+func (c *Case) gatherClues() {
+	var queues []*queueTime
+	byName := map[string]*queueTime{}
+	for _, stretch := range c.Stretches {
+		q := byName[stretch.App.Queue]
+		if q == nil {
+			q = &queueTime{path: stretch.App.Queue}
+			byName[q.path] = q
+			queues = append(queues, q)
+		}
+		q.stretches = append(q.stretches, stretch)
+	}
+	for _, q := range queues {
+		q.parts = results.Parts(q.stretches)
+		for i := range q.parts {
+			c.total += float64(q.parts[i].Length)
+		}
+	}
+	c.total = max(c.total, 1)
+	for _, q := range queues {
+		for i := range q.parts {
+			c.notePart(q, &q.parts[i])
+		}
+	}
+	slices.SortStableFunc(queues, func(a, b *queueTime) int { return cmp.Compare(b.blamed, a.blamed) })
+	for _, q := range queues[:min(len(queues), queuesSearched)] {
+		c.noteHolders(q)
+	}
+	c.noteFailures()
+}
+
+// A queueTime is the part of a case that lies in one queue.
+type queueTime struct {
+	path      string
+	stretches []results.Stretch
+	parts     []results.PartTotal
+	// blamed is the weight of the waits that somebody else may be behind, and lackedRoom that of those for room.
+	blamed, lackedRoom float64
+	partition          string // of its longest wait for room
+}
+
+var causeSigns = map[model.Cause]sign{
+	model.RMUnavailable: managerAway, model.NoNodes: lacksRoom, model.ClusterFull: lacksRoom, model.NoNodeFits: lacksRoom | fragments,
+	model.RunningAppsLimit: runningAppsLimit, model.AMLimit: amLimit, model.QueueMaximum: queueMaximum, model.UserLimit: userLimit,
+	model.LocalityDelay: localityDelay, model.Heartbeat: heartbeats,
+}
+
+var kindSigns = map[model.Kind]sign{
+	model.Launching: slowLaunch, model.BetweenTasks: pauses, model.Working: working, model.Crowding: crowding,
+	model.Redone: lostWork, model.Unnoticed: lostWork,
+}
+
+func (c *Case) notePart(q *queueTime, part *results.PartTotal) {
+	weight := float64(part.Length) / c.total
+	found := clue{sign: causeSigns[part.Cause] | kindSigns[part.Kind], weight: weight, setting: part.Setting,
+		queue: cmp.Or(part.Queue, q.path), user: part.Worst.User, label: part.Partition, apps: worstFirst(part)}
+	if part.Setting != "" {
+		found.sign |= named
+	}
+	c.clues = append(c.clues, found) // however small, since many queues may each wait a little behind one default
+	for _, also := range part.Also {
+		found.sign, found.setting, found.queue = named|causeSigns[also.Cause], also.Setting, cmp.Or(also.Queue, q.path)
+		found.weight = float64(also.Length) / c.total
+		found.doubtful = part.Cause.IsLackOfRoom() || also.Cause == model.NoCause
+		c.clues = append(c.clues, found)
+	}
+	if part.Cause.IsLackOfRoom() && q.lackedRoom == 0 {
+		q.partition = part.Partition
+	}
+	if part.Cause.IsLackOfRoom() {
+		q.lackedRoom += weight
+	}
+	if part.Cause.IsLackOfRoom() || part.Cause.IsLimit() {
+		q.blamed += weight
+	}
+}
+
+func worstFirst(part *results.PartTotal) []*results.App {
+	others := slices.DeleteFunc(slices.Clone(part.Apps), func(a *results.App) bool { return a == part.Worst })
+	return append([]*results.App{part.Worst}, others...)
+}
+
+// settingName matches what may be a property, or an element of the Fair scheduler's file with its owner.
+var settingName = regexp.MustCompile(`(root[\w.-]*|user \S+) [a-z]+[A-Z]\w+|\b[a-z]+[A-Z]\w+Default\b|\b(yarn|spark|tez|hive|mapreduce|yarnsim)(\.[\w/-]+)+`)
+
+// incompleteWeight makes applications that do not complete count for more than any wait.
+const incompleteWeight = 4
+
+func (c *Case) noteFailures() {
+	var incomplete, struck, robbed []*results.App
+	for _, stretch := range c.Stretches {
+		a := stretch.App
+		if c.Result.HasFailed(a) {
+			incomplete = append(incomplete, a)
+		}
+		if a.Fault != "" {
+			struck = append(struck, a)
+		}
+		if a.Preempted > 0 {
+			robbed = append(robbed, a)
+		}
+	}
+	for _, a := range incomplete {
+		c.noteIncomplete(a, incompleteWeight/float64(len(incomplete)))
+	}
+	// Work that is done again hides in the waits of a busy cluster, so a loss is a clue by itself.
+	const lossWeight = 0.5
+	for _, a := range struck {
+		found := clue{sign: lostWork, weight: lossWeight * c.shareOf(a), queue: a.Queue, apps: []*results.App{a}, doubtful: true}
+		if a.Fault == model.FaultMemory.String() {
+			found.sign, found.doubtful = memoryKill, false
+		}
+		c.clues = append(c.clues, found)
+	}
+	for _, a := range robbed {
+		share := min(1, 2*float64(a.Preempted)/float64(max(1, a.Containers)))
+		c.clues = append(c.clues, clue{sign: preempted, weight: share * c.shareOf(a), queue: a.Queue, apps: []*results.App{a}})
+	}
+}
+
+// shareOf returns roughly how much of the case's time is one application's.
+func (c *Case) shareOf(a *results.App) float64 {
+	return min(1, float64(max(0, a.Finished-a.Submitted))/c.total)
+}
+
+func (c *Case) noteIncomplete(a *results.App, weight float64) {
+	found := clue{sign: failed, weight: weight, queue: a.Queue, user: a.User, apps: []*results.App{a}}
+	if a.Fault == model.FaultMemory.String() {
+		found.sign = memoryKill
+	}
+	if wait := a.OpenWait(); wait != nil {
+		found.sign, found.queue = causeSigns[wait.Cause], cmp.Or(wait.Queue, a.Queue)
+		found.doubtful = true // its spans say more
+	}
+	c.clues = append(c.clues, found)
+	for _, setting := range settingName.FindAllString(a.Diagnostics, -1) {
+		found.sign, found.setting, found.doubtful = named, strings.TrimRight(setting, "."), false
+		c.clues = append(c.clues, found)
+	}
+}

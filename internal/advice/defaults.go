@@ -1,0 +1,97 @@
+package advice
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/internal/text/human"
+	"yarnsim/model"
+	"yarnsim/results"
+)
+
+// This file has the first thing that an operator checks: which settings has somebody moved from their defaults?
+
+// returnsToDefault has a lever for each of those that has a remedy.
+func (c *Case) returnsToDefault() (levers []*Lever) {
+	byType, byOwnSetting := map[string][]*results.App{}, map[string][]*results.App{}
+	for i := range c.Result.Apps {
+		a := &c.Result.Apps[i]
+		byType[a.Type] = append(byType[a.Type], a)
+		for setting := range a.Conf {
+			if frameworkOf(setting) == a.Type {
+				byOwnSetting[setting] = append(byOwnSetting[setting], a)
+			}
+		}
+	}
+	weights := map[sign]float64{}
+	for i := range c.clues {
+		weights[c.clues[i].sign] += c.clues[i].weight
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Result.Settings())) {
+		setting := strings.TrimPrefix(key, model.DefaultPrefix)
+		if framework := frameworkOf(setting); framework == "" {
+			levers = append(levers, c.returnToDefault(setting, nil, weights)...)
+		} else if len(byType[framework]) > 0 && byOwnSetting[setting] == nil {
+			levers = append(levers, c.returnToDefault(setting, byType[framework], weights)...)
+		}
+	}
+	for _, setting := range slices.Sorted(maps.Keys(byOwnSetting)) {
+		levers = append(levers, c.returnToDefault(setting, unusualFirst(setting, byOwnSetting[setting]), weights)...)
+	}
+	return levers
+}
+
+// unusualFirst leaves out the applications that only spell the default out.
+func unusualFirst(setting string, apps []*results.App) []*results.App {
+	entry, _ := knob.Entry(setting)
+	unusual := slices.DeleteFunc(slices.Clone(apps), func(a *results.App) bool { return isSame(a.Conf[setting], entry.Default) })
+	if len(unusual) == 0 {
+		return apps
+	}
+	return unusual
+}
+
+func (c *Case) returnToDefault(setting string, apps []*results.App, weights map[sign]float64) []*Lever {
+	entry, _ := knob.Entry(setting)
+	rows := remediesByPattern()[entry.Pattern]
+	isShare := strings.HasSuffix(setting, ".capacity") // which has no default that would load
+	if len(rows) == 0 || isShare || !c.isInForce(setting) || strings.HasPrefix(setting, autoscaling) {
+		return nil
+	}
+	lever := &Lever{Setting: setting, Values: []string{entry.Default}, Weight: leastWeight, of: c, remedy: &remedy{}, clue: clue{setting: setting, apps: apps}}
+	for _, r := range rows {
+		lever.Weight = max(lever.Weight, hintShare*weightOf(weights, (r.calledBy|r.hintedAt)&^named))
+		if r.admits && len(c.clues) > 0 {
+			lever.Queue = cmp.Or(knob.QueueOf(setting), c.clues[0].queue)
+		}
+	}
+	if len(lever.At(entry.Default)) == 0 {
+		return nil
+	}
+	scoped := lever.inEachScope()
+	return scoped[len(scoped)-1:] // the widest
+}
+
+func weightOf(weights map[sign]float64, signs sign) (sum float64) {
+	for _, found := range slices.Sorted(maps.Keys(weights)) {
+		if found&signs != 0 {
+			sum += weights[found]
+		}
+	}
+	return min(1, sum)
+}
+
+// removal takes a setting out of the file that has it.
+func (c *Case) removal(change results.Change) results.Change {
+	key := change.Setting
+	if _, direct := c.Result.Settings()[key]; !direct {
+		key = model.DefaultPrefix + key
+	}
+	change.Key = key
+	change.Flags = human.Command([]string{"-D", key + "="})
+	change.XML = ""
+	return change
+}

@@ -1,0 +1,68 @@
+package advice
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/text/human"
+)
+
+// A Suggestion is a remedy that has not been tried.
+type Suggestion struct {
+	Setting string `json:"setting"`
+	Text    string `json:"text"` // such as "raise root.etl maxRunningApps from 2"
+}
+
+// Suggestions returns the few remedies for which the evidence is plain, the most promising first.
+func (c *Case) Suggestions() []Suggestion {
+	const (
+		most      = 4
+		leastSure = 0.02 // of all the time
+		leastPart = 0.15 // of the first one's evidence
+	)
+	levers := c.Levers()
+	slices.SortStableFunc(levers, func(a, b *Lever) int { return cmp.Compare(b.Sure, a.Sure) })
+	suggestions := []Suggestion{}
+	for _, lever := range levers {
+		if len(suggestions) == most || lever.Sure < max(leastSure, leastPart*levers[0].Sure) {
+			break
+		}
+		// Its own and a wider one that it inherits are one piece of advice, as are a change for some applications and for all.
+		isSaid := func(s Suggestion) bool {
+			return s.Setting == lever.Setting || c.values.Inherited(s.Setting) == lever.Setting || c.values.Inherited(lever.Setting) == s.Setting
+		}
+		if !slices.ContainsFunc(suggestions, isSaid) {
+			suggestions = append(suggestions, Suggestion{lever.Setting, lever.inWords()})
+		}
+	}
+	return suggestions
+}
+
+func (l *Lever) inWords() string {
+	changes := l.At(l.Values[l.Probe()])
+	own := changes[0]
+	text := "set " + own.Setting + " to " + own.To
+	switch {
+	case !isAmount(own.To):
+	case sizeOf(own.From) > 0 && sizeOf(own.To) > sizeOf(own.From):
+		text = "raise " + own.Setting + " from " + own.From
+	case sizeOf(own.From) > 0:
+		text = "lower " + own.Setting + " from " + own.From
+	case rises(strings.Fields(l.remedy.values)):
+		text = "raise " + own.Setting
+	}
+	var others []string
+	for _, change := range changes[1:] {
+		if change.Scope == own.Scope {
+			others = append(others, change.Setting+"="+change.To)
+		}
+	}
+	if len(others) > 0 && l.remedy.changes == nil {
+		text += ", with " + human.List(others)
+	}
+	if len(l.scopes) > 0 && !strings.HasPrefix(own.Scope, "type=") {
+		text += ", for " + human.List(l.scopes)
+	}
+	return text
+}

@@ -1,0 +1,212 @@
+package trial
+
+import (
+	"cmp"
+	"slices"
+
+	"yarnsim/internal/advice"
+	"yarnsim/results"
+)
+
+// How the budget is spent: on the first look at each lever, on the values of one, and on the levers that may join one.
+const (
+	probeShare   = 0.42
+	valueShare   = 0.1
+	combineShare = 0.1
+
+	climbedLevers = 3
+	mostPulls     = 3
+)
+
+func (s *search) share(of float64) int { return max(2, int(of*float64(s.budget))) }
+
+func first[T any](items []T, most int) []T { return items[:min(most, len(items))] }
+
+func (s *search) run() {
+	probes := s.probe(s.start, s.share(probeShare))
+	s.climbBest(probes)
+	for range mostPulls - 1 {
+		before := s.best()
+		var joined []*state
+		for _, from := range s.frontier(probes) {
+			joined = append(joined, s.probe(from, s.share(combineShare))...)
+		}
+		probes = joined
+		if best := s.best(); best != before {
+			s.climbBest([]*state{best})
+		} else if before != nil && s.isTight() {
+			break
+		}
+	}
+	s.shrink()
+}
+
+// isTight reports whether runs are so dear that only the most promising are made.
+func (s *search) isTight() bool { return s.budget < 2*leastRuns }
+
+func (s *search) focusedIn(r *results.Result) (apps []*results.App) {
+	for i := range r.Apps {
+		if s.isFocused(&r.Apps[i]) {
+			apps = append(apps, &r.Apps[i])
+		}
+	}
+	return apps
+}
+
+// caseOf returns the evidence in a state's run. Where a target or a deadline is missed, that is what is to be mended.
+func (s *search) caseOf(st *state) *advice.Case {
+	r := st.runs.Result
+	apps := s.focusedIn(r)
+	if missing := r.Missing(apps); len(missing) > 0 {
+		apps = missing
+	}
+	variant, _ := s.variantOf(st) // it has run
+	return &advice.Case{Result: r, Stretches: r.Workflows().Behind(apps, s.Period), Workload: variant.Workload}
+}
+
+// probe adds each of the most promising levers to a state. A value that does not load gives way to a smaller change.
+func (s *search) probe(from *state, most int) (probes []*state) {
+	var levers []*advice.Lever
+	for _, lever := range s.caseOf(from).Levers() {
+		if len(levers) == most {
+			break
+		}
+		if slices.ContainsFunc(from.pulls, func(p pull) bool { return p.lever.Setting == lever.Setting }) {
+			continue
+		}
+		probe := s.stateOf(append(slices.Clone(from.pulls), pull{lever, lever.Values[lever.Probe()]})...)
+		if probe.outcome == notRun && !slices.Contains(probes, probe) {
+			levers, probes = append(levers, lever), append(probes, probe)
+		}
+	}
+	s.try(probes...)
+	for i, lever := range levers {
+		for at := lever.Probe() - 1; at >= 0 && (probes[i].outcome == refused || probes[i].outcome == unsafe); at-- {
+			probes[i] = s.stateOf(append(slices.Clone(from.pulls), pull{lever, lever.Values[at]})...)
+			s.try(probes[i])
+		}
+	}
+	return probes
+}
+
+// ranked returns those of some states that help, the best first.
+func (s *search) ranked(states []*state) []*state {
+	states = slices.DeleteFunc(slices.Clone(states), func(st *state) bool { return !s.helps(st) || st.nodes > 0 })
+	slices.SortStableFunc(states, func(a, b *state) int { return a.score.compare(b.score) })
+	return states
+}
+
+// best returns the smallest change so far that gets nearly all of the gain, or nil if none helps.
+func (s *search) best() *state { return s.smallestOf(s.states) }
+
+func (s *search) smallestOf(states []*state) *state {
+	ranked := s.ranked(states)
+	if len(ranked) == 0 {
+		return nil
+	}
+	near := slices.DeleteFunc(slices.Clone(ranked), func(st *state) bool { return !s.isNear(st, ranked[0]) })
+	chosen := slices.MinFunc(near, func(a, b *state) int {
+		return cmp.Or(cmp.Compare(len(a.pulls), len(b.pulls)), cmp.Compare(a.score.everybody, b.score.everybody))
+	})
+	near = slices.DeleteFunc(near, func(st *state) bool { return !hasSameLevers(st, chosen) })
+	return slices.MinFunc(near, func(a, b *state) int { return cmp.Compare(a.boldness(), b.boldness()) })
+}
+
+func hasSameLevers(a, b *state) bool {
+	return slices.EqualFunc(a.pulls, b.pulls, func(x, y pull) bool { return x.lever == y.lever })
+}
+
+func (st *state) boldness() (sum float64) {
+	for _, p := range st.pulls {
+		sum += p.lever.Boldness(p.value)
+	}
+	return sum
+}
+
+// climbBest tries other values for the last lever of the best few probes. With runs to spare, it does so
+// for some that did not help too, since their value may have been too timid or too bold.
+func (s *search) climbBest(probes []*state) {
+	climbed := first(s.ranked(probes), climbedLevers)
+	if !s.isTight() {
+		climbed = slices.Concat(first(s.ranked(probes), 2*climbedLevers), first(probes, climbedLevers))
+	} else if len(climbed) > 2 {
+		climbed = climbed[:2]
+	}
+	var states []*state
+	for _, probe := range climbed {
+		last := len(probe.pulls) - 1
+		if last < 0 {
+			continue
+		}
+		for _, value := range first(valuesAround(probe.pulls[last]), s.share(valueShare)) {
+			states = append(states, s.with(probe, last, value))
+		}
+	}
+	s.try(states...)
+}
+
+// valuesAround returns a lever's other values: the boldest, one halfway down, and then the rest.
+func valuesAround(p pull) (values []string) {
+	all := p.lever.Values
+	at := max(0, slices.Index(all, p.value))
+	for _, value := range slices.Concat([]string{all[len(all)-1], all[at/2]}, all) {
+		if value != p.value && !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// frontier returns the states to go on from: the best, and the first probes whatever came of them, since one limit often hides another.
+func (s *search) frontier(probes []*state) (states []*state) {
+	if best := s.best(); best != nil && len(best.pulls) < mostPulls {
+		states = append(states, best)
+	}
+	most := 3
+	if s.isTight() {
+		most = 1
+	}
+	for _, probe := range probes {
+		isNew := !slices.ContainsFunc(states, func(st *state) bool { return hasSameLevers(st, probe) })
+		if len(states) < most && probe.outcome == judged && isNew {
+			states = append(states, probe)
+		}
+	}
+	return states
+}
+
+// shrink takes back from the best state what it can do without, and closes in on the smallest value of the rest.
+func (s *search) shrink() {
+	for best := s.best(); best != nil && s.err == nil; {
+		var smaller []*state
+		for i, p := range best.pulls {
+			if len(best.pulls) > 1 {
+				smaller = append(smaller, s.stateOf(slices.Delete(slices.Clone(best.pulls), i, i+1)...))
+			}
+			if value := s.nextBelow(best, i); value != "" && value != p.value {
+				smaller = append(smaller, s.with(best, i, value))
+			}
+		}
+		used := s.used
+		s.try(smaller...)
+		if s.used == used {
+			return
+		}
+		best = s.best()
+	}
+}
+
+// nextBelow returns the value to try below a pull's: the lever's next, or halfway to the nearest that has fallen short.
+func (s *search) nextBelow(st *state, at int) string {
+	p := st.pulls[at]
+	below := ""
+	for _, value := range p.lever.Values {
+		if p.lever.Boldness(value) < p.lever.Boldness(p.value) {
+			below = value
+		}
+	}
+	for below != "" && s.with(st, at, below).outcome != notRun {
+		below = advice.Between(below, p.value)
+	}
+	return below
+}

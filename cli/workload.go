@@ -10,7 +10,7 @@ import (
 	"yarnsim/traces/source"
 )
 
-// workloadFlags are the flags that cut and scale a trace, which every command that takes one shares.
+// workloadFlags are the flags that cut, scale and change a trace, which every command that takes one shares.
 type workloadFlags struct {
 	cmd  *cobra.Command
 	spec source.Spec
@@ -19,12 +19,13 @@ type workloadFlags struct {
 func addWorkloadFlags(cmd *cobra.Command) *workloadFlags {
 	f := &workloadFlags{cmd: cmd}
 	set := cmd.Flags()
-	set.StringVar(&f.spec.From, "from", "", "count what is submitted from this `TIME` on: 6h after the start, or a timestamp")
+	set.StringVar(&f.spec.From, "from", "", "count what is submitted from this `TIME` on: 6h after the start, a time of day, or a timestamp")
 	set.StringVar(&f.spec.To, "to", "", "count what is submitted before this `TIME`; the rest of the trace still takes its room")
 	set.StringVar(&f.spec.WarmUp, "warm-up", "", "to save time, leave out work that is over this much `TIME` before --from; without --from, do not count the first TIME")
 	set.StringSliceVar(&f.spec.Queues, "only-queue", nil, "keep what is submitted to this `QUEUE` or below it; repeatable")
 	f.spec.Load = 1
 	set.Var((*factor)(&f.spec.Load), "load", "scale the work in each queue by this `FACTOR`, keeping the daily shape")
+	set.StringArrayVar(&f.spec.WhatIf, "what-if", nil, "change some applications, by a `'SCOPE: CHANGE'` such as 'name=backfill: drop' or 'user=ann: memory=0.5x'; repeatable")
 	set.BoolVar(&f.spec.SkipDamaged, "skip-damaged", false, skipDamagedHelp)
 	return f
 }

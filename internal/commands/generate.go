@@ -45,7 +45,7 @@ func Generate(ctx context.Context, options generate.Options, like Trace, out str
 func drawWorkload(ctx context.Context, options generate.Options, like Trace, w Watcher) (*traces.Workload, error) {
 	if len(like.Paths) == 0 {
 		if len(like.Args()) > 0 {
-			return nil, Usagef("--from, --to, --warm-up, --only-queue, --load and --skip-damaged are for the trace of --like; without one, use --duration and --utilisation")
+			return nil, Usagef("--from, --to, --warm-up, --only-queue, --load, --what-if and --skip-damaged are for the trace of --like; without one, use --duration and --utilisation")
 		}
 		return options.Workload(ctx)
 	}

@@ -18,10 +18,15 @@ func (s Spec) Check() error {
 			return err
 		}
 	}
+	for _, text := range s.WhatIf {
+		if err := shape.CheckWhatIf(text); err != nil {
+			return err
+		}
+	}
 	const anyOrigin = 1
-	_, warmUpErr := moment("--warm-up", s.WarmUp, 0, 0)
-	_, fromErr := moment("--from", s.From, anyOrigin, 0)
-	_, toErr := moment("--to", s.To, anyOrigin, 0)
+	_, warmUpErr := Moment("--warm-up", s.WarmUp, 0, 0)
+	_, fromErr := Moment("--from", s.From, anyOrigin, 0)
+	_, toErr := Moment("--to", s.To, anyOrigin, 0)
 	return errors.Join(warmUpErr, fromErr, toErr)
 }
 
@@ -54,16 +59,25 @@ func (s Spec) shape(w *traces.Workload) (_ *traces.Workload, err error) {
 			return nil, err
 		}
 	}
-	if s.Load == 0 {
-		return w, nil
+	if s.Load != 0 {
+		w, err = shape.Load(w, s.Load, 1)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return shape.Load(w, s.Load, 1)
+	for _, text := range s.WhatIf {
+		w, err = shape.WhatIf(w, text)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
 }
 
 func (s Spec) window(w *traces.Workload) (*traces.Workload, error) {
-	warmUp, warmUpErr := moment("--warm-up", s.WarmUp, 0, 0)
-	from, fromErr := moment("--from", s.From, w.OriginMs, 0)
-	to, toErr := moment("--to", s.To, w.OriginMs, 0)
+	warmUp, warmUpErr := Moment("--warm-up", s.WarmUp, 0, 0)
+	from, fromErr := Moment("--from", s.From, w.OriginMs, 0)
+	to, toErr := Moment("--to", s.To, w.OriginMs, 0)
 	if err := errors.Join(warmUpErr, fromErr, toErr); err != nil {
 		return nil, err
 	}
@@ -82,8 +96,9 @@ func (s Spec) window(w *traces.Workload) (*traces.Workload, error) {
 
 var timestampLayouts = []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
 
-// moment reads a time since the start or, if the trace has a calendar, a timestamp.
-func moment(flag, text string, originMs, otherwise int64) (int64, error) {
+// Moment reads a flag's text as milliseconds from the origin, and gives otherwise if it is empty. It takes a time since
+// the start or, if the trace has a calendar, a timestamp or a time of day, which is the first at or after the origin.
+func Moment(flag, text string, originMs, otherwise int64) (int64, error) {
 	if text == "" {
 		return otherwise, nil
 	}
@@ -91,12 +106,15 @@ func moment(flag, text string, originMs, otherwise int64) (int64, error) {
 		return ms, nil
 	}
 	if originMs == 0 {
-		return 0, fmt.Errorf("%s is %q; write a length of time, such as 90m, 6h or 2d (a timestamp is for --from and --to on a trace with dates)", flag, text)
+		return 0, fmt.Errorf("%s is %q; write a length of time, such as 90m, 6h or 2d (a timestamp or a time of day is for --from and --to on a trace with dates)", flag, text)
+	}
+	if clock, err := human.ParseClock(text); err == nil {
+		return human.TimeOfDay(clock - originMs), nil
 	}
 	for _, layout := range timestampLayouts {
 		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
 			return t.UnixMilli() - originMs, nil
 		}
 	}
-	return 0, fmt.Errorf("%s is %q; write a time since the start, such as 6h, or a timestamp, such as 2024-03-01T14:30:00Z", flag, text)
+	return 0, fmt.Errorf("%s is %q; write a time since the start, such as 6h, a time of day, such as 01:00, or a timestamp, such as 2024-03-01T14:30:00Z", flag, text)
 }

@@ -23,6 +23,8 @@ type Spec struct {
 	WarmUp string   `json:"warm_up,omitempty"`
 	Queues []string `json:"queues,omitempty"`
 	Load   float64  `json:"load,omitempty"` // 0 means 1
+	// WhatIf are changes to some applications, each as shape.WhatIf reads it. They are made last, in order.
+	WhatIf []string `json:"what_if,omitempty"`
 	// SkipDamaged leaves out history that cannot be read, instead of failing.
 	SkipDamaged bool `json:"skip_damaged,omitempty"`
 	// Rules is the version of the shaping, which Open sets. With a Digest, Open refuses any other.
@@ -82,6 +84,9 @@ func (s Spec) Args() []string {
 	}
 	if s.Load != 0 && s.Load != 1 {
 		args = append(args, "--load", strconv.FormatFloat(s.Load, 'f', -1, 64))
+	}
+	for _, text := range s.WhatIf {
+		args = append(args, "--what-if", text)
 	}
 	if s.SkipDamaged {
 		args = append(args, "--skip-damaged")

@@ -72,8 +72,9 @@ func (a *Autoscaling) scales(group string) bool {
 }
 
 func (r *resolver) readAutoscaling() error {
+	properties := model.NewSettings(r.site)
 	if r.in.Autoscaling == nil {
-		return nil
+		return r.refuseScalingKeys(properties)
 	}
 	a := *r.in.Autoscaling
 	policy, known := scalingPresets[cmp.Or(strings.ToLower(a.Preset), "dataproc")]
@@ -87,6 +88,9 @@ func (r *resolver) readAutoscaling() error {
 		if err := a.fillFromDataproc(); err != nil {
 			return err
 		}
+	}
+	if err := a.override(properties); err != nil {
+		return err
 	}
 	if err := a.fill(&policy); err != nil {
 		return refusal(a.source, "autoscaling: %v", err)
@@ -124,12 +128,19 @@ func (a *Autoscaling) fill(p *ScalingPolicy) error {
 	p.UpThreshold, p.DownThreshold = valueOr(a.UpThreshold, 0), valueOr(a.DownThreshold, 0)
 	p.WaitForDrain = valueOr(a.WaitForDrain, p.WaitForDrain)
 	for _, share := range []float64{p.UpFactor, p.DownFactor, p.UpThreshold, p.DownThreshold} {
-		if !(share >= 0 && share <= 1) {
-			return fmt.Errorf("factors and thresholds lie between 0 and 1, and %v does not", share)
+		if err := checkShare(share); err != nil {
+			return err
 		}
 	}
 	if p.Cooldown < leastCooldown {
 		return fmt.Errorf("the cooldown must be at least %s", human.Duration(leastCooldown))
+	}
+	return nil
+}
+
+func checkShare(share float64) error {
+	if !(share >= 0 && share <= 1) {
+		return fmt.Errorf("factors and thresholds lie between 0 and 1, and %v does not", share)
 	}
 	return nil
 }

@@ -29,6 +29,11 @@ func (f Fault) String() string {
 		"memory", "am", "rm-restart", "spot", "virtual-memory"}[f]
 }
 
+// KilledForMemory reports whether its node has killed the container for its memory, whatever the exit status.
+func (c *Container) KilledForMemory() bool {
+	return c.Fault == FaultMemory || c.Fault == FaultVirtualMemory
+}
+
 // MemoryNote ends a message about a container that its node has killed for its memory. It is empty for any other.
 func (c *Container) MemoryNote() string {
 	switch c.Fault {
@@ -39,6 +44,18 @@ func (c *Container) MemoryNote() string {
 			max(c.Peak.MB, c.Peak.VirtualMB), c.Size.Memory)
 	default:
 		return ""
+	}
+}
+
+// MemoryAdvice is MemoryNote, and what would make the container large enough: a setting or, if that is "", the task's own request.
+func (c *Container) MemoryAdvice(setting string) string {
+	switch {
+	case c.Fault != FaultMemory:
+		return c.MemoryNote()
+	case setting == "":
+		return c.MemoryNote() + ", so the task must ask for more"
+	default:
+		return c.MemoryNote() + " (" + setting + ")"
 	}
 }
 

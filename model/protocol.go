@@ -86,6 +86,13 @@ type MasterService interface {
 	FinishMaster(attempt AttemptID, status FinalStatus, diagnostics string, reply MasterHandler)
 }
 
+// A SizeExplainer is a MasterService that can say what is behind RegisterResponse.MaxAllocation. Hadoop's protocol
+// has no such call, and no decision depends on it.
+type SizeExplainer interface {
+	// SizeCause returns the end of a message about a size that is above the maximum.
+	SizeCause(attempt AttemptID, size Resource) string
+}
+
 // A MasterHandler takes the ResourceManager's replies to an ApplicationMaster.
 type MasterHandler interface {
 	Registered(response *RegisterResponse)

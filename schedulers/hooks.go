@@ -33,6 +33,9 @@ type Hooks struct {
 	Vet func(app *App, ask *model.Ask) error
 	// MaxAllocation lowers Cluster.MaxAllocation for one application. A larger ask is refused.
 	MaxAllocation func(app *App) model.Resource
+	// SizeSetting and LifetimeSettings name the settings behind MaxAllocation and App.Lifetime, for an application's diagnostics.
+	SizeSetting      func(app *App) SizeSetting
+	LifetimeSettings func(app *App) []string
 
 	// The next hooks say which of the policy's limits holds a request back; the zero Refusal means none. Asking
 	// must change nothing, and the answers must not depend on which idle heartbeats ran. They are asked often, so make the

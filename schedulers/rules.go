@@ -1,10 +1,6 @@
 package schedulers
 
-import (
-	"fmt"
-
-	"yarnsim/model"
-)
+import "yarnsim/model"
 
 // Rules say how a policy measures containers.
 type Rules struct {
@@ -44,16 +40,15 @@ func (c *Cluster) MaxAllocation() model.Resource {
 
 // CheckSize refuses a request that exceeds a maximum allocation in any type.
 func (c *Cluster) CheckSize(size, maximum model.Resource) error {
+	return c.CheckSizeInQueue(size, maximum, nil)
+}
+
+// CheckSizeInQueue is CheckSize for a maximum that a queue's settings may have lowered, which the refusal then names.
+func (c *Cluster) CheckSizeInQueue(size, maximum model.Resource, ofQueue SizeSetting) error {
 	if size.FitsIn(maximum) {
 		return nil
 	}
-	for i, name := range c.Config.ResourceTypes {
-		if size.Amount(2+i) > maximum.Amount(2+i) {
-			return fmt.Errorf("it asks for %d of %s, and the maximum allocation is %d", size.Amount(2+i), name, maximum.Amount(2+i))
-		}
-	}
-	return fmt.Errorf("it asks for %d MB and %d vcores, and the maximum allocation is %d MB and %d vcores",
-		size.Memory, size.VCores, maximum.Memory, maximum.VCores)
+	return c.sizeRefusal(size, maximum, ofQueue)
 }
 
 // Round returns the size that is granted for a request, by the Rules and within a maximum allocation.

@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"fmt"
 
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -100,6 +101,8 @@ type app struct {
 	attempts   int32 // how many numbers they have used
 	failures   failures
 	lifetime   watch
+	// lifetimeSettings are kept from its acceptance, since a refresh does not change its lifetime.
+	lifetimeSettings []string
 	// unregistering is the ApplicationMaster that waits for its verdict to be saved.
 	unregistering model.MasterHandler
 
@@ -145,7 +148,11 @@ func (a *app) watchLifetime() {
 }
 
 func (a *app) expire() {
-	a.kill(fmt.Sprintf("killed at the end of its lifetime of %d s", a.scheduled.Lifetime/sim.Second))
+	diagnostics := fmt.Sprintf("killed at the end of its lifetime of %d s", a.scheduled.Lifetime/sim.Second)
+	if len(a.lifetimeSettings) > 0 {
+		diagnostics += " (" + human.List(a.lifetimeSettings) + ")"
+	}
+	a.kill(diagnostics)
 }
 
 func (a *app) kill(diagnostics string) {
@@ -186,7 +193,8 @@ func (a *app) attemptFailedWhileKilling() {
 }
 
 func (a *app) fail() {
-	a.diagnostics = fmt.Sprintf("attempt %d was the last allowed, and %s", a.attempts, a.failures.latest)
+	settings := a.rm.apps.limits.settingsFor(a.submission)
+	a.diagnostics = fmt.Sprintf("attempt %d was the last allowed (%s), and %s", a.attempts, human.List(settings), a.failures.latest)
 	a.saveAs(appFailed)
 }
 

@@ -1,6 +1,7 @@
 package rm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,20 +9,35 @@ import (
 	"yarnsim/sim"
 )
 
+const (
+	maxAttemptsKey       = "yarn.resourcemanager.am.max-attempts"
+	globalMaxAttemptsKey = "yarn.resourcemanager.am.global.max-attempts"
+)
+
+// ownAttemptsKeys say, by application type, where Submission.MaxAttempts comes from. Only diagnostics use them.
+var ownAttemptsKeys = map[string]string{
+	"mapreduce": "mapreduce.am.max-attempts",
+	"spark":     "spark.yarn.maxAppAttempts",
+	"tez":       "tez.am.max.app.attempts",
+}
+
 // attemptLimits are the cluster's rules for applications whose ApplicationMaster fails.
 type attemptLimits struct {
 	usual, most int
+	mostKey     string // names the setting behind most
 	// avoidBelow is the share of the nodes that an application may avoid; 0 if it avoids none.
 	avoidBelow float64
 }
 
 func readAttemptLimits(settings *model.Settings) attemptLimits {
-	const maxAttempts = "yarn.resourcemanager.am.max-attempts"
-	limits := attemptLimits{usual: int(settings.Int(maxAttempts, 2))}
+	limits := attemptLimits{usual: int(settings.Int(maxAttemptsKey, 2)), mostKey: maxAttemptsKey}
 	if limits.usual < 1 {
-		settings.Refuse(maxAttempts, "must be at least 1, not %d", limits.usual)
+		settings.Refuse(maxAttemptsKey, "must be at least 1, not %d", limits.usual)
 	}
-	limits.most = int(settings.Int("yarn.resourcemanager.am.global.max-attempts", int64(limits.usual)))
+	limits.most = int(settings.Int(globalMaxAttemptsKey, int64(limits.usual)))
+	if settings.Has(globalMaxAttemptsKey) {
+		limits.mostKey = globalMaxAttemptsKey
+	}
 	if settings.Bool("yarn.resourcemanager.am-scheduling.node-blacklisting-enabled", false) {
 		limits.avoidBelow = float64(settings.Float("yarn.resourcemanager.am-scheduling.node-blacklisting-disable-threshold", 0.2))
 	}
@@ -34,6 +50,20 @@ func (l attemptLimits) allowed(asked int) int {
 		return l.usual
 	}
 	return min(asked, l.most)
+}
+
+// settingsFor names all that must rise for an application to be allowed another attempt.
+func (l attemptLimits) settingsFor(s *model.Submission) (settings []string) {
+	if s.MaxAttempts <= 0 {
+		return []string{maxAttemptsKey}
+	}
+	if s.MaxAttempts <= l.most {
+		settings = append(settings, cmp.Or(ownAttemptsKeys[s.Type], "by its own limit"))
+	}
+	if s.MaxAttempts >= l.most {
+		settings = append(settings, l.mostKey)
+	}
+	return settings
 }
 
 // failures is what an application's failed attempts leave behind.
@@ -65,6 +95,9 @@ func (f *failures) masterExited(master *container, now sim.Time) {
 		if master.status > 0 && !slices.Contains(f.badHosts, master.Host) {
 			f.badHosts = append(f.badHosts, master.Host)
 		}
+	}
+	if fault := master.token().Fault; fault != model.NoFault && fault != model.FaultAM {
+		f.latest += fmt.Sprintf(" (fault: %v)", fault)
 	}
 }
 

@@ -53,6 +53,15 @@ func (c registerMasterCall) serve() {
 	})
 }
 
+// SizeCause implements model.SizeExplainer.
+func (s *ApplicationMasterService) SizeCause(id model.AttemptID, size model.Resource) string {
+	a := s.rm.apps.attemptIn(id, attemptRunning)
+	if a == nil || a.scheduled.Stopped {
+		return ""
+	}
+	return s.rm.scheduler.SizeCause(&a.app.scheduled, size)
+}
+
 // Allocate implements model.MasterService.
 func (s *ApplicationMasterService) Allocate(request *model.AllocateRequest, reply model.MasterHandler) {
 	if s.rm.rpc.isDirect() {

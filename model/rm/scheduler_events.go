@@ -135,6 +135,9 @@ func (e appAddedEvent) Fire() {
 		return
 	}
 	a.accepted = true
+	if a.scheduled.Lifetime > 0 {
+		a.lifetimeSettings = a.rm.scheduler.LifetimeSettings(&a.scheduled)
+	}
 	a.watchLifetime()
 	a.post(onAppAccepted)
 }

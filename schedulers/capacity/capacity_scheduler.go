@@ -57,6 +57,8 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		ContainerRecovered: cs.containerRecovered,
 		Vet:                cs.vet,
 		MaxAllocation:      cs.maxAllocation,
+		SizeSetting:        cs.sizeSetting,
+		LifetimeSettings:   cs.lifetimeSettings,
 		QueueRefusal:       cs.queueRefusal,
 		NoWantRefused:      cs.noWantRefused,
 		UserRefusal:        cs.userRefusal,

@@ -6,6 +6,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/internal/text/human"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
 )
@@ -89,7 +90,7 @@ func (s *submission) placeApplication() (*capacityconf.Queue, error) {
 // So the application that creates a queue goes without.
 func (s *submission) applyDefaults(q *capacityconf.Queue) error {
 	cluster := s.cs.cluster
-	if err := cluster.CheckSize(s.AMSize, q.MaximumAllocation.Min(cluster.MaxAllocation())); err != nil {
+	if err := cluster.CheckSizeInQueue(s.AMSize, q.MaximumAllocation.Min(cluster.MaxAllocation()), q.MaximumAllocationKey); err != nil {
 		return fmt.Errorf("its ApplicationMaster is refused: %w", err)
 	}
 	priority := int(s.Priority)
@@ -116,15 +117,16 @@ func (s *submission) validate(l *leafQueue) error {
 		s.Priority = int32(granted)
 	}
 	if l.Stopped {
-		return fmt.Errorf("%s is STOPPED", l.Path)
+		return fmt.Errorf("%s is STOPPED: see %s", l.Path, human.List(l.StoppedKeys()))
 	}
 	if apps := len(l.nonRunnable) + len(l.pending.apps) + len(l.ordering.all); !managed && apps >= l.MaxApps() {
-		return fmt.Errorf("%s has %d applications already: see %s", l.Path, apps, l.Key("maximum-applications"))
+		return fmt.Errorf("%s has %d applications already: see %s", l.Path, apps, l.MaxAppsKey())
 	}
 	u := s.userIn(l)
 	l.users.addIfAbsent(u)
 	if apps := u.pendingApps + u.activeApps; !managed && apps >= l.MaxAppsPerUser() {
-		return fmt.Errorf("%s has %d applications of user %s already: see %s", l.Path, apps, u.name, l.Key("maximum-applications"))
+		return fmt.Errorf("%s has %d applications of user %s already, of the %d that it takes in all: see %s or %s",
+			l.Path, apps, u.name, l.MaxApps(), l.MaxAppsKey(), l.Key("user-limit-factor"))
 	}
 	return nil
 }

@@ -17,6 +17,14 @@ func (cs *scheduler) maxAllocation(submitted *schedulers.App) resource {
 	return cs.queues.of(submitted.Queue).maximumAllocation()
 }
 
+func (cs *scheduler) sizeSetting(submitted *schedulers.App) schedulers.SizeSetting {
+	return cs.queues.of(submitted.Queue).MaximumAllocationKey
+}
+
+func (cs *scheduler) lifetimeSettings(submitted *schedulers.App) []string {
+	return cs.queues.of(submitted.Queue).LifetimeKeys()
+}
+
 func (cs *scheduler) vet(submitted *schedulers.App, ask *model.Ask) error {
 	return cs.apps.Get(submitted.ID).normalizeAndValidateRequest(ask)
 }
@@ -30,7 +38,7 @@ func (q *queue) maximumAllocation() resource {
 // An application's first ask is for its AM.
 func (a *app) normalizeAndValidateRequest(ask *model.Ask) error {
 	cs, maximum := a.leaf.cs, a.leaf.maximumAllocation()
-	if err := cs.cluster.CheckSize(ask.Size, maximum); err != nil {
+	if err := cs.cluster.CheckSizeInQueue(ask.Size, maximum, a.leaf.MaximumAllocationKey); err != nil {
 		return err
 	}
 	forAM := a.am.Partition == nil

@@ -79,6 +79,7 @@ func (s *scheduler) hooks() schedulers.Hooks {
 		ContainerRecovered: s.containerRecovered,
 		Vet:                s.validateResourceRequest,
 		MaxAllocation:      s.maximumResourceCapability,
+		SizeSetting:        s.sizeSetting,
 		QueueRefusal:       s.queueRefusal,
 		NoWantRefused:      s.noWantRefused,
 		OwnRefusal:         s.ownRefusal,

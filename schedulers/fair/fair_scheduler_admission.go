@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )
@@ -20,8 +21,8 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 	if plan := allocations.Queue(path); plan != nil && plan.Reservable {
 		path += "." + plan.Name + "-default" // where a plan queue runs what has no reservation
 	}
-	if !s.queues.nearest(path).hasAccess(app.User, groups) {
-		return fmt.Errorf("user %s may not submit to %s: see aclSubmitApps", app.User, path)
+	if nearest := s.queues.nearest(path); !nearest.hasAccess(app.User, groups) {
+		return fmt.Errorf("user %s may not submit to %s: see %s aclSubmitApps", app.User, path, nearest.Path)
 	}
 	q, err := s.queues.getOrCreate(path, true)
 	if err != nil {
@@ -43,17 +44,33 @@ func (s *scheduler) maximumResourceCapability(app *schedulers.App) model.Resourc
 	return s.cluster.MaxAllocation().Min(s.queues.of(app.Queue).MaxContainer)
 }
 
+func (s *scheduler) sizeSetting(app *schedulers.App) schedulers.SizeSetting {
+	return s.queues.of(app.Queue).maxContainerSetting
+}
+
+// maxContainerSetting names the maxContainerAllocation that refuses an amount, where the queue or its nearest ancestor has it.
+func (q *fsQueue) maxContainerSetting(resourceType int, amount int64) string {
+	if amount <= q.MaxContainer.Amount(resourceType) {
+		return ""
+	}
+	for path := q.Path; path != ""; path = queuepath.Parent(path) {
+		if declared := q.scheduler.queues.allocations.Queue(path); declared != nil && declared.Has("maxContainerAllocation") {
+			return path + " maxContainerAllocation"
+		}
+	}
+	return ""
+}
+
 // validateResourceRequest refuses an ask that is too large, or that needs a type of which the queue may
 // have none. One that merely exceeds the queue's maximum is accepted, and waits for ever.
 func (s *scheduler) validateResourceRequest(app *schedulers.App, ask *model.Ask) error {
 	if ask.Label != "" {
 		return fmt.Errorf("it asks for the node label %q, and the Fair scheduler knows no labels", ask.Label)
 	}
-	maximum := s.maximumResourceCapability(app)
-	if err := s.cluster.CheckSize(ask.Size, maximum); err != nil {
+	q, maximum := s.queues.of(app.Queue), s.maximumResourceCapability(app)
+	if err := s.cluster.CheckSizeInQueue(ask.Size, maximum, q.maxContainerSetting); err != nil {
 		return err
 	}
-	q := s.queues.of(app.Queue)
 	for i := range typesOf(s.cluster) {
 		if ask.Size.Amount(i) > 0 && q.maxShare().Amount(i) == 0 {
 			name := append([]string{"memory", "vcores"}, s.cluster.Config.ResourceTypes...)[i]

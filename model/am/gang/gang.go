@@ -124,7 +124,7 @@ func (a *attempt) replace(m *member, exit model.ExitStatus) {
 	if work.OwnFault(exit) {
 		a.failures++
 		if a.failures >= maxFailures {
-			a.master.GiveUp(model.FinalFailed, fmt.Sprintf("%d members of the gang failed%s", a.failures, m.container.MemoryNote()))
+			a.master.GiveUp(model.FinalFailed, fmt.Sprintf("%d members of the gang failed%s", a.failures, m.container.MemoryAdvice("")))
 		}
 	}
 	a.want(m.role, 1)

@@ -104,7 +104,7 @@ func (a *attempt) completed(r *row, status model.ContainerStatus) {
 			a.stageDone(r.stage)
 		}
 	case model.ExitExceededMemory:
-		a.master.GiveUp(model.FinalFailed, "a task of the stage "+r.Stage+" exceeded its memory"+status.Container.MemoryNote())
+		a.master.GiveUp(model.FinalFailed, "a task of the stage "+r.Stage+" exceeded its memory"+status.Container.MemoryAdvice(""))
 	default:
 		a.ask(r, 1)
 	}

@@ -3,6 +3,7 @@ package mapreduce
 import (
 	"fmt"
 
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -100,6 +101,7 @@ type attempt struct {
 	located bool
 	// inShuffle marks a reduce that was launched and has not begun its work, even if it has ended.
 	inShuffle bool
+	timedOut  bool
 }
 
 func (a *attempt) String() string { return fmt.Sprintf("%s attempt %d", a.task, a.number) }
@@ -199,15 +201,22 @@ func (a *attempt) reportFailure() {
 	a.task.fire(tAttemptFailed)
 }
 
-// cause ends the message about an attempt that has failed, if its node was the reason.
+// cause ends the message about a task's last attempt. It names the limit on attempts only if another might succeed.
 func (a *attempt) cause() string {
+	j := a.job()
+	limit := " (mapreduce." + a.phase().name + ".maxattempts)"
+	if j.uber {
+		limit = " (mapreduce.job.ubertask.enable allows no other)"
+	}
 	switch {
-	case a.job().lacksShuffleService():
+	case j.lacksShuffleService():
 		return ", since " + auxServicesKey + " lacks " + shuffleService
-	case a.run != nil && a.run.container != nil:
-		return a.run.container.MemoryNote()
+	case a.run != nil && a.run.container != nil && a.run.container.KilledForMemory():
+		return a.run.container.MemoryAdvice("")
+	case a.timedOut:
+		return fmt.Sprintf("%s: it reported no progress for %s (mapreduce.task.timeout)", limit, human.Duration(j.settings.timeout))
 	default:
-		return ""
+		return limit
 	}
 }
 

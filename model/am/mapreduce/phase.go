@@ -85,5 +85,8 @@ func (p *phase) checkSize() {
 	if most := j.allocator.maxAllocation; !j.uber && (p.size.Memory > most.Memory || p.size.VCores > most.VCores) {
 		p.tooLarge = true
 		j.diagnostics = fmt.Sprintf("each %s needs %v, and the maximum allocation is %v", p.name, p.size, most)
+		if rm, explains := j.master.Env.RM.(model.SizeExplainer); explains {
+			j.diagnostics += rm.SizeCause(j.master.Container.ID.AttemptID, p.size)
+		}
 	}
 }

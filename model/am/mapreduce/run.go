@@ -176,7 +176,10 @@ func (r *run) fallSilent(at sim.Time) {
 // A timedOutEvent is the check that finds an attempt silent for too long.
 type timedOutEvent struct{ attempt *attempt }
 
-func (e timedOutEvent) Fire() { e.attempt.fire(taTimedOut) }
+func (e timedOutEvent) Fire() {
+	e.attempt.timedOut = true
+	e.attempt.fire(taTimedOut)
+}
 
 func (r *run) cancelTimeout() {
 	if r.timeout != nil {

@@ -220,7 +220,7 @@ func (a *allocator) countFailure(e *executor) {
 	d.fruitlessDeaths++
 	switch {
 	case a.failures >= d.maxExecutorFailures:
-		d.fail(fmt.Sprintf("%d executors failed (spark.executor.maxNumFailures)", a.failures))
+		d.fail(fmt.Sprintf("%d executors failed%s", a.failures, e.limitNote("spark.executor.maxNumFailures")))
 	case d.fruitlessDeaths >= maxFruitlessDeaths:
 		d.fail(fmt.Sprintf("%d executors died while the program got no further%s", d.fruitlessDeaths, e.lossNote()))
 	}

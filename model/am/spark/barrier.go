@@ -23,7 +23,7 @@ func (d *driver) admitsBarriers(j *job, due *stage) bool {
 	case d.activeSlots() >= widest.Tasks:
 		return true
 	case j.failedChecks == d.barrier.maxChecks:
-		d.fail(fmt.Sprintf("the barrier stage %s needs %d slots at once, and its executors have %d", widest.Name, widest.Tasks, d.activeSlots()))
+		d.fail(fmt.Sprintf("the barrier stage %s needs %d slots at once, and its executors have %d (spark.executor.instances)", widest.Name, widest.Tasks, d.activeSlots()))
 		return false
 	default:
 		j.failedChecks++

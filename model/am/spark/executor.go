@@ -1,6 +1,8 @@
 package spark
 
 import (
+	"cmp"
+
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -136,8 +138,17 @@ func (e *executor) takesLocalTasks() bool { return e.registered && !e.disabled &
 
 // lossNote ends a message on a failure that the executor's end has brought.
 func (e *executor) lossNote() string {
-	if e.exitStatus == model.ExitExceededMemory {
-		return "; the last executor was killed for exceeding its memory" + e.container.MemoryNote()
+	if !e.container.KilledForMemory() {
+		return ""
 	}
-	return ""
+	setting := "spark.executor.memoryOverhead"
+	if e.profile.number > 0 {
+		setting = "" // the properties size only the default profile
+	}
+	return "; the last executor was killed for its memory" + e.container.MemoryAdvice(setting)
+}
+
+// limitNote ends a message on a limit of failures. After a kill for memory a higher one would not help, so it is not named.
+func (e *executor) limitNote(limit string) string {
+	return cmp.Or(e.lossNote(), " ("+limit+")")
 }

@@ -30,7 +30,7 @@ func runAlone(t *testing.T, inputs config.Inputs, conf map[string]string, rows .
 func TestAKillForMemoryCountsAgainstTheTaskAndNotTheExecutors(t *testing.T) {
 	conf := map[string]string{"spark.executor.instances": "1", "spark.task.maxFailures": "20", "spark.submit.deployMode": "client"}
 	app := runAlone(t, config.Inputs{}, conf, traces.Tasks{Count: 2, DurationMs: 60_000, MemoryMB: 2048, PeakMemoryMB: 3000}).Apps[0]
-	if !strings.Contains(app.Diagnostics, "failed 20 times (spark.task.maxFailures)") || !strings.Contains(app.Diagnostics, "exceeding its memory") {
+	if !strings.Contains(app.Diagnostics, "failed 20 times; the last executor was killed for its memory") {
 		t.Errorf("it is %s: %s", app.State, app.Diagnostics)
 	}
 }
@@ -47,7 +47,7 @@ func TestExecutorsThatKeepDyingWithTheirOutputDoNotRunForEver(t *testing.T) {
 	app := runAlone(t, config.Inputs{}, map[string]string{"spark.executor.instances": "2"},
 		traces.Tasks{Stage: "map", Count: 100, DurationMs: 1000, MemoryMB: 2048, PeakMemoryMB: 3000},
 		traces.Tasks{Stage: "result", After: []string{"map"}, Count: 1, DurationMs: 1000, MemoryMB: 2048}).Apps[0]
-	if app.State != results.Failed || !strings.Contains(app.Diagnostics, "exceeding its memory") {
+	if app.State != results.Failed || !strings.Contains(app.Diagnostics, "killed for its memory") {
 		t.Errorf("it is %s: %s", app.State, app.Diagnostics)
 	}
 }

@@ -230,7 +230,7 @@ func (set *taskSet) countFailure(a *attempt) {
 	}
 	t.failures++
 	if int(t.failures) >= d.maxTaskFailures {
-		d.fail(fmt.Sprintf("task %d of stage %s failed %d times (spark.task.maxFailures)%s", t.number, set.stage.Name, t.failures, a.executor.lossNote()))
+		d.fail(fmt.Sprintf("task %d of stage %s failed %d times%s", t.number, set.stage.Name, t.failures, a.executor.limitNote("spark.task.maxFailures")))
 	}
 }
 

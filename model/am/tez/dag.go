@@ -116,11 +116,18 @@ func (d *dag) reschedule(t *task, failed bool) {
 		t.vertex.scheduleAttempt(t)
 		return
 	}
-	failure := fmt.Sprintf("task %d of vertex %s failed %d times (tez.am.task.max.failed.attempts)", t.index, t.vertex.Name, t.failures)
-	if t.lastRanIn != nil {
-		failure += t.lastRanIn.MemoryNote()
+	d.master.dagFinished(fmt.Sprintf("task %d of vertex %s failed %d times%s", t.index, t.vertex.Name, t.failures, d.causeOfFailure(t)))
+}
+
+// causeOfFailure ends the message about a task's last attempt. After a kill for memory, more attempts would not help.
+func (d *dag) causeOfFailure(t *task) string {
+	if t.lastRanIn == nil || !t.lastRanIn.KilledForMemory() {
+		return " (tez.am.task.max.failed.attempts)"
 	}
-	d.master.dagFinished(failure)
+	if site := d.master.Env.Settings; site.Int(hiveTaskMemoryKey, 0) > 0 { // it overrules Tez's own
+		return t.lastRanIn.MemoryAdvice(hiveTaskMemoryKey)
+	}
+	return t.lastRanIn.MemoryAdvice(taskMemoryKey)
 }
 
 // loseOutputs fails the tasks whose output was on some nodes and has yet to be fetched.

@@ -8,6 +8,11 @@ import (
 	"yarnsim/traces"
 )
 
+const (
+	taskMemoryKey     = "tez.task.resource.memory.mb"
+	hiveTaskMemoryKey = "hive.tez.container.size"
+)
+
 // unstated is the size of a container for which the trace gives none.
 var unstated = model.Resource{Memory: 1024, VCores: 1}
 
@@ -21,7 +26,7 @@ func readSizes(properties *model.Settings) sizes {
 	tez := func(key string) int64 { return r.within(key, 0, 0, maxInt) }
 	return sizes{
 		task: model.Resource{
-			Memory: cmp.Or(hive("hive.tez.container.size"), tez("tez.task.resource.memory.mb")),
+			Memory: cmp.Or(hive(hiveTaskMemoryKey), tez(taskMemoryKey)),
 			VCores: cmp.Or(hive("hive.tez.cpu.vcores"), tez("tez.task.resource.cpu.vcores")),
 		},
 		master: model.Resource{Memory: tez("tez.am.resource.memory.mb"), VCores: tez("tez.am.resource.cpu.vcores")},

@@ -49,7 +49,8 @@ type queuePartition struct {
 	users partitionUsers // of a leaf
 	ams   partitionAMs   // of a leaf
 
-	maximumKey string // names the setting behind maximum
+	capacityKey, maximumKey string // name the settings behind guarantee and maximum
+	unshared                bool   // the queue or an ancestor has no capacity for the label, so the maximum is 0
 }
 
 func (q *queue) in(partition *schedulers.Partition) *queuePartition {
@@ -107,6 +108,8 @@ func (p *queuePartition) setupConfigs() {
 	}
 	p.share = q.Share(label)
 	p.accessible = q.MayUse(label)
+	p.unshared = q.LacksShare(label)
+	p.capacityKey = q.LabelKey(label, "capacity")
 	p.maximumKey = q.LabelKey(label, "maximum-capacity")
 	p.ams.limitKey = q.LabelKey(label, "maximum-am-resource-percent")
 }

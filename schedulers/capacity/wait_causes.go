@@ -74,7 +74,7 @@ func (cs *scheduler) queueRefusal(record *schedulers.Queue, want schedulers.Want
 	switch {
 	case p.parent == nil:
 		return p.lackOfRoom()
-	case !p.hasOwnMaximum():
+	case !p.hasOwnMaximum(), p.unshared && p.leaf == nil: // the leaf names its own capacity
 		return model.Refusal{}
 	case cs.Fits(used.Plus(size), p.maximum):
 		return model.Refusal{Cause: model.NoNodeFits, Used: used, Limit: p.maximum}
@@ -92,7 +92,11 @@ func (cs *scheduler) noWantRefused(record *schedulers.Queue) bool {
 }
 
 func (p *queuePartition) maximumRefusal(used resource) model.Refusal {
-	return model.Refusal{Cause: model.QueueMaximum, Setting: p.maximumKey, Queue: p.queue.Path, Used: used, Limit: p.maximum}
+	setting := p.maximumKey
+	if p.unshared {
+		setting = p.capacityKey
+	}
+	return model.Refusal{Cause: model.QueueMaximum, Setting: setting, Queue: p.queue.Path, Used: used, Limit: p.maximum}
 }
 
 // lackOfRoom explains a root queue that has no headroom. Some node may have room, but reservations count as used.
@@ -150,12 +154,63 @@ func (limit parallelLimit) refusal(u *runningUser) model.Refusal {
 }
 
 func (a *app) amLimitRefusal() model.Refusal {
-	ams := &a.leaf.in(a.am.Partition).ams
-	used, limit := ams.used, ams.limit
-	if a.leaf.cs.Fits(used.Plus(a.am.Size), limit) {
-		used, limit = a.user.usage.in(a.am.Partition).amUsed, ams.userLimit.Min(limit)
+	l, p := a.leaf, a.leaf.in(a.am.Partition)
+	refusal := model.Refusal{Cause: model.AMLimit, Setting: p.ams.limitKey, Queue: l.Path, Used: p.ams.used, Limit: p.ams.limit}
+	if needed := refusal.Used.Plus(a.am.Size); !l.cs.Fits(needed, refusal.Limit) {
+		refusal.Setting = p.amLimitSetting(needed)
+		return refusal
 	}
-	return model.Refusal{Cause: model.AMLimit, Setting: ams.limitKey, Queue: a.leaf.Path, Used: used, Limit: limit}
+	refusal.Used, refusal.Limit = a.user.usage.in(p.partition).amUsed, p.ams.userLimit.Min(p.ams.limit)
+	if needed := refusal.Used.Plus(a.am.Size); !l.cs.Fits(needed, refusal.Limit) {
+		refusal.Setting = p.userAMLimitSetting(needed)
+	}
+	return refusal
+}
+
+// amLimitSetting names what lets a leaf's AMs hold an amount. It follows amResourceLimit.
+func (p *queuePartition) amLimitSetting(needed resource) string {
+	cs, base := p.queue.cs, p.guarantee
+	var capping *queuePartition
+	if p.partition.Index == 0 {
+		capping = p.lowestMaximum()
+		base = capping.maximum
+	}
+	switch {
+	case p.share.AMShare < 1 && cs.Fits(needed, base):
+		return p.ams.limitKey
+	case !cs.Fits(needed, p.partition.Total):
+		return ""
+	case capping != nil && !cs.Fits(needed, capping.maximum):
+		return capping.maximumKey
+	}
+	return p.capacityKey
+}
+
+// lowestMaximum returns the nearest queue, from this one up, that may hold less than its parent; or else the root.
+func (p *queuePartition) lowestMaximum() *queuePartition {
+	for !p.hasOwnMaximum() {
+		p = p.parent
+	}
+	return p
+}
+
+// userAMLimitSetting names what lets one user's AMs hold an amount that the leaf's may. It follows userAMResourceLimit.
+func (p *queuePartition) userAMLimitSetting(needed resource) string {
+	cs, l := p.queue.cs, p.leaf
+	fitsAt := func(share float32) bool {
+		return cs.Fits(needed, cs.ScaleUp(p.guarantee, float64(share), cs.minimumAllocation))
+	}
+	switch {
+	case p.guarantee.IsZero():
+		return p.capacityKey
+	case l.UserLimitFactor == -1 && p.share.AMShare < 1 && fitsAt(1):
+		return p.ams.limitKey
+	case l.UserLimitFactor == -1:
+		return p.capacityKey
+	case l.MinimumUserLimitPercent < 100 && fitsAt(p.share.AMShare*l.UserLimitFactor): // as if the user were alone
+		return l.users.percentKey
+	}
+	return l.users.factorKey
 }
 
 // stallRefusal finds a request that is over its queue's headroom. Hadoop serves nobody after it in that queue, and

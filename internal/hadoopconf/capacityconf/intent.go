@@ -7,6 +7,7 @@ import (
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/capacityconf/placement"
 	"yarnsim/internal/hadoopconf/queuepath"
+	"yarnsim/internal/text/human"
 )
 
 // leafSettings have an effect only on a leaf, and are not inherited.
@@ -88,6 +89,9 @@ func (c *Config) checkQueueIntent(q *Queue) {
 			c.Warn(key, "%s can never reach its capacity, because its maximum is lower", q.Path)
 		}
 	}
+	if q.IsLeaf() {
+		c.checkDefaultLabel(q)
+	}
 	if q.IsLeaf() && q.AMShare > 1 {
 		c.Warn(q.SettingKey("", "maximum-am-resource-percent"), "%g lets AMs fill the queue: despite its name this is a fraction, so 10%% is 0.1", q.AMShare)
 	}
@@ -99,6 +103,18 @@ func (c *Config) checkQueueIntent(q *Queue) {
 	}
 	if m, _ := modeOf(q, q.Children...); q.Kind == placement.Flexible && m != weighted && !c.vectors {
 		c.Warn(q.Key(flexible+"enabled"), "no queue can be created under %s, because its children's capacities are not weights", q.Path)
+	}
+}
+
+func (c *Config) checkDefaultLabel(q *Queue) {
+	label := q.DefaultLabel
+	var keys []string
+	for _, holder := range q.holdersWithoutShare(label) {
+		keys = append(keys, holder.LabelKey(label, "capacity"))
+	}
+	if keys != nil {
+		c.Warn(q.inheritedKey("default-node-label-expression"), "%s has no capacity for the label %q, so an application that names no other never starts; set %s",
+			q.Path, label, human.List(keys))
 	}
 }
 

@@ -37,6 +37,18 @@ func (q *Queue) Share(label string) *Share {
 	return &Share{Label: label, weight: -1}
 }
 
+// LacksShare reports whether the queue or an ancestor has no settings for a label. Then it may hold nothing of that partition.
+func (q *Queue) LacksShare(label string) bool { return q.holdersWithoutShare(label) != nil }
+
+func (q *Queue) holdersWithoutShare(label string) (holders []*Queue) {
+	for holder := q; holder != nil; holder = holder.Parent {
+		if !slices.ContainsFunc(holder.Shares, func(share *Share) bool { return share.Label == label }) {
+			holders = append(holders, holder)
+		}
+	}
+	return holders
+}
+
 func (c *Config) readShares(q *Queue) {
 	labels := []string{""}
 	for _, prefix := range q.prefixes {

@@ -14,6 +14,7 @@ import (
 	"yarnsim/internal/commands/anonymize"
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/reports"
+	"yarnsim/results"
 	"yarnsim/traces"
 )
 
@@ -45,7 +46,7 @@ func playOrRefuse(t *testing.T, in config.Inputs, trace string) {
 	result, err := yarnsim.Run(ctx, scenario, workload, yarnsim.Options{})
 	if err == nil {
 		reports.Summary(&result.Summary)
-		reports.Explain(result)
+		reports.Explain(reports.Examine(result, results.Always))
 		if _, err = anonymize.New(ctx, workload, &scenario.Scenario); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			t.Fatal(err)
 		}

@@ -9,19 +9,23 @@ import (
 func newExplain() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain RESULT [APP]",
-		Short: "Say why work waited, and try the changes that might help",
-		Long: `Explain ranks what cost the most in a result folder, with the numbers that decided it.
-Given an application's id or name, it tells that one's story.
+		Short: "Say where the time went and who held the room, and try the changes that might help",
+		Long: `Explain says who suffered most in a result folder, when, why, and because of whom.
+Given an application's id or name, it tells that one's story, and follows its workflow upstream.
 
-With --try it runs the workload again with each of the top settings changed, up and down,
-and shows what improves, who pays for it, and the XML to paste.`,
+With --try it runs the workload again with the changes that the evidence calls for, searches for
+their values, and shows what improves, who pays for it, and the XML to paste.`,
 		Example: `  yarnsim explain today
   yarnsim explain today 'etl_*'
+  yarnsim explain today --from 01:00 --to 02:00
   yarnsim explain today --try --seeds 3`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	format := addFormatFlags(cmd)
-	try := cmd.Flags().Bool("try", false, "run the workload again with each top setting changed")
+	try := cmd.Flags().Bool("try", false, "run the workload again with the changes that the evidence calls for")
+	var subject commands.Subject
+	cmd.Flags().StringVar(&subject.From, "from", "", "look only at the run from this `TIME` on: 6h after the start, a time of day, or a timestamp")
+	cmd.Flags().StringVar(&subject.To, "to", "", "look only at the run before this `TIME`")
 	seeds := seedCount(1)
 	addSeedsFlag(cmd, &seeds)
 
@@ -29,7 +33,7 @@ and shows what improves, who pays for it, and the XML to paste.`,
 		if cmd.Flags().Changed("seeds") && !*try {
 			return commands.Usagef("--seeds goes with --try")
 		}
-		subject := commands.Subject{Result: args[0], App: optionalArg(args, 1)}
+		subject.Result, subject.App = args[0], optionalArg(args, 1)
 		if *try {
 			return format.answer(commands.Try(cmd.Context(), subject, int(seeds), newWatcher(cmd)))
 		}

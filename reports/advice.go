@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,18 +21,80 @@ func Advice(a *results.Advice) *Page {
 		p.Findings(page.Note{Tone: page.Bad, Text: "The configuration or yarnsim has changed since that result was written. All figures here are of today's."})
 	}
 	p.Findings(outcome(s)...)
-	if len(a.Trials) == 0 {
-		p.Textf("There is nothing to try: no setting is behind the longest waits.")
-		return p
-	}
-	addTrials(p, a)
-	if best := &a.Trials[0]; best.Helps {
-		addBest(p, a, best)
+	switch {
+	case a.Tried == 0:
+		p.Textf("There is nothing to try: no setting is behind the time that was lost.")
+	case len(a.Trials) == 0:
+		p.Textf("None of the %s that were tried helps.", human.Plural(a.Tried, "change"))
+	case a.Trials[0].Helps:
+		addTrials(p, a)
+		addBest(p, a, &a.Trials[0])
 		addRunnersUp(p, a)
-	} else {
+	default:
+		addTrials(p, a)
 		p.Textf("None of these helps.")
 	}
+	addUnsafe(p, a.Unsafe)
+	addWithout(p, a.Without, s)
 	return p
+}
+
+func addUnsafe(p *Page, changes []results.Change) {
+	var items []string
+	for _, change := range changes {
+		items = append(items, change.Setting+" at "+change.To)
+	}
+	if len(items) > 0 {
+		p.Heading("Left out, since AMs would then take all the room in a burst of applications")
+		p.List(items...)
+	}
+}
+
+func addWithout(p *Page, without *results.Without, s *results.Summary) {
+	if without == nil {
+		return
+	}
+	instead := "where it does not now"
+	if without.App.Completed() {
+		instead = "and not at " + shortMoment(without.App.Finished, s)
+	}
+	p.Textf("Without %s, which held %s of the room that it lacked, %s would have finished at %s, %s. To run that, add %s",
+		label(without.Holder.App), human.Percent(without.Holder.Share), label(without.App), moment(without.Finish, s), instead, without.Flags)
+}
+
+// inWords is like "root.etl weight from 1 to 2".
+func inWords(changes []results.Change) string {
+	var phrases []string
+	for _, change := range distinct(changes) {
+		phrases = append(phrases, fmt.Sprintf("%s from %s to %s%s", change.Setting, orUnset(change.From), orUnset(change.To), forWhom(change, changes)))
+	}
+	return human.List(phrases)
+}
+
+// distinct returns the first change of each setting. The others are for further applications.
+func distinct(changes []results.Change) (firsts []results.Change) {
+	for _, change := range changes {
+		if !slices.ContainsFunc(firsts, func(c results.Change) bool { return c.Setting == change.Setting }) {
+			firsts = append(firsts, change)
+		}
+	}
+	return firsts
+}
+
+func orUnset(value string) string { return cmp.Or(value, "unset") }
+
+// forWhom lists the scopes for which a change's setting is changed.
+func forWhom(change results.Change, changes []results.Change) string {
+	var scopes []string
+	for _, other := range changes {
+		if other.Setting == change.Setting && other.Scope != "" {
+			scopes = append(scopes, other.Scope)
+		}
+	}
+	if len(scopes) == 0 {
+		return ""
+	}
+	return " (for " + human.List(scopes) + ")"
 }
 
 func addTrials(p *Page, a *results.Advice) {
@@ -43,6 +106,7 @@ func addTrials(p *Page, a *results.Advice) {
 	if len(a.Before.Summaries[0].Targets) > 0 {
 		t.Columns = append(t.Columns, page.Column{Name: "targets"})
 	}
+	t.Columns = append(t.Columns, page.Column{Name: "effect"})
 	add := func(setting, value string, runs *results.Runs, verdict page.Note) {
 		row := []any{setting, value}
 		for _, m := range shown {
@@ -54,21 +118,26 @@ func addTrials(p *Page, a *results.Advice) {
 		t.Add(append(row, verdict)...)
 	}
 	add("as it is", "", &a.Before, page.Note{})
-	var refused []string
 	for i := range a.Trials {
-		if trial := &a.Trials[i]; trial.Refused != "" {
-			refused = append(refused, fmt.Sprintf("%s at %s cannot run: %s", trial.Setting, trial.To, trial.Refused))
-		} else {
-			add(shortSetting(trial.Setting), trial.From+" → "+trial.To, &trial.After, shiftNote(trial.Effect))
+		trial := &a.Trials[i]
+		for j, change := range distinct(trial.Changes) {
+			setting, value := shortSetting(change.Setting), shortValue(change.From)+" → "+shortValue(change.To)
+			if change.Scope != "" {
+				value += ", for some"
+			}
+			if j == 0 {
+				add(setting, value, &trial.After, shiftNote(trial.Effect))
+			} else {
+				t.Add(append([]any{"  with " + setting, value}, slices.Repeat([]any{""}, len(t.Columns)-2)...)...)
+			}
 		}
 	}
-	t.Columns = append(t.Columns, page.Column{Name: "effect"})
 	if a.Focus != "" {
 		t.Columns[len(t.Columns)-1].Name = "effect on " + a.Focus
 	}
 	p.Heading("Tried")
 	p.Table(t)
-	p.List(refused...)
+	p.Textf("These are the best values of %s.%s", human.Plural(a.Tried, "trial"), droppedSentence(a.Dropped))
 	if seeds := len(a.Before.Summaries); seeds > 1 {
 		p.Textf("Means of %d seeds, with 95%% intervals. The effect is on the mean duration of those that complete either way.", seeds)
 	} else {
@@ -76,9 +145,16 @@ func addTrials(p *Page, a *results.Advice) {
 	}
 }
 
+func droppedSentence(dropped int) string {
+	if dropped == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Of those, %s could not win and did not run to the end.", human.Count(dropped))
+}
+
 func addBest(p *Page, a *results.Advice, best *results.Trial) {
 	p.Heading("Best of these")
-	p.Textf("Change %s from %s to %s.%s", best.Setting, best.From, best.To, remaining(a, best))
+	p.Textf("Change %s.%s", inWords(best.Changes), remaining(a, best))
 	gains, losses := shiftTable(), shiftTable()
 	if a.Focus != "" {
 		addShifts(&gains, byApp, []results.Shift{best.Effect})
@@ -102,25 +178,37 @@ func addBest(p *Page, a *results.Advice, best *results.Trial) {
 	if len(losses.Rows) == 0 {
 		p.Textf("Nobody: no queue, user or application is noticeably slower.")
 	}
-	if best.XML != "" {
-		p.Heading("To paste into " + best.File + ", in place of any value that it has")
-		p.Code(best.XML)
+	addPastes(p, best.Changes)
+	if cluster := a.Before.Summaries[0].Inputs.Scenario.Cluster; best.Setting == results.NodesSetting && cluster != "" {
+		p.Textf("To run it, list %s nodes in %s.", best.To, cluster)
+		return
 	}
 	p.Heading("To run it, add")
 	p.Code(best.Flags)
 }
 
+// addPastes gives the text for each file that changes.
+func addPastes(p *Page, changes []results.Change) {
+	var files []string
+	texts := map[string]string{}
+	for _, change := range changes {
+		if change.XML != "" && texts[change.File] == "" {
+			files = append(files, change.File)
+		}
+		texts[change.File] += change.XML
+	}
+	for _, file := range files {
+		p.Heading("To paste into " + file + ", in place of any value that it has")
+		p.Code(texts[file])
+	}
+}
+
 // addRunnersUp gives the best value of each other setting that helps, since the best of all may be ruled out.
 func addRunnersUp(p *Page, a *results.Advice) {
 	var lines []string
-	seen := []string{a.Trials[0].Setting}
-	for i := range a.Trials {
+	for i := 1; i < len(a.Trials) && a.Trials[i].Helps; i++ {
 		trial := &a.Trials[i]
-		if !trial.Helps || slices.Contains(seen, trial.Setting) {
-			continue
-		}
-		seen = append(seen, trial.Setting)
-		lines = append(lines, fmt.Sprintf("%s from %s to %s. %s%s", trial.Setting, trial.From, trial.To, payer(a, trial), remaining(a, trial)))
+		lines = append(lines, fmt.Sprintf("%s. %s%s", inWords(trial.Changes), payer(a, trial), remaining(a, trial)))
 	}
 	if len(lines) > 0 {
 		p.Heading("These help too (--json has their XML)")
@@ -161,5 +249,13 @@ func isStuck(s *results.Summary) bool { return s.Stuck }
 
 // shortSetting keeps a table narrow enough for a terminal.
 func shortSetting(setting string) string {
-	return strings.TrimPrefix(setting, capacityconf.Prefix)
+	return strings.TrimPrefix(strings.TrimPrefix(setting, capacityconf.Prefix), "yarn.resourcemanager.monitor.capacity.preemption.")
+}
+
+// shortValue does the same for the name of one of Hadoop's classes.
+func shortValue(value string) string {
+	if strings.HasPrefix(value, "org.apache.") {
+		return value[strings.LastIndex(value, ".")+1:]
+	}
+	return orUnset(value)
 }

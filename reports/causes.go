@@ -12,22 +12,21 @@ import (
 type causeStyle struct {
 	waitedFor string // completes "waited for"
 	// color is from Okabe and Ito's scheme for colour-blind readers: limits are warm, lack of room is blue, and pace is grey.
-	color  string
-	remedy string // where no setting is named
+	color string
 }
 
 var causes = map[string]causeStyle{
-	model.RMUnavailable.String():    {"the ResourceManager", "#000000", ""},
-	model.NoNodes.String():          {"a node that it may use", "#6b4c2a", "a node in its partition"},
-	model.RunningAppsLimit.String(): {"the limit on running applications", "#f0e442", ""},
-	model.AMLimit.String():          {"the AM limit", "#d55e00", ""},
-	model.QueueMaximum.String():     {"the maximum", "#e69f00", ""},
-	model.UserLimit.String():        {"the user limit", "#cc79a7", ""},
-	model.ClusterFull.String():      {"room in a full cluster", "#0072b2", "more nodes, or preemption of other work"},
-	model.NoNodeFits.String():       {"a node with enough room", "#56b4e9", "smaller containers, finer rounding, or sizes that divide a node's"},
-	model.LocalityDelay.String():    {"a preferred node", "#009e73", ""},
-	model.Declined.String():         {"the policy to accept a node with room", "#7b5ea7", ""},
-	model.Heartbeat.String():        {"the next heartbeats", "#b4bcc4", ""},
+	model.RMUnavailable.String():    {"the ResourceManager", "#000000"},
+	model.NoNodes.String():          {"a node that it may use", "#6b4c2a"},
+	model.RunningAppsLimit.String(): {"the limit on running applications", "#f0e442"},
+	model.AMLimit.String():          {"the AM limit", "#d55e00"},
+	model.QueueMaximum.String():     {"the maximum", "#e69f00"},
+	model.UserLimit.String():        {"the user limit", "#cc79a7"},
+	model.ClusterFull.String():      {"room in a full cluster", "#0072b2"},
+	model.NoNodeFits.String():       {"a node with enough room", "#56b4e9"},
+	model.LocalityDelay.String():    {"a preferred node", "#009e73"},
+	model.Declined.String():         {"the policy to accept a node with room", "#7b5ea7"},
+	model.Heartbeat.String():        {"the next heartbeats", "#b4bcc4"},
 }
 
 // waitedFor names a cause and, if it is a queue's limit, the queue.
@@ -46,7 +45,7 @@ func waitedFor(cause, queue string) string {
 
 // deciding gives the numbers behind a wait, such as ": 10 GiB of 11 GiB in use, and it needs 2.5 GiB", or "".
 func deciding(wait *model.Wait, types []string, subject string) string {
-	i := tightestType(wait, len(types))
+	i := results.TightestType(wait, len(types))
 	used, limit, need := amount(wait.Used, i, types), amount(wait.Limit, i, types), amount(wait.Need, i, types)
 	switch wait.Cause {
 	case model.RunningAppsLimit:
@@ -61,23 +60,6 @@ func deciding(wait *model.Wait, types []string, subject string) string {
 	default:
 		return ""
 	}
-}
-
-// tightestType returns the first resource type of which the request would pass the limit. If there
-// is none, as in a cluster that is nearly full, it is the one most used.
-func tightestType(wait *model.Wait, types int) int {
-	tightest, most := 0, 0.0
-	for i := range types {
-		used, need, limit := wait.Used.Amount(i), wait.Need.Amount(i), wait.Limit.Amount(i)
-		if need > 0 && used+need > limit {
-			return i
-		}
-		// A scheduler that counts only memory may hand out more vcores than there are.
-		if share := float64(used) / float64(limit); need > 0 && share > most && share <= 1 {
-			tightest, most = i, share
-		}
-	}
-	return tightest
 }
 
 func amount(r model.Resource, i int, types []string) string {
@@ -110,22 +92,6 @@ func waitSentence(wait *model.Wait, s *results.Summary) string {
 		verb = "has so far " + verb
 	}
 	return verb + " for " + waitedFor(wait.Cause.String(), wait.Queue) + deciding(wait, s.Resources, "it")
-}
-
-// advice says what should relieve a cause, and that nobody has tried it.
-func advice(cause, setting string, s *results.Summary) string {
-	switch {
-	case setting != "" && cause == model.LocalityDelay.String():
-		return " Not tried: lower " + setting + "."
-	case setting != "":
-		return " Not tried: raise " + setting + "."
-	case cause == model.ClusterFull.String() && s.Preemption:
-		return " Not tried: more nodes."
-	case causes[cause].remedy != "":
-		return " Not tried: " + causes[cause].remedy + "."
-	default:
-		return ""
-	}
 }
 
 // label is how a sentence names an application.

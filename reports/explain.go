@@ -18,65 +18,46 @@ const (
 	explainedApps   = 5
 )
 
-// Explain ranks what cost the most across a run. Of a stuck run it says who holds what, and who waits for it.
-func Explain(r *results.Result) *Page {
-	s := &r.Summary
-	p := runPage(s)
-	p.Findings(append(outcome(s), diagnosis(r)...)...)
-	addStuck(p, r)
-	addFailures(p, r)
-	addLosses(p, s)
-	addRealUseByApp(p, r, explainedApps)
-	addCriticalPaths(p, r, explainedWorkflows, stuckRows)
-	if len(s.Totals.Waits) == 0 {
-		p.Textf("No application waited.")
+// Explain says who suffered most in a run and why, where all the time went, and who held the room.
+// Of a stuck run it says who holds what, and who waits for it.
+func Explain(e *Evidence) *Page {
+	r, s := e.result, &e.result.Summary
+	if len(e.apps) == 0 {
+		p := runPage(s)
+		p.Textf("No application was due or running %s.", between(e.period.Within(results.Period{To: s.End}), s))
 		return p
 	}
-	if items := costliest(r, explainedCauses); len(items) > 0 {
+	head := headlineOf(r, e.apps[0], e.period, " suffered most")
+	p := &Page{Title: head.who, Subtitle: head.why}
+	Begin(p, s.Basis)
+	p.Findings(slices.Concat([]page.Note{{Text: runTitle(s) + "."}}, outcome(s), diagnosis(r))...)
+	addGaps(p, s)
+	if e.Period != nil {
+		p.Textf("All that follows is of the time %s, in which %s were due or running.", between(*e.Period, s), human.Plural(len(e.apps), "application"))
+	}
+	addStuck(p, r)
+	addFailures(p, s, slices.DeleteFunc(slices.Clone(e.apps), func(a *results.App) bool { return a.Finished >= e.period.To }))
+	addIncidents(p, s, during(e.period))
+	if s.KeepsSpans {
+		addParts(p, "Where the time went", e.Parts)
+	}
+	if items := e.costliest(e.Parts, explainedCauses); len(items) > 0 {
 		p.Heading("What cost the most")
 		p.List(items...)
 	}
-	if idle := idleSentence(s); idle != "" {
-		p.Textf("%s", idle)
-	}
-	p.Heading("Who waited longest")
-	p.Table(appTable(s, first(longestWaiters(r), explainedApps)))
-	return p
-}
-
-// costliest has a few sentences for each of the top causes, with the numbers of its worst case.
-func costliest(r *results.Result, most int) []string {
-	s := &r.Summary
-	var items []string
-	if sums := byCause(s.Totals.Waits); sums != "" && !s.Stuck {
-		items = append(items, sums)
-	}
-	filled := r.FilledByAMs() != ""
-	for i, total := range first(s.Totals.Waits, most) {
-		what := fmt.Sprintf("%s (%s)", waitedFor(total.Cause, total.Queue), total.Cause)
-		switch {
-		case total.Forever > 0 && filled: // the diagnosis has the better advice
-		case total.Forever > 0:
-			items = append(items, fmt.Sprintf("%s will wait for ever for %s.%s", human.Plural(total.Forever, "application"), what, advice(total.Cause, total.Setting, s)))
-		case i == 0 || total.Share >= 0.01:
-			items = append(items, fmt.Sprintf("%s of all waiting was for %s%s%s", human.Percent(total.Share), what, evidence(r, total), advice(total.Cause, total.Setting, s)))
+	e.addRoomHolders(p)
+	e.addUntried(p)
+	if e.Period == nil {
+		addLosses(p, s)
+		addRealUseByApp(p, r, explainedApps)
+		addCriticalPaths(p, r, explainedWorkflows, stuckRows)
+		if idle := idleSentence(s); idle != "" {
+			p.Textf("%s", idle)
 		}
 	}
-	return items
-}
-
-// evidence ends a sentence about a cause with its size, and adds the numbers of its worst case.
-func evidence(r *results.Result, total results.WaitTotal) string {
-	sum := fmt.Sprintf(": %s over %s.", human.Duration(total.Length), human.Plural(total.Apps, "application"))
-	app, wait := worstCase(r.Select(nil), total)
-	if app == nil || total.Cause == model.Heartbeat.String() {
-		return sum
-	}
-	worst := "waited " + human.Duration(wait.Length) + deciding(wait, r.Summary.Resources, "it")
-	if total.Apps == 1 {
-		return fmt.Sprintf(". Only %s %s.", label(app), worst)
-	}
-	return fmt.Sprintf("%s The worst hit, %s, %s.", sum, label(app), worst)
+	p.Heading("Who suffered most")
+	p.Table(sufferers(s, first(e.apps, explainedApps), e.period))
+	return p
 }
 
 // byCause sums each cause over its settings, if one has several: a limit may cost little in each queue, and much in all.
@@ -105,19 +86,6 @@ func causeShares(waits []results.WaitTotal) (sums []results.WaitTotal) {
 	}
 	slices.SortStableFunc(sums, func(a, b results.WaitTotal) int { return cmp.Compare(b.Share, a.Share) })
 	return sums
-}
-
-func worstCase(apps []*results.App, total results.WaitTotal) (app *results.App, worst *model.Wait) {
-	for _, a := range apps {
-		for i := range a.Waits {
-			wait := &a.Waits[i]
-			same := wait.Cause.String() == total.Cause && wait.Setting == total.Setting && (total.Queue == "" || wait.Queue == total.Queue)
-			if same && (total.Forever == 0 || wait.Open) && (worst == nil || wait.Length > worst.Length) {
-				app, worst = a, wait
-			}
-		}
-	}
-	return app, worst
 }
 
 // idleSentence answers "why is my job waiting while the cluster is idle?", if that is what happened.
@@ -164,15 +132,30 @@ func waitCell(s *results.Summary, a *results.App) any {
 	return a.Waited()
 }
 
-func appTable(s *results.Summary, apps []*results.App) page.Table {
+func sufferers(s *results.Summary, apps []*results.App, period results.Period) page.Table {
 	t := page.Table{Columns: []page.Column{
-		{Name: "application"}, {Name: "queue"}, {Name: "user"},
-		page.Col("duration", page.Duration), page.Col("waited", page.Duration), {Name: "mostly for"},
+		{Name: "application"}, {Name: "queue"}, {Name: "user"}, page.Col("duration", page.Duration), page.Col("lost", page.Duration), {Name: "mostly to"},
 	}}
 	for _, a := range apps {
-		t.Add(label(a), a.Queue, a.User, measured(results.Duration, a), waitCell(s, a), mainCause(a).String())
+		t.Add(label(a), a.Queue, a.User, measured(results.Duration, a), lostCell(s, a, period), mainLoss(a, period))
 	}
 	return t
+}
+
+func lostCell(s *results.Summary, a *results.App, period results.Period) any {
+	if s.Stuck && a.OpenWait() != nil {
+		return waitCell(s, a)
+	}
+	return results.Stretch{App: a, Period: period}.Lost()
+}
+
+// mainLoss returns the cause of the longest wait, the application's own setting, or the kind of another loss.
+func mainLoss(a *results.App, period results.Period) string {
+	lost := losses(results.Parts([]results.Stretch{{App: a, Period: period}}))
+	if len(lost) == 0 {
+		return ""
+	}
+	return cmp.Or(lost[0].Cause.String(), lost[0].Setting, lost[0].Kind.String())
 }
 
 func addRest(p *Page, more int) {
@@ -182,14 +165,14 @@ func addRest(p *Page, more int) {
 }
 
 // addFailures gives the diagnostics of the applications that failed or were killed: of many, one for each queue.
-func addFailures(p *Page, r *results.Result) {
-	failed := r.Select(func(a *results.App) bool { return a.Ended() && !a.Completed() })
+func addFailures(p *Page, s *results.Summary, apps []*results.App) {
+	failed := slices.DeleteFunc(apps, func(a *results.App) bool { return !a.Ended() || a.Completed() })
 	var items []string
 	shown := map[[2]string]bool{}
 	for _, a := range failed {
 		if kind := [2]string{a.State, a.SubmittedQueue}; len(failed) <= explainedApps || !shown[kind] && len(items) < explainedApps {
 			shown[kind] = true
-			items = append(items, label(a)+" "+ending(a))
+			items = append(items, label(a)+" "+ending(a, s))
 		}
 	}
 	if len(items) > 0 {
@@ -200,16 +183,21 @@ func addFailures(p *Page, r *results.Result) {
 }
 
 // ending says how an application that did not finish came to its end.
-func ending(a *results.App) string {
-	verb := "failed"
-	if a.Cancelled {
-		verb = "was cancelled by its owner"
-	} else if a.State == results.Killed {
-		verb = "was killed"
-	}
-	text := verb + " at " + human.Duration(a.Finished)
+func ending(a *results.App, s *results.Summary) string {
+	text := endVerb(a) + " at " + moment(a.Finished, s)
 	if why := strings.TrimRight(a.Diagnostics, ". \n"); why != "" {
 		text += ": " + why
 	}
 	return text + "."
+}
+
+func endVerb(a *results.App) string {
+	switch {
+	case a.Cancelled:
+		return "was cancelled by its owner"
+	case a.State == results.Killed:
+		return "was killed"
+	default:
+		return "failed"
+	}
 }

@@ -44,9 +44,9 @@ func FuzzResultFolder(f *testing.F) {
 			return
 		}
 		result := c.Runs[0].Result
-		reports.Explain(result)
+		reports.Explain(reports.Examine(result, results.Always))
 		for i := range result.Apps {
-			reports.Story(result, []*results.App{&result.Apps[i]})
+			reports.Story(reports.ExamineApps(result, []*results.App{&result.Apps[i]}, results.Always))
 		}
 		reports.Comparison(c)
 		reports.Gains(c)

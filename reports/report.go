@@ -24,15 +24,16 @@ func HTML(r *results.Result) ([]byte, error) {
 	p.Findings(findings(r)...)
 	p.Figures(
 		page.Figure{Label: "applications", Value: human.Count(s.Totals.Apps)},
-		headline("start, p95", s.Totals.Start, s.Totals.Start.P95),
-		headline("duration, p50", s.Totals.Duration, s.Totals.Duration.P50),
-		headline("duration, p95", s.Totals.Duration, s.Totals.Duration.P95),
+		keyFigure("start, p95", s.Totals.Start, s.Totals.Start.P95),
+		keyFigure("duration, p50", s.Totals.Duration, s.Totals.Duration.P50),
+		keyFigure("duration, p95", s.Totals.Duration, s.Totals.Duration.P95),
 		page.Figure{Label: "memory in use", Value: human.Percent(s.Totals.Utilisation[s.Resources[0]])},
 		page.Figure{Label: "idle while work waited", Value: human.Percent(s.Totals.IdleWhileWaiting)},
 	)
 	addTargets(p, s.Targets)
 	addStuck(p, r)
-	addFailures(p, r)
+	addFailures(p, s, r.Select(nil))
+	addIncidents(p, s, during(results.Always))
 	addLosses(p, s)
 	addCosts(p, s)
 	addCriticalPaths(p, r, reportPaths, reportWorkflows)
@@ -63,7 +64,7 @@ func HTML(r *results.Result) ([]byte, error) {
 	return p.HTML()
 }
 
-func headline(label string, d results.Distribution, ms float64) page.Figure {
+func keyFigure(label string, d results.Distribution, ms float64) page.Figure {
 	if d.Count == 0 {
 		return page.Figure{Label: label, Value: "-"}
 	}
@@ -79,7 +80,17 @@ func findings(r *results.Result) []page.Note {
 			notes = append(notes, page.Note{Text: fmt.Sprintf("The target '%s' was missed: %s.", verdict.Target, verdict.Detail()), Tone: page.Bad})
 		}
 	}
-	for _, sentence := range append(costliest(r, 3), idleSentence(s)) {
+	e := Examine(r, results.Always)
+	var sentences []string
+	if len(e.apps) > 0 {
+		head := headlineOf(r, e.apps[0], results.Always, " suffered most")
+		sentences = append(sentences, head.who+" "+head.why)
+	}
+	sentences = append(sentences, e.costliest(e.Parts, 3)...)
+	for _, suggestion := range e.Untried {
+		sentences = append(sentences, "Not tried: "+suggestion.Text+".")
+	}
+	for _, sentence := range append(sentences, idleSentence(s)) {
 		if sentence != "" {
 			notes = append(notes, page.Note{Text: sentence})
 		}

@@ -4,44 +4,59 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"yarnsim/internal/text/human"
-	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
-// Story tells what became of an application, and why it waited. Of several, as those of one
-// name, it takes the one that waited longest and lists the others.
-func Story(r *results.Result, apps []*results.App) *Page {
-	apps = slices.Clone(apps)
-	slices.SortStableFunc(apps, func(a, b *results.App) int { return cmp.Compare(b.Waited(), a.Waited()) })
-	a, s := apps[0], &r.Summary
-	p := &Page{Title: label(a), Subtitle: fmt.Sprintf("User %s, queue %s, type %s", a.User, cmp.Or(a.Queue, "none"), a.Type)}
+// Story tells what became of an application, and where its time went. Of several, as those of one
+// name, it takes the one that suffered most and lists the others.
+func Story(e *Evidence) *Page {
+	r, s, a := e.result, &e.result.Summary, e.apps[0]
+	head := headlineOf(r, a, e.period, "")
+	p := &Page{Title: head.who, Subtitle: head.why}
 	Begin(p, s.Basis)
-	p.List(life(a, s)...)
-	if len(a.Waits) > 0 {
-		p.Heading("Why it waited " + human.Duration(a.Waited()))
-		p.List(waitsOf(a, s, r.FilledByAMs() != "")...)
+	owner := fmt.Sprintf("Its user is %s, its queue %s, and its type %s.", a.User, cmp.Or(a.Queue, "none"), a.Type)
+	p.List(append([]string{owner}, life(a, s)...)...)
+	addGaps(p, s)
+	if e.Period != nil {
+		p.Textf("All that follows is of the time %s.", between(*e.Period, s))
 	}
-	addOwnPath(p, r, a)
+	if s.KeepsSpans {
+		addParts(p, "Where its time went, from when it was due", e.Parts)
+	}
+	addIncidents(p, s, func(incident *results.Incident) bool {
+		return during(e.period)(incident) && slices.ContainsFunc(e.stretches, func(stretch results.Stretch) bool { return slices.Contains(incident.Apps, stretch.App.ID) })
+	})
+	parts := e.Parts
+	if e.PathParts != nil {
+		parts = e.PathParts
+		p.Heading("Its workflow")
+		addPath(p, r, r.Workflows().CriticalPath(a))
+	}
+	if items := e.costliest(parts, explainedCauses); len(items) > 0 {
+		p.Heading("What cost the most")
+		p.List(items...)
+	}
+	e.addRoomHolders(p)
 	if s.Stuck && !a.Ended() {
 		p.Findings(diagnosis(r)...)
 		addStuck(p, r)
 	}
-	if len(apps) > 1 {
+	e.addUntried(p)
+	if others := e.apps[1:]; len(others) > 0 {
 		p.Heading("Others that match")
-		p.Table(appTable(s, first(apps[1:], stuckRows)))
-		addRest(p, len(apps)-1-stuckRows)
+		p.Table(sufferers(s, first(others, stuckRows), e.period))
+		addRest(p, len(others)-stuckRows)
 	}
 	return p
 }
 
 func life(a *results.App, s *results.Summary) []string {
 	if a.Submitted == sim.Never {
-		return []string{neverSubmitted(a)}
+		return []string{neverSubmitted(a, s)}
 	}
 	lines := []string{"It was submitted at " + moment(a.Submitted, s) + "."}
 	switch {
@@ -68,7 +83,7 @@ func life(a *results.App, s *results.Summary) []string {
 	case a.State == results.Finished:
 		lines = append(lines, "It finished after "+human.Duration(a.Finished-a.Submitted)+".")
 	case a.Ended():
-		lines = append(lines, "It "+ending(a))
+		lines = append(lines, "It "+ending(a, s))
 	case s.Stuck && a.Obstacle() != "":
 		lines = append(lines, "It can never finish: "+a.Obstacle()+".")
 	case s.Stuck:
@@ -88,35 +103,13 @@ func life(a *results.App, s *results.Summary) []string {
 	return lines
 }
 
-func neverSubmitted(a *results.App) string {
+func neverSubmitted(a *results.App, s *results.Summary) string {
 	switch {
 	case a.Ended():
-		return "It was never submitted, and " + ending(a)
+		return "It was never submitted, and " + ending(a, s)
 	case len(a.After) > 0 || a.Parent != "":
 		return "It was " + a.Diagnostics + "."
 	default:
 		return "The run ended before it was submitted."
 	}
-}
-
-// waitsOf leaves the advice on an endless wait to the diagnosis, if there is one.
-func waitsOf(a *results.App, s *results.Summary, diagnosed bool) []string {
-	waits := slices.Clone(a.Waits)
-	slices.SortStableFunc(waits, func(a, b model.Wait) int { return cmp.Compare(b.Length, a.Length) })
-	lines := make([]string, len(waits))
-	for i := range waits {
-		lines[i] = "It " + waitSentence(&waits[i], s) + "."
-		if !diagnosed || !waits[i].Open {
-			lines[i] += advice(waits[i].Cause.String(), waits[i].Setting, s)
-		}
-	}
-	return lines
-}
-
-// moment writes a simulated time: on the trace's calendar, if it has one.
-func moment(at sim.Time, s *results.Summary) string {
-	if s.OriginMs == 0 {
-		return human.Duration(at)
-	}
-	return time.UnixMilli(s.OriginMs+int64(at)).UTC().Format(time.DateTime) + " UTC"
 }

@@ -3,7 +3,6 @@ package reports
 import (
 	"fmt"
 
-	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/model"
@@ -126,8 +125,5 @@ func diagnosis(r *results.Result) []page.Note {
 		return nil
 	}
 	text := fmt.Sprintf("ApplicationMasters have taken the room that the tasks of %s need, and none ends before its tasks have run.", queue)
-	if setting := knob.AMLimit(r.Summary.Scheduler, queue); setting != "" {
-		text += " Not tried: let fewer start at once, with a lower " + setting + "."
-	}
 	return []page.Note{{Text: text, Tone: page.Bad}}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/results"
@@ -151,6 +152,10 @@ func useNotes(s *results.Summary) (notes []page.Note) {
 	if free := s.FreeComputing; free != nil {
 		notes = append(notes, page.Note{Tone: page.Doubt, Text: fmt.Sprintf("A node had up to %s busy on %g cores, and %s of all busy vcores had no core.",
 			human.Plural(free.PeakVCores, "vcore"), free.Cores, human.Percent(free.Share))})
+	}
+	if held := s.Totals.Utilisation[s.Resources[1]]; held > 1 && s.Scheduler == "capacity" {
+		notes = append(notes, page.Note{Text: fmt.Sprintf("Containers held %s of the vcores, since the scheduler counts only memory. "+
+			"It counts vcores too with the DominantResourceCalculator as its %sresource-calculator.", human.Percent(held), capacityconf.Prefix)})
 	}
 	notable := max(1, notableLoss*s.Totals.Duration.Mean*float64(s.Totals.Duration.Count))
 	if lost := s.Totals.Use.Crowding(); float64(lost) >= notable {

@@ -84,18 +84,11 @@ func addCriticalPaths(p *Page, r *results.Result, paths, lines int) {
 			p.Heading("Why " + label(a) + " was " + human.Duration(*flow.Lateness) + " late")
 		}
 		addPath(p, r, workflows.CriticalPath(a))
+		p.Textf("%s", headlineOf(r, a, results.Always, "").why)
 	}
 	if len(late) > paths {
 		p.Heading("Other late workflows")
 		addLateTable(p, first(late[paths:], lines), len(late)-paths)
-	}
-}
-
-// addOwnPath is the part of an application's story that is about its workflow.
-func addOwnPath(p *Page, r *results.Result, a *results.App) {
-	if path := r.Workflows().CriticalPath(a); len(path) > 1 {
-		p.Heading("Its workflow")
-		addPath(p, r, path)
 	}
 }
 
@@ -107,16 +100,16 @@ func addPath(p *Page, r *results.Result, path []*results.App) {
 	}
 	p.Textf("The critical path is %s.", chain(ids))
 	t := page.Table{Columns: []page.Column{
-		{Name: "application"}, {Name: "queue"}, {Name: "submitted"}, {Name: "ended"}, page.Col("waited", page.Duration), {Name: "mostly for"},
+		{Name: "application"}, {Name: "queue"}, {Name: "submitted"}, {Name: "ended"}, page.Col("lost", page.Duration), {Name: "mostly to"},
 	}}
 	for _, a := range longestSteps(path) {
-		t.Add(label(a), a.Queue, momentOr(a.Submitted, s, "never"), momentOr(a.Finished, s, "never"), waitCell(s, a), mainCause(a).String())
+		t.Add(label(a), a.Queue, momentOr(a.Submitted, s, "never"), momentOr(a.Finished, s, "never"), lostCell(s, a, results.Always), mainLoss(a, results.Always))
 	}
 	p.Table(t)
 	if len(path) > pathRows {
 		p.Textf("These are the %d of its %s applications that waited longest.", pathRows, human.Count(len(path)))
 	}
-	p.List(append(pathFailures(path), pathCauses(r, path)...)...)
+	p.List(pathFailures(path, s)...)
 }
 
 // longestSteps cuts a long path down to the applications that waited longest, in their order.
@@ -132,31 +125,13 @@ func momentOr(at sim.Time, s *results.Summary, otherwise string) string {
 	return moment(at, s)
 }
 
-func pathFailures(path []*results.App) (items []string) {
+func pathFailures(path []*results.App, s *results.Summary) (items []string) {
 	for _, a := range path {
 		if a.Ended() && a.State != results.Finished {
-			items = append(items, label(a)+" "+ending(a))
+			items = append(items, label(a)+" "+ending(a, s))
 		}
 	}
 	return first(items, explainedApps)
-}
-
-// pathCauses has a few sentences for each of the top causes along a path, with the numbers of its worst case.
-func pathCauses(r *results.Result, path []*results.App) (items []string) {
-	for i, total := range first(r.Describe(path).Waits, explainedCauses) {
-		if i > 0 && total.Share < 0.01 && total.Forever == 0 {
-			break
-		}
-		item := fmt.Sprintf("The path waited %s for %s (%s).", human.Duration(total.Length), waitedFor(total.Cause, total.Queue), total.Cause)
-		if total.Forever > 0 {
-			item = fmt.Sprintf("The path waits for ever for %s (%s).", waitedFor(total.Cause, total.Queue), total.Cause)
-		}
-		if app, wait := worstCase(path, total); app != nil && deciding(wait, r.Summary.Resources, "it") != "" {
-			item += fmt.Sprintf(" %s %s.", label(app), waitSentence(wait, &r.Summary))
-		}
-		items = append(items, item+advice(total.Cause, total.Setting, &r.Summary))
-	}
-	return items
 }
 
 // addStuckLaunchers says which launchers keep what they hold for children that cannot finish.
@@ -177,6 +152,6 @@ func addStuckLaunchers(p *Page, r *results.Result) {
 		p.Heading("Launchers that wait for their children")
 		p.List(first(items, stuckRows)...)
 		addRest(p, len(items)-stuckRows)
-		p.Textf("Not tried: a queue of their own for the launchers, with a maximum that leaves room for the children.")
+		p.Textf("In a queue of their own, with a maximum, the launchers would leave room for their children.")
 	}
 }

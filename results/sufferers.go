@@ -27,7 +27,7 @@ func (r *Result) Missing(apps []*App) []*App {
 func (r *Result) HasFailed(a *App) bool { return !a.Completed() && (a.Ended() || r.Summary.Stuck) }
 
 // BySuffering orders some applications from the one that suffered most in a period: those that failed, those that
-// miss a target or a deadline, and then by the time that they lost.
+// miss a target or a deadline, and then by the time that they lost, other than by filling the cluster themselves.
 func (r *Result) BySuffering(apps []*App, period Period) []*App {
 	type suffering struct {
 		app  *App
@@ -41,7 +41,7 @@ func (r *Result) BySuffering(apps []*App, period Period) []*App {
 	ranked := make([]suffering, len(apps))
 	for i, a := range apps {
 		failed := r.HasFailed(a) && a.Submitted != sim.Never && (!a.Ended() || a.Finished < period.To)
-		ranked[i] = suffering{a, slices.Index([]bool{failed, misses[a], true}, true), Stretch{a, period}.Lost()}
+		ranked[i] = suffering{a, slices.Index([]bool{failed, misses[a], true}, true), r.lostToOthers(Stretch{a, period})}
 	}
 	slices.SortStableFunc(ranked, func(a, b suffering) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.lost, a.lost)) })
 	ordered := make([]*App, len(apps))
@@ -49,6 +49,20 @@ func (r *Result) BySuffering(apps []*App, period Period) []*App {
 		ordered[i] = ranked[i].app
 	}
 	return ordered
+}
+
+// lostToOthers leaves out as much of a wait for room as the application held of the cluster itself.
+func (r *Result) lostToOthers(stretch Stretch) sim.Time {
+	a := stretch.App
+	life := r.Summary.orEnd(a.Finished) - a.Submitted
+	ownShare := min(1, ratio(float64(a.MemoryMBMs), float64(life)*float64(r.Summary.Cluster.MemoryMB)))
+	lost := stretch.Lost()
+	for span := range stretch.Spans() {
+		if span.Cause.IsLackOfRoom() {
+			lost -= sim.Time(ownShare * float64(span.Length))
+		}
+	}
+	return lost
 }
 
 // WorstOff returns the first of BySuffering, or nil if there are no applications.

@@ -1,6 +1,10 @@
 package results
 
-import "yarnsim/sim"
+import (
+	"slices"
+
+	"yarnsim/sim"
+)
 
 // Advice is what came of running a workload again with the changes that its evidence calls for.
 type Advice struct {
@@ -54,4 +58,19 @@ type Change struct {
 	// XML makes it on the cluster, when pasted into File, and has that file's format. Both are empty if no file has a place for it.
 	File string `json:"file,omitempty"`
 	XML  string `json:"xml,omitempty"`
+}
+
+// LayOver returns what some changes and later ones come to together.
+func LayOver(earlier, later []Change) []Change {
+	changes := slices.Clone(earlier)
+	for _, change := range later {
+		if at := slices.IndexFunc(changes, func(c Change) bool { return c.Setting == change.Setting && c.Scope == change.Scope }); at >= 0 {
+			change.From = changes[at].From
+			changes = slices.Delete(changes, at, at+1)
+		}
+		if change.From != change.To {
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }

@@ -14,7 +14,13 @@ type call struct {
 	clue         clue // the weightiest
 	apps         []*results.App
 	weight, sure float64
+	// heirs are the settings that take their value from this one, and isOwn says that a clue is about this one itself.
+	heirs map[string]bool
+	isOwn bool
 }
+
+// isWorthIt is false of a wider setting with one heir, since that one's own does the same.
+func (c *call) isWorthIt() bool { return c.isOwn || len(c.heirs) > 1 }
 
 type callKey struct {
 	remedy  *remedy
@@ -59,17 +65,16 @@ func (c *Case) call(calls *calls, key callKey, found *clue, isCalled bool) {
 	if !c.isInForce(key.setting) {
 		return
 	}
-	calls.add(key, found, apps, found.weight, isCalled)
-	if wider := c.values.Inherited(key.setting); wider != "" && key.remedy.changes == nil {
-		const widerShare = 0.7 // so that it comes first only if it has several heirs
-		calls.add(callKey{key.remedy, wider}, found, apps, widerShare*found.weight, isCalled)
+	calls.add(key, found, apps, isCalled).isOwn = true
+	if wider := c.values.Inherited(key.setting); wider != "" && found.rival == "" && key.remedy.changes == nil {
+		calls.add(callKey{key.remedy, wider}, found, apps, isCalled).heirs[key.setting] = true
 	}
 }
 
-func (calls *calls) add(key callKey, found *clue, apps []*results.App, weight float64, isCalled bool) {
+func (calls *calls) add(key callKey, found *clue, apps []*results.App, isCalled bool) *call {
 	to := calls.index[key]
 	if to == nil {
-		to = &call{callKey: key}
+		to = &call{callKey: key, heirs: map[string]bool{}}
 		calls.index[key] = to
 		calls.all = append(calls.all, to)
 	}
@@ -80,9 +85,10 @@ func (calls *calls) add(key callKey, found *clue, apps []*results.App, weight fl
 		to.apps = append(to.apps, apps...)
 	}
 	if isCalled && !found.doubtful {
-		to.sure += weight
+		to.sure += found.weight
+		to.weight += found.weight
 	} else {
-		weight *= hintShare
+		to.weight += hintShare * found.weight
 	}
-	to.weight += weight
+	return to
 }

@@ -78,8 +78,9 @@ type Case struct {
 
 	values knob.Values
 	traced map[string]*traces.App // by id
-	total  float64
-	clues  []clue
+	// total is the time of its stretches, and lost the part of it that might be won back.
+	total, lost float64
+	clues       []clue
 }
 
 // leastWeight is the share of the time below which nothing is evidence.
@@ -108,6 +109,9 @@ func (c *Case) gatherClues() {
 		q.parts = results.Parts(q.stretches)
 		for i := range q.parts {
 			c.total += float64(q.parts[i].Length)
+			if results.IsLoss(q.parts[i].Kind) {
+				c.lost += float64(q.parts[i].Length)
+			}
 		}
 	}
 	c.total = max(c.total, 1)

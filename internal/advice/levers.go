@@ -51,7 +51,7 @@ func (c *Case) Levers() []*Lever {
 	}
 	var levers []*Lever
 	for _, call := range calls.all {
-		if call.weight >= leastWeight {
+		if call.weight >= leastWeight && call.isWorthIt() {
 			levers = append(levers, c.leversFor(call)...)
 		}
 	}
@@ -194,6 +194,11 @@ func WhatIf(change results.Change) string {
 // Probe returns the value to try first: bold enough to show an effect, and short of the extreme.
 func (l *Lever) Probe() int { return 2 * len(l.Values) / 3 }
 
+// SmallAndBold returns one or two values, for a search that goes on from round to round.
+func (l *Lever) SmallAndBold() []string {
+	return slices.Compact([]string{l.Values[l.Probe()/2], l.Values[l.Probe()]})
+}
+
 // Boldness orders the lever's values, and those between them, from the smallest change.
 func (l *Lever) Boldness(value string) float64 {
 	for i, listed := range l.Values {
@@ -209,6 +214,9 @@ func (l *Lever) Boldness(value string) float64 {
 	}
 	return 0
 }
+
+// IsCalledFor reports whether a reader of the evidence would think of it, so that it is news if it does not help.
+func (l *Lever) IsCalledFor() bool { return l.Sure > 0 || l.clue.sign&named != 0 }
 
 // IsAMLimit reports whether it is the setting whose job is to leave room for tasks.
 func (l *Lever) IsAMLimit() bool {

@@ -18,14 +18,14 @@ type Suggestion struct {
 func (c *Case) Suggestions() []Suggestion {
 	const (
 		most      = 4
-		leastSure = 0.02 // of all the time
-		leastPart = 0.15 // of the first one's evidence
+		leastSure = 0.01 // of all the time
+		leastPart = 0.1  // of the time that was lost, and of the first one's evidence
 	)
 	levers := c.Levers()
 	slices.SortStableFunc(levers, func(a, b *Lever) int { return cmp.Compare(b.Sure, a.Sure) })
 	suggestions := []Suggestion{}
 	for _, lever := range levers {
-		if len(suggestions) == most || lever.Sure < max(leastSure, leastPart*levers[0].Sure) {
+		if len(suggestions) == most || lever.Sure < max(leastSure, leastPart*c.lost/c.total, leastPart*levers[0].Sure) {
 			break
 		}
 		// Its own and a wider one that it inherits are one piece of advice, as are a change for some applications and for all.

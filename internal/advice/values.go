@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -81,20 +82,24 @@ func rises(list []string) bool {
 	return sizeOf(list[0]) < sizeOf(list[len(list)-1])
 }
 
-// Between returns a round value halfway between two plain numbers, or "" if they are close.
+// Between returns the round number that is nearest to halfway between two plain ones, or "" if there is none.
 func Between(a, b string) string {
-	const closest = 1.15
 	x, errA := strconv.ParseFloat(a, 64)
 	y, errB := strconv.ParseFloat(b, 64)
-	if errA != nil || errB != nil || min(x, y) <= 0 || max(x, y) < closest*min(x, y) {
+	if errA != nil || errB != nil || min(x, y) <= 0 {
 		return ""
 	}
-	middle, _ := strconv.ParseFloat(strconv.FormatFloat(math.Sqrt(x*y), 'g', 2, 64), 64)
-	if x == math.Trunc(x) && y == math.Trunc(y) {
-		middle = math.Round(middle)
+	middle, areWhole := math.Sqrt(x*y), x == math.Trunc(x) && y == math.Trunc(y)
+	nearest := math.Inf(1)
+	for _, digits := range []int{10, 12, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90, 100} {
+		round, _ := strconv.ParseFloat(fmt.Sprintf("%de%.0f", digits, math.Floor(math.Log10(middle))-1), 64)
+		fits := round > min(x, y) && round < max(x, y) && (!areWhole || round == math.Trunc(round))
+		if fits && math.Abs(round-middle) < math.Abs(nearest-middle) {
+			nearest = round
+		}
 	}
-	if middle == x || middle == y {
+	if math.IsInf(nearest, 1) {
 		return ""
 	}
-	return strconv.FormatFloat(middle, 'f', -1, 64)
+	return strconv.FormatFloat(nearest, 'f', -1, 64)
 }

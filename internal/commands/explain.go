@@ -3,27 +3,70 @@ package commands
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"yarnsim/internal/experiments"
+	"yarnsim/internal/experiments/trial"
 	"yarnsim/internal/text/human"
 	"yarnsim/reports"
 	"yarnsim/results"
+	"yarnsim/sim"
+	"yarnsim/traces/source"
 )
 
-// A Subject is what to explain: a result folder, or some of its applications.
+// A Subject is what to explain: a result folder, or some of its applications or of its time.
 type Subject struct {
 	Result string
 	// App is an application's id or name, or a pattern for several. Nil means the whole result.
 	App *string
+	// From and To bound the time, as they do a trace's.
+	From, To string
 }
 
-func (s Subject) read() (*results.Result, []*results.App, error) {
-	result, err := results.Read(s.Result)
-	if err != nil || s.App == nil {
-		return result, nil, err
+// A reading is a Subject that has been read. Its apps are nil for the whole result.
+type reading struct {
+	result *results.Result
+	apps   []*results.App
+	period results.Period
+}
+
+func (s Subject) read() (r reading, err error) {
+	r.result, err = results.Read(s.Result)
+	if err != nil {
+		return r, err
 	}
-	apps, err := result.Find(*s.App)
-	return result, apps, err
+	r.period, err = s.periodIn(&r.result.Summary)
+	if err != nil || s.App == nil {
+		return r, err
+	}
+	r.apps, err = r.result.Find(*s.App)
+	if err != nil {
+		return r, err
+	}
+	r.apps = r.result.Workflows().During(r.apps, r.period)
+	if len(r.apps) == 0 {
+		return r, fmt.Errorf("no application with the id or name %q was due or running in that time", *s.App)
+	}
+	return r, nil
+}
+
+func (s Subject) periodIn(summary *results.Summary) (results.Period, error) {
+	from, err := source.Moment("--from", s.From, summary.OriginMs, int64(results.Always.From))
+	if err != nil {
+		return results.Always, UsageError{Cause: err}
+	}
+	to, err := source.Moment("--to", s.To, summary.OriginMs, int64(results.Always.To))
+	period := results.Period{From: sim.Time(from), To: sim.Time(to)}
+	switch {
+	case err != nil:
+		return period, UsageError{Cause: err}
+	case period.Length() <= 0:
+		return period, Usagef("--to must be later than --from and than the start of the run")
+	case period != results.Always && period.From >= summary.End:
+		return period, Usagef("--from is after the end of the run, which lasts %s", human.Duration(summary.End))
+	default:
+		return period, nil
+	}
 }
 
 func (s Subject) tryCommand() string {
@@ -31,41 +74,59 @@ func (s Subject) tryCommand() string {
 	if s.App != nil {
 		words = append(words, *s.App)
 	}
+	if s.From != "" {
+		words = append(words, "--from", s.From)
+	}
+	if s.To != "" {
+		words = append(words, "--to", s.To)
+	}
 	return human.Command(append(words, "--try"))
 }
 
-// A story is the data of an answer about some applications.
-type story struct {
-	results.Basis
-	results.AppStats
-}
+// These are the data of an answer about a whole result, and about some of its applications.
+type (
+	explanation struct {
+		results.Summary
+		*reports.Evidence
+	}
+	story struct {
+		results.Basis
+		results.AppStats
+		*reports.Evidence
+	}
+)
 
-// Explain says why work waited.
+// Explain says where the time went, and who held the room.
 func Explain(subject Subject) (*Answer, error) {
-	result, apps, err := subject.read()
+	r, err := subject.read()
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Page: reports.Explain(result), Data: result.Summary}
-	waits := result.Summary.Totals.Waits
-	if apps != nil {
-		stats := result.Describe(apps)
-		answer = &Answer{Page: reports.Story(result, apps), Data: story{result.Summary.Basis, stats}}
-		waits = stats.Waits
+	summary := &r.result.Summary
+	if r.period != results.Always && !summary.KeepsSpans {
+		return nil, errors.New("--from and --to need spans. " + reports.NoSpans)
 	}
-	if len(waits) > 0 && result.Summary.Inputs.QueuesFrom == "" {
+	answer := &Answer{}
+	if r.apps == nil {
+		evidence := reports.Examine(r.result, r.period)
+		answer.Page, answer.Data = reports.Explain(evidence), explanation{*summary, evidence}
+	} else {
+		evidence := reports.ExamineApps(r.result, r.apps, r.period)
+		answer.Page, answer.Data = reports.Story(evidence), story{summary.Basis, r.result.Describe(r.apps), evidence}
+	}
+	if summary.Inputs.QueuesFrom == "" {
 		answer.Page.Textf("To try changes: %s", subject.tryCommand())
 	}
 	return answer, nil
 }
 
-// Try runs a result's workload again with each of the top settings changed, under so many seeds.
+// Try runs a result's workload again with the changes that its evidence calls for, under so many seeds.
 func Try(ctx context.Context, subject Subject, seeds int, w Watcher) (*Answer, error) {
-	result, apps, err := subject.read()
+	r, err := subject.read()
 	if err != nil {
 		return nil, err
 	}
-	spec := result.Summary.Inputs.Located().Trace
+	spec := r.result.Summary.Inputs.Located().Trace
 	if spec.Digest == "" {
 		return nil, errors.New("this result does not say which trace it ran; make one with 'yarnsim run --out DIR'")
 	}
@@ -73,9 +134,15 @@ func Try(ctx context.Context, subject Subject, seeds int, w Watcher) (*Answer, e
 	if err != nil {
 		return nil, err
 	}
-	runner := experiments.Runner{Workload: trace.Workload, Seeds: seeds, Progress: runsProgress(w)}
+	question := trial.Question{Stored: r.result, Apps: r.apps, Period: r.period,
+		Runner: experiments.Runner{Workload: trace.Workload, Seeds: seeds, Progress: runsProgress(w)}}
+	if len(r.apps) == 1 {
+		question.Focus = r.apps[0].ID
+	} else if subject.App != nil {
+		question.Focus = *subject.App
+	}
 	defer w.EndProgress()
-	advice, err := runner.Try(ctx, result, results.LongestWaiter(apps))
+	advice, err := question.Try(ctx)
 	if err != nil {
 		return nil, err
 	}

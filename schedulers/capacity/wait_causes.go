@@ -72,10 +72,10 @@ func (cs *scheduler) queueRefusal(record *schedulers.Queue, want schedulers.Want
 	}
 	used := cs.firmlyHeld(p.used, p.reserved)
 	switch {
-	case p.parent == nil:
-		return p.lackOfRoom()
 	case !p.hasOwnMaximum(), p.unshared && p.leaf == nil: // the leaf names its own capacity
 		return model.Refusal{}
+	case p.parent == nil:
+		return p.lackOfRoom()
 	case cs.Fits(used.Plus(size), p.maximum):
 		return model.Refusal{Cause: model.NoNodeFits, Used: used, Limit: p.maximum}
 	}

@@ -41,16 +41,7 @@ var Keys = []string{"part", "changes"}
 
 // After returns the changes from the start, once the move is made.
 func (s *State) After(move Move) []results.Change {
-	changes := slices.Clone(s.Changes)
-	for _, change := range move {
-		if at := slices.IndexFunc(changes, func(c results.Change) bool { return c.Setting == change.Setting && c.Scope == change.Scope }); at >= 0 {
-			change.From = changes[at].From
-			changes = slices.Delete(changes, at, at+1)
-		}
-		if change.From != change.To {
-			changes = append(changes, change)
-		}
-	}
+	changes := results.LayOver(s.Changes, move)
 	slices.SortStableFunc(changes, func(a, b results.Change) int { return cmp.Compare(a.Setting, b.Setting) })
 	return changes
 }

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/advice"
 	"yarnsim/internal/experiments/climb"
-	"yarnsim/internal/experiments/shortlist"
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
@@ -50,14 +50,22 @@ func (m *migration) moves(state *climb.State) ([]climb.Move, error) {
 		if now.drift[queue] < 0 || len(apps) == 0 {
 			continue
 		}
-		for _, candidate := range shortlist.For(state.Inputs, scenario, m.Workload, state.Result, apps) {
-			// A limit on running applications means the same in both schedulers, so it stays.
-			if strings.HasPrefix(candidate.Setting, capacityconf.Prefix) && !strings.HasSuffix(candidate.Setting, "max-parallel-apps") {
-				p.moves = append(p.moves, climb.Move{candidate.Change})
-			}
-		}
+		p.forLimits(&advice.Case{Result: state.Result, Stretches: results.Stretches(apps, results.Always)})
 	}
 	return p.moves, nil
+}
+
+// forLimits turns the limits that hold a queue back. One on running applications means the same in both schedulers, so it stays.
+func (p *proposal) forLimits(evidence *advice.Case) {
+	const mostLimits = 3
+	limits := slices.DeleteFunc(evidence.Levers(), func(l *advice.Lever) bool {
+		return l.Queue == "" || l.Sure == 0 || strings.HasSuffix(l.Setting, "max-parallel-apps")
+	})
+	for _, limit := range limits[:min(len(limits), mostLimits)] {
+		for _, value := range limit.SmallAndBold() {
+			p.moves = append(p.moves, limit.At(value))
+		}
+	}
 }
 
 func (p *proposal) scale(factor float64, keys ...string) {

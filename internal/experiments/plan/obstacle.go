@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"yarnsim/internal/advice"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/results"
@@ -30,7 +32,7 @@ func setbackOf(nodes int, result *results.Result, texts []string) setback {
 		waits := result.Describe(apps).Waits
 		s.wantsRoom = s.wantsRoom || len(waits) > 0 && waits[0].Cause == model.ClusterFull.String()
 		s.obstacles = append(s.obstacles, fmt.Sprintf("'%s' is still missed on %s, with %s. %s",
-			verdict.Target, human.Plural(nodes, "node"), verdict.Detail(), obstacle(verdict, apps, waits)))
+			verdict.Target, human.Plural(nodes, "node"), verdict.Detail(), obstacle(result, targets[i], verdict)))
 	}
 	return s
 }
@@ -46,24 +48,25 @@ func (s setback) betterThan(before setback) bool {
 	return false
 }
 
-// obstacle says what more nodes cannot mend.
-func obstacle(verdict results.Verdict, apps []*results.App, waits []results.WaitTotal) string {
-	if at := slices.IndexFunc(apps, func(a *results.App) bool { return a.Ended() && !a.Completed() }); at >= 0 {
-		return fmt.Sprintf("Not every application can run: %s is %s: %s", apps[at].ID, apps[at].State, apps[at].Diagnostics)
+// obstacle says what more nodes cannot mend, and what the evidence calls for.
+func obstacle(r *results.Result, target results.Target, verdict results.Verdict) string {
+	stretches := target.Stretches(r)
+	text := inTheWay(r, target.Missing(r), verdict, results.Parts(stretches))
+	evidence := &advice.Case{Result: r, Stretches: stretches}
+	if suggestions := evidence.Suggestions(); len(suggestions) > 0 {
+		text += " Not tried: " + suggestions[0].Text + "."
 	}
-	if len(waits) > 0 && waits[0].Forever > 0 {
-		return inTheWay(waits[0])
+	return text
+}
+
+func inTheWay(r *results.Result, over []*results.App, verdict results.Verdict, parts []results.PartTotal) string {
+	if at := slices.IndexFunc(over, func(a *results.App) bool { return a.Ended() && !a.Completed() }); at >= 0 {
+		return fmt.Sprintf("Not every application can run: %s is %s: %s.", over[at].ID, over[at].State, strings.TrimSuffix(over[at].Diagnostics, "."))
 	}
-	// The applications that miss the limit themselves decide the statistic.
-	over := slices.DeleteFunc(slices.Clone(apps), func(a *results.App) bool {
-		value, has := verdict.Measure.Of(a)
-		return has && value < verdict.Limit
-	})
-	if len(over) == 0 {
-		over = apps
+	if waits := r.Describe(over).Waits; len(waits) > 0 && waits[0].Forever > 0 {
+		return waitInTheWay(waits[0].Cause, waits[0].Setting)
 	}
 	longest := slices.MaxFunc(over, func(a, b *results.App) int { return cmp.Compare(a.CriticalPath, b.CriticalPath) })
-	lengthCounts := verdict.Measure == results.Duration || verdict.Measure == results.Lateness
 	ownLength := fmt.Sprintf("A job's own length is in the way: %s has %s of tasks that must run one after another, besides the time to launch them.",
 		longest.ID, human.Duration(longest.CriticalPath))
 	if verdict.Measure == results.Duration && !slices.ContainsFunc(over, func(a *results.App) bool {
@@ -71,34 +74,43 @@ func obstacle(verdict results.Verdict, apps []*results.App, waits []results.Wait
 	}) {
 		return ownLength
 	}
-	var waited, crowded, copied, lived float64
-	for _, a := range over {
-		duration, _ := results.Duration.Of(a)
-		waited, lived = waited+float64(a.Waited()), lived+duration
-		crowded += float64(a.Use.Crowding())
-		copied += float64(a.Use.Copying())
+	const notable = 0.1 // of the time that counts
+	for _, part := range parts {
+		if text := partInTheWay(&part); text != "" && part.Share >= notable {
+			return text
+		}
 	}
-	theirs := (&results.Result{}).Describe(over).Waits
+	if verdict.Measure != results.Duration && verdict.Measure != results.Lateness || len(parts) == 0 {
+		return "What is left is the pace of heartbeats and launches, which no size removes."
+	}
+	if parts[0].Kind == model.Working && parts[0].WorstLength > 2*parts[0].Worst.CriticalPath {
+		return ownLength + " That is on nodes whose speed is 1, with a slot for every task."
+	}
+	return ownLength
+}
+
+// partInTheWay returns "" for a part that every job has.
+func partInTheWay(part *results.PartTotal) string {
 	switch {
-	case lengthCounts && copied > max(waited, crowded, lived/10):
+	case part.Kind == model.Waiting && part.Cause != model.Heartbeat:
+		return waitInTheWay(part.Cause.String(), part.Setting)
+	case part.Kind == model.HeldBack:
+		return fmt.Sprintf("A job's own setting is in the way: %s held %s back for %s.", part.Setting, part.Worst.ID, human.Duration(part.WorstLength))
+	case part.Kind == model.Copying:
 		return "The shuffle is in the way; give the nodes more network_mb_per_s, or spread it over more tasks."
-	case lengthCounts && crowded > max(waited, lived/10):
+	case part.Kind == model.Crowding:
 		return "Tasks get fewer cores than they want, however many nodes stand idle. Have the scheduler count vcores, " +
 			"give the nodes less memory for each core, or switch off the strict usage of cgroups."
-	case lengthCounts && waited < lived/4 && lived > 2*float64(longest.CriticalPath)*float64(len(over)):
-		return ownLength + " That is on nodes whose speed is 1, with a slot for every task."
-	case lengthCounts && waited < lived/4:
-		return ownLength
-	case len(theirs) > 0 && theirs[0].Cause != model.Heartbeat.String():
-		return inTheWay(theirs[0])
+	case part.Kind == model.Redone || part.Kind == model.Unnoticed:
+		return "Work that is lost to preemption or to faults is in the way."
 	default:
-		return "What is left is the pace of heartbeats and launches, which no size removes."
+		return ""
 	}
 }
 
-func inTheWay(wait results.WaitTotal) string {
-	if wait.Setting == "" {
-		return fmt.Sprintf("The work waits for %s.", wait.Cause)
+func waitInTheWay(cause, setting string) string {
+	if setting == "" {
+		return fmt.Sprintf("The work waits for %s.", cause)
 	}
-	return fmt.Sprintf("A limit is in the way: %s, set by %s.", wait.Cause, wait.Setting)
+	return fmt.Sprintf("A limit is in the way: %s, set by %s.", cause, setting)
 }

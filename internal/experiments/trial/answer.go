@@ -31,13 +31,18 @@ func (s *search) trials() []results.Trial {
 			break
 		}
 		listed = append(listed, next)
-		left = slices.DeleteFunc(left, func(st *state) bool { return hasAllSettings(st, next) })
+		// One that adds to it stays only if it is clearly better.
+		left = keep(left, func(st *state) bool {
+			return !hasAllSettings(st, next) || len(st.pulls) > len(next.pulls) && s.helps(st) && !s.gets(withFewerSettings, next, st)
+		})
 	}
-	others := slices.DeleteFunc(left, func(st *state) bool { return st.outcome != judged || len(st.pulls) > 1 || s.helps(st) })
 	var unhelpful []*state
-	for _, st := range others {
-		isListed := func(other *state) bool { return hasAllSettings(st, other) }
-		if len(unhelpful) < listedOthers && !slices.ContainsFunc(unhelpful, isListed) {
+	for _, st := range keep(left, func(st *state) bool { return st.outcome == judged && len(st.pulls) == 1 && !s.helps(st) }) {
+		setting := st.pulls[0].lever.Setting
+		isListed := slices.ContainsFunc(slices.Concat(listed, unhelpful), func(other *state) bool {
+			return slices.ContainsFunc(other.changes, func(c results.Change) bool { return c.Setting == setting })
+		})
+		if len(unhelpful) < listedOthers && st.pulls[0].lever.IsCalledFor() && !isListed {
 			unhelpful = append(unhelpful, st)
 		}
 	}

@@ -10,8 +10,11 @@ import (
 	"yarnsim/sim"
 )
 
-// nearlyAll is the share of the best gain that a smaller change must get to be preferred.
-const nearlyAll = 0.92
+// These are the shares of the best gain that a smaller change must get to be preferred: one with fewer settings, and a smaller value.
+const (
+	withFewerSettings = 0.87
+	withSmallerValue  = 0.98
+)
 
 // A score is how a state fares. Its counts come before its time.
 type score struct {
@@ -100,8 +103,8 @@ func (s *search) helps(st *state) bool {
 	return cmp.Or(s.start.score.compareCounts(st.score), cmp.Compare(saved.Gain(), 0)) > 0
 }
 
-// isNear reports whether a state gets nearly all that a better one does.
-func (s *search) isNear(st, best *state) bool {
+// gets reports whether a state gets some share of what a better one does.
+func (s *search) gets(share float64, st, best *state) bool {
 	if !s.helps(st) || st.score.compareCounts(best.score) > 0 {
 		return false
 	}
@@ -109,7 +112,7 @@ func (s *search) isNear(st, best *state) bool {
 	if best.score.incomplete < s.start.score.incomplete { // the start's time is of other applications
 		gain = best.score.time.Mean
 	}
-	return st.score.time.Mean <= best.score.time.Mean+(1-nearlyAll)*gain
+	return st.score.time.Mean <= best.score.time.Mean+(1-share)*gain
 }
 
 // A watch stops a run that can no longer help: more applications have failed than at the start, or

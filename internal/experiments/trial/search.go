@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"cmp"
 	"slices"
 
 	"yarnsim/internal/advice"
@@ -87,40 +86,6 @@ func (s *search) probe(from *state, most int) (probes []*state) {
 		}
 	}
 	return probes
-}
-
-// ranked returns those of some states that help, the best first.
-func (s *search) ranked(states []*state) []*state {
-	states = slices.DeleteFunc(slices.Clone(states), func(st *state) bool { return !s.helps(st) || st.nodes > 0 })
-	slices.SortStableFunc(states, func(a, b *state) int { return a.score.compare(b.score) })
-	return states
-}
-
-// best returns the smallest change so far that gets nearly all of the gain, or nil if none helps.
-func (s *search) best() *state { return s.smallestOf(s.states) }
-
-func (s *search) smallestOf(states []*state) *state {
-	ranked := s.ranked(states)
-	if len(ranked) == 0 {
-		return nil
-	}
-	near := slices.DeleteFunc(slices.Clone(ranked), func(st *state) bool { return !s.isNear(st, ranked[0]) })
-	chosen := slices.MinFunc(near, func(a, b *state) int {
-		return cmp.Or(cmp.Compare(len(a.pulls), len(b.pulls)), cmp.Compare(a.score.everybody, b.score.everybody))
-	})
-	near = slices.DeleteFunc(near, func(st *state) bool { return !hasSameLevers(st, chosen) })
-	return slices.MinFunc(near, func(a, b *state) int { return cmp.Compare(a.boldness(), b.boldness()) })
-}
-
-func hasSameLevers(a, b *state) bool {
-	return slices.EqualFunc(a.pulls, b.pulls, func(x, y pull) bool { return x.lever == y.lever })
-}
-
-func (st *state) boldness() (sum float64) {
-	for _, p := range st.pulls {
-		sum += p.lever.Boldness(p.value)
-	}
-	return sum
 }
 
 // climbBest tries other values for the last lever of the best few probes. With runs to spare, it does so

@@ -10,7 +10,6 @@ import (
 	"yarnsim/config"
 	"yarnsim/internal/advice"
 	"yarnsim/internal/experiments"
-	"yarnsim/internal/experiments/climb"
 	"yarnsim/results"
 	"yarnsim/traces"
 	"yarnsim/traces/shape"
@@ -103,13 +102,18 @@ func (s *search) runner() experiments.Runner {
 
 // stateOf returns the one state that has the changes of some pulls.
 func (s *search) stateOf(pulls ...pull) *state {
-	sum := &climb.State{}
+	var changes []results.Change
 	for _, p := range pulls {
-		sum.Changes = sum.After(p.lever.At(p.value))
+		changes = results.LayOver(changes, p.lever.At(p.value))
 	}
-	key := flagsOf(sum.Changes)
+	flags := make([]string, len(changes))
+	for i, change := range changes {
+		flags[i] = change.Flags
+	}
+	slices.Sort(flags)
+	key := strings.Join(flags, " ")
 	if s.byFlags[key] == nil {
-		s.byFlags[key] = &state{pulls: pulls, changes: sum.Changes}
+		s.byFlags[key] = &state{pulls: pulls, changes: changes}
 		s.states = append(s.states, s.byFlags[key])
 	}
 	return s.byFlags[key]

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"yarnsim/internal/experiments"
 	"yarnsim/results"
@@ -43,7 +44,13 @@ func (q Question) Try(ctx context.Context) (*results.Advice, error) {
 
 // warningsOf returns those that hold for the trials, in which computing is no longer free.
 func warningsOf(stored *results.Result, advice *results.Advice) []string {
-	warnings := slices.Concat(stored.Summary.Warnings, advice.Before.Summaries[0].Warnings)
+	warnings := slices.Clone(stored.Summary.Warnings)
+	for _, warning := range advice.Before.Summaries[0].Warnings {
+		// A trial names the same file by its whole path.
+		if !slices.ContainsFunc(stored.Summary.Warnings, func(old string) bool { return strings.HasSuffix(warning, old) }) {
+			warnings = append(warnings, warning)
+		}
+	}
 	for i := range advice.Trials {
 		if slices.Contains(advice.Trials[i].After.Summaries[0].Warnings, results.BusyCoresWarning) {
 			warnings = append(warnings, results.BusyCoresWarning)

@@ -22,8 +22,8 @@ func (t *tuner) moves(state *climb.State, workload *traces.Workload) (moves []cl
 		evidence := &advice.Case{Result: r, Stretches: target.Stretches(r), Workload: workload}
 		levers := slices.DeleteFunc(evidence.Levers(), func(l *advice.Lever) bool { return !t.allowed(l.At(l.Values[0])) })
 		for _, lever := range levers[:min(len(levers), mostLevers)] {
-			for _, at := range slices.Compact([]int{lever.Probe() / 2, lever.Probe()}) {
-				moves = append(moves, lever.At(lever.Values[at]))
+			for _, value := range lever.SmallAndBold() {
+				moves = append(moves, lever.At(value))
 			}
 		}
 	}

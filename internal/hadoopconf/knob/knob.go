@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"yarnsim/internal/hadoopconf/capacityconf"
-	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/results"
@@ -48,14 +47,6 @@ func (k Knob) kind() kind {
 }
 
 func lastWord(setting string) string { return setting[strings.LastIndexAny(setting, ". ")+1:] }
-
-// AMLimit returns the setting that bounds the ApplicationMasters of a queue, or "" if the scheduler has none.
-func AMLimit(scheduler, queue string) string {
-	return map[string]string{
-		"capacity": capacityconf.QueueKey(queue, "maximum-am-resource-percent"),
-		"fair":     fairconf.Setting{Owner: queue, Element: "maxAMShare"}.String(),
-	}[scheduler]
-}
 
 // amount matches each number of a value such as "10240 mb, 4 vcores", "[memory=2048,vcores=2]" or "50%".
 var amount = regexp.MustCompile(`(?:^-|\.|\b)\d+(?:\.\d+)?(\s*%)?`)

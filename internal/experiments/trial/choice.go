@@ -1,0 +1,62 @@
+package trial
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file chooses among the states that have been run.
+
+// ranked returns those of some states that help, the best first.
+func (s *search) ranked(states []*state) []*state {
+	states = keep(states, s.helps)
+	slices.SortStableFunc(states, func(a, b *state) int { return a.score.compare(b.score) })
+	return states
+}
+
+// best returns the smallest change so far that gets nearly all of the gain, or nil if none helps.
+func (s *search) best() *state { return s.smallestOf(s.states) }
+
+func (s *search) smallestOf(states []*state) *state {
+	ranked := s.ranked(states)
+	if len(ranked) == 0 {
+		return nil
+	}
+	// Where something fails or is missed, the fewest changes that mend it are the answer, however much more there is to win.
+	if ranked[0].score.compareCounts(s.start.score) < 0 {
+		ranked = fewestPulls(keep(ranked, func(st *state) bool { return st.score.compareCounts(ranked[0].score) == 0 }))
+	}
+	near := fewestPulls(keep(ranked, func(st *state) bool { return s.gets(withFewerSettings, st, ranked[0]) }))
+	chosen := kindest(near)
+	family := keep(ranked, func(st *state) bool { return hasSameLevers(st, chosen) })
+	family = keep(family, func(st *state) bool { return s.gets(withSmallerValue, st, family[0]) })
+	return slices.MinFunc(family, func(a, b *state) int { return cmp.Compare(a.boldness(), b.boldness()) })
+}
+
+func keep(states []*state, wanted func(*state) bool) []*state {
+	return slices.DeleteFunc(slices.Clone(states), func(st *state) bool { return !wanted(st) })
+}
+
+func fewestPulls(states []*state) []*state {
+	fewest := slices.MinFunc(states, func(a, b *state) int { return cmp.Compare(len(a.pulls), len(b.pulls)) })
+	return keep(states, func(st *state) bool { return len(st.pulls) == len(fewest.pulls) })
+}
+
+// kindest returns the state that is best for everybody. Of several that are as good, it takes the one with the most evidence.
+func kindest(states []*state) *state {
+	const asGood = 1.02
+	best := slices.MinFunc(states, func(a, b *state) int { return cmp.Compare(a.score.everybody, b.score.everybody) })
+	states = keep(states, func(st *state) bool { return st.score.everybody <= asGood*best.score.everybody })
+	return slices.MaxFunc(states, func(a, b *state) int { return cmp.Compare(a.pulls[0].lever.Weight, b.pulls[0].lever.Weight) })
+}
+
+func hasSameLevers(a, b *state) bool {
+	return slices.EqualFunc(a.pulls, b.pulls, func(x, y pull) bool { return x.lever == y.lever })
+}
+
+func (st *state) boldness() (sum float64) {
+	for _, p := range st.pulls {
+		sum += p.lever.Boldness(p.value)
+	}
+	return sum
+}

@@ -1,0 +1,71 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/results"
+)
+
+// This file has the words for the parts of an application's time.
+
+var kindWords = [model.Kinds]struct{ noun, verb string }{
+	model.Upstream:     {"waiting for upstream applications", "waited for upstream applications"},
+	model.Launching:    {"launching", "launched containers"},
+	model.Redone:       {"work done again", "did work again"},
+	model.Working:      {"own work", "worked"},
+	model.Crowding:     {"crowding", "lacked cores on crowded nodes"},
+	model.Copying:      {"copying the shuffle", "copied the shuffle"},
+	model.Unnoticed:    {"a fault that was not yet noticed", "stood still until a fault was noticed"},
+	model.ForChildren:  {"waiting for children", "waited for children"},
+	model.BetweenTasks: {"own time between tasks", "ran no task"},
+}
+
+// partName is how a table names a part.
+func partName(part *results.PartTotal) string {
+	switch part.Kind {
+	case model.Waiting:
+		return "waiting: " + part.Cause.String()
+	case model.HeldBack:
+		return "held back by its own setting"
+	default:
+		return kindWords[part.Kind].noun
+	}
+}
+
+// didPart follows the name of the part's application, or of several.
+func didPart(part *results.PartTotal, r *results.Result) string {
+	switch {
+	case part.Kind == model.Waiting && part.Cause.IsLackOfRoom() && len(r.Summary.Partitions) > 0:
+		return "waited for room in " + partitionName(part.Partition)
+	case part.Kind == model.Waiting:
+		return "waited for " + waitedFor(part.Cause.String(), part.Queue)
+	case part.Kind == model.HeldBack && len(part.Apps) > 1:
+		return "were held back by " + ownSetting(part, r)
+	case part.Kind == model.HeldBack:
+		return "was held back by " + ownSetting(part, r)
+	default:
+		return kindWords[part.Kind].verb
+	}
+}
+
+// ownSetting gives the value too, if the part's applications all have the same of their own, and no flag overrules it.
+func ownSetting(part *results.PartTotal, r *results.Result) string {
+	value := part.Worst.Conf[part.Setting]
+	differs := func(a *results.App) bool { return a.Conf[part.Setting] != value }
+	if value == "" || r.Settings()[part.Setting] != "" || slices.ContainsFunc(part.Apps, differs) {
+		return part.Setting
+	}
+	return fmt.Sprintf("%s=%.40s", part.Setting, value)
+}
+
+// meanwhile names the limit that refused too, for most of a wait.
+func meanwhile(part *results.PartTotal) string {
+	for _, also := range part.Also {
+		if also.Cause != model.NoCause && 2*also.Length > part.Length {
+			return ", and for " + waitedFor(also.Cause.String(), also.Queue) + " as well"
+		}
+	}
+	return ""
+}

@@ -113,7 +113,7 @@ func addTrials(p *Page, a *results.Advice) {
 			row = append(row, estimateText(runs.Estimate(m.of), m.unit))
 		}
 		if len(runs.Summaries[0].Targets) > 0 {
-			row = append(row, verdictNote(runs.TargetsMet()))
+			row = append(row, targetsNote(&a.Before, runs))
 		}
 		t.Add(append(row, verdict)...)
 	}
@@ -143,6 +143,19 @@ func addTrials(p *Page, a *results.Advice) {
 	} else {
 		p.Textf("The effect is on the mean duration of those that complete either way. Each ran once, so a small one may be chance: --seeds 5 tells.")
 	}
+}
+
+// targetsNote adds what was measured for the first target that is missed as things are.
+func targetsNote(before, runs *results.Runs) page.Note {
+	note := verdictNote(runs.TargetsMet())
+	at := slices.IndexFunc(before.Summaries[0].Targets, func(v results.Verdict) bool { return !v.Met })
+	if at < 0 {
+		return note
+	}
+	if verdict := runs.Summaries[0].Targets[at]; verdict.Value != nil && verdict.Incomplete == 0 {
+		note.Text += " (" + verdict.Measure.Format(*verdict.Value) + ")"
+	}
+	return note
 }
 
 func droppedSentence(dropped int) string {

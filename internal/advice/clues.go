@@ -12,6 +12,7 @@ import (
 	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/model"
 	"yarnsim/results"
+	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
@@ -155,6 +156,9 @@ func (c *Case) notePart(q *queueTime, part *results.PartTotal) {
 	if part.Setting != "" {
 		found.sign |= named
 	}
+	if part.Kind == model.Working {
+		found.weight *= slackIn(part)
+	}
 	c.clues = append(c.clues, found) // however small, since many queues may each wait a little behind one default
 	for _, also := range part.Also {
 		found.sign, found.setting, found.queue = named|causeSigns[also.Cause], also.Setting, cmp.Or(also.Queue, q.path)
@@ -171,6 +175,16 @@ func (c *Case) notePart(q *queueTime, part *results.PartTotal) {
 	if part.Cause.IsLackOfRoom() || part.Cause.IsLimit() {
 		q.blamed += weight
 	}
+}
+
+// slackIn returns the share of some work that goes beyond its applications' longest tasks, as stragglers make it do.
+func slackIn(part *results.PartTotal) float64 {
+	const leastSlack = 0.05 // a trace has a straggler as a long task, which a copy may still beat on a slow node
+	var needed sim.Time
+	for _, a := range part.Apps {
+		needed += a.CriticalPath
+	}
+	return max(leastSlack, 1-float64(needed)/float64(part.Length))
 }
 
 func worstFirst(part *results.PartTotal) []*results.App {

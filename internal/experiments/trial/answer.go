@@ -89,7 +89,8 @@ func summed(changes []results.Change) results.Change {
 func (s *search) moreNodes() (larger *state) {
 	const leastLack = 0.02
 	var lack float64
-	for _, part := range results.Parts(s.caseOf(s.start).Stretches) {
+	r := s.start.runs.Result
+	for _, part := range results.Parts(r.Workflows().Behind(s.focusedIn(r), s.Period)) {
 		if part.Cause.IsLackOfRoom() || part.Kind == model.Crowding {
 			lack += part.Share
 		}

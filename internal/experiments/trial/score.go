@@ -20,6 +20,7 @@ const (
 type score struct {
 	incomplete, missed, late int // over all seeds
 	// time is the mean duration of the applications to help. One that is named counts from when it was due.
+	// While a target or a deadline is missed, the mean of the urgent ones is added: they weigh as much as all the rest.
 	time results.Estimate
 	// everybody is the mean duration of all, which decides between changes that are as good for those.
 	everybody float64
@@ -53,11 +54,18 @@ func (s *search) judge(st *state, runs results.Runs) {
 			st.score.late++
 		}
 	}
-	st.score.time = s.timeOf(&runs)
+	st.score.time = meanTime(&runs, s.isFocused, s.Apps != nil)
+	if st.score.missed+st.score.late > 0 {
+		urgent := meanTime(&runs, func(a *results.App) bool { return s.urgent[a.ID] }, true)
+		st.score.time.Mean += urgent.Mean
+		st.score.time.Margin += urgent.Margin
+	}
 	st.score.everybody = runs.Estimate(func(s *results.Summary) float64 { return s.Totals.Duration.Mean }).Mean
 }
 
-func (s *search) timeOf(runs *results.Runs) results.Estimate {
+// meanTime returns the mean duration of some applications. With fromDue it
+// includes their wait for their upstream, which only the first seed records.
+func meanTime(runs *results.Runs, counts func(*results.App) bool, fromDue bool) results.Estimate {
 	r := runs.Result
 	workflows := r.Workflows()
 	var means []float64
@@ -65,11 +73,11 @@ func (s *search) timeOf(runs *results.Runs) results.Estimate {
 		var sum, count float64
 		for i, duration := range durations {
 			a := &r.Apps[i]
-			if math.IsNaN(duration) || !s.isFocused(a) {
+			if math.IsNaN(duration) || !counts(a) {
 				continue
 			}
-			if s.Apps != nil {
-				duration += float64(a.Submitted - workflows.Due(a)) // which only the first seed records
+			if fromDue {
+				duration += float64(a.Submitted - workflows.Due(a))
 			}
 			sum, count = sum+duration, count+1
 		}
@@ -109,7 +117,7 @@ func (s *search) gets(share float64, st, best *state) bool {
 		return false
 	}
 	gain := math.Abs(s.start.score.time.Mean - best.score.time.Mean)
-	if best.score.incomplete < s.start.score.incomplete { // the start's time is of other applications
+	if best.score.compareCounts(s.start.score) < 0 { // the start's time is of other applications
 		gain = best.score.time.Mean
 	}
 	return st.score.time.Mean <= best.score.time.Mean+(1-share)*gain

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"slices"
 
 	"yarnsim/internal/advice"
@@ -9,7 +10,7 @@ import (
 
 // How the budget is spent: on the first look at each lever, on the values of one, and on the levers that may join one.
 const (
-	probeShare   = 0.42
+	probeShare   = 0.5
 	valueShare   = 0.1
 	combineShare = 0.1
 
@@ -52,25 +53,31 @@ func (s *search) focusedIn(r *results.Result) (apps []*results.App) {
 	return apps
 }
 
-// caseOf returns the evidence in a state's run. Where a target or a deadline is missed, that is what is to be mended.
-func (s *search) caseOf(st *state) *advice.Case {
+// leversOf returns what the evidence in a state's run calls for: that on all the applications to help, and on the urgent ones.
+func (s *search) leversOf(st *state) (levers []*advice.Lever) {
 	r := st.runs.Result
-	apps := s.focusedIn(r)
-	if missing := r.Missing(apps); len(missing) > 0 {
-		apps = missing
-	}
 	variant, _ := s.variantOf(st) // it has run
-	return &advice.Case{Result: r, Stretches: r.Workflows().Behind(apps, s.Period), Workload: variant.Workload}
+	focused := s.focusedIn(r)
+	urgent := slices.DeleteFunc(slices.Clone(focused), func(a *results.App) bool { return !s.urgent[a.ID] })
+	for _, apps := range [][]*results.App{urgent, focused} {
+		if len(apps) > 0 {
+			evidence := &advice.Case{Result: r, Stretches: r.Workflows().Behind(apps, s.Period), Workload: variant.Workload}
+			levers = append(levers, evidence.Levers()...)
+		}
+	}
+	slices.SortStableFunc(levers, func(a, b *advice.Lever) int { return cmp.Compare(b.Weight, a.Weight) })
+	return levers
 }
 
 // probe adds each of the most promising levers to a state. A value that does not load gives way to a smaller change.
 func (s *search) probe(from *state, most int) (probes []*state) {
 	var levers []*advice.Lever
-	for _, lever := range s.caseOf(from).Levers() {
+	for _, lever := range s.leversOf(from) {
 		if len(levers) == most {
 			break
 		}
-		if slices.ContainsFunc(from.pulls, func(p pull) bool { return p.lever.Setting == lever.Setting }) {
+		isPulled := slices.ContainsFunc(from.pulls, func(p pull) bool { return p.lever.Setting == lever.Setting })
+		if isPulled || s.isTight() && slices.ContainsFunc(levers, func(l *advice.Lever) bool { return l.Setting == lever.Setting }) {
 			continue
 		}
 		probe := s.stateOf(append(slices.Clone(from.pulls), pull{lever, lever.Values[lever.Probe()]})...)

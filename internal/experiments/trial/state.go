@@ -63,10 +63,12 @@ type search struct {
 
 	budget, used, dropped int
 	focused               map[string]bool // the ids of those to help; nil for all
+	urgent                map[string]bool // of those among them that miss a target or a deadline, unless they were named
 }
 
 func (q Question) begin(ctx context.Context) (*search, error) {
-	s := &search{Question: q, ctx: ctx, inputs: q.Stored.Summary.Inputs.Located().Scenario, start: &state{}, budget: leastRuns, bursts: map[string]bool{}}
+	s := &search{Question: q, ctx: ctx, inputs: q.Stored.Summary.Inputs.Located().Scenario, start: &state{}, budget: leastRuns,
+		bursts: map[string]bool{}, urgent: map[string]bool{}}
 	s.inputs.TasksCompute = true
 	s.byFlags = map[string]*state{"": s.start}
 	if q.Apps != nil || q.Period != results.Always {
@@ -84,6 +86,11 @@ func (q Question) begin(ctx context.Context) (*search, error) {
 		return nil, err
 	}
 	s.used++
+	if r := runs[0].Result; q.Apps == nil {
+		for _, a := range r.Missing(s.focusedIn(r)) {
+			s.urgent[a.ID] = true
+		}
+	}
 	s.judge(s.start, runs[0])
 	s.budget = int(min(max(budgetSteps/max(1, runs[0].Result.Steps), leastRuns), mostRuns))
 	return s, nil

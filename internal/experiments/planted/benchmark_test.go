@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	fixedSeeds = "1-12"
+	// fixedSeeds are quick to draw.
+	fixedSeeds = "21-32"
 	// leastMendedShare is what the advice must reach on the fixed seeds.
-	leastMendedShare = 0.0
+	leastMendedShare = 0.16
 )
 
 var (

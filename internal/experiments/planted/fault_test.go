@@ -69,16 +69,16 @@ func (f fault) doesHarm() bool {
 
 func TestASeedAlwaysDrawsTheSameFault(t *testing.T) {
 	dir := t.TempDir()
-	first := drawFault(t, 1, dir)
-	again := drawFault(t, 1, dir)
+	first := drawFault(t, 7, dir)
+	again := drawFault(t, 7, dir)
 	if !reflect.DeepEqual(first, again) {
 		t.Errorf("first %+v\nthen %+v", first, again)
 	}
 }
 
 func TestTheFilesOfAPlantRunAQuarterWorse(t *testing.T) {
-	for seed := range uint64(3) {
-		f := drawFault(t, seed+1, t.TempDir())
+	for _, seed := range []uint64{7, 11, 13} {
+		f := drawFault(t, seed, t.TempDir())
 		healthy, err := run(f.healthyArgs...)
 		must(t, err)
 		planted, err := run(f.plantedArgs...)

@@ -247,6 +247,9 @@ func remaining(a *results.Advice, trial *results.Trial) string {
 	} else if slices.ContainsFunc(a.Before.Summaries, isStuck) {
 		text = " The run is no longer stuck."
 	}
+	if left := trial.After.Summaries[0].Totals.Incomplete(); left > 0 {
+		text += " It leaves " + human.Plural(left, "application") + " incomplete."
+	}
 	switch before, after := a.Before.TargetsMet(), trial.After.TargetsMet(); {
 	case !after && before:
 		text += " A target is then missed."

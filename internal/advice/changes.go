@@ -56,6 +56,19 @@ func addToList(c *Case, found *clue, value string) []results.Change {
 	return c.set(found, c.knobOf(found.setting, nil).Value+","+value)
 }
 
+// lendSessions gives HiveServer2 a pool in the queues that its queries use, if it has been set up for one at all.
+func lendSessions(c *Case, found *clue, _ string) []results.Change {
+	if c.knobOf(poolQueues, nil).Value == "" {
+		return nil
+	}
+	var queues []string
+	for _, a := range found.apps {
+		queues = append(queues, a.SubmittedQueue)
+	}
+	slices.Sort(queues)
+	return c.set(found, strings.Join(slices.Compact(queues), ","))
+}
+
 // growGroups multiplies the max of every group that the autoscaler resizes.
 func growGroups(c *Case, _ *clue, factor string) (changes []results.Change) {
 	for _, key := range slices.Sorted(maps.Keys(c.Result.Settings())) {

@@ -3,13 +3,16 @@ package advice
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/results"
+	"yarnsim/traces"
 )
 
 // This file has the first thing that an operator checks: which settings has somebody moved from their defaults?
@@ -61,19 +64,39 @@ func (c *Case) returnToDefault(setting string, apps []*results.App, weights map[
 	if len(rows) == 0 || isShare || !c.isInForce(setting) || strings.HasPrefix(setting, autoscaling) {
 		return nil
 	}
-	lever := &Lever{Setting: setting, Values: []string{entry.Default}, Weight: leastWeight, of: c, remedy: &remedy{}, clue: clue{setting: setting, apps: apps}}
+	lever := &Lever{Setting: setting, Values: []string{entry.Default}, of: c, remedy: &remedy{}, clue: clue{setting: setting, apps: apps}}
 	for _, r := range rows {
-		lever.Weight = max(lever.Weight, hintShare*weightOf(weights, (r.calledBy|r.hintedAt)&^named))
+		weight := hintShare * weightOf(weights, (r.calledBy|r.hintedAt)&^named)
+		if r.values != "" || r.calledBy == 0 {
+			weight = max(weight, leastWeight)
+		}
+		lever.Weight = max(lever.Weight, weight)
+		if r.isSize {
+			lever.Values[0] = ""
+		}
 		if r.admits && len(c.clues) > 0 {
 			lever.Queue = cmp.Or(knob.QueueOf(setting), c.clues[0].queue)
 		}
 	}
-	if len(lever.At(entry.Default)) == 0 {
+	if lever.Weight == 0 || len(lever.At(lever.Values[0])) == 0 || !c.keepsSizes(setting, apps) {
 		return nil
 	}
 	scoped := lever.inEachScope()
 	return scoped[len(scoped)-1:] // the widest
 }
+
+// keepsSizes is false if some application would be left with tasks of no known size, other than one that cannot run now.
+func (c *Case) keepsSizes(setting string, apps []*results.App) bool {
+	if !sizesTasks.MatchString(setting) {
+		return true
+	}
+	return !slices.ContainsFunc(apps, func(a *results.App) bool {
+		isUnstated := func(row traces.Tasks) bool { return row.MemoryMB == sparkconf.UnstatedMB && row.PeakMemoryMB == 0 }
+		return !c.Result.HasFailed(a) && (c.traced[a.ID] == nil || slices.ContainsFunc(c.traced[a.ID].Tasks, isUnstated))
+	})
+}
+
+var sizesTasks = regexp.MustCompile(`^(spark\.executor\.memory|tez\.task\.resource\.memory\.mb|hive\.tez\.container\.size)$`)
 
 func weightOf(weights map[sign]float64, signs sign) (sum float64) {
 	for _, found := range slices.Sorted(maps.Keys(weights)) {
@@ -81,7 +104,7 @@ func weightOf(weights map[sign]float64, signs sign) (sum float64) {
 			sum += weights[found]
 		}
 	}
-	return min(1, sum)
+	return sum
 }
 
 // removal takes a setting out of the file that has it.

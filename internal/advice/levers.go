@@ -161,7 +161,6 @@ func (l *Lever) At(value string) []results.Change {
 	if r.changes != nil {
 		changes = r.changes(c, &l.clue, value)
 	}
-	changes = slices.DeleteFunc(changes, isNoChange)
 	if len(changes) == 0 {
 		return nil
 	}

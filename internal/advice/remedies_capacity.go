@@ -56,6 +56,9 @@ var capacityRemedies = slices.Concat([]remedy{
 	{setting: inQueue + "maximum-application-lifetime", calledBy: named, values: up},
 	{setting: inQueue + "default-application-lifetime", calledBy: named, values: up},
 	{setting: inQueue + "acl_submit_applications", calledBy: named, values: "add", changes: admitUsers},
+	{setting: inQueue + "auto-create-child-queue.enabled", calledBy: named, values: on},
+	{setting: inQueue + "auto-queue-creation-v2.enabled", calledBy: named, values: on},
+	{setting: "yarn.node-labels.enabled", calledBy: named, values: on},
 	{setting: inQueue + "auto-create-child-queue.max-queues", calledBy: named, values: up},
 	{setting: inQueue + "auto-queue-creation-v2.max-queues", calledBy: named, values: up},
 
@@ -104,6 +107,11 @@ var capacityRemedies = slices.Concat([]remedy{
 	atDefault(neighbour|preempted, intraQueue, "minimum-threshold", "max-allowable-limit", "preemption-order-policy", "conservative-drf"),
 	atDefault(rival|preempted, capacity+"ordering-policy.priority-utilization.underutilized-preemption.", "enabled", "reserved-container-delay-ms"),
 	atDefault(starved, monitor, "policies"),
+	atDefault(amLimit|lacksRoom, "yarn.", "resourcemanager.monitor.capacity.queue-management.monitoring-interval"),
+	atDefaultAfter(failed, capacity, "queue-mappings", "queue-mappings-override.enable", "mapping-rule-format", "auto-queue-creation-v2.maximum-queue-depth"),
+	atDefaultAfter(failed, "yarn.scheduler.queue-placement-rules", "", ".app-name"),
+	atDefaultAfter(failed, inQueue, "acl_administer_queue", "acl_application_max_priority",
+		"auto-create-child-queue.fail-on-exceeding-parent-capacity", "auto-queue-creation-v2.maximum-queue-depth"),
 	atDefault(lacksRoom, "yarn.", "resourcemanager.node-labels.am.allow-non-exclusive-allocation",
 		"resourcemanager.node-labels.am.default-node-label-expression", "node-labels.am.default-node-label-expression"),
 )

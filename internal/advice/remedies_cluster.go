@@ -52,6 +52,7 @@ var clusterRemedies = slices.Concat([]remedy{
 	{setting: autoscaling + "group.max", hintedAt: lacksRoom, values: "1.5 2 4 10", changes: growGroups},
 },
 	atDefault(lacksRoom|anyLimit, "yarn.", "scheduler.minimum-allocation-vcores", "resource-types.<label>.minimum-allocation"),
+	atDefaultAfter(failed, "yarnsim.", "queue.<queue>.submit-hours", "user.<user>.submit-hours"),
 	atDefault(crowding, nodeManager, "resource.percentage-physical-cpu-limit"),
 	atDefault(lacksRoom|lostWork, nodeManager, "sleep-delay-before-sigkill.ms", "health-checker.interval-ms", "disk-health-checker.enable",
 		"disk-health-checker.interval-ms", "recovery.supervised", "resourcemanager.connect.retry-interval.ms", "resourcemanager.connect.max-wait.ms"),

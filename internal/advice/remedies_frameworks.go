@@ -32,7 +32,6 @@ var sparkRemedies = slices.Concat([]remedy{
 
 	// Failures and stragglers.
 	{setting: "spark.executor.memoryOverhead", calledBy: named | memoryKill, values: overheads},
-	{setting: "spark.driver.memoryOverhead", calledBy: named, values: overheads},
 	{setting: "spark.task.maxFailures", calledBy: named, values: moreTries},
 	{setting: "spark.executor.maxNumFailures", calledBy: named, values: up, unset: "10 30 100"},
 	{setting: "spark.stage.maxConsecutiveAttempts", calledBy: named, values: moreTries},
@@ -47,7 +46,10 @@ var sparkRemedies = slices.Concat([]remedy{
 		"scheduler.barrier.maxConcurrentTasksCheck.interval", "scheduler.barrier.maxConcurrentTasksCheck.maxFailures"),
 	atDefault(named, "spark.", "locality.wait.process", "locality.wait.node", "locality.wait.rack", "locality.wait.legacyResetOnTaskLaunch", "shuffle.reduceLocality.enabled"),
 	atDefault(idle|holder, "spark.", "dynamicAllocation.initialExecutors", "dynamicAllocation.shuffleTracking.enabled", "cleaner.periodicGC.interval"),
-	atDefault(lacksRoom|failed, "spark.", "yarn.executor.nodeLabelExpression", "yarn.am.nodeLabelExpression"),
+	atDefault(lacksRoom|failed, "spark.", "yarn.executor.nodeLabelExpression", "yarn.am.nodeLabelExpression", "yarn.exclude.nodes"),
+	asTraced("spark.executor.", "memory", "cores", "memoryOverhead", "memoryOverheadFactor", "minMemoryOverhead"),
+	asTraced("spark.driver.", "memory", "cores", "memoryOverhead", "memoryOverheadFactor", "minMemoryOverhead"),
+	asTraced("spark.", "yarn.am.memory", "yarn.am.cores", "yarn.am.memoryOverhead", "executor.pyspark.memory", "memory.offHeap.size"),
 	atDefault(working, "spark.speculation.", "interval", "quantile", "multiplier", "minTaskRuntime", "efficiency.enabled"),
 	atDefault(lostWork|failed, "spark.", "shuffle.io.maxRetries", "shuffle.io.retryWait", "files.fetchFailure.unRegisterOutputOnHost",
 		"stage.ignoreDecommissionFetchFailure", "yarn.am.attemptFailuresValidityInterval", "storage.decommission.enabled",
@@ -86,12 +88,17 @@ var mapReduceRemedies = slices.Concat([]remedy{
 		"reduce.shuffle.max-fetch-failures-notifications", "reduce.shuffle.max-fetch-failures-fraction"),
 )
 
-const tezIdle = "tez.am.container.idle.release-timeout-"
+const (
+	tezIdle    = "tez.am.container.idle.release-timeout-"
+	poolQueues = "hive.server2.tez.default.queues"
+)
 
 var tezRemedies = slices.Concat([]remedy{
 	{setting: "tez.am.vertex.max-task-concurrency", calledBy: named, values: up, unset: "10 30 100 1000"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", calledBy: named, values: "x1.5 x2 x3 x5 x10"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", hintedAt: masters, values: down, onlyIf: "hive.server2.tez.initialize.default.sessions=true"},
+	{setting: poolQueues, hintedAt: slowLaunch | amLimit, values: "add", changes: lendSessions,
+		with: []string{"hive.server2.tez.initialize.default.sessions=true", "hive.server2.enable.doAs=false"}},
 	{setting: "tez.am.session.min.held-containers", calledBy: idle, values: "x0.5 x0.25 0"},
 	{setting: tezIdle + "max.millis", calledBy: idle, values: "10000", with: []string{tezIdle + "min.millis=5000"}},
 	{setting: "tez.shuffle-vertex-manager.min-src-fraction", calledBy: idle, values: "0.5 0.75 1.0", with: []string{"tez.shuffle-vertex-manager.max-src-fraction=1.0"}},
@@ -105,5 +112,7 @@ var tezRemedies = slices.Concat([]remedy{
 	atDefault(idle, "tez.", "am.container.idle.release-timeout-min.millis", "shuffle-vertex-manager.max-src-fraction", "am.preemption.percentage",
 		"am.preemption.heartbeats-between-preemptions", "am.preemption.max.wait-time-ms"),
 	atDefault(runningAppsLimit|masters, "hive.server2.", "tez.initialize.default.sessions"),
+	asTraced("tez.", "task.resource.memory.mb", "task.resource.cpu.vcores", "am.resource.memory.mb", "am.resource.cpu.vcores"),
+	asTraced("hive.tez.", "container.size", "cpu.vcores"),
 	atDefault(lostWork|failed, "tez.", "dag.recovery.enabled", "am.task.reschedule.higher.priority", "am.task.reschedule.relaxed.locality"),
 )

@@ -26,6 +26,7 @@ type remedy struct {
 	onlyIf string
 	// admits says that it may let so many AMs start that they deadlock.
 	admits bool
+	isSize bool
 	// applies, if set, is a further condition.
 	applies func(c *Case, setting string) bool
 	// changes, if set, makes other changes of a value than to give it to the setting. It returns nil where there are none.
@@ -48,6 +49,23 @@ var catalogue = slices.Concat(capacityRemedies, fairRemedies, sparkRemedies, map
 func atDefault(hintedAt sign, prefix string, names ...string) (rows []remedy) {
 	for _, name := range names {
 		rows = append(rows, remedy{setting: prefix + name, hintedAt: hintedAt})
+	}
+	return rows
+}
+
+// atDefaultAfter is atDefault for settings that are there for a reason, and so are only taken back on some evidence.
+func atDefaultAfter(calledBy sign, prefix string, names ...string) (rows []remedy) {
+	for _, name := range names {
+		rows = append(rows, remedy{setting: prefix + name, calledBy: calledBy})
+	}
+	return rows
+}
+
+// asTraced makes the rows of settings that size containers. Their default would only seem to help, since a task takes
+// no longer in less memory here. So they are taken out, which leaves the size that the trace has.
+func asTraced(prefix string, names ...string) (rows []remedy) {
+	for _, name := range names {
+		rows = append(rows, remedy{setting: prefix + name, hintedAt: lacksRoom | anyLimit | failed, isSize: true})
 	}
 	return rows
 }

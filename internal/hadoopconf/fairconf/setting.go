@@ -142,7 +142,8 @@ func (s Setting) Text(file *model.Element) string {
 	return found[len(found)-1].Text
 }
 
-// Values returns the values that a file has, by the names of their settings. The file may be nil.
+// Values returns the values that a file has, by the names of their settings. Of the placement policy it gives
+// the names of the rules. The file may be nil.
 func Values(file *model.Element) map[string]string {
 	values := map[string]string{}
 	var visit func(parent *model.Element, owner string)
@@ -155,6 +156,12 @@ func Values(file *model.Element) map[string]string {
 				visit(child, cmp.Or(owner, RootStep.Name)+"."+strings.TrimSpace(name))
 			case kind == "user":
 				visit(child, "user "+name)
+			case kind == "queuePlacementPolicy":
+				var rules []string
+				for _, rule := range child.Children {
+					rules = append(rules, rule.Attributes["name"])
+				}
+				values[kind] = strings.Join(rules, ", ")
 			case !HoldsElements(kind) && IsElement(Setting{Owner: owner}.OwnerKind(), kind):
 				values[Setting{owner, kind}.String()] = strings.TrimSpace(child.Text)
 			}

@@ -71,10 +71,12 @@ func inWords(changes []results.Change) string {
 	return human.List(phrases)
 }
 
-// distinct returns the first change of each setting. The others are for further applications.
+func isAlike(a, b results.Change) bool { return a.Setting == b.Setting && a.To == b.To }
+
+// distinct returns the first change of each setting to each value. The others are for further applications.
 func distinct(changes []results.Change) (firsts []results.Change) {
 	for _, change := range changes {
-		if !slices.ContainsFunc(firsts, func(c results.Change) bool { return c.Setting == change.Setting }) {
+		if !slices.ContainsFunc(firsts, func(c results.Change) bool { return isAlike(c, change) }) {
 			firsts = append(firsts, change)
 		}
 	}
@@ -87,7 +89,7 @@ func orUnset(value string) string { return cmp.Or(value, "unset") }
 func forWhom(change results.Change, changes []results.Change) string {
 	var scopes []string
 	for _, other := range changes {
-		if other.Setting == change.Setting && other.Scope != "" {
+		if isAlike(other, change) && other.Scope != "" {
 			scopes = append(scopes, other.Scope)
 		}
 	}

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"strings"
 
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
@@ -23,7 +24,11 @@ func Begin(p *Page, basis results.Basis) {
 		add("Still running when recorded: %s. The trace has only what was done until then.", partText(basis.StillRunning))
 	}
 	for _, line := range basis.LeftOut {
-		add("Left out: %s", line)
+		if strings.HasPrefix(line, "--what-if") {
+			add("%s", line)
+		} else {
+			add("Left out: %s", line)
+		}
 	}
 	for _, line := range basis.Warnings {
 		add("Warning: %s", line)

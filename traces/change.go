@@ -100,6 +100,7 @@ func (a App) WithProperty(key, value string) (App, error) {
 	a = a.detached()
 	if a.Type == Spark {
 		a.keepHeap(key)
+		a.forgetLabel(key)
 		delete(a.Conf, sparkconf.OtherName(key))
 	}
 	a.Conf[key] = value
@@ -111,6 +112,19 @@ func (a App) WithProperty(key, value string) (App, error) {
 	}
 	_, err := a.takeSparkSizes(true)
 	return a, err
+}
+
+// forgetLabel takes a label out of the columns if a property has put it there, so that removing the property removes it.
+func (a *App) forgetLabel(changedKey string) {
+	switch {
+	case a.Conf[changedKey] == "":
+	case changedKey == sparkconf.MasterLabelKey:
+		a.AMLabel = ""
+	case changedKey == sparkconf.ExecutorLabelKey:
+		for i := range a.Tasks {
+			a.Tasks[i].Label = ""
+		}
+	}
 }
 
 // keepHeap writes down the heap that a column implies, so that a new overhead adds to that and not to Spark's default.

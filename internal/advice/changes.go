@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -56,10 +57,13 @@ func addToList(c *Case, found *clue, value string) []results.Change {
 	return c.set(found, c.knobOf(found.setting, nil).Value+","+value)
 }
 
-// lendSessions gives HiveServer2 a pool in the queues that its queries use, if it has been set up for one at all.
-func lendSessions(c *Case, found *clue, _ string) []results.Change {
-	if c.knobOf(poolQueues, nil).Value == "" {
+// lendSessions gives HiveServer2 a pool in the queues that are listed or in those that its queries use, if it has been set up for one at all.
+func lendSessions(c *Case, found *clue, where string) []results.Change {
+	listed := c.knobOf(poolQueues, nil).Value
+	if listed == "" {
 		return nil
+	} else if where == "listed" {
+		return c.set(found, listed)
 	}
 	var queues []string
 	for _, a := range found.apps {
@@ -79,31 +83,65 @@ func growGroups(c *Case, _ *clue, factor string) (changes []results.Change) {
 	return changes
 }
 
-// fitPeaks sizes an application's tasks at their peak memory times some headroom.
-func fitPeaks(c *Case, found *clue, headroom string) []results.Change {
-	const step = 256
-	var size, peak int32
-	if app := c.traced[found.apps[0].ID]; app != nil {
-		for _, row := range app.Tasks {
-			size, peak = max(size, row.MemoryMB), max(peak, row.PeakMemoryMB)
+// fitPeaks sizes the tasks of some applications at their peak memory, over all runs of the same name, times some headroom.
+func fitPeaks(c *Case, found *clue, headroom string) (changes []results.Change) {
+	const (
+		step      = 256
+		mostNames = 10
+	)
+	sizes := c.taskSizes()
+	for _, a := range found.apps {
+		scope := ScopeOf(a)
+		size := sizes[scope]
+		to := int32(math.Ceil(float64(size.peak)*sizeOf(headroom)/step)) * step
+		isListed := slices.ContainsFunc(changes, func(change results.Change) bool { return change.Scope == scope })
+		if size.peak > 0 && (found.sign == memoryKill) == (to > size.asked) && !isListed && len(changes) < mostNames {
+			changes = append(changes, within(scope, results.Change{Setting: Memory, From: fmt.Sprint(size.asked, "MiB"), To: fmt.Sprint(to, "MiB")}))
 		}
 	}
-	to := int(math.Ceil(float64(peak)*sizeOf(headroom)/step)) * step
-	if peak == 0 || (found.sign == memoryKill) != (to > int(size)) {
-		return nil
+	return changes
+}
+
+// A taskSize is the most that any task of some applications asks for, and the most that any uses.
+type taskSize struct{ asked, peak int32 }
+
+// taskSizes is by scope, and empty without the workload. A peak is 0 unless it is known of all tasks.
+func (c *Case) taskSizes() map[string]taskSize {
+	if c.sizes != nil {
+		return c.sizes
 	}
-	return []results.Change{{Setting: Memory, From: strconv.Itoa(int(size)) + "MiB", To: strconv.Itoa(to) + "MiB"}}
+	c.sizes = map[string]taskSize{}
+	unknown := map[string]bool{}
+	for i := range c.Result.Apps {
+		app, scope := c.traced[c.Result.Apps[i].ID], ScopeOf(&c.Result.Apps[i])
+		if app == nil {
+			continue
+		}
+		size := c.sizes[scope]
+		for _, row := range app.Tasks {
+			size = taskSize{max(size.asked, row.MemoryMB), max(size.peak, row.PeakMemoryMB)}
+			unknown[scope] = unknown[scope] || row.PeakMemoryMB == 0 && row.DurationMs > 0
+		}
+		if unknown[scope] {
+			size.peak = 0
+		}
+		c.sizes[scope] = size
+	}
+	return c.sizes
+}
+
+// setsItsOwn is for a size that only an application's own property can have made too large.
+func setsItsOwn(c *Case, setting string) bool {
+	return slices.ContainsFunc(c.Stretches, func(s results.Stretch) bool { return s.App.Conf[setting] != "" })
 }
 
 // capContainers goes by how many containers a holder had at once, since it may have no limit or never reach that.
 func capContainers(c *Case, found *clue, share string) []results.Change {
-	var peakMB, sizeMB int64
+	var peakMB int64
 	for _, holding := range found.apps[0].Holdings {
 		peakMB = max(peakMB, holding.Held.Memory-holding.AMMB)
 	}
-	if app := c.traced[found.apps[0].ID]; app != nil && len(app.Tasks) > 0 {
-		sizeMB = int64(app.Tasks[0].MemoryMB)
-	}
+	sizeMB := int64(c.taskSizes()[ScopeOf(found.apps[0])].asked)
 	if sizeMB == 0 || peakMB < 2*sizeMB {
 		return nil
 	}

@@ -52,6 +52,7 @@ const (
 	lostWork // to a fault
 	memoryKill
 	failed
+	tooLarge // it asked for more than a container may have
 
 	anyLimit = amLimit | userLimit | queueMaximum | runningAppsLimit
 )
@@ -78,6 +79,7 @@ type Case struct {
 	Workload *traces.Workload
 
 	values knob.Values
+	sizes  map[string]taskSize
 	traced map[string]*traces.App // by id
 	// total is the time of its stretches, and lost the part of it that might be won back.
 	total, lost float64
@@ -239,6 +241,9 @@ func (c *Case) noteIncomplete(a *results.App, weight float64) {
 	found := clue{sign: failed, weight: weight, queue: a.Queue, user: a.User, apps: []*results.App{a}}
 	if a.Fault == model.FaultMemory.String() {
 		found.sign = memoryKill
+	}
+	if strings.Contains(a.Diagnostics, "maximum allocation") {
+		found.sign |= tooLarge
 	}
 	if wait := a.OpenWait(); wait != nil {
 		found.sign, found.queue = causeSigns[wait.Cause], cmp.Or(wait.Queue, a.Queue)

@@ -35,9 +35,14 @@ func (c *Case) noteHolders(q *queueTime) {
 	}
 	top := &holders.Apps[0]
 	c.note(clue{sign: holder, weight: q.blamed * top.Share, queue: top.Queue, user: top.User, apps: []*results.App{top.App}})
-	if use := top.App.Use.Memory; use != nil && float64(use.UnusedMBMs) > leastUnused*float64(use.HeldMBMs) {
-		c.note(clue{sign: oversized, weight: q.blamed * top.Share, apps: []*results.App{top.App}})
+	large := clue{sign: oversized}
+	for _, h := range holders.Apps {
+		if use := h.App.Use.Memory; use != nil && float64(use.UnusedMBMs) > leastUnused*float64(use.HeldMBMs) {
+			large.weight += q.blamed * h.Share
+			large.apps = append(large.apps, h.App)
+		}
 	}
+	c.note(large)
 }
 
 func (c *Case) noteRivals(q *queueTime, holders *results.Holders) {

@@ -24,7 +24,7 @@ func (c *Case) returnsToDefault() (levers []*Lever) {
 		a := &c.Result.Apps[i]
 		byType[a.Type] = append(byType[a.Type], a)
 		for setting := range a.Conf {
-			if frameworkOf(setting) == a.Type {
+			if frameworkOf(setting) == a.Type && (a.Type != traces.Spark || !isSize(setting)) { // a trace has those in its columns too
 				byOwnSetting[setting] = append(byOwnSetting[setting], a)
 			}
 		}
@@ -71,18 +71,22 @@ func (c *Case) returnToDefault(setting string, apps []*results.App, weights map[
 			weight = max(weight, leastWeight)
 		}
 		lever.Weight = max(lever.Weight, weight)
-		if r.isSize {
-			lever.Values[0] = ""
-		}
 		if r.admits && len(c.clues) > 0 {
 			lever.Queue = cmp.Or(knob.QueueOf(setting), c.clues[0].queue)
 		}
+	}
+	if isSize(setting) {
+		lever.Values[0] = ""
 	}
 	if lever.Weight == 0 || len(lever.At(lever.Values[0])) == 0 || !c.keepsSizes(setting, apps) {
 		return nil
 	}
 	scoped := lever.inEachScope()
 	return scoped[len(scoped)-1:] // the widest
+}
+
+func isSize(setting string) bool {
+	return slices.ContainsFunc(remediesByPattern()[setting], func(r *remedy) bool { return r.isSize })
 }
 
 // keepsSizes is false if some application would be left with tasks of no known size, other than one that cannot run now.

@@ -110,17 +110,17 @@ func (c *Case) meetsConditions(call *call) bool {
 // inEachScope returns the ways to make a change: for the applications in the evidence, and for all.
 func (l *Lever) inEachScope() (levers []*Lever) {
 	c, framework := l.of, frameworkOf(l.Setting)
-	if framework == "" && l.Setting != Memory || strings.HasPrefix(l.Setting, "hive.server2.") {
+	if framework == "" || strings.HasPrefix(l.Setting, "hive.server2.") {
 		return []*Lever{l}
 	}
 	scopes, isAll := c.scopesOf(l.clue.apps, l.Setting)
-	isForHolder := l.clue.sign&(holder|oversized) != 0
-	if !c.overridesApps(l.Setting) && (!isAll || l.Setting == Memory) {
+	isForHolder := l.clue.sign&holder != 0
+	if !c.overridesApps(l.Setting) && !isAll {
 		narrow := *l
 		narrow.scopes = scopes
 		levers = append(levers, &narrow)
 	}
-	if l.Setting == Memory || isForHolder && len(levers) > 0 {
+	if isForHolder && len(levers) > 0 {
 		return levers
 	}
 	// A property for all neither wins over a MapReduce job's own, nor takes any application's away.
@@ -139,7 +139,7 @@ func (c *Case) scopesOf(apps []*results.App, setting string) (scopes []string, i
 		if scope := ScopeOf(a); !slices.Contains(scopes, scope) && c.knobOf(setting, apps[i:]).Value == value {
 			scopes = append(scopes, scope)
 		}
-		if len(scopes) == mostScopes || setting == Memory {
+		if len(scopes) == mostScopes {
 			break
 		}
 	}
@@ -175,12 +175,17 @@ func (l *Lever) At(value string) []results.Change {
 	var scoped []results.Change
 	for _, scope := range l.scopes {
 		for _, change := range changes {
-			change.Scope, change.File, change.XML = scope, "", ""
-			change.Flags = human.Command([]string{"--what-if", WhatIf(change)})
-			scoped = append(scoped, change)
+			scoped = append(scoped, within(scope, change))
 		}
 	}
 	return scoped
+}
+
+// within returns a change for some applications alone.
+func within(scope string, change results.Change) results.Change {
+	change.Scope, change.File, change.XML = scope, "", ""
+	change.Flags = human.Command([]string{"--what-if", WhatIf(change)})
+	return change
 }
 
 func isNoChange(change results.Change) bool { return isSame(change.From, change.To) }

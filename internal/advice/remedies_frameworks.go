@@ -8,6 +8,7 @@ const (
 	shuffleService = "spark.shuffle.service.enabled=true"
 	overheads      = "512 768 1024 1536 2048 3072 4096 8192 16384"
 	caps           = "0.75 0.5 0.35 0.25 0.1"
+	smaller        = "x0.5 x0.25 x0.1 x0.05 x0.02"
 	moreTries      = "x2 x3 x5"
 )
 
@@ -32,6 +33,10 @@ var sparkRemedies = slices.Concat([]remedy{
 
 	// Failures and stragglers.
 	{setting: "spark.executor.memoryOverhead", calledBy: named | memoryKill, values: overheads},
+	{setting: "spark.executor.memory", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
+	{setting: "spark.executor.cores", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
+	{setting: "spark.driver.memory", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
+	{setting: "spark.driver.cores", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
 	{setting: "spark.task.maxFailures", calledBy: named, values: moreTries},
 	{setting: "spark.executor.maxNumFailures", calledBy: named, values: up, unset: "10 30 100"},
 	{setting: "spark.stage.maxConsecutiveAttempts", calledBy: named, values: moreTries},
@@ -97,12 +102,12 @@ var tezRemedies = slices.Concat([]remedy{
 	{setting: "tez.am.vertex.max-task-concurrency", calledBy: named, values: up, unset: "10 30 100 1000"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", calledBy: named, values: "x1.5 x2 x3 x5 x10"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", hintedAt: masters, values: down, onlyIf: "hive.server2.tez.initialize.default.sessions=true"},
-	{setting: poolQueues, hintedAt: slowLaunch | amLimit, values: "add", changes: lendSessions,
+	{setting: poolQueues, hintedAt: slowLaunch | amLimit, values: "used listed", changes: lendSessions,
 		with: []string{"hive.server2.tez.initialize.default.sessions=true", "hive.server2.enable.doAs=false"}},
 	{setting: "tez.am.session.min.held-containers", calledBy: idle, values: "x0.5 x0.25 0"},
 	{setting: tezIdle + "max.millis", calledBy: idle, values: "10000", with: []string{tezIdle + "min.millis=5000"}},
 	{setting: "tez.shuffle-vertex-manager.min-src-fraction", calledBy: idle, values: "0.5 0.75 1.0", with: []string{"tez.shuffle-vertex-manager.max-src-fraction=1.0"}},
-	{setting: "tez.session.am.dag.submit.timeout.secs", hintedAt: masters | amLimit | idle, values: "300 120 30"},
+	{setting: "tez.session.am.dag.submit.timeout.secs", hintedAt: masters | amLimit | idle | pauses, values: "300 120 60 30"},
 	{setting: "tez.am.task.max.failed.attempts", calledBy: named, values: moreTries},
 	{setting: "tez.am.max.app.attempts", calledBy: named, values: "2 3 4"},
 	{setting: "tez.task.timeout-ms", hintedAt: lostWork, values: "300000 120000"},

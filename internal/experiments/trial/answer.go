@@ -33,7 +33,7 @@ func (s *search) trials() []results.Trial {
 		listed = append(listed, next)
 		// One that adds to it stays only if it is clearly better.
 		left = keep(left, func(st *state) bool {
-			return !hasAllSettings(st, next) || len(st.pulls) > len(next.pulls) && s.helps(st) && !s.gets(withFewerSettings, next, st)
+			return !hasAllSettings(st, next) || len(st.pulls) > len(next.pulls) && s.helps(st) && !s.isAsGood(next, st)
 		})
 	}
 	var unhelpful []*state

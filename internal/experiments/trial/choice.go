@@ -26,11 +26,19 @@ func (s *search) smallestOf(states []*state) *state {
 	if ranked[0].score.compareCounts(s.start.score) < 0 {
 		ranked = fewestPulls(keep(ranked, func(st *state) bool { return st.score.compareCounts(ranked[0].score) == 0 }))
 	}
-	near := fewestPulls(keep(ranked, func(st *state) bool { return s.gets(withFewerSettings, st, ranked[0]) }))
+	near := fewestPulls(keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) }))
 	chosen := kindest(near)
 	family := keep(ranked, func(st *state) bool { return hasSameLevers(st, chosen) })
 	family = keep(family, func(st *state) bool { return s.gets(withSmallerValue, st, family[0]) })
 	return slices.MinFunc(family, func(a, b *state) int { return cmp.Compare(a.boldness(), b.boldness()) })
+}
+
+// isAsGood reports whether a better state gains too little to be worth another setting. Scheduling is chaotic,
+// so among many trials some gain a few percent by chance.
+func (s *search) isAsGood(st, better *state) bool {
+	const chance = 1.03
+	isLevel := st.score.compareCounts(better.score) == 0 && st.score.time.Mean <= chance*better.score.time.Mean
+	return isLevel || s.gets(withFewerSettings, st, better)
 }
 
 func keep(states []*state, wanted func(*state) bool) []*state {

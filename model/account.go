@@ -87,6 +87,7 @@ type Account struct {
 	launchedAt           sim.Time // when the latest process is up
 	working              int      // containers that run a task
 	silent               int      // containers that have died, and that the ResourceManager still counts
+	silentMasters        int      // of those, its AMs
 	lost                 sim.Time // the longest work that has yet to be begun again
 	redoneAt             sim.Time // when that has caught up
 	awaitsChildren       bool
@@ -150,7 +151,7 @@ func (t *accountTick) Fire() {
 
 // Waited books the share that one cause has had of the time from a moment until now.
 func (a *Account) Waited(part *Part, from, length sim.Time) {
-	if a == nil || a.pace.Unhurried {
+	if a == nil || !a.needsContainers() {
 		return
 	}
 	if part.AlsoSetting == "" {
@@ -209,6 +210,9 @@ func (a *Account) setLoan(query *Account, lent bool) {
 	}
 }
 
+// needsContainers is false where a request that is not met costs the application nothing.
+func (a *Account) needsContainers() bool { return !a.pace.Unhurried && a.silentMasters == 0 }
+
 // settle books all time up to now.
 func (a *Account) settle() {
 	if a.waiter != nil {
@@ -225,7 +229,7 @@ func (a *Account) advance() {
 		a.book.run(now - from)
 		a.borrower.run(now - from)
 	}
-	if a.borrows || a.waiter != nil && !a.pace.Unhurried {
+	if a.borrows || a.waiter != nil && a.needsContainers() {
 		return
 	}
 	for from < now {
@@ -239,6 +243,8 @@ func (a *Account) advance() {
 // doing returns the part that a moment goes to, and when that ends by itself.
 func (a *Account) doing(at sim.Time) (*Part, sim.Time) {
 	switch hurried := !a.pace.Unhurried; {
+	case a.silentMasters > 0:
+		return &plainParts[Unnoticed], sim.EndOfTime
 	case a.pace.Held.Kind != NoKind:
 		return &a.pace.Held, sim.EndOfTime
 	case hurried && a.launching > 0:

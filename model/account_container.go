@@ -108,14 +108,24 @@ func (c *Container) NoteStopped() {
 		return
 	}
 	a := h.account
+	wasNeeded := c.activity.tasks > 0 || c.activity.launching || c.activity.isAM
 	c.NoteLaunching(false)
 	if c.activity.tasks > 0 {
 		c.activity.worked = max(0, a.now()-c.activity.began)
 	}
-	if c.Fault != NoFault && (c.activity.tasks > 0 || c.activity.isAM) {
-		a.count(&a.silent, flip(&c.activity.silent, true))
+	if c.Fault != NoFault && wasNeeded {
+		c.setSilent(true)
 	}
 	c.setTasks(0)
+}
+
+func (c *Container) setSilent(silent bool) {
+	a, change := c.activity.holder.account, flip(&c.activity.silent, silent)
+	if c.activity.isAM && change != 0 {
+		a.settle()
+		a.silentMasters += change
+	}
+	a.count(&a.silent, change)
 }
 
 // NoteEnded is called when the ResourceManager has ended it. Lost says that its task has to run again.
@@ -126,7 +136,7 @@ func (c *Container) NoteEnded(lost bool) {
 	}
 	a := h.account
 	c.NoteStopped()
-	a.count(&a.silent, flip(&c.activity.silent, false))
+	c.setSilent(false)
 	if lost {
 		a.Lose(c.activity.worked)
 	}

@@ -16,7 +16,7 @@ const (
 	Working           // its tasks run
 	Crowding          // they lack cores
 	Copying           // they fetch their input
-	Unnoticed         // nothing runs, and the ResourceManager has yet to hear that something died
+	Unnoticed         // the ResourceManager has yet to hear that its AM has died, or else the last tasks that ran
 	ForChildren       // a launcher stays for the applications that it has submitted
 	BetweenTasks      // its own code runs, or it pauses
 	Kinds             // is how many there are

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -143,7 +144,7 @@ func addTrials(p *Page, a *results.Advice) {
 	if seeds := len(a.Before.Summaries); seeds > 1 {
 		p.Textf("Means of %d seeds, with 95%% intervals. The effect is on the mean duration of those that complete either way.", seeds)
 	} else {
-		p.Textf("The effect is on the mean duration of those that complete either way. Each ran once, so a small one may be chance: --seeds 5 tells.")
+		p.Textf("The effect is on the mean duration of those that complete either way. The figures are of one seed; --seeds 5 adds intervals.")
 	}
 }
 
@@ -204,17 +205,24 @@ func addBest(p *Page, a *results.Advice, best *results.Trial) {
 
 // addPastes gives the text for each file that changes.
 func addPastes(p *Page, changes []results.Change) {
-	var files []string
+	var files, steps []string
 	texts := map[string]string{}
 	for _, change := range changes {
 		if change.XML != "" && texts[change.File] == "" {
 			files = append(files, change.File)
 		}
 		texts[change.File] += change.XML
+		if change.How != "" && !slices.Contains(steps, change.How) {
+			steps = append(steps, change.How)
+		}
 	}
 	for _, file := range files {
 		p.Heading("To paste into " + file + ", in place of any value that it has")
 		p.Code(texts[file])
+	}
+	if len(steps) > 0 {
+		p.Heading("On the cluster")
+		p.List(steps...)
 	}
 }
 
@@ -238,7 +246,7 @@ func payer(a *results.Advice, trial *results.Trial) string {
 			return fmt.Sprintf("The %s %s pays most: %s.", by.kind, lose[0].Name, shiftNote(lose[0]).Text)
 		}
 	}
-	return "Nobody pays."
+	return "Nobody is slower."
 }
 
 // remaining keeps a change that only helps from passing for one that cures.
@@ -249,6 +257,7 @@ func remaining(a *results.Advice, trial *results.Trial) string {
 	} else if slices.ContainsFunc(a.Before.Summaries, isStuck) {
 		text = " The run is no longer stuck."
 	}
+	text += costSentence(&a.Before, &trial.After)
 	if left := trial.After.Summaries[0].Totals.Incomplete(); left > 0 {
 		text += " It leaves " + human.Plural(left, "application") + " incomplete."
 	}
@@ -261,6 +270,21 @@ func remaining(a *results.Advice, trial *results.Trial) string {
 		text += " Every target is met."
 	}
 	return text
+}
+
+// costSentence says where a change pays for more nodes or fewer, as under an autoscaler.
+func costSentence(before, after *results.Runs) string {
+	const notable = 0.03
+	was, is := &before.Summaries[0].Cluster, &after.Summaries[0].Cluster
+	isFixed := before.Summaries[0].Inputs.Scenario.Autoscaling == nil && was.Nodes == is.Nodes // so only the length of the run differs
+	switch {
+	case isFixed || math.Abs(is.NodeHours-was.NodeHours) <= notable*was.NodeHours:
+		return ""
+	case was.Cost > 0:
+		return fmt.Sprintf(" The cost goes from %s to %s.", human.Number(was.Cost), human.Number(is.Cost))
+	default:
+		return fmt.Sprintf(" The node-hours go from %s to %s.", human.Number(was.NodeHours), human.Number(is.NodeHours))
+	}
 }
 
 func isStuck(s *results.Summary) bool { return s.Stuck }

@@ -2,9 +2,11 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"yarnsim/internal/text/human"
+	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/sim"
 )
@@ -26,7 +28,7 @@ func headlineOf(r *results.Result, a *results.App, period results.Period, rank s
 	case s.Stuck && a.OpenWait() != nil:
 		h.why = "It " + waitSentence(a.OpenWait(), s) + "." + becauseOfWhom(r, path)
 	case len(lost) > 0:
-		h.why = mostly(r, a, &lost[0]) + idlePartitions(r, &lost[0], period) + becauseOfWhom(r, path)
+		h.why = whyLost(r, a, lost, path, period)
 	}
 	return h
 }
@@ -58,9 +60,33 @@ func suffering(r *results.Result, a *results.App, path []results.Stretch, lost [
 		phrase += " along its workflow"
 	}
 	if s.KeepsSpans {
-		phrase += ", above all " + between(lost[0].Period, s)
+		whole := lost[0].Period
+		for i := range lost {
+			if lost[i].Length >= lost[0].Length/2 {
+				whole = results.Period{From: min(whole.From, lost[i].Period.From), To: max(whole.To, lost[i].Period.To)}
+			}
+		}
+		phrase += ", mostly in the time " + between(whole, s)
 	}
 	return append(phrases, phrase)
+}
+
+// whyLost gives the largest loss. Holders belong to a wait, so where that loss is none, the longest wait comes before them.
+func whyLost(r *results.Result, a *results.App, lost []results.PartTotal, path []results.Stretch, period results.Period) string {
+	text, whom := mostly(r, a, &lost[0])+idlePartitions(r, &lost[0], period), becauseOfWhom(r, path)
+	if kind := lost[0].Kind; kind == model.Unnoticed || kind == model.Redone {
+		hit := func(i results.Incident) bool {
+			return i.Struck <= lost[0].Period.To && slices.Contains(i.Apps, lost[0].Worst.ID)
+		}
+		if at := slices.IndexFunc(r.Summary.Incidents, hit); at >= 0 {
+			return text + " " + incidentSentence(&r.Summary.Incidents[at], &r.Summary)
+		}
+	}
+	blamed := slices.IndexFunc(lost, func(part results.PartTotal) bool { return part.Cause.IsLackOfRoom() || part.Cause.IsLimit() })
+	if whom != "" && blamed > 0 {
+		text += " " + mostly(r, a, &lost[blamed])
+	}
+	return text + whom
 }
 
 func mostly(r *results.Result, a *results.App, part *results.PartTotal) string {
@@ -85,7 +111,11 @@ func becauseOfWhom(r *results.Result, path []results.Stretch) string {
 	case holders.Own == 0 && len(holders.Apps) == 0, float64(holders.Waited) < notable*float64(lost):
 		return ""
 	case len(holders.Apps) == 0 || holders.Own > 3*holders.Apps[0].Share && holders.Own > 0.5:
-		return fmt.Sprintf(" It held %s of that room itself%s.", human.Percent(holders.Own), idleClause(holders.OwnIdle/holders.Own))
+		own := " It held %s of that room itself%s."
+		if len(path) > 1 {
+			own = " The application that waited held %s of that room itself%s."
+		}
+		return fmt.Sprintf(own, human.Percent(holders.Own), idleClause(holders.OwnIdle/holders.Own))
 	}
 	top := &holders.Apps[0]
 	text := fmt.Sprintf(" %s held %s of the room that was lacking, up to %s at %s%s", label(top.App), human.Percent(top.Share),

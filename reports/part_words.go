@@ -45,6 +45,8 @@ func didPart(part *results.PartTotal, r *results.Result) string {
 		return "were held back by " + ownSetting(part, r)
 	case part.Kind == model.HeldBack:
 		return "was held back by " + ownSetting(part, r)
+	case part.Kind == model.Redone && part.Worst.Preempted > 0 && part.Worst.Fault == "":
+		return "did work again after preemption"
 	default:
 		return kindWords[part.Kind].verb
 	}

@@ -84,7 +84,9 @@ func addCriticalPaths(p *Page, r *results.Result, paths, lines int) {
 			p.Heading("Why " + label(a) + " was " + human.Duration(*flow.Lateness) + " late")
 		}
 		addPath(p, r, workflows.CriticalPath(a))
-		p.Textf("%s", headlineOf(r, a, results.Always, "").why)
+		if why := headlineOf(r, a, results.Always, "").why; why != p.Subtitle {
+			p.Textf("%s", why)
+		}
 	}
 	if len(late) > paths {
 		p.Heading("Other late workflows")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -72,7 +71,7 @@ func TestCountingInTheBackgroundGivesTheSameResult(t *testing.T) {
 		r := busyRecorder()
 		folder := create(t, dir, r)
 		got := finish(t, r, runContainers(r, containers))
-		if !reflect.DeepEqual(got, want) || got.Apps[0].Containers != containers {
+		if !isSame(got, want) || got.Apps[0].Containers != containers {
 			t.Errorf("got %+v, want %+v", got.Summary, want.Summary)
 		}
 		if err := errors.Join(folder.Write(got, nil), folder.Commit()); err != nil {

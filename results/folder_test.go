@@ -28,6 +28,10 @@ func write(t *testing.T, dir, tables string) *Result {
 	return result
 }
 
+func isSame(a, b *Result) bool {
+	return reflect.DeepEqual([]any{a.Summary, a.Apps, a.Timeline, a.Settings()}, []any{b.Summary, b.Apps, b.Timeline, b.Settings()})
+}
+
 func TestAFolderReadsBackAsItWasWritten(t *testing.T) {
 	dir := t.TempDir()
 	for _, tables := range []string{"parquet", "csv"} { // the second replaces the first
@@ -36,7 +40,7 @@ func TestAFolderReadsBackAsItWasWritten(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !reflect.DeepEqual(got, want) {
+		if !isSame(got, want) {
 			t.Errorf("%s gave\n%+v\nwant\n%+v", tables, got, want)
 		}
 	}

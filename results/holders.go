@@ -3,6 +3,7 @@ package results
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"yarnsim/model"
 	"yarnsim/sim"
@@ -53,7 +54,7 @@ func (r *Result) roomOf(a *App, part *model.Part) (room, bool) {
 		lacked.queue, lacked.cause = "", model.ClusterFull
 	case !part.Cause.IsLimit() || a.AMAllocated != sim.Never && a.Containers == 0: // the latter waited for a pooled session
 		return lacked, false
-	case part.Cause == model.UserLimit || part.Queue == "":
+	case part.Cause == model.UserLimit || part.Queue == "" || strings.Contains(part.Setting, "user-limit"): // or the user's part of the AM limit
 		lacked.user = a.User
 	}
 	if wait := a.WaitBehind(part.Cause, part.Setting); wait != nil && r.Summary.SchedulerCounts != countsMemory {

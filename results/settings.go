@@ -35,7 +35,7 @@ func settingsOf(scenario *config.Scenario) map[string]string {
 }
 
 func isModelled(key string) bool {
-	entry, _ := catalog.Lookup(key)
+	entry, _ := catalog.Lookup(strings.TrimPrefix(key, model.DefaultPrefix))
 	return entry.Status == catalog.Modelled || entry.Status == catalog.Approximated
 }
 

@@ -92,6 +92,8 @@ func readSpans(path string, r *Result) error {
 		switch app := apps.find(reader, row.app); {
 		case row.part.Kind == model.NoKind:
 			reader.Failf("%q is not a part of an application's time", row.kind)
+		case row.part.Kind == model.Waiting && row.part.Cause == model.NoCause:
+			reader.Failf("%q is not a cause of waiting", row.cause)
 		case row.span.From < 0 || row.span.Length <= 0 || row.span.Length > row.span.To-row.span.From:
 			reader.Failf("length_ms does not fit between from_ms and to_ms")
 		case app != nil:

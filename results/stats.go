@@ -205,7 +205,8 @@ func (r *Result) Select(keep func(*App) bool) []*App {
 	return apps
 }
 
-// Find returns the application with this id, or else those whose id or name matches it, with * and ? as in a shell.
+// Find returns the application with this id, or else those whose id or name matches it, with * and ? as in a shell,
+// or else those in it as the scope of a target.
 func (r *Result) Find(text string) ([]*App, error) {
 	pattern := glob("^", text, "$")
 	var found []*App
@@ -216,8 +217,11 @@ func (r *Result) Find(text string) ([]*App, error) {
 			found = append(found, a)
 		}
 	}
+	if scope, err := parseTarget(text + ": max(duration) < 1s"); len(found) == 0 && err == nil {
+		found = scope.Apps(r)
+	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("no application has the id or name %q; * stands for any text", text)
+		return nil, fmt.Errorf("no application has the id or name %q; * stands for any text, and a target's scope such as root.etl or user=ana will do too", text)
 	}
 	return found, nil
 }

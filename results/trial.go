@@ -58,6 +58,8 @@ type Change struct {
 	// XML makes it on the cluster, when pasted into File, and has that file's format. Both are empty if no file has a place for it.
 	File string `json:"file,omitempty"`
 	XML  string `json:"xml,omitempty"`
+	// How says in words what pasting does not do.
+	How string `json:"how,omitempty"`
 }
 
 // LayOver returns what some changes and later ones come to together.

@@ -14,6 +14,7 @@ type call struct {
 	clue         clue // the weightiest
 	apps         []*results.App
 	weight, sure float64
+	hinted       float64 // the weight of the clues that only hint at it, and are not doubtful
 	// heirs are the settings that take their value from this one, and isOwn says that a clue is about this one itself.
 	heirs map[string]bool
 	isOwn bool
@@ -35,7 +36,7 @@ type calls struct {
 // answer finds the remedies for a clue.
 func (c *Case) answer(found *clue, calls *calls) {
 	if found.sign&named != 0 {
-		for _, r := range remediesByPattern()[patternOf(found.setting)] {
+		for _, r := range remediesFor(found) {
 			if r.calledBy&named != 0 {
 				c.call(calls, callKey{r, found.setting}, found, true)
 			}
@@ -53,6 +54,19 @@ func (c *Case) answer(found *clue, calls *calls) {
 	}
 }
 
+// ownLimit is the remedy for the limit of a policy of the user's own, which no catalogue can know.
+var ownLimit = &remedy{calledBy: named, values: up}
+
+func remediesFor(found *clue) []*remedy {
+	pattern := patternOf(found.setting)
+	if pattern == "" && found.sign&anyLimit != 0 {
+		return []*remedy{ownLimit}
+	} else if pattern == "" {
+		return nil
+	}
+	return remediesByPattern()[pattern]
+}
+
 // call counts a clue for a setting, and for the wider one from which that takes its value.
 func (c *Case) call(calls *calls, key callKey, found *clue, isCalled bool) {
 	apps := found.apps
@@ -62,7 +76,7 @@ func (c *Case) call(calls *calls, key callKey, found *clue, isCalled bool) {
 			return
 		}
 	}
-	if !c.isInForce(key.setting) {
+	if key.setting != found.setting && !c.isInForce(key.setting) {
 		return
 	}
 	calls.add(key, found, apps, isCalled).isOwn = true
@@ -89,6 +103,9 @@ func (calls *calls) add(key callKey, found *clue, apps []*results.App, isCalled 
 		to.weight += found.weight
 	} else {
 		to.weight += hintShare * found.weight
+	}
+	if !isCalled && !found.doubtful {
+		to.hinted += found.weight
 	}
 	return to
 }

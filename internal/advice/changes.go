@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,9 +131,25 @@ func (c *Case) taskSizes() map[string]taskSize {
 	return c.sizes
 }
 
-// setsItsOwn is for a size that only an application's own property can have made too large.
-func setsItsOwn(c *Case, setting string) bool {
-	return slices.ContainsFunc(c.Stretches, func(s results.Stretch) bool { return s.App.Conf[setting] != "" })
+var largestAllowed = regexp.MustCompile(`maximum allocation is (\d+) MB and (\d+) vcores; no node`)
+
+// fitNode makes a size that no node could hold as large as one can, for the applications that were refused for it.
+func fitNode(c *Case, found *clue, _ string) (changes []results.Change) {
+	const overhead = 1.12 // of a heap: Spark's tenth, and some rounding
+	for _, a := range found.apps {
+		most := largestAllowed.FindStringSubmatch(a.Diagnostics)
+		if most == nil || slices.ContainsFunc(changes, func(change results.Change) bool { return change.Scope == ScopeOf(a) }) {
+			continue
+		}
+		change := results.Change{Setting: found.setting, From: a.Conf[found.setting], To: most[2]}
+		if strings.HasSuffix(found.setting, "memory") {
+			change.To = fmt.Sprintf("%.0fm", sizeOf(most[1])/overhead)
+		}
+		if sizeOf(change.To) < sizeOf(change.From) {
+			changes = append(changes, within(ScopeOf(a), change))
+		}
+	}
+	return changes
 }
 
 // capContainers goes by how many containers a holder had at once, since it may have no limit or never reach that.

@@ -36,6 +36,7 @@ const (
 	// These say who held what was lacked.
 	rival         // another queue
 	starved       // and the waiting one was below its guarantee
+	outgrown      // or it had its guarantee, and wanted more
 	neighbour     // other applications of the same queue
 	holder        // one application above all
 	idle          // containers without a task
@@ -83,6 +84,7 @@ type Case struct {
 	traced map[string]*traces.App // by id
 	// total is the time of its stretches, and lost the part of it that might be won back.
 	total, lost float64
+	filledByAMs bool
 	clues       []clue
 }
 
@@ -97,6 +99,7 @@ func (c *Case) note(found clue) {
 
 // gatherClues goes queue by queue, since most settings do.
 func (c *Case) gatherClues() {
+	c.filledByAMs = c.Result.FilledByAMs() != ""
 	var queues []*queueTime
 	byName := map[string]*queueTime{}
 	for _, stretch := range c.Stretches {
@@ -137,7 +140,8 @@ type queueTime struct {
 	parts     []results.PartTotal
 	// blamed is the weight of the waits that somebody else may be behind, and lackedRoom that of those for room.
 	blamed, lackedRoom float64
-	partition          string // of its longest wait for room
+	notStarted         float64 // of those for the limits on AMs and on running applications
+	partition          string  // of its longest wait for room
 }
 
 var causeSigns = map[model.Cause]sign{
@@ -161,11 +165,12 @@ func (c *Case) notePart(q *queueTime, part *results.PartTotal) {
 	if part.Kind == model.Working {
 		found.weight *= slackIn(part)
 	}
-	c.clues = append(c.clues, found) // however small, since many queues may each wait a little behind one default
+	found.doubtful = c.filledByAMs && part.Cause.IsLimit() // more AMs would only take the new room too
+	c.clues = append(c.clues, found)                       // however small, since many queues may each wait a little behind one default
 	for _, also := range part.Also {
 		found.sign, found.setting, found.queue = named|causeSigns[also.Cause], also.Setting, cmp.Or(also.Queue, q.path)
 		found.weight = float64(also.Length) / c.total
-		found.doubtful = part.Cause.IsLackOfRoom() || also.Cause == model.NoCause
+		found.doubtful = c.filledByAMs || part.Cause.IsLackOfRoom() || also.Cause == model.NoCause
 		c.clues = append(c.clues, found)
 	}
 	if part.Cause.IsLackOfRoom() && q.lackedRoom == 0 {
@@ -173,6 +178,9 @@ func (c *Case) notePart(q *queueTime, part *results.PartTotal) {
 	}
 	if part.Cause.IsLackOfRoom() {
 		q.lackedRoom += weight
+	}
+	if part.Cause == model.AMLimit || part.Cause == model.RunningAppsLimit {
+		q.notStarted += weight
 	}
 	if part.Cause.IsLackOfRoom() || part.Cause.IsLimit() {
 		q.blamed += weight

@@ -16,6 +16,7 @@ const (
 	queuesSearched = 4    // those that waited longest
 	rivalsNamed    = 2    // for each of them
 	leastHeld      = 0.15 // the share of the room from which its holders are a clue
+	lendsWeight    = 1.2  // preemption comes before a new share or maximum, since idle room is still lent
 	leastUnused    = 0.5  // the share of their memory that oversized containers leave unused
 )
 
@@ -33,8 +34,9 @@ func (c *Case) noteHolders(q *queueTime) {
 	if len(holders.Apps) == 0 {
 		return
 	}
-	top := &holders.Apps[0]
-	c.note(clue{sign: holder, weight: q.blamed * top.Share, queue: top.Queue, user: top.User, apps: []*results.App{top.App}})
+	if top := &holders.Apps[0]; top.Share >= leastHeld {
+		c.note(clue{sign: holder, weight: q.blamed * top.Share, queue: top.Queue, user: top.User, apps: []*results.App{top.App}})
+	}
 	large := clue{sign: oversized}
 	for _, h := range holders.Apps {
 		if use := h.App.Use.Memory; use != nil && float64(use.UnusedMBMs) > leastUnused*float64(use.HeldMBMs) {
@@ -53,14 +55,16 @@ func (c *Case) noteRivals(q *queueTime, holders *results.Holders) {
 		if group.Name == q.path {
 			// Another order helps only if a few hold much.
 			largest := holders.Apps[slices.IndexFunc(holders.Apps, func(h results.Holder) bool { return h.Queue == q.path })]
-			found.sign, found.doubtful = neighbour, largest.Share*(1-largest.Idle) < leastHeld
+			found.sign, found.doubtful = neighbour, largest.Share*(1-largest.Idle) < leastHeld || 2*q.notStarted > q.blamed
 			c.note(found)
 		} else if rivals < rivalsNamed {
 			rivals++
 			found.branch, found.rival = fork(q.path, group.Name)
 			found.sign = rival
 			c.note(found)
-			found.sign, found.weight = starved, found.weight*belowGuarantee
+			found.sign, found.weight = starved, lendsWeight*q.blamed*group.Share*belowGuarantee
+			c.note(found)
+			found.sign, found.weight = outgrown, lendsWeight*q.blamed*group.Share*(1-belowGuarantee)
 			c.note(found)
 		}
 	}
@@ -136,7 +140,7 @@ func (c *Case) noteMasters(q *queueTime) {
 	if queues := holders.By(func(a *results.App) string { return a.Queue }); len(queues) > 0 {
 		found.queue = queues[0].Name
 	}
-	if c.Result.FilledByAMs() != "" {
+	if c.filledByAMs {
 		found.weight += incompleteWeight
 	}
 	c.note(found)

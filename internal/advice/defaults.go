@@ -61,18 +61,22 @@ func (c *Case) returnToDefault(setting string, apps []*results.App, weights map[
 	entry, _ := knob.Entry(setting)
 	rows := remediesByPattern()[entry.Pattern]
 	isShare := strings.HasSuffix(setting, ".capacity") // which has no default that would load
-	if len(rows) == 0 || isShare || !c.isInForce(setting) || strings.HasPrefix(setting, autoscaling) {
+	// A switch that a remedy turns on is not turned off, unless another remedy says so.
+	isRemedied := slices.ContainsFunc(rows, func(r *remedy) bool {
+		return !isAmount(r.values) && r.values != "" && isSame(r.values, c.knobOf(setting, apps).Value)
+	})
+	if len(rows) == 0 || isShare || isRemedied || !c.isInForce(setting) || strings.HasPrefix(setting, autoscaling) {
 		return nil
 	}
-	lever := &Lever{Setting: setting, Values: []string{entry.Default}, of: c, remedy: &remedy{}, clue: clue{setting: setting, apps: apps}}
+	lever := &Lever{Setting: setting, Values: []string{entry.Default}, Restores: true, of: c, remedy: &remedy{}, clue: clue{setting: setting, apps: apps}}
 	for _, r := range rows {
 		weight := hintShare * weightOf(weights, (r.calledBy|r.hintedAt)&^named)
 		if r.values != "" || r.calledBy == 0 {
 			weight = max(weight, leastWeight)
 		}
 		lever.Weight = max(lever.Weight, weight)
-		if r.admits && len(c.clues) > 0 {
-			lever.Queue = cmp.Or(knob.QueueOf(setting), c.clues[0].queue)
+		if r.admits {
+			lever.Queue = cmp.Or(knob.QueueOf(setting), "root")
 		}
 	}
 	if isSize(setting) {

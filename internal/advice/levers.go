@@ -20,18 +20,21 @@ type Lever struct {
 	Values []string
 	// Weight is the share of the time that it might win back. Sure is the part of that for which the evidence is plain.
 	Weight, Sure float64
-	// Queue is the one in which it may let too many AMs start, if any.
+	// Restores says that it moves the setting back towards its default.
+	Restores bool
+	// Queue is the one in or below which it may let too many AMs start, if any.
 	Queue string
 
 	of     *Case
 	remedy *remedy
 	clue   clue
+	wider  string   // the setting that it inherits its value from, if any
 	scopes []string // as --what-if takes them; none for the whole cluster
 }
 
 const (
 	hintShare   = 0.3 // how much a hint counts, beside a call
-	unusualGain = 2   // how much more a setting counts that is not at its default
+	unusualGain = 2   // how much more a lever counts that restores
 	mostScopes  = 4   // names, for a change that is made for some applications alone
 )
 
@@ -82,12 +85,15 @@ func (c *Case) leversFor(call *call) (levers []*Lever) {
 	}
 	k := c.knobOf(call.setting, call.apps)
 	lever := &Lever{Setting: k.Setting, Values: r.valuesFor(k), Weight: call.weight, Sure: call.sure, of: c, remedy: r, clue: call.clue}
+	lever.wider = c.values.Inherited(k.Setting)
 	lever.clue.setting, lever.clue.apps = k.Setting, call.apps
 	if r.admits {
-		lever.Queue = call.clue.queue
+		lever.Queue = cmp.Or(knob.QueueOf(k.Setting), "root")
 	}
-	if entry, _ := knob.Entry(k.Setting); k.Value != "" && !isSame(k.Value, entry.Default) && r.changes == nil {
-		lever.Weight *= unusualGain
+	if r.leadsBack(k) { // somebody has moved it the wrong way, so even a hint is plain evidence
+		lever.Restores = true
+		lever.Sure = unusualGain * (call.sure + call.hinted)
+		lever.Weight = max(unusualGain*call.weight, lever.Sure)
 	}
 	for _, scoped := range lever.inEachScope() {
 		scoped.Values = slices.DeleteFunc(slices.Clone(scoped.Values), func(value string) bool { return len(scoped.At(value)) == 0 })
@@ -110,7 +116,7 @@ func (c *Case) meetsConditions(call *call) bool {
 // inEachScope returns the ways to make a change: for the applications in the evidence, and for all.
 func (l *Lever) inEachScope() (levers []*Lever) {
 	c, framework := l.of, frameworkOf(l.Setting)
-	if framework == "" || strings.HasPrefix(l.Setting, "hive.server2.") {
+	if framework == "" || l.clue.sign&tooLarge != 0 && l.remedy.changes != nil || strings.HasPrefix(l.Setting, "hive.server2.") {
 		return []*Lever{l}
 	}
 	scopes, isAll := c.scopesOf(l.clue.apps, l.Setting)
@@ -124,11 +130,14 @@ func (l *Lever) inEachScope() (levers []*Lever) {
 		return levers
 	}
 	// A property for all neither wins over a MapReduce job's own, nor takes any application's away.
-	setsOwn := func(a results.App) bool { return a.Conf[l.Setting] != "" }
-	if (framework == traces.MapReduce || slices.Contains(l.Values, "")) && slices.ContainsFunc(c.Result.Apps, setsOwn) {
+	if (framework == traces.MapReduce || slices.Contains(l.Values, "")) && c.anySetsItsOwn(l.Setting) {
 		l.scopes = []string{"type=" + framework}
 	}
 	return append(levers, l)
+}
+
+func (c *Case) anySetsItsOwn(setting string) bool {
+	return frameworkOf(setting) != "" && slices.ContainsFunc(c.Result.Apps, func(a results.App) bool { return a.Conf[setting] != "" })
 }
 
 // scopesOf names the first few applications that share the first one's value, with all of the same names.
@@ -169,16 +178,19 @@ func (l *Lever) At(value string) []results.Change {
 		changes = append(changes, c.knobOf(key, l.clue.apps).Change(value))
 	}
 	changes = slices.DeleteFunc(changes, isNoChange)
-	if len(l.scopes) == 0 {
-		return changes
-	}
-	var scoped []results.Change
-	for _, scope := range l.scopes {
-		for _, change := range changes {
-			scoped = append(scoped, within(scope, change))
+	if len(l.scopes) > 0 {
+		var scoped []results.Change
+		for _, scope := range l.scopes {
+			for _, change := range changes {
+				scoped = append(scoped, within(scope, change))
+			}
 		}
+		changes = scoped
 	}
-	return scoped
+	for i := range changes {
+		c.sayHow(&changes[i])
+	}
+	return changes
 }
 
 // within returns a change for some applications alone.
@@ -222,7 +234,12 @@ func (l *Lever) Boldness(value string) float64 {
 // IsCalledFor reports whether a reader of the evidence would think of it, so that it is news if it does not help.
 func (l *Lever) IsCalledFor() bool { return l.Sure > 0 || l.clue.sign&named != 0 }
 
+// Overlaps reports whether two levers are one piece of advice: the same setting, or one and the default that it inherits.
+func (l *Lever) Overlaps(other *Lever) bool {
+	return l.Setting == other.Setting || l.wider == other.Setting || other.wider == l.Setting
+}
+
 // IsAMLimit reports whether it is the setting whose job is to leave room for tasks.
 func (l *Lever) IsAMLimit() bool {
-	return strings.HasSuffix(l.Setting, "maximum-am-resource-percent") || strings.Contains(l.Setting, "AMShare")
+	return strings.HasSuffix(l.Setting, "maximum-am-resource-percent") || strings.Contains(l.Setting, "AMShare") || l.Setting == policyAMShare
 }

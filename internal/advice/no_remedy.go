@@ -7,7 +7,7 @@ var noRemedy = []struct{ pattern, reason string }{
 	{`^yarnsim\.autoscaling\.<group>\.min$`, "It pays for more nodes all the time, which is tried as such."},
 	{`^yarnsim\.(localization|am|container|rm|task|mapreduce|spark|tez|fair|conf|default|recorded)\.|^yarnsim\.node-labels\.ignored$`,
 		"It tells the simulator how the cluster behaves, and changes nothing on a real one."},
-	{`scheduler\.class$|legacy-queue-mode|^yarnsim\.(policy|packing|exec)\.`, "It chooses or belongs to another scheduler, which is for compare and migrate."},
+	{`scheduler\.class$|legacy-queue-mode|^yarnsim\.(policy\.memory-only|packing|exec)`, "It chooses or belongs to another scheduler, which is for compare and migrate."},
 	{`allocation\.file$|\.address$|ha\.rm-ids$|^ipc\.<port>|tag-prefix$|group\.static\.mapping|aux-services\.manifest`, "It says where something is, or what it is called."},
 	{`<queue>\.queues$|allow-zero-capacity-sum$|mapping-rule-json|queue-expiration-time$|queue-auto-removal`, "It shapes the tree of queues, which follows the organisation."},
 	{`template\.\*$`, "A template's setting has the remedy of the queue's."},

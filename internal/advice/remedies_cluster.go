@@ -6,15 +6,20 @@ import (
 )
 
 const (
-	manager     = "yarn.resourcemanager."
-	nodeManager = "yarn.nodemanager."
-	autoscaling = "yarnsim.autoscaling."
-	steps       = "2048 1024 512 256"
+	manager       = "yarn.resourcemanager."
+	nodeManager   = "yarn.nodemanager."
+	autoscaling   = "yarnsim.autoscaling."
+	policyAMShare = "yarnsim.policy.max-am-share"
+	steps         = "2048 1024 512 256"
 	// Memory stands for the size of an application's tasks, which is no property.
 	Memory = "memory"
 )
 
 var clusterRemedies = slices.Concat([]remedy{
+	// The policies that are not Hadoop's.
+	{setting: policyAMShare, calledBy: named, values: shares, admits: true},
+	{setting: policyAMShare, calledBy: masters, values: fewer, admits: true},
+
 	// Sizes.
 	{setting: "yarn.scheduler.maximum-allocation-mb", calledBy: named, values: up},
 	{setting: "yarn.scheduler.maximum-allocation-vcores", calledBy: named, values: up},
@@ -46,7 +51,7 @@ var clusterRemedies = slices.Concat([]remedy{
 	{setting: autoscaling + "up-threshold", calledBy: lacksRoom, values: "0.1 0"},
 	{setting: autoscaling + "cooldown-ms", hintedAt: lacksRoom, values: "300000 120000 60000"},
 	{setting: autoscaling + "wait-for-drain", hintedAt: lacksRoom, values: off},
-	{setting: autoscaling + "down-factor", hintedAt: lacksRoom | lostWork, values: "0.5 0.25 0.1"},
+	{setting: autoscaling + "down-factor", hintedAt: lostWork, values: "0.5 0.25 0.1"},
 	{setting: autoscaling + "down-threshold", hintedAt: lostWork, values: "0.1 0.25 0.5"},
 	{setting: autoscaling + "graceful-timeout-ms", calledBy: lostWork | failed, values: "600000 3600000 14400000", applies: afterFault("decommission")},
 	{setting: autoscaling + "group.max", hintedAt: lacksRoom, values: "1.5 2 4 10", changes: growGroups},
@@ -68,6 +73,9 @@ var clusterRemedies = slices.Concat([]remedy{
 func (c *Case) isInForce(setting string) bool {
 	if strings.HasPrefix(setting, autoscaling) {
 		return c.Result.Settings()[autoscaling+"up-factor"] != ""
+	}
+	if setting == policyAMShare {
+		return !slices.Contains([]string{"capacity", "fair", "fifo"}, c.Result.Summary.Scheduler)
 	}
 	scheduler := schedulerOf(setting)
 	return scheduler == "" || scheduler == c.Result.Summary.Scheduler

@@ -8,7 +8,6 @@ const (
 	shuffleService = "spark.shuffle.service.enabled=true"
 	overheads      = "512 768 1024 1536 2048 3072 4096 8192 16384"
 	caps           = "0.75 0.5 0.35 0.25 0.1"
-	smaller        = "x0.5 x0.25 x0.1 x0.05 x0.02"
 	moreTries      = "x2 x3 x5"
 )
 
@@ -33,10 +32,10 @@ var sparkRemedies = slices.Concat([]remedy{
 
 	// Failures and stragglers.
 	{setting: "spark.executor.memoryOverhead", calledBy: named | memoryKill, values: overheads},
-	{setting: "spark.executor.memory", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
-	{setting: "spark.executor.cores", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
-	{setting: "spark.driver.memory", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
-	{setting: "spark.driver.cores", hintedAt: tooLarge, values: smaller, applies: setsItsOwn},
+	{setting: "spark.executor.memory", calledBy: tooLarge, values: "fit", changes: fitNode},
+	{setting: "spark.executor.cores", calledBy: tooLarge, values: "fit", changes: fitNode},
+	{setting: "spark.driver.memory", calledBy: tooLarge, values: "fit", changes: fitNode},
+	{setting: "spark.driver.cores", calledBy: tooLarge, values: "fit", changes: fitNode},
 	{setting: "spark.task.maxFailures", calledBy: named, values: moreTries},
 	{setting: "spark.executor.maxNumFailures", calledBy: named, values: up, unset: "10 30 100"},
 	{setting: "spark.stage.maxConsecutiveAttempts", calledBy: named, values: moreTries},
@@ -51,7 +50,8 @@ var sparkRemedies = slices.Concat([]remedy{
 		"scheduler.barrier.maxConcurrentTasksCheck.interval", "scheduler.barrier.maxConcurrentTasksCheck.maxFailures"),
 	atDefault(named, "spark.", "locality.wait.process", "locality.wait.node", "locality.wait.rack", "locality.wait.legacyResetOnTaskLaunch", "shuffle.reduceLocality.enabled"),
 	atDefault(idle|holder, "spark.", "dynamicAllocation.initialExecutors", "dynamicAllocation.shuffleTracking.enabled", "cleaner.periodicGC.interval"),
-	atDefault(lacksRoom|failed, "spark.", "yarn.executor.nodeLabelExpression", "yarn.am.nodeLabelExpression", "yarn.exclude.nodes"),
+	atDefaultAfter(idlePartition|failed, "spark.", "yarn.executor.nodeLabelExpression", "yarn.am.nodeLabelExpression"),
+	atDefaultAfter(heartbeats|failed, "spark.", "yarn.exclude.nodes"),
 	asTraced("spark.executor.", "memory", "cores", "memoryOverhead", "memoryOverheadFactor", "minMemoryOverhead"),
 	asTraced("spark.driver.", "memory", "cores", "memoryOverhead", "memoryOverheadFactor", "minMemoryOverhead"),
 	asTraced("spark.", "yarn.am.memory", "yarn.am.cores", "yarn.am.memoryOverhead", "executor.pyspark.memory", "memory.offHeap.size"),
@@ -84,7 +84,7 @@ var mapReduceRemedies = slices.Concat([]remedy{
 },
 	atDefault(slowLaunch|pauses|heartbeats, mapReduceAM, "scheduler.heartbeat.interval-ms"),
 	atDefault(idle, "", mapReduceAM+"job.reduce.preemption.limit", mapReduceJob+"reducer.preempt.delay.sec", mapReduceJob+"reducer.unconditional-preempt.delay.sec"),
-	atDefault(lacksRoom|failed, "mapreduce.", "map.node-label-expression", "reduce.node-label-expression"),
+	atDefaultAfter(idlePartition|failed, "mapreduce.", "map.node-label-expression", "reduce.node-label-expression"),
 	atDefault(working, mapReduceJob, "ubertask.enable", "ubertask.maxmaps", "ubertask.maxreduces", "finish-when-all-reducers-done",
 		"speculative.speculative-cap-running-tasks", "speculative.speculative-cap-total-tasks", "speculative.minimum-allowed-tasks",
 		"speculative.retry-after-no-speculate", "speculative.retry-after-speculate"),

@@ -104,6 +104,8 @@ var remediesByPattern = sync.OnceValue(func() map[string][]*remedy {
 // schedulerOf returns the scheduler that alone reads a setting, or "".
 func schedulerOf(setting string) string {
 	switch {
+	case setting == Memory:
+		return ""
 	case strings.HasPrefix(setting, capacityconf.Prefix), strings.HasPrefix(setting, preemption), strings.HasPrefix(setting, monitor), setting == nonExclusive:
 		return "capacity"
 	case !strings.Contains(setting, "."), strings.Contains(setting, " "), strings.HasPrefix(setting, fair), strings.Contains(setting, "increment-"):

@@ -24,15 +24,13 @@ func (c *Case) Suggestions() []Suggestion {
 	levers := c.Levers()
 	slices.SortStableFunc(levers, func(a, b *Lever) int { return cmp.Compare(b.Sure, a.Sure) })
 	suggestions := []Suggestion{}
+	var said []*Lever
 	for _, lever := range levers {
-		if len(suggestions) == most || lever.Sure < max(leastSure, leastPart*c.lost/c.total, leastPart*levers[0].Sure) {
+		if len(said) == most || lever.Sure < max(leastSure, leastPart*c.lost/c.total, leastPart*levers[0].Sure) {
 			break
 		}
-		// Its own and a wider one that it inherits are one piece of advice, as are a change for some applications and for all.
-		isSaid := func(s Suggestion) bool {
-			return s.Setting == lever.Setting || c.values.Inherited(s.Setting) == lever.Setting || c.values.Inherited(lever.Setting) == s.Setting
-		}
-		if !slices.ContainsFunc(suggestions, isSaid) {
+		if !slices.ContainsFunc(said, lever.Overlaps) {
+			said = append(said, lever)
 			suggestions = append(suggestions, Suggestion{lever.Setting, lever.inWords()})
 		}
 	}

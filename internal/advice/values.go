@@ -74,6 +74,22 @@ func liesBeyond(value, inForce string, list []string) bool {
 	return sizeOf(value) < now
 }
 
+// leadsBack reports whether the remedy's values lie the way of a setting's default, from which it has been moved.
+func (r *remedy) leadsBack(k knob.Knob) bool {
+	entry, _ := knob.Entry(k.Setting)
+	values := strings.Fields(r.values)
+	switch {
+	case r.changes != nil || k.Value == "" || isSame(k.Value, entry.Default):
+		return false
+	case !isAmount(k.Value):
+		return slices.ContainsFunc(values, func(value string) bool { return isSame(value, entry.Default) })
+	case sizeOf(entry.Default) <= 0: // there is no limit by default
+		return rises(values) && sizeOf(k.Value) > 0
+	default:
+		return liesBeyond(entry.Default, k.Value, values)
+	}
+}
+
 // rises reports whether a list of values goes up.
 func rises(list []string) bool {
 	if strings.HasPrefix(list[0], "x") {

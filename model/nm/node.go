@@ -132,12 +132,13 @@ func (n *node) dropContainers() []*container {
 
 func (n *node) start(token *model.Container, process model.Process) {
 	token.Shell.Runner = n
+	token.NoteLaunching(true)
 	if n.phase == down {
 		token.Blame(n.fault)
+		token.NoteStopped()
 		process.Halted(token)
 		return
 	}
-	token.NoteLaunching(true)
 	id, c := n.all.containers.Add()
 	c.id, c.node, c.token, c.process = id, n, token, process
 	token.Shell.Process = id

@@ -9,6 +9,6 @@
   <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>1.0</value></property>
   <property>
     <name>yarn.scheduler.capacity.root.etl.maximum-am-resource-percent</name>
-    <value>0.25</value>
+    <value>0.3</value>
   </property>
 </configuration>

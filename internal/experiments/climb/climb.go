@@ -46,6 +46,17 @@ func (s *State) After(move Move) []results.Change {
 	return changes
 }
 
+// With returns the inputs with some changes that hold for the whole cluster.
+func With(in config.Inputs, changes []results.Change) config.Inputs {
+	for _, change := range changes {
+		in = in.With(cmp.Or(change.Key, change.Setting), change.To)
+	}
+	return in
+}
+
+// Forget lets Try run again what it has run before.
+func (c *Climber) Forget() { c.tried = nil }
+
 // Try runs the sets of changes that are new, and returns those that Hadoop would load, in their order.
 // If the start itself cannot run, that is the error.
 func (c *Climber) Try(ctx context.Context, sets ...[]results.Change) ([]*State, error) {
@@ -55,9 +66,8 @@ func (c *Climber) Try(ctx context.Context, sets ...[]results.Change) ([]*State, 
 	var states []*State
 	var variants []experiments.Variant
 	for _, changes := range sets {
-		state, words := &State{Changes: changes, Inputs: c.Start}, []string{}
+		state, words := &State{Changes: changes, Inputs: With(c.Start, changes)}, []string{}
 		for _, change := range changes {
-			state.Inputs = state.Inputs.With(cmp.Or(change.Key, change.Setting), change.To)
 			words = append(words, change.Setting+"="+change.To)
 		}
 		if name := strings.Join(words, "; "); !c.tried[name] {

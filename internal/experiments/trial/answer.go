@@ -17,7 +17,7 @@ import (
 
 // How many changes an answer lists: of those that help, and of those that do not.
 const (
-	listedHelpers = 6
+	listedHelpers = 5
 	listedOthers  = 4
 )
 
@@ -30,11 +30,17 @@ func (s *search) trials() []results.Trial {
 		if next == nil {
 			break
 		}
-		listed = append(listed, next)
-		// One that adds to it stays only if it is clearly better.
-		left = keep(left, func(st *state) bool {
-			return !hasAllSettings(st, next) || len(st.pulls) > len(next.pulls) && s.helps(st) && !s.isAsGood(next, st)
-		})
+		if !s.isChance(next) {
+			listed = append(listed, next)
+		}
+		left = keep(left, func(st *state) bool { return !hasAllSettings(st, next) })
+	}
+	// What mends a failure comes first, though more changes may win much more time.
+	if ranked := s.ranked(s.states); len(listed) > 0 && listed[0].score.compareCounts(s.start.score) < 0 {
+		most := fewestSettings(keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) }))[0]
+		if !s.isAsGood(listed[0], most) && !slices.Contains(listed, most) {
+			listed = slices.Insert(listed, 1, most)
+		}
 	}
 	var unhelpful []*state
 	for _, st := range keep(left, func(st *state) bool { return st.outcome == judged && len(st.pulls) == 1 && !s.helps(st) }) {
@@ -61,7 +67,7 @@ func (s *search) trials() []results.Trial {
 // hasAllSettings reports whether a state pulls every setting that another does.
 func hasAllSettings(st, other *state) bool {
 	return !slices.ContainsFunc(other.pulls, func(p pull) bool {
-		return !slices.ContainsFunc(st.pulls, func(own pull) bool { return own.lever.Setting == p.lever.Setting })
+		return !slices.ContainsFunc(st.pulls, func(own pull) bool { return own.lever.Overlaps(p.lever) })
 	})
 }
 

@@ -22,11 +22,23 @@ func (s *search) smallestOf(states []*state) *state {
 	if len(ranked) == 0 {
 		return nil
 	}
-	// Where something fails or is missed, the fewest changes that mend it are the answer, however much more there is to win.
+	// Where something fails or is missed, nothing is added to a change that mends it, however much more there is to win.
 	if ranked[0].score.compareCounts(s.start.score) < 0 {
-		ranked = fewestPulls(keep(ranked, func(st *state) bool { return st.score.compareCounts(ranked[0].score) == 0 }))
+		mending := keep(ranked, func(st *state) bool { return st.score.compareCounts(ranked[0].score) == 0 })
+		ranked = keep(mending, func(st *state) bool { return !slices.ContainsFunc(mending, st.addsTo) })
 	}
-	near := fewestPulls(keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) }))
+	// Work is moved to other nodes only if nothing else does as well.
+	if staying := keep(ranked, (*state).leavesWorkInPlace); len(staying) > 0 && s.isAsGood(staying[0], ranked[0]) {
+		ranked = staying
+	}
+	near := fewestSettings(keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) }))
+	// To undo a mistake is better than to work around it, even for somewhat more.
+	undoes := func(st *state) bool {
+		return len(st.pulls) == 1 && st.pulls[0].lever.Restores && s.gets(byRestoring, st, ranked[0])
+	}
+	if undoing := keep(ranked, undoes); len(undoing) > 0 {
+		near = keep(undoing, func(st *state) bool { return s.isAsGood(st, undoing[0]) })
+	}
 	chosen := kindest(near)
 	family := keep(ranked, func(st *state) bool { return hasSameLevers(st, chosen) })
 	family = keep(family, func(st *state) bool { return s.gets(withSmallerValue, st, family[0]) })
@@ -36,18 +48,36 @@ func (s *search) smallestOf(states []*state) *state {
 // isAsGood reports whether a better state gains too little to be worth another setting. Scheduling is chaotic,
 // so among many trials some gain a few percent by chance.
 func (s *search) isAsGood(st, better *state) bool {
-	const chance = 1.03
+	const chance = 1.05
 	isLevel := st.score.compareCounts(better.score) == 0 && st.score.time.Mean <= chance*better.score.time.Mean
 	return isLevel || s.gets(withFewerSettings, st, better)
+}
+
+func (st *state) leavesWorkInPlace() bool {
+	return !slices.ContainsFunc(st.pulls, func(p pull) bool { return p.lever.MovesWork() })
+}
+
+// addsTo reports whether a state pulls all the levers of another, and more.
+func (st *state) addsTo(other *state) bool {
+	return len(other.pulls) < len(st.pulls) && hasAllSettings(st, other)
 }
 
 func keep(states []*state, wanted func(*state) bool) []*state {
 	return slices.DeleteFunc(slices.Clone(states), func(st *state) bool { return !wanted(st) })
 }
 
-func fewestPulls(states []*state) []*state {
-	fewest := slices.MinFunc(states, func(a, b *state) int { return cmp.Compare(len(a.pulls), len(b.pulls)) })
-	return keep(states, func(st *state) bool { return len(st.pulls) == len(fewest.pulls) })
+func fewestSettings(states []*state) []*state {
+	fewest := slices.MinFunc(states, func(a, b *state) int { return cmp.Compare(a.size(), b.size()) })
+	return keep(states, func(st *state) bool { return st.size() == fewest.size() })
+}
+
+// size counts a setting that only comes with a lever as half of one.
+func (st *state) size() int {
+	settings := map[string]bool{}
+	for _, change := range st.changes {
+		settings[change.Setting] = true
+	}
+	return len(st.pulls) + len(settings)
 }
 
 // kindest returns the state that is best for everybody. Of several that are as good, it takes the one with the most evidence.

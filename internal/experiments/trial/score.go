@@ -3,15 +3,15 @@ package trial
 import (
 	"cmp"
 	"math"
+	"slices"
 
-	"yarnsim/internal/experiments"
-	"yarnsim/model"
 	"yarnsim/results"
-	"yarnsim/sim"
 )
 
-// These are the shares of the best gain that a smaller change must get to be preferred: one with fewer settings, and a smaller value.
+// These are the shares of the best gain that a smaller change must get to be preferred: a return
+// towards a default, one with fewer settings, and a smaller value.
 const (
+	byRestoring       = 0.8
 	withFewerSettings = 0.87
 	withSmallerValue  = 0.98
 )
@@ -40,27 +40,44 @@ func (s *search) isFocused(a *results.App) bool {
 
 func (s *search) judge(st *state, runs results.Runs) {
 	st.outcome, st.runs = judged, runs
+	st.score = s.scoreOf(&runs)
+}
+
+func (s *search) scoreOf(runs *results.Runs) (sc score) {
+	sc.incomplete, sc.missed = failuresIn(runs)
+	r := runs.Result
+	focused := s.focusedIn(r)
+	for _, a := range focused {
+		if late, _ := results.Lateness.Of(a); late > 0 {
+			sc.late++
+		}
+	}
+	if s.focused != nil { // the others' failures only count against a change
+		incomplete, missed := failuresIn(&s.start.runs)
+		sc.incomplete, sc.missed, sc.late = max(sc.incomplete, incomplete), max(sc.missed, missed), len(r.Missing(focused))
+		sc.incomplete += len(slices.DeleteFunc(focused, (*results.App).Completed))
+	}
+	sc.time = meanTime(runs, s.isFocused, s.Apps != nil)
+	if sc.missed+sc.late > 0 {
+		urgent := meanTime(runs, func(a *results.App) bool { return s.urgent[a.ID] }, true)
+		sc.time.Mean += urgent.Mean
+		sc.time.Margin += urgent.Margin
+	}
+	sc.everybody = runs.Estimate(func(s *results.Summary) float64 { return s.Totals.Duration.Mean }).Mean
+	return sc
+}
+
+// failuresIn counts, over all seeds, the applications that did not complete and the targets that were missed.
+func failuresIn(runs *results.Runs) (incomplete, missed int) {
 	for _, summary := range runs.Summaries {
-		st.score.incomplete += summary.Totals.Incomplete()
+		incomplete += summary.Totals.Incomplete()
 		for _, verdict := range summary.Targets {
 			if !verdict.Met {
-				st.score.missed++
+				missed++
 			}
 		}
 	}
-	r := runs.Result
-	for i := range r.Apps {
-		if late, has := results.Lateness.Of(&r.Apps[i]); has && late > 0 && s.isFocused(&r.Apps[i]) {
-			st.score.late++
-		}
-	}
-	st.score.time = meanTime(&runs, s.isFocused, s.Apps != nil)
-	if st.score.missed+st.score.late > 0 {
-		urgent := meanTime(&runs, func(a *results.App) bool { return s.urgent[a.ID] }, true)
-		st.score.time.Mean += urgent.Mean
-		st.score.time.Margin += urgent.Margin
-	}
-	st.score.everybody = runs.Estimate(func(s *results.Summary) float64 { return s.Totals.Duration.Mean }).Mean
+	return incomplete, missed
 }
 
 // meanTime returns the mean duration of some applications. With fromDue it
@@ -121,57 +138,4 @@ func (s *search) gets(share float64, st, best *state) bool {
 		gain = best.score.time.Mean
 	}
 	return st.score.time.Mean <= best.score.time.Mean+(1-share)*gain
-}
-
-// A watch stops a run that can no longer help: more applications have failed than at the start, or
-// the time that those to help have taken already is more than all that they took then.
-type watch struct {
-	model.NopObserver
-	search     *search
-	ended      []bool
-	incomplete int
-	taken      float64 // by those that have ended
-}
-
-func (s *search) newWatch() experiments.Watch {
-	return &watch{search: s, ended: make([]bool, len(s.start.runs.Result.Apps))}
-}
-
-func (w *watch) AppEnded(report *model.AppReport) {
-	apps := w.search.start.runs.Result.Apps
-	if int(report.ID) >= len(apps) { // a session of a larger pool
-		return
-	}
-	w.ended[report.ID] = true
-	before := &apps[report.ID]
-	if report.State == results.Failed && !before.WarmUp {
-		w.incomplete++
-	}
-	if w.search.isFocused(before) && report.Finished != sim.Never {
-		w.taken += float64(report.Finished - report.Submitted)
-	}
-}
-
-func (w *watch) IsHopeless(now sim.Time) bool {
-	const margin = 1.1 // a change that does nothing by itself may still uncover the next limit
-	s := w.search
-	start := &s.start.score
-	if w.incomplete > start.incomplete {
-		return true
-	}
-	if start.compareCounts(score{}) > 0 {
-		return false // it may still mend those, however slowly
-	}
-	taken, count := w.taken, 0
-	for i, ended := range w.ended {
-		a := &s.start.runs.Result.Apps[i]
-		if !s.isFocused(a) {
-			continue
-		}
-		count++
-		if isLinked := len(a.After) > 0 || a.Parent != ""; !ended && !isLinked {
-			taken += float64(max(0, now-a.Submitted))
-		}
-	}
-	return taken > margin*start.time.Mean*float64(count)
 }

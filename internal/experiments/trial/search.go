@@ -15,6 +15,7 @@ const (
 	combineShare = 0.1
 
 	climbedLevers = 3
+	leastRestored = 0.05 // the weight from which a return to a default may join another change
 	mostPulls     = 3
 )
 
@@ -28,15 +29,16 @@ func (s *search) run() {
 	for range mostPulls - 1 {
 		before := s.best()
 		var joined []*state
-		for _, from := range s.frontier(probes) {
+		frontier := s.frontier(probes)
+		s.slim(frontier...)
+		for _, from := range frontier {
 			joined = append(joined, s.probe(from, s.share(combineShare))...)
 		}
 		probes = joined
-		if best := s.best(); best != before {
-			s.climbBest([]*state{best})
-		} else if before != nil && s.isTight() {
+		if before != nil && s.best() == before && s.isTight() {
 			break
 		}
+		s.climbBest(joined)
 	}
 	s.shrink()
 }
@@ -77,7 +79,9 @@ func (s *search) probe(from *state, most int) (probes []*state) {
 			break
 		}
 		isPulled := slices.ContainsFunc(from.pulls, func(p pull) bool { return p.lever.Setting == lever.Setting })
-		if isPulled || s.isTight() && slices.ContainsFunc(levers, func(l *advice.Lever) bool { return l.Setting == lever.Setting }) {
+		// A further change needs more than a hint, or the search would fit the noise of this one trace.
+		isHint := len(from.pulls) > 0 && !lever.IsCalledFor() && (!lever.Restores || lever.Weight < leastRestored)
+		if isPulled || isHint || s.isTight() && slices.ContainsFunc(levers, func(l *advice.Lever) bool { return l.Setting == lever.Setting }) {
 			continue
 		}
 		probe := s.stateOf(append(slices.Clone(from.pulls), pull{lever, lever.Values[lever.Probe()]})...)
@@ -95,7 +99,7 @@ func (s *search) probe(from *state, most int) (probes []*state) {
 	return probes
 }
 
-// climbBest tries other values for the last lever of the best few probes. With runs to spare, it does so
+// climbBest tries other values for the levers of the best few probes. With runs to spare, it does so
 // for some that did not help too, since their value may have been too timid or too bold.
 func (s *search) climbBest(probes []*state) {
 	climbed := first(s.ranked(probes), climbedLevers)
@@ -106,12 +110,10 @@ func (s *search) climbBest(probes []*state) {
 	}
 	var states []*state
 	for _, probe := range climbed {
-		last := len(probe.pulls) - 1
-		if last < 0 {
-			continue
-		}
-		for _, value := range first(valuesAround(probe.pulls[last]), s.share(valueShare)) {
-			states = append(states, s.with(probe, last, value))
+		for at, p := range slices.Backward(probe.pulls) {
+			for _, value := range first(valuesAround(p), s.share(valueShare)) {
+				states = append(states, s.with(probe, at, value))
+			}
 		}
 	}
 	s.try(states...)

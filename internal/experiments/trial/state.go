@@ -33,6 +33,8 @@ type state struct {
 	pulls   []pull
 	changes []results.Change
 	nodes   int // in place of the cluster's own number, unless it is 0
+	// rival, if set, is the state of which it is a variation, and which it must come near to be of use.
+	rival *state
 
 	outcome outcome
 	runs    results.Runs
@@ -57,9 +59,10 @@ type search struct {
 	inputs config.Inputs
 	start  *state
 
-	states  []*state
-	byFlags map[string]*state
-	bursts  map[string]bool // whether the unchanged cluster deadlocks, by queue
+	states      []*state
+	byFlags     map[string]*state
+	nudgedStart results.Estimate
+	burst       experiments.Burst
 
 	budget, used, dropped int
 	focused               map[string]bool // the ids of those to help; nil for all
@@ -68,7 +71,7 @@ type search struct {
 
 func (q Question) begin(ctx context.Context) (*search, error) {
 	s := &search{Question: q, ctx: ctx, inputs: q.Stored.Summary.Inputs.Located().Scenario, start: &state{}, budget: leastRuns,
-		bursts: map[string]bool{}, urgent: map[string]bool{}}
+		urgent: map[string]bool{}}
 	s.inputs.TasksCompute = true
 	s.byFlags = map[string]*state{"": s.start}
 	if q.Apps != nil || q.Period != results.Always {
@@ -92,6 +95,7 @@ func (q Question) begin(ctx context.Context) (*search, error) {
 		}
 	}
 	s.judge(s.start, runs[0])
+	s.burst = experiments.Burst{Workload: q.Runner.Workload, Inputs: s.inputs, Result: runs[0].Result}
 	s.budget = int(min(max(budgetSteps/max(1, runs[0].Result.Steps), leastRuns), mostRuns))
 	return s, nil
 }
@@ -138,7 +142,11 @@ func flagsOf(changes []results.Change) string {
 func (s *search) with(from *state, at int, value string) *state {
 	pulls := slices.Clone(from.pulls)
 	pulls[at].value = value
-	return s.stateOf(pulls...)
+	st := s.stateOf(pulls...)
+	if st.outcome == notRun && s.helps(from) {
+		st.rival = from
+	}
+	return st
 }
 
 // try runs those of some states that are new, as far as the budget goes.
@@ -152,6 +160,22 @@ func (s *search) try(states ...*state) {
 	s.runAll(fresh...)
 }
 
+// slim frees the evidence of the states that the search will not go on from, which is most of their memory.
+func (s *search) slim(kept ...*state) {
+	ranked, best := s.ranked(s.states), s.best()
+	for _, st := range s.states {
+		mayLead := st == best || s.helps(st) && s.isAsGood(st, ranked[0])
+		if st.runs.Result == nil || mayLead || slices.Contains(kept, st) {
+			continue
+		}
+		st.runs.Result.Timeline = results.Timeline{}
+		for i := range st.runs.Result.Apps {
+			a := &st.runs.Result.Apps[i]
+			a.Waits, a.Spans, a.Holdings = nil, nil, nil
+		}
+	}
+}
+
 func (s *search) runAll(states ...*state) {
 	var variants []experiments.Variant
 	var started []*state
@@ -161,7 +185,7 @@ func (s *search) runAll(states ...*state) {
 			st.outcome = refused
 			continue
 		}
-		variant.NewWatch = s.newWatch
+		variant.NewWatch = func() experiments.Watch { return s.newWatch(cmp.Or(st.rival, s.start).score) }
 		variants, started = append(variants, variant), append(started, st)
 	}
 	if s.err != nil {
@@ -180,7 +204,8 @@ func (s *search) runAll(states ...*state) {
 		default:
 			s.judge(st, outcome.Runs)
 			s.used++
-			if s.helps(st) && s.deadlocks(st, variants[i]) {
+			deadlocks := func(p pull) bool { return s.burst.Deadlocks(s.ctx, p.lever, variants[i].Inputs) }
+			if s.helps(st) && slices.ContainsFunc(st.pulls, deadlocks) {
 				st.outcome = unsafe
 			}
 		}

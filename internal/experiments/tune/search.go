@@ -40,11 +40,14 @@ func incomplete(s *climb.State) float64 {
 	return s.Estimate(func(s *results.Summary) float64 { return float64(s.Totals.Incomplete()) }).Mean
 }
 
+func meanDuration(s *climb.State) float64 {
+	return s.Estimate(func(s *results.Summary) float64 { return s.Totals.Duration.Mean }).Mean
+}
+
 // better prefers the lower score, then fewer changes, then what is quicker for everybody.
 func better(a, b *climb.State) int {
-	duration := func(s *results.Summary) float64 { return s.Totals.Duration.Mean }
 	return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(len(a.Changes), len(b.Changes)), cmp.Compare(incomplete(a), incomplete(b)),
-		cmp.Compare(a.Estimate(duration).Mean, b.Estimate(duration).Mean))
+		cmp.Compare(meanDuration(a), meanDuration(b)))
 }
 
 func (t *tuner) search(ctx context.Context, p part) (*climb.State, error) {
@@ -52,7 +55,7 @@ func (t *tuner) search(ctx context.Context, p part) (*climb.State, error) {
 	for round, idle := 0, 0; best.Score > 0 && len(frontier) > 0 && round < mostRounds && idle < patience; round++ {
 		var sets [][]results.Change
 		for _, state := range frontier {
-			for _, move := range t.moves(state, p.Runner.Workload) {
+			for _, move := range t.moves(ctx, p, state) {
 				if changes := state.After(move); len(changes) > 0 && len(changes) <= t.MaxChanges && t.allowed(move) {
 					sets = append(sets, changes)
 				}
@@ -68,7 +71,34 @@ func (t *tuner) search(ctx context.Context, p part) (*climb.State, error) {
 			best, idle = states[0], 0
 		}
 	}
-	return p.prune(ctx, best)
+	best, err := p.prune(ctx, best)
+	if err != nil {
+		return nil, err
+	}
+	return p.soften(ctx, best)
+}
+
+// soften gives each change the smallest of its values that does as well.
+func (p part) soften(ctx context.Context, best *climb.State) (*climb.State, error) {
+	const asQuick = 1.02
+	p.Forget() // one of them may have lost a round by a hair
+	for _, change := range best.Changes {
+		var sets [][]results.Change
+		for _, move := range p.milder[change.Flags] {
+			sets = append(sets, best.After(move))
+		}
+		states, err := p.Try(ctx, sets...)
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(states, func(s *climb.State) bool {
+			return s.Score <= best.Score && incomplete(s) <= incomplete(best) && meanDuration(s) <= asQuick*meanDuration(best)
+		})
+		if at >= 0 {
+			best = states[at]
+		}
+	}
+	return best, nil
 }
 
 // try returns the states from the best down, less those that strand more applications than the start does.

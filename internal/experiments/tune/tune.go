@@ -135,11 +135,7 @@ func (t *tuner) tune(ctx context.Context, dir *outdir.Dir) error {
 
 // writeConf writes what a run with the changes needs.
 func (t *tuner) writeConf(conf string) error {
-	changed := t.Inputs
-	for _, change := range t.answer.Changes {
-		changed = changed.With(cmp.Or(change.Key, change.Setting), change.To)
-	}
-	scenario, err := changed.Resolve(t.Workload)
+	scenario, err := climb.With(t.Inputs, t.answer.Changes).Resolve(t.Workload)
 	if err != nil {
 		return err
 	}
@@ -182,6 +178,9 @@ func (t *tuner) writeChanges(dir *outdir.Dir) (err error) {
 type part struct {
 	*climb.Climber
 	start *climb.State
+	burst *experiments.Burst
+	// milder has the smaller values of a move that was tried, by the flags of its first change.
+	milder map[string][]climb.Move
 }
 
 func (t *tuner) begin(ctx context.Context, name string, workload *traces.Workload) (part, error) {
@@ -191,5 +190,6 @@ func (t *tuner) begin(ctx context.Context, name string, workload *traces.Workloa
 	if err != nil {
 		return part{}, err
 	}
-	return part{c, states[0]}, nil
+	burst := &experiments.Burst{Workload: workload, Inputs: t.Inputs, Result: states[0].Result}
+	return part{c, states[0], burst, map[string][]climb.Move{}}, nil
 }

@@ -49,11 +49,14 @@ func (s Setting) CatalogName() string { return s.OwnerKind() + "/" + s.Element }
 func (s Setting) Fallback() string { return fallbacks[s.CatalogName()] }
 
 var fallbacks = map[string]string{
-	"queue/maxAMShare":       "queueMaxAMShareDefault",
-	"queue/maxResources":     "queueMaxResourcesDefault",
-	"queue/maxRunningApps":   "queueMaxAppsDefault",
-	"queue/schedulingPolicy": "defaultQueueSchedulingPolicy",
-	"user/maxRunningApps":    "userMaxAppsDefault",
+	"queue/fairSharePreemptionTimeout":   "defaultFairSharePreemptionTimeout",
+	"queue/fairSharePreemptionThreshold": "defaultFairSharePreemptionThreshold",
+	"queue/minSharePreemptionTimeout":    "defaultMinSharePreemptionTimeout",
+	"queue/maxAMShare":                   "queueMaxAMShareDefault",
+	"queue/maxResources":                 "queueMaxResourcesDefault",
+	"queue/maxRunningApps":               "queueMaxAppsDefault",
+	"queue/schedulingPolicy":             "defaultQueueSchedulingPolicy",
+	"user/maxRunningApps":                "userMaxAppsDefault",
 }
 
 // formerSpellings gives today's name of the elements that Hadoop still reads under an older one.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"yarnsim/model"
+	"yarnsim/model/am"
 	"yarnsim/traces"
 )
 
@@ -32,7 +33,7 @@ func dagOf(t *testing.T, rows ...traces.Tasks) *dag {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := newDAG(plans[0], nil)
+	d := newDAG(plans[0], &dagAppMaster{Master: &am.Master{}})
 	d.maxConcurrency = 1
 	for _, v := range d.vertices {
 		v.concurrency = 1

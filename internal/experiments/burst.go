@@ -1,62 +1,69 @@
-package trial
+package experiments
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 
 	"yarnsim"
 	"yarnsim/config"
-	"yarnsim/internal/experiments"
+	"yarnsim/internal/advice"
 	"yarnsim/results"
 	"yarnsim/traces"
 )
 
-// This file keeps out the changes under which AMs can take all the room that their tasks need. The trace need not
-// show that, so it is tried with a burst: more of a queue's applications at once than the cluster could start.
-
 const largestBurst = 10_000
 
-// deadlocks reports whether a state's changes deadlock under a burst, where the cluster as it is does not.
-// A change to the AM limit must hold by itself.
-func (s *search) deadlocks(st *state, variant experiments.Variant) bool {
-	for _, p := range st.pulls {
-		queue := p.lever.Queue
-		if queue == "" || !s.jams(variant.Inputs, queue) {
-			continue
-		}
-		if _, known := s.bursts[queue]; !known {
-			s.bursts[queue] = s.jams(s.inputs, queue)
-		}
-		if !s.bursts[queue] || p.lever.IsAMLimit() {
-			return true
-		}
-	}
-	return false
+// A Burst keeps out the changes under which AMs can take all the room that their tasks need. The trace need not
+// show that, so it is tried with more of a queue's applications at once than the cluster could start.
+type Burst struct {
+	Workload *traces.Workload
+	// Inputs and Result are those of the cluster as it is.
+	Inputs config.Inputs
+	Result *results.Result
+
+	jamsToday map[string]bool // by queue
 }
 
-func (s *search) jams(in config.Inputs, queue string) bool {
-	burst := s.burstIn(queue)
-	scenario, err := in.Resolve(s.Runner.Workload)
+// Deadlocks reports whether inputs in which a lever is pulled deadlock, where the cluster as it is does not.
+// A change to the AM limit must hold by itself.
+func (b *Burst) Deadlocks(ctx context.Context, lever *advice.Lever, changed config.Inputs) bool {
+	if lever.Queue == "" || !b.jams(ctx, changed, lever.Queue) {
+		return false
+	}
+	if b.jamsToday == nil {
+		b.jamsToday = map[string]bool{}
+	}
+	if _, known := b.jamsToday[lever.Queue]; !known {
+		b.jamsToday[lever.Queue] = b.jams(ctx, b.Inputs, lever.Queue)
+	}
+	return lever.IsAMLimit() || !b.jamsToday[lever.Queue]
+}
+
+// jams is false of inputs that do not run, which their own trial will find.
+func (b *Burst) jams(ctx context.Context, in config.Inputs, queue string) bool {
+	burst := b.in(queue)
+	scenario, err := in.Resolve(b.Workload)
 	if err != nil || len(burst.Apps) == 0 {
 		return false
 	}
 	scenario.Events, scenario.Faults, scenario.Targets, scenario.Until = nil, nil, nil, 0
 	scenario.TaskCores, scenario.EveryHeartbeat, scenario.CheckInvariants = nil, false, false
-	result, err := yarnsim.Run(s.ctx, scenario, burst, yarnsim.Options{})
+	result, err := yarnsim.Run(ctx, scenario, burst, yarnsim.Options{})
 	return err == nil && result.FilledByAMs() != ""
 }
 
-// burstIn repeats the applications of a queue, each with its own AM and one short task.
-func (s *search) burstIn(queue string) *traces.Workload {
-	start, traced := s.start.runs.Result, s.Runner.Workload.Apps
+// in repeats the applications of a queue, each with its own AM and one short task.
+func (b *Burst) in(queue string) *traces.Workload {
+	start, traced := b.Result, b.Workload.Apps
 	var kinds []traces.App
 	for i := range traced {
 		if isIn(&start.Apps[i], queue) && len(traced[i].Tasks) > 0 {
 			kinds = append(kinds, briefCopy(&traced[i]))
 		}
 	}
-	burst := &traces.Workload{OriginMs: s.Runner.Workload.OriginMs}
+	burst := &traces.Workload{OriginMs: b.Workload.OriginMs}
 	for asked := int64(0); len(kinds) > 0 && asked <= 2*start.Summary.Cluster.MemoryMB && len(burst.Apps) < largestBurst; {
 		app := kinds[len(burst.Apps)%len(kinds)]
 		app.ID = strconv.Itoa(len(burst.Apps))

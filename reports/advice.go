@@ -43,7 +43,7 @@ func Advice(a *results.Advice) *Page {
 func addUnsafe(p *Page, changes []results.Change) {
 	var items []string
 	for _, change := range changes {
-		items = append(items, change.Setting+" at "+change.To)
+		items = append(items, inWords([]results.Change{change}))
 	}
 	if len(items) > 0 {
 		p.Heading("Left out, since AMs would then take all the room in a burst of applications")

@@ -60,12 +60,11 @@ func unusualFirst(setting string, apps []*results.App) []*results.App {
 func (c *Case) returnToDefault(setting string, apps []*results.App, weights map[sign]float64) []*Lever {
 	entry, _ := knob.Entry(setting)
 	rows := remediesByPattern()[entry.Pattern]
-	isShare := strings.HasSuffix(setting, ".capacity") // which has no default that would load
 	// A switch that a remedy turns on is not turned off, unless another remedy says so.
 	isRemedied := slices.ContainsFunc(rows, func(r *remedy) bool {
 		return !isAmount(r.values) && r.values != "" && isSame(r.values, c.knobOf(setting, apps).Value)
 	})
-	if len(rows) == 0 || isShare || isRemedied || !c.isInForce(setting) || strings.HasPrefix(setting, autoscaling) {
+	if len(rows) == 0 || rows[0].hasNoNorm || isRemedied || !c.isInForce(setting) || strings.HasPrefix(setting, autoscaling) {
 		return nil
 	}
 	lever := &Lever{Setting: setting, Values: []string{entry.Default}, Restores: true, of: c, remedy: &remedy{}, clue: clue{setting: setting, apps: apps}}

@@ -81,14 +81,14 @@ var capacityRemedies = slices.Concat([]remedy{
 
 	// Shares and order.
 	{setting: capacity + "<rival>.maximum-capacity", calledBy: rival, values: "x0.9 x0.8 x0.7 x0.6 x0.5 x0.35 x0.25"},
-	{setting: capacity + "<branch>.capacity", calledBy: rival, values: donations, changes: takeCapacity},
-	{setting: inQueue + "capacity", calledBy: named, hintedAt: userLimit | amLimit | queueMaximum | preempted, values: donations, changes: takeCapacity},
+	{setting: capacity + "<branch>.capacity", calledBy: rival, values: donations, changes: takeCapacity, hasNoNorm: true},
+	{setting: inQueue + "capacity", calledBy: named, hintedAt: userLimit | amLimit | queueMaximum | preempted, values: donations, changes: takeCapacity, hasNoNorm: true},
 	{setting: inQueue + "ordering-policy", calledBy: neighbour, values: "fair"},
 	{setting: inQueue + "ordering-policy", hintedAt: neighbour, values: "fifo", onlyIf: inQueue + "ordering-policy=fair"},
 
 	// Labels.
 	{setting: nonExclusive, calledBy: idlePartition, values: "add", changes: shareLabel},
-	{setting: inLabel + "capacity", calledBy: named, hintedAt: anyLimit, values: donations, changes: takeCapacity},
+	{setting: inLabel + "capacity", calledBy: named, hintedAt: anyLimit, values: donations, changes: takeCapacity, hasNoNorm: true},
 	{setting: inLabel + "maximum-capacity", calledBy: named, values: up, admits: true},
 	{setting: inLabel + "maximum-am-resource-percent", calledBy: named, values: shares, admits: true},
 	{setting: inQueue + "accessible-node-labels", calledBy: named, values: "*"},

@@ -63,7 +63,7 @@ var fairRemedies = slices.Concat([]remedy{
 	atDefault(starved|preempted, fair, "am.preemption", "am.preemption.<queue>"),
 	atDefault(starved|preempted, "", "defaultMinSharePreemptionTimeout", "defaultFairSharePreemptionThreshold"),
 	atDefault(neighbour, "", "defaultQueueSchedulingPolicy"),
-	atDefault(failed|neighbour, fair, "user-as-default-queue", "allow-undeclared-pools"),
+	atDefaultAfter(failed, fair, "user-as-default-queue", "allow-undeclared-pools"),
 	atDefaultAfter(failed, "", "queuePlacementPolicy", "<queue> aclAdministerApps"),
 	atDefault(lacksRoom, "yarn.", "scheduler.reservation-threshold.increment-multiple", "scheduler.increment-allocation-vcores", "resource-types.<label>.increment-allocation"),
 )

@@ -14,7 +14,7 @@ const (
 var sparkRemedies = slices.Concat([]remedy{
 	// Too few executors.
 	{setting: dynamic + "maxExecutors", calledBy: named, values: up, unset: "10 20 50 100 200 500"},
-	{setting: "spark.executor.instances", calledBy: named, values: up},
+	{setting: "spark.executor.instances", calledBy: named, values: up, hasNoNorm: true},
 	{setting: dynamic + "executorAllocationRatio", calledBy: named, values: "0.25 0.5 0.75 1"},
 	{setting: dynamic + "schedulerBacklogTimeout", calledBy: named, values: "10s 5s 1s"},
 	{setting: dynamic + "sustainedSchedulerBacklogTimeout", calledBy: named, values: "10s 5s 1s"},
@@ -28,7 +28,7 @@ var sparkRemedies = slices.Concat([]remedy{
 	{setting: dynamic + "shuffleTracking.timeout", hintedAt: idle, values: "1800s 600s 300s 60s", onlyIf: isDynamic},
 	{setting: dynamic + "minExecutors", calledBy: idle, values: "x0.5 x0.25 0", onlyIf: isDynamic},
 	{setting: dynamic + "maxExecutors", calledBy: holder, values: caps, changes: capContainers, onlyIf: isDynamic},
-	{setting: "spark.executor.instances", hintedAt: holder, values: down},
+	{setting: "spark.executor.instances", hintedAt: holder, values: down, hasNoNorm: true},
 
 	// Failures and stragglers.
 	{setting: "spark.executor.memoryOverhead", calledBy: named | memoryKill, values: overheads},

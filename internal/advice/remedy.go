@@ -27,6 +27,8 @@ type remedy struct {
 	// admits says that it may let so many AMs start that they deadlock.
 	admits bool
 	isSize bool
+	// hasNoNorm says that nobody means to run with the default, so that another value is no sign of a mistake.
+	hasNoNorm bool
 	// applies, if set, is a further condition.
 	applies func(c *Case, setting string) bool
 	// changes, if set, makes other changes of a value than to give it to the setting. It returns nil where there are none.

@@ -79,7 +79,7 @@ func (r *remedy) leadsBack(k knob.Knob) bool {
 	entry, _ := knob.Entry(k.Setting)
 	values := strings.Fields(r.values)
 	switch {
-	case r.changes != nil || k.Value == "" || isSame(k.Value, entry.Default):
+	case r.changes != nil || r.hasNoNorm || k.Value == "" || isSame(k.Value, entry.Default):
 		return false
 	case !isAmount(k.Value):
 		return slices.ContainsFunc(values, func(value string) bool { return isSame(value, entry.Default) })

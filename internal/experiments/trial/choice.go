@@ -31,10 +31,14 @@ func (s *search) smallestOf(states []*state) *state {
 	if staying := keep(ranked, (*state).leavesWorkInPlace); len(staying) > 0 && s.isAsGood(staying[0], ranked[0]) {
 		ranked = staying
 	}
-	near := fewestSettings(keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) }))
+	near := keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) })
+	if evident := keep(near, (*state).hasEvidence); len(evident) > 0 {
+		near = evident
+	}
+	near = fewestSettings(near)
 	// To undo a mistake is better than to work around it, even for somewhat more.
 	undoes := func(st *state) bool {
-		return len(st.pulls) == 1 && st.pulls[0].lever.Restores && s.gets(byRestoring, st, ranked[0])
+		return len(st.pulls) == 1 && st.pulls[0].lever.Restores && st.hasEvidence() && s.gets(byRestoring, st, ranked[0])
 	}
 	if undoing := keep(ranked, undoes); len(undoing) > 0 {
 		near = keep(undoing, func(st *state) bool { return s.isAsGood(st, undoing[0]) })
@@ -51,6 +55,10 @@ func (s *search) isAsGood(st, better *state) bool {
 	const chance = 1.05
 	isLevel := st.score.compareCounts(better.score) == 0 && st.score.time.Mean <= chance*better.score.time.Mean
 	return isLevel || s.gets(withFewerSettings, st, better)
+}
+
+func (st *state) hasEvidence() bool {
+	return !slices.ContainsFunc(st.pulls, func(p pull) bool { return !p.lever.IsCalledFor() })
 }
 
 func (st *state) leavesWorkInPlace() bool {

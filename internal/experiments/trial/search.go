@@ -15,7 +15,6 @@ const (
 	combineShare = 0.1
 
 	climbedLevers = 3
-	leastRestored = 0.05 // the weight from which a return to a default may join another change
 	mostPulls     = 3
 )
 
@@ -80,7 +79,7 @@ func (s *search) probe(from *state, most int) (probes []*state) {
 		}
 		isPulled := slices.ContainsFunc(from.pulls, func(p pull) bool { return p.lever.Setting == lever.Setting })
 		// A further change needs more than a hint, or the search would fit the noise of this one trace.
-		isHint := len(from.pulls) > 0 && !lever.IsCalledFor() && (!lever.Restores || lever.Weight < leastRestored)
+		isHint := len(from.pulls) > 0 && !lever.IsCalledFor()
 		if isPulled || isHint || s.isTight() && slices.ContainsFunc(levers, func(l *advice.Lever) bool { return l.Setting == lever.Setting }) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/model"
 	"yarnsim/model/nm"
 	"yarnsim/results"
@@ -54,11 +55,20 @@ func canHaveCgroups(c *Case, _ string) bool {
 	return nm.CanHaveCgroups(model.NewSettings(site))
 }
 
+// isSetTo keeps a remedy to the cases in which the files or an application give the setting a value, or any for "".
+func isSetTo(value string) func(*Case, string) bool {
+	return func(c *Case, setting string) bool {
+		isGiven := func(given string) bool { return given != "" && (value == "" || given == value) }
+		return isGiven(c.values.Written(setting)) || slices.ContainsFunc(c.Stretches, func(s results.Stretch) bool { return isGiven(s.App.Conf[setting]) })
+	}
+}
+
 func addToList(c *Case, found *clue, value string) []results.Change {
 	return c.set(found, c.knobOf(found.setting, nil).Value+","+value)
 }
 
-// lendSessions gives HiveServer2 a pool in the queues that are listed or in those that its queries use, if it has been set up for one at all.
+// lendSessions gives HiveServer2 a pool in the queues that are listed, in all that its queries use, or in the
+// one of the query that suffered most. It must have been set up for a pool at all.
 func lendSessions(c *Case, found *clue, where string) []results.Change {
 	listed := c.knobOf(poolQueues, nil).Value
 	if listed == "" {
@@ -69,6 +79,9 @@ func lendSessions(c *Case, found *clue, where string) []results.Change {
 	var queues []string
 	for _, a := range found.apps {
 		queues = append(queues, a.SubmittedQueue)
+	}
+	if where == "busiest" {
+		queues = queues[:1]
 	}
 	slices.Sort(queues)
 	return c.set(found, strings.Join(slices.Compact(queues), ","))
@@ -96,7 +109,8 @@ func fitPeaks(c *Case, found *clue, headroom string) (changes []results.Change) 
 		size := sizes[scope]
 		to := int32(math.Ceil(float64(size.peak)*sizeOf(headroom)/step)) * step
 		isListed := slices.ContainsFunc(changes, func(change results.Change) bool { return change.Scope == scope })
-		if size.peak > 0 && (found.sign == memoryKill) == (to > size.asked) && !isListed && len(changes) < mostNames {
+		isRightWay := found.sign&tooLarge != 0 || (found.sign == memoryKill) == (to > size.asked)
+		if size.peak > 0 && isRightWay && !isListed && len(changes) < mostNames {
 			changes = append(changes, within(scope, results.Change{Setting: Memory, From: fmt.Sprint(size.asked, "MiB"), To: fmt.Sprint(to, "MiB")}))
 		}
 	}
@@ -134,20 +148,25 @@ func (c *Case) taskSizes() map[string]taskSize {
 var largestAllowed = regexp.MustCompile(`maximum allocation is (\d+) MB and (\d+) vcores; no node`)
 
 // fitNode makes a size that no node could hold as large as one can, for the applications that were refused for it.
-func fitNode(c *Case, found *clue, _ string) (changes []results.Change) {
+// A driver runs no tasks, so it may be given its default instead.
+func fitNode(c *Case, found *clue, value string) (changes []results.Change) {
 	const overhead = 1.12 // of a heap: Spark's tenth, and some rounding
 	for _, a := range found.apps {
 		most := largestAllowed.FindStringSubmatch(a.Diagnostics)
 		if most == nil || slices.ContainsFunc(changes, func(change results.Change) bool { return change.Scope == ScopeOf(a) }) {
 			continue
 		}
-		change := results.Change{Setting: found.setting, From: a.Conf[found.setting], To: most[2]}
+		change := results.Change{Setting: found.setting, From: c.knobOf(found.setting, []*results.App{a}).Value, To: most[2]}
 		if strings.HasSuffix(found.setting, "memory") {
 			change.To = fmt.Sprintf("%.0fm", sizeOf(most[1])/overhead)
 		}
-		if sizeOf(change.To) < sizeOf(change.From) {
-			changes = append(changes, within(ScopeOf(a), change))
+		if sizeOf(change.To) >= sizeOf(change.From) {
+			continue
 		}
+		if entry, _ := knob.Entry(found.setting); value == "default" {
+			change.To = entry.Default
+		}
+		changes = append(changes, within(ScopeOf(a), change))
 	}
 	return changes
 }

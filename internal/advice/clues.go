@@ -45,6 +45,7 @@ const (
 	idlePartition // nobody, on nodes with another label
 
 	// These are the rest of the time.
+	heldBack
 	slowLaunch
 	pauses
 	working
@@ -151,7 +152,7 @@ var causeSigns = map[model.Cause]sign{
 }
 
 var kindSigns = map[model.Kind]sign{
-	model.Launching: slowLaunch, model.BetweenTasks: pauses, model.Working: working, model.Crowding: crowding,
+	model.HeldBack: heldBack, model.Launching: slowLaunch, model.BetweenTasks: pauses, model.Working: working, model.Crowding: crowding,
 	model.Redone: lostWork, model.Unnoticed: lostWork,
 }
 

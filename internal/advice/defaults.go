@@ -89,7 +89,7 @@ func (c *Case) returnToDefault(setting string, apps []*results.App, weights map[
 }
 
 func isSize(setting string) bool {
-	return slices.ContainsFunc(remediesByPattern()[setting], func(r *remedy) bool { return r.isSize })
+	return slices.ContainsFunc(remediesByPattern()[patternOf(setting)], func(r *remedy) bool { return r.isSize })
 }
 
 // keepsSizes is false if some application would be left with tasks of no known size, other than one that cannot run now.

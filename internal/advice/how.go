@@ -7,11 +7,27 @@ import (
 	"yarnsim/results"
 )
 
-// choosesNodes matches the settings that keep work on some nodes or off them, for a reason that a trace does not show.
-var choosesNodes = regexp.MustCompile(`(?i)label-?expression$|exclude\.nodes$|non-exclusive$`)
+// checks are what an operator must look into before some changes, since a trace does not show it.
+var checks = []struct {
+	settings *regexp.Regexp
+	text     string
+}{
+	{regexp.MustCompile(`(?i)label-?expression$|exclude\.nodes$|non-exclusive$`), "that the work may run on the other nodes"},
+	{regexp.MustCompile(`^spark\.(task\.cpus|task\.resource\.gpu\.amount|executor\.cores)$`), "that more tasks can share an executor"},
+	{regexp.MustCompile(`^spark\.(driver\.|executor\.memory$)`), "that the program can do with that much"},
+}
 
-// MovesWork reports whether the lever puts work on nodes from which somebody has kept it, perhaps for good reason.
-func (l *Lever) MovesWork() bool { return choosesNodes.MatchString(l.Setting) }
+func checkOf(setting string) string {
+	for _, check := range checks {
+		if check.settings.MatchString(setting) {
+			return "Check first " + check.text + ", which a trace does not show."
+		}
+	}
+	return ""
+}
+
+// NeedsCheck reports whether the lever may do harm that no run can show.
+func (l *Lever) NeedsCheck() bool { return checkOf(l.Setting) != "" }
 
 // sayHow adds what an operator must know where pasting a change into a file would not make it.
 func (c *Case) sayHow(change *results.Change) {
@@ -28,7 +44,5 @@ func (c *Case) sayHow(change *results.Change) {
 	case change.To == "" && change.File != "":
 		change.How = "Take " + setting + " out of " + change.File + "."
 	}
-	if choosesNodes.MatchString(change.Setting) {
-		change.How = strings.TrimSpace(change.How + " Check first that the work may run on the other nodes, which a trace does not show.")
-	}
+	change.How = strings.TrimSpace(change.How + " " + checkOf(change.Setting))
 }

@@ -16,6 +16,6 @@ var noRemedy = []struct{ pattern, reason string }{
 		"It takes more machines, or work on every node, and not just a setting."},
 	{`[pv]mem-check-enabled$|container-monitor\.|resource-monitor\.|failures\.maxpercent$|application-timeouts\.monitor`,
 		"It only decides whether or when a failure is noticed. The remedy is for the failure."},
-	{`^spark\.(submit\.deployMode|yarn\.isPython|memory\.offHeap\.enabled|task\.cpus|task\.resource\.gpu\.amount)$|^tez\.am\.mode\.session$`,
-		"It says what the program needs. With less, a task would only seem to run as fast."},
+	{`^spark\.(submit\.deployMode|yarn\.isPython|memory\.offHeap\.enabled)$|^tez\.am\.mode\.session$`,
+		"It says what kind of program it is."},
 }

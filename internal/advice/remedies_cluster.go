@@ -26,7 +26,7 @@ var clusterRemedies = slices.Concat([]remedy{
 	{setting: "yarn.resource-types.<label>.maximum-allocation", calledBy: named, values: up},
 	{setting: "yarn.scheduler.minimum-allocation-mb", calledBy: fragments, hintedAt: lacksRoom | anyLimit, values: steps, applies: isRounded},
 	{setting: Memory, calledBy: memoryKill, values: "1.1 1.25 1.5", changes: fitPeaks},
-	{setting: Memory, calledBy: oversized, values: "2 1.5 1.25", changes: fitPeaks},
+	{setting: Memory, calledBy: oversized | tooLarge, values: "2 1.5 1.25", changes: fitPeaks},
 	{setting: nodeManager + "vmem-pmem-ratio", calledBy: named, hintedAt: failed, values: "2.1 3 4 6 10"},
 
 	// Heartbeats and cores.
@@ -56,7 +56,8 @@ var clusterRemedies = slices.Concat([]remedy{
 	{setting: autoscaling + "graceful-timeout-ms", calledBy: lostWork | failed, values: "600000 3600000 14400000", applies: afterFault("decommission")},
 	{setting: autoscaling + "group.max", hintedAt: lacksRoom, values: "1.5 2 4 10", changes: growGroups},
 },
-	atDefault(lacksRoom|anyLimit, "yarn.", "scheduler.minimum-allocation-vcores", "resource-types.<label>.minimum-allocation"),
+	atDefault(lacksRoom|anyLimit, "yarn.", "scheduler.minimum-allocation-vcores"),
+	asTraced("yarn.resource-types.<label>.", "minimum-allocation"),
 	atDefaultAfter(failed, "yarnsim.", "queue.<queue>.submit-hours", "user.<user>.submit-hours"),
 	atDefault(crowding, nodeManager, "resource.percentage-physical-cpu-limit"),
 	atDefault(lacksRoom|lostWork, nodeManager, "sleep-delay-before-sigkill.ms", "health-checker.interval-ms", "disk-health-checker.enable",

@@ -20,6 +20,10 @@ var sparkRemedies = slices.Concat([]remedy{
 	{setting: dynamic + "sustainedSchedulerBacklogTimeout", calledBy: named, values: "10s 5s 1s"},
 	{setting: "spark.locality.wait", calledBy: named, values: "3s 1s 0s"},
 
+	// Too few tasks in each.
+	{setting: "spark.executor.cores", hintedAt: heldBack | lacksRoom, values: "2 4", applies: isSetTo("1")},
+	{setting: "spark.task.resource.gpu.amount", hintedAt: heldBack | lacksRoom, values: "0.5 0.25 0.125", applies: isSetTo(""), hasNoNorm: true},
+
 	// Too many, or idle ones.
 	{setting: dynamic + "enabled", calledBy: idle, hintedAt: holder, values: on, with: []string{shuffleService}},
 	{setting: "spark.shuffle.service.enabled", calledBy: named | idle, values: on, onlyIf: isDynamic},
@@ -34,8 +38,8 @@ var sparkRemedies = slices.Concat([]remedy{
 	{setting: "spark.executor.memoryOverhead", calledBy: named | memoryKill, values: overheads},
 	{setting: "spark.executor.memory", calledBy: tooLarge, values: "fit", changes: fitNode},
 	{setting: "spark.executor.cores", calledBy: tooLarge, values: "fit", changes: fitNode},
-	{setting: "spark.driver.memory", calledBy: tooLarge, values: "fit", changes: fitNode},
-	{setting: "spark.driver.cores", calledBy: tooLarge, values: "fit", changes: fitNode},
+	{setting: "spark.driver.memory", calledBy: tooLarge, values: "fit default", changes: fitNode},
+	{setting: "spark.driver.cores", calledBy: tooLarge, values: "fit default", changes: fitNode},
 	{setting: "spark.task.maxFailures", calledBy: named, values: moreTries},
 	{setting: "spark.executor.maxNumFailures", calledBy: named, values: up, unset: "10 30 100"},
 	{setting: "spark.stage.maxConsecutiveAttempts", calledBy: named, values: moreTries},
@@ -50,7 +54,9 @@ var sparkRemedies = slices.Concat([]remedy{
 		"scheduler.barrier.maxConcurrentTasksCheck.interval", "scheduler.barrier.maxConcurrentTasksCheck.maxFailures"),
 	atDefault(named, "spark.", "locality.wait.process", "locality.wait.node", "locality.wait.rack", "locality.wait.legacyResetOnTaskLaunch", "shuffle.reduceLocality.enabled"),
 	atDefault(idle|holder, "spark.", "dynamicAllocation.initialExecutors", "dynamicAllocation.shuffleTracking.enabled", "cleaner.periodicGC.interval"),
-	atDefaultAfter(idlePartition|failed, "spark.", "yarn.executor.nodeLabelExpression", "yarn.am.nodeLabelExpression"),
+	atDefaultAfter(idlePartition|failed, "spark.", "yarn.executor.nodeLabelExpression"),
+	atDefault(lacksRoom|failed, "spark.", "yarn.am.nodeLabelExpression"),
+	atDefault(heldBack|lacksRoom, "spark.", "task.cpus"),
 	atDefaultAfter(heartbeats|failed, "spark.", "yarn.exclude.nodes"),
 	asTraced("spark.executor.", "memory", "cores", "memoryOverhead", "memoryOverheadFactor", "minMemoryOverhead"),
 	asTraced("spark.driver.", "memory", "cores", "memoryOverhead", "memoryOverheadFactor", "minMemoryOverhead"),
@@ -102,7 +108,7 @@ var tezRemedies = slices.Concat([]remedy{
 	{setting: "tez.am.vertex.max-task-concurrency", calledBy: named, values: up, unset: "10 30 100 1000"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", calledBy: named, values: "x1.5 x2 x3 x5 x10"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", hintedAt: masters, values: down, onlyIf: "hive.server2.tez.initialize.default.sessions=true"},
-	{setting: poolQueues, hintedAt: slowLaunch | amLimit, values: "used listed", changes: lendSessions,
+	{setting: poolQueues, hintedAt: slowLaunch | pauses | amLimit, values: "busiest used listed", changes: lendSessions,
 		with: []string{"hive.server2.tez.initialize.default.sessions=true", "hive.server2.enable.doAs=false"}},
 	{setting: "tez.am.session.min.held-containers", calledBy: idle, values: "x0.5 x0.25 0"},
 	{setting: tezIdle + "max.millis", calledBy: idle, values: "10000", with: []string{tezIdle + "min.millis=5000"}},

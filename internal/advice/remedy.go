@@ -67,7 +67,7 @@ func atDefaultAfter(calledBy sign, prefix string, names ...string) (rows []remed
 // no longer in less memory here. So they are taken out, which leaves the size that the trace has.
 func asTraced(prefix string, names ...string) (rows []remedy) {
 	for _, name := range names {
-		rows = append(rows, remedy{setting: prefix + name, hintedAt: lacksRoom | anyLimit | failed, isSize: true})
+		rows = append(rows, remedy{setting: prefix + name, hintedAt: lacksRoom | anyLimit | tooLarge, isSize: true})
 	}
 	return rows
 }

@@ -27,9 +27,9 @@ func (s *search) smallestOf(states []*state) *state {
 		mending := keep(ranked, func(st *state) bool { return st.score.compareCounts(ranked[0].score) == 0 })
 		ranked = keep(mending, func(st *state) bool { return !slices.ContainsFunc(mending, st.addsTo) })
 	}
-	// Work is moved to other nodes only if nothing else does as well.
-	if staying := keep(ranked, (*state).leavesWorkInPlace); len(staying) > 0 && s.isAsGood(staying[0], ranked[0]) {
-		ranked = staying
+	// A change that may do unseen harm is chosen only if no other does as well.
+	if safe := keep(ranked, (*state).needsNoCheck); len(safe) > 0 && s.isAsGood(safe[0], ranked[0]) {
+		ranked = safe
 	}
 	near := keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) })
 	if evident := keep(near, (*state).hasEvidence); len(evident) > 0 {
@@ -61,8 +61,8 @@ func (st *state) hasEvidence() bool {
 	return !slices.ContainsFunc(st.pulls, func(p pull) bool { return !p.lever.IsCalledFor() })
 }
 
-func (st *state) leavesWorkInPlace() bool {
-	return !slices.ContainsFunc(st.pulls, func(p pull) bool { return p.lever.MovesWork() })
+func (st *state) needsNoCheck() bool {
+	return !slices.ContainsFunc(st.pulls, func(p pull) bool { return p.lever.NeedsCheck() })
 }
 
 // addsTo reports whether a state pulls all the levers of another, and more.

@@ -31,7 +31,7 @@ func (c *Config) Draft(path string) (*Queue, error) {
 	switch {
 	case parent.Kind == placement.Managed && len(names) == 1:
 	case parent.Kind != placement.Flexible:
-		return nil, fmt.Errorf("there is no queue %s, and %s does not create queues on demand", path, parent.Path)
+		return nil, fmt.Errorf("there is no queue %s, and %s does not create queues on demand: see %s", path, parent.Path, parent.Key(flexible+"enabled"))
 	case depth > c.maxDepth(static):
 		return nil, fmt.Errorf("%s cannot be created %d levels below %s: see %s", path, depth, static.Path, static.Key(flexible+"maximum-queue-depth"))
 	}

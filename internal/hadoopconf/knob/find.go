@@ -46,7 +46,7 @@ func (v Values) Find(setting string) (Knob, bool) {
 	if origin.Binding {
 		setting = origin.Key
 	}
-	value := cmp.Or(v.written(setting), v.written(origin.Key), origin.Value, defaultOf(setting), defaultOf(origin.Key))
+	value := cmp.Or(v.Written(setting), v.Written(origin.Key), origin.Value, defaultOf(setting), defaultOf(origin.Key))
 	if value == "" {
 		return Knob{Setting: setting}, false
 	}
@@ -55,7 +55,7 @@ func (v Values) Find(setting string) (Knob, bool) {
 
 // Inherited returns the wider setting from which one takes its value, or "" if it has a value of its own.
 func (v Values) Inherited(setting string) string {
-	if v.written(setting) != "" {
+	if v.Written(setting) != "" {
 		return ""
 	}
 	return v.originOf(setting).Key
@@ -77,7 +77,8 @@ func (v Values) originOf(setting string) capacityconf.Origin {
 	return capacityconf.Origin{}
 }
 
-func (v Values) written(setting string) string {
+// Written returns the value that the files or flags give a setting itself, or "".
+func (v Values) Written(setting string) string {
 	if element, ok := fairconf.ParseSetting(setting); ok {
 		return v.settings[element.String()]
 	}

@@ -15,7 +15,7 @@ const (
 	// fixedSeeds are quick to draw.
 	fixedSeeds = "21-32"
 	// leastMendedShare is what the advice must reach on the fixed seeds.
-	leastMendedShare = 0.16
+	leastMendedShare = 0.9
 )
 
 var (

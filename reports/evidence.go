@@ -87,10 +87,7 @@ func (e *Evidence) addUntried(p *Page) {
 // addGaps says what a result of version 1.0.0 cannot show.
 func addGaps(p *Page, s *results.Summary) {
 	if !s.KeepsSpans {
-		p.Textf("%s", NoSpans)
+		p.Textf("This result has only the totals of its waits, so it cannot show when they were, who held the room, " +
+			"or where the rest of the time went. Run it again to see those.")
 	}
 }
-
-// NoSpans is said of a result of version 1.0.0.
-const NoSpans = "This result has only the totals of its waits, so it cannot show when they were, who held the room, " +
-	"or where the rest of the time went. Run it again to see those."

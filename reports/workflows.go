@@ -76,7 +76,7 @@ func chain(ids []string) string {
 func addCriticalPaths(p *Page, r *results.Result, paths, lines int) {
 	workflows := r.Workflows()
 	late := workflows.Late()
-	for _, flow := range first(late, paths) {
+	for i, flow := range first(late, paths) {
 		a := workflows.App(flow.App)
 		if flow.Lateness == nil {
 			p.Heading("Why " + label(a) + " did not complete by its deadline")
@@ -84,6 +84,9 @@ func addCriticalPaths(p *Page, r *results.Result, paths, lines int) {
 			p.Heading("Why " + label(a) + " was " + human.Duration(*flow.Lateness) + " late")
 		}
 		addPath(p, r, workflows.CriticalPath(a))
+		if i >= explainedWorkflows {
+			continue // each search for holders reads the whole result
+		}
 		if why := headlineOf(r, a, results.Always, "").why; why != p.Subtitle {
 			p.Textf("%s", why)
 		}

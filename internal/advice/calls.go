@@ -92,11 +92,13 @@ func (calls *calls) add(key callKey, found *clue, apps []*results.App, isCalled 
 		calls.index[key] = to
 		calls.all = append(calls.all, to)
 	}
+	added := len(to.apps)
+	to.apps = append(to.apps, apps...)
 	if found.weight > to.clue.weight {
 		to.clue = *found
-		to.apps = slices.Concat(apps, to.apps)
-	} else {
-		to.apps = append(to.apps, apps...)
+		if len(apps) > 0 { // the most telling comes first
+			to.apps[0], to.apps[added] = to.apps[added], to.apps[0]
+		}
 	}
 	if isCalled && !found.doubtful {
 		to.sure += found.weight

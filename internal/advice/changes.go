@@ -59,7 +59,7 @@ func canHaveCgroups(c *Case, _ string) bool {
 func isSetTo(value string) func(*Case, string) bool {
 	return func(c *Case, setting string) bool {
 		isGiven := func(given string) bool { return given != "" && (value == "" || given == value) }
-		return isGiven(c.values.Written(setting)) || slices.ContainsFunc(c.Stretches, func(s results.Stretch) bool { return isGiven(s.App.Conf[setting]) })
+		return isGiven(c.values.Written(setting)) || slices.ContainsFunc(c.setters[setting], func(a *results.App) bool { return isGiven(a.Conf[setting]) })
 	}
 }
 
@@ -150,10 +150,13 @@ var largestAllowed = regexp.MustCompile(`maximum allocation is (\d+) MB and (\d+
 // fitNode makes a size that no node could hold as large as one can, for the applications that were refused for it.
 // A driver runs no tasks, so it may be given its default instead.
 func fitNode(c *Case, found *clue, value string) (changes []results.Change) {
-	const overhead = 1.12 // of a heap: Spark's tenth, and some rounding
+	const (
+		overhead    = 1.12 // of a heap: Spark's tenth, and some rounding
+		mostRefused = 50
+	)
 	for _, a := range found.apps {
 		most := largestAllowed.FindStringSubmatch(a.Diagnostics)
-		if most == nil || slices.ContainsFunc(changes, func(change results.Change) bool { return change.Scope == ScopeOf(a) }) {
+		if most == nil || len(changes) == mostRefused || slices.ContainsFunc(changes, func(change results.Change) bool { return change.Scope == ScopeOf(a) }) {
 			continue
 		}
 		change := results.Change{Setting: found.setting, From: c.knobOf(found.setting, []*results.App{a}).Value, To: most[2]}

@@ -78,9 +78,10 @@ type Case struct {
 	// Workload is optional. Without it no change is found that depends on the sizes of tasks.
 	Workload *traces.Workload
 
-	values knob.Values
-	sizes  map[string]taskSize
-	traced map[string]*traces.App // by id
+	values  knob.Values
+	setters map[string][]*results.App // the applications that have their own value of a framework's setting
+	sizes   map[string]taskSize
+	traced  map[string]*traces.App // by id
 	// total is the time of its stretches, and lost the part of it that might be won back.
 	total, lost float64
 	filledByAMs bool

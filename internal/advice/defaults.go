@@ -19,15 +19,10 @@ import (
 
 // returnsToDefault has a lever for each of those that has a remedy.
 func (c *Case) returnsToDefault() (levers []*Lever) {
-	byType, byOwnSetting := map[string][]*results.App{}, map[string][]*results.App{}
+	byType := map[string][]*results.App{}
 	for i := range c.Result.Apps {
 		a := &c.Result.Apps[i]
 		byType[a.Type] = append(byType[a.Type], a)
-		for setting := range a.Conf {
-			if frameworkOf(setting) == a.Type && (a.Type != traces.Spark || !isSize(setting)) { // a trace has those in its columns too
-				byOwnSetting[setting] = append(byOwnSetting[setting], a)
-			}
-		}
 	}
 	weights := map[sign]float64{}
 	for i := range c.clues {
@@ -37,12 +32,14 @@ func (c *Case) returnsToDefault() (levers []*Lever) {
 		setting := strings.TrimPrefix(key, model.DefaultPrefix)
 		if framework := frameworkOf(setting); framework == "" {
 			levers = append(levers, c.returnToDefault(setting, nil, weights)...)
-		} else if len(byType[framework]) > 0 && byOwnSetting[setting] == nil {
+		} else if len(byType[framework]) > 0 && (c.setters[setting] == nil || isSize(setting)) {
 			levers = append(levers, c.returnToDefault(setting, byType[framework], weights)...)
 		}
 	}
-	for _, setting := range slices.Sorted(maps.Keys(byOwnSetting)) {
-		levers = append(levers, c.returnToDefault(setting, unusualFirst(setting, byOwnSetting[setting]), weights)...)
+	for _, setting := range slices.Sorted(maps.Keys(c.setters)) {
+		if frameworkOf(setting) != traces.Spark || !isSize(setting) { // a trace has those in its columns too
+			levers = append(levers, c.returnToDefault(setting, unusualFirst(setting, c.setters[setting]), weights)...)
+		}
 	}
 	return levers
 }

@@ -34,7 +34,7 @@ func (c *Case) sayHow(change *results.Change) {
 	switch setting := change.Setting; {
 	case setting == Memory:
 		change.How = "Have the applications ask for that much for each task."
-	case change.Scope != "" || c.anySetsItsOwn(setting):
+	case change.Scope != "" || c.setters[setting] != nil:
 		change.File, change.XML = "", ""
 		change.How = "Change " + setting + " where the applications are submitted, since no file of the cluster overrules their own."
 	case setting == nonExclusive:

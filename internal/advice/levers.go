@@ -40,26 +40,44 @@ const (
 
 // Levers returns the changes that the evidence calls for, the most promising first.
 func (c *Case) Levers() []*Lever {
+	levers := c.leversOfClues()
+	levers = append(levers, c.returnsToDefault()...)
+	slices.SortStableFunc(levers, func(a, b *Lever) int { return cmp.Compare(b.Weight, a.Weight) })
+	return levers
+}
+
+// readSettings finds the values in force, for the cluster and for each application.
+func (c *Case) readSettings() {
 	c.values = knob.Of(c.Result)
+	c.setters = map[string][]*results.App{}
+	for i := range c.Result.Apps {
+		a := &c.Result.Apps[i]
+		for setting := range a.Conf {
+			if frameworkOf(setting) == a.Type {
+				c.setters[setting] = append(c.setters[setting], a)
+			}
+		}
+	}
 	c.traced = map[string]*traces.App{}
 	if c.Workload != nil {
 		for i := range c.Workload.Apps {
 			c.traced[c.Workload.Apps[i].ID] = &c.Workload.Apps[i]
 		}
 	}
+}
+
+func (c *Case) leversOfClues() (levers []*Lever) {
+	c.readSettings()
 	c.gatherClues()
 	calls := &calls{index: map[callKey]*call{}}
 	for i := range c.clues {
 		c.answer(&c.clues[i], calls)
 	}
-	var levers []*Lever
 	for _, call := range calls.all {
 		if call.weight >= leastWeight && call.isWorthIt() {
 			levers = append(levers, c.leversFor(call)...)
 		}
 	}
-	levers = append(levers, c.returnsToDefault()...)
-	slices.SortStableFunc(levers, func(a, b *Lever) int { return cmp.Compare(b.Weight, a.Weight) })
 	return levers
 }
 
@@ -130,14 +148,10 @@ func (l *Lever) inEachScope() (levers []*Lever) {
 		return levers
 	}
 	// A property for all neither wins over a MapReduce job's own, nor takes any application's away.
-	if (framework == traces.MapReduce || slices.Contains(l.Values, "")) && c.anySetsItsOwn(l.Setting) {
+	if (framework == traces.MapReduce || slices.Contains(l.Values, "")) && c.setters[l.Setting] != nil {
 		l.scopes = []string{"type=" + framework}
 	}
 	return append(levers, l)
-}
-
-func (c *Case) anySetsItsOwn(setting string) bool {
-	return frameworkOf(setting) != "" && slices.ContainsFunc(c.Result.Apps, func(a results.App) bool { return a.Conf[setting] != "" })
 }
 
 // scopesOf names the first few applications that share the first one's value, with all of the same names.

@@ -21,7 +21,7 @@ func (c *Case) Suggestions() []Suggestion {
 		leastSure = 0.01 // of all the time
 		leastPart = 0.1  // of the time that was lost, and of the first one's evidence
 	)
-	levers := c.Levers()
+	levers := c.leversOfClues()
 	slices.SortStableFunc(levers, func(a, b *Lever) int { return cmp.Compare(b.Sure, a.Sure) })
 	suggestions := []Suggestion{}
 	var said []*Lever

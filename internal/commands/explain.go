@@ -104,7 +104,7 @@ func Explain(subject Subject) (*Answer, error) {
 	}
 	summary := &r.result.Summary
 	if r.period != results.Always && !summary.KeepsSpans {
-		return nil, errors.New("--from and --to need spans. " + reports.NoSpans)
+		return nil, errors.New("--from and --to need spans, and this result has only the totals of its waits; run it again")
 	}
 	answer := &Answer{}
 	if r.apps == nil {

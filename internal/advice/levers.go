@@ -245,10 +245,13 @@ func (l *Lever) Boldness(value string) float64 {
 	return 0
 }
 
+// IsNamed reports whether a wait, a failure or a framework names the setting itself.
+func (l *Lever) IsNamed() bool { return l.clue.sign&named != 0 }
+
 // IsCalledFor reports whether a reader of the evidence would think of it. The others are only hinted at.
 func (l *Lever) IsCalledFor() bool {
 	const leastRestored = 0.05 // of the weight, for a return to a default
-	return l.Sure > 0 || l.clue.sign&named != 0 || l.Restores && l.Weight >= leastRestored
+	return l.Sure > 0 || l.IsNamed() || l.Restores && l.Weight >= leastRestored
 }
 
 // Overlaps reports whether two levers are one piece of advice: the same setting, or one and the default that it inherits.

@@ -108,7 +108,7 @@ var tezRemedies = slices.Concat([]remedy{
 	{setting: "tez.am.vertex.max-task-concurrency", calledBy: named, values: up, unset: "10 30 100 1000"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", calledBy: named, values: "x1.5 x2 x3 x5 x10"},
 	{setting: "hive.server2.tez.sessions.per.default.queue", hintedAt: masters, values: down, onlyIf: "hive.server2.tez.initialize.default.sessions=true"},
-	{setting: poolQueues, hintedAt: slowLaunch | pauses | amLimit, values: "busiest used listed", changes: lendSessions,
+	{setting: poolQueues, hintedAt: slowLaunch | pauses | amLimit, values: "busiest used listed", changes: lendSessions, hasNoNorm: true,
 		with: []string{"hive.server2.tez.initialize.default.sessions=true", "hive.server2.enable.doAs=false"}},
 	{setting: "tez.am.session.min.held-containers", calledBy: idle, values: "x0.5 x0.25 0"},
 	{setting: tezIdle + "max.millis", calledBy: idle, values: "10000", with: []string{tezIdle + "min.millis=5000"}},

@@ -37,7 +37,7 @@ func (s *search) trials() []results.Trial {
 	}
 	// What mends a failure comes first, though more changes may win much more time.
 	if ranked := s.ranked(s.states); len(listed) > 0 && listed[0].score.compareCounts(s.start.score) < 0 {
-		most := fewestSettings(keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) }))[0]
+		most := fewestSettings(s.asGoodAsFirst(ranked))[0]
 		if !s.isAsGood(listed[0], most) && !slices.Contains(listed, most) {
 			listed = slices.Insert(listed, 1, most)
 		}

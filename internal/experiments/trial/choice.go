@@ -22,31 +22,53 @@ func (s *search) smallestOf(states []*state) *state {
 	if len(ranked) == 0 {
 		return nil
 	}
-	// Where something fails or is missed, nothing is added to a change that mends it, however much more there is to win.
-	if ranked[0].score.compareCounts(s.start.score) < 0 {
-		mending := keep(ranked, func(st *state) bool { return st.score.compareCounts(ranked[0].score) == 0 })
-		ranked = keep(mending, func(st *state) bool { return !slices.ContainsFunc(mending, st.addsTo) })
+	ranked = s.safest(s.withoutExtras(ranked))
+	candidates := s.undoing(ranked)
+	if candidates == nil {
+		candidates = fewestSettings(prefer(s.asGoodAsFirst(ranked), (*state).hasEvidence))
 	}
-	// A change that may do unseen harm is chosen only if no other does as well.
+	return s.mildestLike(kindest(candidates), ranked)
+}
+
+// withoutExtras adds nothing to a change that mends a failure or a miss, however much more there is to win.
+func (s *search) withoutExtras(ranked []*state) []*state {
+	if ranked[0].score.compareCounts(s.start.score) == 0 {
+		return ranked
+	}
+	mending := keep(ranked, func(st *state) bool { return st.score.compareCounts(ranked[0].score) == 0 })
+	return keep(mending, func(st *state) bool { return !slices.ContainsFunc(mending, st.addsTo) })
+}
+
+// safest leaves out the changes that may do unseen harm, if another does as well.
+func (s *search) safest(ranked []*state) []*state {
 	if safe := keep(ranked, (*state).needsNoCheck); len(safe) > 0 && s.isAsGood(safe[0], ranked[0]) {
-		ranked = safe
+		return safe
 	}
-	near := keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) })
-	if evident := keep(near, (*state).hasEvidence); len(evident) > 0 {
-		near = evident
+	return ranked
+}
+
+// undoing returns the best single changes that undo a mistake, or nil. That is better than to work around it, even for
+// somewhat more. To relieve the very limit that was waited for is no workaround, so such a change may stand beside them.
+func (s *search) undoing(ranked []*state) []*state {
+	single := keep(ranked, func(st *state) bool {
+		return len(st.pulls) == 1 && st.hasEvidence() && s.gets(byRestoring, st, ranked[0])
+	})
+	restores := func(st *state) bool { return st.pulls[0].lever.Restores }
+	if !slices.ContainsFunc(single, restores) {
+		return nil
 	}
-	near = fewestSettings(near)
-	// To undo a mistake is better than to work around it, even for somewhat more.
-	undoes := func(st *state) bool {
-		return len(st.pulls) == 1 && st.pulls[0].lever.Restores && st.hasEvidence() && s.gets(byRestoring, st, ranked[0])
-	}
-	if undoing := keep(ranked, undoes); len(undoing) > 0 {
-		near = keep(undoing, func(st *state) bool { return s.isAsGood(st, undoing[0]) })
-	}
-	chosen := kindest(near)
+	return s.asGoodAsFirst(keep(single, func(st *state) bool { return restores(st) || st.pulls[0].lever.IsNamed() }))
+}
+
+func (s *search) asGoodAsFirst(ranked []*state) []*state {
+	return keep(ranked, func(st *state) bool { return s.isAsGood(st, ranked[0]) })
+}
+
+// mildestLike returns the smallest values of a state's levers that get nearly all that their best do.
+func (s *search) mildestLike(chosen *state, ranked []*state) *state {
 	family := keep(ranked, func(st *state) bool { return hasSameLevers(st, chosen) })
-	family = keep(family, func(st *state) bool { return s.gets(withSmallerValue, st, family[0]) })
-	return slices.MinFunc(family, func(a, b *state) int { return cmp.Compare(a.boldness(), b.boldness()) })
+	enough := keep(family, func(st *state) bool { return s.gets(withSmallerValue, st, family[0]) })
+	return slices.MinFunc(enough, func(a, b *state) int { return cmp.Compare(a.boldness(), b.boldness()) })
 }
 
 // isAsGood reports whether a better state gains too little to be worth another setting. Scheduling is chaotic,
@@ -72,6 +94,14 @@ func (st *state) addsTo(other *state) bool {
 
 func keep(states []*state, wanted func(*state) bool) []*state {
 	return slices.DeleteFunc(slices.Clone(states), func(st *state) bool { return !wanted(st) })
+}
+
+// prefer is keep, unless that would leave none.
+func prefer(states []*state, wanted func(*state) bool) []*state {
+	if kept := keep(states, wanted); len(kept) > 0 {
+		return kept
+	}
+	return states
 }
 
 func fewestSettings(states []*state) []*state {

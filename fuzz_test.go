@@ -105,7 +105,7 @@ func FuzzAnySetting(f *testing.F) {
 	fill := strings.NewReplacer("<queue>", "root.a", "<user>", "ann", "<label>", "x", "<type>", "vcores", "*", "capacity", "allocations/", "", "queue/", "root.a ", "user/", "user ann ")
 	for _, topic := range catalog.Topics() {
 		for _, entry := range topic.Entries {
-			if entry.Status == catalog.Modelled || entry.Status == catalog.Approximated {
+			if entry.IsModelled() {
 				keys = append(keys, fill.Replace(entry.Pattern))
 			}
 		}

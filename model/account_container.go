@@ -41,7 +41,7 @@ func (c *Container) hold(sign int) {
 // NoteLaunching says whether the container is on its way: to its ApplicationMaster, or from there to its launch.
 func (c *Container) NoteLaunching(launching bool) {
 	if h := c.activity.holder; h != nil {
-		h.account.count(&h.account.launching, flip(&c.activity.launching, launching))
+		h.account.count(&h.account.launching, Flip(&c.activity.launching, launching))
 	}
 }
 
@@ -90,7 +90,7 @@ func (c *Container) NoteTaskEnded() {
 func (c *Container) setTasks(tasks int32) {
 	h, wasBusy := c.activity.holder, c.activity.tasks > 0
 	c.activity.tasks = tasks
-	change := flip(&wasBusy, tasks > 0)
+	change := Flip(&wasBusy, tasks > 0)
 	if change == 0 {
 		return
 	}
@@ -120,7 +120,7 @@ func (c *Container) NoteStopped() {
 }
 
 func (c *Container) setSilent(silent bool) {
-	a, change := c.activity.holder.account, flip(&c.activity.silent, silent)
+	a, change := c.activity.holder.account, Flip(&c.activity.silent, silent)
 	if c.activity.isAM && change != 0 {
 		a.settle()
 		a.silentMasters += change
@@ -144,8 +144,8 @@ func (c *Container) NoteEnded(lost bool) {
 	c.activity.holder = nil
 }
 
-// flip sets a flag, and returns by how much that changes a count of the flags that are set.
-func flip(flag *bool, to bool) int {
+// Flip sets a flag, and returns by how much that changes a count of the flags that are set.
+func Flip(flag *bool, to bool) int {
 	was := *flag
 	*flag = to
 	switch {

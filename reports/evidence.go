@@ -76,7 +76,7 @@ func losses(parts []results.PartTotal) (lost []results.PartTotal) {
 func (e *Evidence) addUntried(p *Page) {
 	var items []string
 	for _, suggestion := range e.Untried {
-		items = append(items, "Not tried: "+suggestion.Text+".")
+		items = append(items, suggestion.Sentence())
 	}
 	if len(items) > 0 {
 		p.Heading("What the evidence calls for")

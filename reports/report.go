@@ -88,7 +88,7 @@ func findings(r *results.Result) []page.Note {
 	}
 	sentences = append(sentences, e.costliest(e.Parts, 3)...)
 	for _, suggestion := range e.Untried {
-		sentences = append(sentences, "Not tried: "+suggestion.Text+".")
+		sentences = append(sentences, suggestion.Sentence())
 	}
 	for _, sentence := range append(sentences, idleSentence(s)) {
 		if sentence != "" {

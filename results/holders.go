@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -153,7 +154,7 @@ func (r *Result) blameFor(w *waiters, blames []blame) {
 	var total float64
 	for i := range r.Apps {
 		a := &r.Apps[i]
-		if w.user != "" && a.User != w.user || w.queue != "" && !within(a.Queue, w.queue) {
+		if w.user != "" && a.User != w.user || w.queue != "" && !queuepath.Within(a.Queue, w.queue) {
 			continue
 		}
 		if b := r.blameOf(a, w, all); b.others+b.own > 0 {

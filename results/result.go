@@ -3,8 +3,6 @@
 package results
 
 import (
-	"strings"
-
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -171,11 +169,6 @@ func (a *App) OpenWait() *model.Wait {
 		}
 	}
 	return nil
-}
-
-func within(path, ancestor string) bool {
-	rest, ok := strings.CutPrefix(path, ancestor)
-	return ok && (rest == "" || rest[0] == '.')
 }
 
 // A Timeline is the run in fixed intervals of Summary.Interval, from 0. The last may be cut short.

@@ -21,6 +21,15 @@ func (r *Result) Settings() map[string]string {
 	return r.settings()
 }
 
+// Properties returns the same in the form that the readers of Hadoop's files take.
+func (r *Result) Properties() model.Properties {
+	properties := model.Properties{}
+	for key, value := range r.Settings() {
+		properties[key] = model.Property{Value: value}
+	}
+	return properties
+}
+
 func settingsOf(scenario *config.Scenario) map[string]string {
 	settings := fairconf.Values(scenario.Hadoop.Allocations)
 	maps.Copy(settings, scenario.Scaling.Settings())
@@ -36,7 +45,7 @@ func settingsOf(scenario *config.Scenario) map[string]string {
 
 func isModelled(key string) bool {
 	entry, _ := catalog.Lookup(strings.TrimPrefix(key, model.DefaultPrefix))
-	return entry.Status == catalog.Modelled || entry.Status == catalog.Approximated
+	return entry.IsModelled()
 }
 
 // A settingRow without an application is the whole cluster's.

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/text/human"
 	"yarnsim/sim"
 )
@@ -191,14 +192,10 @@ func glob(before, pattern, after string) *regexp.Regexp {
 // queueAskedOrGiven lets an application that was turned away count against the queue that it asked for.
 // So does every one under FIFO, whose single queue would leave a queue's target nothing to compare.
 func (a *App) queueAskedOrGiven(s *Summary) string {
-	switch {
-	case a.Queue != "" && s.Scheduler != "fifo":
+	if a.Queue != "" && s.Scheduler != "fifo" {
 		return a.Queue
-	case within(a.SubmittedQueue, "root"):
-		return a.SubmittedQueue
-	default:
-		return "root." + a.SubmittedQueue
 	}
+	return queuepath.Full(a.SubmittedQueue)
 }
 
 // Apps returns the applications of the result that the target is about.

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"slices"
 
 	"yarnsim/sim"
@@ -61,6 +62,9 @@ type Change struct {
 	// How says in words what pasting does not do.
 	How string `json:"how,omitempty"`
 }
+
+// Property returns the name under which -D takes the change.
+func (c Change) Property() string { return cmp.Or(c.Key, c.Setting) }
 
 // LayOver returns what some changes and later ones come to together.
 func LayOver(earlier, later []Change) []Change {

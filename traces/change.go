@@ -45,15 +45,15 @@ func (a App) WithTaskMemory(resize func(mb float64) float64) (App, error) {
 	return a, nil
 }
 
-// statesMemory is false if all rows have the trace's default, which gives way to the properties of Spark and Tez.
-func (a *App) statesMemory() bool {
+// StatesMemory is false if all rows have the trace's default, which gives way to the properties of Spark and Tez.
+func (a *App) StatesMemory() bool {
 	return slices.ContainsFunc(a.Tasks, func(t Tasks) bool { return t.MemoryMB != sparkconf.UnstatedMB })
 }
 
 // takeTezMemory fills in the memory that a Tez application gives only as a property.
 func (a *App) takeTezMemory() {
 	for _, key := range []string{hiveTaskMemoryKey, tezTaskMemoryKey} {
-		if mb := positive(a.Conf[key]); mb > 0 && !a.statesMemory() {
+		if mb := positive(a.Conf[key]); mb > 0 && !a.StatesMemory() {
 			for i := range a.Tasks {
 				a.Tasks[i].MemoryMB = mb
 			}
@@ -76,13 +76,13 @@ func (a *App) letRowsSizeTasks() {
 			delete(a.Conf, key)
 			delete(a.Conf, sparkconf.OtherName(key))
 		}
-		if !a.statesMemory() {
+		if !a.StatesMemory() {
 			maps.Copy(a.Conf, unstatedExecutor)
 		}
 	case Tez:
 		delete(a.Conf, hiveTaskMemoryKey)
 		delete(a.Conf, tezTaskMemoryKey)
-		if !a.statesMemory() {
+		if !a.StatesMemory() {
 			a.Conf[tezTaskMemoryKey] = strconv.Itoa(sparkconf.UnstatedMB)
 		}
 	}

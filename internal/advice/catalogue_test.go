@@ -29,7 +29,7 @@ func TestEveryModelledSettingHasARemedyOrAReasonForNone(t *testing.T) {
 	used := map[string]bool{}
 	for _, topic := range catalog.Topics() {
 		for _, entry := range topic.Entries {
-			if entry.Status != catalog.Modelled && entry.Status != catalog.Approximated {
+			if !entry.IsModelled() {
 				continue
 			}
 			reason := ""

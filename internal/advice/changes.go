@@ -48,11 +48,7 @@ func isRounded(c *Case, setting string) bool {
 
 // canHaveCgroups is true only under the executor that has them, since another takes work on every node.
 func canHaveCgroups(c *Case, _ string) bool {
-	site := model.Properties{}
-	for key, value := range c.Result.Settings() {
-		site[key] = model.Property{Value: value}
-	}
-	return nm.CanHaveCgroups(model.NewSettings(site))
+	return nm.CanHaveCgroups(model.NewSettings(c.Result.Properties()))
 }
 
 // isSetTo keeps a remedy to the cases in which the files or an application give the setting a value, or any for "".

@@ -1,4 +1,4 @@
-// Package advice finds the changes that the evidence of a run calls for. A Clue is something that cost time, the
+// Package advice finds the changes that the evidence of a run calls for. A clue is something that cost time, the
 // catalogue says which settings can mend each kind of clue, and a Lever is one such setting with the values to try.
 // It runs nothing: explain --try, tune and plan do.
 package advice

@@ -16,7 +16,7 @@ import (
 type remedy struct {
 	// setting may have <queue>, <branch>, <rival>, <user> and <label>, which a clue fills in.
 	setting string
-	// calledBy is the evidence. What is only hinted at is tried later, and never advised untried.
+	// calledBy is the evidence. What is only hinted at is tried later, and is advised untried only if its value is unusual.
 	calledBy, hintedAt sign
 	// values run from the smallest change to the boldest. "x2" is twice the value in force. Of plain amounts, only those
 	// count that lie beyond that value. unset stands in for them where none is in force.
@@ -26,6 +26,7 @@ type remedy struct {
 	onlyIf string
 	// admits says that it may let so many AMs start that they deadlock.
 	admits bool
+	// isSize says that it sizes a container, as a trace does in its columns.
 	isSize bool
 	// hasNoNorm says that nobody means to run with the default, so that another value is no sign of a mistake.
 	hasNoNorm bool

@@ -37,6 +37,9 @@ func (c *Case) Suggestions() []Suggestion {
 	return suggestions
 }
 
+// Sentence gives the suggestion, and says that no run has tested it.
+func (s Suggestion) Sentence() string { return "Not tried: " + s.Text + "." }
+
 func (l *Lever) inWords() string {
 	changes := l.At(l.Values[l.Probe()])
 	own := changes[0]

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"yarnsim"
 	"yarnsim/config"
 	"yarnsim/internal/advice"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/results"
 	"yarnsim/traces"
 )
@@ -59,7 +59,7 @@ func (b *Burst) in(queue string) *traces.Workload {
 	start, traced := b.Result, b.Workload.Apps
 	var kinds []traces.App
 	for i := range traced {
-		if isIn(&start.Apps[i], queue) && len(traced[i].Tasks) > 0 {
+		if queuepath.Within(start.Apps[i].Queue, queue) && len(traced[i].Tasks) > 0 {
 			kinds = append(kinds, briefCopy(&traced[i]))
 		}
 	}
@@ -71,10 +71,6 @@ func (b *Burst) in(queue string) *traces.Workload {
 		asked += int64(app.AMMemoryMB)
 	}
 	return burst
-}
-
-func isIn(a *results.App, queue string) bool {
-	return a.Queue == queue || strings.HasPrefix(a.Queue, queue+".")
 }
 
 func briefCopy(app *traces.App) traces.App {

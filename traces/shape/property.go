@@ -27,8 +27,7 @@ var ownProperties = sync.OnceValue(func() map[string]string {
 			continue
 		}
 		for _, entry := range topic.Entries {
-			isRead := entry.Status == catalog.Modelled || entry.Status == catalog.Approximated
-			if isRead && !strings.HasPrefix(entry.Pattern, "hive.server2.") { // those are the server's
+			if entry.IsModelled() && !strings.HasPrefix(entry.Pattern, "hive.server2.") { // those are the server's
 				types[entry.Pattern] = appType
 			}
 		}

@@ -49,7 +49,7 @@ func (s *State) After(move Move) []results.Change {
 // With returns the inputs with some changes that hold for the whole cluster.
 func With(in config.Inputs, changes []results.Change) config.Inputs {
 	for _, change := range changes {
-		in = in.With(cmp.Or(change.Key, change.Setting), change.To)
+		in = in.With(change.Property(), change.To)
 	}
 	return in
 }

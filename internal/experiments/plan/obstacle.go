@@ -54,7 +54,7 @@ func obstacle(r *results.Result, target results.Target, verdict results.Verdict)
 	text := inTheWay(r, target.Missing(r), verdict, results.Parts(stretches))
 	evidence := &advice.Case{Result: r, Stretches: stretches}
 	if suggestions := evidence.Suggestions(); len(suggestions) > 0 {
-		text += " Not tried: " + suggestions[0].Text + "."
+		text += " " + suggestions[0].Sentence()
 	}
 	return text
 }

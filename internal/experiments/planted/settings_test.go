@@ -75,7 +75,7 @@ func settingsInOrderOf(seed uint64) []setting {
 }
 
 func isPlantable(entry catalog.Entry) bool {
-	if entry.Status != catalog.Modelled && entry.Status != catalog.Approximated {
+	if !entry.IsModelled() {
 		return false
 	}
 	return !slices.ContainsFunc(leftOut, func(pattern *regexp.Regexp) bool {

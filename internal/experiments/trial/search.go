@@ -101,11 +101,11 @@ func (s *search) probe(from *state, most int) (probes []*state) {
 // climbBest tries other values for the levers of the best few probes. With runs to spare, it does so
 // for some that did not help too, since their value may have been too timid or too bold.
 func (s *search) climbBest(probes []*state) {
-	climbed := first(s.ranked(probes), climbedLevers)
+	const climbedIfTight = 2
+	ranked := s.ranked(probes)
+	climbed := first(ranked, climbedIfTight)
 	if !s.isTight() {
-		climbed = slices.Concat(first(s.ranked(probes), 2*climbedLevers), first(probes, climbedLevers))
-	} else if len(climbed) > 2 {
-		climbed = climbed[:2]
+		climbed = slices.Concat(first(ranked, 2*climbedLevers), first(probes, climbedLevers))
 	}
 	var states []*state
 	for _, probe := range climbed {

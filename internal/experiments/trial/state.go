@@ -219,7 +219,7 @@ func (s *search) variantOf(st *state) (variant experiments.Variant, err error) {
 		if change.Scope != "" {
 			workload, err = shape.WhatIf(workload, advice.WhatIf(change))
 		} else if st.nodes == 0 {
-			in = in.With(cmp.Or(change.Key, change.Setting), change.To)
+			in = in.With(change.Property(), change.To)
 		}
 		if err != nil {
 			return variant, err

@@ -41,6 +41,9 @@ type Entry struct {
 	literal        int                   // how many characters of Pattern are not placeholders
 }
 
+// IsModelled reports whether a run follows the setting, exactly or roughly.
+func (e Entry) IsModelled() bool { return e.Status == Modelled || e.Status == Approximated }
+
 // A Topic is the entries of one file.
 type Topic struct {
 	Title   string

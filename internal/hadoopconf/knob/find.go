@@ -31,10 +31,7 @@ func Read(hadoop model.Config) Values {
 
 // Of returns the values of a result.
 func Of(r *results.Result) Values {
-	properties := model.Properties{}
-	for key, value := range r.Settings() {
-		properties[key] = model.Property{Value: value}
-	}
+	properties := r.Properties()
 	capacity, _ := capacityconf.Read(model.Config{Site: properties, Capacity: properties, ResourceTypes: r.Summary.Resources[2:]})
 	return Values{r.Settings(), capacity}
 }

@@ -9,6 +9,12 @@ func Parent(path string) string { return path[:max(strings.LastIndexByte(path, '
 // Name returns the last name of a path.
 func Name(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
+// Within reports whether a queue is another one, or lies below it.
+func Within(path, ancestor string) bool {
+	rest, ok := strings.CutPrefix(path, ancestor)
+	return ok && (rest == "" || rest[0] == '.')
+}
+
 // Full puts "root." before a path that lacks it.
 func Full(path string) string {
 	if path == "root" || strings.HasPrefix(path, "root.") {

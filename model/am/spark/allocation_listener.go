@@ -1,5 +1,7 @@
 package spark
 
+import "yarnsim/model"
+
 // This file is how the allocation manager counts tasks (ExecutorAllocationListener). It hears only of starts
 // and ends, so its counts are not always the scheduler's: a task that another attempt has done stays pending.
 
@@ -95,7 +97,7 @@ func (m *allocationManager) speculativeTaskSubmitted(t *task) {
 }
 
 func (m *allocationManager) setUnschedulable(set *taskSet, unschedulable bool) {
-	set.stage.profile.unschedulable += flip(&set.demand.unschedulable, unschedulable)
+	set.stage.profile.unschedulable += model.Flip(&set.demand.unschedulable, unschedulable)
 	if unschedulable {
 		m.onSchedulerBacklogged()
 	}
@@ -103,7 +105,7 @@ func (m *allocationManager) setUnschedulable(set *taskSet, unschedulable bool) {
 
 func (m *allocationManager) countPending(t *task, pending bool) {
 	if set := t.set; set.demand.live {
-		change := flip(&t.demand.pending, pending)
+		change := model.Flip(&t.demand.pending, pending)
 		set.demand.pending += change
 		set.stage.profile.pending += change
 		m.pendingTasks += change
@@ -112,23 +114,9 @@ func (m *allocationManager) countPending(t *task, pending bool) {
 
 func (m *allocationManager) countCopy(t *task, pending bool) {
 	if set := t.set; set.demand.live {
-		change := flip(&t.demand.copy, pending)
+		change := model.Flip(&t.demand.copy, pending)
 		set.demand.copies += change
 		set.stage.profile.copies += change
 		m.pendingTasks += change
-	}
-}
-
-// flip sets a flag, and returns by how much that changes a count of the flags that are set.
-func flip(flag *bool, to bool) int {
-	was := *flag
-	*flag = to
-	switch {
-	case to == was:
-		return 0
-	case to:
-		return +1
-	default:
-		return -1
 	}
 }

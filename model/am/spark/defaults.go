@@ -40,9 +40,8 @@ func splitDefaults(all map[string]string) clusterDefaults {
 func (d clusterDefaults) under(conf *sparkconf.Conf, app *traces.App) *sparkconf.Conf {
 	conf = conf.Over(d.general)
 	own := sparkconf.FromMap(app.Conf)
-	statesMemory := slices.ContainsFunc(app.Tasks, func(t traces.Tasks) bool { return t.MemoryMB != sparkconf.UnstatedMB })
 	statesCores := slices.ContainsFunc(app.Tasks, func(t traces.Tasks) bool { return t.VCores > 1 })
-	if !statesMemory || own.HasAny(sparkconf.ExecutorMemoryKeys) {
+	if !app.StatesMemory() || own.HasAny(sparkconf.ExecutorMemoryKeys) {
 		conf = conf.Over(d.executorMemory)
 		if !statesCores {
 			conf = conf.Over(d.executorCores)

@@ -46,7 +46,7 @@ func isModelled(key string) bool {
 		return false
 	}
 	entry, _ := catalog.Lookup(key)
-	return entry.Status == catalog.Modelled || entry.Status == catalog.Approximated
+	return entry.IsModelled()
 }
 
 func (d dimension) has(key string) bool {

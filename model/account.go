@@ -17,6 +17,9 @@ type Statement struct {
 	// Spans add up to the time from its submission to its finish, or to the end of the run.
 	Spans    []Span
 	Holdings []Holding
+	// Asks have, as Held, what it had asked for and not been granted.
+	Asks   []Holding
+	Stages []Stage
 	// Running is the time during which any of its tasks ran.
 	Running sim.Time
 }
@@ -30,6 +33,7 @@ func NewAccounts(clock *sim.Clock, apps int, originMs int64) *Accounts {
 func (all *Accounts) Open(app AppID) *Account {
 	now := all.clock.Now()
 	a := &Account{all: all, since: now, book: book{all: all, began: now}}
+	a.asking = holder{account: a, level: Holding{From: now, To: now}, into: &a.asks}
 	a.tick.Init(EndOfMillisecond, 1+uint64(app), (*accountTick)(a))
 	a.tick.Background = true
 	all.open[app] = a
@@ -49,7 +53,8 @@ func (all *Accounts) Close(app AppID) {
 	a := all.open[app]
 	a.Finish()
 	all.clock.Cancel(&a.tick)
-	all.statements[app] = Statement{Spans: a.book.spans, Holdings: a.closeHoldings(), Running: a.book.running}
+	a.closeHoldings()
+	all.statements[app] = Statement{Spans: a.book.spans, Holdings: a.holdings, Asks: a.asks, Stages: a.closeStages(), Running: a.book.running}
 	all.open[app] = nil
 }
 
@@ -92,8 +97,12 @@ type Account struct {
 	redoneAt             sim.Time // when that has caught up
 	awaitsChildren       bool
 
-	partitions []*holder
-	holdings   []Holding
+	partitions     []*holder
+	asking         holder
+	holdings, asks []Holding
+
+	stages       []*Stage
+	stagesByName map[string]*Stage
 }
 
 // A Waiter is the scheduler's side of an account. It adds up the causes of a wait only when asked.

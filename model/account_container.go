@@ -7,6 +7,7 @@ import "yarnsim/sim"
 // An activity is a container's share of its application's account.
 type activity struct {
 	holder *holder // nil before the grant, and once the ResourceManager has ended it
+	stage  *Stage  // of its latest task
 	// began is when its latest task did. When its process has ended, worked is how long that task had run.
 	began, worked sim.Time
 	tasks         int32
@@ -112,6 +113,7 @@ func (c *Container) NoteStopped() {
 	c.NoteLaunching(false)
 	if c.activity.tasks > 0 {
 		c.activity.worked = max(0, a.now()-c.activity.began)
+		c.activity.stage.NoteTaskEnded(a.now())
 	}
 	if c.Fault != NoFault && wasNeeded {
 		c.setSilent(true)

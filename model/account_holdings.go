@@ -21,6 +21,7 @@ const shortestHolding = sim.Minute
 // A holder makes the holdings of one partition. It begins a new one when the amounts have moved by an eighth.
 type holder struct {
 	account *Account
+	into    *[]Holding
 	level   Holding // the amounts since its To
 	// The areas are the amounts times milliseconds, from the level's From to its To.
 	area             [2 + MaxCustomTypes]float64
@@ -33,7 +34,7 @@ func (a *Account) holderIn(partition string) *holder {
 			return h
 		}
 	}
-	h := &holder{account: a, level: Holding{Partition: partition, From: a.now(), To: a.now()}}
+	h := &holder{account: a, level: Holding{Partition: partition, From: a.now(), To: a.now()}, into: &a.holdings}
 	a.partitions = append(a.partitions, h)
 	return h
 }
@@ -71,18 +72,25 @@ func (h *holder) cut() {
 		for i, area := range h.area {
 			holding.Held = holding.Held.With(i, mean(area))
 		}
-		h.account.holdings = append(h.account.holdings, holding)
+		*h.into = append(*h.into, holding)
 	}
 	level.From = level.To
-	*h = holder{account: h.account, level: *level}
+	*h = holder{account: h.account, into: h.into, level: *level}
 }
 
-func (a *Account) closeHoldings() []Holding {
-	for _, h := range a.partitions {
+// Asked notes a change in what the application has asked for and not been granted.
+func (a *Account) Asked(change Resource) {
+	if a != nil {
+		a.asking.advance()
+		a.asking.level.Held = a.asking.level.Held.Plus(change)
+	}
+}
+
+func (a *Account) closeHoldings() {
+	for _, h := range append(a.partitions, &a.asking) {
 		if !h.level.Held.IsZero() {
 			h.advance()
 		}
 		h.cut()
 	}
-	return a.holdings
 }

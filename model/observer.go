@@ -48,17 +48,32 @@ type RentObserver interface {
 	NodeRented(node *NodeSpec, from, to sim.Time)
 }
 
-// A FaultObserver is an Observer that is told of each fault as it strikes, before anybody has noticed.
+// A FaultObserver is an Observer that is told of each event as it strikes, before anybody has noticed.
 type FaultObserver interface {
 	FaultStruck(now sim.Time, strike *Strike)
 }
 
-// A Strike is an event of the scenario, as it hits one node, one application, or else the ResourceManager.
+// A Strike is an event of the scenario or a step of the autoscaler, as it hits one node, one application, or else the cluster.
 type Strike struct {
 	Action, Target string
 	Node           NodeID // or -1
 	App            AppID  // or -1
+	Effect         Effect
+	Nodes          int      // how many it adds
+	Lasts          sim.Time // until it is undone, or 0
 }
+
+// An Effect says what a Strike may do to those that it hits.
+type Effect uint8
+
+// The effects.
+const (
+	Changes Effect = iota // a setting, or the state of a node, at no loss
+	Breaks                // it may cost containers
+	Slows                 // the containers of its node
+	Grows                 // the cluster
+	Shrinks               // the cluster, which may cost containers
+)
 
 // A PartitionReport is the nodes with one label, when a run ends. The default partition has no name.
 type PartitionReport struct {

@@ -19,6 +19,8 @@ type Work struct {
 	VCores int32
 	// Use is its application's, and must be set if it knows its cores or fetches.
 	Use *Use
+	// Stage is set for a task's own work.
+	Stage *Stage
 }
 
 // Endless is the length of work that goes on until its process ends, as a service's does.
@@ -41,6 +43,7 @@ type Task struct {
 	// These are for the NodeManager to set and read.
 	BusyVCores int32
 	Running    bool
+	Stage      *Stage
 }
 
 // Use is what an application's tasks have really used of their nodes.

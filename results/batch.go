@@ -42,9 +42,9 @@ type queueUsage struct {
 
 // A nodeLoad is the start or the end of a container, as its node's memory sees it.
 type nodeLoad struct {
-	time     sim.Time
-	node     model.NodeID
-	changeMB int64
+	time           sim.Time
+	node           model.NodeID
+	memory, vcores int64
 }
 
 func newBatch() *batch {

@@ -23,6 +23,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 		return nil, r.err
 	}
 	end, scenario := outcome.End, r.scenario
+	events := r.incidents.close()
 	result := &Result{
 		Summary: Summary{
 			FormatVersion: FormatVersion, Version: version.Number, Scheduler: secret.Scheduler(r.scenario.Scheduler), Seed: r.scenario.Seed,
@@ -30,9 +31,10 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 			End: end, Interval: intervalFor(end), Resources: r.resources, Stuck: outcome.Stuck,
 			Queues: []QueueSummary{}, Targets: []Verdict{}, Assumptions: []string{},
 			Basis: BasisOf(r.workload, outcome.Warnings), SchedulerCounts: countsAll,
-			KeepsSpans: true, Partitions: outcome.Partitions, Incidents: r.incidents.worst(),
+			KeepsSpans: true, Partitions: outcome.Partitions, Incidents: worstFaults(events),
 		},
 		Apps:     r.apps,
+		Events:   events,
 		Steps:    outcome.Steps,
 		settings: sync.OnceValue(func() map[string]string { return settingsOf(scenario) }),
 		Timeline: Timeline{Intervals: intervalsUpTo(end)},
@@ -42,9 +44,9 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	}
 	r.tally.closeApps(result.Apps, end)
 	r.closeUses(outcome.Uses)
-	r.closeStatements(outcome.Statements)
+	r.closeStatements(outcome.Statements, end)
 	r.tally.advanceIdle(end)
-	paid := r.closeCluster(&result.Summary.Cluster, end)
+	paid := r.closeCluster(result, end)
 	r.tally.closeQueues(result, paid)
 	result.Timeline.Nodes = r.tally.closeNodes(end)
 	if r.manager != nil {
@@ -67,11 +69,14 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 }
 
 // closeCluster fills in the cluster, and returns what was paid for of each resource type.
-func (r *Recorder) closeCluster(cluster *Cluster, end sim.Time) []curve {
-	t := r.tally
+func (r *Recorder) closeCluster(result *Result, end sim.Time) []curve {
+	t, cluster := r.tally, &result.Summary.Cluster
 	nodes, paid := r.closeRentals(end)
+	result.Timeline.Cluster = map[string][]float64{paidNodes: sumOfMeans(end, nodes)}
 	for i := range paid {
-		paid[i].area += t.resized[i].close(end).area
+		resized := t.resized[i].close(end)
+		result.Timeline.Cluster[paidPrefix+r.resources[i]] = sumOfMeans(end, paid[i], resized)
+		paid[i].area += resized.area
 		paid[i].peak = max(paid[i].peak, t.capacity[i].peakUpTo(end)) // a node may have been made larger
 	}
 	if end > r.measureFrom {

@@ -32,8 +32,9 @@ func Read(dir string) (*Result, error) {
 		name string
 		read func(string, *Result) error
 	}{
-		{"apps", readApps}, {"waits", readWaits}, {"spans", readSpans}, {"holdings", readHoldings}, {"settings", readSettings},
-		{"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager},
+		{"apps", readApps}, {"waits", readWaits}, {"spans", readSpans}, {"holdings", holdings.read}, {"asks", asks.read},
+		{"episodes", readEpisodes}, {"events", readEvents}, {"settings", readSettings},
+		{"cluster", readCluster}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager},
 	} {
 		if err := part.read(filepath.Join(dir, part.name+extension), r); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s has no %s table; run it again with --out", dir, part.name)

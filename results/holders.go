@@ -39,53 +39,54 @@ type Holder struct {
 	OverGuarantee bool     `json:"over_guarantee"` // its queue was, then
 }
 
-// A room is what a wait lacked: a partition, or the part of it that lies under a limit.
-type room struct {
-	partition    string
-	queue, user  string // empty for any
-	cause        model.Cause
-	resourceType int
+// A Room is what a wait lacked: a partition, or the part of it that lies under a limit.
+type Room struct {
+	Partition    string
+	Queue, User  string // empty for any
+	Cause        model.Cause
+	ResourceType int
 }
 
-// roomOf returns false for a wait that no other application can be blamed for.
-func (r *Result) roomOf(a *App, part *model.Part) (room, bool) {
-	lacked := room{partition: part.Partition, queue: part.Queue, cause: part.Cause}
+// RoomOf returns false for a wait that no other application can be blamed for.
+func (r *Result) RoomOf(a *App, part *model.Part) (Room, bool) {
+	lacked := Room{Partition: part.Partition, Queue: part.Queue, Cause: part.Cause}
 	switch {
 	case part.Cause.IsLackOfRoom():
-		lacked.queue, lacked.cause = "", model.ClusterFull
+		lacked.Queue, lacked.Cause = "", model.ClusterFull
 	case !part.Cause.IsLimit() || a.AMAllocated != sim.Never && a.Containers == 0: // the latter waited for a pooled session
 		return lacked, false
 	case part.Cause == model.UserLimit || part.Queue == "" || strings.Contains(part.Setting, "user-limit"): // or the user's part of the AM limit
-		lacked.user = a.User
+		lacked.User = a.User
 	}
 	if wait := a.WaitBehind(part.Cause, part.Setting); wait != nil && r.Summary.SchedulerCounts != countsMemory {
-		lacked.resourceType = TightestType(wait, len(r.Summary.Resources))
+		lacked.ResourceType = TightestType(wait, len(r.Summary.Resources))
 	}
 	return lacked, true
 }
 
 // amountIn returns how much of the room a holding took.
-func (r *Result) amountIn(lacked *room, h *model.Holding) float64 {
+func (r *Result) amountIn(lacked *Room, h *model.Holding) float64 {
 	switch {
-	case lacked.cause == model.RunningAppsLimit:
+	case lacked.Cause == model.RunningAppsLimit:
 		return float64(min(1, h.AMMB))
-	case !r.Summary.serves(h.Partition, lacked):
+	case !r.Summary.Serves(h.Partition, lacked):
 		return 0
-	case lacked.cause == model.AMLimit:
+	case lacked.Cause == model.AMLimit:
 		return float64(h.AMMB)
 	default:
-		return float64(h.Held.Amount(lacked.resourceType))
+		return float64(h.Held.Amount(lacked.ResourceType))
 	}
 }
 
-func (s *Summary) serves(partition string, lacked *room) bool {
+// Serves reports whether what is held in a partition is taken from a room.
+func (s *Summary) Serves(partition string, lacked *Room) bool {
 	isShared := func(p model.PartitionReport) bool { return p.Name == partition && !p.Exclusive }
-	return partition == lacked.partition || lacked.partition == "" && lacked.cause == model.ClusterFull && slices.ContainsFunc(s.Partitions, isShared)
+	return partition == lacked.Partition || lacked.Partition == "" && lacked.Cause == model.ClusterFull && slices.ContainsFunc(s.Partitions, isShared)
 }
 
 // The waiters of a room are the spans in which it was waited for.
 type waiters struct {
-	room
+	Room
 	length sim.Time
 	all    []model.Span
 	byApp  map[*App][]model.Span
@@ -93,16 +94,16 @@ type waiters struct {
 
 func (r *Result) waitersByRoom(stretches []Stretch) []*waiters {
 	var rooms []*waiters
-	index := map[room]*waiters{}
+	index := map[Room]*waiters{}
 	for _, stretch := range stretches {
 		for span := range stretch.Spans() {
-			lacked, ok := r.roomOf(stretch.App, span.Part)
+			lacked, ok := r.RoomOf(stretch.App, span.Part)
 			if !ok {
 				continue
 			}
 			w := index[lacked]
 			if w == nil {
-				w = &waiters{room: lacked, byApp: map[*App][]model.Span{}}
+				w = &waiters{Room: lacked, byApp: map[*App][]model.Span{}}
 				index[lacked] = w
 				rooms = append(rooms, w)
 			}
@@ -154,7 +155,7 @@ func (r *Result) blameFor(w *waiters, blames []blame) {
 	var total float64
 	for i := range r.Apps {
 		a := &r.Apps[i]
-		if w.user != "" && a.User != w.user || w.queue != "" && !queuepath.Within(a.Queue, w.queue) {
+		if w.User != "" && a.User != w.User || w.Queue != "" && !queuepath.Within(a.Queue, w.Queue) {
 			continue
 		}
 		if b := r.blameOf(a, w, all); b.others+b.own > 0 {
@@ -179,7 +180,7 @@ func (r *Result) blameOf(a *App, w *waiters, all load) (b blame) {
 	own := newLoad(w.byApp[a])
 	for i := range a.Holdings {
 		h := &a.Holdings[i]
-		amount, waited := r.amountIn(&w.room, h), all.between(h.From, h.To)
+		amount, waited := r.amountIn(&w.Room, h), all.between(h.From, h.To)
 		if amount == 0 || waited < 1 {
 			continue
 		}
@@ -189,7 +190,7 @@ func (r *Result) blameOf(a *App, w *waiters, all load) (b blame) {
 			byOthers = 0
 		}
 		amShare, idleShare := 1.0, 0.0
-		if w.cause != model.AMLimit && w.cause != model.RunningAppsLimit {
+		if w.Cause != model.AMLimit && w.Cause != model.RunningAppsLimit {
 			amShare, idleShare = ratio(float64(h.AMMB), float64(h.Held.Memory)), ratio(float64(h.IdleMB), float64(h.Held.Memory))
 		}
 		b.others += float64(amount * byOthers)

@@ -8,13 +8,22 @@ import (
 	"yarnsim/sim"
 )
 
-// How many incidents summary.json has, and how many of the applications that each hit.
+// How many faults summary.json has, and how many of the applications and queues that each incident hit are named.
 const (
 	summaryIncidents = 50
-	incidentApps     = 20
+	incidentNames    = 20
 )
 
-// An Incident is one fault, on all the nodes that it struck at once.
+// The kinds of incident.
+const (
+	Fault   = "fault"
+	Scaling = "scaling"
+	Refresh = "change"
+)
+
+var incidentKinds = [...]string{model.Changes: Refresh, model.Breaks: Fault, model.Slows: Fault, model.Grows: Scaling, model.Shrinks: Scaling}
+
+// An Incident is one event, on all the nodes that it struck at once.
 type Incident struct {
 	Action string   `json:"action"`
 	Target string   `json:"target,omitempty"`
@@ -23,20 +32,27 @@ type Incident struct {
 	// Noticed is when the ResourceManager first gave up one of its nodes or containers.
 	Noticed    sim.Time `json:"noticed_ms"`
 	Containers int64    `json:"containers"`
-	// AppsHit counts the applications that lost a container, and Apps has the ids of the first.
+	// AppsHit counts the applications that lost a container, were slowed or were its target. Apps has the ids of the first.
 	AppsHit int      `json:"apps_hit"`
 	Apps    []string `json:"apps"`
+
+	// The rest is only in the events table.
+	Kind   string   `json:"-"`
+	Lasts  sim.Time `json:"-"` // until it was to be undone, or 0
+	Queues []string `json:"-"` // the first whose guarantee or maximum a change has moved
 
 	hit map[model.AppID]bool
 }
 
-// incidents follows each fault until its losses are known.
+// incidents follows each event until its losses are known.
 type incidents struct {
 	all []*Incident
 	// These are the latest to have struck each node, each application's AM, and the ResourceManager.
 	onNode    map[model.NodeID]*Incident
 	onApp     map[model.AppID]*Incident
 	onManager *Incident
+	slowing   map[model.NodeID]*Incident
+	queues    []model.QueueReport // the latest, by id
 }
 
 var _ model.FaultObserver = (*Recorder)(nil)
@@ -44,17 +60,19 @@ var _ model.FaultObserver = (*Recorder)(nil)
 // FaultStruck implements model.FaultObserver.
 func (r *Recorder) FaultStruck(now sim.Time, strike *model.Strike) {
 	all := &r.incidents
-	if all.onNode == nil {
-		all.onNode, all.onApp = map[model.NodeID]*Incident{}, map[model.AppID]*Incident{}
-	}
-	last := len(all.all) - 1
-	if last < 0 || all.all[last].Struck != now || all.all[last].Action != strike.Action || all.all[last].Target != strike.Target {
-		all.all = append(all.all, &Incident{Action: strike.Action, Target: strike.Target, Struck: now, Noticed: sim.Never, Apps: []string{}})
-	}
-	incident := all.all[len(all.all)-1]
-	switch {
-	case strike.Node >= 0:
+	incident := all.of(now, strike)
+	incident.Nodes += strike.Nodes
+	if strike.Node >= 0 {
 		incident.Nodes++
+	}
+	if strike.App >= 0 {
+		incident.addApp(strike.App, r.apps[strike.App].ID)
+	}
+	switch {
+	case strike.Effect == model.Slows:
+		all.slowing[strike.Node] = incident
+	case strike.Effect == model.Changes || strike.Effect == model.Grows:
+	case strike.Node >= 0:
 		all.onNode[strike.Node] = incident
 	case strike.App >= 0:
 		all.onApp[strike.App] = incident
@@ -63,9 +81,36 @@ func (r *Recorder) FaultStruck(now sim.Time, strike *model.Strike) {
 	}
 }
 
+// of returns the incident that a strike belongs to, which is new unless the strike repeats the one before.
+func (all *incidents) of(now sim.Time, strike *model.Strike) *Incident {
+	if len(all.all) == 0 {
+		all.onNode, all.onApp, all.slowing = map[model.NodeID]*Incident{}, map[model.AppID]*Incident{}, map[model.NodeID]*Incident{}
+	} else if last := all.all[len(all.all)-1]; last.Struck == now && last.Action == strike.Action && last.Target == strike.Target {
+		return last
+	}
+	incident := &Incident{Action: strike.Action, Target: strike.Target, Kind: incidentKinds[strike.Effect], Lasts: strike.Lasts,
+		Struck: now, Noticed: sim.Never, Apps: []string{}, Queues: []string{}}
+	all.all = append(all.all, incident)
+	return incident
+}
+
 func (i *Incident) notice(now sim.Time) {
 	if i != nil && i.Noticed == sim.Never {
 		i.Noticed = now
+	}
+}
+
+func (i *Incident) addApp(app model.AppID, id string) {
+	if i.hit[app] {
+		return
+	}
+	if i.hit == nil {
+		i.hit = map[model.AppID]bool{}
+	}
+	i.hit[app] = true
+	i.AppsHit++
+	if len(i.Apps) < incidentNames {
+		i.Apps = append(i.Apps, id)
 	}
 }
 
@@ -94,25 +139,46 @@ func (all *incidents) count(c *model.ContainerReport, id string) {
 	}
 	incident.notice(c.Released)
 	incident.Containers++
-	if incident.hit[c.App] {
-		return
-	}
-	if incident.hit == nil {
-		incident.hit = map[model.AppID]bool{}
-	}
-	incident.hit[c.App] = true
-	incident.AppsHit++
-	if len(incident.Apps) < incidentApps {
-		incident.Apps = append(incident.Apps, id)
+	incident.addApp(c.App, id)
+}
+
+// countSlowed takes a container that has ended, and that may have run on a slow node.
+func (all *incidents) countSlowed(c *model.ContainerReport, id string) {
+	if incident := all.slowing[c.Node]; incident != nil && (incident.Lasts == 0 || c.Allocated < incident.Struck+incident.Lasts) {
+		incident.addApp(c.App, id)
 	}
 }
 
-// worst returns, in order of time, those that cost the most containers. One that was never noticed cost nothing.
-func (all *incidents) worst() (worst []Incident) {
+// queueDefined blames a change of this millisecond for a queue's new guarantee or maximum.
+func (all *incidents) queueDefined(now sim.Time, queue *model.QueueReport) {
+	for int(queue.ID) >= len(all.queues) {
+		all.queues = append(all.queues, model.QueueReport{})
+	}
+	hasMoved := all.queues[queue.ID] != *queue
+	all.queues[queue.ID] = *queue
+	if !hasMoved || len(all.all) == 0 {
+		return
+	}
+	last := all.all[len(all.all)-1]
+	if last.Struck == now && last.Kind == Refresh && len(last.Queues) < incidentNames {
+		last.Queues = append(last.Queues, queue.Path)
+	}
+}
+
+func (all *incidents) close() (events []Incident) {
 	for _, incident := range all.all {
-		if incident.Noticed != sim.Never {
-			incident.hit = nil
-			worst = append(worst, *incident)
+		incident.hit = nil
+		events = append(events, *incident)
+	}
+	return events
+}
+
+// worstFaults returns, in order of time, those that cost the most containers. One that was never noticed cost nothing.
+func worstFaults(events []Incident) (worst []Incident) {
+	for _, event := range events {
+		if event.Noticed != sim.Never && (event.Kind == Fault || event.Containers > 0) {
+			event.Kind, event.Lasts, event.Queues = "", 0, nil // as it is when it has been read back
+			worst = append(worst, event)
 		}
 	}
 	slices.SortStableFunc(worst, func(a, b Incident) int { return cmp.Compare(b.Containers, a.Containers) })

@@ -77,6 +77,7 @@ func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
 
 // QueueDefined implements model.Observer.
 func (r *Recorder) QueueDefined(now sim.Time, queue *model.QueueReport) {
+	r.incidents.queueDefined(now, queue)
 	r.batch.queues = append(r.batch.queues, timed[model.QueueReport]{now, *queue})
 	r.noteChange(queueDefined)
 }
@@ -89,19 +90,21 @@ func (r *Recorder) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usa
 
 // ContainerAllocated implements model.Observer.
 func (r *Recorder) ContainerAllocated(c *model.ContainerReport) {
-	r.batch.loads = append(r.batch.loads, nodeLoad{c.Allocated, c.Node, c.Size.Memory})
+	r.batch.loads = append(r.batch.loads, nodeLoad{c.Allocated, c.Node, c.Size.Memory, c.Size.VCores})
 	r.handOverIfFull()
 }
 
 // ContainerEnded implements model.Observer.
 func (r *Recorder) ContainerEnded(c *model.ContainerReport) {
 	if c.Released != sim.Never {
-		r.batch.loads = append(r.batch.loads, nodeLoad{c.Released, c.Node, -c.Size.Memory})
+		r.batch.loads = append(r.batch.loads, nodeLoad{c.Released, c.Node, -c.Size.Memory, -c.Size.VCores})
 	}
 	if c.Fault != model.NoFault {
 		r.apps[c.App].Fault = c.Fault.String()
 		r.incidents.count(c, r.apps[c.App].ID)
 	}
+	r.incidents.countSlowed(c, r.apps[c.App].ID)
+	r.apps[c.App].noteEnd(c)
 	r.batch.ends = append(r.batch.ends, *c)
 	r.handOverIfFull()
 }

@@ -16,6 +16,7 @@ type Result struct {
 	Summary  Summary
 	Apps     []App // in the order of the workload
 	Timeline Timeline
+	Events   []Incident // in order of time
 	// Steps counts the events of the run, which is what it cost. It is not stored.
 	Steps int64
 
@@ -45,7 +46,7 @@ type Summary struct {
 	Interval    sim.Time `json:"interval_ms"` // of the timeline
 	// Resources names the resource types, in the order of model.Resource: memory_mb, vcores, then custom ones.
 	Resources []string `json:"resources"`
-	// KeepsSpans says that it has the spans, holdings and settings tables, which a result of version 1.0.0 lacks.
+	// KeepsSpans says that it has the spans table, and the others that a result of version 1.0.0 lacks.
 	KeepsSpans    bool                    `json:"keeps_spans,omitempty"`
 	Partitions    []model.PartitionReport `json:"partitions,omitempty"`
 	Incidents     []Incident              `json:"incidents,omitempty"`
@@ -111,7 +112,7 @@ const (
 	Killed   = "KILLED"
 )
 
-// An App is a row of the apps table, with its rows of the waits, spans and holdings tables. Moments that never came are sim.Never.
+// An App is a row of the apps table, with its rows of the other tables. Moments that never came are sim.Never.
 type App struct {
 	ID, Name, Tags, Type, User string
 	Queue                      string // the full path after placement; empty if no queue took it
@@ -136,7 +137,8 @@ type App struct {
 	Use                        Use
 	Waits                      []model.Wait
 	Spans                      []model.Span
-	Holdings                   []model.Holding
+	Holdings, Asks             []model.Holding
+	Episodes                   []Episode
 	Left                       *Left // nil unless the run ended while it held or asked for something
 }
 
@@ -176,8 +178,8 @@ type Timeline struct {
 	Intervals int
 	Queues    []QueueSeries // in the order of Summary.Queues
 	Nodes     []NodeSeries
-	// Manager holds the columns of the resourcemanager table, if the run has one.
-	Manager map[string][]float64
+	// Cluster and Manager hold the columns of the cluster and resourcemanager tables, if the result has them.
+	Cluster, Manager map[string][]float64
 }
 
 // A QueueSeries is one queue's rows of the queues table.
@@ -203,4 +205,6 @@ type NodeSeries struct {
 	Nodes       int64
 	// Utilisation is the share of their memory in use in each interval, or NaN while none of them was active.
 	Utilisation []float64
+	// VCores is the same for their vcores. It is all NaN in a result of version 1.0.0.
+	VCores []float64
 }

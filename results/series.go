@@ -118,30 +118,32 @@ func nodeFields() []field[seriesRow] {
 	for i := range fields {
 		fields[i].Full = true
 	}
-	return append(fields, valueField("memory_utilisation"))
+	return append(fields, valueField("memory_utilisation"), valueField("vcore_utilisation"))
 }
 
 func writeNodes(path string, r *Result) error {
 	return table.WriteFile(path, columnsOf(nodeFields()), func(w *table.Writer) {
 		times := r.intervalStarts()
 		for _, group := range r.Timeline.Nodes {
-			w.Series(len(group.Utilisation), times, group.First, group.Last, group.Nodes, group.Utilisation)
+			w.Series(len(group.Utilisation), times, group.First, group.Last, group.Nodes, group.Utilisation, group.VCores)
 		}
 	})
 }
 
 func readNodes(path string, r *Result) error {
 	index := map[string]int{}
-	return readTable(path, nodeFields(), len(nodeFields()), func(reader *table.Reader, row *seriesRow) {
+	return readTable(path, nodeFields(), len(nodeFields())-1, func(reader *table.Reader, row *seriesRow) {
 		at, known := index[row.name]
 		if !known {
 			at = len(index)
 			index[row.name] = at
-			r.Timeline.Nodes = append(r.Timeline.Nodes, NodeSeries{row.name, row.last, row.nodes, slices.Repeat([]float64{math.NaN()}, r.Timeline.Intervals)})
+			gaps := slices.Repeat([]float64{math.NaN()}, r.Timeline.Intervals)
+			r.Timeline.Nodes = append(r.Timeline.Nodes, NodeSeries{row.name, row.last, row.nodes, gaps, slices.Clone(gaps)})
 		}
 		t, ok := r.intervalAt(reader, row.time)
 		if ok {
 			r.Timeline.Nodes[at].Utilisation[t] = row.values[0]
+			r.Timeline.Nodes[at].VCores[t] = row.values[1]
 		}
 	})
 }

@@ -2,19 +2,21 @@ package results
 
 import (
 	"math"
+	"slices"
 
 	"yarnsim/internal/files/table"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
 
-// This file has the spans and holdings tables: where each application's time went, and what it held meanwhile.
+// This file has the spans, holdings and asks tables: where each application's time went, and what it held and lacked meanwhile.
 
 // closeStatements comes after closeUses, whose crowding and copying it takes out of the work.
-func (r *Recorder) closeStatements(statements []model.Statement) {
+func (r *Recorder) closeStatements(statements []model.Statement, end sim.Time) {
 	for i := range statements {
 		a := &r.apps[i]
-		a.Holdings = statements[i].Holdings
+		a.Holdings, a.Asks = statements[i].Holdings, statements[i].Asks
+		a.closeEpisodes(statements[i].Stages, end)
 		a.Spans = splitWork(statements[i].Spans, &a.Use, statements[i].Running)
 	}
 }
@@ -135,22 +137,35 @@ type holdingRow struct {
 	model.Holding
 }
 
-func holdingFields(types []string) []field[holdingRow] {
-	return append([]field[holdingRow]{
-		textField("app_id", func(h *holdingRow) *string { return &h.app }),
-		wholeField("from_ms", func(h *holdingRow) *sim.Time { return &h.From }),
-		wholeField("to_ms", func(h *holdingRow) *sim.Time { return &h.To }),
+// A holdingTable is the holdings or the asks.
+type holdingTable struct {
+	of     func(*App) *[]model.Holding
+	prefix string
+	more   []field[holdingRow]
+}
+
+var (
+	asks     = holdingTable{of: func(a *App) *[]model.Holding { return &a.Asks }, prefix: "pending_"}
+	holdings = holdingTable{of: func(a *App) *[]model.Holding { return &a.Holdings }, prefix: "held_", more: []field[holdingRow]{
 		textField("partition", func(h *holdingRow) *string { return &h.Partition }),
 		wholeField("am_memory_mb", func(h *holdingRow) *int64 { return &h.AMMB }),
 		wholeField("idle_memory_mb", func(h *holdingRow) *int64 { return &h.IdleMB }),
-	}, resourceFields("held_", types, func(h *holdingRow) *model.Resource { return &h.Held })...)
+	}}
+)
+
+func (t holdingTable) fields(types []string) []field[holdingRow] {
+	return slices.Concat([]field[holdingRow]{
+		textField("app_id", func(h *holdingRow) *string { return &h.app }),
+		wholeField("from_ms", func(h *holdingRow) *sim.Time { return &h.From }),
+		wholeField("to_ms", func(h *holdingRow) *sim.Time { return &h.To }),
+	}, t.more, resourceFields(t.prefix, types, func(h *holdingRow) *model.Resource { return &h.Held }))
 }
 
-func writeHoldings(path string, r *Result) error {
-	return writeTable(path, holdingFields(r.Summary.Resources), func(yield func(*holdingRow)) {
+func (t holdingTable) write(path string, r *Result) error {
+	return writeTable(path, t.fields(r.Summary.Resources), func(yield func(*holdingRow)) {
 		var row holdingRow
 		for i := range r.Apps {
-			for _, holding := range r.Apps[i].Holdings {
+			for _, holding := range *t.of(&r.Apps[i]) {
 				row = holdingRow{r.Apps[i].ID, holding}
 				yield(&row)
 			}
@@ -158,14 +173,14 @@ func writeHoldings(path string, r *Result) error {
 	})
 }
 
-func readHoldings(path string, r *Result) error {
+func (t holdingTable) read(path string, r *Result) error {
 	if !r.Summary.KeepsSpans {
 		return nil
 	}
 	apps := r.byID()
-	return readTable(path, holdingFields(r.Summary.Resources), 3, func(reader *table.Reader, row *holdingRow) {
+	return readTable(path, t.fields(r.Summary.Resources), 3, func(reader *table.Reader, row *holdingRow) {
 		if app := apps.find(reader, row.app); app != nil {
-			app.Holdings = append(app.Holdings, row.Holding)
+			*t.of(app) = append(*t.of(app), row.Holding)
 		}
 	})
 }

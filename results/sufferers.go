@@ -53,9 +53,7 @@ func (r *Result) BySuffering(apps []*App, period Period) []*App {
 
 // lostToOthers leaves out as much of a wait for room as the application held of the cluster itself.
 func (r *Result) lostToOthers(stretch Stretch) sim.Time {
-	a := stretch.App
-	life := r.Summary.orEnd(a.Finished) - a.Submitted
-	ownShare := min(1, ratio(float64(a.MemoryMBMs), float64(life)*float64(r.Summary.Cluster.MemoryMB)))
+	ownShare := r.OwnShare(stretch.App)
 	lost := stretch.Lost()
 	for span := range stretch.Spans() {
 		if span.Cause.IsLackOfRoom() {
@@ -63,6 +61,12 @@ func (r *Result) lostToOthers(stretch Stretch) sim.Time {
 		}
 	}
 	return lost
+}
+
+// OwnShare returns the share of the cluster that an application held over its life.
+func (r *Result) OwnShare(a *App) float64 {
+	life := r.Summary.orEnd(a.Finished) - a.Submitted
+	return min(1, ratio(float64(a.MemoryMBMs), float64(life)*float64(r.Summary.Cluster.MemoryMB)))
 }
 
 // WorstOff returns the first of BySuffering, or nil if there are no applications.

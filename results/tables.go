@@ -27,7 +27,7 @@ func textField[T any](name string, at func(*T) *string) field[T] {
 		func(r *table.Reader, column int, row *T) { *at(row) = strings.Clone(r.Text(column)) }}
 }
 
-func wholeField[T any, N ~int64](name string, at func(*T) *N) field[T] {
+func wholeField[T any, N ~int | ~int64](name string, at func(*T) *N) field[T] {
 	return field[T]{whole(name),
 		func(w *table.Writer, row *T) { w.Int(int64(*at(row))) },
 		func(r *table.Reader, column int, row *T) { *at(row) = N(r.IntOr(column, 0)) }}

@@ -87,7 +87,9 @@ func (t *tally) countChanges(b *batch) {
 
 func (t *tally) countContainers(b *batch) error {
 	for _, load := range b.loads {
-		t.groupOf(load.node).used.add(load.time, load.changeMB)
+		used := &t.groupOf(load.node).used
+		used[0].add(load.time, load.memory)
+		used[1].add(load.time, load.vcores)
 	}
 	for i := range b.ends {
 		if c := &b.ends[i]; c.Released == sim.Never {

@@ -25,8 +25,8 @@ type nodeRecord struct {
 	price float64
 }
 
-// A nodeGroup follows the memory of some neighbouring nodes.
-type nodeGroup struct{ used, capacity gauge }
+// A nodeGroup follows the memory and the vcores of some neighbouring nodes.
+type nodeGroup struct{ used, capacity [2]gauge }
 
 func (t *tally) groupOf(node model.NodeID) *nodeGroup { return &t.groups[int(node)/t.groupSize] }
 
@@ -64,7 +64,8 @@ func (t *tally) countNode(now sim.Time, id model.NodeID, sign int64) {
 		t.capacity[i].add(now, sign*node.capacity.Amount(i))
 		t.resized[i].add(now, sign*(node.size.Amount(i)-node.rented.Amount(i)))
 	}
-	t.groupOf(id).capacity.add(now, sign*node.size.Memory)
+	t.groupOf(id).capacity[0].add(now, sign*node.size.Memory)
+	t.groupOf(id).capacity[1].add(now, sign*node.size.VCores)
 }
 
 // closeNodes returns the series of the nodes table.
@@ -77,19 +78,20 @@ func (t *tally) closeNodes(end sim.Time) (series []NodeSeries) {
 			First:       nodes[0].name,
 			Last:        nodes[len(nodes)-1].name,
 			Nodes:       int64(len(nodes)),
-			Utilisation: closeGroups(t.groups[from:to], end),
+			Utilisation: closeGroups(t.groups[from:to], 0, end),
+			VCores:      closeGroups(t.groups[from:to], 1, end),
 		})
 	}
 	return series
 }
 
-// closeGroups returns the share of the groups' memory that was in use in each interval, or NaN where they had none.
-func closeGroups(groups []nodeGroup, end sim.Time) []float64 {
+// closeGroups returns the share of the groups' memory or vcores that was in use in each interval, or NaN where they had none.
+func closeGroups(groups []nodeGroup, resource int, end sim.Time) []float64 {
 	used := make([]float64, intervalsUpTo(end))
 	capacity := make([]float64, len(used))
 	for i := range groups {
-		groups[i].used.close(end).addAreasTo(used)
-		groups[i].capacity.close(end).addAreasTo(capacity)
+		groups[i].used[resource].close(end).addAreasTo(used)
+		groups[i].capacity[resource].close(end).addAreasTo(capacity)
 	}
 	shares := areasToMeans(used, end)
 	for i, whole := range areasToMeans(capacity, end) {

@@ -113,6 +113,30 @@ func (w *Workflows) CriticalPath(a *App) (path []*App) {
 	return path
 }
 
+// A Step is where CriticalPath goes from an application. Either of its applications may be nil.
+type Step struct {
+	// EndedBy is the child that a launcher stayed for.
+	EndedBy *App
+	// SubmittedBy is the application whose end, or else the launcher whose start, came last before the submission.
+	SubmittedBy *App
+	AtItsEnd    bool
+}
+
+// StepFrom returns the zero Step for an application that is in no workflow.
+func (w *Workflows) StepFrom(a *App) (step Step) {
+	i, linked := w.positions[a.ID]
+	if !linked {
+		return step
+	}
+	if w.endedByChildren(i) {
+		step.EndedBy = w.app(w.last(w.graph[i].Children, a.State == Failed))
+	}
+	if earlier, isEnd := w.submittedBy(i); earlier >= 0 {
+		step.SubmittedBy, step.AtItsEnd = w.app(earlier), isEnd
+	}
+	return step
+}
+
 func (w *Workflows) endedByChildren(i int) bool {
 	a, children := w.app(i), w.graph[i].Children
 	if len(children) == 0 {

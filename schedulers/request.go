@@ -264,6 +264,7 @@ func (c *Cluster) demandChanged(r *Request, was *Demand, change model.Resource) 
 		a.listOrUnlist(r)
 	}
 	a.Pending = a.Pending.Plus(change)
+	c.Accounts.Of(a.App.ID).Asked(change)
 	for q := a.App.Queue; q != nil; q = q.Parent {
 		q.Pending = q.Pending.Plus(change)
 	}

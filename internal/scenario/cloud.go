@@ -21,7 +21,7 @@ const (
 )
 
 func init() {
-	actions["spot-reclaim"] = action{on: onNodes, undone: true, takesValue: true, isFault: true, prepare: prepareReclaim}
+	actions["spot-reclaim"] = action{on: onNodes, undone: true, takesValue: true, does: model.Breaks, prepare: prepareReclaim}
 }
 
 // A cloud rents out machines: it bills them, takes spot nodes back, and serves the autoscaler.
@@ -118,6 +118,7 @@ func (c *cloud) Memory() (pending, used, total int64, ok bool) { return c.manage
 func (c *cloud) Held(id model.NodeID) int64 { return c.manager.Clients.Held(id) }
 
 func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
+	c.tell(model.Strike{Action: "scale-out", Target: like.Group, Node: -1, App: -1, Effect: model.Grows, Nodes: 1})
 	ordered := &rental{c.script.planNumbered(like, like.Group, 1)[0], c.clock.Now()}
 	c.booting = append(c.booting, ordered)
 	c.clock.At(c.clock.Now()+boot, model.ScriptedEvent, cloudRank, func() {
@@ -132,6 +133,7 @@ func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
 }
 
 func (c *cloud) Drain(id model.NodeID, timeout sim.Time) {
+	c.tell(model.Strike{Action: "scale-in", Target: c.nodeManagers.Spec(id).Group, Node: id, App: -1, Effect: model.Shrinks})
 	c.leaving[id] = true
 	c.manager.Admin.Decommission(c.nodeManagers.Spec(id).Name, timeout)
 	last := new(sim.Timer)

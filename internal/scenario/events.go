@@ -35,8 +35,8 @@ type action struct {
 	// undone says that it may be given a time to last, after which it is undone. usually is that time if none is given.
 	undone  bool
 	usually sim.Time
-	// isFault says that it may cost containers.
-	isFault bool
+	// does is what it may do to those that it hits.
+	does model.Effect
 	// takesValue says that it reads the event's value.
 	takesValue bool
 	// prepare checks an event, other than its target if that names nodes or an application.
@@ -150,22 +150,16 @@ func (s *script) prepareAction(event *config.Event, rank uint64) (action, func(i
 	}
 	lasts := a.lasts(event)
 	return a, func(id int) {
-		if a.isFault {
-			s.tellStrike(event, a.on, id)
-		}
+		s.tell(s.strikeOf(event, a, id))
 		if undo := act(id); undo != nil && lasts > 0 {
 			s.clock.At(s.clock.Now()+lasts, model.ScriptedEvent, rank, undo)
 		}
 	}, nil
 }
 
-func (s *script) tellStrike(event *config.Event, on subject, id int) {
-	observer, ok := s.observer.(model.FaultObserver)
-	if !ok {
-		return
-	}
-	strike := model.Strike{Action: event.Action, Target: event.Target, Node: -1, App: -1}
-	switch on {
+func (s *script) strikeOf(event *config.Event, a action, id int) model.Strike {
+	strike := model.Strike{Action: event.Action, Target: event.Target, Node: -1, App: -1, Effect: a.does, Lasts: a.lasts(event)}
+	switch a.on {
 	case onNodes:
 		strike.Node = model.NodeID(id)
 		if spec := s.nodeManagers.Spec(strike.Node); event.PerRack {
@@ -176,8 +170,18 @@ func (s *script) tellStrike(event *config.Event, on subject, id int) {
 	case onApp:
 		strike.App, strike.Target = model.AppID(id), s.workload.Apps[id].ID
 	default:
+		if a.does == model.Grows {
+			options, _ := parseNodeOptions(event.Value, addOptions...) // prepare has checked them
+			strike.Nodes = max(1, int(options.count))
+		}
 	}
-	observer.FaultStruck(s.clock.Now(), &strike)
+	return strike
+}
+
+func (w *world) tell(strike model.Strike) {
+	if observer, listens := w.observer.(model.FaultObserver); listens {
+		observer.FaultStruck(w.clock.Now(), &strike)
+	}
 }
 
 func (a action) lasts(event *config.Event) sim.Time {

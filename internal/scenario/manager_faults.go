@@ -10,7 +10,7 @@ import (
 
 // The faults of ApplicationMasters and of the ResourceManager.
 func init() {
-	actions["am-crash"] = action{on: onApp, isFault: true, prepare: func(s *script, event *config.Event) (effect, error) {
+	actions["am-crash"] = action{on: onApp, does: model.Breaks, prepare: func(s *script, event *config.Event) (effect, error) {
 		return func(id int) func() {
 			if !s.masters.HasMaster(model.AppID(id)) {
 				s.warnIdle(event, "its AM is not running")
@@ -19,10 +19,10 @@ func init() {
 			return nil
 		}, nil
 	}}
-	actions["rm-restart"] = action{isFault: true, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
+	actions["rm-restart"] = action{does: model.Breaks, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
 		return outage(event, s.manager.Admin.Restart)
 	}}
-	actions["rm-failover"] = action{isFault: true, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
+	actions["rm-failover"] = action{does: model.Breaks, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
 		if err := s.manager.Admin.CanFailOver(outageLength(event)); err != nil {
 			return nil, err
 		}

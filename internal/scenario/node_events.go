@@ -40,10 +40,10 @@ func init() {
 		"disk-failure":   switching(diskFailed, (*nm.NodeManagers).FailDisks, true),
 		"disk-repair":    switching(diskFailed, (*nm.NodeManagers).FailDisks, false),
 		"recommission":   once(recommission),
-		"node-slow":      {on: onNodes, undone: true, takesValue: true, prepare: prepareSlow},
-		"decommission":   {on: onNodes, undone: true, isFault: true, takesValue: true, prepare: prepareDecommission},
-		"node-resize":    {on: onNodes, undone: true, isFault: true, takesValue: true, prepare: prepareResize},
-		"node-add":       {undone: true, takesValue: true, prepare: prepareAdd},
+		"node-slow":      {on: onNodes, undone: true, does: model.Slows, takesValue: true, prepare: prepareSlow},
+		"decommission":   {on: onNodes, undone: true, does: model.Breaks, takesValue: true, prepare: prepareDecommission},
+		"node-resize":    {on: onNodes, undone: true, does: model.Breaks, takesValue: true, prepare: prepareResize},
+		"node-add":       {undone: true, does: model.Grows, takesValue: true, prepare: prepareAdd},
 		"refresh-nodes":  {takesValue: true, prepare: prepareRefreshNodes},
 	})
 }
@@ -60,7 +60,7 @@ func once(act func(*script, *config.Event, model.NodeID)) action {
 
 // stopping makes an action that is undone by starting the node, if it was running or another such action has stopped it.
 func stopping(usually sim.Time, stop func(*script, *config.Event, model.NodeID) bool) action {
-	return action{on: onNodes, undone: true, isFault: true, usually: usually, prepare: func(s *script, event *config.Event) (effect, error) {
+	return action{on: onNodes, undone: true, does: model.Breaks, usually: usually, prepare: func(s *script, event *config.Event) (effect, error) {
 		return func(id int) func() {
 			down := condition{stopped, model.NodeID(id)}
 			wasRunning := stop(s, event, down.node)
@@ -74,7 +74,11 @@ func stopping(usually sim.Time, stop func(*script, *config.Event, model.NodeID) 
 
 // switching makes an action that begins or ends a fault.
 func switching(kind conditionKind, set func(*nm.NodeManagers, model.NodeID, bool), failing bool) action {
-	return action{on: onNodes, undone: failing, isFault: failing, prepare: func(s *script, _ *config.Event) (effect, error) {
+	does := model.Changes
+	if failing {
+		does = model.Breaks
+	}
+	return action{on: onNodes, undone: failing, does: does, prepare: func(s *script, _ *config.Event) (effect, error) {
 		return func(id int) func() {
 			fault := condition{kind, model.NodeID(id)}
 			end := func() { set(s.nodeManagers, fault.node, false) }
@@ -228,9 +232,11 @@ func prepareResize(s *script, event *config.Event) (effect, error) {
 	}, err
 }
 
+var addOptions = []string{"like", "memory", "vcores", "rack", "count"}
+
 // prepareAdd numbers the names if there is a count, or if the nodes come at random.
 func prepareAdd(s *script, event *config.Event) (effect, error) {
-	o, err := parseNodeOptions(event.Value, "like", "memory", "vcores", "rack", "count")
+	o, err := parseNodeOptions(event.Value, addOptions...)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 // Work returns the work of one task of a row. It fetches all its input from other nodes, unless its framework knows better.
 func (e *Env) Work(app model.AppID, row *traces.Tasks) model.Work {
 	work := model.Work{Length: sim.Time(row.DurationMs), Fetch: model.Fetch{MB: row.ShuffleMB, RemoteMB: row.ShuffleMB}}
+	work.Stage = e.Accounts.Of(app).Stage(row.Stage)
 	work.Cores, work.KnowsCores = e.Cores(row)
 	work.VCores = e.UncountedVCores(row, row.VCores)
 	if work.KnowsCores || row.ShuffleMB > 0 {

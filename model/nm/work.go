@@ -37,7 +37,7 @@ func (n *node) EndTask(process sim.RecordID, handle *model.Task) {
 		c.endTask(handle)
 	} else {
 		n.all.clock.Cancel(&handle.Done)
-		handle.BusyVCores, handle.Running = 0, false
+		handle.BusyVCores, handle.Running, handle.Stage = 0, false, nil
 	}
 }
 
@@ -108,6 +108,10 @@ func (c *container) runTask(work *model.Work, handle *model.Task) {
 		handle.Running = true
 		c.token.NoteTaskBegan(work.Length == model.Endless)
 	}
+	if work.Stage != nil && work.Stage != handle.Stage {
+		handle.Stage = work.Stage
+		c.token.NoteStageBegan(work.Stage, c.node.all.clock.Now())
+	}
 	handle.BusyVCores = work.VCores
 	c.countBusy(work.VCores)
 	if work.KnowsCores || work.Fetch.MB > 0 {
@@ -120,7 +124,8 @@ func (c *container) runTask(work *model.Work, handle *model.Task) {
 func (c *container) endTask(handle *model.Task) {
 	c.node.all.clock.Cancel(&handle.Done)
 	c.countBusy(-handle.BusyVCores)
-	handle.BusyVCores = 0
+	handle.Stage.NoteTaskEnded(c.node.all.clock.Now())
+	handle.BusyVCores, handle.Stage = 0, nil
 	if handle.Running {
 		handle.Running = false
 		c.token.NoteTaskEnded()

@@ -111,8 +111,10 @@ var products = map[string]product{
 	"mapping":          fileProduct("anonymize trace.csv"+scenarioArgs+" --out copy --mapping", "out.csv"),
 	"live import": {args: "import $RM trace.csv -o live.csv --cluster-out out", file: "out/scenario.yaml",
 		makesInput: "anonymize trace.csv --out out", input: "trace.csv", part: "out/trace.parquet"},
-	"report":          {needs: "run" + runArgs + " --out result", args: "report result -o out.html", file: "out.html"},
-	"report in place": {needs: "run" + runArgs + " --out out", args: "report out", file: "out/report.html"},
+	"report":             {needs: "run" + runArgs + " --out result", args: "report result -o out.html", file: "out.html"},
+	"trials":             {needs: "run" + runArgs + " --out result", args: "explain result --try --out out.html", file: "out.html"},
+	"trials in a folder": {needs: "run" + runArgs + " --out result", args: "explain result --try --out out", file: "out/answer.json"},
+	"report in place":    {needs: "run" + runArgs + " --out out", args: "report out", file: "out/report.html"},
 	"compare results": {needs: "compare" + runArgs + " --out results", args: "compare results --out out", file: "out/report.html",
 		makesInput: "compare" + runArgs + " --out out", input: "results", part: "out"},
 }

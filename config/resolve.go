@@ -23,6 +23,8 @@ type Resolved struct {
 	Warnings    []model.Finding
 	// MemoryAssumed and VCoresAssumed say that nothing gave that amount for some of the nodes.
 	MemoryAssumed, VCoresAssumed bool
+	// CountAssumed says that nothing gave the number of nodes.
+	CountAssumed bool
 }
 
 // Preempts reports whether the Capacity or the Fair scheduler is in use with its preemption switched on.

@@ -149,6 +149,7 @@ func (r *resolver) partitionSizes(shape NodeGroup) (labels []string, counts []in
 		needed += needs[i]
 	}
 	total := cmp.Or(int(r.in.Nodes), r.folder.workers)
+	r.CountAssumed = total == 0
 	switch {
 	case total > maxNodes || total == 0 && needed > maxNodes:
 		return nil, nil, fmt.Errorf("%w, and this one would need more; give its size with --nodes", errTooManyNodes)

@@ -15,15 +15,32 @@ func Advice(a *results.Advice) *Page {
 	s := a.Before.Summaries[0]
 	p := &Page{Title: runTitle(s)}
 	Begin(p, a.Basis)
-	if a.Drifted {
-		p.Findings(page.Note{Tone: page.Bad, Text: "The configuration or yarnsim has changed since that result was written. All figures here are of today's."})
-	}
+	p.Findings(drift(a)...)
 	p.Findings(outcome(s)...)
+	addAdvice(p, a)
+	return p
+}
+
+const triedSection = "Tried"
+
+func drift(a *results.Advice) []page.Note {
+	if !a.Drifted {
+		return nil
+	}
+	return []page.Note{{Tone: page.Bad, Text: "The configuration or yarnsim has changed since that result was written. All figures here are of today's."}}
+}
+
+func noHelp(a *results.Advice) string {
+	if a.Tried == 0 {
+		return "There is nothing to try: no setting is behind the time that was lost."
+	}
+	return fmt.Sprintf("None of the %s that were tried helps.", human.Plural(a.Tried, "change"))
+}
+
+func addAdvice(p *Page, a *results.Advice) {
 	switch {
-	case a.Tried == 0:
-		p.Textf("There is nothing to try: no setting is behind the time that was lost.")
 	case len(a.Trials) == 0:
-		p.Textf("None of the %s that were tried helps.", human.Plural(a.Tried, "change"))
+		p.Textf("%s", noHelp(a))
 	case a.Trials[0].Helps:
 		addTrials(p, a)
 		addBest(p, a, &a.Trials[0])
@@ -33,8 +50,7 @@ func Advice(a *results.Advice) *Page {
 		p.Textf("None of these helps.")
 	}
 	addUnsafe(p, a.Unsafe)
-	addWithout(p, a.Without, s)
-	return p
+	addWithout(p, a.Without, a.Before.Summaries[0])
 }
 
 func addUnsafe(p *Page, changes []results.Change) {
@@ -64,7 +80,7 @@ func addTrials(p *Page, a *results.Advice) {
 	shown := []metric{incompleteApps, meanDuration, slowStart}
 	t := page.Table{Columns: []page.Column{{Name: "setting"}, {Name: "value"}, page.Col("incomplete", page.Number)}}
 	for _, m := range shown[1:] {
-		t.Columns = append(t.Columns, page.Col(m.name, page.Number))
+		t.Columns = append(t.Columns, page.Col(m.name, m.unit))
 	}
 	if len(a.Before.Summaries[0].Targets) > 0 {
 		t.Columns = append(t.Columns, page.Column{Name: "targets"})
@@ -73,7 +89,7 @@ func addTrials(p *Page, a *results.Advice) {
 	add := func(setting, value string, runs *results.Runs, verdict page.Note) {
 		row := []any{setting, value}
 		for _, m := range shown {
-			row = append(row, estimateText(runs.Estimate(m.of), m.unit))
+			row = append(row, m.unit.Cell(runs.Estimate(m.of).Interval()))
 		}
 		if len(runs.Summaries[0].Targets) > 0 {
 			row = append(row, targetsNote(&a.Before, runs))
@@ -98,7 +114,7 @@ func addTrials(p *Page, a *results.Advice) {
 	if a.Focus != "" {
 		t.Columns[len(t.Columns)-1].Name = "effect on " + a.Focus
 	}
-	p.Heading("Tried")
+	p.Heading(triedSection)
 	p.Table(t)
 	p.Textf("These are the best values of %s.%s", human.Plural(a.Tried, "trial"), droppedSentence(a.Dropped))
 	if seeds := len(a.Before.Summaries); seeds > 1 {
@@ -168,22 +184,12 @@ func addRunnersUp(p *Page, a *results.Advice) {
 	var lines []string
 	for i := 1; i < len(a.Trials) && a.Trials[i].Helps; i++ {
 		trial := &a.Trials[i]
-		lines = append(lines, fmt.Sprintf("%s. %s%s", inWords(trial.Changes), payer(a, trial), remaining(a, trial)))
+		lines = append(lines, fmt.Sprintf("%s. %s%s", inWords(trial.Changes), payer(&a.Before, &trial.After), remaining(a, trial)))
 	}
 	if len(lines) > 0 {
 		p.Heading("These help too (--json has their XML)")
 		p.List(lines...)
 	}
-}
-
-// payer names the widest group that loses by a change.
-func payer(a *results.Advice, trial *results.Trial) string {
-	for _, by := range groupings(a.Before.Result) {
-		if _, lose := affected(&a.Before, &trial.After, by); len(lose) > 0 {
-			return fmt.Sprintf("The %s %s pays most: %s.", by.kind, lose[0].Name, shiftNote(lose[0]).Text)
-		}
-	}
-	return "Nobody is slower."
 }
 
 // remaining keeps a change that only helps from passing for one that cures.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/model"
 	"yarnsim/results"
 )
@@ -102,19 +103,4 @@ func label(a *results.App) string {
 	return fmt.Sprintf("%s (%.80s)", a.ID, a.Name)
 }
 
-// mainCause returns what the application was left waiting for, or else what it waited for longest.
-func mainCause(a *results.App) model.Cause {
-	if open := a.OpenWait(); open != nil {
-		return open.Cause
-	}
-	var sums [model.Heartbeat + 1]int64
-	main := model.NoCause
-	for i := range a.Waits {
-		wait := &a.Waits[i]
-		sums[wait.Cause] += int64(wait.Length)
-		if sums[wait.Cause] > sums[main] {
-			main = wait.Cause
-		}
-	}
-	return main
-}
+func appCell(a *results.App) page.Note { return page.Note{Text: label(a), Link: page.Link{App: a.ID}} }

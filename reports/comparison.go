@@ -27,8 +27,7 @@ func Comparison(c *results.Comparison) *Page {
 func ComparisonHTML(c *results.Comparison) ([]byte, error) {
 	p := comparisonHead(c)
 	addGains(p, c, reportApps)
-	addComparisonCharts(p, c)
-	addComparedApps(p, c)
+	p.Append(Explorer(c.Runs))
 	p.Heading("Inputs")
 	p.List(c.Attributed(func(s *results.Summary) []string { return append([]string{runTitle(s)}, inputLines(s)...) })...)
 	var commands []string
@@ -48,6 +47,8 @@ func ComparisonHTML(c *results.Comparison) ([]byte, error) {
 	return p.HTML()
 }
 
+const sideBySideSection = "Side by side"
+
 func comparisonHead(c *results.Comparison) *Page {
 	base := &c.Runs[0]
 	p := &Page{Title: "Comparison of " + human.List(runNames(c)), Subtitle: human.Plural(base.Summaries[0].Totals.Apps, "application")}
@@ -60,7 +61,7 @@ func comparisonHead(c *results.Comparison) *Page {
 	}
 	Begin(p, c.Basis)
 	p.Findings(comparisonFindings(c)...)
-	p.Heading("Side by side")
+	p.Heading(sideBySideSection)
 	p.Table(sideBySide(c))
 	if seeds := len(base.Summaries); seeds > 1 {
 		p.Textf("Means of %d seeds, with 95%% intervals. Changes are against %s; (=) is no difference: the intervals overlap, or it is under 1%%.", seeds, base.Name)
@@ -152,6 +153,7 @@ func comparisonFindings(c *results.Comparison) []page.Note {
 		notes = append(notes, winner(eligible, slowStart, "start at the 95th percentile")...)
 		notes = append(notes, winner(eligible, distributionMetric(results.Slowdown, "p95"), "slowdown at the 95th percentile")...)
 	}
+	notes = append(leadingTo(sideBySideSection, notes), costFindings(c)...)
 	for _, note := range c.Notes {
 		notes = append(notes, page.Note{Text: note})
 	}

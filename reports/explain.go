@@ -102,9 +102,7 @@ func idleSentence(s *results.Summary) string {
 	return fmt.Sprintf("Over the whole run, %s of the cluster's memory stood idle while work waited.", human.Percent(s.Totals.IdleWhileWaiting))
 }
 
-// longestWaiters returns the applications, those that never ended first, then by how long they waited.
-func longestWaiters(r *results.Result) []*results.App { return byWait(r.Select(nil)) }
-
+// byWait sorts applications: those that never ended first, then by how long they waited.
 func byWait(apps []*results.App) []*results.App {
 	slices.SortStableFunc(apps, func(a, b *results.App) int {
 		if a.Ended() != b.Ended() {

@@ -73,14 +73,14 @@ func addSome(t *page.Table, by grouping, shifts []results.Shift, most int) []str
 
 func shiftTable() page.Table {
 	return page.Table{Columns: []page.Column{
-		{Name: "who"}, page.Col("apps", page.Count), page.Col("mean duration before", page.Number), page.Col("after", page.Number), {Name: "change"},
+		{Name: "who"}, page.Col("apps", page.Count), page.Col("mean duration before", page.Duration), page.Col("after", page.Duration), {Name: "change"},
 	}}
 }
 
 func addShifts(t *page.Table, by grouping, shifts []results.Shift) {
 	for _, shift := range shifts {
 		t.Add(by.kind+" "+shift.Name, shift.Apps+shift.Freed+shift.Lost,
-			estimateText(shift.Before, page.Duration), estimateText(shift.After, page.Duration), shiftNote(shift))
+			page.Duration.Cell(shift.Before.Interval()), page.Duration.Cell(shift.After.Interval()), shiftNote(shift))
 	}
 }
 
@@ -96,7 +96,7 @@ func shiftNote(shift results.Shift) page.Note {
 		parts = append(parts, change(shift.Before.Mean, shift.After.Mean))
 	}
 	tone := map[int]page.Tone{1: page.Good, -1: page.Bad}[shift.Compare(results.Shift{})]
-	return page.Note{Text: cmp.Or(human.List(parts), "no difference"), Tone: tone}
+	return page.Note{Text: cmp.Or(human.List(parts), "no difference"), Tone: tone, Value: new(page.Float(shift.After.Mean/shift.Before.Mean - 1))}
 }
 
 // Gains is the part of a comparison that says who gains and who loses.
@@ -108,7 +108,7 @@ func Gains(c *results.Comparison) *Page {
 
 func addGains(p *Page, c *results.Comparison, mostApps int) {
 	base := &c.Runs[0]
-	p.Heading("Who gains and who loses")
+	p.Heading(gainsSection)
 	for i := range c.Runs[1:] {
 		other, t := &c.Runs[i+1], shiftTable()
 		var moreGain, moreLose []string

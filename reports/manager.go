@@ -11,6 +11,8 @@ import (
 	"yarnsim/results"
 )
 
+const managerSection = "The ResourceManager's own load"
+
 var partNames = map[string]string{
 	"node_rpc": "handlers for nodes", "am_rpc": "handlers for AMs", "client_rpc": "handlers for users", "dispatcher": "dispatcher",
 }
@@ -36,11 +38,11 @@ func addManager(p *Page, r *results.Result) {
 	if s.Manager == nil {
 		return
 	}
-	p.Heading("The ResourceManager's own load")
+	p.Heading(managerSection)
 	overTime := func(title, suffix string, y page.Axis) page.Chart {
-		chart := page.Lines{Title: title, Clock: new(clock(s)), Y: y}
+		chart := page.Lines{Title: title, StepMs: int64(s.Interval), Y: y}
 		for _, part := range s.Manager.Parts {
-			chart.Series = append(chart.Series, page.Series{Name: partNames[part.Part], StepMs: int64(s.Interval), Y: columns[part.Part+suffix]})
+			chart.Series = append(chart.Series, page.Series{Name: partNames[part.Part], Y: columns[part.Part+suffix]})
 		}
 		return chart
 	}
@@ -48,8 +50,8 @@ func addManager(p *Page, r *results.Result) {
 	p.Charts(
 		overTime("Queue lengths", "_queue_mean", page.Axis{Name: "calls or events that wait", Unit: page.Number}),
 		overTime("Time busy", "_busy", page.Axis{Name: "share of the time", Unit: page.Percent}),
-		page.Lines{Title: "Scheduling rate", Clock: new(clock(s)), Y: rate,
-			Series: []page.Series{{Name: "containers granted or reserved", StepMs: int64(s.Interval), Y: columns["decisions_per_s"]}}},
+		page.Lines{Title: "Scheduling rate", StepMs: int64(s.Interval), Y: rate,
+			Series: []page.Series{{Name: "containers granted or reserved", Y: columns["decisions_per_s"]}}},
 		page.Lines{Title: "Scheduling rate by cluster size", X: page.Axis{Name: "nodes", Unit: page.Number}, Y: rate,
 			Series: []page.Series{rateBySize(columns["nodes"], columns["decisions_per_s"])}},
 	)

@@ -75,7 +75,7 @@ func metrics() []metric {
 			return float64(s.Totals.Use.Copying())
 		}, -1},
 		metric{"work lost to preemption", page.Percent, func(s *results.Summary) float64 { return s.Totals.Exits["preempted"].Share }, -1},
-		metric{"cost", page.Number, func(s *results.Summary) float64 { return cmp.Or(s.Cluster.Cost, math.NaN()) }, -1},
+		costMetric,
 	)
 }
 

@@ -8,30 +8,27 @@ import (
 	"yarnsim/results"
 )
 
-// This file has the words for the parts of an application's time.
+// This file has the words and colours for the parts of an application's time.
 
-var kindWords = [model.Kinds]struct{ noun, verb string }{
-	model.Upstream:     {"waiting for upstream applications", "waited for upstream applications"},
-	model.Launching:    {"launching", "launched containers"},
-	model.Redone:       {"work done again", "did work again"},
-	model.Working:      {"own work", "worked"},
-	model.Crowding:     {"crowding", "lacked cores on crowded nodes"},
-	model.Copying:      {"copying the shuffle", "copied the shuffle"},
-	model.Unnoticed:    {"a fault that was not yet noticed", "stood still until a fault was noticed"},
-	model.ForChildren:  {"waiting for children", "waited for children"},
-	model.BetweenTasks: {"own time between tasks", "ran no task"},
+var kindWords = [model.Kinds]struct{ noun, verb, color string }{
+	model.HeldBack:     {"held back by its own setting", "", "#999933"},
+	model.Upstream:     {"waiting for upstream applications", "waited for upstream applications", "#d9d2c0"},
+	model.Launching:    {"launching", "launched containers", "#9fb8ad"},
+	model.Redone:       {"work done again", "did work again", "#cc3311"},
+	model.Working:      {"own work", "worked", "#c9dcc0"},
+	model.Crowding:     {"crowding", "lacked cores on crowded nodes", "#882255"},
+	model.Copying:      {"copying the shuffle", "copied the shuffle", "#a5c9d6"},
+	model.Unnoticed:    {"a fault that was not yet noticed", "stood still until a fault was noticed", "#661100"},
+	model.ForChildren:  {"waiting for children", "waited for children", "#cbbfd6"},
+	model.BetweenTasks: {"own time between tasks", "ran no task", "#dfe4ea"},
 }
 
 // partName is how a table names a part.
 func partName(part *results.PartTotal) string {
-	switch part.Kind {
-	case model.Waiting:
+	if part.Kind == model.Waiting {
 		return "waiting: " + part.Cause.String()
-	case model.HeldBack:
-		return "held back by its own setting"
-	default:
-		return kindWords[part.Kind].noun
 	}
+	return kindWords[part.Kind].noun
 }
 
 // didPart follows the name of the part's application, or of several.

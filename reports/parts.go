@@ -44,13 +44,20 @@ func addParts(p *Page, heading string, parts []results.PartTotal) {
 
 // costliest has a few sentences for each of the parts that cost the most, with the numbers of its worst case.
 func (e *Evidence) costliest(parts []results.PartTotal, most int) (items []string) {
+	for _, part := range costliestParts(parts, most) {
+		items = append(items, e.partSentences(part))
+	}
+	return items
+}
+
+func costliestParts(parts []results.PartTotal, most int) (costliest []*results.PartTotal) {
 	lost := first(losses(parts), most)
 	for i := range lost {
 		if part := &lost[i]; i == 0 || float64(part.Length) >= leastPart*float64(lost[0].Length) && part.Cause != model.Heartbeat {
-			items = append(items, e.partSentences(part))
+			costliest = append(costliest, part)
 		}
 	}
-	return items
+	return costliest
 }
 
 func (e *Evidence) partSentences(part *results.PartTotal) string {

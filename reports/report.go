@@ -6,125 +6,39 @@ import (
 	"slices"
 
 	"yarnsim/internal/text/human"
-	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 
-// These bounds keep a report small enough to mail and quick to open. The tables beside it are whole.
+// The most rows of a report's tables that do not follow its range of time.
 const (
-	reportApps   = 30_000
-	reportQueues = 2_000
-	reportUses   = 2_000
+	reportApps = 30_000
+	reportUses = 2_000
 )
 
 // HTML returns the report of a run: one file that needs no network.
-func HTML(r *results.Result) ([]byte, error) {
-	s := &r.Summary
+func HTML(r *results.Result) ([]byte, error) { return Report(Examine(r, results.Always), nil).HTML() }
+
+// Report is the page of a run. It opens with some evidence, and with what came of trying changes unless that is nil.
+func Report(e *Evidence, tried *results.Advice) *Page {
+	r, s := e.result, &e.result.Summary
 	p := runPage(s)
-	p.Findings(findings(r)...)
-	p.Figures(
-		page.Figure{Label: "applications", Value: human.Count(s.Totals.Apps)},
-		keyFigure("start, p95", s.Totals.Start, s.Totals.Start.P95),
-		keyFigure("duration, p50", s.Totals.Duration, s.Totals.Duration.P50),
-		keyFigure("duration, p95", s.Totals.Duration, s.Totals.Duration.P95),
-		page.Figure{Label: "memory in use", Value: human.Percent(s.Totals.Utilisation[s.Resources[0]])},
-		page.Figure{Label: "idle while work waited", Value: human.Percent(s.Totals.IdleWhileWaiting)},
-	)
+	p.Findings(findings(e, tried)...)
+	addGaps(p, s)
+	p.Explore([]*packedRun{packRun("", r, byInterest(r, e.named()), 1)})
+	addManager(p, r)
+	if tried != nil && len(tried.Trials) > 0 {
+		addAdvice(p, tried)
+	}
 	addTargets(p, s.Targets)
 	addStuck(p, r)
 	addFailures(p, s, r.Select(nil))
-	addIncidents(p, s, during(results.Always))
+	addCriticalPaths(p, r, reportPaths, reportWorkflows)
 	addLosses(p, s)
 	addCosts(p, s)
-	addCriticalPaths(p, r, reportPaths, reportWorkflows)
-
-	p.Heading("Use and backlog")
-	addUse(p, r)
-	p.Heading("Queues")
-	addQueues(p, s, reportQueues)
 	addRealUse(p, s)
 	addRealUseByApp(p, r, reportUses)
-	if len(s.Totals.Waits) > 0 {
-		p.Heading("Why work waited")
-		p.Charts(causesByQueue(s))
-		p.Table(causeTable(s.Totals.Waits, 2*summaryCauses))
-	}
-	p.Heading("Durations")
-	p.Charts(distributionsByQueue(r)...)
-	waiters := longestWaiters(r)
-	p.Heading("Timeline")
-	p.Charts(timeline(s, waiters))
-	if len(r.Timeline.Nodes) > 0 {
-		p.Heading("Nodes")
-		p.Charts(nodeHeat(r))
-	}
-	addManager(p, r)
-	addApps(p, s, waiters)
 	addInputs(p, s)
-	return p.HTML()
-}
-
-func keyFigure(label string, d results.Distribution, ms float64) page.Figure {
-	if d.Count == 0 {
-		return page.Figure{Label: label, Value: "-"}
-	}
-	return page.Figure{Label: label, Value: human.Duration(ms)}
-}
-
-// findings is what a reader who goes no further should know.
-func findings(r *results.Result) []page.Note {
-	s := &r.Summary
-	notes := append(outcome(s), diagnosis(r)...)
-	for _, verdict := range s.Targets {
-		if !verdict.Met {
-			notes = append(notes, page.Note{Text: fmt.Sprintf("The target '%s' was missed: %s.", verdict.Target, verdict.Detail()), Tone: page.Bad})
-		}
-	}
-	e := Examine(r, results.Always)
-	var sentences []string
-	if len(e.apps) > 0 {
-		head := headlineOf(r, e.apps[0], results.Always, " suffered most")
-		sentences = append(sentences, head.who+" "+head.why)
-	}
-	sentences = append(sentences, e.costliest(e.Parts, 3)...)
-	for _, suggestion := range e.Untried {
-		sentences = append(sentences, suggestion.Sentence())
-	}
-	for _, sentence := range append(sentences, idleSentence(s)) {
-		if sentence != "" {
-			notes = append(notes, page.Note{Text: sentence})
-		}
-	}
-	if lost, ok := s.Totals.Exits["preempted"]; ok {
-		notes = append(notes, page.Note{Text: fmt.Sprintf("Preemption took %s, and with them %s of all the work done.",
-			human.Plural(lost.Containers, "container"), human.Percent(lost.Share))})
-	}
-	return notes
-}
-
-func addApps(p *Page, s *results.Summary, waiters []*results.App) {
-	t := page.Table{Searchable: true, Columns: []page.Column{
-		{Name: "id"}, {Name: "name"}, {Name: "queue"}, {Name: "user"}, {Name: "state"}, page.Col("submitted", page.Duration),
-		page.Col("start", page.Duration), page.Col("duration", page.Duration), page.Col("slowdown", page.Ratio),
-		page.Col("waited", page.Duration), {Name: "mostly for"},
-	}}
-	for _, a := range first(waiters, reportApps) {
-		var submitted any
-		if a.Submitted >= 0 {
-			submitted = a.Submitted
-		}
-		t.Add(a.ID, fmt.Sprintf("%.80s", a.Name), a.Queue, a.User, a.State, submitted, measured(results.Start, a),
-			measured(results.Duration, a), measured(results.Slowdown, a), waitCell(s, a), mainCause(a).String())
-	}
-	addAppTable(p, t, len(waiters))
-}
-
-func addAppTable(p *Page, t page.Table, all int) {
-	p.Heading("Applications")
-	if all > reportApps {
-		p.Textf("These are the %s of %s that waited longest. The apps table has them all.", human.Count(reportApps), human.Count(all))
-	}
-	p.Table(t)
+	return p
 }
 
 func addInputs(p *Page, s *results.Summary) {

@@ -15,6 +15,8 @@ const (
 	stuckNamed = 2
 )
 
+const stuckSection = "Who holds what"
+
 // addStuck says who holds what, and who waits for it.
 func addStuck(p *Page, r *results.Result) {
 	if !r.Summary.Stuck {
@@ -54,7 +56,7 @@ func addHolders(p *Page, holders []*results.App, types []string) {
 		row := cells(group[0])
 		t.Add(someOf(group), row[0], row[1], row[2], row[3])
 	}
-	p.Heading("Who holds what")
+	p.Heading(stuckSection)
 	p.Table(t)
 	addRest(p, rest)
 }

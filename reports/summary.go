@@ -26,7 +26,7 @@ const (
 func Summary(s *results.Summary) *Page {
 	p := runPage(s)
 	p.Findings(outcome(s)...)
-	addQueues(p, s, summaryQueues)
+	addQueues(p, s)
 	addCauses(p, s)
 	addRealUse(p, s)
 	addLateWorkflows(p, s)
@@ -54,22 +54,23 @@ func outcome(s *results.Summary) []page.Note {
 			ends = append(ends, human.Count(end.count)+" "+end.words)
 		}
 	}
-	note := page.Note{Text: fmt.Sprintf("%s, %s: %s.", human.Plural(t.Apps, "application"), human.Plural(t.Containers, "container"), strings.Join(ends, ", "))}
+	note := page.Note{Text: fmt.Sprintf("%s, %s: %s.", human.Plural(t.Apps, "application"), human.Plural(t.Containers, "container"), strings.Join(ends, ", ")),
+		Link: page.Link{Section: appsSection}}
 	if t.Incomplete() > 0 {
 		note.Tone = page.Bad
 		note.Text += fmt.Sprintf(" Durations and waits leave out the %s that did not complete.", human.Count(t.Incomplete()))
 	}
 	notes := []page.Note{note}
 	if s.Stuck {
-		notes = slices.Insert(notes, 0, page.Note{Text: "The run is stuck. " + s.StuckReason, Tone: page.Bad})
+		notes = slices.Insert(notes, 0, page.Note{Text: "The run is stuck. " + s.StuckReason, Tone: page.Bad, Link: page.Link{Section: stuckSection}})
 	}
 	if t.Late > 0 {
-		notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of %s with a deadline missed it, by up to %s.",
+		notes = append(notes, page.Note{Tone: page.Bad, Link: page.Link{Section: appsSection}, Text: fmt.Sprintf("%s of %s with a deadline missed it, by up to %s.",
 			human.Count(t.Late), human.Plural(t.Lateness.Count+t.Lateness.Missing, "application"), human.Duration(t.Lateness.Max))})
 	}
-	notes = append(notes, useNotes(s)...)
-	notes = append(notes, workflowNotes(s)...)
-	notes = append(notes, managerNotes(s)...)
+	notes = append(notes, leadingTo(useSection, useNotes(s))...)
+	notes = append(notes, leadingTo(appsSection, workflowNotes(s))...)
+	notes = append(notes, leadingTo(managerSection, managerNotes(s))...)
 	return append(notes, windowNotes(s)...)
 }
 
@@ -95,7 +96,7 @@ func longestWaitFirst(a, b *results.QueueSummary) int {
 	return cmp.Compare(waited(&b.AppStats), waited(&a.AppStats))
 }
 
-func addQueues(p *Page, s *results.Summary, most int) {
+func addQueues(p *Page, s *results.Summary) {
 	t := page.Table{Columns: []page.Column{
 		page.Col("queue", page.Words), page.Col("apps", page.Count), page.Col("incomplete", page.Count),
 		page.Col("start p50", page.Duration), page.Col("p95", page.Duration),
@@ -111,16 +112,15 @@ func addQueues(p *Page, s *results.Summary, most int) {
 	if len(queues) > summaryQueues {
 		slices.SortStableFunc(queues, longestWaitFirst)
 	}
-	for _, q := range first(queues, most) {
+	for _, q := range first(queues, summaryQueues) {
 		add(q.Queue, &q.Stats)
 	}
-	t.Searchable = len(t.Rows) > summaryQueues
-	if !t.Searchable && (len(queues) != 1 || queues[0].Apps != s.Totals.Apps) {
+	if len(queues) != 1 || queues[0].Apps != s.Totals.Apps {
 		add("all", &s.Totals)
 	}
 	p.Table(t)
-	if len(queues) > most {
-		p.Textf("These are the %d of %s queues that waited longest; --json has them all.", most, human.Count(len(queues)))
+	if len(queues) > summaryQueues {
+		p.Textf("These are the %d of %s queues that waited longest; --json has them all.", summaryQueues, human.Count(len(queues)))
 	}
 }
 
@@ -171,6 +171,8 @@ func verdictWord(verdict results.Verdict) page.Note {
 	return page.Note{Text: verdict.Word(), Tone: verdictNote(verdict.Met).Tone}
 }
 
+const targetsSection = "Targets"
+
 func addTargets(p *Page, verdicts []results.Verdict) {
 	if len(verdicts) == 0 {
 		return
@@ -179,7 +181,7 @@ func addTargets(p *Page, verdicts []results.Verdict) {
 	for _, verdict := range verdicts {
 		t.Add(verdict.Target, verdictWord(verdict), verdict.Detail())
 	}
-	p.Heading("Targets")
+	p.Heading(targetsSection)
 	p.Table(t)
 }
 

@@ -83,7 +83,7 @@ func newUseTable(subject string, s *results.Summary) *useTable {
 	return t
 }
 
-func (t *useTable) add(name string, use results.Use) {
+func (t *useTable) add(name any, use results.Use) {
 	row := []any{name}
 	for _, c := range t.shown {
 		row = append(row, c.cell(use))
@@ -128,7 +128,7 @@ func addRealUseByApp(p *Page, r *results.Result, most int) {
 	})
 	t := newUseTable("application", &r.Summary)
 	for _, a := range first(apps, most) {
-		t.add(label(a), a.Use)
+		t.add(appCell(a), a.Use)
 	}
 	t.Searchable = len(t.Rows) > summaryQueues
 	p.Heading(useHeading + ", by application")

@@ -56,7 +56,7 @@ func addLateTable(p *Page, shown []results.LateWorkflow, all int) {
 		if len(flow.Waits) > 0 {
 			cause = flow.Waits[0].Cause
 		}
-		t.Add(flow.App, lateness, chain(flow.Path), waited(&results.AppStats{Waits: flow.Waits}), cause)
+		t.Add(page.Note{Text: flow.App, Link: page.Link{App: flow.App}}, lateness, chain(flow.Path), waited(&results.AppStats{Waits: flow.Waits}), cause)
 	}
 	p.Table(t)
 	if more := all - len(shown); more > 0 {
@@ -108,7 +108,7 @@ func addPath(p *Page, r *results.Result, path []*results.App) {
 		{Name: "application"}, {Name: "queue"}, {Name: "submitted"}, {Name: "ended"}, page.Col("lost", page.Duration), {Name: "mostly to"},
 	}}
 	for _, a := range longestSteps(path) {
-		t.Add(label(a), a.Queue, momentOr(a.Submitted, s, "never"), momentOr(a.Finished, s, "never"), lostCell(s, a, results.Always), mainLoss(a, results.Always))
+		t.Add(appCell(a), a.Queue, momentOr(a.Submitted, s, "never"), momentOr(a.Finished, s, "never"), lostCell(s, a, results.Always), mainLoss(a, results.Always))
 	}
 	p.Table(t)
 	if len(path) > pathRows {

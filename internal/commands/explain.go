@@ -50,6 +50,13 @@ func (s Subject) read() (r reading, err error) {
 	return r, nil
 }
 
+func (r reading) examine() *reports.Evidence {
+	if r.apps == nil {
+		return reports.Examine(r.result, r.period)
+	}
+	return reports.ExamineApps(r.result, r.apps, r.period)
+}
+
 func (s Subject) periodIn(summary *results.Summary) (results.Period, error) {
 	from, err := source.Moment("--from", s.From, summary.OriginMs, int64(results.Always.From))
 	if err != nil {
@@ -106,12 +113,10 @@ func Explain(subject Subject) (*Answer, error) {
 	if r.period != results.Always && !summary.KeepsSpans {
 		return nil, errors.New("--from and --to need spans, and this result has only the totals of its waits; run it again")
 	}
-	answer := &Answer{}
+	answer, evidence := &Answer{}, r.examine()
 	if r.apps == nil {
-		evidence := reports.Examine(r.result, r.period)
 		answer.Page, answer.Data = reports.Explain(evidence), explanation{*summary, evidence}
 	} else {
-		evidence := reports.ExamineApps(r.result, r.apps, r.period)
 		answer.Page, answer.Data = reports.Story(evidence), story{summary.Basis, r.result.Describe(r.apps), evidence}
 	}
 	if summary.Inputs.QueuesFrom == "" {
@@ -121,11 +126,17 @@ func Explain(subject Subject) (*Answer, error) {
 }
 
 // Try runs a result's workload again with the changes that its evidence calls for, under so many seeds.
-func Try(ctx context.Context, subject Subject, seeds int, w Watcher) (*Answer, error) {
+// Unless out is empty, it writes the result's report there, with the trials.
+func Try(ctx context.Context, subject Subject, seeds int, out string, w Watcher) (*Answer, error) {
 	r, err := subject.read()
 	if err != nil {
 		return nil, err
 	}
+	output, err := beginTrialOutput(out, subject.Result)
+	if err != nil {
+		return nil, err
+	}
+	defer output.discard()
 	spec := r.result.Summary.Inputs.Located().Trace
 	if spec.Digest == "" {
 		return nil, errors.New("this result does not say which trace it ran; make one with 'yarnsim run --out DIR'")
@@ -146,5 +157,9 @@ func Try(ctx context.Context, subject Subject, seeds int, w Watcher) (*Answer, e
 	if err != nil {
 		return nil, err
 	}
-	return &Answer{Page: reports.Advice(advice), Data: advice, Warnings: advice.Warnings}, nil
+	answer := &Answer{Page: reports.Advice(advice), Data: advice, Warnings: advice.Warnings}
+	if out == "" {
+		return answer, nil
+	}
+	return answer, output.commit(reports.Report(r.examine(), advice), advice)
 }

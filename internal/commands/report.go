@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"yarnsim/internal/experiments/runs"
 	"yarnsim/internal/files/outdir"
 	"yarnsim/reports"
 	"yarnsim/results"
@@ -39,14 +40,61 @@ func Report(dirs []string, out string) (path string, err error) {
 }
 
 func reportPath(dirs []string, out string) (string, error) {
-	switch extension := strings.ToLower(filepath.Ext(out)); {
+	switch {
 	case out == "" && len(dirs) == 1:
 		return filepath.Join(dirs[0], "report.html"), nil
 	case out == "":
 		return "comparison.html", nil
-	case extension != ".html" && extension != ".htm":
+	case !isHTML(out):
 		return "", Usagef("the name after --out must end in .html")
 	default:
 		return out, nil
 	}
+}
+
+func isHTML(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".html" || extension == ".htm"
+}
+
+// A trialOutput is where the report of some trials goes: to one file, to a folder with the answer as JSON, or nowhere.
+type trialOutput struct {
+	file *outdir.File
+	dir  *outdir.Dir
+}
+
+// beginTrialOutput takes the result's own folder to mean the report in it.
+func beginTrialOutput(out, result string) (o trialOutput, err error) {
+	own, _ := os.Stat(result) // it has been read
+	if named, err := os.Stat(out); err == nil && os.SameFile(named, own) {
+		out = filepath.Join(out, "report.html")
+	}
+	if isHTML(out) {
+		o.file, err = outdir.BeginFile(out, outdir.Report)
+	} else if out != "" {
+		o.dir, err = outdir.Begin(out)
+	}
+	return o, err
+}
+
+func (o trialOutput) discard() {
+	if o.file != nil {
+		o.file.Discard()
+	} else if o.dir != nil {
+		o.dir.Discard()
+	}
+}
+
+func (o trialOutput) commit(report *reports.Page, answer any) error {
+	if o.dir != nil {
+		if err := runs.WriteAnswer(o.dir, report, answer); err != nil {
+			return err
+		}
+		return o.dir.Commit()
+	}
+	html, err := report.HTML()
+	if err != nil {
+		return err
+	}
+	return o.file.Commit(func(staged string) error { return os.WriteFile(staged, html, 0o666) })
 }

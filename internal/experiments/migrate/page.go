@@ -47,7 +47,7 @@ func (a *Answer) Page() *reports.Page {
 
 func (a *Answer) report(command string) *page.Page {
 	p := a.Page()
-	p.Append(reports.ComparisonCharts(&results.Comparison{Runs: a.Compared}))
+	p.Append(reports.Explorer(a.Compared))
 	runs.AddCommand(p, command)
 	return p
 }

@@ -12,9 +12,9 @@ import (
 
 // Loads are searched in percent of today's.
 const (
-	today     = 100
-	leastLoad = 12
-	mostLoad  = 3200
+	todaysLoad = 100
+	leastLoad  = 12
+	mostLoad   = 3200
 )
 
 // Growth is the load that today's cluster bears, as a factor of today's.
@@ -35,15 +35,15 @@ func (p *planner) growth() (*Growth, error) {
 	}
 	g := &Growth{Nodes: len(cluster.Nodes), points: map[int]runs.Point{}}
 	inexact := map[int][]string{} // what scaling says of a load that it did not reach
-	for load := today; load > 0; load = g.next() {
-		workload, err := shaping.Load(p.Workload, float64(load)/today, 1) // the seed of --load
+	for load := todaysLoad; load > 0; load = g.next() {
+		workload, err := shaping.Load(p.Workload, float64(load)/todaysLoad, 1) // the seed of --load
 		if err != nil {
 			return nil, err
 		}
 		inexact[load] = workload.LeftOut[len(p.Workload.LeftOut):]
 		var probes []probe
 		for repeat := range p.Seeds {
-			probes = append(probes, probe{shape{inputs: p.Inputs}, g.Nodes, float64(load) / today, workload, repeat})
+			probes = append(probes, probe{shape{inputs: p.Inputs}, g.Nodes, float64(load) / todaysLoad, workload, repeat})
 		}
 		g.points[load], _, err = p.run(fmt.Sprintf("%d%% of the load", load), probes)
 		if err != nil {
@@ -52,8 +52,8 @@ func (p *planner) growth() (*Growth, error) {
 	}
 	meets, misses := g.bracket()
 	p.Warnings = slices.Concat(p.Warnings, inexact[meets], inexact[misses])
-	g.MeetsUpTo = float64(meets) / today
-	g.FirstMiss = float64(misses) / today
+	g.MeetsUpTo = float64(meets) / todaysLoad
+	g.FirstMiss = float64(misses) / todaysLoad
 	if misses > 0 && p.MonthlyRate > 0 {
 		g.Month = new(int(max(0, math.Ceil(math.Log(g.FirstMiss)/math.Log1p(p.MonthlyRate)))))
 	}

@@ -12,6 +12,8 @@ import (
 	"yarnsim/reports"
 )
 
+const sizesSection = "Sizes tried"
+
 // Page returns the answer in brief. Only its HTML has the curves.
 func (a *Answer) Page() *reports.Page {
 	p := &page.Page{Title: "Plan for " + strings.Join(a.question.Inputs.Targets, " and "), Subtitle: human.Plural(a.Runs, "run")}
@@ -29,11 +31,11 @@ func (a *Answer) Page() *reports.Page {
 		p.Heading("Shapes")
 		p.Table(t)
 	}
-	p.Heading("Sizes tried")
+	p.Heading(sizesSection)
 	a.addCurve(p, page.Axis{Name: "nodes", Unit: page.Count}, a.chosen.points, 1, a.Nodes)
 	if a.Growth != nil {
 		p.Heading("Loads tried on " + human.Plural(a.Growth.Nodes, "node"))
-		a.addCurve(p, page.Axis{Name: "load", Unit: page.Ratio}, a.Growth.points, today, nil)
+		a.addCurve(p, page.Axis{Name: "load", Unit: page.Ratio}, a.Growth.points, todaysLoad, nil)
 	}
 	if len(a.Assumptions) > 0 {
 		p.Heading("Assumed")
@@ -55,10 +57,13 @@ func (a *Answer) findings() (notes []page.Note) {
 			notes = append(notes, page.Note{Text: obstacle})
 		}
 	} else {
-		notes = append(notes, page.Note{Text: a.verdict(), Tone: page.Good})
-		if at := slices.IndexFunc(a.chosen.Tried, func(s Size) bool { return s.Met }); a.chosen.Tried[at].Nodes < *a.Nodes {
-			notes = append(notes, page.Note{Text: human.Plural(a.chosen.Tried[at].Nodes, "node") + " met them too, but a larger size did not, so that is chance."})
-		}
+		notes = append(notes, page.Note{Text: a.verdict(), Tone: page.Good, Link: page.Link{Section: sizesSection}})
+	}
+	if a.Today != nil {
+		notes = append(notes, a.todayFinding())
+	}
+	if at := slices.IndexFunc(a.chosen.Tried, func(s Size) bool { return s.Met }); a.Nodes != nil && a.chosen.Tried[at].Nodes < *a.Nodes {
+		notes = append(notes, page.Note{Text: human.Plural(a.chosen.Tried[at].Nodes, "node") + " met every target too, but a larger size did not, so that is chance."})
 	}
 	if a.Growth != nil {
 		notes = append(notes, page.Note{Text: a.Growth.verdict(a.question.MonthlyRate)})
@@ -106,17 +111,18 @@ func (a *Answer) addCurve(p *page.Page, x page.Axis, points map[int]runs.Point, 
 	figures := append(a.table.TargetFigures(), runs.Figure{Column: "memory_in_use", Name: "memory in use", Unit: page.Percent})
 	t := page.Table{Columns: []page.Column{page.Col(x.Name, x.Unit), page.Col("seeds", page.Count)}}
 	for _, figure := range figures {
-		t.Columns = append(t.Columns, page.Col(figure.Name, page.Number))
+		t.Columns = append(t.Columns, page.Col(figure.Name, figure.Unit))
 	}
 	t.Columns = append(t.Columns, page.Column{Name: "targets"})
 	var curve runs.Curve
 	for _, key := range slices.Sorted(maps.Keys(points)) {
-		if answer != nil && (key > 2**answer || key < *answer/2) {
+		isToday := a.Today != nil && a.Shape == "" && key == a.Today.Nodes
+		if answer != nil && (key > 2**answer || key < *answer/2) && !isToday {
 			continue
 		}
 		row := []any{float64(key) / per, len(points[key])}
 		for _, figure := range figures {
-			row = append(row, figure.Text(points[key]))
+			row = append(row, figure.Cell(points[key]))
 		}
 		t.Add(append(row, points[key].Verdict())...)
 		curve.X = append(curve.X, float64(key)/per)

@@ -43,6 +43,7 @@ type Answer struct {
 	CostPerHour float64  `json:"cost_per_hour,omitempty"`
 	Obstacles   []string `json:"obstacles,omitempty"`
 	Options     []Option `json:"options"`
+	Today       *Today   `json:"today,omitempty"`
 	Growth      *Growth  `json:"growth,omitempty"`
 	Runs        int      `json:"runs"`
 	Assumptions []string `json:"assumptions"`
@@ -128,7 +129,8 @@ func (p *planner) plan() error {
 		return err
 	}
 	a.Assumptions = append([]string{}, resolved.Assumptions...)
-	if p.Growth {
+	a.Today, err = p.today()
+	if p.Growth && err == nil {
 		a.Growth, err = p.growth()
 	}
 	return err

@@ -169,10 +169,14 @@ func (s *search) option() (Option, error) {
 	if err != nil {
 		return option, err
 	}
-	option.Nodes, option.CostPerHour = &nodes, s.shape.price*float64(nodes)
-	for _, node := range resolved.Nodes {
-		option.CostPerHour += node.CostPerHour
-	}
-	option.CostPerHour = math.Round(option.CostPerHour*1e6) / 1e6
+	option.Nodes, option.CostPerHour = &nodes, costPerHour(resolved.Nodes, s.shape.price)
 	return option, nil
+}
+
+// costPerHour adds a shape's price to that of each node.
+func costPerHour(nodes []model.NodeSpec, price float64) (sum float64) {
+	for _, node := range nodes {
+		sum += price + node.CostPerHour
+	}
+	return math.Round(sum*1e6) / 1e6
 }

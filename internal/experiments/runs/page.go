@@ -33,8 +33,8 @@ func (t *Table) TargetFigures() (figures []Figure) {
 	return figures
 }
 
-// Text writes the point's figure with its interval.
-func (f Figure) Text(p Point) string { return f.Unit.Estimate(p.Estimate(f.Column).Interval()) }
+// Cell is the point's figure with its interval.
+func (f Figure) Cell(p Point) page.Note { return f.Unit.Cell(p.Estimate(f.Column).Interval()) }
 
 // Verdict says under how many seeds the point met the targets.
 func (p Point) Verdict() page.Note {
@@ -69,9 +69,17 @@ type Curve struct {
 	Points []Point
 }
 
+// seeds names a curve by what its points are.
+func (c Curve) seeds() string {
+	if slices.ContainsFunc(c.Points, func(p Point) bool { return len(p) > 1 }) {
+		return "mean over seeds"
+	}
+	return "one seed"
+}
+
 // Chart draws the figure along each curve, with its interval dotted and any limit dashed.
 func (f Figure) Chart(x page.Axis, curves ...Curve) page.Chart {
-	chart := page.Lines{Title: f.Name, X: x, Y: page.Axis{Unit: f.Unit, Name: "mean over seeds"}}
+	chart := page.Lines{Title: f.Name, X: x, Y: page.Axis{Unit: f.Unit}}
 	least, most, all := math.Inf(1), 0.0, []float64{}
 	for i, curve := range curves {
 		var means, lows, highs []float64
@@ -91,10 +99,11 @@ func (f Figure) Chart(x page.Axis, curves ...Curve) page.Chart {
 			spread = spread || margin > 0
 		}
 		all = append(all, curve.X...)
-		chart.Series = append(chart.Series, page.Series{Name: curve.Name, Color: page.Color(i), Style: page.Marked, X: curve.X, Y: means})
+		name := cmp.Or(curve.Name, curve.seeds())
+		chart.Series = append(chart.Series, page.Series{Name: name, Color: page.Color(i), Style: page.Marked, X: curve.X, Y: means})
 		for _, bound := range [][]float64{lows, highs} {
 			if spread {
-				chart.Series = append(chart.Series, page.Series{Color: page.Color(i), Style: page.Dotted, X: curve.X, Y: bound})
+				chart.Series = append(chart.Series, page.Series{Name: name, Color: page.Color(i), Style: page.Bound, X: curve.X, Y: bound})
 			}
 		}
 	}

@@ -121,8 +121,8 @@ func (t *Table) Warnings() (warnings []string) {
 	return warnings
 }
 
-// Write fills an experiment's folder with the runs table, report.html and the answer as JSON, and commits it.
-func (t *Table) Write(dir *outdir.Dir, format string, report *page.Page, answer any) error {
+// WriteAnswer puts report.html and answer.json in a folder that is being written.
+func WriteAnswer(dir *outdir.Dir, report *page.Page, answer any) error {
 	html, err := report.HTML()
 	if err != nil {
 		return err
@@ -131,17 +131,20 @@ func (t *Table) Write(dir *outdir.Dir, format string, report *page.Page, answer 
 	if err != nil {
 		return err
 	}
-	for name, content := range map[string][]byte{"report.html": html, "answer.json": append(text, '\n')} {
-		if err := os.WriteFile(dir.Path(name), content, 0o666); err != nil {
-			return err
-		}
+	return cmp.Or(os.WriteFile(dir.Path("report.html"), html, 0o666), os.WriteFile(dir.Path("answer.json"), append(text, '\n'), 0o666))
+}
+
+// Write fills an experiment's folder with the runs table, report.html and the answer as JSON, and commits it.
+func (t *Table) Write(dir *outdir.Dir, format string, report *page.Page, answer any) error {
+	if err := WriteAnswer(dir, report, answer); err != nil {
+		return err
 	}
 	columns := t.columns()
 	heads := make([]table.Column, len(columns))
 	for i, c := range columns {
 		heads[i] = c.Column
 	}
-	err = table.WriteFile(dir.Path("runs."+cmp.Or(format, "parquet")), heads, func(w *table.Writer) {
+	err := table.WriteFile(dir.Path("runs."+cmp.Or(format, "parquet")), heads, func(w *table.Writer) {
 		for i := range t.Rows {
 			for _, c := range columns {
 				c.write(w, &t.Rows[i])

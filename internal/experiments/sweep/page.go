@@ -17,6 +17,8 @@ const (
 	shownErrors = 5
 	mostCurves  = 9 // there are no more colours
 	mostMaps    = 12
+
+	pointsSection = "Every combination"
 )
 
 func (a *Answer) points() (points []runs.Point) {
@@ -67,9 +69,9 @@ func (a *Answer) report(command string) *page.Page {
 	p, points := a.opening(), a.points()
 	a.addCurves(p, points)
 	a.addHeatMaps(p, points)
-	p.Heading("Every combination")
+	p.Heading(pointsSection)
 	t := a.pointTable(points)
-	t.Searchable = len(points) > shownPoints
+	t.Searchable = true
 	p.Table(t)
 	a.addNotes(p)
 	runs.AddCommand(p, command)
@@ -84,10 +86,11 @@ func (a *Answer) opening() *page.Page {
 	if failed := a.Failed(); failed > 0 {
 		p.Findings(page.Note{Tone: page.Bad, Text: fmt.Sprintf("%s of %s failed.", human.Count(failed), human.Plural(len(a.Rows), "run"))})
 	}
+	p.Findings(a.bestFinding()...)
 	if len(a.Targets) > 0 {
 		all := human.Plural(len(points), "combination")
 		met := slices.DeleteFunc(points, func(p runs.Point) bool { return !p.Met() })
-		p.Findings(page.Note{Text: fmt.Sprintf("Every target is met by %s of %s.", human.Count(len(met)), all)})
+		p.Findings(page.Note{Link: page.Link{Section: pointsSection}, Text: fmt.Sprintf("Every target is met by %s of %s.", human.Count(len(met)), all)})
 	}
 	return p
 }
@@ -99,7 +102,7 @@ func (a *Answer) pointTable(points []runs.Point) page.Table {
 	}
 	figures := a.figures()
 	for _, figure := range figures {
-		t.Columns = append(t.Columns, page.Col(figure.Name, page.Number))
+		t.Columns = append(t.Columns, page.Col(figure.Name, figure.Unit))
 	}
 	t.Columns = append(t.Columns, page.Column{Name: "top cause"})
 	if len(a.Targets) > 0 {
@@ -111,7 +114,7 @@ func (a *Answer) pointTable(points []runs.Point) page.Table {
 			row = append(row, value)
 		}
 		for _, figure := range figures {
-			row = append(row, figure.Text(point))
+			row = append(row, figure.Cell(point))
 		}
 		t.Add(append(row, point[0].Cause, point.Verdict())[:len(t.Columns)]...)
 	}
@@ -205,7 +208,7 @@ func (a *Answer) addCurves(p *page.Page, points []runs.Point) {
 func (a *Answer) addBars(p *page.Page, points []runs.Point) {
 	var charts []page.Chart
 	for _, figure := range a.figures() {
-		bars := page.Bars{Title: figure.Name, Value: page.Axis{Name: "mean over seeds", Unit: figure.Unit}, Series: []page.Series{{}}}
+		bars := page.Bars{Title: figure.Name, Value: page.Axis{Unit: figure.Unit}, Series: []page.Series{{Name: figure.Name}}}
 		for _, point := range points {
 			mean, _ := point.Estimate(figure.Column).Interval()
 			bars.Categories, bars.Series[0].Y = append(bars.Categories, a.describe(point, -1, -1)), append(bars.Series[0].Y, mean)
@@ -227,23 +230,23 @@ func (a *Answer) addHeatMaps(p *page.Page, points []runs.Point) {
 			means = append(means, mean)
 		}
 	}
-	slices.Sort(means)
+	if len(means) == 0 {
+		return
+	}
+	least, most := slices.Min(means), slices.Max(means)
 	p.Heading("Heat map")
-	p.Textf("Each cell is the figure for %s. Darker is more.", figure.Name)
+	p.Textf("Each cell is the figure for %s. The shade grows evenly with it, from %s to %s.", figure.Name, figure.Unit.Format(least), figure.Unit.Format(most))
 	names, groups := a.slicesBy(points, x, y)
 	for _, name := range names[:min(len(names), mostMaps)] {
 		t := page.Table{Columns: []page.Column{{Name: a.Keys[y] + " \\ " + a.Keys[x]}}}
 		for _, value := range shown(a.axes[x].Values) {
-			t.Columns = append(t.Columns, page.Col(value, page.Number))
+			t.Columns = append(t.Columns, page.Col(value, figure.Unit))
 		}
 		for line := range slices.Chunk(groups[name], len(a.axes[x].Values)) {
 			row := []any{line[0][0].Settings[y]}
 			for _, point := range line {
-				cell := page.Note{Text: figure.Text(point)}
-				mean, _ := point.Estimate(figure.Column).Interval()
-				if rank, known := slices.BinarySearch(means, mean); known {
-					cell.Tone = page.Heat(float64(rank) / float64(max(1, len(means)-1)))
-				}
+				cell := figure.Cell(point)
+				cell.Heat = new((*cell.Value - page.Float(least)) / page.Float(most-least))
 				row = append(row, cell)
 			}
 			t.Add(row...)

@@ -32,11 +32,13 @@ type Sweep struct {
 // An Answer is a sweep's runs, in the order of the grid and then of the seeds.
 type Answer struct {
 	results.Basis
-	Keys        []string   `json:"keys"`
-	Targets     []string   `json:"targets"`
-	Rows        []runs.Row `json:"rows"`
-	Seeds       int        `json:"seeds"`
-	Assumptions []string   `json:"assumptions"`
+	Keys    []string   `json:"keys"`
+	Targets []string   `json:"targets"`
+	Rows    []runs.Row `json:"rows"`
+	Seeds   int        `json:"seeds"`
+	// Best has the settings of the best combination, unless every one failed to run.
+	Best        []string `json:"best,omitempty"`
+	Assumptions []string `json:"assumptions"`
 	// Resumed counts the runs that an interrupted sweep had done.
 	Resumed int `json:"-"`
 	axes    []Axis
@@ -86,6 +88,9 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 		return answer, err
 	}
 	answer.Basis = s.Basis(answer.table().Warnings())
+	if ranked := answer.ranked(); len(ranked) > 0 {
+		answer.Best = ranked[0][0].Settings
+	}
 	if s.Out == "" {
 		return answer, nil
 	}

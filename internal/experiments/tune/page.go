@@ -11,6 +11,8 @@ import (
 	"yarnsim/results"
 )
 
+const targetsSection = "Targets"
+
 // Page returns the answer in brief.
 func (a *Answer) Page() *reports.Page {
 	p := a.opening()
@@ -32,7 +34,7 @@ func (a *Answer) report(command string) *page.Page {
 		p.Code(a.Diff)
 	}
 	if len(a.Changes) > 0 {
-		p.Append(reports.ComparisonCharts(a.comparison()))
+		p.Append(reports.Explorer(a.comparison().Runs))
 	}
 	runs.AddCommand(p, command)
 	return p
@@ -44,7 +46,9 @@ func (a *Answer) comparison() *results.Comparison {
 
 func (a *Answer) opening() *page.Page {
 	p := &page.Page{Title: "Tuning for " + strings.Join(a.table.Targets, " and "), Subtitle: human.Plural(a.Runs, "run")}
-	p.Findings(a.verdict())
+	verdict := a.verdict()
+	verdict.Link.Section = targetsSection
+	p.Findings(verdict)
 	if a.Searched != a.Judged {
 		p.Textf("The search saw only %s. The figures here are of %s.", a.Searched, a.Judged)
 	}
@@ -52,9 +56,9 @@ func (a *Answer) opening() *page.Page {
 	t := page.Table{Columns: []page.Column{{Name: "target"}, page.Col("before", page.Number), {}, page.Col("after", page.Number), {}}}
 	for i, figure := range a.table.TargetFigures() {
 		before, after := runs.PointFor(a.Before, i), runs.PointFor(a.After, i)
-		t.Add(figure.Name, figure.Text(before), before.Verdict(), figure.Text(after), after.Verdict())
+		t.Add(figure.Name, figure.Cell(before), before.Verdict(), figure.Cell(after), after.Verdict())
 	}
-	p.Heading("Targets")
+	p.Heading(targetsSection)
 	p.Table(t)
 	if totals := &a.After.Summaries[0].Totals; !a.Met && len(totals.Waits) > 0 {
 		p.Textf("%s. 'yarnsim plan' says whether more nodes would help.", longestLoss(totals))

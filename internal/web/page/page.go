@@ -19,16 +19,16 @@ type Page struct {
 	blocks   []block
 }
 
-// A block has one of its fields set. They are exported for the HTML template.
+// A block has one of its fields set.
 type block struct {
-	Heading  string
-	Text     string
-	List     []string
-	Findings []Note
-	Figures  []Figure
-	Code     string
-	Table    *Table
-	Charts   *chartGroup
+	Heading  string      `json:"heading,omitempty"`
+	Text     string      `json:"text,omitempty"`
+	List     []string    `json:"list,omitempty"`
+	Findings []Note      `json:"findings,omitempty"`
+	Code     string      `json:"code,omitempty"`
+	Table    *Table      `json:"table,omitempty"`
+	Charts   *chartGroup `json:"charts,omitempty"`
+	Runs     any         `json:"runs,omitempty"`
 }
 
 // A Tone says whether something is good or bad news. Only HTML shows it, so the words must say it too.
@@ -41,17 +41,24 @@ const (
 	Doubt Tone = "doubt"
 )
 
-// Heat shades a cell of a heat map by a share of 1.
-func Heat(share float64) Tone { return Tone(fmt.Sprintf("heat%.0f", 4*share)) }
-
 // A Note is text with a tone: a finding, or a cell of a table.
 type Note struct {
-	Text string
-	Tone Tone
+	Text string `json:"text"`
+	Tone Tone   `json:"tone,omitempty"`
+	// The rest is for HTML. Value is the number in the text, by which a cell is sorted and saved, and Heat shades it by a share of 1.
+	Link  Link   `json:"link,omitzero"`
+	Value *Float `json:"value,omitempty"`
+	Heat  *Float `json:"heat,omitempty"`
 }
 
-// A Figure is a headline number.
-type Figure struct{ Label, Value string }
+// A Link is a place in a report: an application or a queue, a range of time, and the heading of a section.
+type Link struct {
+	App     string `json:"app,omitempty"`
+	Queue   string `json:"queue,omitempty"`
+	FromMs  int64  `json:"from,omitempty"`
+	ToMs    int64  `json:"to,omitempty"`
+	Section string `json:"section,omitempty"`
+}
 
 // Heading starts a section.
 func (p *Page) Heading(text string) { p.blocks = append(p.blocks, block{Heading: text}) }
@@ -82,8 +89,9 @@ func (p *Page) Lead(notes ...Note) {
 	}
 }
 
-// Figures adds a row of headline numbers, which only HTML shows.
-func (p *Page) Figures(figures ...Figure) { p.blocks = append(p.blocks, block{Figures: figures}) }
+// Explore adds the views of one run or of several, which only HTML shows. A page has at most one such part.
+// The runs are encoded as ../front/src/run/data.ts describes.
+func (p *Page) Explore(runs any) { p.blocks = append(p.blocks, block{Runs: runs}) }
 
 // Code adds lines to copy, such as XML or a command.
 func (p *Page) Code(text string) { p.blocks = append(p.blocks, block{Code: text}) }
@@ -138,6 +146,11 @@ func (u Unit) Estimate(x, margin float64) string {
 		return u.Format(x) + " ±" + text
 	}
 	return u.Format(x)
+}
+
+// Cell is Estimate for a table.
+func (u Unit) Cell(x, margin float64) Note {
+	return Note{Text: u.Estimate(x, margin), Value: new(Float(x))}
 }
 
 // A Table has a cell for each column in each row: a string, a Note, a number of any type, or nil for none.

@@ -11,7 +11,7 @@ func sample(name string) *Page {
 	p.Heading("Queues")
 	t := Table{Columns: []Column{{Name: "queue"}, Col("used", Memory), Col("wait", Duration)}}
 	t.Add(name, 2560, nil)
-	t.Add("b", math.NaN(), Note{"for ever", Bad})
+	t.Add("b", math.NaN(), Note{Text: "for ever", Tone: Bad})
 	p.Table(t)
 	p.Charts(Lines{Title: name, Series: []Series{{Name: name, X: []float64{1, 2}, Y: []float64{math.NaN(), math.Inf(1)}}}})
 	p.Code("```" + name)
@@ -64,7 +64,7 @@ func TestHTMLKeepsNamesAsTextAndGapsAsNull(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text := string(html); strings.Contains(text, "<img src=x") || !strings.Contains(text, `["1,2,","null,null,"]`) {
+	if text := string(html); strings.Contains(text, "<img src=x") || !strings.Contains(text, `[[1,null],[2,null]]`) {
 		t.Error("a name became markup, or a gap is not null")
 	}
 }

@@ -1,283 +1,682 @@
-// Draws the charts and searchable tables of a page from the JSON beside them.
-// Users' text reaches the document only through textContent or a canvas.
-"use strict";
+"use strict";(()=>{var Hl=Object.create;var ii=Object.defineProperty;var Vl=Object.getOwnPropertyDescriptor;var Nl=Object.getOwnPropertyNames;var Bl=Object.getPrototypeOf,Ul=Object.prototype.hasOwnProperty;var jl=(e,t)=>()=>{try{return t||e((t={exports:{}}).exports,t),t.exports}catch(n){throw t=0,n}};var ql=(e,t,n,o)=>{if(t&&typeof t=="object"||typeof t=="function")for(let r of Nl(t))!Ul.call(e,r)&&r!==n&&ii(e,r,{get:()=>t[r],enumerable:!(o=Vl(t,r))||o.enumerable});return e};var Gl=(e,t,n)=>(n=e!=null?Hl(Bl(e)):{},ql(t||!e||!e.__esModule?ii(n,"default",{value:e,enumerable:!0}):n,e));var Yi=jl((ir,sr)=>{((e,t)=>{typeof define=="function"&&define.amd?define([],t):typeof sr=="object"&&typeof ir<"u"?sr.exports=t():e.Papa=t()})(ir,function e(){var t=typeof self<"u"?self:typeof window<
+"u"?window:t!==void 0?t:{},n=!t.document&&!!t.postMessage,o=t.IS_PAPA_WORKER||!1,r={},i=0,s={};function a(h){return h.charCodeAt(0)===65279?h.slice(1):h}function l(h){this._handle=null,this._finished=
+!1,this._completed=!1,this._halted=!1,this._input=null,this._baseIndex=0,this._partialLine="",this._rowCount=0,this._start=0,this._nextChunk=null,this.isFirstChunk=!0,this._completeResults={data:[],errors:[],
+meta:{}},function(g){var b=k(g);b.chunkSize=parseInt(b.chunkSize),g.step||g.chunk||(b.chunkSize=null),this._handle=new f(b),(this._handle.streamer=this)._config=b}.call(this,h),this.parseChunk=function(g,b){
+var R=parseInt(this._config.skipFirstNLines)||0;if(this.isFirstChunk&&0<R){let I=this._config.newline;I||(S=this._config.quoteChar||'"',I=this._handle.guessLineEndings(g,S)),g=[...g.split(I).slice(R)].
+join(I)}this.isFirstChunk&&L(this._config.beforeFirstChunk)&&(S=this._config.beforeFirstChunk(g))!==void 0&&(g=S),this.isFirstChunk=!1,this._halted=!1;var R=this._partialLine+g,S=(this._partialLine="",
+this._handle.parse(R,this._baseIndex,!this._finished));if(!this._handle.paused()&&!this._handle.aborted()){if(g=S.meta.cursor,R=(this._finished||(this._partialLine=R.substring(g-this._baseIndex),this.
+_baseIndex=g),S&&S.data&&(this._rowCount+=S.data.length),this._finished||this._config.preview&&this._rowCount>=this._config.preview),o)t.postMessage({results:S,workerId:s.WORKER_ID,finished:R});else if(L(
+this._config.chunk)&&!b){if(this._config.chunk(S,this._handle),this._handle.paused()||this._handle.aborted())return void(this._halted=!0);this._completeResults=S=void 0}return this._config.step||this.
+_config.chunk||(this._completeResults.data=this._completeResults.data.concat(S.data),this._completeResults.errors=this._completeResults.errors.concat(S.errors),this._completeResults.meta=S.meta),this.
+_completed||!R||!L(this._config.complete)||S&&S.meta.aborted||(this._config.complete(this._completeResults,this._input),this._completed=!0),R||S&&S.meta.paused||this._nextChunk(),S}this._halted=!0},this.
+_sendError=function(g){L(this._config.error)?this._config.error(g):o&&this._config.error&&t.postMessage({workerId:s.WORKER_ID,error:g,finished:!1})}}function u(h){var g;(h=h||{}).chunkSize||(h.chunkSize=
+s.RemoteChunkSize),l.call(this,h),this._nextChunk=n?function(){this._readChunk(),this._chunkLoaded()}:function(){this._readChunk()},this.stream=function(b){this._input=b,this._nextChunk()},this._readChunk=
+function(){if(this._finished)this._chunkLoaded();else{if(g=new XMLHttpRequest,this._config.withCredentials&&(g.withCredentials=this._config.withCredentials),n||(g.onload=M(this._chunkLoaded,this),g.onerror=
+M(this._chunkError,this)),g.ontimeout=M(this._chunkTimeout,this),g.open(this._config.downloadRequestBody?"POST":"GET",this._input,!n),this._config.downloadTimeout&&!n&&(g.timeout=this._config.downloadTimeout),
+this._config.downloadRequestHeaders){var b,R=this._config.downloadRequestHeaders;for(b in R)g.setRequestHeader(b,R[b])}var S;this._config.chunkSize&&(S=this._start+this._config.chunkSize-1,g.setRequestHeader(
+"Range","bytes="+this._start+"-"+S));try{g.send(this._config.downloadRequestBody)}catch(I){this._chunkError(I.message)}n&&g.status===0&&this._chunkError()}},this._chunkLoaded=function(){g.readyState===
+4&&(g.status<200||400<=g.status?this._chunkError():(this._start+=this._config.chunkSize||g.responseText.length,this._finished=!this._config.chunkSize||this._start>=(b=>(b=b.getResponseHeader("Content-\
+Range"))!==null?parseInt(b.substring(b.lastIndexOf("/")+1)):-1)(g),this.parseChunk(g.responseText)))},this._chunkError=function(b){b=g.statusText||b,this._sendError(new Error(b))},this._chunkTimeout=function(){
+this._chunkError("Request timed out after "+this._config.downloadTimeout+"ms")}}function c(h){(h=h||{}).chunkSize||(h.chunkSize=s.LocalChunkSize),l.call(this,h);var g,b,R=typeof FileReader<"u";this.stream=
+function(S){this._input=S,b=S.slice||S.webkitSlice||S.mozSlice,R?((g=new FileReader).onload=M(this._chunkLoaded,this),g.onerror=M(this._chunkError,this)):g=new FileReaderSync,this._nextChunk()},this._nextChunk=
+function(){this._finished||this._config.preview&&!(this._rowCount<this._config.preview)||this._readChunk()},this._readChunk=function(){var S=this._input,I=(this._config.chunkSize&&(I=Math.min(this._start+
+this._config.chunkSize,this._input.size),S=b.call(S,this._start,I)),g.readAsText(S,this._config.encoding));R||this._chunkLoaded({target:{result:I}})},this._chunkLoaded=function(S){this._start+=this._config.
+chunkSize,this._finished=!this._config.chunkSize||this._start>=this._input.size,this.parseChunk(S.target.result)},this._chunkError=function(){this._sendError(g.error)}}function m(h){var g;l.call(this,
+h=h||{}),this.stream=function(b){return g=b,this._nextChunk()},this._nextChunk=function(){var b,R;if(!this._finished)return b=this._config.chunkSize,g=b?(R=g.substring(0,b),g.substring(b)):(R=g,""),this.
+_finished=!g,this.parseChunk(R)}}function d(h){l.call(this,h=h||{});var g=[],b=!0,R=!1;this.pause=function(){l.prototype.pause.apply(this,arguments),this._input.pause()},this.resume=function(){l.prototype.
+resume.apply(this,arguments),this._input.resume()},this.stream=function(S){this._input=S,this._input.on("data",this._streamData),this._input.on("end",this._streamEnd),this._input.on("error",this._streamError)},
+this._checkIsFinished=function(){R&&g.length===1&&(this._finished=!0)},this._nextChunk=function(){this._checkIsFinished(),g.length?this.parseChunk(g.shift()):b=!0},this._streamData=M(function(S){try{g.
+push(typeof S=="string"?S:S.toString(this._config.encoding)),b&&(b=!1,this._checkIsFinished(),this.parseChunk(g.shift()))}catch(I){this._streamError(I)}},this),this._streamError=M(function(S){this._streamCleanUp(),
+this._sendError(S)},this),this._streamEnd=M(function(){this._streamCleanUp(),R=!0,this._streamData("")},this),this._streamCleanUp=M(function(){this._input.removeListener("data",this._streamData),this.
+_input.removeListener("end",this._streamEnd),this._input.removeListener("error",this._streamError)},this)}function f(h){var g,b,R,S,I=Math.pow(2,53),U=-I,W=/^\s*-?(\d+\.?|\.\d+|\d+\.\d+)([eE][-+]?\d+)?\s*$/,
+Ee=/^((\d{4}-[01]\d-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d+([+-][0-2]\d:[0-5]\d|Z))|(\d{4}-[01]\d-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d([+-][0-2]\d:[0-5]\d|Z))|(\d{4}-[01]\d-[0-3]\dT[0-2]\d:[0-5]\d([+-][0-2]\d:[0-5]\d|Z)))$/,
+J=this,Fe=0,P=0,Se=!1,A=!1,$=[],F={data:[],errors:[],meta:{}};function _e(V){return h.skipEmptyLines==="greedy"?V.join("").trim()==="":V.length===1&&V[0].length===0}function K(){if(F&&R&&(He("Delimite\
+r","UndetectableDelimiter","Unable to auto-detect delimiting character; defaulted to '"+s.DefaultDelimiter+"'"),R=!1),h.skipEmptyLines&&(F.data=F.data.filter(function(Q){return!_e(Q)})),ie()){let Q=function(we){
+$.push(we)};var T=Q;if(F)if(Array.isArray(F.data[0])){for(var V=0;ie()&&V<F.data.length;V++)F.data[V].forEach(Q);F.data.splice(0,1)}else F.data.forEach(Q)}function H(Q,we){for(var oe=h.header?{}:[],N=0;N<
+Q.length;N++){var E=N,ye=Q[N],ye=((B,Y)=>(fe=>(h.dynamicTypingFunction&&h.dynamicTyping[fe]===void 0&&(h.dynamicTyping[fe]=h.dynamicTypingFunction(fe)),(h.dynamicTyping[fe]||h.dynamicTyping)===!0))(B)?
+Y==="true"||Y==="TRUE"||Y!=="false"&&Y!=="FALSE"&&((fe=>{if(W.test(fe)&&(fe=parseFloat(fe),U<fe&&fe<I))return 1})(Y)?parseFloat(Y):Ee.test(Y)?new Date(Y):Y===""?null:Y):Y)(E=h.header?N>=$.length?"__pa\
+rsed_extra":$[N]:E,ye=h.transform?h.transform(ye,E):ye);E==="__parsed_extra"?(oe[E]=oe[E]||[],oe[E].push(ye)):oe[E]=ye}return h.header&&(N>$.length?He("FieldMismatch","TooManyFields","Too many fields:\
+ expected "+$.length+" fields but parsed "+N,P+we):N<$.length&&He("FieldMismatch","TooFewFields","Too few fields: expected "+$.length+" fields but parsed "+N,P+we)),oe}var ne;F&&(h.header||h.dynamicTyping||
+h.transform)&&(ne=1,!F.data.length||Array.isArray(F.data[0])?(F.data=F.data.map(H),ne=F.data.length):F.data=H(F.data,0),h.header&&F.meta&&(F.meta.fields=$),P+=ne)}function ie(){return h.header&&$.length===
+0}function He(V,H,ne,T){V={type:V,code:H,message:ne},T!==void 0&&(V.row=T),F.errors.push(V)}L(h.step)&&(S=h.step,h.step=function(V){F=V,ie()?K():(K(),F.data.length!==0&&(Fe+=V.data.length,h.preview&&Fe>
+h.preview?b.abort():(F.data=F.data[0],S(F,J))))}),this.parse=function(V,H,ne){var T=h.quoteChar||'"',T=(h.newline||(h.newline=this.guessLineEndings(V,T)),R=!1,h.delimiter?L(h.delimiter)&&(h.delimiter=
+h.delimiter(V),F.meta.delimiter=h.delimiter):((T=((Q,we,oe,N,E)=>{var ye,B,Y,fe;E=E||[",","	","|",";",s.RECORD_SEP,s.UNIT_SEP];for(var Ot=0;Ot<E.length;Ot++){for(var ze,en=E[Ot],be=0,We=0,de=0,Ie=(Y=void 0,
+new y({comments:N,delimiter:en,newline:we,preview:10}).parse(Q)),ot=0;ot<Ie.data.length;ot++)oe&&_e(Ie.data[ot])?de++:(ze=Ie.data[ot].length,We+=ze,Y===void 0?Y=ze:0<ze&&(be+=Math.abs(ze-Y),Y=ze));0<Ie.
+data.length&&(We/=Ie.data.length-de),1.99<We&&(B===void 0||be<B||be===B&&fe<We)&&(B=be,ye=en,fe=We)}return{successful:!!(h.delimiter=ye),bestDelimiter:ye}})(V,h.newline,h.skipEmptyLines,h.comments,h.delimitersToGuess)).
+successful?h.delimiter=T.bestDelimiter:(R=!0,h.delimiter=s.DefaultDelimiter),F.meta.delimiter=h.delimiter),k(h));return T.header=ie(),h.preview&&h.header&&T.preview++,g=V,b=new y(T),F=b.parse(g,H,ne),
+K(),Se?{meta:{paused:!0}}:F||{meta:{paused:!1}}},this.paused=function(){return Se},this.pause=function(){Se=!0,b.abort(),g=L(h.chunk)?"":g.substring(b.getCharIndex())},this.resume=function(){J.streamer.
+_halted?(Se=!1,J.streamer.parseChunk(g,!0)):setTimeout(J.resume,3)},this.aborted=function(){return A},this.abort=function(){A=!0,b.abort(),F.meta.aborted=!0,L(h.complete)&&h.complete(F),g=""},this.guessLineEndings=
+function(Q,T){Q=Q.substring(0,1048576);var T=new RegExp(_(T)+"([^]*?)"+_(T),"gm"),ne=(Q=Q.replace(T,"")).split("\r"),T=Q.split(`
+`),Q=1<T.length&&T[0].length<ne[0].length;if(ne.length===1||Q)return`
+`;for(var we=0,oe=0;oe<ne.length;oe++)ne[oe][0]===`
+`&&we++;return we>=ne.length/2?`\r
+`:"\r"}}function _(h){return h.replace(/[.*+?^${}()|[\]\\]/g,"\\$&")}function y(h){var g=(h=h||{}).delimiter,b=h.newline,R=h.comments,S=h.step,I=h.preview,U=h.fastMode,W=null,Ee=!1,J=h.quoteChar==null?
+'"':h.quoteChar,Fe=J;if(h.escapeChar!==void 0&&(Fe=h.escapeChar),(typeof g!="string"||g===""||-1<s.BAD_DELIMITERS.indexOf(g))&&(g=","),R===g)throw new Error("Comment character same as delimiter");R===
+!0?R="#":(typeof R!="string"||-1<s.BAD_DELIMITERS.indexOf(R))&&(R=!1),b!==`
+`&&b!=="\r"&&b!==`\r
+`&&(b=`
+`);var P=0,Se=!1;this.parse=function(A,$,F){if(typeof A!="string")throw new Error("Input must be a string");var _e=A.length,K=g.length,ie=b.length,He=R.length,V=L(S),H=[],ne=[],T=[],Q=P=0;if(!A)return be();
+if(U||U!==!1&&A.indexOf(J)===-1){for(var we=A.split(b),oe=0;oe<we.length;oe++){if(T=we[oe],P+=T.length,oe!==we.length-1)P+=b.length;else if(F)return be();if(!R||T.substring(0,He)!==R){if(V){if(H=[],fe(
+T.split(g)),We(),Se)return be()}else fe(T.split(g));if(I&&I<=oe)return H=H.slice(0,I),be(!0)}}return be()}for(var N=A.indexOf(g,P),E=A.indexOf(b,P),ye=new RegExp(_(Fe)+_(J),"g"),B=A.indexOf(J,P);;)if(A[P]===
+J)for(B=P,P++;;){if((B=A.indexOf(J,B+1))===-1)return F||ne.push({type:"Quotes",code:"MissingQuotes",message:"Quoted field unterminated",row:H.length,index:P}),ze();if(B===_e-1)return ze(A.substring(P,
+B).replace(ye,J));if(J===Fe&&A[B+1]===Fe)B++;else if(J===Fe||B===0||A[B-1]!==Fe){N!==-1&&N<B+1&&(N=A.indexOf(g,B+1));var Y=Ot((E=E!==-1&&E<B+1?A.indexOf(b,B+1):E)===-1?N:Math.min(N,E));if(A.substr(B+1+
+Y,K)===g){T.push(A.substring(P,B).replace(ye,J)),A[P=B+1+Y+K]!==J&&(B=A.indexOf(J,P)),N!==-1&&N<P&&(N=A.indexOf(g,P)),E!==-1&&E<P&&(E=A.indexOf(b,P));break}if(Y=Ot(E),A.substring(B+1+Y,B+1+Y+ie)===b){
+if(T.push(A.substring(P,B).replace(ye,J)),en(B+1+Y+ie),N!==-1&&N<P&&(N=A.indexOf(g,P)),B=A.indexOf(J,P),V&&(We(),Se))return be();if(I&&H.length>=I)return be(!0);break}ne.push({type:"Quotes",code:"Inva\
+lidQuotes",message:"Trailing quote on quoted field is malformed",row:H.length,index:P}),B++}}else if(R&&T.length===0&&A.substring(P,P+He)===R){if(E===-1)return be();P=E+ie,E=A.indexOf(b,P),N!==-1&&N<P&&
+(N=A.indexOf(g,P))}else if(N!==-1&&(N<E||E===-1))T.push(A.substring(P,N)),P=N+K,N=A.indexOf(g,P);else{if(E===-1)break;if(T.push(A.substring(P,E)),en(E+ie),V&&(We(),Se))return be();if(I&&H.length>=I)return be(
+!0)}return ze();function fe(de){H.push(de),Q=P}function Ot(de){var Ie=0;return Ie=de!==-1&&(de=A.substring(B+1,de))&&de.trimStart()===""?de.length:Ie}function ze(de){return F||(de===void 0&&(de=A.substring(
+P)),T.push(de),P=_e,fe(T),V&&We()),be()}function en(de){P=de,fe(T),T=[],E=A.indexOf(b,P)}function be(de){if(h.header&&!$&&H.length&&!Ee){var Ie=H[0],ot=Object.create(null),ko=new Set(Ie);let ri=!1;for(let Lt=0;Lt<
+Ie.length;Lt++){let Xe=a(Ie[Lt]);if(ot[Xe=L(h.transformHeader)?h.transformHeader(Xe,Lt):Xe]){let tn,Ao=ot[Xe];for(;tn=Xe+"_"+Ao,Ao++,ko.has(tn););ko.add(tn),Ie[Lt]=tn,ot[Xe]=Ao,ri=!0,(W=W===null?{}:W)[tn]=
+Xe}else ot[Xe]=1,Ie[Lt]=Xe;ko.add(Xe)}ri&&console.warn("Duplicate headers found and renamed."),Ee=!0}return{data:H,errors:ne,meta:{delimiter:g,linebreak:b,aborted:Se,truncated:!!de,cursor:Q+($||0),renamedHeaders:W}}}
+function We(){S(be()),H=[],ne=[]}},this.abort=function(){Se=!0},this.getCharIndex=function(){return P}}function x(h){var g=h.data,b=r[g.workerId],R=!1;if(g.error)b.userError(g.error,g.file);else if(g.
+results&&g.results.data){var S={abort:function(){R=!0,v(g.workerId,{data:[],errors:[],meta:{aborted:!0}})},pause:w,resume:w};if(L(b.userStep)){for(var I=0;I<g.results.data.length&&(b.userStep({data:g.
+results.data[I],errors:g.results.errors,meta:g.results.meta},S),!R);I++);delete g.results}else L(b.userChunk)&&(b.userChunk(g.results,S,g.file),delete g.results)}g.finished&&!R&&v(g.workerId,g.results)}
+function v(h,g){var b=r[h];L(b.userComplete)&&b.userComplete(g),b.terminate(),delete r[h]}function w(){throw new Error("Not implemented.")}function k(h){if(typeof h!="object"||h===null)return h;var g,
+b=Array.isArray(h)?[]:{};for(g in h)b[g]=k(h[g]);return b}function M(h,g){return function(){h.apply(g,arguments)}}function L(h){return typeof h=="function"}return s.parse=function(h,g){var b=(g=g||{}).
+dynamicTyping||!1;if(L(b)&&(g.dynamicTypingFunction=b,b={}),g.dynamicTyping=b,g.transform=!!L(g.transform)&&g.transform,g.downloadTimeout!==void 0){var b=parseInt(g.downloadTimeout);if(isNaN(b))throw new Error(
+"Config downloadTimeout value ("+g.downloadTimeout+") not parsable by parseInt(val).");g.downloadTimeout=b}if(!g.worker||!s.WORKERS_SUPPORTED)return b=null,s.NODE_STREAM_INPUT,typeof h=="string"?(h=a(
+h),b=new(g.download?u:m)(g)):h.readable===!0&&L(h.read)&&L(h.on)?b=new d(g):(t.File&&h instanceof File||h instanceof Object)&&(b=new c(g)),b.stream(h);(b=(()=>{var R;return!!s.WORKERS_SUPPORTED&&(R=(()=>{
+var S=t.URL||t.webkitURL||null,I=e.toString();return s.BLOB_URL||(s.BLOB_URL=S.createObjectURL(new Blob(["var global = (function() { if (typeof self !== 'undefined') { return self; } if (typeof window\
+ !== 'undefined') { return window; } if (typeof global !== 'undefined') { return global; } return {}; })(); global.IS_PAPA_WORKER=true; ","(",I,")();"],{type:"text/javascript"})))})(),(R=new t.Worker(
+R)).onmessage=x,R.id=i++,r[R.id]=R)})()).userStep=g.step,b.userChunk=g.chunk,b.userComplete=g.complete,b.userError=g.error,g.step=L(g.step),g.chunk=L(g.chunk),g.complete=L(g.complete),g.error=L(g.error),
+delete g.worker,b.postMessage({input:h,config:g,workerId:b.id})},s.unparse=function(h,g){var b=!1,R=!0,S=",",I=`\r
+`,U='"',W=U+U,Ee=!1,J=null,Fe=!1,P=((()=>{if(typeof g=="object"){if(typeof g.delimiter!="string"||s.BAD_DELIMITERS.filter(function($){return g.delimiter.indexOf($)!==-1}).length||(S=g.delimiter),typeof g.
+quotes!="boolean"&&typeof g.quotes!="function"&&!Array.isArray(g.quotes)||(b=g.quotes),typeof g.skipEmptyLines!="boolean"&&typeof g.skipEmptyLines!="string"||(Ee=g.skipEmptyLines),typeof g.newline=="s\
+tring"&&(I=g.newline),typeof g.quoteChar=="string"&&(U=g.quoteChar,W=U+U),typeof g.header=="boolean"&&(R=g.header),Array.isArray(g.columns)){if(g.columns.length===0)throw new Error("Option columns is \
+empty");J=g.columns}g.escapeChar!==void 0&&(W=g.escapeChar+U),g.escapeFormulae instanceof RegExp?Fe=g.escapeFormulae:typeof g.escapeFormulae=="boolean"&&g.escapeFormulae&&(Fe=/^[=+\-@\t\r].*$/)}})(),new RegExp(
+_(U),"g"));if(typeof h=="string"&&(h=JSON.parse(h)),Array.isArray(h)){if(!h.length)return Se(J,h,Ee);if(Array.isArray(h[0]))return Se(null,h,Ee);if(typeof h[0]=="object")return Se(J||Object.keys(h[0]),
+h,Ee)}else if(typeof h=="object")return typeof h.data=="string"&&(h.data=JSON.parse(h.data)),Array.isArray(h.data)&&(h.fields||(h.fields=h.meta&&h.meta.fields||J),h.fields||(h.fields=Array.isArray(h.data[0])?
+h.fields:typeof h.data[0]=="object"?Object.keys(h.data[0]):[]),Array.isArray(h.data[0])||typeof h.data[0]=="object"||(h.data=[h.data])),Se(h.fields||[],h.data||[],Ee);throw new Error("Unable to serial\
+ize unrecognized input");function Se($,F,_e){var K="",ie=(typeof $=="string"&&($=JSON.parse($)),typeof F=="string"&&(F=JSON.parse(F)),Array.isArray($)&&0<$.length),He=!Array.isArray(F[0]);if(ie&&R){for(var V=0;V<
+$.length;V++)0<V&&(K+=S),K+=A($[V],V);0<F.length&&(K+=I)}for(var H=0;H<F.length;H++){var ne=(ie?$:F[H]).length,T=!1,Q=ie?Object.keys(F[H]).length===0:F[H].length===0;if(_e&&!ie&&(T=_e==="greedy"?F[H].
+join("").trim()==="":F[H].length===1&&(F[H][0]==null||F[H][0].length===0)),_e==="greedy"&&ie){for(var we=[],oe=0;oe<ne;oe++){var N=He?$[oe]:oe;we.push(F[H][N])}T=we.join("").trim()===""}if(!T){for(var E=0;E<
+ne;E++){0<E&&!Q&&(K+=S);var ye=ie&&He?$[E]:E;K+=A(F[H][ye],E)}H<F.length-1&&(!_e||0<ne&&!Q)&&(K+=I)}}return K}function A($,F){var _e,K,ie;return $==null?"":$.constructor===Date?isNaN($.getTime())?"":$.
+toISOString():(ie=!1,_e=$.toString(),Fe&&typeof $!="number"&&typeof $!="bigint"&&typeof $!="boolean"&&Fe.test(_e)&&($=_e="'"+_e,ie=!0),K=_e.replace(P,W),(ie=ie||b===!0||typeof b=="function"&&b($,F)||Array.
+isArray(b)&&b[F]||((He,V)=>{for(var H=0;H<V.length;H++)if(-1<He.indexOf(V[H]))return!0;return!1})(K,s.BAD_DELIMITERS)||-1<K.indexOf(S)||-1<_e.indexOf(U)||K.charAt(0)===" "||K.charAt(K.length-1)===" ")?
+U+K+U:K)}},s.RECORD_SEP="",s.UNIT_SEP="",s.BYTE_ORDER_MARK="\uFEFF",s.BAD_DELIMITERS=["\r",`
+`,'"',s.BYTE_ORDER_MARK],s.WORKERS_SUPPORTED=!n&&!!t.Worker,s.NODE_STREAM_INPUT=1,s.LocalChunkSize=10485760,s.RemoteChunkSize=5242880,s.DefaultDelimiter=",",s.Parser=y,s.ParserHandle=f,s.NetworkStreamer=
+u,s.FileStreamer=c,s.StringStreamer=m,s.ReadableStreamStreamer=d,o&&(t.onmessage=function(h){h=h.data,s.WORKER_ID===void 0&&h&&(s.WORKER_ID=h.workerId),typeof h.input=="string"?t.postMessage({workerId:s.
+WORKER_ID,results:s.parse(h.input,h.config),finished:!0}):(t.File&&h.input instanceof File||h.input instanceof Object)&&(h=s.parse(h.input,h.config))&&t.postMessage({workerId:s.WORKER_ID,results:h,finished:!0})}),
+(u.prototype=Object.create(l.prototype)).constructor=u,(c.prototype=Object.create(l.prototype)).constructor=c,(m.prototype=Object.create(m.prototype)).constructor=m,(d.prototype=Object.create(l.prototype)).
+constructor=d,s})});var D,ai,Oo,ct,Eo,kn,li,Pn,ui,Lo,Do,ci,on=Symbol.for("pv"),An={},En=[],zl=/^m(i|n|o|s|text|space)$/,fi=Array.isArray,$o=En.slice,xt=Object.assign;function vt(e){e&&e.parentNode&&e.remove()}function di(e,t,n){
+var o,r,i,s={},a=arguments.length;for(i in t)i=="key"?o=t[i]:i=="ref"&&typeof e!="function"?r=t[i]:s[i]=t[i];return a>2&&(s.children=a>3?$o.call(arguments,2):n),nn(e,s,o,r,null)}function nn(e,t,n,o,r){var i={type:e,props:t,key:n,ref:o,__k:null,__:null,__b:0,__e:null,__c:null,constructor:on,__v:r||++ai,__i:-1,__u:0};return!r&&D.vnode&&D.vnode(i),i}function te(e){return e.children}function $t(e,t){this.props=e,this.context=t,this.__g=0}function St(e,t){if(t!=null){for(var n;t<e.__k.length;t++)if((n=e.__k[t])&&n.__e)return n.__e;if(typeof e.type!=
+"function"||e.props.__P)return null}return e.__&&St(e.__,e.__i+1)}function To(e){(8&e.__g||(e.__g|=8,ct.push(e),kn++))&&Eo==D.debounceRendering||((Eo=D.debounceRendering)||queueMicrotask)(mi)}function mi(){
+try{for(var e,t,n,o,r,i,s,a=1;ct.length;)if(D.__k&&D.__k(),ct.length>a&&ct.sort(li),e=ct.shift(),a=ct.length,e&&8&e.__g&&(r=e.__P)&&(o=(t=e.__v).__e,i=[],s=[],(n=xt({constructor:on},t)).__v=t.__v+1,D.
+vnode&&D.vnode(n),Ho(r,n,t,e.__n,r.namespaceURI,32&t.__u?[o]:null,i,o||St(t),32&t.__u,s),n.__v=t.__v,n.__.__k[n.__i]=n,_i(i,n,s),t.__=t.__e=null,n.__e!=o))for(;(n=n.__)&&n.__c&&!n.props.__P;)n.__e=null,
+n.__k.some(function(l){return l&&(n.__e=l.__e)})}finally{(kn=ct.length)&&(Eo||queueMicrotask)(mi)}}function pi(e,t,n,o,r,i,s,a,l,u,c){var m,d,f,_,y,x,v,w=o.__k||En;for(fi(t)||(t=[t]),l=Wl(n,t,w,l,x=t.
+length),m=0;m<x;m++)(f=n.__k[m])!=null&&(d=~f.__i&&w[f.__i]||An,f.__i=m,v=Ho(e,f,d,r,i,s,a,l,u,c),_=f.__e,(d.ref!=f.ref||8&d.__u)&&(d.ref&&Vo(d.ref,null,f,d),f.ref&&c.push(f.ref,f.__c||_,f)),y=y||_,!(4&
+f.__u)||f.__v&&l&&l==d.__e&&typeof f.type=="function"?typeof f.type=="function"&&v!==void 0?l=v:_&&(l=_.nextSibling):l=gi(f,l,e,!d.__v),d.__&&(d.__=d.__e=null),f.__u&=-21);return n.__e=y,l}function Wl(e,t,n,o,r){
+var i,s,a,l,u,c,m,d,f,_=n.length,y=_,x=0,v=0,w=e.__k=Array(r);for(i=0;i<r;i++)(s=t[i])!=null&&typeof s!="boolean"&&typeof s!="function"?(typeof s!="object"||s.constructor===String?s=w[i]=nn(null,s):fi(
+s)?s=w[i]=nn(te,{children:s}):s.constructor===on&&s.__b?s=w[i]=nn(s.type,s.props,s.key,s.ref,s.__v):w[i]=s,l=i+x,s.__=e,s.__b=e.__b+1,a=null,~(u=s.__i=Xl(s,n,l,y))&&(y--,(a=n[u])&&(a.__u|=2)),a&&a.__v?
+(s.__u|=16,u==l-1?x--:u==l+1?x++:u!=l&&(u>l?x--:x++,v=1)):(~u||(r>_?x--:r<_&&x++),typeof s.type!="function"&&(s.__u|=4))):w[i]=null;if(v){for(c=[],m=[],i=0;i<r;i++)if((s=w[i])&&16&s.__u){for(x=0,d=c.length;x<
+d;)c[f=x+d>>1]<s.__i?x=f+1:d=f;c[x]=s.__i,m[i]=x+1}for(x=c.length;i--;)m[i]&&(m[i]==x?x--:w[i].__u|=4)}if(y)for(i=0;i<_;i++)!(a=n[i])||2&a.__u||(a.__e==o&&(o=St(a)),No(a,a));return o}function gi(e,t,n,o){
+var r,i,s,a,l;if(typeof e.type=="function"){if(e.props.__P)return t;if(r=e.__k)for(i=0;i<r.length;i++)(s=r[i])&&(s.__=e,t=gi(s,t,n,!1));return t}for(t&&!t.parentNode&&(t=St(e))&&!t.parentNode&&(t=null),
+a=e.__e,l=t;l&&l.nodeType==8;)l=l.nextSibling;for(a!=l&&(!o&&n.moveBefore&&a.parentNode?n.moveBefore(a,t):n.insertBefore(a,t||null)),t=a;(t=t&&t.nextSibling)&&t.nodeType==8&&!t.data.startsWith("$s");)
+;return t}function Xl(e,t,n,o){var r,i=e.key,s=e.type,a=t[n],l=a&&!(2&a.__u);if(a===null&&i==null||l&&i==a.key&&s==a.type)return n;if(o>(l?1:0)){for(r=n-1;r>=0;r--)if((a=t[r])&&!(2&a.__u)&&i==a.key&&s==a.type)return r;
+for(r=n+1;r<t.length;r++)if((a=t[r])&&!(2&a.__u)&&i==a.key&&s==a.type)return r}return-1}function si(e,t,n){n==null&&(n=""),t[0]=="-"?e.setProperty(t,n):e[t]=n}function In(e,t,n,o,r){var i,s;if(t=="sty\
+le")if(typeof n=="string")e.style.cssText=n;else{if(typeof o=="string"&&(e.style.cssText=o=""),o)for(t in o)n&&t in n||si(e.style,t);if(n)for(t in n)o&&n[t]===o[t]||si(e.style,t,n[t])}else if(t[0]=="o"&&
+t[1]=="n")typeof n!="function"&&(n=null),(e.__e||(e.__e={}))[t]=n,n&&typeof o=="function"||(s=Do[t]||(Do[t]=Jl(t)),(e.__a||(e.__a={}))[t]=Lo,i=t!=(t=t.replace(ui,"$1")),(t=t.slice(2))[0]<"a"&&(t=t.toLowerCase()),
+n?e.addEventListener(t,s,i):e.removeEventListener(t,s,i));else{if(r=="http://www.w3.org/2000/svg")t=t.replace(/xlink(H|:h)/,"h").replace(/sName$/,"s");else if(t!="width"&&t!="height"&&t!="href"&&t!="l\
+ist"&&t!="form"&&t!="tabIndex"&&t!="download"&&t!="rowSpan"&&t!="colSpan"&&t!="role"&&t!="popover"&&t in e)try{return void(e[t]=n??"")}catch{}if(typeof n=="function")return;n==null||n===!1&&t[4]!="-"?
+e.removeAttribute(t):e.setAttribute(t,t=="popover"&&n==1?"":n)}}function Jl(e){return function(t){var n=this.__e;if(n){if(n=n[e],t[Pn]==null)t[Pn]=Lo++;else if(t[Pn]<this.__a[e])return;return n(D.event?
+D.event(t):t)}}}function Ho(e,t,n,o,r,i,s,a,l,u){var c,m,d,f,_,y,x,v,w,k,M,L,h,g,b,R,S,I,U=t.type;if(t.constructor!==on)return null;128&n.__u&&(l=32&n.__u,c=n.__c.__z)&&(t.__u|=l,m=i=[],c.nodeType==8?
+a=Mn(c,i):i.push(c),a=i[0]||a),(c=D.__b)&&c(t);e:if(typeof U=="function"){d=s.length;try{if(v=t.props,w=(c=U.prototype)&&c.render,k=(c=U.contextType)&&o[c.__c],M=c?k?k.props.value:c.__:o,(f=n.__c)?(t.
+__c=f,2&f.__g&&(f.__g|=1)):(w?t.__c=f=new U(v,M):(t.__c=f=new $t(v,M),f.constructor=U,f.render=Ql),k&&k.sub(f),f.state||(f.state={}),f.__n=o,f.__g|=8,f.__h=[],f.__k=[]),w&&(f.__s||(f.__s=f.state),U.getDerivedStateFromProps&&
+(f.__s==f.state&&(f.__s=xt({},f.__s)),xt(f.__s,U.getDerivedStateFromProps(v,f.__s)))),_=f.props,y=f.state,f.__v=t,n.__c){if(v!==_&&w&&!U.getDerivedStateFromProps&&f.componentWillReceiveProps&&f.componentWillReceiveProps(
+v,M),t.__v==n.__v&&!(8&f.__g)||!(4&f.__g)&&f.shouldComponentUpdate&&f.shouldComponentUpdate(v,f.__s,M)===!1){t.__v!=n.__v&&(f.props=v,f.state=f.__s,f.__g&=-9),t.__e=n.__e,t.__k=n.__k,t.__k.some(function(W){
+W&&(W.__=t)}),En.push.apply(f.__h,f.__k),f.__k=[],f.__h.length&&s.push(f),a=St(n);break e}f.componentWillUpdate&&f.componentWillUpdate(v,f.__s,M),w&&f.componentDidUpdate&&f.__h.push(function(){f.componentDidUpdate(
+_,y,x)})}else w&&!U.getDerivedStateFromProps&&f.componentWillMount&&f.componentWillMount(),w&&f.componentDidMount&&f.__h.push(f.componentDidMount);f.context=M,f.props=v,f.__P=e,f.__g&=-5,L=D.__r,h=w?1:
+25;do f.__g&=-9,L&&L(t),c=f.render(f.props,f.state=f.__s,f.context);while(8&f.__g&&--h);w&&(En.push.apply(f.__h,f.__k),f.__k=[]),f.state=f.__s,f.getChildContext&&(o=xt({},o,f.getChildContext())),w&&n.
+__c&&f.getSnapshotBeforeUpdate&&(x=f.getSnapshotBeforeUpdate(_,y)),g=c&&c.type===te&&c.key==null?c.props.children:c,v.__P&&(c=a,r=(e=v.__P).namespaceURI,l=i=null,n.props&&n.props.__P!=e&&(n.__k.some(function(W){
+W&&No(W,W)}),n.__k=null),a=n.__k&&St(n,0)),a=pi(e,g,t,n,o,r,i,s,a,l,u),v.__P&&(t.__e=null,a=c),t.__u&=-161,m&&m.some(vt),f.__h.length&&s.push(f),1&f.__g&&(f.__g&=-4)}catch(W){if(s.length=d,t.__v=null,
+l||i)if(W&&W.then){if(t.__u|=128|l,i){for(~(S=i.indexOf(a||void 0))||(S=i.length);(I=i[S-1])&&I.nodeType==8;)S--;for(;S<i.length;S++)if(I=i[S])if(i[S]=null,b){if(I==R)break}else{if(I.nodeType!=8)break;
+I.data.startsWith("$s")&&(R=Mn(b=I))}}if(!b){for(;a&&a.nodeType==8&&a.nextSibling;)a=a.nextSibling;b=a}(c=Mn(b=t.__c.__z||(t.__c.__z=b)))?(t.__e=b,a=c):t.__e=a,a=a&&a.nextSibling}else i&&i.some(vt);else
+t.__e=n.__e;t.__k||(t.__k=n.__k||[]),t.__k.some(function(Ee){Ee&&(Ee.__=t)}),W&&W.then||hi(t),(c=n.__c)&&c.__v!=t&&((t.__c=c).__v=t),D.__e(W,t,n)}}else a=t.__e=Kl(n.__e,t,n,o,r,i,s,l,u,e);return(c=D.diffed)&&
+c(t),a}function Mn(e,t){if(e&&e.nodeType==8&&e.data.startsWith("$s"))for(var n=1;e=e.nextSibling;){if(e.nodeType==8){if(e.data.startsWith("$s"))n++;else if(e.data.startsWith("/$s")&&!--n)return e}t&&t.
+push(e)}}function hi(e){e&&(e.__c&&(e.__c.__g|=4),e.__k&&e.__k.some(hi))}function _i(e,t,n){for(var o=0;o<n.length;)Vo(n[o++],n[o++],n[o++]);D.__c&&D.__c(t,e),e.some(function(r){try{e=r.__h,r.__h=[],e.
+some(function(i){i.call(r)})}catch(i){D.__e(i,r.__v)}})}function Kl(e,t,n,o,r,i,s,a,l,u){var c,m,d,f,_,y,x,v,w=n.props||An,k=t.props,M=t.type;if(M=="svg"?r="http://www.w3.org/2000/svg":M=="math"?r="ht\
+tp://www.w3.org/1998/Math/MathML":r||(r="http://www.w3.org/1999/xhtml"),i){for(c=0;c<i.length;c++)if((_=i[c])&&(M?_.localName==M:_.nodeType==3)){e=_,i[c]=null;break}}if(!e){if(v=u.ownerDocument||document,
+!M)return v.createTextNode(k);e=v.createElementNS(r,M,k.is?k:u),a&&(D.__m&&D.__m(t,i),a=!1),i=null}if(M){if(u=M=="template"&&e.content||e,i=M=="textarea"&&k.defaultValue!=null?null:i&&$o.call(u.childNodes),
+!a&&i)for(w={},c=0;c<e.attributes.length;c++)w[(_=e.attributes[c]).name]=_.value;for(c in w)_=w[c],c=="dangerouslySetInnerHTML"?d=_:c=="children"||c in k||c=="value"&&"defaultValue"in k||c=="checked"&&
+"defaultChecked"in k||In(e,c,null,_,r);for(c in k)_=k[c],c=="children"?f=_:c=="dangerouslySetInnerHTML"?m=_:c=="value"?y=_:c=="checked"?x=_:a&&typeof _!="function"||w[c]===_||In(e,c,_,w[c],r);m?(a||d&&
+(m.__html==d.__html||m.__html==e.innerHTML)||(e.innerHTML=m.__html),t.__k=[]):(d&&(e.textContent=""),(M=="foreignObject"||r=="http://www.w3.org/1998/Math/MathML"&&zl.test(M))&&(r="http://www.w3.org/19\
+99/xhtml"),pi(u,f,t,n,o,r,i,s,i?i[0]:n.__k&&St(n,0),a,l),i&&i.some(vt)),a&&M!="textarea"||(c="value",M=="progress"&&y==null?e.removeAttribute(c):y==null||y===e[c]&&(M!="progress"||y)||In(e,c,y,w[c],r),
+c="checked",x!=null&&x!=e[c]&&In(e,c,x,w[c],r))}else w===k||a&&e.data==k||(e.data=k);return e}function Vo(e,t,n,o){try{typeof e=="function"?t?t.__x=e(t)||1:o&&(o=o.__c||o.__e)&&(t=o.__x)&&(o.__x=null,
+typeof t=="function"?t():e(null)):e.current=t}catch(r){D.__e(r,n)}}function No(e,t,n){var o,r,i,s;if(D.unmount&&D.unmount(e),!(o=e.ref)||o.current&&o.current!=e.__e||Vo(o,null,t,e),o=e.__c){if(o.componentWillUnmount)
+try{o.componentWillUnmount()}catch(a){D.__e(a,t)}o.__P=o.__n=null}if(o=e.__k)for(s=0;s<o.length;s++)o[s]&&No(o[s],t,typeof e.type!="function"||n&&!e.props.__P);n||((o=e.__c)&&(o=o.__z)&&(r=Mn(o,i=[]))&&
+(o==e.__e&&i.some(vt),vt(r),vt(o)),vt(e.__e)),e.__e=e.__c=e.__=null}function Ql(e,t,n){return this.constructor(e,n)}function Bo(e,t){var n,o,r,i;D.__&&D.__(e,t),t.nodeType==9&&(t=t.documentElement),o=
+(n=e&&32&e.__u)?null:t.__k,t.__k=nn(te,{children:[e]}),r=[],i=[],Ho(t,t.__k,o||An,An,t.namespaceURI,o?null:t.firstChild?$o.call(t.childNodes):null,r,o?o.__e:t.firstChild,n,i),_i(r,t.__k,i),t.__k.props.
+children=null}function Dn(e){function t(n){var o,r;return this.getChildContext||(o=new Set,(r={})[t.__c]=this,this.getChildContext=function(){return r},this.shouldComponentUpdate=function(i){this.props.value!=i.value&&
+o.forEach(function(s){s.__g|=4,To(s)})},this.sub=function(i){o.add(i);var s=i.componentWillUnmount;i.componentWillUnmount=function(){o.delete(i),s&&s.call(i)}}),n.children}return t.__c="__cC"+ci++,t.__=
+e,t.Provider=(t.Consumer=function(n,o){return n.children(o)}).contextType=t,t}D={__e:function(e,t,n,o){for(var r,i,s;t=t.__;)if((r=t.__c)&&(t=r.__v)&&!(1&r.__g)){r.__g|=4;try{if((s=(i=r.constructor)&&i.getDerivedStateFromError)&&r.setState(i.getDerivedStateFromError(e)),r.componentDidCatch&&
+(r.componentDidCatch(e,o||{}),s=1),s&&8&r.__g)return void(r.__g|=2)}catch(a){e=a}}throw kn=0,e}},ai=0,Oo=function(e){return e!=null&&e.constructor===on},$t.prototype.setState=function(e,t){var n=this.
+__s;n&&n!=this.state||(n=this.__s=xt({},this.state)),typeof e=="function"&&(e=e(xt({},n),this.props)),e&&(xt(n,e),this.__v&&(t&&this.__k.push(t),To(this)))},$t.prototype.forceUpdate=function(e){this.__v&&
+(this.__g|=4,e&&this.__h.push(e),To(this))},$t.prototype.render=te,ct=[],kn=0,li=function(e,t){return e.__v.__b-t.__v.__b},Pn=Symbol(),ui=/(PointerCapture)$|Capture$/i,Lo=0,Do={},ci=0;var Ri,ve,bi,Uo=Object.is,sn=0,Fi=[],Tn=[],me=D,wi=me.__r,yi=me.diffed,vi=me.__c,xi=me.unmount;function Ht(e){var t=Ri++;me.__h&&me.__h(ve,t,sn||e),sn=0;var n=ve.__H||(ve.__H={__:[],__h:[]});return n.
+__[t]||(n.__[t]={})}function Pe(e){return sn=1,Yl(Mi,e)}function Yl(e,t,n){var o,r=Ht(2);return r.t=e,r.__c||(r.__=[n?n(t):Mi(void 0,t),function(i){var s=(r.__N||r.__)[0],a=r.t(s,i);Uo(s,a)||(r.__N=[a,
+r.__[1]],r.__c.setState({}))}],r.__c=ve,ve.__f||(ve.__f=!0,ve.shouldComponentUpdate=(o=ve.shouldComponentUpdate,function(i,s,a){var l=this.__H;if(!l)return!0;var u=!1,c=this.props!=i;if(l.__.some(function(d){
+d.__N&&(u=!0,Uo(d.__[0],d.__N[0])||(c=!0))}),o){var m=o.call(this,i,s,a);return u?m||c:m}return!u||c}))),r.__}function an(e,t){var n=Ht(3);!me.__s&&Go(n.__H,t)&&(n.__P=!0,n.__=e,n.u=t,ve.__H.__h.push(
+n))}function Le(e,t){var n=Ht(4);!me.__s&&Go(n.__H,t)&&(n.__P=!1,n.__=e,n.u=t,ve.__h.push(n))}function Ve(e){return sn=5,De(function(){return{current:e}},[])}function De(e,t){var n=Ht(7);return Go(n.__H,t)&&(n.__=e(),n.__H=t),n.__}function qo(e,t){return sn=8,De(function(){return e},t)}function On(e){var t=ve.context[e.__c],n=Ht(9);return n.c=e,t?(n.__==null&&
+(n.__=!0,t.sub(ve)),t.props.value):e.__}function Ii(){for(var e=Ht(11),t=ve.__v;!e.__;){var n=t.__c||t,o=n.__m||!t.__&&(n.__m=["P0",0]);o&&(e.__=o[0]+"-"+o[1]++),t=t.__}return e.__}function Pi(e){for(var t,n=[],o=function(){try{rn(t)}catch(r){
+e?me.__e(r,{__:(t=t.__P)&&t.__v}):(t.__c=function(){throw r},n.push(t))}};t=Tn.shift();)o();Tn=n}function Zl(){var e;do for(Pi(1);e=Fi.shift();){var t=e.__H;if(e.__P&&t)try{t.__h.some(rn),t.__h.some(jo),
+t.__h=[]}catch(n){t.__h=[],me.__e(n,e.__v)}}while(Tn.length)}me.__k=Pi,me.__r=function(e){wi&&wi(e);var t=e.__c,n=t.__H;n&&(ve==t?t.__h=[]:(n.__h.some(rn),n.__h.some(jo)),n.__h=[],n.__.some(function(o){
+o.__N&&(o.__=o.__N),o.u=o.__N=void 0})),ve=t,Ri=0},me.diffed=function(e){yi&&yi(e);var t=e.__c;t&&t.__H&&(t.__H.__h.length&&Ci(Fi.push(t)),t.__H.__.some(function(n){n.u&&(n.__H=n.u)})),ve=null},me.__c=
+function(e,t){t.some(function(n){try{n.__h.some(rn),n.__h=n.__h.filter(function(o){return!o.__||jo(o)})}catch(o){n.__h=[function(){throw o}]}}),vi&&vi(e,t)},me.unmount=function(e){xi&&xi(e);var t,n,o=e.
+__c;o&&o.__H&&(o.__H.__.some(function(r){try{if(r.__P&&r.__c){if(n===void 0){for(n=e.__;n&&(!n.__c||!n.__c.__P);)n=n.__;n=n&&n.__c}r.__P=n,Ci(Tn.push(r))}else rn(r)}catch(i){t=i}}),o.__H=void 0,t&&me.
+__e(t,o.__v))};var Si=typeof requestAnimationFrame=="function";function eu(e){var t=function(){clearTimeout(n),Si&&cancelAnimationFrame(o),setTimeout(e)},n=setTimeout(t,35),o=Si&&requestAnimationFrame(
+t)}function Ci(e){e!=1&&bi==me.requestAnimationFrame||((bi=me.requestAnimationFrame)||eu)(Zl)}function rn(e){var t=e.__c;typeof t=="function"&&(e.__c=void 0,t())}function jo(e){e.__c=e.__()}function Go(e,t){
+return!e||e.length!=t.length||t.some(function(n,o){return!Uo(n,e[o])})}function Mi(e,t){return typeof t=="function"?t(e):t}var tu=Symbol.for("preact-signals");function Vn(){if(rt>1)rt--;else{var e,t=!1;for((function(){var r=$n;for($n=void 0;r!==void 0;){var i=r.S;if(i.v===r.v)for(var s=i.t;s!==void 0;s=s.x)s.i===r.i&&(s.i=
+i.i);r=r.o}})();un!==void 0;){var n=un;for(un=void 0,Ln++;n!==void 0;){var o=n.u;if(n.u=void 0,n.f&=-3,!(8&n.f)&&Ai(n))try{n.c()}catch(r){t||(e=r,t=!0)}n=o}}if(Ln=0,rt--,t)throw e}}function Wo(e){if(rt>
+0)return e();zo=++nu,rt++;try{return e()}finally{Vn()}}var ln,Z=void 0;function Ct(e){var t=Z,n=ln;Z=void 0,ln=void 0;try{return e()}finally{Z=t,ln=n}}var un=void 0,rt=0,Ln=0,nu=0,zo=0,$n=void 0,Hn=0;
+function ki(e){if(Z!==void 0){var t=e.n;if(t===void 0||t.t!==Z)return t={i:0,S:e,p:Z.s,n:void 0,t:Z,e:void 0,x:void 0,r:t},Z.s!==void 0&&(Z.s.n=t),Z.s=t,e.n=t,32&Z.f&&e.S(t),t;if(t.i===-1)return t.i=0,
+t.n!==void 0&&(t.n.p=t.p,t.p!==void 0&&(t.p.n=t.n),t.p=Z.s,t.n=void 0,Z.s.n=t,Z.s=t),t}}function ae(e,t){this.v=e,this.i=0,this.n=void 0,this.t=void 0,this.l=0,this.W=t?.watched,this.Z=t?.unwatched,this.
+name=t?.name}ae.prototype.brand=tu;ae.prototype.h=function(){return!0};ae.prototype.S=function(e){var t=this,n=this.t;n!==e&&e.e===void 0&&(e.x=n,this.t=e,n!==void 0?n.e=e:Ct(function(){var o;(o=t.W)==
+null||o.call(t)}))};ae.prototype.U=function(e){var t=this;if(this.t!==void 0){var n=e.e,o=e.x;n!==void 0&&(n.x=o,e.e=void 0),o!==void 0&&(o.e=n,e.x=void 0),e===this.t&&(this.t=o,o===void 0&&Ct(function(){
+var r;(r=t.Z)==null||r.call(t)}))}};ae.prototype.subscribe=function(e){var t=this;return Ke(function(){var n=t.value;Ct(function(){return e(n)})},{name:"sub"})};ae.prototype.valueOf=function(){return this.
+value};ae.prototype.toString=function(){return this.value+""};ae.prototype.toJSON=function(){return this.value};ae.prototype.peek=function(){var e=this;return Ct(function(){return e.value})};Object.defineProperty(
+ae.prototype,"value",{get:function(){var e=ki(this);return e!==void 0&&(e.i=this.i),this.v},set:function(e){if(e!==this.v){if(Ln>100)throw new Error("Cycle detected");(function(n){rt!==0&&Ln===0&&n.l!==
+zo&&(n.l=zo,$n={S:n,v:n.v,i:n.i,o:$n})})(this),this.v=e,this.i++,Hn++,rt++;try{for(var t=this.t;t!==void 0;t=t.x)t.t.N()}finally{Vn()}}}});function ft(e,t){return new ae(e,t)}function Ai(e){for(var t=e.
+s;t!==void 0;t=t.n)if(t.S.i!==t.i||!t.S.h()||t.S.i!==t.i)return!0;return!1}function Ei(e){for(var t=e.s;t!==void 0;t=t.n){var n=t.S.n;if(n!==void 0&&(t.r=n),t.S.n=t,t.i=-1,t.n===void 0){e.s=t;break}}}
+function Di(e){for(var t=e.s,n=void 0;t!==void 0;){var o=t.p;t.i===-1?(t.S.U(t),o!==void 0&&(o.n=t.n),t.n!==void 0&&(t.n.p=o)):n=t,t.S.n=t.r,t.r!==void 0&&(t.r=void 0),t=o}e.s=n}function Rt(e,t){ae.call(
+this,void 0,t),this.x=e,this.s=void 0,this.g=Hn-1,this.f=4}Rt.prototype=new ae;Rt.prototype.h=function(){if(this.f&=-3,1&this.f)return!1;if((36&this.f)==32||(this.f&=-5,this.g===Hn))return!0;if(this.g=
+Hn,this.f|=1,this.i>0&&!Ai(this))return this.f&=-2,!0;var e=Z;try{Ei(this),Z=this;var t=this.x();(16&this.f||this.v!==t||this.i===0)&&(this.v=t,this.f&=-17,this.i++)}catch(n){this.v=n,this.f|=16,this.
+i++}return Z=e,Di(this),this.f&=-2,!0};Rt.prototype.S=function(e){if(this.t===void 0){this.f|=36;for(var t=this.s;t!==void 0;t=t.n)t.S.S(t)}ae.prototype.S.call(this,e)};Rt.prototype.U=function(e){if(this.
+t!==void 0&&(ae.prototype.U.call(this,e),this.t===void 0)){this.f&=-33;for(var t=this.s;t!==void 0;t=t.n)t.S.U(t)}};Rt.prototype.N=function(){if(!(2&this.f)){this.f|=6;for(var e=this.t;e!==void 0;e=e.
+x)e.t.N()}};Object.defineProperty(Rt.prototype,"value",{get:function(){if(1&this.f)throw new Error("Cycle detected");var e=ki(this);if(this.h(),e!==void 0&&(e.i=this.i),16&this.f)throw this.v;return this.
+v}});function Je(e,t){return new Rt(e,t)}function Ti(e){var t=e.j;if(e.j=void 0,typeof t=="function"){rt++;var n=Z;Z=void 0;try{t()}catch(o){throw e.x=void 0,e.f&=-2,e.f|=8,Xo(e),o}finally{Z=n,Vn()}}}
+function Xo(e){for(var t=e.s;t!==void 0;t=t.n)t.S.U(t);e.s=void 0,Ti(e)}function ou(e){if(Z!==this)throw new Error("Out-of-order effect");Di(this),Z=e,this.f&=-2;try{8&this.f&&Xo(this)}finally{Vn()}}function Vt(e,t){
+this.x=e,this.j=void 0,this.s=void 0,this.u=void 0,this.f=32,this.name=t?.name,ln&&ln.push(this)}Vt.prototype.c=function(){var e=this.S();try{if(8&this.f||this.x===void 0)return;var t=this.x();typeof t==
+"function"&&(this.j=t)}finally{e()}};Vt.prototype.S=function(){if(1&this.f)throw new Error("Cycle detected");this.f|=1,this.f&=-9,Ti(this),Ei(this),rt++;var e=Z;return Z=this,ou.bind(this,e)};Vt.prototype.
+N=function(){2&this.f||(this.f|=2,this.u=un,un=this)};Vt.prototype.d=function(){this.x=void 0,this.f|=8,1&this.f||Xo(this)};Vt.prototype.dispose=function(){this.d()};function Ke(e,t){var n=new Vt(e,t);
+try{n.c()}catch(r){throw n.d(),r}var o=n.d.bind(n);return o[Symbol.dispose]=o,o}var Oi,Bn,Nn,iu=typeof window<"u"&&!!window.__PREACT_SIGNALS_DEVTOOLS__;var Li=[];Ke(function(){Oi=this.N})();function Ft(e,t){D[e]=t.bind(null,D[e]||function(){})}function cn(e){if(Nn){var t=Nn;Nn=void 0,t()}Nn=e&&e.S()}function $i(e){var t=this,n=e.data,o=au(n);o.name="\
+ReactiveDom",o.value=n;var r=De(function(){for(var a=t,l=t.__v;l=l.__;)if(l.__c){l.__c.__$f|=4;break}var u=Je(function(){var f=o.value.value;return f===0?0:f===!0?"":f||""}),c=Je(function(){return!Array.
+isArray(u.value)&&!Oo(u.value)}),m=Ke(function(){if(this.N=Hi,c.value){var f=u.value;a.__v&&a.__v.__e&&a.__v.__e.nodeType===3&&(a.__v.__e.data=f)}}),d=t.__$u.d;return t.__$u.d=function(){m(),d.call(this)},
+[c,u]},[]),i=r[0],s=r[1];return i.value?s.peek():s.value}$i.displayName="ReactiveTextNode";Object.defineProperties(ae.prototype,{constructor:{configurable:!0,value:di(te,null).constructor},type:{configurable:!0,
+value:$i},props:{configurable:!0,get:function(){var e=this;return{data:{get value(){return e.value}}}}},__b:{configurable:!0,value:1}});Ft("__b",function(e,t){if(cn(),Bn=void 0,typeof t.type=="string"){
+var n,o=t.props;for(var r in o)if(r!=="children"){var i=o[r];i instanceof ae&&(n||(t.__np=n={}),n[r]=i,o[r]=i.peek())}}e(t)});Ft("__r",function(e,t){if(e(t),t.type!==te){cn();var n,o=t.__c;o&&(o.__$f&=
+-2,(n=o.__$u)===void 0&&(o.__$u=n=(function(r,i){var s;return Ke(function(){s=this},{name:i}),s.c=r,s})((function(r){return function(){var i;iu&&((i=this.y)==null||i.call(this)),r.__$f|=1,r.setState({})}})(
+o),typeof t.type=="function"?t.type.displayName||t.type.name:""))),Bn=o,cn(n)}});Ft("__e",function(e,t,n,o){cn(),Bn=void 0,e(t,n,o)});Ft("diffed",function(e,t){cn(),Bn=void 0;var n;if(typeof t.type=="\
+string"&&(n=t.__e)){var o=t.__np,r=t.props,i=n.U;if(i)for(var s in i){var a=i[s];a===void 0||o&&s in o||(a.d(),i[s]=void 0)}if(o){i||(i={},n.U=i);for(var l in o){var u=i[l],c=o[l];u===void 0?(u=su(n,l,
+c,r),i[l]=u):u.o(c,r)}}}e(t)});function su(e,t,n,o){var r=t in e&&e.ownerSVGElement===void 0,i=ft(n);return{o:function(s,a){i.value=s,o=a},d:Ke(function(){this.N=Hi;var s=i.value.value;o[t]!==s&&(o[t]=
+s,r?e[t]=s:s!=null&&(s!==!1||t[4]==="-")?e.setAttribute(t,s):e.removeAttribute(t))})}}Ft("unmount",function(e,t){if(typeof t.type=="string"){var n=t.__e;if(n){var o=n.U;if(o){n.U=void 0;for(var r in o){
+var i=o[r];i&&i.d()}}}var s=t.__np;if(s){var a=t.props;for(var l in s)a[l]=s[l]}t.__np=void 0}else{var u=t.__c;if(u){u.__$f|=8;var c=u.__$u;c&&(u.__$u=void 0,c.d());var m=u.__$m;if(m){u.__$m=void 0;for(var d;d=
+m.pop();)d[Symbol.dispose]&&d[Symbol.dispose]()}}}e(t)});Ft("__k",function(e){return Ct(e)});Ft("__h",function(e,t,n,o){o<3&&(t.__$f|=2),e(t,n,o)});$t.prototype.shouldComponentUpdate=function(e,t){if(this.
+__R)return!0;var n=this.__$u,o=n&&n.s!==void 0;for(var r in t)return!0;if(this.__f||typeof this.u=="boolean"&&this.u===!0){var i=2&this.__$f;if(!(o||i||4&this.__$f)||1&this.__$f)return!0}else if(!(o||
+4&this.__$f)||3&this.__$f)return!0;for(var s in e)if(s!=="__source"&&e[s]!==this.props[s])return!0;for(var a in this.props)if(!(a in e))return!0;return!1};function au(e,t){return De(function(){return ft(
+e,t)},[])}var lu=function(e){queueMicrotask(function(){queueMicrotask(e)})};function uu(){Wo(function(){for(var e;e=Li.shift();)Oi.call(e)})}function Hi(){Li.push(this)===1&&(D.requestAnimationFrame||lu)(uu)}var Vi=["app","queue","scenario","resource","section"],Ni=["from","to"];function Nt(e){let t=new URLSearchParams;for(let n of[...Vi,...Ni])e[n]!==void 0&&t.set(n,String(e[n]));return`#${t}`}function Un(e){
+let t=new URLSearchParams(e.slice(1)),n={};for(let o of Vi)n[o]=t.get(o)??void 0;for(let o of Ni){let r=Number(t.get(o)||Number.NaN);Number.isFinite(r)&&(n[o]=r)}return n}var q=e=>e.to-e.from,dt=(e,t)=>Math.max(0,Math.min(e.to,t.to)-Math.max(e.from,t.from)),Jo=[1,2,5,10,20,50,100,200,500,...[1,2,5,10,30].map(e=>e*1e3),...[1,2,5,10,15,30].map(e=>e*6e4),...[1,2,3,6,12].map(
+e=>e*36e5),...[1,2,7,14,28,91,364].map(e=>e*864e5)],mt=e=>Jo.find(t=>t>=e)??Math.ceil(e/(364*864e5))*364*864e5;var ji={d:864e5,h:36e5,m:6e4,s:1e3,ms:1},jn=class{constructor(t,n){this.origin=t;this.end=n}origin;end;get isDated(){return this.origin!==0}timestamp(t){return new Date(this.origin+t).toISOString()}write(t){
+return this.isDated?this.timestamp(t).slice(0,19).replace("T"," "):Bi(t<1e3?t:t-t%1e3)}between(t){let[n,o]=[this.write(t.from),this.write(t.to)];return this.isDated?`from ${n} to ${n.slice(0,10)===o.slice(
+0,10)?o.slice(11):o} UTC`:`from ${n} to ${o}`}read(t,n){let o=t.trim().replace(/\s*(UTC|Z)$/i,"");if(/^(0|(\d+(\.\d+)?\s*(ms|[dhms])\s*)+)$/i.test(o)){let a=[...o.toLowerCase().matchAll(/([\d.]+)\s*(ms|[dhms])/g)];
+return Math.round(a.reduce((l,[,u,c])=>l+Number(u)*(ji[c??""]??0),0))}let[,r,i]=o.match(/^(\d{4}-\d\d-\d\d)?[T ]*(\d?\d:\d\d(?::\d\d(?:\.\d+)?)?)?$/)??[];if(!this.isDated||!(r||i))return;let s=Date.parse(
+`${r??this.timestamp(n).slice(0,10)}T${(i??"0:00").replace(/^\d:/,"0$&")}Z`)-this.origin;if(!Number.isNaN(s))return r||s>=n?s:s+864e5}round(t,n){return Math.round((this.origin+t)/n)*n-this.origin}ticks(t,n){
+let o=mt(q(t)/n),r=new Map,i="";for(let s=this.round(t.from+o/2-.25,o);s<=t.to;s+=o)if(this.isDated){let a=this.timestamp(s),l=a.slice(11,o<1e3?23:o<6e4?19:16);r.set(s,a.slice(0,10)===i?l:`${l}
+${a.slice(5,10)}`),i=a.slice(0,10)}else r.set(s,Bi(s));return r}};function Bi(e){let t="",n=Math.round(e);for(let[o,r]of Object.entries(ji))n>=r&&(t+=Math.floor(n/r)+o),n%=r;return t||"0s"}var qn=class{constructor(t){this.packed=t;this.name=t.name,this.end=t.end,this.root=t.queues?.[0]?.name??"root",this.events=t.events??[],this.apps=(t.apps??[]).map(n=>qi(n,t)),this.everything=this.apps.
+concat((t.rest??[]).map(n=>qi(n,t))),this.measured=cu(t).concat(this.apps.filter(n=>!n.warmUp)),this.byID=new Map(this.apps.map(n=>[n.id,n])),this.queues=new Map(t.queues?.map(n=>[n.name,n.columns]))}packed;name;end;root;events;apps;everything;measured;byID;queues;get isWhole(){
+return this.packed.keepsSpans&&!this.packed.rest}resource(t){let n=this.packed.resources[t]??"";return t===0?{column:n,name:"memory",unit:"memory"}:{column:n,name:n,unit:"number"}}isWithin(t,n){return n===
+this.root||t===n||t.startsWith(n)&&t[n.length]==="."}};function Te(e){return e.id?e.name&&e.name!==e.id?`${e.id} (${e.name})`:e.id:`the unlisted applications of ${[e.user,e.queue].filter(Boolean).join(
+" in ")||"other queues"}`}function Qo(e=[],t,n){let o=[],r=0;for(let i=0;i<e.length;i+=t)r+=e[i]??0,o.push(n(r,e.slice(i+1,i+t)));return o}function qi(e,t){let[n,o,r]=e.times,[i=null,s=null,a=null,l=null]=e.
+measures,u=m=>Qo(m,5+t.resources.length,(d,[f=0,_=0,y=0,x=0,...v])=>({from:d,to:d+f,partition:_,am:y,idle:x,amounts:v})),c=Qo(e.spans,5,(m,[d=0,f=0,_=0,y=-1])=>({from:m,to:m+d,length:d-f,part:t.parts[_],
+room:t.rooms[y]}));return{...e,due:n,submitted:o,finished:r,start:i,duration:s,slowdown:a,lateness:l,spans:c,until:r===-1?t.end:r,weight:1,holdings:u(e.holdings),asks:u(e.asks),episodes:(e.episodes??[]).
+map(([m,d,f,_,y])=>({kind:m,name:d,from:f,to:f+_,count:y}))}}function cu({sample:e}){return e?Qo(e.rows,4,(t,[n=0,o=null,r=null])=>({submitted:t,queue:e.queues[n]??"",start:o,duration:r,weight:e.weight})):
+[]}var Gn=class{constructor(t){this.document=t;this.runs=t.blocks.flatMap(i=>i.runs??[]).map(i=>new qn(i));let n=Math.max(1,...this.runs.map(i=>i.end));this.clock=new jn(this.runs[0]?.packed.origin??0,n);
+let o=Je(()=>Math.max(0,this.place.value.from??0)),r=Je(()=>Math.min(n,this.place.value.to??n));this.chosen=Je(()=>o.value<r.value&&r.value-o.value<n?{from:o.value,to:r.value}:void 0),this.range=Je(()=>this.
+chosen.value??{from:0,to:n}),this.resource=Je(()=>Math.max(0,this.runs[0]?.packed.resources.indexOf(this.place.value.resource??"")??0))}document;runs;clock;place=ft({});isDark=ft(!1);isPrinting=ft(!1);cameFrom={};chosen;range;resource;resolve(t){
+let{resource:n,scenario:o}=this.place.value;return{resource:n,scenario:o,...t}}follow(t){this.place.value.app===void 0&&(this.cameFrom=this.place.value),this.place.value=this.resolve(t)}change(t){this.
+place.value={...this.place.value,section:void 0,...t}}choose(t){this.change({from:t?.from,to:t?.to})}color(t){return this.document.colors[t%this.document.colors.length]??""}},Yo=Dn(void 0);function O(){
+let e=On(Yo);if(!e)throw new Error("a view is outside its page");return e}function G(e,t){let n=0;for(let o of e)n+=t(o);return n}function ee(e,t){let n=new Map;for(let o of e){let r=t(o),i=n.get(r);i?i.push(o):n.set(r,[o])}return n}function pe(e,t){return Array.from(e,n=>({
+item:n,size:t(n)})).sort((n,o)=>o.size-n.size).map(({item:n})=>n)}function Be(e,t){let[n,o]=[0,e.length];for(;n<o;){let r=n+o>>1;t(e[r])?o=r:n=r+1}return n}var It=e=>e.kind==="time"||e.kind==="boxes";function Ce(e,t,n,o){let r={name:e,type:"line",data:o,itemStyle:{color:t},step:"end",showSymbol:!1};return n==="area"?{...r,stack:"areas",areaStyle:{opacity:.9},
+lineStyle:{opacity:0}}:n==="line"?r:{...r,lineStyle:{type:n}}}function Qe(e,t){let n=t.map((o,r)=>[e.from+r*e.step,o]);return t.length?[...n,[e.to,t.at(-1)??0]]:[]}function Ue(e,t,n){return{title:e,kind:"\
+time",x:"moment",y:t,option:{xAxis:[{}],yAxis:[{type:"value"}],series:n}}}function Gi(e,t){return{title:e,kind:"lines",x:"duration",y:"percent",option:{xAxis:[{type:"log",name:"time since submission (\
+log scale)"}],yAxis:[{type:"value",max:1}],series:t}}}function zn(e,t,n,o){return{name:e,type:"bar",data:n,itemStyle:{color:t},stack:o}}function Wn(e,t,n,o){return{title:e,kind:"bars",x:t,y:"",option:{
+xAxis:[{type:"value"}],yAxis:[{type:"category",data:n}],series:o}}}function Pt(e,t,n){return{name:e,type:"custom",boxes:n,itemStyle:{color:t}}}function Mt(e,t,n){let o=typeof t=="number"?{type:"value",
+max:Math.max(1,t)}:{type:"category",data:t};return{title:e,kind:"boxes",x:"moment",y:"",option:{xAxis:[{}],yAxis:[o],series:n}}}function Xn(e,t){let n=[];for(let o of e.toSorted((r,i)=>r.from-i.from)){
+let r=n.findIndex(i=>i<=o.from);o.lane=r<0?n.length:r,n[o.lane]=o.to+t}return n.length}var Me=globalThis.echarts;var fu=[0,1,2].map(e=>new Intl.NumberFormat("en-US",{maximumFractionDigits:e})),fn=(e,t)=>fu[t]?.format(e)??"",ge=e=>fn(e,0),kt=(e,t)=>`${ge(e)} ${t}${e===1?"":"s"}`;function Zo(e){return Math.abs(e)>=
+100?ge(e):fn(e,Math.abs(e)>=10?1:2)}function le(e){let t=Math.round(e),n=(o,r,i,s)=>ge(Math.floor(o/r))+i+(o%r?o%r+s:"");return t<0?`-${le(-t)}`:t===0?"0s":t<1e3?`${t}ms`:t<59950?`${fn(t/1e3,1)}s`:Math.
+round(t/1e3)<3600?n(Math.round(t/1e3),60,"m","s"):Math.round(t/6e4)<2880?n(Math.round(t/6e4),60,"h","m"):n(Math.round(t/36e5),24,"d","h")}function du(e){let t=Math.min(3,Math.floor(Math.log2(Math.max(
+1,Math.abs(e)))/10));return`${fn(e/1024**t,2)} ${["MiB","GiB","TiB","PiB"][t]}`}function At(e){let t=Math.round(e*1e6)/1e4;return t>0&&t<.1?"<0.1%":t>99.9&&t<100?">99.9%":`${fn(t,Math.abs(t)<10||t>99&&
+t<100?1:0)}%`}var mu={"":Zo,number:Zo,count:ge,duration:le,memory:du,percent:At,moment:le,ratio:e=>`${Zo(e)}\xD7`},se=(e,t)=>e===null||!Number.isFinite(e)?"-":mu[t](e);function dn(e,t,n){return{nameTextStyle:{color:e.faint},axisLine:{lineStyle:{color:e.faint}},splitLine:{lineStyle:{color:e.rule}},axisLabel:{color:e.faint,hideOverlap:!0,...n},...t}}function er(e,t,n,o){
+let r=t.ticks(e,Math.max(2,n/95)),i=[...r.keys()];return dn(o,{type:"time",min:e.from,max:e.to,axisTick:{show:!0,customValues:i}},{customValues:i,formatter:s=>r.get(s)??""})}function tr(e,t,n){let o=Math.
+max(14,Math.min(36,Math.floor(t/22))),r=i=>i.length>o?`${i.slice(0,o/3)}\u2026${i.slice(-2*o/3+1)}`:i;return dn(n,{...e,inverse:!0,axisTick:{show:!1}},{formatter:r})}function Jn(e,t,n,o,r){let i=m=>se(
+m,t);if(e.type==="log"&&t==="duration"&&n<o){let m=pu(n,o);return dn(r,{...e,min:n,max:o,axisTick:{customValues:m},splitLine:{show:!1}},{customValues:m,formatter:i})}if(e.type==="log"||t!=="duration"&&
+t!=="memory")return dn(r,{...e,minInterval:t==="count"?1:0},{formatter:i});let[s,a]=[Math.min(0,n),Math.max(o,t==="memory"?1024:10)],l=t==="memory"?2**Math.ceil(Math.log2((a-s)/6)):mt((a-s)/5),[u,c]=[
+Math.floor(s/l)*l,Math.ceil(a/l)*l];return dn(r,{...e,interval:l,min:u,max:c},{formatter:i})}function pu(e,t){let n=(t/e)**.125,o=[];for(let r of Jo)r>=Math.max(e,(o.at(-1)??0)*n)&&r<=t&&o.push(r);return o.
+length>1?o:[e,t]}var nr={fault:"#cc3311",scaling:"#117733",change:"#7b5ea7"};function Bt(e){let t=(e.nodes??0)>1?` (${kt(e.nodes??0,"node")})`:"";return`${e.action}${e.target?` of ${e.target}`:""}${t}`}var mn=(e,t)=>e.
+filter(n=>n.struck_ms<=t.to&&Math.max(n.struck_ms,n.noticed_ms)>=t.from);function zi(e,t,n,o){let[r,i]=[5,300],s=pe(mn(e,t),c=>c.containers).slice(0,i),a=s.length<=r?s:s.filter(c=>c.kind==="change").slice(
+0,r),l=c=>n.paint(nr[c.kind]),u=(c,m)=>a.slice(0,m).every(d=>Math.abs(d.struck_ms-c.struck_ms)>q(t)/4);return{id:"marks",type:"line",silent:!0,markPoint:{symbol:"triangle",symbolRotate:180,symbolSize:7,
+data:s.filter(c=>c.struck_ms>=t.from).map(c=>({name:Bt(c),xAxis:c.struck_ms,y:14,itemStyle:{color:l(c)}}))},markLine:{symbol:"none",data:a.map((c,m)=>({xAxis:c.struck_ms,lineStyle:{color:l(c),type:"da\
+shed"},label:{show:o&&u(c,m),formatter:()=>Bt(c).slice(0,40),color:l(c),fontSize:11,distance:6}}))},markArea:{data:a.filter(c=>c.noticed_ms>c.struck_ms).map(c=>[{xAxis:c.struck_ms,itemStyle:{color:l(c),
+opacity:.1}},{xAxis:c.noticed_ms}])}}}function Kn(e){return Object.assign(document.createElement("div"),{className:"tip",textContent:e.join(`
+`)})}function gu(e,t){let n=e.data??[];return e.step?n[Be(n,o=>o[0]>t)-1]?.[1]??null:n.find(o=>o[0]===t)?.[1]??null}function Wi(e,t,n){return[...ee(t,({name:o})=>o)].flatMap(([o,r])=>{let[i=null,s=null,
+a=null]=r.map(c=>gu(c,n)),l=a!==null&&a!==i?` (95%: ${se(s??0,e.y)} to ${se(a,e.y)})`:"",u=i===0&&r[0]?.stack&&t.length>3;return i===null||u?[]:[`${o}: ${se(i,e.y)}${l}`]})}function Xi(e,t,n){let o=t.
+flatMap(({name:r,data:i,stack:s})=>{let a=i?.[n]??null;return a===null||s&&a===0?[]:[`${r}: ${se(a,e.x)}`]});return[e.option.yAxis[0].data?.[n]??"",...o]}var pn=(e,t)=>(e.option.series??[]).filter(n=>!t.has(n.name));function gn(e){let[t,n]=[e.option.yAxis[0],e.option.series??[]],o=t.data?.length??t.max??0;return e.height?e.height:e.kind==="boxes"?76+Math.
+min(380,(t.data?20:12)*Math.max(2,o)):e.kind==="bars"?56+o*(n[0]?.stack?28:12+14*n.length):250}function Qn(e,t){let n=pn(e,t.hidden),o={lines:Ji,time:Ji,bars:wu,boxes:yu}[e.kind](e,n,t),{theme:r}=t,i=gn(
+e)<110;return{animation:!1,textStyle:{fontFamily:"system-ui, sans-serif"},grid:{left:62,right:28,top:e.kind==="bars"?4:22,bottom:e.option.xAxis[0].name?46:36},...o,tooltip:{confine:!0,backgroundColor:r.
+paper,borderColor:r.rule,textStyle:{color:r.ink},...o.tooltip},series:[...o.series,...It(e)?[zi(t.events,t.period,r,!i),hu(t)]:[]]}}var Ki={nameLocation:"middle",nameGap:28};function hu({highlight:e,theme:t}){
+let n={color:t.paint("#0072b233"),borderColor:t.paint("#0072b2"),borderWidth:1};return{type:"line",silent:!0,markArea:{data:e?[[{xAxis:e.from,itemStyle:n},{xAxis:e.to}]]:[]}}}function rr(e,t){let{boxes:n,
+...o}=e;return{...o,itemStyle:{color:t.paint(e.itemStyle.color)},emphasis:{disabled:!0},barMaxWidth:20}}function Qi(e,t){let[n,o]=[1/0,-1/0],r=[];for(let i of e)t(i).forEach((s,a)=>{s!==null&&(i.stack&&
+(r[a]=(r[a]??0)+s),n=Math.min(n,s),o=Math.max(o,i.stack?r[a]??0:s))});return n>o?[0,0]:[n,o]}var or=e=>e.data??[];function _u(e,t){let n=or(e),o=Math.max(0,Be(n,([r])=>r>t.from)-1);return{...e,data:n.
+slice(o,Be(n,([r])=>r>=t.to)+1)}}function bu(e,{events:t,period:n}){let o=q(n)/100;return mn(t,{from:e-o,to:e+o}).slice(0,4).map(r=>`\u25BC ${Bt(r)}`)}function Ji(e,t,n){let{period:o,clock:r,theme:i,pointer:s}=n,
+a=e.kind==="time",l=a?t.map(_=>_u(_,o)):t,[u,c]=[0,1].map(_=>Qi(l,y=>or(y).map(x=>x[_]??null))),[m,d]=[e.option.xAxis[0],e.option.yAxis[0]],f=([_])=>{let y=(l[0]?.step?s.x:void 0)??_?.axisValue??0,x=a?
+l.filter(w=>y<=(or(w).at(-1)?.[0]??0)):l,v=a?[r.write(y),...bu(y,n)]:[`${m.name?.replace(" (log scale)","")}: ${se(y,e.x)}`];return Kn([...v,...Wi(e,x,y)])};return{xAxis:a?er(o,r,n.width,i):{...Jn(m,e.
+x,...u??[0,0],i),...Ki,scale:!0},yAxis:Jn(d,e.y,...c??[0,0],i),series:l.map(_=>rr(_,i)),tooltip:{trigger:"axis",axisPointer:{snap:!1},formatter:f}}}function wu(e,t,{theme:n,width:o}){let r=Qi(t,s=>s.data??
+[]),i=([s])=>Kn(Xi(e,t,s?.dataIndex??0));return{xAxis:{...Jn(e.option.xAxis[0],e.x,...r,n),...Ki},yAxis:tr(e.option.yAxis[0],o,n),series:t.map(s=>rr(s,n)),tooltip:{trigger:"axis",axisPointer:{type:"sh\
+adow"},formatter:i}}}function yu(e,t,n){let{period:o,clock:r,theme:i,pointer:s,width:a}=n,l=e.option.yAxis[0],u=m=>l.data?m.lane:m.lane+.5,c=({seriesIndex:m,dataIndex:d})=>{let f=t[m]?.boxes?.[d];return Kn(
+f?.tip(s.x??f.from)??[])};return{xAxis:er(o,r,a,i),yAxis:l.data?tr(l,a,i):{...l,min:0,show:!1},series:t.map(m=>({...rr(m,i),data:m.boxes?.map(d=>[d.from,d.to,u(d)]),encode:{x:[0,1],y:2},clip:!0,progressive:0,
+renderItem:vu(m,i)})),tooltip:{formatter:c}}}function vu(e,t){let n=t.paint(e.itemStyle.color);return({dataIndex:o},r)=>{let i=e.boxes?.[o];if(!i)return null;let[s=0,a=0]=r.coord([i.from,r.value(2)]),
+[l=0]=r.coord([i.to,r.value(2)]),[,u=0]=r.size?.([0,1])??[],c=Math.max(1,u*(i.height??.8));return{type:"rect",shape:{x:s,y:a-c/2,width:Math.max(1.5,l-s),height:c},style:{fill:i.shades?xu(i.shades):n},
+cursor:i.link?"pointer":"crosshair",emphasisDisabled:!0}}}function xu(e){let t=e.flatMap((n,o)=>[...n===e[o-1]?[]:[{offset:o/e.length,color:n}],...n===e[o+1]?[]:[{offset:(o+1)/e.length,color:n}]]);return new Me.
+graphic.LinearGradient(0,0,1,0,t)}var Zi=Gl(Yi(),1);function Yn(e,t,n){let o=e.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-")??"yarnsim",r=Object.assign(document.createElement("a"),{href:URL.createObjectURL(n),download:`${o.slice(0,
+80)}.${t}`});r.click(),setTimeout(()=>URL.revokeObjectURL(r.href),6e4)}var Su={duration:" (ms)",moment:" (ms)",memory:" (MiB)",percent:" (share of 1)"};function es(e,t,n,o){let r=u=>u==="moment"&&o.isDated,
+i=(u,c)=>typeof u=="number"?r(c)?o.timestamp(u):Number(u.toFixed(4)):u===null||typeof u=="string"?u:c&&u.value!==void 0?u.value:u.text,s=t.map(({name:u,unit:c})=>u+(r(c)?"":Su[c]??"")),a=n.map(u=>u.map(
+(c,m)=>i(c,t[m]?.unit))),l=Zi.default.unparse([s,...a],{escapeFormulae:/^[=+\-@\t\r]/});Yn(e,"csv",new Blob([`\uFEFF${l}\r
+`],{type:"text/csv"}))}var Zn=960;function ts(e,t,n){let{theme:o,clock:r,period:i}=t,s=Qn(e,{...t,width:Zn}),a=[...new Set(pn(e,t.hidden).map(d=>d.name))].filter(Boolean),u=48+22*Math.ceil(a.reduce((d,f)=>d+7*f.length+45,0)/
+(.75*Zn)),c={...s,backgroundColor:o.paper,title:{text:e.title,subtext:It(e)?r.between(i):"",left:8,top:4,itemGap:4,textStyle:{color:o.ink,fontSize:15},subtextStyle:{color:o.faint}},legend:{data:a,left:8,
+top:44,textStyle:{color:o.faint}},grid:{...s.grid,top:u+26},series:s.series.map(d=>d.markPoint?{...d,markPoint:{...d.markPoint,data:d.markPoint.data.map(f=>({...f,y:u+18}))}}:d)},m=u+gn(e);if(n==="svg"){
+let d=Me.init(null,null,{renderer:"svg",ssr:!0,width:Zn,height:m});d.setOption(c);let f=d.renderToSVGString().replace(/[^\n\P{Cc}]/gu,"\uFFFD");Yn(e.title,n,new Blob([f],{type:"image/svg+xml"})),d.dispose()}else{
+let d=document.createElement("canvas"),f=Me.init(d,null,{width:Zn,height:m,devicePixelRatio:2});f.setOption(c),d.toBlob(_=>{_&&Yn(e.title,n,_),f.dispose()})}}function ns(e,t,n,o){let r=e.getDom(),i=d=>d.clientX-r.getBoundingClientRect().left,s=d=>e.convertFromPixel({xAxisIndex:0},d),a,l=d=>{n.drag&&d.button===0&&(a=i(d))},u=d=>{let f=i(d);n.point(s(f)),!(a===
+void 0||t.hidden&&Math.abs(f-a)<5)&&(r.setPointerCapture(d.pointerId),t.hidden=!1,Object.assign(t.style,{left:`${Math.min(a,f)}px`,width:`${Math.abs(f-a)}px`}))},c=()=>{a=void 0,t.hidden=!0,n.point()},
+m=d=>{let f=a===void 0||t.hidden?[]:[a,i(d)].map(s);a=void 0,t.hidden=!0,f.length&&n.drag?.({from:Math.min(...f),to:Math.max(...f)})};r.addEventListener("pointerdown",l,{signal:o}),r.addEventListener(
+"pointermove",u,{signal:o}),r.addEventListener("pointerup",m,{signal:o}),r.addEventListener("pointercancel",c,{signal:o}),r.addEventListener("pointerleave",c,{signal:o}),Cu(e,o)}function Cu(e,t){let n=-1,
+o=r=>{let i={ArrowLeft:-1,ArrowRight:1}[r.key];if(!i||r.altKey||r.metaKey)return;r.preventDefault();let s=e.getOption()?.series?.[0]?.data?.length??0;n=Math.max(0,Math.min(s-1,n+i*(r.shiftKey?10:1))),
+e.dispatchAction({type:"showTip",seriesIndex:0,dataIndex:n})};e.getDom().addEventListener("keydown",o,{signal:t}),e.getDom().addEventListener("blur",()=>e.dispatchAction({type:"hideTip"}),{signal:t})}var eo=new Map,ar=0;function os(e){let{top:t,bottom:n}=e.getBoundingClientRect();return n>0&&t<innerHeight}function rs(){let e=[...eo.keys()],t=e.find(os)??e[0];if(!t)return;let n=eo.get(t);to(t),n?.(),
+ar=window.setTimeout(rs)}function to(e){eo.delete(e),e.ariaBusy=null}function is(e,t,n){if(n||os(e)){to(e),t();return}eo.set(e,t),e.ariaBusy="true",clearTimeout(ar),ar=window.setTimeout(rs,50)}var Ru={ink:"#1c2733",faint:"#566370",rule:"#e3e8ed",paper:"#ffffff",paint:e=>e},ss={ink:"#e4e9ee",faint:"#a3afbb",rule:"#303a45",paper:"#161b21",paint:Fu},as=e=>e?ss:Ru;function Fu(e){if(Me.color.lum(
+e,0)<.3)return Me.color.lerp(.4,[e,"#ffffff"]);let[n=0,o=0,r=0]=Me.color.parse(e)??[];return Math.min(n,o,r)>155?Me.color.lerp(.55,[e,ss.paper]):e}var Iu=Symbol.for("pv"),Pu=0;function p(e,t,n,o,r,i){t||(t={});var s,a,l=t;if("ref"in l&&typeof e!="function")for(a in l={},t)a=="ref"?s=t[a]:l[a]=t[a];var u={type:e,props:l,key:n,ref:s,__k:null,__:null,__b:0,__e:null,__c:null,constructor:Iu,
+__v:--Pu,__i:-1,__u:0};return(r||i)&&(u.__source=r,u.__self=i),D.vnode&&D.vnode(u),u}var hn=Dn([]),Mu=680;function Ut(){let e=O();return as(e.isDark.value&&!e.isPrinting.value)}function Ye({drawings:e}){return p("div",{class:"charts",children:e.map((t,n)=>p($e,{drawing:t},n))})}function $e({
+drawing:e,highlight:t}){let n=O(),o=Ut(),[r,i]=Pe(new Set),s=Ve({}).current,l={period:e.period??n.range.value,highlight:t,clock:n.clock,events:On(hn),theme:o,width:0,hidden:r,pointer:s},u=c=>i(new Set(
+r.has(c)?[...r].filter(m=>m!==c):[...r,c]));return p("figure",{children:[p("figcaption",{children:[p("span",{class:"title",children:e.title}),p("span",{class:"tools",children:["svg","png"].map(c=>p("b\
+utton",{type:"button","aria-label":`Save ${e.title} as ${c.toUpperCase()}`,onClick:()=>ts(e,l,c),children:c.toUpperCase()},c))})]}),p(ku,{series:e.option.series??[],hidden:r,toggle:u}),p(Eu,{drawing:e,
+frame:l})]})}function ku({series:e,hidden:t,toggle:n}){let{paint:o}=Ut(),r=[...ee(e,({name:s})=>s).values()].flatMap(([s])=>s?.name?[s]:[]),i=({type:s,lineStyle:a})=>s==="line"&&a?.opacity!==0?a?.type??
+"solid":"";return p("div",{class:"legend",children:r.map(s=>p("button",{type:"button","aria-pressed":!t.has(s.name),onClick:()=>n(s.name),children:[p("span",{class:`swatch ${i(s)}`,style:{borderColor:o(
+s.itemStyle.color)}}),s.name]},s.name))})}function Au(e,t,n){let o=mt(q(n)/200),[r=0,i=0]=[t.from,t.to].map(s=>Math.max(n.from,Math.min(n.to,e.clock.round(s,o))));e.choose({from:Math.min(r,n.to-o),to:Math.
+max(i,r+o)})}function Eu({drawing:e,frame:t}){let n=O(),o=n.isPrinting.value,r=Ve(null),i=Ve(null),s=Ve({listener:{point:()=>{}}}).current,a=gn(e);return s.listener.point=l=>Object.assign(t.pointer,{x:l}),
+s.listener.drag=It(e)?l=>Au(n,l,t.period):void 0,Le(()=>{let l=r.current,u=Me.init(l,null,{width:1,height:1}),c=new AbortController,m=new ResizeObserver(()=>{l.clientWidth!==u.getWidth()&&!l.ariaBusy&&
+s.draw?.()});return s.chart=u,m.observe(l),ns(u,i.current,s.listener,c.signal),()=>{to(l),m.disconnect(),c.abort(),u.dispose()}},[s]),Le(()=>{let[l,u]=[r.current,s.chart];s.draw=()=>{let c=o?Mu:l.clientWidth;
+(c!==u.getWidth()||a!==u.getHeight())&&(u.clear(),u.resize({width:c,height:a})),u.setOption(Qn(e,{...t,width:c}),{notMerge:!0}),u.off("click").on("click",({seriesIndex:m=0,dataIndex:d})=>{let f=pn(e,t.
+hidden)[m]?.boxes?.[d]?.link;f&&n.follow(f)})},is(l,s.draw,o)}),p("div",{class:`plot ${It(e)?"timed":""}`,children:[p("div",{ref:r,class:"chart",role:"img","aria-label":e.title,tabIndex:0,style:{height:`${a}\
+px`}}),p("div",{ref:i,class:"band",hidden:!0})]})}var Du=20;function oo(e,t){let n=t.flatMap(({app:l,spans:u})=>u.filter(c=>c.room).map(c=>({app:l,span:c}))),o=l=>G(l,u=>u.span.length),r=pe(ee(n,l=>l.span.room),([,l])=>o(l)).slice(0,Du),i=G(r,([,l])=>o(
+l)),s=new Map,a=0;for(let[l,u]of r){let c=Tu(e,l,u),m=o(u)/i/G(c,d=>d.share+d.own);for(let d of c){let f=s.get(d.app)??{app:d.app,share:0,idle:0,peak:0};f.share+=m*d.share,f.idle+=m*d.idle,f.peak=Math.
+max(f.peak,d.peak),a+=m*d.own,f.share>0&&s.set(d.app,f)}}return{apps:pe(s.values(),l=>l.share),own:a}}function Tu(e,t,n){let o=new no(n),r=ee(n,s=>s.app),i=s=>(!t.user||s.user===t.user)&&(!t.queue||e.
+isWithin(s.queue,t.queue));return e.everything.filter(i).flatMap(s=>{let a=new no(s.id&&r.get(s)||[]),l={app:s,share:0,idle:0,peak:0,own:0};for(let u of s.holdings){let[c,m]=[Ou(t,u),o.during(u)];if(c===
+0||m<1)continue;let d=a.during(u),f=m-d<1?0:m-d,_=u.amounts[0]??0;l.own+=c*d,l.share+=c*f,!t.counts&&_>0&&(l.idle+=c*f*u.idle/_),f>0&&(l.peak=Math.max(l.peak,_))}return l.share+l.own>0?[l]:[]})}function Ou(e,t){
+return e.counts==="apps"?Math.min(1,t.am):e.partitions.includes(t.partition)?e.counts==="ams"?t.am:t.amounts[e.resource]??0:0}var no=class{steps;constructor(t){this.steps=t.flatMap(({span:o})=>[{at:o.
+from,pace:o.length/q(o),before:0},{at:o.to,pace:-o.length/q(o),before:0}]),this.steps.sort((o,r)=>o.at-r.at);let n={at:0,pace:0,before:0};for(let o of this.steps)o.before=n.before+n.pace*(o.at-n.at),o.
+pace+=n.pace,n=o}during(t){return t.to<=(this.steps[0]?.at??1/0)||t.from>=(this.steps.at(-1)?.at??0)?0:this.upTo(t.to)-this.upTo(t.from)}upTo(t){let n=this.steps[Be(this.steps,({at:o})=>o>t)-1];return n?
+n.before+n.pace*(t-n.at):0}};function lr(e,t){let n=[];for(let o of e.spans){let r=dt(o,t);if(r===q(o))n.push(o);else if(r>0){let i=Math.max(o.from,t.from);n.push({...o,from:i,to:i+r,length:Math.round(o.length*r/q(o))})}}return{app:e,
+spans:n}}var xe=({spans:e})=>G(e,t=>t.part.isLoss?t.length:0);function ro(e,t,n){let o=n.from===0&&n.to>=e.end,r=u=>o||u.due!==-1&&u.due<n.to&&u.until>=n.from,i=u=>u.failed&&u.submitted!==-1&&(o||u.finished<
+n.to)?0:u.misses?1:2,s=u=>xe(u)-(u.app.ownShare??0)*G(u.spans,c=>c.part.lacksRoom?c.length:0),l=e.everything.filter(u=>!u.warmUp&&r(u)&&e.isWithin(u.queue,t)).map(u=>lr(u,n));return pe(l,s).sort((u,c)=>i(
+u.app)-i(c.app))}function Et(e){let t=new Map,n=new Map;for(let{app:o,spans:r}of e)for(let{part:i,length:s}of r){let a=t.get(i);if(!a){let l=`${i.name}
+${i.did}
+${i.setting}`;a=n.get(l)??{part:i,length:0,apps:new Set},n.set(l,a),t.set(i,a)}a.length+=s,a.apps.add(o)}return pe(n.values(),o=>o.length)}function jt(e){return Et([{app:e.app,spans:e.spans.filter(t=>t.
+part.isLoss)}])[0]?.part}function ls(e,t,n){let o={from:t.due,to:t.submitted===-1?e.end:t.submitted},r=t.due===-1?[]:[{...o,length:q(o),part:e.packed.parts[0]}],{spans:i}=lr({...t,spans:[...r,...t.spans]},
+n);return{app:t,spans:i.filter(s=>s.length>0)}}function ur(e,t){let n=[],o=new Set,r=t;for(let i=!0;r&&!o.has(`${i} ${r.id}`);){o.add(`${i} ${r.id}`),n.push(r);let s=i?r.endedBy:void 0;i=s!==void 0||r.
+atItsEnd===!0,r=e.byID.get(s??r.submittedBy??"")}return[...new Set(n.reverse())]}function us(e,t,n){return ur(e,t).map((o,r,i)=>{let s=o===t?-1:i[r+1]?.submitted??-1;return lr(o,{from:n.from,to:s===-1?
+n.to:Math.min(n.to,s)})})}var C=(e,t="")=>({name:e,unit:t});function Ze({to:e,children:t}){let n=O(),o=r=>{r.ctrlKey||r.metaKey||r.shiftKey||(r.preventDefault(),n.follow(e))};return p("a",{href:Nt(n.resolve(e)),onClick:o,children:t})}
+function X({title:e,children:t}){return p("section",{children:[p("h2",{tabIndex:-1,children:e}),t]})}function qt({notes:e}){if(e.length===0)return null;let t=n=>n.app===void 0?"See the evidence":"See \
+this application";return p("ul",{class:"findings",children:e.map(({text:n,tone:o,link:r},i)=>p("li",{class:o,children:[n," ",r&&p(Ze,{to:r,children:t(r)})]},i))})}function io({figures:e}){return p("dl",
+{class:"figures",children:e.map(([t,n])=>p("div",{children:[p("dt",{children:t}),p("dd",{children:n})]},t))})}function pt(e){let t=Ii();return p("span",{class:"menu",children:[p("label",{for:t,children:e.
+label}),p("select",{id:t,value:e.chosen,onChange:n=>e.choose(n.currentTarget.selectedIndex),children:e.choices.map((n,o)=>p("option",{value:o,children:n},o))})]})}function Lu(e){return $u(e)||typeof e=="function"||Hu(e)}function $u(e){return typeof e=="function"&&(()=>{let t=Object.getPrototypeOf(e);return t.prototype&&t.prototype.isPreactComponent})()}function Hu(e){
+return typeof e=="object"&&typeof e.$$typeof=="symbol"&&["preact.memo","preact.forward_ref","react.memo","react.forward_ref"].includes(e.$$typeof.description)}function so(e,t){return e==null?null:Lu(e)?
+p(e,{...t}):e}function cs(e){if("cell"in e&&e.cell){let t=e.cell,n=t.column.columnDef,o=t,r=n;return o.getIsAggregated?.()?so(r.aggregatedCell??n.cell,t.getContext()):o.getIsPlaceholder?.()?null:so(n.
+cell,t.getContext())}return"header"in e&&e.header?so(e.header.column.columnDef.header,e.header.getContext()):"footer"in e&&e.footer?so(e.footer.column.columnDef.footer,e.footer.getContext()):null}function fs({update:e,notify:t,unwatched:n}){return{link:o,unlink:r,propagate:i,checkDirty:s,shallowPropagate:a};function o(u,c,m){let d=c.depsTail;if(d!==void 0&&d.dep===u)return;let f=d!==void 0?d.nextDep:
+c.deps;if(f!==void 0&&f.dep===u){f.version=m,c.depsTail=f;return}let _=u.subsTail;if(_!==void 0&&_.version===m&&_.sub===c)return;let y=c.depsTail=u.subsTail={version:m,dep:u,sub:c,prevDep:d,nextDep:f,
+prevSub:_,nextSub:void 0};f!==void 0&&(f.prevDep=y),d!==void 0?d.nextDep=y:c.deps=y,_!==void 0?_.nextSub=y:u.subs=y}function r(u,c=u.sub){let m=u.dep,d=u.prevDep,f=u.nextDep,_=u.nextSub,y=u.prevSub;return f!==
+void 0?f.prevDep=d:c.depsTail=d,d!==void 0?d.nextDep=f:c.deps=f,_!==void 0?_.prevSub=y:m.subsTail=y,y!==void 0?y.nextSub=_:(m.subs=_)===void 0&&n(m),f}function i(u){let c=u.nextSub,m;e:do{let d=u.sub,
+f=d.flags;if(f&60?f&12?f&4?!(f&48)&&l(u,d)?(d.flags=f|40,f&=1):f=0:d.flags=f&-9|32:f=0:d.flags=f|32,f&2&&t(d),f&1){let _=d.subs;if(_!==void 0){let y=(u=_).nextSub;y!==void 0&&(m={value:c,prev:m},c=y);
+continue}}if((u=c)!==void 0){c=u.nextSub;continue}for(;m!==void 0;)if(u=m.value,m=m.prev,u!==void 0){c=u.nextSub;continue e}break}while(!0)}function s(u,c){let m,d=0,f=!1;e:do{let _=u.dep,y=_.flags;if(c.
+flags&16)f=!0;else if((y&17)===17){if(e(_)){let x=_.subs;x.nextSub!==void 0&&a(x),f=!0}}else if((y&33)===33){(u.nextSub!==void 0||u.prevSub!==void 0)&&(m={value:u,prev:m}),u=_.deps,c=_,++d;continue}if(!f){
+let x=u.nextDep;if(x!==void 0){u=x;continue}}for(;d--;){let x=c.subs,v=x.nextSub!==void 0;if(v?(u=m.value,m=m.prev):u=x,f){if(e(c)){v&&a(x),c=u.sub;continue}f=!1}else c.flags&=-33;c=u.sub;let w=u.nextDep;
+if(w!==void 0){u=w;continue e}}return f}while(!0)}function a(u){do{let c=u.sub,m=c.flags;(m&48)===32&&(c.flags=m|16,(m&6)===2&&t(c))}while((u=u.nextSub)!==void 0)}function l(u,c){let m=c.depsTail;for(;m!==
+void 0;){if(m===u)return!0;m=m.prevDep}return!1}}function ps(e,t,n){let o=typeof e=="object",r=o?e:void 0;return{next:(o?e.next:e)?.bind(r),error:(o?e.error:t)?.bind(r),complete:(o?e.complete:n)?.bind(r)}}var cr=[],lo=0,{link:ds,unlink:Vu,propagate:Nu,
+checkDirty:gs,shallowPropagate:ms}=fs({update(e){return e._update()},notify(e){cr[fr++]=e,e.flags&=-3},unwatched(e){e.depsTail!==void 0&&(e.depsTail=void 0,e.flags=17,uo(e))}}),ao=0,fr=0,je,dr=0;function mr(e){
+try{++dr,e()}finally{--dr||pr()}}function uo(e){let t=e.depsTail,n=t!==void 0?t.nextDep:e.deps;for(;n!==void 0;)n=Vu(n,e)}function pr(){if(!(dr>0)){for(;ao<fr;){let e=cr[ao];cr[ao++]=void 0,e.notify()}
+ao=0,fr=0}}function gr(e,t){let n=typeof e=="function",o=e,r={_snapshot:n?void 0:e,subs:void 0,subsTail:void 0,deps:void 0,depsTail:void 0,flags:n?0:1,get(){return je!==void 0&&ds(r,je,lo),r._snapshot},subscribe(i){
+let s=ps(i),a={current:!1},l=Bu(()=>{r.get(),a.current?(je=void 0,s.next?.(r._snapshot)):a.current=!0});return{unsubscribe:()=>{l.stop()}}},_update(i){let s=je,a=t?.compare??Object.is;if(n)je=r,++lo,r.
+depsTail=void 0;else if(i===void 0)return!1;n&&(r.flags=5);try{let l=r._snapshot,u=typeof i=="function"?i(l):i===void 0&&n?o(l):i;return l===void 0||!a(l,u)?(r._snapshot=u,!0):!1}finally{je=s,n&&(r.flags&=
+-5),uo(r)}}};return n?(r.flags=17,r.get=function(){let i=r.flags;if(i&16||i&32&&gs(r.deps,r)){if(r._update()){let s=r.subs;s!==void 0&&ms(s)}}else i&32&&(r.flags=i&-33);return je!==void 0&&ds(r,je,lo),
+r._snapshot}):r.set=function(i){if(r._update(i)){let s=r.subs;s!==void 0&&(Nu(s),ms(s),pr())}},r}function Bu(e){let t=()=>{let o=je;je=n,++lo,n.depsTail=void 0,n.flags=6;try{return e()}finally{je=o,n.
+flags&=-5,uo(n)}},n={deps:void 0,depsTail:void 0,subs:void 0,subsTail:void 0,flags:6,notify(){let o=this.flags;o&16||o&32&&gs(this.deps,this)?t():this.flags=2},stop(){this.flags=0,this.depsTail=void 0,
+uo(this)}};return t(),n}function st(e,t){if(Object.is(e,t))return!0;if(typeof e!="object"||e===null||typeof t!="object"||t===null)return!1;if(e instanceof Map&&t instanceof Map){if(e.size!==t.size)return!1;for(let[o,r]of e)if(!t.
+has(o)||!Object.is(r,t.get(o)))return!1;return!0}if(e instanceof Set&&t instanceof Set){if(e.size!==t.size)return!1;for(let o of e)if(!t.has(o))return!1;return!0}if(e instanceof Date&&t instanceof Date)
+return e.getTime()===t.getTime();let n=hs(e);if(n.length!==hs(t).length)return!1;for(let o=0;o<n.length;o++)if(!Object.prototype.hasOwnProperty.call(t,n[o])||!Object.is(e[n[o]],t[n[o]]))return!1;return!0}
+function hs(e){return Object.keys(e).concat(Object.getOwnPropertySymbols(e))}function Uu(e,t){return e===t}function ju(e,t){let n=t(),[{_instance:o},r]=Pe({_instance:{_value:n,_getSnapshot:t}});return Le(()=>{o._value=n,o._getSnapshot=t,hr(o)&&r({_instance:o})},[o,e,n,t]),an(()=>(hr(
+o)&&r({_instance:o}),e(()=>{hr(o)&&r({_instance:o})})),[o,e]),n}function hr(e){let t=e._getSnapshot,n=e._value;try{let o=t();return!Object.is(n,o)}catch{return!0}}function qu(e,t,n,o){let r=Ve(void 0);
+return ju(e,()=>{let s=n(t());return(r.current===void 0||!o(r.current,s))&&(r.current=s),r.current})}function _n(e,t=o=>o,n){let o=n?.compare??Uu;return qu(qo(r=>{let{unsubscribe:i}=e.subscribe(r);return i},
+[e]),qo(()=>e.get(),[e]),De(()=>{let r=!1,i,s;return a=>{if(r&&Object.is(i,a))return s;let l=t(a);return r=!0,i=a,s=l,l}},[t]),o)}function _s(e){let t=_n(e.source,e.selector,{compare:st});return typeof e.children=="function"?e.children(t):e.children}function bs(e){let t=e;return Object.defineProperty(e,"state",{get(){return e.get()}}),"set"in e&&(t.setState=e.set.bind(e)),t}function _r(e){let{createAtom:t,batch:n}=e,o=t(0);return{createOptionsStore:!1,wrapExternalAtoms:!1,addSubscription:()=>{throw new Error("Feature not supported in current reactivity implementation")},
+unmount:()=>{throw new Error("Feature not supported in current reactivity implementation")},schedule:e.schedule??(r=>queueMicrotask(r)),batch:n,untrack:r=>r(),createReadonlyAtom:(r,i)=>{let s=i?.compare??
+Object.is,a=!1,l,u=()=>{let m=r();return(!a||!s(l,m))&&(l=m,a=!0),l},c=t(()=>(o.get(),u()),{compare:s});return{get:u,subscribe:c.subscribe.bind(c)}},createWritableAtom:(r,i)=>t(r,{compare:i?.compare}),
+commit:()=>{o.set(r=>r+1)}}}function br(e,t=Object.is){let n=!1,o;return{get:e.get,markCommitted:r=>{o=r,n=!0},subscribe:r=>e.subscribe(i=>{(!n||!t(o,i))&&r(i)})}}function ws(){return _r({createAtom:gr,batch:mr})}function et(e,t){return typeof e=="function"?e(t):e}function ue(e){if(Array.isArray(e))return e.map(ue);if(e&&typeof e=="object"){let t=Object.getPrototypeOf(e);if(t!==Object.prototype&&t!==null)return e;
+let n=t===null?z():{},o=Object.keys(e);for(let r=0;r<o.length;r++){let i=o[r];Object.defineProperty(n,i,{configurable:!0,enumerable:!0,value:ue(e[i]),writable:!0})}return n}return e}function xs(e,t){let n=Object.
+keys(t),o=e;for(let r=0;r<n.length;r++){let i=n[r];!i.startsWith("_memo_")&&i!=="_cellsCache"&&(o[i]=t[i])}return e}function z(){return Object.create(null)}function at(e,t){return Object.prototype.hasOwnProperty.
+call(e,t)}function gt(e,t){return n=>{(t.options.atoms?.[e]??t.baseAtoms[e]).set(o=>et(n,o))}}function ys(e){if(typeof e!="object"||e===null)return!1;if(Array.isArray(e))return!0;let t=Object.getPrototypeOf(
+e);return t===Object.prototype||t===null}function vs(e){return Reflect.ownKeys(e).filter(t=>Object.prototype.propertyIsEnumerable.call(e,t))}var Gu=3;function zu(e,t){return Ss(e,t,Gu)}function Ss(e,t,n){
+if(Object.is(e,t))return!0;if(n<=0||!ys(e)||!ys(t)||(Array.isArray(e)||Array.isArray(t))&&(!Array.isArray(e)||!Array.isArray(t)||e.length!==t.length))return!1;let o=vs(e),r=vs(t);if(o.length!==r.length)
+return!1;let i=e,s=t;for(let a=0;a<o.length;a++){let l=o[a];if(!Object.prototype.propertyIsEnumerable.call(t,l)||!Ss(i[l],s[l],n-1))return!1}return!0}function qe(e,t,n,o=zu){let r=`on${t.charAt(0).toUpperCase()}${t.
+slice(1)}Change`,i=e.options[r];i&&i(s=>{let a=et(n,s);return o(s,a)?s:a})}function Gt(e){return e instanceof Function}function Cs(e,t){let n=[],o=r=>{r.forEach(i=>{n.push(i);let s=t(i);s.length&&o(s)})};
+return o(e),n}var Wu=({fn:e,memoDeps:t,onAfterCompare:n,onAfterUpdate:o,onBeforeCompare:r,onBeforeUpdate:i})=>{let s=[],a;return u=>{r?.();let c=t?.(u),m=!c||c.length!==s?.length;if(!m&&c){for(let d=0;d<
+c.length;d++)if(c[d]!==s[d]){m=!0;break}}return n?.(m),m&&(s=c,i?.(),a=e(...c??[]),o?.(a)),a}};function zt(e){let t=!1;return()=>{if(!t){t=!0;return}e()}}var Xu=(e,t)=>{for(e=String(e);e.length<t;)e="\
+ "+e;return e};function tt({feature:e,fnName:t,objectId:n,onAfterUpdate:o,table:r,...i}){let s,a,l=0,u;function c(f,_){let y=l===0?"(1st run)":_?"(rerun #"+l+")":"(cache)";l++,console.groupCollapsed(`\
+%c\u23F1 ${Xu(`${f.toFixed(1)} ms`,12)} %c${y}%c ${t}%c ${n?`(${t.split(".")[0]}Id: ${n})`:""}`,`font-size: .6rem; font-weight: bold; ${_?`color: hsl(
+        ${Math.max(0,Math.min(120-Math.log10(f)*60,120))}deg 100% 31%);`:""} `,`color: ${l<2?"#FF00FF":"#FF1493"}`,"color: #666","color: #87CEEB"),console.info({feature:e,state:r.store.state,deps:i.memoDeps?.
+toString()}),console.trace(),console.groupEnd()}let m=()=>{if(!o)return;let{schedule:f,untrack:_}=r._reactivity;f(()=>_(()=>o()))};return Wu({...i,...{onAfterUpdate:()=>{m()}}})}function Rs(e,t="_"){let[
+n,o]=e.split(t);return{fnKey:o,fnName:`${n}.${o}`,parentName:n}}function he(e,t,n){for(let[o,{fn:r,memoDeps:i}]of Object.entries(n)){let{fnKey:s,fnName:a}=Rs(o);t[s]=i?tt({memoDeps:i,fn:r,fnName:a,table:t,
+feature:e}):r}}function Ae(e,t,n,o){for(let[r,{fn:i,memoDeps:s}]of Object.entries(o)){let{fnKey:a,fnName:l}=Rs(r);if(s){let u=`_memo_${a}`;t[a]=function(...c){if(!this[u]){let m=this;this[u]=tt({memoDeps:d=>s(
+m,d),fn:(...d)=>i(m,...d),fnName:l,objectId:m.id,table:n,feature:e})}return this[u](...c)}}else t[a]=function(...u){return i(this,...u)}}}function Re(e,t,n,...o){return e[t]?.(...o)??n(e,...o)}function Fs(e){return e.row.getValue(e.column.id)}function Is(e){return e.getValue()??e.table.options.renderFallbackValue}function Ps(e){return{table:e.table,column:e.column,row:e.row,cell:e,getValue:()=>e.
+getValue(),renderValue:()=>e.renderValue()}}var Ms={assignCellPrototype:(e,t)=>{Ae("coreCellsFeature",e,t,{cell_getValue:{fn:n=>Fs(n)},cell_renderValue:{fn:n=>Is(n)},cell_getContext:{fn:n=>Ps(n),memoDeps:n=>[n]}})}};function Ju(e){if(!e._headerPrototype){e._headerPrototype={table:e};let t=Object.values(e._features);for(let n=0;n<t.length;n++)t[n].assignHeaderPrototype?.(e._headerPrototype,e)}return e._headerPrototype}
+function wr(e,t,n){let o=Ju(e),r=Object.create(o);r.colSpan=0,r.column=t,r.depth=n.depth,r.headerGroup=null,r.id=n.id??t.id,r.index=n.index,r.isPlaceholder=!!n.isPlaceholder,r.placeholderId=n.placeholderId,
+r.rowSpan=0,r.subHeaders=[];let i=e._headerInstanceInitFns;for(let s=0;s<i.length;s++)i[s](r);return r}function ks(){return{start:[],end:[]}}function lt(e){let t=e.table.atoms.columnVisibility?.get();if(!t)return!0;let n=e.columns;return n.length?n.some(o=>Re(o,"getIsVisible",lt)):(at(t,e.id)?t[e.id]:void 0)??!0}function As(e){return e.getAllLeafColumns().filter(t=>Re(t,"getIsVisible",lt))}function Es(e,t=1){let n=t;for(let o=0;o<e.length;o++){let r=e[o];Re(r,"getIsVisible",lt)&&r.columns.length&&(n=Math.max(n,Es(r.columns,t+1)))}return n}function Ku(e,t){return e?`${e}_${t}`:String(t)}
+function Qu(e,t,n,o){let r=e??"";return t&&(r=r?`${r}_${t}`:String(t)),n&&(r=r?`${r}_${n}`:n),o&&(r=r?`${r}_${o}`:o),r}function Yu(e,t){let n=0;for(let o=0;o<e.length;o++)e[o].column===t&&n++;return n}
+function Ds(e,t,n,o,r,i){let s={depth:t,id:Ku(o,t),headers:[]},a=[];for(let l=0;l<e.length;l++){if(!(l in e))continue;let u=e[l],c=a[a.length-1],m=u.column.depth===s.depth,d,f=!1;if(m&&u.column.parent?
+d=u.column.parent:(d=u.column,f=!0),c&&c.column===d)c.subHeaders.push(u);else{let _=wr(n,d,{id:Qu(o,t,d.id,u.id),isPlaceholder:f,placeholderId:f?String(Yu(a,d)):void 0,depth:t,index:a.length});_.subHeaders.
+push(u),a.push(_)}s.headers.push(u),u.headerGroup=s}for(let l=0;l<i.length;l++)i[l](s);r.push(s),t>0&&Ds(a,t-1,n,o,r,i)}function Ts(e){for(let t=0;t<e.length;t++){let n=e[t];if(!Re(n.column,"getIsVisi\
+ble",lt))continue;let o=0;if(n.subHeaders.length){Ts(n.subHeaders);for(let r=0;r<n.subHeaders.length;r++){let i=n.subHeaders[r];Re(i.column,"getIsVisible",lt)&&(o+=i.colSpan)}}else o=1;if(n.colSpan=o,
+n.isPlaceholder&&n.subHeaders.length===1&&n.subHeaders[0].column===n.column){let r=1,i=n.subHeaders[0];for(;i;)i.rowSpan=0,r++,i=i.subHeaders.length===1&&i.subHeaders[0].column===n.column?i.subHeaders[0]:
+void 0;n.rowSpan=r}else n.rowSpan=1}}function yr(e,t,n,o){let r=Es(e),i=[],s=n._headerGroupInstanceInitFns,a=new Array(t.length);for(let l=0;l<t.length;l++)l in t&&(a[l]=wr(n,t[l],{depth:r,index:l}));
+return Ds(a,r-1,n,o,i,s),i.reverse(),Ts(i[0]?.headers??[]),i}function Zu(e){if(!e._columnPrototype){e._columnPrototype={table:e};let t=Object.values(e._features);for(let n=0;n<t.length;n++)t[n].assignColumnPrototype?.(e._columnPrototype,e)}return e._columnPrototype}
+function Os(e,t,n,o){let r={...e.getDefaultColumnDef(),...t},i=r.accessorKey,s=i===void 0?void 0:String(i),a=r.id??s?.replaceAll(".","_")??(typeof r.header=="string"?r.header:void 0),l;if(r.accessorFn)
+l=r.accessorFn;else if(i!==void 0)if(typeof i=="string"&&i.includes(".")){let d=i.split(".");l=f=>{let _=f;for(let y=0;y<d.length;y++){let x=d[y];_=_?.[x]}return _}}else l=d=>d[r.accessorKey];if(!a)throw new Error;
+let u=Zu(e),c=Object.create(u);c.accessorFn=l,c.columnDef=r,c.columns=[],c.depth=n,c.id=`${String(a)}`,c.parent=o;let m=e._columnInstanceInitFns;for(let d=0;d<m.length;d++)m[d](c);return c}function vr(e){let t=e.atoms.columnOrder?.get();return n=>{let o=[];if(!t?.length)o=n;else{let r=new Map;for(let i=0;i<n.length;i++){let s=n[i];r.set(s.id,s)}for(let i=0;i<t.length;i++){let s=t[i],a=r.
+get(s);a&&(o.push(a),r.delete(s))}for(let i=0;i<n.length;i++){let s=n[i];r.has(s.id)&&o.push(s)}}return ec(e,o)}}function ec(e,t){let n=e.atoms.grouping?.get()??[],{groupedColumnMode:o}=e.options;if(!n.
+length||!o)return t;let r=t.filter(a=>!n.includes(a.id));if(o==="remove")return r;let i=new Map;for(let a=0;a<t.length;a++){let l=t[a];i.set(l.id,l)}let s=[];for(let a=0;a<n.length;a++){let l=i.get(n[a]);
+l&&s.push(l)}return[...s,...r]}function Ls(e){return[e,...e.columns.flatMap(t=>t.getFlatColumns())]}function $s(e){if(e.columns.length){let t=e.columns.flatMap(n=>n.getLeafColumns());return Re(e.table,"getOrderColumns",vr)(t)}return[
+e]}function Hs(e){return{header:t=>{let n=t.header.column.columnDef;return n.accessorKey?n.accessorKey:n.accessorFn?n.id:null},cell:t=>t.renderValue()?.toString?.()??null,...Object.values(e._features).
+reduce((t,n)=>Object.assign(t,n.getDefaultColumnDef?.()),{}),...e.options.defaultColumn}}function Vs(e,t,n,o=0){let r=new Array(t.length);for(let i=0;i<t.length;i++){if(!(i in t))continue;let s=t[i],a=Os(
+e,s,o,n),l=s;a.columns=l.columns?Vs(e,l.columns,a,o+1):[],r[i]=a}return r}function Ns(e){return Vs(e,e.options.columns)}function Bs(e){return e.getAllColumns().flatMap(t=>t.getFlatColumns())}function Us(e){
+let t=z(),n=e.getAllFlatColumns();for(let o=0;o<n.length;o++){let r=n[o];t[r.id]=r}return t}function js(e){let t=e.getAllColumns().flatMap(n=>n.getLeafColumns());return Re(e,"getOrderColumns",vr)(t)}function qs(e){
+let t=z(),n=e.getAllLeafColumns();for(let o=0;o<n.length;o++){let r=n[o];t[r.id]=r}return t}function co(e,t){return e.getAllFlatColumnsById()[t]}var Gs={assignColumnPrototype:(e,t)=>{Ae("coreColumnsFeature",e,t,{column_getFlatColumns:{fn:n=>Ls(n),memoDeps:n=>[n.table.options.columns]},column_getLeafColumns:{fn:n=>$s(n),memoDeps:n=>[n.table.atoms.
+columnOrder?.get(),n.table.atoms.grouping?.get(),n.table.options.columns,n.table.options.groupedColumnMode]}})},constructTableAPIs:e=>{he("coreColumnsFeature",e,{table_getDefaultColumnDef:{fn:()=>Hs(e),
+memoDeps:()=>[e.options.defaultColumn]},table_getAllColumns:{fn:()=>Ns(e),memoDeps:()=>[e.options.columns]},table_getAllFlatColumns:{fn:()=>Bs(e),memoDeps:()=>[e.options.columns]},table_getAllFlatColumnsById:{
+fn:()=>Us(e),memoDeps:()=>[e.options.columns]},table_getAllLeafColumns:{fn:()=>js(e),memoDeps:()=>[e.atoms.columnOrder?.get(),e.atoms.grouping?.get(),e.options.columns,e.options.groupedColumnMode]},table_getAllLeafColumnsById:{
+fn:()=>qs(e),memoDeps:()=>[e.getAllLeafColumns()]},table_getColumn:{fn:t=>co(e,t)}})}};function zs(e,t){for(let n=0;n<e.subHeaders.length;n++)zs(e.subHeaders[n],t);t.push(e)}function Ws(e){let t=[];return zs(e,t),t}function Xs(e){return{column:e.column,header:e,table:e.column.table}}function Js(e){
+let{start:t,end:n}=e.atoms.columnPinning?.get()??ks(),o=e.getAllColumns(),r=Re(e,"getVisibleLeafColumns",As);if(!t.length&&!n.length)return yr(o,r,e);let i=e.getAllLeafColumnsById(),s=[];for(let u=0;u<
+t.length;u++){let c=i[t[u]];c&&Re(c,"getIsVisible",lt)&&s.push(c)}let a=[];for(let u=0;u<n.length;u++){let c=i[n[u]];c&&Re(c,"getIsVisible",lt)&&a.push(c)}let l=r.filter(u=>!t.includes(u.id)&&!n.includes(
+u.id));return yr(o,[...s,...l,...a],e)}function Ks(e){return[...e.getHeaderGroups()].reverse()}function Qs(e){let t=e.getHeaderGroups(),n=[];for(let o=0;o<t.length;o++){let r=t[o].headers;for(let i=0;i<
+r.length;i++)n.push(r[i])}return n}function Ys(e){let t=e.getHeaderGroups()[0]?.headers??[],n=[];for(let o=0;o<t.length;o++){let r=t[o].getLeafHeaders();for(let i=0;i<r.length;i++)n.push(r[i])}return n}var Zs={assignHeaderPrototype:(e,t)=>{Ae("coreHeadersFeature",e,t,{header_getLeafHeaders:{fn:n=>Ws(n),memoDeps:n=>[n.column.table.options.columns]},header_getContext:{fn:n=>Xs(n),memoDeps:n=>[n.column.
+table.options.columns]}})},constructTableAPIs:e=>{he("coreHeadersFeature",e,{table_getHeaderGroups:{fn:()=>Js(e),memoDeps:()=>[e.options.columns,e.atoms.columnOrder?.get(),e.atoms.grouping?.get(),e.atoms.
+columnPinning?.get(),e.atoms.columnVisibility?.get(),e.options.groupedColumnMode]},table_getFooterGroups:{fn:()=>Ks(e),memoDeps:()=>[e.getHeaderGroups()]},table_getFlatHeaders:{fn:()=>Qs(e),memoDeps:()=>[
+e.getHeaderGroups()]},table_getLeafHeaders:{fn:()=>Ys(e),memoDeps:()=>[e.getHeaderGroups()]}})}};function tc(e){if(!e._rowPrototype){e._rowPrototype={table:e};let t=Object.values(e._features);for(let n=0;n<t.length;n++)t[n].assignRowPrototype?.(e._rowPrototype,e)}return e._rowPrototype}var bn=(e,t,n,o,r,i,s)=>{
+let a=tc(e),l=Object.create(a);l._displayIndexCache=-1,l._uniqueValuesCache=z(),l._valuesCache=z(),l.depth=r,l.id=t,l.index=o,l.original=n,l.parentId=s,l.subRows=i??[];let u=e._rowInstanceInitFns;for(let c=0;c<
+u.length;c++)u[c](l);return l};var na=/([0-9]+)/gm;function Wt(e){let t=Object.assign((n,o,r)=>{let i=n.getValue(r),s=o.getValue(r),a=t.resolveDataValue;return a&&(i=a(i),s=a(s)),t.sort(i,s,n,o,r)},e);return t}var Im=Wt({resolveDataValue:e=>mo(
+e).toLowerCase(),sort:(e,t)=>oa(e,t)}),Pm=Wt({resolveDataValue:e=>mo(e),sort:(e,t)=>oa(e,t)}),Mm=Wt({resolveDataValue:e=>mo(e).toLowerCase(),sort:(e,t)=>Cr(e,t)}),km=Wt({resolveDataValue:e=>mo(e),sort:(e,t)=>Cr(
+e,t)}),Am=Wt({resolveDataValue:e=>nc(e),sort:(e,t)=>e>t?1:e<t?-1:0}),Sr=Wt({sort:(e,t)=>Cr(e,t)});function Cr(e,t){return e===t?0:e>t?1:-1}function nc(e){return e instanceof Date?e.getTime():e}function mo(e){
+return typeof e=="number"?isNaN(e)||e===1/0||e===-1/0?"":String(e):typeof e=="string"?e:""}function oa(e,t){let n=0,o=0,r=e.length,i=t.length;for(;n<r&&o<i;){let s=fo(e.charCodeAt(n)),a=fo(t.charCodeAt(
+o)),l=xr(e,n,s),u=xr(t,o,a);if(!s&&!a){let m=oc(e,n,l,t,o,u);if(m)return m;n=l,o=u;continue}if(s!==a)return s?1:-1;let c=rc(e,n,l,t,o,u);if(c)return c;n=l,o=u}return ta(e,n)-ta(t,o)}function fo(e){return e>=
+48&&e<=57}function xr(e,t,n){let o=t+1;for(;o<e.length&&fo(e.charCodeAt(o))===n;)o++;return o}function oc(e,t,n,o,r,i){let s=n-t,a=i-r,l=s<a?s:a;for(let u=0;u<l;u++){let c=e.charCodeAt(t+u),m=o.charCodeAt(
+r+u);if(c>m)return 1;if(m>c)return-1}return s>a?1:a>s?-1:0}function rc(e,t,n,o,r,i){let s=t;for(;s<n&&e.charCodeAt(s)===48;)s++;let a=r;for(;a<i&&o.charCodeAt(a)===48;)a++;let l=n-s,u=i-a;if(l===0&&u===
+0)return 0;if(l<=15&&u<=15){let d=ea(e,s,n),f=ea(o,a,i);return d>f?1:f>d?-1:0}let c=parseInt(e.slice(t,n),10),m=parseInt(o.slice(r,i),10);return c>m?1:m>c?-1:0}function ea(e,t,n){let o=0;for(let r=t;r<
+n;r++)o=o*10+e.charCodeAt(r)-48;return o}function ta(e,t){let n=0,o=t;for(;o<e.length;)n++,o=xr(e,o,fo(e.charCodeAt(o)));return n}function ra(){return[]}function ic(e,t){qe(e,"cellSelection",t?ra():ue(e.initialState.cellSelection)??ra())}function ia(e){e.atoms.cellSelection&&(e.options.autoResetAll??e.options.autoResetCellSelection??!0)&&e._reactivity.
+schedule(()=>ic(e))}function sa(e){e.atoms.expanded&&(e.options.autoResetAll??e.options.autoResetExpanded??!e.options.manualExpanding)&&e._reactivity.schedule(()=>sc(e))}function sc(e,t){let n=e.initialState.expanded;qe(e,"expanded",t?z():n===!0?!0:Object.assign(z(),ue(n??{})))}function aa(e){let t=e.table.atoms.expanded?.get()??{};return!!(e.table.options.getIsRowExpanded?.(e)??(t===!0||ac(t,e.id)))}function ac(e,t){return!!(e&&e!==!0&&at(e,t)&&e[t])}var Dt=0,po=10;function Xt(){return{pageIndex:Dt,pageSize:po}}function ht(e){if(e.options.autoResetAll??e.options.autoResetPageIndex??!e.options.manualPagination){if((e.atoms.pagination?.get()?.pageIndex??
+Dt)===Dt)return;Rr(e,!0)}}function wn(e,t){qe(e,"pagination",t)}function la(e,t){wn(e,t?Xt():ue(e.initialState.pagination??Xt()))}function Tt(e,t){wn(e,n=>{let o=et(t,n.pageIndex),r=typeof e.options.pageCount>
+"u"||e.options.pageCount===-1?Number.MAX_SAFE_INTEGER:e.options.pageCount-1;return o=Math.max(0,Math.min(o,r)),{...n,pageIndex:o}})}function Rr(e,t){Tt(e,t?Dt:e.initialState.pagination?.pageIndex??Dt)}
+function ua(e,t){Fr(e,t?po:e.initialState.pagination?.pageSize??po)}function Fr(e,t){wn(e,n=>{let o=Math.max(1,et(t,n.pageSize)),r=n.pageSize===1/0?0:n.pageSize*n.pageIndex,i=o===1/0?0:Math.floor(r/o);
+return{...n,pageIndex:i,pageSize:o}})}function ca(e){let t=Jt(e),n=[];return t&&t>0&&(n=[...new Array(t)].fill(null).map((o,r)=>r)),n}function fa(e){return(e.atoms.pagination?.get()?.pageIndex??0)>0}function da(e){
+let t=e.atoms.pagination?.get()?.pageIndex??Dt,n=Jt(e);return n===-1?!0:n===0?!1:t<n-1}function ma(e){let t=e.atoms.pagination?.get()?.pageIndex??Dt,n=Jt(e);return Number.isFinite(n)&&n>0&&t<n-1}function pa(e){
+return Tt(e,t=>t-1)}function ga(e){return Tt(e,t=>t+1)}function ha(e){return Tt(e,0)}function _a(e){let t=Jt(e);if(!(!Number.isFinite(t)||t<=0))return Tt(e,t-1)}function Jt(e){let t=e.options.pageCount;
+if(t!=null)return t;let n=Ir(e),o=e.atoms.pagination?.get()?.pageSize??po;return o===1/0&&Number.isFinite(n)&&n>0?1:Math.ceil(n/o)}function Ir(e){return e.options.rowCount??e.getPrePaginatedRowModel().
+rows.length}function ba(){return[]}function vn(e,t){qe(e,"sorting",t)}function Pr(e,t){vn(e,t?[]:ue(e.initialState.sorting??[]))}function wa(e){e.atoms.sorting&&(e.options.autoResetAll??e.options.autoResetSorting??
+!1)&&Pr(e)}function Mr(e){let t=e.table._rowModelFns.sortFns,n=e.table.getFilteredRowModel().flatRows.slice(0,10),o,r=!1;for(let i=0;i<n.length;i++){let s=n[i].getValue(e.id);if(Object.prototype.toString.
+call(s)==="[object Date]"){o="datetime";break}if(typeof s=="string"&&(r=!0,s.split(na).length>1)){o="alphanumeric";break}}if(!o&&r&&(o="text"),o){let i=t?.[o];if(i||o==="alphanumeric"&&(i=t?.text),i)return i}
+return Sr}function kr(e){let t=e.table.getFilteredRowModel().flatRows.slice(0,10);for(let n=0;n<t.length;n++){let o=t[n].getValue(e.id);if(o!=null)return typeof o=="string"?"asc":"desc"}return"desc"}function go(e){
+let t=e.table._rowModelFns.sortFns;return Gt(e.columnDef.sortFn)?e.columnDef.sortFn:e.columnDef.sortFn==="auto"?Mr(e):t?.[e.columnDef.sortFn]??Sr}function Ar(e,t,n){let o=Dr(e,n&&yn(e)),r=typeof t<"u";
+vn(e.table,i=>{let s=i.findIndex(d=>d.id===e.id),a=s===-1?void 0:i[s],l=[],u,c=r?t:o==="desc",m=!!(i.length&&yn(e)&&n);return m?a?u="toggle":u="add":a?u="toggle":u="replace",u==="toggle"&&(r||o||(u="r\
+emove")),u==="add"?(l=[...i,{id:e.id,desc:c}],l.splice(0,l.length-(e.table.options.maxMultiSortColCount??Number.MAX_SAFE_INTEGER))):u==="toggle"?l=m?i.map(d=>d.id===e.id?{...d,desc:c}:d):[{id:e.id,desc:c}]:
+u==="remove"?l=m?i.filter(d=>d.id!==e.id):[]:l=[{id:e.id,desc:c}],l})}function Er(e){return e.columnDef.sortDescFirst??e.table.options.sortDescFirst??kr(e)==="desc"?"desc":"asc"}function Dr(e,t){let n=Er(
+e),o=Tr(e);return o?o!==n&&(e.table.options.enableSortingRemoval??!0)&&(!t||(e.table.options.enableMultiRemove??!0))?!1:o==="desc"?"asc":"desc":n}function xn(e){return(e.columnDef.enableSorting??!0)&&
+(e.table.options.enableSorting??!0)&&!!e.accessorFn}function yn(e){return e.columnDef.enableMultiSort??e.table.options.enableMultiSort??!!e.accessorFn}function Tr(e){let t=e.table.atoms.sorting?.get()?.
+find(n=>n.id===e.id);return t?t.desc?"desc":"asc":!1}function ya(e){return e.table.atoms.sorting?.get()?.findIndex(t=>t.id===e.id)??-1}function va(e){vn(e.table,t=>t.length?t.filter(n=>n.id!==e.id):[])}
+function xa(e){let t=xn(e);return n=>{t&&Ar(e,void 0,yn(e)?e.table.options.isMultiSortEvent?.(n):!1)}}function Sa(){return e=>tt({feature:"coreRowModelsFeature",table:e,fnName:"table.getCoreRowModel",memoDeps:()=>[e.options.data],fn:()=>lc(e,e.options.data),onAfterUpdate:zt(()=>{sa(e),ht(e),wa(e),ia(e)})})}
+function Ca(e,t,n,o=0,r){let i=[];for(let s=0;s<n.length;s++){let a=n[s],l=bn(e,e.getRowId(a,s,r),a,s,o,void 0,r?.id);t.flatRows.push(l),t.rowsById[l.id]=l,i.push(l),e.options.getSubRows&&(l.originalSubRows=
+e.options.getSubRows(a,s),l.originalSubRows?.length&&(l.subRows=Ca(e,t,l.originalSubRows,o+1,l)))}return i}function lc(e,t){let n={rows:[],flatRows:[],rowsById:z()};return n.rows=Ca(e,n,t),n}function Ra(e){return e._rowModels.coreRowModel||(e._rowModels.coreRowModel=e.options.features.coreRowModel?.(e)??Sa()(e)),e._rowModels.coreRowModel()}function Fa(e){return e.getCoreRowModel()}function Ia(e){
+return e._rowModels.filteredRowModel||(e._rowModels.filteredRowModel=e.options.features.filteredRowModel?.(e)),e.options.manualFiltering||!e._rowModels.filteredRowModel?e.getPreFilteredRowModel():e._rowModels.
+filteredRowModel()}function Pa(e){return e.getFilteredRowModel()}function Ma(e){return e._rowModels.groupedRowModel||(e._rowModels.groupedRowModel=e.options.features.groupedRowModel?.(e)),e.options.manualGrouping||
+!e._rowModels.groupedRowModel?e.getPreGroupedRowModel():e._rowModels.groupedRowModel()}function ka(e){return e.getGroupedRowModel()}function Aa(e){return e._rowModels.sortedRowModel||(e._rowModels.sortedRowModel=
+e.options.features.sortedRowModel?.(e)),e.options.manualSorting||!e._rowModels.sortedRowModel?e.getPreSortedRowModel():e._rowModels.sortedRowModel()}function Ea(e){return e.getSortedRowModel()}function Da(e){
+return e._rowModels.expandedRowModel||(e._rowModels.expandedRowModel=e.options.features.expandedRowModel?.(e)),e.options.manualExpanding||!e._rowModels.expandedRowModel?e.getPreExpandedRowModel():e._rowModels.
+expandedRowModel()}function Ta(e){return e.getExpandedRowModel()}function Oa(e){return e._rowModels.paginatedRowModel||(e._rowModels.paginatedRowModel=e.options.features.paginatedRowModel?.(e)),e.options.
+manualPagination||!e._rowModels.paginatedRowModel?e.getPrePaginatedRowModel():e._rowModels.paginatedRowModel()}function La(e){return e.getPaginatedRowModel()}var $a={constructTableAPIs:e=>{he("coreRowModelsFeature",e,{table_getCoreRowModel:{fn:()=>Ra(e)},table_getPreFilteredRowModel:{fn:()=>Fa(e)},table_getFilteredRowModel:{fn:()=>Ia(e)},table_getPreGroupedRowModel:{
+fn:()=>Pa(e)},table_getGroupedRowModel:{fn:()=>Ma(e)},table_getPreSortedRowModel:{fn:()=>ka(e)},table_getSortedRowModel:{fn:()=>Aa(e)},table_getPreExpandedRowModel:{fn:()=>Ea(e)},table_getExpandedRowModel:{
+fn:()=>Da(e)},table_getPrePaginatedRowModel:{fn:()=>Ta(e)},table_getPaginatedRowModel:{fn:()=>Oa(e)},table_getRowModel:{fn:()=>La(e)}})}};function uc(e){if(!e._cellPrototype){e._cellPrototype={table:e};let t=Object.values(e._features);for(let n=0;n<t.length;n++)t[n].assignCellPrototype?.(e._cellPrototype,e)}return e._cellPrototype}function Ha(e,t,n){
+let o=uc(n),r=Object.create(o);r.column=e,r.id=`${t.id}_${e.id}`,r.row=t;let i=n._cellInstanceInitFns;for(let s=0;s<i.length;s++)i[s](r);return r}function Va(e){let t=e.table.getRowsInDisplayOrder(),n=e._displayIndexCache;return t[n]===e?n:-1}function Na(e){let t=e.getPrePaginatedRowModel().rows;if(e.options.paginateExpandedRows===!1){let n=[],
+o=r=>{r._displayIndexCache=n.length,n.push(r),r.subRows.length&&r.getIsExpanded?.()&&r.subRows.forEach(o)};return t.forEach(o),n}for(let n=0;n<t.length;n++)t[n]._displayIndexCache=n;return t}function Ba(e,t){
+if(at(e._valuesCache,t))return e._valuesCache[t];let n=e.table.getColumn(t);if(n?.accessorFn)return e._valuesCache[t]=n.accessorFn(e.original,e.index),e._valuesCache[t]}function Ua(e,t){if(at(e._uniqueValuesCache,
+t))return e._uniqueValuesCache[t];let n=e.table.getColumn(t);if(n?.accessorFn)return n.columnDef.getUniqueValues?(e._uniqueValuesCache[t]=n.columnDef.getUniqueValues(e.original,e.index),e._uniqueValuesCache[t]):
+(e._uniqueValuesCache[t]=[e.getValue(t)],e._uniqueValuesCache[t])}function ja(e,t){return e.getValue(t)??e.table.options.renderFallbackValue}function qa(e){return Cs(e.subRows,t=>t.subRows)}function Ga(e){
+let t=e.getCoreRowModel().flatRows,n=0;for(let o=0;o<t.length;o++)n=Math.max(n,t[o].depth);return n}function za(e){if(e.parentId)return e.table.getCoreRowModel().rowsById[e.parentId]??e.table.getRow(e.
+parentId,!0)}function Wa(e){let t=[],n=e;for(;;){let o=n.getParentRow();if(!o)break;t.push(o),n=o}return t.reverse()}function Xa(e){let t=e.table.getAllLeafColumns(),n=e._cellsCache;n||(n=e._cellsCache=
+new WeakMap);let o=new Array(t.length);for(let r=0;r<t.length;r++){let i=t[r],s=n.get(i);s||(s=Ha(i,e,e.table),n.set(i,s)),o[r]=s}return o}function Ja(e){let t=z(),n=e.getAllCells();for(let o=0;o<n.length;o++){
+let r=n[o];t[r.column.id]=r}return t}function Ka(e,t,n,o){return t.options.getRowId?.(e,n,o)??(o?`${o.id}.${n}`:String(n))}function Qa(e,t,n){let o=(n?e.getPrePaginatedRowModel():e.getRowModel()).rowsById[t];
+if(!o&&(o=e.getCoreRowModel().rowsById[t],!o))throw new Error;return o}var Ya={assignRowPrototype:(e,t)=>{Ae("coreRowsFeature",e,t,{row_getDisplayIndex:{fn:n=>Va(n)},row_getAllCellsByColumnId:{fn:n=>Ja(n),memoDeps:n=>[n.getAllCells()]},row_getAllCells:{fn:n=>Xa(n),memoDeps:n=>[
+n.table.getAllLeafColumns()]},row_getLeafRows:{fn:n=>qa(n),memoDeps:n=>[n.subRows]},row_getParentRow:{fn:n=>za(n)},row_getParentRows:{fn:n=>Wa(n)},row_getUniqueValues:{fn:(n,o)=>Ua(n,o)},row_getValue:{
+fn:(n,o)=>Ba(n,o)},row_renderValue:{fn:(n,o)=>ja(n,o)}})},constructTableAPIs:e=>{he("coreRowsFeature",e,{table_getRowsInDisplayOrder:{fn:()=>Na(e),memoDeps:()=>[e.getPrePaginatedRowModel().rows,e.options.
+paginateExpandedRows,e.options.paginateExpandedRows===!1?e.atoms.expanded?.get():void 0]},table_getRowId:{fn:(t,n,o)=>Ka(t,e,n,o)},table_getRow:{fn:(t,n)=>Qa(e,t,n)},table_getMaxSubRowDepth:{fn:()=>Ga(
+e),memoDeps:()=>[e.getCoreRowModel()]}})}};function ho(e,t,n=(o,r)=>o===r){let o=t===void 0?e.options.state:t;e._reactivity.batch(()=>{if(o)for(let r in o){let i=e.baseAtoms[r];if(!i)continue;let s=o[r],a=s===void 0?e.initialState[r]:s;n(e._reactivity.
+untrack(()=>i.get()),a)||i.set(()=>a)}})}function _o(e,t,n=(o,r)=>o===r){e._reactivity.batch(()=>{ho(e,t,n),e._reactivity.commit?.()})}function Or(e){let t=ue(e.initialState);e._reactivity.batch(()=>{
+let o=Object.keys(t);for(let r=0;r<o.length;r++){let i=o[r];e.baseAtoms[i].set(t[i])}});let n=Object.values(e._features);for(let o=0;o<n.length;o++)n[o].resetTableInstanceData?.(e)}function Za(e,t){let{
+features:n,atoms:o,initialState:r}=e.options;if(!e.options.mergeOptions)return{...e.options,...t,features:n,atoms:o,initialState:r};let i=e.options.mergeOptions(e.options,t),s={...Object.getOwnPropertyDescriptors(
+i)};return Object.defineProperties(Object.create(Object.getPrototypeOf(i)),{...s,features:{value:n,enumerable:!0,configurable:!0,writable:!0},atoms:{value:o,enumerable:!0,configurable:!0,writable:!0},
+initialState:{value:r,enumerable:!0,configurable:!0,writable:!0}})}function Sn(e,t,n){let o=Za(e,et(t,e.options));e.optionsStore?e.optionsStore.set(()=>o):e.options=o,n?.syncExternalState!==!1&&_o(e,o.
+state??null)}var el={constructTableAPIs:e=>{he("coreTablesFeature",e,{table_reset:{fn:()=>Or(e)},table_setOptions:{fn:t=>Sn(e,t)}})}};var tl={coreCellsFeature:Ms,coreColumnsFeature:Gs,coreHeadersFeature:Zs,coreRowModelsFeature:$a,coreRowsFeature:Ya,coreTablesFeature:el};function nl(e,t={}){return Object.values(e).forEach(n=>{t=n.getInitialState?.(t)??t}),ue(t)}function Lr(e){let t=e.features.coreReactivityFeature,{aggregationFns:n,columnMeta:o,coreRowModel:r,expandedRowModel:i,
+facetedMinMaxValues:s,facetedRowModel:a,facetedUniqueValues:l,filterFns:u,filterMeta:c,filteredRowModel:m,groupedRowModel:d,paginatedRowModel:f,sortFns:_,sortedRowModel:y,tableMeta:x,...v}=e.features,
+w={_cellInstanceInitFns:[],_columnInstanceInitFns:[],_features:{...tl,...v},_headerGroupInstanceInitFns:[],_headerInstanceInitFns:[],_reactivity:t,_rowInstanceInitFns:[],_rowModelFns:{aggregationFns:n,
+filterFns:u,sortFns:_},_rowModels:{},atoms:{},baseAtoms:{}},k=Object.values(w._features),M={...k.reduce((h,g)=>Object.assign(h,g.getDefaultTableOptions?.(w)),{}),...e};if(t.wrapExternalAtoms&&M.atoms)
+for(let[h,g]of Object.entries(M.atoms)){let b=g,R=t.createWritableAtom(b.get(),{debugName:`externalAtom/${h}`});M.atoms[h]=R;let S=!1,I=b.subscribe(W=>{S||R.set(W)}),U=R.subscribe(W=>{S=!0,b.set(W),S=
+!1});t.addSubscription(I),t.addSubscription(U)}t.createOptionsStore?(w.optionsStore=t.createWritableAtom(M,{debugName:"table/optionsStore"}),Object.defineProperty(w,"options",{configurable:!0,enumerable:!0,
+get(){return w.optionsStore.get()},set(h){w.optionsStore.set(()=>h)}})):w.options=M,w.initialState=nl(w._features,w.options.initialState);let L=Object.keys(w.initialState);for(let h=0;h<L.length;h++){
+let g=L[h];w.baseAtoms[g]=t.createWritableAtom(w.initialState[g],{debugName:`table/baseAtoms/${g}`}),w.atoms[g]=t.createReadonlyAtom(()=>{let b=w.options,R=b.atoms?.[g],S=R?R.get():w.baseAtoms[g].get();
+if(R)return S;let I=b.state;if(I&&at(I,g)){let U=I[g];return U===void 0?w.initialState[g]:U}return S},{debugName:`table/atoms/${g}`})}ho(w),w.store=bs(t.createReadonlyAtom(()=>{let h={};for(let g=0;g<
+L.length;g++){let b=L[g];h[b]=w.atoms[b].get()}return h},{compare:st,debugName:"table/store"}));for(let h=0;h<k.length;h++){let g=k[h];g.initTableInstanceData?.(w),g.initCellInstanceData&&w._cellInstanceInitFns.
+push(g.initCellInstanceData.bind(g)),g.initColumnInstanceData&&w._columnInstanceInitFns.push(g.initColumnInstanceData.bind(g)),g.initHeaderGroupInstanceData&&w._headerGroupInstanceInitFns.push(g.initHeaderGroupInstanceData.
+bind(g)),g.initHeaderInstanceData&&w._headerInstanceInitFns.push(g.initHeaderInstanceData.bind(g)),g.initRowInstanceData&&w._rowInstanceInitFns.push(g.initRowInstanceData.bind(g)),g.constructTableAPIs?.(
+w)}return w}function ol(){return[]}function $r(e){let t=e.table._rowModelFns.filterFns,n=e.table.getCoreRowModel().flatRows,o;for(let s=0;s<n.length;s++){let a=n[s].getValue(e.id);if(a!=null){o=a;break}}let r;return typeof o==
+"string"?r="includesString":typeof o=="number"?r="inNumberRange":typeof o=="boolean"?r="equals":Array.isArray(o)?r="arrIncludes":Object.prototype.toString.call(o)==="[object Date]"?r="inDateRange":o!==
+null&&typeof o=="object"?r="equals":r="weakEquals",t?.[r]}function Kt(e){let t=null,n=e.table._rowModelFns.filterFns;return t=Gt(e.columnDef.filterFn)?e.columnDef.filterFn:e.columnDef.filterFn==="auto"?
+$r(e):n?.[e.columnDef.filterFn],t??void 0}function rl(e){return(e.columnDef.enableColumnFilter??!0)&&(e.table.options.enableColumnFilters??!0)&&(e.table.options.enableFilters??!0)&&!!e.accessorFn}function il(e){
+return Hr(e)>-1}function sl(e){return e.table.atoms.columnFilters?.get()?.find(t=>t.id===e.id)?.value}function Hr(e){return e.table.atoms.columnFilters?.get()?.findIndex(t=>t.id===e.id)??-1}function al(e,t){
+bo(e.table,n=>{let o=Kt(e),r=n.find(a=>a.id===e.id),i=et(t,r?r.value:void 0);if(ul(o,i,e))return n.filter(a=>a.id!==e.id);let s={id:e.id,value:i};return r?n.map(a=>a.id===e.id?s:a):n.length?[...n,s]:[
+s]})}function bo(e,t){let n=e.getAllLeafColumnsById();qe(e,"columnFilters",r=>et(t,r).filter(i=>{let s=n[i.id];return!(s&&ul(Kt(s),i.value,s))}))}function ll(e,t){bo(e,t?[]:ue(e.initialState.columnFilters??
+[]))}function ul(e,t,n){return typeof t>"u"?!0:e?.autoRemove?!!e.autoRemove(t,n):typeof t=="string"&&!t}var Vr={getInitialState:e=>({columnFilters:ol(),...e}),getDefaultColumnDef:()=>({filterFn:"auto"}),getDefaultTableOptions:e=>({onColumnFiltersChange:gt("columnFilters",e),filterFromLeafRows:!1,maxLeafRowFilterDepth:100}),
+assignColumnPrototype:(e,t)=>{Ae("columnFilteringFeature",e,t,{column_getAutoFilterFn:{fn:n=>$r(n)},column_getFilterFn:{fn:n=>Kt(n)},column_getCanFilter:{fn:n=>rl(n)},column_getIsFiltered:{fn:n=>il(n)},
+column_getFilterValue:{fn:n=>sl(n)},column_getFilterIndex:{fn:n=>Hr(n)},column_setFilterValue:{fn:(n,o)=>al(n,o)}})},initRowInstanceData:e=>{e.columnFilters=z(),e.columnFiltersMeta=z()},constructTableAPIs:e=>{
+he("columnFilteringFeature",e,{table_setColumnFilters:{fn:t=>bo(e,t)},table_resetColumnFilters:{fn:t=>ll(e,t)}})}};function re(e){let t=Object.assign((n,o,r,i)=>{let s=n.getValue(o),a=t.resolveDataValue?t.resolveDataValue(s):s;return t.filter(a,r,n,o,i)},e);return t}var kp=re({filter:(e,t)=>e===t,autoRemove:e=>j(e)}),
+Ap=re({filter:(e,t)=>e==t,autoRemove:e=>j(e)}),Ep=re({filter:(e,t)=>!!e?.includes(t),autoRemove:e=>j(e),resolveFilterValue:e=>String(e),resolveDataValue:e=>e==null?void 0:String(e)}),cl=re({filter:(e,t)=>!!e?.
+includes(t),autoRemove:e=>j(e),resolveFilterValue:e=>String(e).toLowerCase(),resolveDataValue:e=>e==null?void 0:String(e).toLowerCase()}),Dp=re({filter:(e,t)=>e===t,autoRemove:e=>j(e),resolveFilterValue:e=>String(
+e).toLowerCase(),resolveDataValue:e=>e==null?void 0:String(e).toLowerCase()}),Tp=re({filter:(e,t)=>e===t,autoRemove:e=>j(e),resolveFilterValue:e=>String(e),resolveDataValue:e=>e==null?void 0:String(e)}),
+Op=re({filter:(e,t)=>!!e?.startsWith(t),autoRemove:e=>j(e),resolveFilterValue:e=>String(e).toLowerCase(),resolveDataValue:e=>e==null?void 0:String(e).toLowerCase()}),Lp=re({filter:(e,t)=>!!e?.endsWith(
+t),autoRemove:e=>j(e),resolveFilterValue:e=>String(e).toLowerCase(),resolveDataValue:e=>e==null?void 0:String(e).toLowerCase()}),$p=re({filter:e=>fl(e),autoRemove:e=>j(e)||e===!1}),Hp=re({filter:e=>!fl(
+e),autoRemove:e=>j(e)||e===!1}),Vp=re({filter:(e,t)=>Cn(e,t),autoRemove:e=>j(e)}),Np=re({filter:(e,t)=>wo(e,t),autoRemove:e=>j(e)}),Bp=re({filter:(e,t)=>!wo(e,t),autoRemove:e=>j(e)}),Up=re({filter:(e,t)=>!Cn(
+e,t),autoRemove:e=>j(e)}),jp=re({filter:(e,t)=>dl(e,t,!1),autoRemove:e=>j(e)||Array.isArray(e)&&j(e[0])&&j(e[1])}),qp=re({filter:(e,t)=>dl(e,t,!0),autoRemove:e=>j(e)||Array.isArray(e)&&j(e[0])&&j(e[1])}),
+Gp=re({filter:(e,t)=>{if(typeof e!="number"||Number.isNaN(e))return!1;let[n,o]=t;return e>=n&&e<=o},resolveFilterValue:e=>{let[t,n]=e,o=typeof t!="number"?parseFloat(t):t,r=typeof n!="number"?parseFloat(
+n):n,i=t===null||Number.isNaN(o)?-1/0:o,s=n===null||Number.isNaN(r)?1/0:r;if(i>s){let a=i;i=s,s=a}return[i,s]},autoRemove:e=>j(e)||Array.isArray(e)&&j(e[0])&&j(e[1])}),zp=re({filter:(e,t)=>{let[n,o]=t;
+return e>=n&&e<=o},resolveFilterValue:e=>{let[t,n]=e,o=Nr(t),r=Nr(n),i=Number.isNaN(o)?-1/0:o,s=Number.isNaN(r)?1/0:r;if(i>s){let a=i;i=s,s=a}return[i,s]},resolveDataValue:e=>Nr(e),autoRemove:e=>j(e)||
+Array.isArray(e)&&j(e[0])&&j(e[1])}),Wp=re({filter:(e,t)=>{for(let n=0;n<t.length;n++)if(e===t[n])return!0;return!1},autoRemove:e=>j(e)||!e?.length}),Xp=re({filter:(e,t)=>{if(typeof e!="string"&&!Array.
+isArray(e))return!1;for(let n=0;n<t.length;n++)if(e.includes(t[n]))return!0;return!1},autoRemove:e=>j(e)||!e?.length}),Jp=re({filter:(e,t)=>{if(!Array.isArray(e))return!1;for(let n=0;n<t.length;n++)if(!e.
+includes(t[n]))return!1;return!0},autoRemove:e=>j(e)||!e?.length}),Kp=re({filter:(e,t)=>{if(!Array.isArray(e))return!1;for(let n=0;n<t.length;n++)if(e.includes(t[n]))return!0;return!1},autoRemove:e=>j(
+e)||!e?.length});function j(e){return e==null||e===""}function fl(e){return e==null||String(e).trim()===""}function Nr(e){return e instanceof Date?e.getTime():typeof e=="number"?e:e==null||e===""?NaN:new Date(e).getTime()}
+function Cn(e,t){let n=e==null?0:+e,o=Number(t);return!isNaN(o)&&!isNaN(n)?n>o:String(e??"").toLowerCase().trim()>String(t).toLowerCase().trim()}function wo(e,t){return e===t||Cn(e,t)}function dl(e,t,n){
+let o=t[0],r=o!==""&&o!==void 0;if(r&&!(n?wo(e,o):Cn(e,o)))return!1;let i=t[1];if(i===""||i===void 0)return!0;if(r){let s=Number(o),a=Number(i);if(!isNaN(s)&&!isNaN(a)&&s>a)return!0}return n?!Cn(e,i):
+!wo(e,i)}function yo(e){return(e.columnDef.enableGlobalFilter??!0)&&(e.table.options.enableGlobalFilter??!0)&&(e.table.options.enableFilters??!0)&&(e.table.options.getColumnCanGlobalFilter?.(e)??!0)&&!!e.accessorFn}
+function Br(){return cl}function vo(e){let{globalFilterFn:t}=e.options,n=e._rowModelFns.filterFns;return Gt(t)?t:t==="auto"?Br():n?.[t]}function Ur(e,t){e.options.onGlobalFilterChange?.(t)}function ml(e,t){
+Ur(e,t?void 0:ue(e.initialState.globalFilter))}var jr={getInitialState:e=>({globalFilter:void 0,...e}),getDefaultTableOptions:e=>({onGlobalFilterChange:gt("globalFilter",e),globalFilterFn:"auto",getColumnCanGlobalFilter:t=>{if("enableGlobalFilter"in
+t.columnDef&&t.columnDef.enableGlobalFilter===!0)return!0;let n=e.getCoreRowModel().flatRows.find(o=>o.getAllCellsByColumnId()[t.id]?.getValue()!=null)?.getAllCellsByColumnId()[t.id]?.getValue();return typeof n==
+"string"||typeof n=="number"}}),assignColumnPrototype:(e,t)=>{Ae("globalFilteringFeature",e,t,{column_getCanGlobalFilter:{fn:n=>yo(n)}})},constructTableAPIs:e=>{he("globalFilteringFeature",e,{table_getGlobalAutoFilterFn:{
+fn:()=>Br()},table_getGlobalFilterFn:{fn:()=>vo(e)},table_setGlobalFilter:{fn:t=>Ur(e,t)},table_resetGlobalFilter:{fn:t=>ml(e,t)}})}};var qr={getInitialState:e=>({...e,pagination:{...Xt(),...e.pagination}}),getDefaultTableOptions:e=>({onPaginationChange:gt("pagination",e)}),constructTableAPIs:e=>{he("rowPaginationFeature",e,{table_autoResetPageIndex:{
+fn:()=>ht(e)},table_setPagination:{fn:t=>wn(e,t)},table_resetPagination:{fn:t=>la(e,t)},table_setPageIndex:{fn:t=>Tt(e,t)},table_resetPageIndex:{fn:t=>Rr(e,t)},table_setPageSize:{fn:t=>Fr(e,t)},table_getPageCount:{
+fn:()=>Jt(e)},table_resetPageSize:{fn:t=>ua(e,t)},table_getPageOptions:{fn:()=>ca(e)},table_getCanPreviousPage:{fn:()=>fa(e)},table_getCanNextPage:{fn:()=>da(e)},table_getCanLastPage:{fn:()=>ma(e)},table_previousPage:{
+fn:()=>pa(e)},table_nextPage:{fn:()=>ga(e)},table_firstPage:{fn:()=>ha(e)},table_lastPage:{fn:()=>_a(e)},table_getRowCount:{fn:()=>Ir(e)}})}};var Gr={getInitialState(e){return{sorting:ba(),...e}},getDefaultColumnDef(){return{sortFn:"auto",sortUndefined:1}},getDefaultTableOptions(e){return{autoResetSorting:!1,onSortingChange:gt("sorting",e),
+isMultiSortEvent:t=>t.shiftKey}},assignColumnPrototype(e,t){Ae("rowSortingFeature",e,t,{column_getAutoSortFn:{fn:n=>Mr(n)},column_getAutoSortDir:{fn:n=>kr(n)},column_getSortFn:{fn:n=>go(n)},column_toggleSorting:{
+fn:(n,o,r)=>Ar(n,o,r)},column_getFirstSortDir:{fn:n=>Er(n)},column_getNextSortingOrder:{fn:(n,o)=>Dr(n,o)},column_getCanSort:{fn:n=>xn(n)},column_getCanMultiSort:{fn:n=>yn(n)},column_getIsSorted:{fn:n=>Tr(
+n)},column_getSortIndex:{fn:n=>ya(n)},column_clearSorting:{fn:n=>va(n)},column_getToggleSortingHandler:{fn:n=>xa(n)}})},constructTableAPIs(e){he("rowSortingFeature",e,{table_setSorting:{fn:t=>vn(e,t)},
+table_resetSorting:{fn:t=>Pr(e,t)}})}};function pl(e,t,n){return n.options.filterFromLeafRows?cc(e,t,n):fc(e,t,n)}function cc(e,t,n){let o=[],r=z(),i=n.options.maxLeafRowFilterDepth??100,s=(l,u=0)=>{let c=[];for(let m of l){let d=bn(n,m.id,
+m.original,m.index,m.depth,void 0,m.parentId);d.columnFilters=m.columnFilters,d.columnFiltersMeta=m.columnFiltersMeta,m.subRows.length&&u<i?(d.subRows=s(m.subRows,u+1),(d.subRows.length||t(d))&&c.push(
+d)):t(d)&&(d.subRows=m.subRows,c.push(d))}return c},a=s(e);return zr(a,o,r),{rows:a,flatRows:o,rowsById:r}}function fc(e,t,n){let o=[],r=z(),i=n.options.maxLeafRowFilterDepth??100,s=(a,l=0)=>{let u=[];
+for(let c of a)if(t(c))if(c.subRows.length&&l<i){let m=bn(n,c.id,c.original,c.index,c.depth,void 0,c.parentId),d=c;m.columnFilters=d.columnFilters,m.columnFiltersMeta=d.columnFiltersMeta,u.push(m),o.push(
+m),r[m.id]=m,m.subRows=s(c.subRows,l+1)}else u.push(c),o.push(c),r[c.id]=c,c.subRows.length&&l>=i&&zr(c.subRows,o,r);return u};return{rows:s(e),flatRows:o,rowsById:r}}function zr(e,t,n){for(let o of e)
+t.push(o),n[o.id]=o,o.subRows.length&&zr(o.subRows,t,n)}function Wr(){return e=>{let t=e;return tt({feature:"columnFilteringFeature",table:t,fnName:"table.getFilteredRowModel",memoDeps:()=>[t.getPreFilteredRowModel(),t.atoms.columnFilters?.get(),t.atoms.globalFilter?.
+get()],fn:()=>dc(t),onAfterUpdate:zt(()=>ht(t))})}}function dc(e){let t=e.getPreFilteredRowModel(),n=e.atoms.columnFilters?.get(),o=e.atoms.globalFilter?.get(),r=o!=null&&o!=="";if(!t.rows.length||!n?.
+length&&!r){let d=t.flatRows;for(let f=0;f<d.length;f++){let _=d[f];_.columnFilters=z(),_.columnFiltersMeta=z()}return t}let i=[],s=[];n?.forEach(d=>{let f=co(e,d.id);if(!f)return;let _=Kt(f);_&&i.push(
+{id:d.id,filterFn:_,resolvedValue:_.resolveFilterValue?.(d.value)??d.value})});let a=n?.map(d=>d.id)??[],l=vo(e),u=e.getAllLeafColumns().filter(d=>yo(d));r&&l&&u.length&&(a.push("__global__"),u.forEach(
+d=>{s.push({id:d.id,filterFn:l,resolvedValue:l.resolveFilterValue?.(o)??o})}));let c=t.flatRows;for(let d=0;d<c.length;d++){let f=c[d];if(f.columnFilters=z(),f.columnFiltersMeta=z(),i.length)for(let _=0;_<
+i.length;_++){let y=i[_],x=y.id;f.columnFilters[x]=y.filterFn(f,x,y.resolvedValue,v=>{f.columnFiltersMeta||(f.columnFiltersMeta=z()),f.columnFiltersMeta[x]=v})}if(s.length){for(let _=0;_<s.length;_++){
+let y=s[_],x=y.id;if(y.filterFn(f,x,y.resolvedValue,v=>{f.columnFiltersMeta||(f.columnFiltersMeta=z()),f.columnFiltersMeta[x]=v})){f.columnFilters.__global__=!0;break}}f.columnFilters.__global__!==!0&&
+(f.columnFilters.__global__=!1)}}let m=d=>{for(let f=0;f<a.length;f++)if(d.columnFilters[a[f]]===!1)return!1;return!0};return pl(t.rows,m,e)}function gl(e){let t=[],n=o=>{t.push(o),o.subRows.length&&aa(o)&&o.subRows.forEach(n)};return e.rows.forEach(n),{rows:t,flatRows:e.flatRows,rowsById:e.rowsById}}function Xr(){return e=>{let t=e;return tt({feature:"rowPaginationFeature",table:t,fnName:"table.getPaginatedRowModel",memoDeps:()=>[t.getPrePaginatedRowModel(),t.atoms.pagination?.get(),t.options.paginateExpandedRows?
+void 0:t.atoms.expanded?.get()],fn:()=>mc(t)})}}function mc(e){let t=e.getPrePaginatedRowModel(),n=e.atoms.pagination?.get();if(!t.rows.length)return t;let{pageSize:o,pageIndex:r}=n??Xt(),{rows:i,flatRows:s,
+rowsById:a}=t,l=i;if(o!==1/0||r!==0){let d=o*r,f=d+o;l=i.slice(d,f)}let u;e.options.paginateExpandedRows?u={rows:l,flatRows:s,rowsById:a}:u=gl({rows:l,flatRows:s,rowsById:a}),u.flatRows=[];let c=new Set,
+m=d=>{c.has(d.id)||(c.add(d.id),u.flatRows.push(d),d.subRows.length&&d.subRows.forEach(m))};return u.rows.forEach(m),u}function Jr(){return e=>{let t=e;return tt({feature:"rowSortingFeature",table:t,fnName:"table.getSortedRowModel",memoDeps:()=>[t.atoms.sorting?.get(),t.getPreSortedRowModel()],fn:()=>pc(t),onAfterUpdate:zt(
+()=>ht(t))})}}function pc(e){let t=e.getPreSortedRowModel(),n=e.atoms.sorting?.get();if(!t.rows.length||!n?.length)return t;let o=[],r=n.filter(l=>{let u=e.getColumn(l.id);return u?xn(u):!1});if(!r.length)
+return t;let i=[];for(let l=0;l<r.length;l++){let u=r[l],c=e.getColumn(u.id);c&&i.push({id:u.id,desc:u.desc,sortUndefined:c.columnDef.sortUndefined,invertSorting:c.columnDef.invertSorting,sortFn:go(c)})}
+let s=(l,u)=>{for(let c=0;c<i.length;c++){let m=i[c],d=m.sortUndefined,f=m.desc,_=0;if(d){let y=l.getValue(m.id),x=u.getValue(m.id),v=y===void 0,w=x===void 0;if(v&&w)continue;if(v||w){if(d==="first")return v?
+-1:1;if(d==="last")return v?1:-1;_=v?d:-d}}if(_===0&&(_=m.sortFn(l,u,m.id)),_!==0)return f&&(_*=-1),m.invertSorting&&(_*=-1),_}return l.index-u.index},a=l=>{let u=l.slice();u.sort(s);let c=!1;for(let m=0;m<
+u.length;m++){let d=u[m];d!==l[m]&&(c=!0);let f=o.length;if(o.push(d),d.subRows.length){let _=a(d.subRows);if(_.changed){let y=Object.create(Object.getPrototypeOf(d));xs(y,d),y.subRows=_.rows,u[m]=y,o[f]=
+y,c=!0}}}return{rows:u,changed:c}};return{rows:a(t.rows).rows,flatRows:o,rowsById:t.rowsById}}var gc=typeof window>"u"?an:Le;function Kr(e,t){let[{table:n,rootSource:o}]=Pe(()=>{let l=Lr({...e,features:{coreReactivityFeature:ws(),...e.features}});return l.Subscribe=(u=>_s({...u,source:u.source??
+l.store})),l.FlexRender=cs,{table:l,rootSource:br(l.store,st)}}),r=n;Sn(r,l=>({...l,...e}),{syncExternalState:!1});let i=r.options.state,s=o.get(),a=_n(o,t,{compare:st});return gc(()=>{o.markCommitted(
+s),_o(r,i??null,st)}),De(()=>({...n,options:e,state:a}),[n,e,a])}function hl({cells:e,columns:t}){let n=O(),o=typeof e[0]=="object"?e[0]?.link:void 0;return p("tr",{class:o&&"leads",onClick:i=>{let s=i.target.closest("a")||getSelection()?.toString();o&&!s&&n.follow(
+o)},children:t.map(({unit:i},s)=>p(hc,{cell:e[s]??null,unit:i},s))})}function hc({cell:e,unit:t}){let{clock:n}=O(),{paint:o}=Ut(),r;typeof e=="number"?r={text:t==="moment"?n.write(e):se(e,t)}:r=typeof e==
+"string"?{text:e}:e??{text:"-"};let i=typeof r.heat=="number",s=[t&&"number",r.tone,i&&"heat",r.text.length>44&&"long"];return p("td",{class:s.filter(Boolean).join(" "),style:i?{"--heat":r.heat}:void 0,
+children:[r.color&&p("span",{class:"swatch",style:{borderColor:o(r.color)}}),r.link?p(Ze,{to:r.link,children:r.text}):r.text]})}var _c={columnFilteringFeature:Vr,globalFilteringFeature:jr,rowSortingFeature:Gr,rowPaginationFeature:qr,filteredRowModel:Wr(),sortedRowModel:Jr(),paginatedRowModel:Xr()},[Qr,bc]=[15,100],wc=new Intl.
+Collator("en",{numeric:!0});function yc(e=null){return e===null||typeof e!="object"?e??void 0:e.value??(e.text==="-"?void 0:e.text)}function vc(e,t){return typeof e=="number"?typeof t=="number"?e-t:-1:
+typeof t=="number"?1:wc.compare(e,t)}function xc(e,t){let o=e.map(r=>typeof r=="object"?r?.text:typeof r=="string"?r:"").join(`
+`).toLowerCase();return t.toLowerCase().split(/\s+/).every(r=>o.includes(r))}function Sc(e){return Array.from({length:e},(t,n)=>({id:String(n),accessorFn:o=>yc(o[n]),sortFn:(o,r,i)=>vc(o.getValue(i),r.
+getValue(i)),sortUndefined:"last",sortDescFirst:!1}))}function ce({title:e,columns:t,rows:n,searchable:o}){let r=O(),i=Kr({features:_c,data:n,columns:De(()=>Sc(t.length),[t.length]),initialState:{pagination:{
+pageIndex:0,pageSize:Qr}},getColumnCanGlobalFilter:_=>_.id==="0",globalFilterFn:(_,y,x)=>xc(_.original,x)});if(n.length===0)return null;let s=i.getPrePaginatedRowModel().rows,a=o&&n.length>Qr,l=r.isPrinting.
+value,u=l?s.slice(0,bc):i.getRowModel().rows,c=a?u:s,m=i.state.pagination.pageIndex*Qr,d=()=>es(e,t,s.map(_=>_.original),r.clock),f=({name:_,unit:y},x)=>{let v=i.getColumn(String(x)),w=v?.getIsSorted();
+return _?p("th",{scope:"col",class:y&&"number","aria-sort":w?w==="asc"?"ascending":"descending":void 0,children:o?p("button",{type:"button",onClick:v?.getToggleSortingHandler(),children:_}):_},x):p("t\
+d",{},x)};return p("div",{class:"table",children:[p("div",{class:"tools",children:[a&&p("input",{type:"search",placeholder:"Search","aria-label":`Search ${e}`,onInput:_=>i.setGlobalFilter(_.currentTarget.
+value)}),p("button",{type:"button","aria-label":`Save ${e} as CSV`,onClick:d,children:"CSV"})]}),p("div",{class:"scroll",tabIndex:0,children:p("table",{"aria-label":e,children:[p("thead",{children:p("\
+tr",{children:t.map(f)})}),p("tbody",{children:c.map(_=>p(hl,{cells:_.original,columns:t},_.id))})]})}),l&&c.length<n.length&&p("p",{class:"left-out",children:["This leaves out ",kt(n.length-c.length,
+"row")," of ",ge(n.length),". The report has them all."]}),a&&p("p",{class:"pager",children:[p("button",{type:"button","aria-disabled":!i.getCanPreviousPage(),onClick:()=>i.getCanPreviousPage()&&i.previousPage(),
+children:"Previous"}),p("button",{type:"button","aria-disabled":!i.getCanNextPage(),onClick:()=>i.getCanNextPage()&&i.nextPage(),children:"Next"}),p("output",{children:s.length?`${ge(m+1)} to ${ge(m+c.
+length)} of ${ge(s.length)}`:"Nothing matches"})]})]})}var Cc=240;function nt(e,t){let n=Math.max(6e4,mt(q(t)/Cc)),o=e.isWhole&&n<e.packed.interval,r=o?n:e.packed.interval;return{from:Math.floor(t.from/r)*r,to:Math.min(e.end,Math.ceil(t.to/r)*r),step:r,isFine:o}}
+function xo(e,t,n){let o=new Array(Math.max(0,Math.ceil(q(e)/e.step))).fill(0);for(let r of t)for(let i of r){let s=Math.min(i.to,e.to);for(let a=Math.max(i.from,e.from);a<s;){let l=Math.floor((a-e.from)/
+e.step),u=Math.min(s,e.from+(l+1)*e.step);o[l]=(o[l]??0)+n(i)*(u-a),a=u}}return o.map((r,i)=>r/Math.min(e.step,e.to-e.from-i*e.step))}function So(e,t,n,o="holdings"){return xo(e,t.map(r=>r[o]),r=>r.amounts[n]??
+0)}function Qt(e,t=[],n){let o=t.length===1?e.end:e.packed.interval,r=t.map((i,s)=>({from:s*o,to:(s+1)*o,value:i}));return xo(n,[r],i=>i.value)}function _t(e,t,n,o,r,i){let s=e.queues.get(t);if(s&&!r.
+isFine)return Qt(e,s[`${n}_${e.resource(o).column}_mean`],r);let a=i??e.everything.filter(l=>e.isWithin(l.queue,t));return So(r,a,o,n==="used"?"holdings":"asks")}function Rn(e,t,n){let o={from:Math.max(
+t.from,e.packed.measureFrom),to:Math.min(t.to,e.end)},r=dt(o,t)>0?o:{from:t.from,to:o.to},i={...r,step:Math.max(1,q(r)),isFine:e.isWhole},s=e.resource(n).column,[a=0]=Qt(e,e.packed.paid[`paid_${s}`],i),
+[l=0]=Qt(e,e.queues.get(e.root)?.[`maximum_${s}`],i),u=Math.max(a,l);return(c,m)=>u>0?(_t(e,c,"used",n,i,m)[0]??0)/u:null}var bt=e=>e.id?{text:e.id,link:{app:e.id}}:{text:Te(e)},wt=e=>e?{text:e.name,color:e.color}:"";function ut(){let e=O().chosen.value;return t=>t?{text:t,link:{queue:t,...e}}:""}function _l(e){let t=e.flatMap(
+o=>o.spans.filter(r=>r.part.isLoss)),n=[...ee(t,o=>o.part.name)].map(([o,r])=>({name:o,color:r[0]?.part.color??"",spans:r}));return pe(n,({spans:o})=>G(o,r=>r.length))}function bl(e,t,n){let o=nt(e,n),
+r=_l(t).map(({name:i,color:s,spans:a})=>Ce(i,s,"area",Qe(o,xo(o,[a],l=>l.length/q(l)))));return Ue("Applications that were losing time","number",r)}function Yr(e,t){let n=_l(t.flatMap(([,o])=>o)).map(
+({name:o,color:r})=>{let i=({spans:s})=>G(s,a=>a.part.name===o?a.length:0);return zn(o,r,t.map(([,s])=>G(s,i)),"lost")});return Wn(e,"duration",t.map(([o])=>o),n)}function wl(e){let n=pe(ee(e,({app:o})=>o.
+queue||"no queue"),([,o])=>G(o,xe));return Yr(n.length>12?"Time lost in the 12 queues that lost most":"Time lost by queue",n.slice(0,12))}function Co({title:e,parts:t}){let n=G(t,r=>r.length),o=t.map(
+({part:r,length:i})=>[wt(r),i,i/n,r.setting??""]);return p(ce,{title:e,searchable:!0,columns:[C("part"),C("time","duration"),C("share","percent"),C("setting")],rows:o})}function Ro({holders:e}){let t="\
+Who held the room",n=ut(),o=[C("application"),C("name"),C("queue"),C("user"),C("share","percent"),C("idle","percent"),C("at most","memory")],r=e.apps.slice(0,100).map(({app:i,share:s,idle:a,peak:l})=>[
+bt(i),i.name??"",n(i.queue),i.user,s,a/s,l]);return p(X,{title:t,children:[r.length===0&&e.own===0?p("p",{children:"No wait was for room that an application held."}):p("p",{children:[r.length>0&&"Thes\
+e held most of what was lacking, while it was waited for. ","The waiting application itself held ",At(e.own),"."]}),p(ce,{title:t,searchable:!0,columns:o,rows:r})]})}var Fn=e=>e===-1?null:e;function Fo(e){let t=(e.lateness??0)>0?`${le(e.lateness??0)} late`:(e.state??"").toLowerCase();return e.failed||e.misses?{text:t==="finished"?"missed a target":t,tone:"bad"}:t}
+var Zr=[C("application"),C("name"),C("queue"),C("user")];function yl({run:e,stretches:t}){let n=O(),o=ut(),r=t.map(a=>({app:a.app,lost:xe(a),part:jt(a)})),i=[...Zr,C("state"),C("submitted","moment"),...[
+"start","duration","lost"].map(a=>C(a,"duration")),C("mostly to")],s=r.map(({app:a,lost:l,part:u})=>[bt(a),a.name??"",o(a.queue),a.user,Fo(a),Fn(a.submitted),a.start,a.duration,l,wt(u)]);return p(X,{title:"\
+Applications",children:[p("p",{children:s.length?"A click on a bar or a row opens that application. The table begins with those that suffered most.":"None was due or running in this range."}),p($e,{drawing:Rc(
+r,n.range.value,e)}),p(ce,{title:"Applications",searchable:!0,columns:i,rows:s})]})}function Rc(e,t,n){let r=e.filter(({app:u})=>u.submitted!==-1&&u.submitted<t.to).slice(0,1500),i=r.map(({app:u,lost:c,
+part:m})=>({from:u.submitted,to:Math.min(u.until,n.end),lane:0,part:m,link:{app:u.id},tip:()=>[Te(u),`in ${u.queue}, of ${u.user}`,`took ${le(u.until-u.submitted)}`,m?`lost ${le(c)}, mostly to ${m.name}`:
+"lost no time"]})),s=Xn(i,q(t)/500),a=[...ee(i,({part:u})=>u?.name??"no time lost")].map(([u,c])=>Pt(u,c[0]?.part?.color??"#dfe4ea",c)),l=r.length===1500?`The ${ge(1500)} applications that suffered mo\
+st`:"Each application";return Mt(`${l}, coloured by what it lost most time to`,s,a)}var vl="Faults, scaling and refreshes";function Fc(e,t){let n=e.apps.map(i=>t.byID.get(i)?.name??i).map((i,s)=>i===e.apps[s]?i:`${e.apps[s]} (${i})`),o=e.apps_hit-n.length,r=[...e.queues,...n,...o>0?[
+`${ge(o)} more`]:[]].join(", ");return e.apps_hit===1?{text:r,link:{app:e.apps[0]}}:r}function Yt({runs:e,period:t,keep:n}){let{clock:o}=O(),r=a=>n?a.events.filter(n):a.events;if(e.every(a=>r(a).length===
+0))return null;let i=[C("event"),C("struck","moment"),C("noticed","moment"),C("lasts","duration"),C("containers lost","count"),C("whom it hit"),...e.length>1?[C("under")]:[]],s=e.flatMap(a=>mn(r(a),t).
+map(l=>{let[u,c]=[l.struck_ms,l.noticed_ms],m=Math.max(c-u,Math.min(15*6e4,Math.round(o.end/10))),d={from:Math.max(0,u-m),to:Math.max(u,c)+m,section:"Use and backlog"};return[{text:Bt(l),color:nr[l.kind],
+link:d},u,c===-1?null:c,l.lasts||null,l.containers,Fc(l,a),a.name]}));return p(X,{title:vl,children:[p("p",{children:s.length?"The charts of time mark each with \u25BC. A click on one shows the time around\
+ it.":"There was none in this range."}),p(ce,{title:vl,searchable:!0,columns:i,rows:s.map(a=>a.slice(0,i.length))})]})}var Ge={used:"#5f7f9c",reserved:"#c5d2de",backlog:"#b59a7c",guarantee:"#1c2733",maximum:"#882255",others:"#b4bcc4"},ei="asked for, and not yet granted";function xl(e,t,n,o){let r=(i,s,a,l)=>{let u=e.queues.
+get(t)?.[`${s}_${e.resource(n).column}`];return u?[Ce(i,a,l,Qe(o,Qt(e,u,o)))]:[]};return t===e.root?r("capacity","maximum",Ge.maximum,"dotted"):[...r("guarantee","guarantee",Ge.guarantee,"dashed"),...r(
+"maximum","maximum",Ge.maximum,"dotted")]}function Sl(e,t,n,o){let r=nt(e,o),{name:i,unit:s,column:a}=e.resource(n),l=(c,m,d)=>Ce(c,m,"area",Qe(r,d)),u=e.queues.get(t)?.[`reserved_${a}_mean`];return[Ue(
+`Use of ${i}`,s,[l("used",Ge.used,_t(e,t,"used",n,r)),...u&&!r.isFine?[l("reserved",Ge.reserved,Qt(e,u,r))]:[],...xl(e,t,n,r)]),Ue(`Backlog of ${i}`,s,[l(ei,Ge.backlog,_t(e,t,"pending",n,r))])]}function Cl(e,t,n,o){
+let r=nt(e,o),{name:i,unit:s}=e.resource(n),a=[Ce("used",Ge.used,"area",Qe(r,_t(e,t,"used",n,r)))];return{...Ue(`Use of ${i} over the whole run${e.name&&`, under ${e.name}`}`,s,a),period:o,height:96}}
+var ti=["queue","user","application"];function Rl(e,t,n,o){let[i,s]=[e.range.value,e.resource.value],a=nt(t,i),l=t.everything.filter(w=>t.isWithin(w.queue,n)),u={queue:w=>w.queue,user:w=>w.user,application:w=>w.
+id&&Te(w)}[o],c=w=>G(w.holdings,k=>(k.amounts[s]??0)*dt(k,i)),m=pe(ee(l.filter(w=>c(w)>0),u),([w,k])=>w?G(k,c):-1),d=m.slice(0,8).filter(([w])=>w),f=o==="queue"&&m.length===d.length,_=d.map(([w,k],M)=>{
+let L=f?_t(t,w,"used",s,a,k):So(a,k,s);return Ce(w,e.color(M),"area",Qe(a,L))}),y=m.slice(d.length).flatMap(([,w])=>w);y.length>0&&_.push(Ce("all others",Ge.others,"area",Qe(a,So(a,y,s))));let{name:x,
+unit:v}=t.resource(s);return Ue(`Use of ${x} by ${o}`,v,[..._,...xl(t,n,s,a)])}function Fl(e,t,n){let{nodes:o}=t.packed,r=o?.percents[e.resource.value];if(!o||!r?.some(d=>d.some(f=>f!==null)))return;let{
+step:i}=o,[s,a]=[Math.floor(e.range.value.from/i),Math.ceil(Math.min(t.end,e.range.value.to)/i)],l=[n.rule,"#7fa6c9",n.paint("#16324f")==="#16324f"?"#16324f":"#eaf3fb"],u=Array.from({length:21},(d,f)=>Me.
+color.lerp(f/20,l)),c=r.map((d,f)=>({lane:f,from:s*i,to:a*i,height:1.02,shades:d.slice(s,a).map(_=>_===null?n.paper:u[Math.min(20,Math.round(_/5))]??""),tip:_=>{let y=d[Math.floor(_/i)]??null;return[o.
+rows[f]??"",e.clock.write(_),y===null?"not active":`${y}% in use`]}})),m=`Share of each node's ${t.resource(e.resource.value).name} in use: the stronger the shade, the fuller; blank while not active`;
+return Mt(m,o.rows,[Pt("",l[1]??"",c)])}function Il(e,t,n,o){let r=[...t.holdings,...t.asks,o].flatMap(({from:c,to:m})=>[c,m]),i=[...new Set(r)].sort((c,m)=>c-m),s=c=>{let m=i.map(()=>0);for(let{from:d,to:f,amounts:_}of c)for(let y=Be(i,x=>x>=
+d);(i[y]??f)<f;y++)m[y]=(m[y]??0)+(_[n]??0);return i.map((d,f)=>[d,m[f]??0])},{name:a,unit:l}=e.resource(n),u=[Ce("held",Ge.used,"area",s(t.holdings)),Ce(ei,Ge.backlog,"area",s(t.asks))];return Ue(`It\
+s ${a}`,l,u)}function Pl({spans:e},t){let n=[...ee(e,r=>r.part.name)],o=n.map(([r,i],s)=>{let a=i.map(({from:l,to:u,length:c,part:m})=>{let d=()=>[r,t.between({from:l,to:u}),`for ${le(c)}`,m.setting??
+""];return{from:l,to:u,lane:s,height:.15+.7*c/(u-l),tip:d}});return Pt(r,i[0]?.part.color??"",a)});return Mt("Its time, from when it was due",n.map(([r])=>r),o)}function Zt({kind:e,name:t,count:n}){return e===
+"attempt"?`attempt ${n}: ${t||"still running"}`:e==="stage"?`stage ${t}`.trim():`loss: ${t}`}var Ic={attempt:"#332288",stage:"#44aa99",loss:"#cc3311"};function Ml(e,t,n){let r=[...new Set(e.map(Zt))],
+i=new Map(r.map((l,u)=>[l,u])),s=e.map(l=>{let u={attempt:"",stage:kt(l.count,"task"),loss:kt(l.count,"container")}[l.kind];return{...l,lane:i.get(Zt(l))??0,tip:()=>[Zt(l),n.between(l),u]}}),a=[...ee(
+s,({kind:l})=>l)].map(([l,u])=>Pt(l,Ic[l],u));return Mt("Its stages, attempts and losses",r.length>19?Xn(s,q(t)/500):r,a)}function Io({all:e,allName:t}){let n=O(),{clock:o}=n,r=n.chosen.value,{from:i,to:s}=r??e,[a,l]=Pe({from:"",to:""}),[u,c]=Pe("");Le(()=>{l({from:o.write(i),to:o.write(s)}),c("")},[o,i,s]);let m=v=>{v.preventDefault();
+let w=Pc(n,a,{from:i,to:s});c(typeof w=="string"?w:""),typeof w!="string"&&n.choose(w)},d=(v,w)=>{let k=Math.max(0,Math.min(o.end-w,Math.round(v)));n.choose({from:k,to:k+w})},f=(v,w)=>p("label",{children:[
+w,p("input",{name:v,value:a[v],size:o.isDated?17:9,onInput:k=>l({...a,[v]:k.currentTarget.value})})]}),_=s-i,y=n.runs[0],x=y?.packed.resources??[];return p("form",{class:`range ${r?"chosen":""}`,"aria\
+-label":"Range of time",onSubmit:m,children:[p("span",{class:"controls",children:[f("from","From"),f("to","to"),p("button",{type:"submit",children:"Show"})]}),p("span",{class:"controls",children:[p("b\
+utton",{type:"button",onClick:()=>d(i-_,_),children:"Earlier"}),p("button",{type:"button",onClick:()=>d(s,_),children:"Later"}),p("button",{type:"button",onClick:()=>d(i-_/2,2*_),children:"Wider"}),p(
+"button",{type:"button","aria-disabled":!r,onClick:()=>n.choose(),children:"Reset"})]}),p(pt,{label:"Resource",choices:x.map((v,w)=>y?.resource(w).name??""),chosen:n.resource.value,choose:v=>n.change(
+{resource:v===0?void 0:x[v]})}),p("output",{class:u&&"bad",children:[u||`${r?"A range":t}: ${le(q({from:i,to:s}))}, ${o.between({from:i,to:s})}.`,!u&&!r&&p("span",{class:"hint",children:" Drag across \
+a chart of time to choose a range."})]})]})}function Pc({clock:e},t,n){let o=(a,l,u)=>t[a]===e.write(n[a])?n[a]:t[a].trim()?e.read(t[a],l):u,r=e.read(e.write(n.from).slice(0,10),0)??0,i=o("from",e.isDated?
+Math.max(0,r):0,0),s=o("to",(i??0)+1,e.end);if(i===void 0||s===void 0){let a=e.isDated?`a time of day such as 01:00, a timestamp such as ${e.write(0).slice(0,16)}, or `:"";return`Cannot read "${i===void 0?
+t.from:t.to}". Write ${a}a time since the start such as 1h30m.`}return s<=i?"The end must be later than the start.":i>=e.end||s<=0?`That is outside the run, which lasts ${e.between({from:0,to:e.end})}\
+.`:{from:i,to:s}}function kl({run:e,id:t}){let n=O(),o=e.byID.get(t);if(!o)return p(Mc,{run:e,id:t});let r=Math.max(0,o.due),i={from:r,to:Math.max(o.until,r+1e3)},s=n.chosen.value??i,a=ls(e,o,s),l=us(e,o,s),u=oo(e,l),
+c=e.packed.keepsSpans,[m]=u.apps,d=Ac(o,l);if(m){let f=`Of the room that was lacking, ${Te(m.app)} held the most, with ${At(m.share)}.`;d.push({text:f,link:m.app.id?{app:m.app.id}:void 0})}return p(te,
+{children:[p(X,{title:`Application ${Te(o)}`,children:[p(kc,{run:e,app:o,period:i}),p(qt,{notes:d})]}),p(Io,{all:i,allName:"Its whole life"}),c&&p(X,{title:"What it asked for and held",children:[p($e,
+{drawing:{...Il(e,o,n.resource.value,s),period:s}}),p("p",{class:"aside",children:"Means over a minute or more."})]}),p(X,{title:"Where its time went",children:[c&&p($e,{drawing:{...Pl(a,n.clock),period:s}}),
+p(Co,{title:"Where its time went",parts:Et([a])})]}),p(Ec,{stretch:a,hasSpans:c}),c&&p(Ro,{holders:u}),c&&p(Dc,{run:e,app:o,period:s}),p(Yt,{runs:[e],period:s,keep:f=>f.apps.includes(t)}),p(Tc,{run:e,
+app:o,path:l})]})}function Mc({run:e,id:t}){let n=e.apps.filter(r=>r.name===t),o=n.map(r=>[bt(r),Fo(r),Fn(r.submitted),r.duration]);return p(X,{title:`Application ${t}`,children:[p("p",{children:[n.length?
+"These applications have that name.":"This report has no application with that id or name.",e.packed.rest&&" It lists only some, and 'yarnsim explain' tells of any."]}),p(ce,{title:"Applications",searchable:!0,
+columns:[C("application"),C("state"),C("submitted","moment"),C("duration","duration")],rows:o})]})}function kc({app:e,period:t}){let{clock:n}=O(),o=Fo(e),r=[["state",typeof o=="object"?o?.text??"":String(
+o)],["start",se(e.start,"duration")],["duration",se(e.duration,"duration")],["slowdown",se(e.slowdown,"ratio")],["containers",ge(e.containers??0)]];return e.lateness!==null&&e.lateness<=0&&r.push(["be\
+fore its deadline",le(-e.lateness)]),p(te,{children:[p("p",{children:["Its user is ",e.user,", its queue ",e.queue?p(Ze,{to:{queue:e.queue,...t},children:e.queue}):"none",", and its type"," ",e.type,"\
+."," ",e.submitted===-1?"It was never submitted.":`It ran ${n.between({from:e.submitted,to:e.until})}.`,e.warmUp&&" It is outside the window, so no figure counts it."," ",p(Ze,{to:{...t,section:"Use a\
+nd backlog"},children:"See the cluster in that time"})]}),p(io,{figures:r})]})}function Ac(e,t){let n=e.diagnostics?[{text:e.diagnostics,tone:e.failed?"bad":void 0}]:[],o=Et(t).find(({part:a})=>a.isLoss);
+if(!o)return[...n,{text:"It lost no time."}];let r=t.length>1?" along its workflow":"",i=o.apps.size===1&&o.apps.has(e)?"it":[...o.apps].slice(0,3).map(Te).join(", "),s=o.apps.size>3?` and ${ge(o.apps.
+size-3)} more`:"";return[...n,{text:`It lost ${le(G(t,xe))}${r}. For ${le(o.length)} ${i}${s} ${o.part.did}.`}]}function Ec({stretch:e,hasSpans:t}){let n="Each wait",o=[C("from","moment"),C("to","mome\
+nt"),C("time","duration"),C("cause"),C("setting"),C("a second limit")],i=(t?e.spans.filter(({part:a})=>a.isLoss).sort((a,l)=>a.from-l.from):[]).map(({from:a,to:l,length:u,part:c})=>[a,l,u,wt(c),c.setting??
+"",c.also??""]),{waits:s=[]}=e.app;return p(X,{title:n,children:[s.length>0&&p("p",{children:["Over its whole life: ",s.join(" ")]}),i.length+s.length===0&&p("p",{children:"It did not wait."}),p(ce,{title:n,
+searchable:!0,columns:o,rows:i})]})}function Dc({app:e,period:t}){let n="Stages, attempts and losses",{clock:o}=O(),r=e.episodes.filter(a=>dt({from:a.from,to:a.to+1},t)>0),i=[C("what"),C("from","momen\
+t"),C("to","moment"),C("time","duration"),C("tasks begun","count"),C("containers lost","count")],s=r.map(a=>[a.kind==="loss"?{text:Zt(a),tone:"bad"}:Zt(a),a.from,a.to,a.kind==="loss"?null:q(a),a.kind===
+"stage"?a.count:null,a.kind==="loss"?a.count:null]);return p(X,{title:n,children:[s.length?p($e,{drawing:{...Ml(r,t,o),period:t}}):p("p",{children:"It had none of its own in this time."}),p(ce,{title:n,
+searchable:!0,columns:i,rows:s})]})}function Tc({run:e,app:t,path:n}){let o="Its workflow",r=ut(),i=ur(e,t),s=m=>m.parent===t.id||(m.after??[]).includes(t.id),a=[...t.after??[],t.parent??""].flatMap(m=>e.
+byID.get(m)??[]),u=[["on its critical path",i],["upstream",a.filter(m=>!i.includes(m))],["downstream",e.apps.filter(m=>s(m)&&!i.includes(m))]].flatMap(([m,d])=>d.map(f=>{let _=n.find(y=>y.app===f);return[
+bt(f),f.name??"",f===t?"itself":m,r(f.queue),Fn(f.submitted),Fn(f.finished),_?xe(_):null,wt(_&&jt(_))]}));if(u.length<2)return null;let c=[C("application"),C("name"),C("is"),C("queue"),C("submitted","\
+moment"),C("ended","moment"),C("lost","duration"),C("mostly to")];return p(X,{title:o,children:p(ce,{title:o,searchable:!0,columns:c,rows:u})})}function Po(e,t,n){let o=n.from===0&&n.to>=e.end;return e.measured.filter(r=>(o||r.submitted>=n.from&&r.submitted<n.to)&&e.isWithin(r.queue,t))}var yt=e=>Math.round(G(e,t=>t.weight)),Oe=class{ranks=[];known;all;mean;constructor(t,n){
+let o=t.filter(i=>i[n]!==null).map(i=>({value:i[n]??0,weight:i.weight})),r=0;for(let{value:i,weight:s}of o.sort((a,l)=>a.value-l.value))r+=s,this.ranks.push({value:i,upTo:r});this.known=r,this.all=G(t,
+i=>i.weight),this.mean=r>0?G(o,({value:i,weight:s})=>i*s)/r:null}percentile(t){return this.rankAt(t/100)?.value??null}curve(){let[t,n]=[200,100],o=Math.min(t,this.ranks.length),i=Array.from({length:o},
+(s,a)=>this.rankAt((a+1)/o)??{value:0,upTo:0}).map(({value:s,upTo:a})=>[Math.max(n,s),a/this.all]);return i[0]?[[i[0][0],0],...i]:[]}rankAt(t){return this.ranks[Be(this.ranks,({upTo:n})=>n>=(t-1e-9)*this.
+known)]}};function Mo(e,t){let n=(o,r)=>Gi(o,t.map(([i,s],a)=>Ce(i,e.color(a),"line",new Oe(s,r).curve())));return[n("Share that started within","start"),n("Share that finished within","duration")]}function El(){let e=O(),t=e.range.value,n=e.runs.map(i=>({run:i,submitted:Po(i,i.root,t),stretches:ro(i,i.root,t)})),o=Mo(e,n.map(({run:i,submitted:s})=>[i.name,s])),r=Yr("Time lost by scenario",n.map(
+({run:i,stretches:s})=>[i.name,s]));return p(te,{children:[p(X,{title:"In this range",children:[p("p",{class:"aside",children:"This and what follows is of each scenario's first seed. Starts and durati\
+ons are of the applications that were submitted in the range."}),p(Oc,{sides:n})]}),p(X,{title:"Use and backlog",children:p(Ye,{drawings:[Al(e,"used","Use"),Al(e,"pending","Backlog")]})}),p(Yt,{runs:e.
+runs,period:t}),p(X,{title:"Durations",children:[p(Ye,{drawings:o}),p(Ye,{drawings:[Lc(e,n),r]})]}),p(X,{title:"Applications",children:[p("p",{children:"A click on a row opens that application, under \
+any scenario."}),p($c,{sides:n})]})]})}function Al(e,t,n){let o=e.resource.value,r=e.runs.map((a,l)=>{let u=nt(a,e.range.value);return Ce(a.name,e.color(l),"line",Qe(u,_t(a,a.root,t,o,u)))}),{name:i,unit:s}=e.
+runs[0].resource(o);return Ue(`${n} of ${i}`,s,r)}function Oc({sides:e}){let t=O(),n=t.resource.value,o=e.map(({run:i,submitted:s,stretches:a})=>{let[l,u]=[new Oe(s,"start"),new Oe(s,"duration")];return[
+i.name,yt(s),yt(s.filter(c=>c.duration===null)),l.percentile(95),u.mean,u.percentile(95),G(a,xe),Rn(i,t.range.value,n)(i.root)]}),r=[C("scenario"),C("submitted","count"),C("incomplete","count"),...["s\
+tart p95","duration mean","duration p95","time lost"].map(i=>C(i,"duration")),C(`${e[0]?.run.resource(n).name} in use`,"percent")];return p(ce,{title:"In this range",searchable:!0,columns:r,rows:o})}function Lc(e,t){
+let[o]=t,r=u=>o?.run.byID.get(u.id??"")?.queue??u.queue,i=ee(o?.stretches??[],({app:u})=>u.queue),s=pe(i,([,u])=>G(u,xe)).flatMap(([u])=>u?[u]:[]),a=s.slice(0,10),l=t.map(({run:u,submitted:c},m)=>{let d=ee(
+c,r);return zn(u.name,e.color(m),a.map(f=>new Oe(d.get(f)??[],"duration").mean))});return Wn(s.length>10?"Mean duration in the 10 queues that lost most":"Mean duration by queue","duration",a,l)}function $c({
+sides:e}){let t=ut(),o=[...new Set(e.flatMap(({stretches:r})=>r.map(({app:i})=>i.id)))].flatMap(r=>{let i=e.map(({run:l})=>l.byID.get(r)),s=i.find(l=>l),a=i.map(l=>l?l.duration??{text:"incomplete",tone:"\
+bad"}:null);return s?[[bt(s),s.name??"",t(s.queue),s.user,...a]]:[]});return p(ce,{title:"Applications",searchable:!0,columns:[...Zr,...e.map(({run:r})=>C(`duration, ${r.name}`,"duration"))],rows:o})}function ni({run:e,queue:t}){let n=O(),[o,r]=[n.range.value,n.resource.value],i=ro(e,t,o),s=Po(e,t,o),a=oo(e,i),[l,u]=[new Oe(s,"start"),new Oe(s,"duration")],c=Fl(n,e,Ut()),m=e.packed.keepsSpans,d=m&&
+(n.chosen.value||t!==e.root);return p(te,{children:[p(io,{figures:[["applications submitted",ge(yt(s))],["start, p95",se(l.percentile(95),"duration")],["duration, p50",se(u.percentile(50),"duration")],
+["duration, p95",se(u.percentile(95),"duration")],[`${e.resource(r).name} in use`,se(Rn(e,o,r)(t),"percent")],[m?"time lost":"time waited",le(G(i,xe))]]}),d&&p(qt,{notes:Hc(i,a,o)}),p(Vc,{run:e,queue:t}),
+p(Yt,{runs:[e],period:o}),p(X,{title:"Where the time went",children:[p(Ye,{drawings:[...m?[bl(e,i,o)]:[],wl(i)]}),p(Co,{title:"Where the time went",parts:Et(i)})]}),m&&p(Ro,{holders:a}),p(Nc,{run:e,queue:t,
+submitted:s,stretches:i}),p(yl,{run:e,stretches:i.filter(({app:f})=>f.id)}),c&&t===e.root&&p(X,{title:"Nodes",children:p($e,{drawing:c})})]})}function Hc(e,t,n){let o=e.find(({app:m})=>m.id);if(!o)return[
+{text:"No application was due or running in this range."}];let{app:r}=o,i=jt(o),s=r.failed&&r.finished<=n.to?"did not complete, and ":"",a=r.misses&&!s?"missed a target or its deadline, and ":"",l=i?`\
+lost ${le(xe(o))}. Mostly it ${i.did}`:"lost no time of its own",u=[{text:`Here ${Te(r)} suffered most: it ${s}${a}${l}.`,link:{app:r.id}}],[c]=t.apps;if(c){let m=`Of the room that was lacking, ${Te(c.
+app)} held the most, with ${At(c.share)}.`;u.push({text:m,link:c.app.id?{app:c.app.id}:void 0})}return u}function Vc({run:e,queue:t}){let n=O(),o=n.range.value,r=e.everything.every(a=>a.queue===t||!e.
+isWithin(a.queue,t)),[i,s]=Pe(r?1:0);return p(X,{title:"Use and backlog",children:[p("p",{class:"aside",children:["Means over each ",le(nt(e,o).step),"."]}),p(Ye,{drawings:Sl(e,t,n.resource.value,o)}),
+e.packed.keepsSpans&&p(te,{children:[p(pt,{label:"Stack by",choices:[...ti],chosen:i,choose:s}),p($e,{drawing:Rl(n,e,t,ti[i]??"queue")})]})]})}function Nc({run:e,queue:t,submitted:n,stretches:o}){let i=O(),
+s=ut(),a=i.resource.value,l=Rn(e,i.range.value,a),u=ee(n,v=>v.queue),c=ee(o,({app:v})=>v.queue),m=ee(e.everything,v=>v.queue),f=pe(new Set([...c.keys(),...u.keys()]),v=>G(c.get(v)??[],xe)).filter(Boolean).
+map(v=>{let[w,k]=[u.get(v)??[],c.get(v)??[]],[M,L]=[new Oe(w,"start"),new Oe(w,"duration")];return[s(v),yt(w),yt(w.filter(h=>h.duration===null)),M.percentile(50),M.percentile(95),L.percentile(50),L.percentile(
+95),L.percentile(100),l(v,m.get(v)??[]),G(k,xe),wt(Et(k).find(({part:h})=>h.isLoss)?.part)]}),_=[C("queue"),C("submitted","count"),C("incomplete","count"),...["start p50","start p95","duration p50","d\
+uration p95","duration max"].map(v=>C(v,"duration")),C(e.resource(a).name,"percent"),C("lost","duration"),C("mostly to")],y=pe(u,([v,w])=>v?yt(w):0).filter(([v])=>v),x=y.length>6?[[t===e.root?"all que\
+ues":t,n]]:[];return p(X,{title:"Queues",children:[p(ce,{title:"Queues",searchable:!0,columns:_,rows:f}),p("p",{class:"aside",children:"Starts and durations are of the applications that were submitted\
+ in the range."}),p(Ye,{drawings:Mo(i,[...x,...y.slice(0,6)])})]})}function oi(){let e=O(),{app:t,queue:n,scenario:o}=e.place.value,r=e.runs.find(({name:l})=>l===o)??e.runs[0];if(!r)return null;if(t===void 0&&n===void 0)return p(Dl,{run:r,queue:r.root,content:e.runs.
+length>1?p(El,{}):p(ni,{run:r,queue:r.root})});let i=e.runs.map(({name:l})=>l),{from:s,to:a}=e.place.value;return p(hn,{value:r.events,children:[p("p",{class:"back",children:[p(Ze,{to:t===void 0?{from:s,
+to:a}:e.cameFrom,children:["\u2190 ",t!==void 0&&e.cameFrom.queue!==void 0?e.cameFrom.queue:"The whole cluster"]}),i.length>1&&p(pt,{label:"Under",choices:i,chosen:i.indexOf(r.name),choose:l=>e.change(
+{scenario:i[l]})})]}),t===void 0?p(Bc,{run:r,queue:n??""}):p(kl,{run:r,id:t},t)]})}function Bc({run:e,queue:t}){let n=e.queues.has(t)||e.measured.some(o=>e.isWithin(o.queue,t));return p(X,{title:`Queu\
+e ${t}`,children:n?p(Dl,{run:e,queue:t,content:p(ni,{run:e,queue:t})}):p("p",{children:"No application of this report ran in such a queue. Give its full path, such as root.etl."})})}function Dl({run:e,
+queue:t,content:n}){let o=O(),r={from:0,to:o.clock.end},i=o.runs.length>1?e.packed.leftOut?.map(s=>`Under ${e.name}: ${s}`):e.packed.leftOut;return p(te,{children:[p(Io,{all:r,allName:"The whole run"}),
+p("div",{class:"strip",children:p($e,{drawing:Cl(e,t,o.resource.value,r),highlight:o.chosen.value})}),i&&p("p",{class:"left-out",children:["This report leaves some things out, to stay small. ",i.join(
+" ")]}),n]})}function Tl(){let e=O(),{title:t,subtitle:n,blocks:o}=e.document,r=e.place.value,i=Ve(null),[s,a]=Pe([]),l=e.runs.length>0?r.app??r.queue:void 0,u=Ve(l),c=De(()=>p(Uc,{blocks:o}),[o]);Le(()=>{let d=[...i.
+current?.querySelectorAll("h2")??[]],f=d.map(y=>y.textContent);f.join()!==s.join()&&a(f);let _=d.find(y=>y.textContent===r.section);_?.scrollIntoView(),_?.focus({preventScroll:!0}),!_&&l!==u.current&&
+(scrollTo(0,0),d[0]?.focus({preventScroll:!0})),u.current=l},[r]);let m=()=>{e.isDark.value=!e.isDark.value};return p(hn,{value:e.runs[0]?.events??[],children:[p("header",{children:[p("p",{class:"bran\
+d",children:["yarnsim",p("button",{type:"button","aria-pressed":e.isDark.value,onClick:m,children:"Dark theme"})]}),p("h1",{children:t}),n&&p("p",{class:"subtitle",children:n}),p("nav",{"aria-label":"\
+Sections",children:[...new Set(s)].slice(l===void 0?0:1,24).map(d=>p(Ze,{to:{...r,section:d},children:d},d))})]}),p("main",{ref:i,children:l===void 0?c:p(oi,{})}),p("footer",{children:"Simulated by ya\
+rnsim. Charts are drawn by Apache ECharts, under the Apache License 2.0."})]})}function Uc({blocks:e}){let n=O().document.title,o=e.map((r,i)=>(n=r.heading??n,p(jc,{block:r,heading:n},i)));return p(te,
+{children:o})}function jc({block:e,heading:t}){return e.heading?p(qc,{text:e.heading}):e.text?p("p",{children:e.text}):e.code?p("pre",{children:e.code}):e.findings?p(qt,{notes:e.findings}):e.table?p(ce,
+{title:t,...e.table}):e.charts?p(Gc,{...e.charts}):e.runs?p(oi,{}):p("ul",{children:e.list?.map((n,o)=>p("li",{children:n},o))})}function qc({text:e}){let t=O();return p(te,{children:[p("h2",{tabIndex:-1,
+children:e}),t.chosen.value&&p("p",{class:"aside",children:"The text and tables of this section are of the whole run."})]})}function Gc({label:e,choices:t}){let[n,o]=Pe(0);return p(te,{children:[e&&p(
+pt,{label:e,choices:t.map(({name:r})=>r),chosen:n,choose:o}),p(Ye,{drawings:t[n]?.drawings??[]})]})}function Ol(e,t){let n=new Gn(t),o=new AbortController,{signal:r}=o,i=()=>Nt(Un(location.hash));n.place.value=Un(location.hash);let s=()=>{i()!==Nt(n.place.value)&&(n.place.value=Un(location.hash))};addEventListener(
+"hashchange",s,{signal:r});let a=matchMedia("screen and (prefers-color-scheme: dark)");n.isDark.value=a.matches;let l=m=>{let d=D.debounceRendering;D.debounceRendering=f=>f(),n.isPrinting.value=m,D.debounceRendering=
+d};addEventListener("beforeprint",()=>l(!0),{signal:r}),addEventListener("afterprint",()=>l(!1),{signal:r});let u=Ke(()=>{let m=Nt(n.place.value);m!==i()&&(location.hash=m==="#"?"#all":m)}),c=Ke(()=>{
+document.documentElement.dataset.theme=n.isDark.value&&!n.isPrinting.value?"dark":"light"});return e.replaceChildren(),Bo(p(Yo,{value:n,children:p(Tl,{})}),e),()=>{Bo(null,e),o.abort(),u(),c()}}var Ll=document.getElementById("page"),$l=document.getElementById("document");Ll&&$l&&Ol(Ll,JSON.parse($l.textContent));})();
+/*! Bundled license information:
 
-// Units, written as the Go package human writes them.
-
-const digits = (x, places) => x.toLocaleString("en-US", { maximumFractionDigits: places });
-const number = (x) => digits(x, Math.abs(x) >= 100 ? 0 : Math.abs(x) >= 10 ? 1 : 2);
-
-function duration(ms) {
-  const twoUnits = (n, per, large, small) => digits(Math.floor(n / per), 0) + large + (n % per ? (n % per) + small : "");
-  if (ms < 0) return "-" + duration(-ms);
-  if (ms < 1000) return ms < 0.5 ? "0s" : Math.round(ms) + "ms";
-  if (ms < 59950) return digits(ms / 1000, 1) + "s";
-  if (ms < 3599500) return twoUnits(Math.round(ms / 1e3), 60, "m", "s");
-  if (ms < 48 * 36e5) return twoUnits(Math.round(ms / 6e4), 60, "h", "m");
-  return twoUnits(Math.round(ms / 36e5), 24, "d", "h");
-}
-
-function memory(mb) {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, Math.abs(mb))) / 10));
-  return digits(mb / 1024 ** power, 2) + " " + ["MiB", "GiB", "TiB", "PiB"][power];
-}
-
-const units = {
-  duration, memory,
-  count: (x) => digits(x, 0),
-  percent: (x) => x > 0 && x < 0.0005 ? "<0.1%" : digits(100 * x, Math.abs(x) < 0.1 ? 1 : 0) + "%",
-  ratio: (x) => number(x) + "×",
-};
-
-function format(value, unit) {
-  if (value === null || value === undefined) return "-";
-  return typeof value === "string" ? value : (units[unit] || number)(value);
-}
-
-function element(tag, text, className) {
-  return Object.assign(document.createElement(tag), { textContent: text || "", className: className || "" });
-}
-
-// Charts.
-
-const zoom = { start: 0, end: 100, charts: new Set() };
-const roundDurations = [1, 10, 100, 300, 1e3, 3e3, 1e4, 3e4, 6e4, 12e4, 3e5, 6e5, 18e5, 36e5, 108e5, 216e5, 432e5, 864e5, 2592e5, 6048e5];
-
-function moment(at, clock, withDate) {
-  if (!clock.origin) return duration(at);
-  const text = new Date(at).toISOString();
-  if (withDate) return text.slice(0, 10) + " " + text.slice(11, 19);
-  return at % 864e5 === 0 ? text.slice(5, 10) : text.slice(11, at % 6e4 ? 19 : 16);
-}
-
-function tip(lines) {
-  return element("div", lines.join("\n"), "tip");
-}
-
-// durationTicks falls back on the ends and the middle of a range that is too narrow for round numbers.
-function durationTicks(values) {
-  const positive = values.filter((x) => x > 0);
-  const [least, most] = [positive.reduce((a, b) => Math.min(a, b), Infinity), positive.reduce((a, b) => Math.max(a, b), 0)];
-  const round = roundDurations.filter((x) => x >= least && x <= most);
-  return round.length > 1 || !positive.length ? round : [least, Math.sqrt(least * most), most];
-}
-
-function styleAxis(axis, scale, values) {
-  axis.axisLabel = { hideOverlap: true };
-  if (axis.type === "category") {
-    Object.assign(axis.axisLabel, { width: 130, overflow: "truncate" });
-    axis.axisTick = { show: false };
-  } else if (axis.type === "log" && scale.unit === "duration") {
-    const customValues = durationTicks(values());
-    Object.assign(axis.axisLabel, { customValues, formatter: duration });
-    Object.assign(axis, { min: "dataMin", max: "dataMax", axisTick: { customValues }, splitLine: { show: false } });
-  } else {
-    const named = scale.unit === "duration" || scale.unit === "memory"; // the axis's name has the unit
-    axis.axisLabel.formatter = (x) => (named ? number(x) : format(x, scale.unit));
-    if (scale.unit === "count") axis.minInterval = 1;
-  }
-}
-
-function addClock(option, clock) {
-  Object.assign(option.xAxis[0], {
-    type: "time", min: clock.origin, max: clock.origin + Math.max(clock.end, 1000), splitNumber: 5,
-    name: clock.origin ? "time (UTC)" : "simulated time",
-    axisLabel: { hideOverlap: true, formatter: (at) => moment(at, clock) },
-  });
-  option.grid.bottom = 66;
-  option.dataZoom = [{
-    type: "slider", start: zoom.start, end: zoom.end, filterMode: "none", height: 14, bottom: 6,
-    showDetail: false, showDataShadow: false, brushSelect: false,
-  }];
-}
-
-// box draws from one moment to another, with its middle at y. It is never thinner than a pixel.
-function box(api, from, to, y, share) {
-  const [left, middle] = api.coord([from, y]);
-  const height = Math.max(1, api.size([0, 1])[1] * share);
-  const shape = { x: left, y: middle - height / 2, width: Math.max(1, api.coord([to, y])[0] - left + 0.5), height };
-  return { type: "rect", shape, style: { fill: api.visual("color") } };
-}
-
-// numbers unpacks a text in which each number ends in a comma, and an empty one repeats the one before.
-function numbers(text) {
-  let last;
-  return text.split(",").slice(0, -1).map((item) => (last = item ? JSON.parse(item) : last));
-}
-
-// Each kind unpacks its series, sets its tooltip, and returns its height.
-const kinds = {
-  lines({ option, clock, steps, x, y }) {
-    option.series.forEach((series, i) => {
-      const [xs, ys] = series.data.map(numbers);
-      series.data = ys.map((value, at) => [(clock ? clock.origin : 0) + (steps[i] ? at * steps[i] : xs[at]), value]);
-      if (steps[i] && ys.length) {
-        series.step = "end";
-        series.data.push([clock.origin + Math.min(clock.end, ys.length * steps[i]), ys.at(-1)]);
-      }
-    });
-    if (!clock && option.xAxis[0].type === "value") option.xAxis[0].scale = true;
-    option.tooltip.trigger = "axis";
-    option.tooltip.formatter = (points) => tip([
-      clock ? moment(points[0].value[0], clock, true) : format(points[0].value[0] * x.factor, x.unit),
-      ...points.filter((p) => p.value[1] !== null).map((p) => `${p.seriesName}: ${format(p.value[1] * y.factor, y.unit)}`),
-    ]);
-    return 270;
-  },
-
-  bars({ option, x, rows }) {
-    option.series.forEach((series) => Object.assign(series, { data: numbers(series.data), barMaxWidth: 22 }));
-    Object.assign(option.tooltip, { trigger: "axis", axisPointer: { type: "shadow" } });
-    option.tooltip.formatter = (bars) => tip([
-      bars[0].name, ...bars.filter((b) => b.value).map((b) => `${b.seriesName}: ${format(b.value * x.factor, x.unit)}`),
-    ]);
-    option.grid.top = 8;
-    return 64 + 28 * rows;
-  },
-
-  heat({ option, clock, steps: [step], rows }) {
-    const series = option.series[0];
-    series.data = series.data.flatMap((shares, row) =>
-      numbers(shares).map((share, at) => [clock.origin + at * step, row, share]).filter((cell) => cell[2] !== null));
-    Object.assign(series, { clip: true, encode: { x: 0, y: 1 }, renderItem: (_, api) => box(api, api.value(0), api.value(0) + step, api.value(1), 1.04) });
-    Object.assign(option.visualMap[0], { min: 0, dimension: 2, orient: "horizontal", top: 0, right: 16, padding: 0, itemWidth: 10, hoverLink: false });
-    option.tooltip.formatter = ({ value: [at, row, share] }) => tip([option.yAxis[0].data[row], moment(at, clock, true), share + "% in use"]);
-    return 104 + Math.min(400, 18 * rows);
-  },
-
-  spans({ option, clock, rows }) {
-    for (const series of option.series) {
-      series.data = series.data.map(([from, to, lane, label]) => ({ value: [clock.origin + from, clock.origin + to, lane + 0.5], label: { text: label } }));
-      Object.assign(series, { clip: true, encode: { x: [0, 1], y: 2 }, renderItem: (_, api) => box(api, api.value(0), api.value(1), api.value(2), 0.8) });
-    }
-    option.tooltip.formatter = (span) => tip([span.data.label.text, span.seriesName]);
-    option.grid.top = 8;
-    return 84 + Math.min(380, 14 * Math.max(rows, 2));
-  },
-};
-
-// The legend is HTML, so that it wraps on a narrow screen instead of covering the chart.
-function legendEntry(chart, series) {
-  const stroke = series.type === "line" && !series.areaStyle ? series.lineStyle.type || "solid" : "";
-  const swatch = element("span", "", "swatch " + stroke);
-  swatch.style.borderColor = series.itemStyle.color;
-  const button = element("button", series.name);
-  button.prepend(swatch);
-  button.ariaPressed = "true";
-  button.addEventListener("click", () => {
-    button.ariaPressed = String(button.ariaPressed === "false");
-    chart.dispatchAction({ type: "legendToggleSelect", name: series.name });
-  });
-  return button;
-}
-
-function shareZoom(chart) {
-  zoom.charts.add(chart);
-  chart.on("datazoom", ({ start, end }) => {
-    Object.assign(zoom, { start, end });
-    for (const other of zoom.charts) {
-      if (other !== chart) other.dispatchAction({ type: "dataZoom", start, end }, { silent: true });
-    }
-  });
-}
-
-function draw(drawing, figure) {
-  const option = Object.assign(drawing.option, {
-    animation: false, useUTC: true, title: [], toolbox: [], legend: { show: false }, tooltip: { confine: true },
-    grid: { left: 48, right: 20, top: 30, bottom: 46 }, textStyle: { fontFamily: "system-ui, sans-serif" },
-  });
-  option.series = option.series || [];
-  for (const series of option.series) series.progressive = 0; // or a large one is drawn in slow instalments, again at each zoom
-  const values = (dimension) => () => option.series.flatMap((series) => numbers(series.data[dimension])); // only lines have a log axis
-  styleAxis(Object.assign(option.xAxis[0], { nameLocation: "middle", nameGap: 26 }), drawing.x, values(0));
-  styleAxis(Object.assign(option.yAxis[0], { nameTextStyle: { align: "left" } }), drawing.y, values(1));
-  if (drawing.clock) addClock(option, drawing.clock);
-  const legend = element("div", "", "legend");
-  const canvas = element("div", "", "chart");
-  canvas.style.height = kinds[drawing.kind](drawing) + "px";
-  Object.assign(canvas, { role: "img", ariaLabel: drawing.title });
-  figure.append(element("figcaption", drawing.title), legend, canvas);
-
-  const chart = echarts.init(canvas);
-  chart.setOption(option);
-  if (drawing.kind !== "heat") legend.append(...option.series.filter((series) => series.name).map((series) => legendEntry(chart, series)));
-  if (drawing.clock) shareZoom(chart);
-  return chart;
-}
-
-function setUpCharts(group) {
-  const [grid, menu] = [group.querySelector(".grid"), group.querySelector("select")];
-  let charts = [];
-  const show = () => {
-    for (const chart of charts) {
-      zoom.charts.delete(chart);
-      chart.dispose();
-    }
-    const drawings = JSON.parse(group.querySelectorAll("script")[menu ? menu.selectedIndex : 0].textContent);
-    grid.replaceChildren(...drawings.map(() => element("figure")));
-    charts = drawings.map((drawing, i) => draw(drawing, grid.children[i]));
-  };
-  show();
-  menu?.addEventListener("change", show);
-  new ResizeObserver(() => {
-    for (const chart of charts) if (chart.getWidth() !== chart.getDom().clientWidth) chart.resize();
-  }).observe(grid);
-}
-
-// Tables.
-
-const pageRows = 15;
-const collator = new Intl.Collator("en", { numeric: true });
-
-function compareCells(a, b) {
-  if (typeof a !== typeof b) return typeof a === "string" ? 1 : -1; // "for ever" is longer than any number
-  return typeof a === "string" ? collator.compare(a, b) : a - b;
-}
-
-function setUpTable(box) {
-  const { columns, rows } = JSON.parse(box.querySelector("script").textContent);
-  const [search, head, body, previous, next, count] =
-    ["input", "thead tr", "tbody", ".previous", ".next", ".pager span"].map((selector) => box.querySelector(selector));
-  let found = rows;
-  let offset = 0;
-
-  const show = (from) => {
-    offset = from;
-    body.replaceChildren(...found.slice(from, from + pageRows).map((row) => {
-      const line = element("tr");
-      line.append(...columns.map(({ unit }, i) => element("td", format(row[i], unit), unit && "number")));
-      for (const cell of line.children) cell.title = cell.textContent;
-      return line;
-    }));
-    previous.disabled = from === 0;
-    next.disabled = from + pageRows >= found.length;
-    count.textContent = found.length ? `${number(from + 1)} to ${number(from + body.children.length)} of ${number(found.length)}` : "Nothing matches";
-  };
-  const filter = () => {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const has = (row, word) => row.some((cell) => typeof cell === "string" && cell.toLowerCase().includes(word));
-    found = rows.filter((row) => words.every((word) => has(row, word)));
-    show(0);
-  };
-  const sortBy = (i) => {
-    const heading = head.children[i];
-    const descending = heading.ariaSort ? heading.ariaSort === "ascending" : columns[i].unit !== "";
-    for (const other of head.children) other.ariaSort = null;
-    heading.ariaSort = descending ? "descending" : "ascending";
-    rows.sort((a, b) => (a[i] === null || b[i] === null ? (a[i] === null) - (b[i] === null) : compareCells(a[i], b[i]) * (descending ? -1 : 1)));
-    filter();
-  };
-
-  columns.forEach(({ name, unit }, i) => {
-    const heading = head.appendChild(element("th", "", unit && "number"));
-    heading.append(element("button", name));
-    heading.addEventListener("click", () => sortBy(i));
-  });
-  search.addEventListener("input", filter);
-  previous.addEventListener("click", () => show(offset - pageRows));
-  next.addEventListener("click", () => show(offset + pageRows));
-  show(0);
-}
-
-document.querySelectorAll(".searchable").forEach(setUpTable);
-document.querySelectorAll(".charts").forEach(setUpCharts);
+papaparse/papaparse.min.js:
+  (* @license
+  Papa Parse
+  v5.7.2
+  https://github.com/mholt/PapaParse
+  License: MIT
+  *)
+*/

@@ -1,0 +1,81 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+)
+
+// Today is how the cluster that was given fares, with the same nodes lost as every other size.
+type Today struct {
+	Nodes       int     `json:"nodes"`
+	CostPerHour float64 `json:"cost_per_hour,omitempty"`
+	Met         bool    `json:"met"`
+	point       runs.Point
+}
+
+// today returns nil if the inputs do not say how many nodes there are.
+func (p *planner) today() (*Today, error) {
+	cluster, err := p.Inputs.Resolve(p.Workload)
+	if err != nil || cluster.CountAssumed {
+		return nil, err
+	}
+	t := &Today{Nodes: len(cluster.Nodes), CostPerHour: costPerHour(cluster.Nodes, 0)}
+	if p.Shapes == "" {
+		t.point = slices.Clone(p.answer.chosen.points[t.Nodes])
+	}
+	var probes []probe
+	for repeat := len(t.point); repeat < p.Seeds && t.point.Met(); repeat++ { // one miss decides
+		probes = append(probes, probe{shape: shape{inputs: p.Inputs}, nodes: t.Nodes, load: 1, repeat: repeat})
+	}
+	rows, _, err := p.run("today's nodes", probes)
+	t.point = append(t.point, rows...)
+	t.Met = t.point.Met()
+	return t, err
+}
+
+// todayFinding sets the answer against today's cluster.
+func (a *Answer) todayFinding() page.Note {
+	t := a.Today
+	note := page.Note{Text: "Today's cluster of " + human.Plural(t.Nodes, "node") + " " + t.fares(a.table.TargetFigures()) + ".", Link: page.Link{Section: sizesSection}}
+	if !t.Met {
+		note.Tone = page.Bad
+	}
+	if a.Nodes != nil {
+		note.Text = "That is " + a.difference() + ". " + note.Text
+	}
+	return note
+}
+
+func (a *Answer) difference() string {
+	text := "as many nodes as today"
+	if more := *a.Nodes - a.Today.Nodes; more > 0 {
+		text = human.Plural(more, "more node") + " than today"
+	} else if more < 0 {
+		text = human.Plural(-more, "fewer node") + " than today"
+	}
+	if was := a.Today.CostPerHour; was > 0 && was != a.CostPerHour {
+		text += fmt.Sprintf(", whose cost is %s an hour", human.Number(was))
+	}
+	return text
+}
+
+func (t *Today) fares(figures []runs.Figure) string {
+	if t.Met {
+		return "meets every target"
+	}
+	if at := slices.IndexFunc(t.point, func(row runs.Row) bool { return row.Error != "" }); at >= 0 {
+		return "cannot run it: " + strings.TrimRight(t.point[at].Error, ".")
+	}
+	var misses []string
+	for i, figure := range figures {
+		if at := slices.IndexFunc(t.point, func(row runs.Row) bool { return !row.Targets[i].Met }); at >= 0 {
+			misses = append(misses, fmt.Sprintf("'%s', with %s", figure.Name, t.point[at].Targets[i].Detail()))
+		}
+	}
+	return "misses " + strings.Join(misses, "; and ")
+}

@@ -1,0 +1,112 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+)
+
+// A standing is what ranks a point. Less is better, and the first difference decides.
+type standing struct {
+	missed, incomplete float64
+	// excess is how far it is over the limit of the first target that it misses. price is its cost, or else its nodes, if it meets them all.
+	excess, price float64
+	duration      float64
+}
+
+func standingOf(point runs.Point) standing {
+	s := standing{incomplete: mean(point, "incomplete"), duration: mean(point, "duration_mean_ms")}
+	for _, row := range point {
+		for _, verdict := range row.Targets {
+			if !verdict.Met {
+				s.missed++
+				s.excess = cmp.Or(s.excess, *cmp.Or(verdict.Value, new(math.Inf(1)))-verdict.Limit)
+			}
+		}
+	}
+	if len(point[0].Targets) > 0 && s.missed == 0 {
+		s.price = mean(point, priceColumn(point))
+	}
+	return s
+}
+
+func (s standing) compare(other standing) int {
+	return cmp.Or(cmp.Compare(s.missed, other.missed), cmp.Compare(s.incomplete, other.incomplete), cmp.Compare(s.excess, other.excess),
+		cmp.Compare(s.price, other.price), cmp.Compare(s.duration, other.duration))
+}
+
+// mean is infinite for a figure that the point lacks.
+func mean(point runs.Point, column string) float64 {
+	if estimate := point.Estimate(column); estimate.N > 0 {
+		return estimate.Mean
+	}
+	return math.Inf(1)
+}
+
+func priceColumn(point runs.Point) string {
+	if point[0].Figures["cost"] > 0 {
+		return "cost"
+	}
+	return "cluster_nodes"
+}
+
+// ranked returns the points that ran, the best first.
+func (a *Answer) ranked() []runs.Point {
+	points := slices.DeleteFunc(a.points(), func(point runs.Point) bool {
+		return slices.ContainsFunc(point, func(row runs.Row) bool { return row.Error != "" })
+	})
+	slices.SortStableFunc(points, func(x, y runs.Point) int { return standingOf(x).compare(standingOf(y)) })
+	return points
+}
+
+// bestFinding names the best combination, and says by what it is the best.
+func (a *Answer) bestFinding() []page.Note {
+	ranked := a.ranked()
+	if len(ranked) < 2 {
+		return nil
+	}
+	best, level := ranked[0], standingOf(ranked[0])
+	differs := func(of func(standing) float64) bool {
+		return slices.ContainsFunc(ranked, func(p runs.Point) bool { s := standingOf(p); return s.missed == level.missed && of(s) != of(level) })
+	}
+	duration := page.Duration.Estimate(best.Estimate("duration_mean_ms").Interval())
+	note := page.Note{Tone: page.Good, Link: page.Link{Section: pointsSection}}
+	why := "it has the lowest mean duration, " + duration
+	switch {
+	case level.missed > 0:
+		note.Tone, why = "", "it misses the targets by the least"
+	case differs(func(s standing) float64 { return s.price }) && priceColumn(best) == "cost":
+		why = fmt.Sprintf("it meets every target at the lowest cost, %s, with a mean duration of %s", human.Number(level.price), duration)
+	case differs(func(s standing) float64 { return s.price }):
+		why = fmt.Sprintf("it meets every target on the fewest nodes, %s, with a mean duration of %s", human.Number(level.price), duration)
+	case len(a.Targets) > 0:
+		why = "of those that meet every target, " + why
+	case differs(func(s standing) float64 { return s.incomplete }):
+		why = "of those that complete the most applications, " + why
+	}
+	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(best, -1, -1), why, asGood(ranked))
+	return []page.Note{note}
+}
+
+// asGood keeps a tie from passing for a win. It is a sentence with a blank before it, or "".
+func asGood(ranked []runs.Point) string {
+	const least = 0.01
+	best, count := ranked[0].Estimate("duration_mean_ms"), 0
+	for _, point := range ranked[1:] {
+		own, level := standingOf(point), standingOf(ranked[0])
+		isClose := own.duration <= level.duration*(1+least) || !best.Differs(point.Estimate("duration_mean_ms"))
+		own.duration = level.duration
+		if isClose && own == level {
+			count++
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" It cannot be told from %s.", human.Plural(count, "other"))
+}

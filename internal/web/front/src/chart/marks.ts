@@ -1,0 +1,60 @@
+// Faults, scaling and refreshes on a chart of time.
+import type { LineSeriesOption } from "echarts";
+import { largestFirst } from "../lists";
+import { length, type Period } from "../period";
+import type { RunEvent } from "../run/data";
+import { plural } from "../units";
+import type { Theme } from "./theme";
+
+export const eventColors: Record<RunEvent["kind"], string> = { fault: "#cc3311", scaling: "#117733", change: "#7b5ea7" };
+
+export function eventName(event: RunEvent): string {
+  const nodes = (event.nodes ?? 0) > 1 ? ` (${plural(event.nodes ?? 0, "node")})` : "";
+  return `${event.action}${event.target ? ` of ${event.target}` : ""}${nodes}`;
+}
+
+/** Those that struck in a period, or were still to be noticed in it. */
+export const eventsIn = (events: RunEvent[], period: Period): RunEvent[] =>
+  events.filter((event) => event.struck_ms <= period.to && Math.max(event.struck_ms, event.noticed_ms) >= period.from);
+
+/** A few are lines with their names, shaded until they were noticed. Many are only pins along the top, which hide nothing. */
+export function marks(events: RunEvent[], period: Period, theme: Theme, isNamed: boolean): LineSeriesOption {
+  const [mostLines, mostPins] = [5, 300];
+  const shown = largestFirst(eventsIn(events, period), (event) => event.containers).slice(0, mostPins);
+  const lines = shown.length <= mostLines ? shown : shown.filter((event) => event.kind === "change").slice(0, mostLines);
+  const colorOf = (event: RunEvent): string => theme.paint(eventColors[event.kind]);
+  const isClear = (event: RunEvent, i: number): boolean =>
+    lines.slice(0, i).every((other) => Math.abs(other.struck_ms - event.struck_ms) > length(period) / 4);
+  return {
+    id: "marks",
+    type: "line",
+    silent: true,
+    markPoint: {
+      symbol: "triangle",
+      symbolRotate: 180,
+      symbolSize: 7,
+      data: shown
+        .filter((event) => event.struck_ms >= period.from)
+        .map((event) => ({ name: eventName(event), xAxis: event.struck_ms, y: 14, itemStyle: { color: colorOf(event) } })),
+    },
+    markLine: {
+      symbol: "none",
+      data: lines.map((event, i) => ({
+        xAxis: event.struck_ms,
+        lineStyle: { color: colorOf(event), type: "dashed" },
+        label: {
+          show: isNamed && isClear(event, i),
+          formatter: () => eventName(event).slice(0, 40),
+          color: colorOf(event),
+          fontSize: 11,
+          distance: 6,
+        },
+      })),
+    },
+    markArea: {
+      data: lines
+        .filter((event) => event.noticed_ms > event.struck_ms)
+        .map((event) => [{ xAxis: event.struck_ms, itemStyle: { color: colorOf(event), opacity: 0.1 } }, { xAxis: event.noticed_ms }]),
+    },
+  };
+}

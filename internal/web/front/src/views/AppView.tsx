@@ -1,0 +1,218 @@
+import type { JSX } from "preact";
+import { Chart } from "../chart/Chart";
+import type { Note } from "../document";
+import { sum } from "../lists";
+import { length, overlap, type Period, second } from "../period";
+import { holders } from "../run/holders";
+import { behind, criticalPath, lost, mainLoss, type Stretch, totals, withUpstream } from "../run/parts";
+import { type App, label, never, type Run } from "../run/run";
+import { usePage } from "../state";
+import { count, duration, format, percent } from "../units";
+import { momentCell, stateCell } from "./Applications";
+import { Events } from "./Events";
+import { askedAndHeld, episodeName, episodesChart, partsChart } from "./life";
+import { col, Figures, Findings, Link, Section } from "./pieces";
+import { RangeBar } from "./RangeBar";
+import { Table } from "./Table";
+import { appCell, HoldersSection, PartsTable, partCell, useQueueCell } from "./time";
+
+interface Props {
+  run: Run;
+  app: App;
+  period: Period;
+}
+
+/** One application's life, or the part of it that lies in the range. */
+export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
+  const page = usePage();
+  const app = run.byID.get(id);
+  if (!app) return <Unknown run={run} id={id} />;
+  const began = Math.max(0, app.due);
+  const life = { from: began, to: Math.max(app.until, began + second) };
+  const period = page.chosen.value ?? life;
+  const own = withUpstream(run, app, period);
+  const path = behind(run, app, period);
+  const blamed = holders(run, path);
+  const hasSpans = run.packed.keepsSpans;
+  const [top] = blamed.apps;
+  const notes = findings(app, path);
+  if (top) {
+    const text = `Of the room that was lacking, ${label(top.app)} held the most, with ${percent(top.share)}.`;
+    notes.push({ text, link: top.app.id ? { app: top.app.id } : undefined });
+  }
+  return (
+    <>
+      <Section title={`Application ${label(app)}`}>
+        <Facts run={run} app={app} period={life} />
+        <Findings notes={notes} />
+      </Section>
+      <RangeBar all={life} allName="Its whole life" />
+      {hasSpans && (
+        <Section title="What it asked for and held">
+          <Chart drawing={{ ...askedAndHeld(run, app, page.resource.value, period), period }} />
+          <p class="aside">Means over a minute or more.</p>
+        </Section>
+      )}
+      <Section title="Where its time went">
+        {hasSpans && <Chart drawing={{ ...partsChart(own, page.clock), period }} />}
+        <PartsTable title="Where its time went" parts={totals([own])} />
+      </Section>
+      <Waits stretch={own} hasSpans={hasSpans} />
+      {hasSpans && <HoldersSection holders={blamed} />}
+      {hasSpans && <Episodes run={run} app={app} period={period} />}
+      <Events runs={[run]} period={period} keep={(event) => event.apps.includes(id)} />
+      <Upstream run={run} app={app} path={path} />
+    </>
+  );
+}
+
+function Unknown({ run, id }: { run: Run; id: string }): JSX.Element {
+  const named = run.apps.filter((app) => app.name === id);
+  const rows = named.map((app) => [appCell(app), stateCell(app), momentCell(app.submitted), app.duration]);
+  return (
+    <Section title={`Application ${id}`}>
+      <p>
+        {named.length ? "These applications have that name." : "This report has no application with that id or name."}
+        {run.packed.rest && " It lists only some, and 'yarnsim explain' tells of any."}
+      </p>
+      <Table
+        title="Applications"
+        searchable
+        columns={[col("application"), col("state"), col("submitted", "moment"), col("duration", "duration")]}
+        rows={rows}
+      />
+    </Section>
+  );
+}
+
+function Facts({ app, period }: Props): JSX.Element {
+  const { clock } = usePage();
+  const state = stateCell(app);
+  const figures: [string, string][] = [
+    ["state", typeof state === "object" ? (state?.text ?? "") : String(state)],
+    ["start", format(app.start, "duration")],
+    ["duration", format(app.duration, "duration")],
+    ["slowdown", format(app.slowdown, "ratio")],
+    ["containers", count(app.containers ?? 0)],
+  ];
+  if (app.lateness !== null && app.lateness <= 0) figures.push(["before its deadline", duration(-app.lateness)]);
+  return (
+    <>
+      <p>
+        Its user is {app.user}, its queue {app.queue ? <Link to={{ queue: app.queue, ...period }}>{app.queue}</Link> : "none"}, and its type{" "}
+        {app.type}.{" "}
+        {app.submitted === never ? "It was never submitted." : `It ran ${clock.between({ from: app.submitted, to: app.until })}.`}
+        {app.warmUp && " It is outside the window, so no figure counts it."}{" "}
+        <Link to={{ ...period, section: "Use and backlog" }}>See the cluster in that time</Link>
+      </p>
+      <Figures figures={figures} />
+    </>
+  );
+}
+
+function findings(app: App, path: Stretch[]): Note[] {
+  const notes: Note[] = app.diagnostics ? [{ text: app.diagnostics, tone: app.failed ? "bad" : undefined }] : [];
+  const worst = totals(path).find(({ part }) => part.isLoss);
+  if (!worst) return [...notes, { text: "It lost no time." }];
+  const where = path.length > 1 ? " along its workflow" : "";
+  const who = worst.apps.size === 1 && worst.apps.has(app) ? "it" : [...worst.apps].slice(0, 3).map(label).join(", ");
+  const more = worst.apps.size > 3 ? ` and ${count(worst.apps.size - 3)} more` : "";
+  return [
+    ...notes,
+    { text: `It lost ${duration(sum(path, lost))}${where}. For ${duration(worst.length)} ${who}${more} ${worst.part.did}.` },
+  ];
+}
+
+function Waits({ stretch, hasSpans }: { stretch: Stretch; hasSpans: boolean }): JSX.Element {
+  const title = "Each wait";
+  const columns = [
+    col("from", "moment"),
+    col("to", "moment"),
+    col("time", "duration"),
+    col("cause"),
+    col("setting"),
+    col("a second limit"),
+  ];
+  const spans = hasSpans ? stretch.spans.filter(({ part }) => part.isLoss).sort((a, b) => a.from - b.from) : [];
+  const rows = spans.map(({ from, to, length, part }) => [from, to, length, partCell(part), part.setting ?? "", part.also ?? ""]);
+  const { waits = [] } = stretch.app;
+  return (
+    <Section title={title}>
+      {waits.length > 0 && <p>Over its whole life: {waits.join(" ")}</p>}
+      {rows.length + waits.length === 0 && <p>It did not wait.</p>}
+      <Table title={title} searchable columns={columns} rows={rows} />
+    </Section>
+  );
+}
+
+function Episodes({ app, period }: Props): JSX.Element {
+  const title = "Stages, attempts and losses";
+  const { clock } = usePage();
+  const episodes = app.episodes.filter((episode) => overlap({ from: episode.from, to: episode.to + 1 }, period) > 0);
+  const columns = [
+    col("what"),
+    col("from", "moment"),
+    col("to", "moment"),
+    col("time", "duration"),
+    col("tasks begun", "count"),
+    col("containers lost", "count"),
+  ];
+  const rows = episodes.map((episode) => [
+    episode.kind === "loss" ? { text: episodeName(episode), tone: "bad" as const } : episodeName(episode),
+    ...[episode.from, episode.to, episode.kind === "loss" ? null : length(episode)],
+    ...[episode.kind === "stage" ? episode.count : null, episode.kind === "loss" ? episode.count : null],
+  ]);
+  return (
+    <Section title={title}>
+      {rows.length ? (
+        <Chart drawing={{ ...episodesChart(episodes, period, clock), period }} />
+      ) : (
+        <p>It had none of its own in this time.</p>
+      )}
+      <Table title={title} searchable columns={columns} rows={rows} />
+    </Section>
+  );
+}
+
+function Upstream({ run, app, path }: { run: Run; app: App; path: Stretch[] }): JSX.Element | null {
+  const title = "Its workflow";
+  const queueCell = useQueueCell();
+  const critical = criticalPath(run, app);
+  const follows = (other: App): boolean => other.parent === app.id || (other.after ?? []).includes(app.id);
+  const upstream = [...(app.after ?? []), app.parent ?? ""].flatMap((id) => run.byID.get(id) ?? []);
+  const roles: [string, App[]][] = [
+    ["on its critical path", critical],
+    ["upstream", upstream.filter((other) => !critical.includes(other))],
+    ["downstream", run.apps.filter((other) => follows(other) && !critical.includes(other))],
+  ];
+  const rows = roles.flatMap(([role, apps]) =>
+    apps.map((other) => {
+      const stretch = path.find((step) => step.app === other);
+      return [
+        ...[appCell(other), other.name ?? "", other === app ? "itself" : role, queueCell(other.queue)],
+        ...[
+          momentCell(other.submitted),
+          momentCell(other.finished),
+          stretch ? lost(stretch) : null,
+          partCell(stretch && mainLoss(stretch)),
+        ],
+      ];
+    }),
+  );
+  if (rows.length < 2) return null;
+  const columns = [
+    col("application"),
+    col("name"),
+    col("is"),
+    col("queue"),
+    col("submitted", "moment"),
+    col("ended", "moment"),
+    col("lost", "duration"),
+    col("mostly to"),
+  ];
+  return (
+    <Section title={title}>
+      <Table title={title} searchable columns={columns} rows={rows} />
+    </Section>
+  );
+}

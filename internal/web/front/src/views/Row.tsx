@@ -1,0 +1,39 @@
+import type { JSX } from "preact";
+import { useTheme } from "../chart/Chart";
+import type { Cell, Column, Note, Unit } from "../document";
+import { usePage } from "../state";
+import { format } from "../units";
+import { Link } from "./pieces";
+
+/** A click anywhere on it follows the link of its first cell, which is how the keyboard gets there too. */
+export function Row({ cells, columns }: { cells: Cell[]; columns: Column[] }): JSX.Element {
+  const page = usePage();
+  const link = typeof cells[0] === "object" ? cells[0]?.link : undefined;
+  const follow = (event: MouseEvent): void => {
+    const isOtherUse = (event.target as Element).closest("a") || getSelection()?.toString();
+    if (link && !isOtherUse) page.follow(link);
+  };
+  return (
+    <tr class={link && "leads"} onClick={follow}>
+      {columns.map(({ unit }, i) => (
+        <CellView key={i} cell={cells[i] ?? null} unit={unit} />
+      ))}
+    </tr>
+  );
+}
+
+function CellView({ cell, unit }: { cell: Cell; unit: Unit }): JSX.Element {
+  const { clock } = usePage();
+  const { paint } = useTheme();
+  let note: Note;
+  if (typeof cell === "number") note = { text: unit === "moment" ? clock.write(cell) : format(cell, unit) };
+  else note = typeof cell === "string" ? { text: cell } : (cell ?? { text: "-" });
+  const isShaded = typeof note.heat === "number";
+  const classes = [unit && "number", note.tone, isShaded && "heat", note.text.length > 44 && "long"];
+  return (
+    <td class={classes.filter(Boolean).join(" ")} style={isShaded ? { "--heat": note.heat } : undefined}>
+      {note.color && <span class="swatch" style={{ borderColor: paint(note.color) }} />}
+      {note.link ? <Link to={note.link}>{note.text}</Link> : note.text}
+    </td>
+  );
+}

@@ -1,0 +1,104 @@
+// The charts of what was used and asked for.
+import { boxes, boxSeries, type Drawing, line, overTime, type Series, type Style, stepped } from "../chart/drawing";
+import { echarts } from "../chart/echarts";
+import type { Theme } from "../chart/theme";
+import { groupBy, largestFirst, sum } from "../lists";
+import { overlap, type Period } from "../period";
+import { type App, label, type Run } from "../run/run";
+import { amounts, column, type Grid, gridFor, held } from "../run/series";
+import type { PageState } from "../state";
+
+/** No cause of waiting has these. */
+export const colors = {
+  used: "#5f7f9c",
+  reserved: "#c5d2de",
+  backlog: "#b59a7c",
+  guarantee: "#1c2733",
+  maximum: "#882255",
+  others: "#b4bcc4",
+};
+
+export const backlogName = "asked for, and not yet granted";
+
+function limits(run: Run, queue: string, resource: number, grid: Grid): Series[] {
+  const of = (name: string, columnName: string, color: string, style: Style): Series[] => {
+    const values = run.queues.get(queue)?.[`${columnName}_${run.resource(resource).column}`];
+    return values ? [line(name, color, style, stepped(grid, column(run, values, grid)))] : [];
+  };
+  if (queue === run.root) return of("capacity", "maximum", colors.maximum, "dotted");
+  return [...of("guarantee", "guarantee", colors.guarantee, "dashed"), ...of("maximum", "maximum", colors.maximum, "dotted")];
+}
+
+export function useAndBacklog(run: Run, queue: string, resource: number, range: Period): Drawing[] {
+  const grid = gridFor(run, range);
+  const { name, unit, column: columnName } = run.resource(resource);
+  const area = (title: string, color: string, values: number[]): Series => line(title, color, "area", stepped(grid, values));
+  const reserved = run.queues.get(queue)?.[`reserved_${columnName}_mean`];
+  return [
+    overTime(`Use of ${name}`, unit, [
+      area("used", colors.used, amounts(run, queue, "used", resource, grid)),
+      ...(reserved && !grid.isFine ? [area("reserved", colors.reserved, column(run, reserved, grid))] : []),
+      ...limits(run, queue, resource, grid),
+    ]),
+    overTime(`Backlog of ${name}`, unit, [area(backlogName, colors.backlog, amounts(run, queue, "pending", resource, grid))]),
+  ];
+}
+
+/** The whole run in a low chart, whatever the range, so that the reader can pick another. */
+export function strip(run: Run, queue: string, resource: number, period: Period): Drawing {
+  const grid = gridFor(run, period);
+  const { name, unit } = run.resource(resource);
+  const series = [line("used", colors.used, "area", stepped(grid, amounts(run, queue, "used", resource, grid)))];
+  return { ...overTime(`Use of ${name} over the whole run${run.name && `, under ${run.name}`}`, unit, series), period, height: 96 };
+}
+
+export const stackings = ["queue", "user", "application"] as const;
+
+export function stacked(page: PageState, run: Run, queue: string, by: (typeof stackings)[number]): Drawing {
+  const most = 8;
+  const [range, resource] = [page.range.value, page.resource.value];
+  const grid = gridFor(run, range);
+  const apps = run.everything.filter((app) => run.isWithin(app.queue, queue));
+  const nameOf = { queue: (app: App) => app.queue, user: (app: App) => app.user, application: (app: App) => app.id && label(app) }[by];
+  const work = (app: App): number => sum(app.holdings, (holding) => (holding.amounts[resource] ?? 0) * overlap(holding, range));
+  const groups = largestFirst(
+    groupBy(
+      apps.filter((app) => work(app) > 0),
+      nameOf,
+    ),
+    ([name, group]) => (name ? sum(group, work) : -1),
+  );
+  const named = groups.slice(0, most).filter(([name]) => name);
+  const isOfQueues = by === "queue" && groups.length === named.length; // whose own series may be finer than holdings
+  const series = named.map(([name, group], i) => {
+    const values = isOfQueues ? amounts(run, name, "used", resource, grid, group) : held(grid, group, resource);
+    return line(name, page.color(i), "area", stepped(grid, values));
+  });
+  const others = groups.slice(named.length).flatMap(([, group]) => group);
+  if (others.length > 0) series.push(line("all others", colors.others, "area", stepped(grid, held(grid, others, resource))));
+  const { name, unit } = run.resource(resource);
+  return overTime(`Use of ${name} by ${by}`, unit, [...series, ...limits(run, queue, resource, grid)]);
+}
+
+export function nodeMap(page: PageState, run: Run, theme: Theme): Drawing | undefined {
+  const { nodes } = run.packed;
+  const percents = nodes?.percents[page.resource.value];
+  if (!nodes || !percents?.some((row) => row.some((percent) => percent !== null))) return undefined;
+  const { step } = nodes;
+  const [first, last] = [Math.floor(page.range.value.from / step), Math.ceil(Math.min(run.end, page.range.value.to) / step)];
+  const scale = [theme.rule, "#7fa6c9", theme.paint("#16324f") === "#16324f" ? "#16324f" : "#eaf3fb"];
+  const shades = Array.from({ length: 21 }, (_, i) => echarts.color.lerp(i / 20, scale));
+  const rows = percents.map((row, lane) => ({
+    lane,
+    ...{ from: first * step, to: last * step, height: 1.02 },
+    shades: row
+      .slice(first, last)
+      .map((percent) => (percent === null ? theme.paper : (shades[Math.min(20, Math.round(percent / 5))] ?? ""))),
+    tip: (at: number) => {
+      const percent = row[Math.floor(at / step)] ?? null;
+      return [nodes.rows[lane] ?? "", page.clock.write(at), percent === null ? "not active" : `${percent}% in use`];
+    },
+  }));
+  const title = `Share of each node's ${run.resource(page.resource.value).name} in use: the stronger the shade, the fuller; blank while not active`;
+  return boxes(title, nodes.rows, [boxSeries("", scale[1] ?? "", rows)]);
+}

@@ -1,0 +1,56 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/results"
+)
+
+var (
+	costMetric      = metric{"cost", page.Number, func(s *results.Summary) float64 { return cmp.Or(s.Cluster.Cost, math.NaN()) }, -1}
+	nodeHoursMetric = metric{"node-hours", page.Number, func(s *results.Summary) float64 { return s.Cluster.NodeHours }, -1}
+)
+
+const gainsSection = "Who gains and who loses"
+
+// costFindings say what each scenario costs against the first: in money or in node-hours, and in the time of those who lose.
+func costFindings(c *results.Comparison) (notes []page.Note) {
+	base := &c.Runs[0]
+	for i := range c.Runs[1:] {
+		other := &c.Runs[i+1]
+		text := fmt.Sprintf("Against %s, %s %s. %s", base.Name, other.Name, costs(base, other), payer(base, other))
+		notes = append(notes, page.Note{Text: text, Link: page.Link{Section: gainsSection}})
+	}
+	return notes
+}
+
+func costs(base, other *results.Runs) string {
+	m, noun := costMetric, "costs %s"
+	if base.Summaries[0].Cluster.Cost == 0 || other.Summaries[0].Cluster.Cost == 0 {
+		m, noun = nodeHoursMetric, "costs %s node-hours"
+	}
+	was, is := base.Estimate(m.of), other.Estimate(m.of)
+	text := fmt.Sprintf(noun, human.Number(is.Mean))
+	switch {
+	case !completeAlike(base, other):
+		return text + " and not " + human.Number(was.Mean) + ", but for other work"
+	case m.differs(was, is):
+		return fmt.Sprintf("%s and not %s (%s)", text, human.Number(was.Mean), change(was.Mean, is.Mean))
+	default:
+		return text + ", which is no different"
+	}
+}
+
+// payer names the widest group that loses by a change.
+func payer(before, after *results.Runs) string {
+	for _, by := range groupings(before.Result) {
+		if _, lose := affected(before, after, by); len(lose) > 0 {
+			return fmt.Sprintf("The %s %s pays most: %s.", by.kind, lose[0].Name, shiftNote(lose[0]).Text)
+		}
+	}
+	return "Nobody is slower."
+}

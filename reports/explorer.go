@@ -1,0 +1,207 @@
+package reports
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/results"
+	"yarnsim/sim"
+)
+
+// The files explorer*.go pack a result for the views that follow a range of time in the browser.
+// internal/web/front/src/run/data.ts says what each field means.
+
+// These bounds keep a report small enough to mail and quick to open. The runs of a comparison share them.
+const (
+	appBytes     = 7_000_000
+	queueBytes   = 2_500_000
+	sampledApps  = 80_000
+	reportEvents = 2_000
+	heatColumns  = 300
+	heatRows     = 100
+)
+
+type packedRun struct {
+	Name        string   `json:"name"`
+	Origin      int64    `json:"origin"`
+	End         sim.Time `json:"end"`
+	Interval    sim.Time `json:"interval"`
+	MeasureFrom sim.Time `json:"measureFrom"`
+	Stuck       bool     `json:"stuck"`
+	KeepsSpans  bool     `json:"keepsSpans"`
+	Resources   []string `json:"resources"`
+
+	Paid   map[string]page.Floats `json:"paid"`
+	Queues []json.RawMessage      `json:"queues,omitempty"`
+	Nodes  *packedNodes           `json:"nodes,omitempty"`
+	Events []packedEvent          `json:"events,omitempty"`
+
+	*legend
+	Apps    []json.RawMessage `json:"apps,omitempty"`
+	Rest    []packedApp       `json:"rest,omitempty"`
+	Sample  *packedSample     `json:"sample,omitempty"`
+	LeftOut []string          `json:"leftOut,omitempty"`
+}
+
+// Explorer is the part of a page that shows some runs of one workload over any range of time.
+func Explorer(runs []results.Runs) *Page {
+	order := byInterest(runs[0].Result, nil)
+	var packed []*packedRun
+	for _, run := range runs {
+		packed = append(packed, packRun(run.Name, run.Result, order, len(runs)))
+	}
+	p := &Page{}
+	p.Explore(packed)
+	return p
+}
+
+// packRun takes the applications with some ids, in that order, for as long as they fit in a run's share of the bounds.
+func packRun(name string, r *results.Result, order []string, sharers int) *packedRun {
+	s := &r.Summary
+	run := &packedRun{Name: name, Origin: s.OriginMs, End: s.End, Interval: s.Interval, MeasureFrom: s.MeasureFrom, Stuck: s.Stuck,
+		KeepsSpans: s.KeepsSpans, Resources: s.Resources, Paid: packColumns(r.Timeline.Cluster), legend: newLegend(r)}
+	if sharers == 1 {
+		run.Nodes = packNodes(r)
+	}
+	run.packQueues(r, queueBytes/sharers)
+	run.packEvents(r.Events)
+	if rest := run.packApps(r, order, appBytes/sharers); len(rest) > 0 {
+		run.packRest(r, rest, sharers)
+	}
+	return run
+}
+
+// encode is for what has no value that JSON lacks.
+func encode(value any) json.RawMessage {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
+// packColumns keeps one value of a column that never moves, as most limits are.
+func packColumns(columns map[string][]float64) map[string]page.Floats {
+	packed := map[string]page.Floats{}
+	for name, values := range columns {
+		if len(values) > 0 && slices.Min(values) == slices.Max(values) {
+			values = values[:1]
+		}
+		packed[name] = values
+	}
+	return packed
+}
+
+// packQueues begins with the root, and goes on from the longest wait down.
+func (run *packedRun) packQueues(r *results.Result, budget int) {
+	s := &r.Summary
+	var busy []int
+	for i := range r.Timeline.Queues {
+		if q := &s.Queues[i]; i == 0 || q.Apps > 0 || q.Utilisation[s.Resources[0]] > 0 {
+			busy = append(busy, i)
+		}
+	}
+	slices.SortStableFunc(busy, func(a, b int) int {
+		return cmp.Or(cmp.Compare(min(a, 1), min(b, 1)), longestWaitFirst(&s.Queues[a], &s.Queues[b]))
+	})
+	for _, i := range busy {
+		if budget < 0 || s.Queues[i].NoTimeline {
+			continue
+		}
+		columns := map[string][]float64{}
+		for _, resource := range s.Resources {
+			for _, name := range []string{"used_%s_mean", "pending_%s_mean", "reserved_%s_mean", "guarantee_%s", "maximum_%s"} {
+				if values := r.Timeline.Queues[i].Columns[fmt.Sprintf(name, resource)]; values != nil {
+					columns[fmt.Sprintf(name, resource)] = values
+				}
+			}
+		}
+		run.Queues = append(run.Queues, encode(map[string]any{"name": s.Queues[i].Queue, "columns": packColumns(columns)}))
+		budget -= len(run.Queues[len(run.Queues)-1])
+	}
+	if len(run.Queues) < len(busy) {
+		run.leaveOut("It has the guarantee and the maximum of the %s of %s that waited longest.", human.Count(len(run.Queues)), human.Plural(len(busy), "queue"))
+	}
+}
+
+func (run *packedRun) leaveOut(format string, args ...any) {
+	run.LeftOut = append(run.LeftOut, fmt.Sprintf(format, args...))
+}
+
+type packedEvent struct {
+	results.Incident
+	Kind   string   `json:"kind"`
+	Lasts  sim.Time `json:"lasts"`
+	Queues []string `json:"queues"`
+}
+
+// packEvents keeps changes before all else, and then what hit most.
+func (run *packedRun) packEvents(events []results.Incident) {
+	for _, event := range events {
+		run.Events = append(run.Events, packedEvent{event, event.Kind, event.Lasts, event.Queues})
+	}
+	if len(events) <= reportEvents {
+		return
+	}
+	slices.SortStableFunc(run.Events, func(a, b packedEvent) int {
+		return cmp.Or(cmp.Compare(len(b.Queues), len(a.Queues)), cmp.Compare(b.Containers, a.Containers), cmp.Compare(b.Nodes, a.Nodes))
+	})
+	run.Events = run.Events[:reportEvents]
+	slices.SortStableFunc(run.Events, func(a, b packedEvent) int { return cmp.Compare(a.Struck, b.Struck) })
+	run.leaveOut("It has the %s of %s that hit most. The events table has them all.", human.Count(reportEvents), human.Plural(len(events), "event"))
+}
+
+type packedNodes struct {
+	Step sim.Time `json:"step"`
+	Rows []string `json:"rows"`
+	// Percents has a series for each row: of memory, and then of vcores.
+	Percents [2][]page.Floats `json:"percents"`
+}
+
+func packNodes(r *results.Result) *packedNodes {
+	timeline := &r.Timeline
+	if len(timeline.Nodes) == 0 {
+		return nil
+	}
+	merged := max(1, divideUp(timeline.Intervals, heatColumns))
+	nodes := &packedNodes{Step: r.Summary.Interval * sim.Time(merged)}
+	for groups := range slices.Chunk(timeline.Nodes, divideUp(len(timeline.Nodes), heatRows)) {
+		name := groups[0].First
+		if len(groups) > 1 || groups[0].Nodes > 1 {
+			name += " to " + groups[len(groups)-1].Last
+		}
+		nodes.Rows = append(nodes.Rows, name)
+		var memory, vcores [][]float64
+		for _, group := range groups {
+			memory, vcores = append(memory, group.Utilisation), append(vcores, group.VCores)
+		}
+		nodes.Percents[0] = append(nodes.Percents[0], meanPercents(memory, merged))
+		nodes.Percents[1] = append(nodes.Percents[1], meanPercents(vcores, merged))
+	}
+	return nodes
+}
+
+// meanPercents joins some series of shares, so many intervals at a time. It leaves out the intervals in which
+// a group had no active node, and has NaN where there are no others.
+func meanPercents(series [][]float64, merged int) (percents page.Floats) {
+	for from := 0; from < len(series[0]); from += merged {
+		var sum, count float64
+		for _, shares := range series {
+			for _, share := range shares[from:min(from+merged, len(shares))] {
+				if !math.IsNaN(share) {
+					sum += share
+					count++
+				}
+			}
+		}
+		percents = append(percents, math.Round(100*sum/count))
+	}
+	return percents
+}
+
+func divideUp(n, divisor int) int { return (n + divisor - 1) / divisor }

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"yarnsim/internal/text/human"
@@ -122,10 +123,23 @@ func addGains(p *Page, c *results.Comparison, mostApps int) {
 			continue
 		}
 		t.Columns[2].Name, t.Columns[3].Name = "mean duration, "+base.Name, other.Name
-		t.Searchable = len(t.Rows) > summaryQueues
+		t.Searchable = true
+		linkGroups(&t, base.Result)
 		p.Table(t)
 		addUnlisted(p, "gains", moreGain)
 		addUnlisted(p, "losses", moreLose)
+	}
+}
+
+// linkGroups has the rows of queues and applications lead to those.
+func linkGroups(t *page.Table, r *results.Result) {
+	links := map[any]page.Link{}
+	for i := range r.Apps {
+		a := &r.Apps[i]
+		links[byApp.kind+" "+byApp.of(a)], links[byQueue.kind+" "+byQueue.of(a)] = page.Link{App: a.ID}, page.Link{Queue: a.Queue}
+	}
+	for _, row := range t.Rows {
+		row[0] = page.Note{Text: fmt.Sprint(row[0]), Link: links[row[0]]}
 	}
 }
 

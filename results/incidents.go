@@ -72,6 +72,7 @@ func (r *Recorder) FaultStruck(now sim.Time, strike *model.Strike) {
 	case strike.Effect == model.Slows:
 		all.slowing[strike.Node] = incident
 	case strike.Effect == model.Changes || strike.Effect == model.Grows:
+	case strike.Effect == model.Shrinks && all.onNode[strike.Node].isUnnoticed(): // what is lost there is that one's doing
 	case strike.Node >= 0:
 		all.onNode[strike.Node] = incident
 	case strike.App >= 0:
@@ -94,8 +95,10 @@ func (all *incidents) of(now sim.Time, strike *model.Strike) *Incident {
 	return incident
 }
 
+func (i *Incident) isUnnoticed() bool { return i != nil && i.Noticed == sim.Never }
+
 func (i *Incident) notice(now sim.Time) {
-	if i != nil && i.Noticed == sim.Never {
+	if i.isUnnoticed() {
 		i.Noticed = now
 	}
 }

@@ -150,7 +150,9 @@ func (s *script) prepareAction(event *config.Event, rank uint64) (action, func(i
 	}
 	lasts := a.lasts(event)
 	return a, func(id int) {
-		s.tell(s.strikeOf(event, a, id))
+		if a.on != onNodes || !s.cloud.isGone(model.NodeID(id)) {
+			s.tell(s.strikeOf(event, a, id))
+		}
 		if undo := act(id); undo != nil && lasts > 0 {
 			s.clock.At(s.clock.Now()+lasts, model.ScriptedEvent, rank, undo)
 		}

@@ -14,12 +14,14 @@ import (
 // A standing is what ranks a point. Less is better, and the first difference decides.
 type standing struct {
 	missed, incomplete float64
-	// excess is how far it is over the limit of the first target that it misses. price is its cost, or else its nodes, if it meets them all.
-	excess, price float64
-	duration      float64
+	// excess is how far it is over the limit of the first target that it misses.
+	excess float64
+	// These count only if it meets them all. A load is borne and not chosen, so lightness is the load's negative. price is the cost, or else the nodes.
+	lightness, price float64
+	duration         float64
 }
 
-func standingOf(point runs.Point) standing {
+func (a *Answer) standingOf(point runs.Point) standing {
 	s := standing{incomplete: mean(point, "incomplete"), duration: mean(point, "duration_mean_ms")}
 	for _, row := range point {
 		for _, verdict := range row.Targets {
@@ -31,13 +33,16 @@ func standingOf(point runs.Point) standing {
 	}
 	if len(point[0].Targets) > 0 && s.missed == 0 {
 		s.price = mean(point, priceColumn(point))
+		if at := slices.Index(a.Keys, loadKey); at >= 0 {
+			s.lightness = -runs.Number(point[0].Settings[at])
+		}
 	}
 	return s
 }
 
 func (s standing) compare(other standing) int {
 	return cmp.Or(cmp.Compare(s.missed, other.missed), cmp.Compare(s.incomplete, other.incomplete), cmp.Compare(s.excess, other.excess),
-		cmp.Compare(s.price, other.price), cmp.Compare(s.duration, other.duration))
+		cmp.Compare(s.lightness, other.lightness), cmp.Compare(s.price, other.price), cmp.Compare(s.duration, other.duration))
 }
 
 // mean is infinite for a figure that the point lacks.
@@ -55,12 +60,14 @@ func priceColumn(point runs.Point) string {
 	return "cluster_nodes"
 }
 
+func hasFailed(point runs.Point) bool {
+	return slices.ContainsFunc(point, func(row runs.Row) bool { return row.Error != "" })
+}
+
 // ranked returns the points that ran, the best first.
 func (a *Answer) ranked() []runs.Point {
-	points := slices.DeleteFunc(a.points(), func(point runs.Point) bool {
-		return slices.ContainsFunc(point, func(row runs.Row) bool { return row.Error != "" })
-	})
-	slices.SortStableFunc(points, func(x, y runs.Point) int { return standingOf(x).compare(standingOf(y)) })
+	points := slices.DeleteFunc(a.points(), hasFailed)
+	slices.SortStableFunc(points, func(x, y runs.Point) int { return a.standingOf(x).compare(a.standingOf(y)) })
 	return points
 }
 
@@ -70,9 +77,12 @@ func (a *Answer) bestFinding() []page.Note {
 	if len(ranked) < 2 {
 		return nil
 	}
-	best, level := ranked[0], standingOf(ranked[0])
+	best, level := ranked[0], a.standingOf(ranked[0])
 	differs := func(of func(standing) float64) bool {
-		return slices.ContainsFunc(ranked, func(p runs.Point) bool { s := standingOf(p); return s.missed == level.missed && of(s) != of(level) })
+		return slices.ContainsFunc(ranked, func(p runs.Point) bool {
+			s := a.standingOf(p)
+			return s.missed == level.missed && of(s) != of(level)
+		})
 	}
 	duration := page.Duration.Estimate(best.Estimate("duration_mean_ms").Interval())
 	note := page.Note{Tone: page.Good, Link: page.Link{Section: pointsSection}}
@@ -89,16 +99,19 @@ func (a *Answer) bestFinding() []page.Note {
 	case differs(func(s standing) float64 { return s.incomplete }):
 		why = "of those that complete the most applications, " + why
 	}
-	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(best, -1, -1), why, asGood(ranked))
+	if differs(func(s standing) float64 { return s.lightness }) {
+		why = "at the highest load at which any does so, " + why
+	}
+	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(best, -1, -1), why, a.asGood(ranked))
 	return []page.Note{note}
 }
 
 // asGood keeps a tie from passing for a win. It is a sentence with a blank before it, or "".
-func asGood(ranked []runs.Point) string {
+func (a *Answer) asGood(ranked []runs.Point) string {
 	const least = 0.01
 	best, count := ranked[0].Estimate("duration_mean_ms"), 0
 	for _, point := range ranked[1:] {
-		own, level := standingOf(point), standingOf(ranked[0])
+		own, level := a.standingOf(point), a.standingOf(ranked[0])
 		isClose := own.duration <= level.duration*(1+least) || !best.Differs(point.Estimate("duration_mean_ms"))
 		own.duration = level.duration
 		if isClose && own == level {

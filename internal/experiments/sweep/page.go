@@ -70,7 +70,8 @@ func (a *Answer) report(command string) *page.Page {
 	a.addCurves(p, points)
 	a.addHeatMaps(p, points)
 	p.Heading(pointsSection)
-	t := a.pointTable(points)
+	p.Textf("The best is first.")
+	t := a.pointTable(append(a.ranked(), slices.DeleteFunc(points, func(point runs.Point) bool { return !hasFailed(point) })...))
 	t.Searchable = true
 	p.Table(t)
 	a.addNotes(p)

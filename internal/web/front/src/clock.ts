@@ -20,7 +20,7 @@ export class Clock {
 
   /** A moment to the second, in a form that `read` takes. */
   write(at: number): string {
-    return this.isDated ? this.timestamp(at).slice(0, 19).replace("T", " ") : sinceStart(at < second ? at : at - (at % second));
+    return this.isDated ? this.timestamp(at).slice(0, 19).replace("T", " ") : sinceStart(at < second ? at : this.round(at, second));
   }
 
   between(period: Period): string {

@@ -16,6 +16,8 @@ export interface Note {
   heat?: number | null;
   /** The colour that stands for it in charts. */
   color?: string;
+  /** Its text in pieces, each with a link of its own. */
+  pieces?: Note[];
 }
 
 export type Cell = string | number | null | Note;

@@ -22,7 +22,7 @@ export function timeAxis(period: Period, clock: Clock, width: number, theme: The
   return styled(
     theme,
     { type: "time", min: period.from, max: period.to, axisTick: { show: true, customValues } },
-    { customValues, formatter: (at: number) => labels.get(at) ?? "" },
+    { customValues, lineHeight: 14, formatter: (at: number) => labels.get(at) ?? "" },
   );
 }
 

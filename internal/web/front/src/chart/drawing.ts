@@ -47,7 +47,8 @@ export interface Drawing {
   option: { xAxis: [Axis]; yAxis: [Axis]; series: Series[] | null };
   /** The time that it shows, if that is not the page's range. */
   period?: Period;
-  height?: number;
+  /** A low chart has only the shape of its values. */
+  isLow?: boolean;
 }
 
 export const isTimed = (drawing: Drawing): boolean => drawing.kind === "time" || drawing.kind === "boxes";

@@ -6,7 +6,7 @@ import type { RunEvent } from "../run/data";
 import { plural } from "../units";
 import type { Theme } from "./theme";
 
-export const eventColors: Record<RunEvent["kind"], string> = { fault: "#cc3311", scaling: "#117733", change: "#7b5ea7" };
+export const eventColors: Record<RunEvent["kind"], string> = { fault: "#cc3311", scaling: "#0072b2", change: "#332288" };
 
 export function eventName(event: RunEvent): string {
   const nodes = (event.nodes ?? 0) > 1 ? ` (${plural(event.nodes ?? 0, "node")})` : "";
@@ -24,7 +24,7 @@ export function marks(events: RunEvent[], period: Period, theme: Theme, isNamed:
   const lines = shown.length <= mostLines ? shown : shown.filter((event) => event.kind === "change").slice(0, mostLines);
   const colorOf = (event: RunEvent): string => theme.paint(eventColors[event.kind]);
   const isClear = (event: RunEvent, i: number): boolean =>
-    lines.slice(0, i).every((other) => Math.abs(other.struck_ms - event.struck_ms) > length(period) / 4);
+    lines.slice(0, i).every((other) => Math.abs(other.struck_ms - event.struck_ms) > length(period) / 3);
   return {
     id: "marks",
     type: "line",
@@ -47,7 +47,10 @@ export function marks(events: RunEvent[], period: Period, theme: Theme, isNamed:
           formatter: () => eventName(event).slice(0, 40),
           color: colorOf(event),
           fontSize: 11,
-          distance: 6,
+          distance: 2,
+          ...(event.struck_ms < period.from + 0.6 * length(period)
+            ? { align: "left", offset: [7, 0] }
+            : { align: "right", offset: [-7, 0] }),
         },
       })),
     },

@@ -32,7 +32,7 @@ export const shownSeries = (drawing: Drawing, hidden: Set<string>): Series[] =>
 export function heightOf(drawing: Drawing): number {
   const [yAxis, series] = [drawing.option.yAxis[0], drawing.option.series ?? []];
   const rows = yAxis.data?.length ?? yAxis.max ?? 0;
-  if (drawing.height) return drawing.height;
+  if (drawing.isLow) return 90;
   if (drawing.kind === "boxes") return 76 + Math.min(380, (yAxis.data ? 20 : 12) * Math.max(2, rows));
   if (drawing.kind === "bars") return 56 + rows * (series[0]?.stack ? 28 : 12 + 14 * series.length);
   return 250;
@@ -42,14 +42,14 @@ export function optionOf(drawing: Drawing, frame: Frame): EChartsOption {
   const series = shownSeries(drawing, frame.hidden);
   const own = { lines: linesOption, time: linesOption, bars: barsOption, boxes: boxesOption }[drawing.kind](drawing, series, frame);
   const { theme } = frame;
-  const isLow = heightOf(drawing) < 110;
+
   return {
     animation: false,
     textStyle: { fontFamily: "system-ui, sans-serif" },
     grid: { left: 62, right: 28, top: drawing.kind === "bars" ? 4 : 22, bottom: drawing.option.xAxis[0].name ? 46 : 36 },
     ...own,
     tooltip: { confine: true, backgroundColor: theme.paper, borderColor: theme.rule, textStyle: { color: theme.ink }, ...own.tooltip },
-    series: [...own.series, ...(isTimed(drawing) ? [marks(frame.events, frame.period, theme, !isLow), highlight(frame)] : [])],
+    series: [...own.series, ...(isTimed(drawing) ? [marks(frame.events, frame.period, theme, !drawing.isLow), highlight(frame)] : [])],
   };
 }
 
@@ -101,6 +101,15 @@ function cut(series: Series, period: Period): Series {
   return { ...series, data: points.slice(first, search(points, ([x]) => x >= period.to) + 1) };
 }
 
+/** ECharts draws the lower edge of a stacked area a step out of place, unless each corner is a point. */
+function withCorners(series: Series): Series {
+  const data = pointsOf(series).flatMap(([x, y], i, points): Point[] => [
+    [x, y],
+    [points[i + 1]?.[0] ?? x, y],
+  ]);
+  return { ...series, data, step: undefined };
+}
+
 function eventLines(at: number, { events, period }: Frame): string[] {
   const near = length(period) / 100;
   return eventsIn(events, { from: at - near, to: at + near })
@@ -126,8 +135,10 @@ function linesOption(drawing: Drawing, all: Series[], frame: Frame): OwnOption {
     xAxis: isTime
       ? timeAxis(period, clock, frame.width, theme)
       : ({ ...valueAxis(xAxis, drawing.x, ...(xs ?? [0, 0]), theme), ...named, scale: true } as OwnOption["xAxis"]),
-    yAxis: valueAxis(yAxis, drawing.y, ...(ys ?? [0, 0]), theme) as YAXisComponentOption,
-    series: series.map((each) => painted(each, theme)),
+    yAxis: (drawing.isLow
+      ? { max: "dataMax", show: false }
+      : valueAxis(yAxis, drawing.y, ...(ys ?? [0, 0]), theme)) as YAXisComponentOption,
+    series: series.map((each) => painted(each.stack ? withCorners(each) : each, theme)),
     tooltip: { trigger: "axis", axisPointer: { snap: false }, formatter: formatter as never },
   };
 }

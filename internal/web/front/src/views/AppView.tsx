@@ -7,14 +7,14 @@ import { holders } from "../run/holders";
 import { behind, criticalPath, lost, mainLoss, type Stretch, totals, withUpstream } from "../run/parts";
 import { type App, label, never, type Run } from "../run/run";
 import { usePage } from "../state";
-import { count, duration, format, percent } from "../units";
+import { count, duration, format } from "../units";
 import { momentCell, stateCell } from "./Applications";
 import { Events } from "./Events";
 import { askedAndHeld, episodeName, episodesChart, partsChart } from "./life";
 import { col, Figures, Findings, Link, Section } from "./pieces";
 import { RangeBar } from "./RangeBar";
 import { Table } from "./Table";
-import { appCell, HoldersSection, PartsTable, partCell, useQueueCell } from "./time";
+import { appCell, HoldersSection, lossCell, PartsTable, partCell, topHolder, useQueueCell } from "./time";
 
 interface Props {
   run: Run;
@@ -34,17 +34,12 @@ export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
   const path = behind(run, app, period);
   const blamed = holders(run, path);
   const hasSpans = run.packed.keepsSpans;
-  const [top] = blamed.apps;
-  const notes = findings(app, path);
-  if (top) {
-    const text = `Of the room that was lacking, ${label(top.app)} held the most, with ${percent(top.share)}.`;
-    notes.push({ text, link: top.app.id ? { app: top.app.id } : undefined });
-  }
+
   return (
     <>
       <Section title={`Application ${label(app)}`}>
         <Facts run={run} app={app} period={life} />
-        <Findings notes={notes} />
+        <Findings notes={[...findings(app, path), ...topHolder(blamed)]} />
       </Section>
       <RangeBar all={life} allName="Its whole life" />
       {hasSpans && (
@@ -116,11 +111,9 @@ function findings(app: App, path: Stretch[]): Note[] {
   if (!worst) return [...notes, { text: "It lost no time." }];
   const where = path.length > 1 ? " along its workflow" : "";
   const who = worst.apps.size === 1 && worst.apps.has(app) ? "it" : [...worst.apps].slice(0, 3).map(label).join(", ");
+  const did = worst.apps.size > 1 ? worst.part.did.replace(/^was /, "were ") : worst.part.did;
   const more = worst.apps.size > 3 ? ` and ${count(worst.apps.size - 3)} more` : "";
-  return [
-    ...notes,
-    { text: `It lost ${duration(sum(path, lost))}${where}. For ${duration(worst.length)} ${who}${more} ${worst.part.did}.` },
-  ];
+  return [...notes, { text: `It lost ${duration(sum(path, lost))}${where}. For ${duration(worst.length)} ${who}${more} ${did}.` }];
 }
 
 function Waits({ stretch, hasSpans }: { stretch: Stretch; hasSpans: boolean }): JSX.Element {
@@ -194,7 +187,7 @@ function Upstream({ run, app, path }: { run: Run; app: App; path: Stretch[] }): 
           momentCell(other.submitted),
           momentCell(other.finished),
           stretch ? lost(stretch) : null,
-          partCell(stretch && mainLoss(stretch)),
+          lossCell(stretch && mainLoss(stretch)),
         ],
       ];
     }),

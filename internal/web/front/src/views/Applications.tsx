@@ -11,7 +11,7 @@ import { usePage } from "../state";
 import { count, duration } from "../units";
 import { col, Section } from "./pieces";
 import { Table } from "./Table";
-import { appCell, partCell, useQueueCell } from "./time";
+import { appCell, lossCell, useQueueCell } from "./time";
 
 export const momentCell = (at: number): Cell => (at === never ? null : at);
 
@@ -36,7 +36,7 @@ export function Applications({ run, stretches }: { run: Run; stretches: Stretch[
   ];
   const rows = lives.map(({ app, lost, part }) => [
     ...[appCell(app), app.name ?? "", queueCell(app.queue), app.user, stateCell(app)],
-    ...[momentCell(app.submitted), app.start, app.duration, lost, partCell(part)],
+    ...[momentCell(app.submitted), app.start, app.duration, lost, lossCell(part)],
   ]);
   return (
     <Section title="Applications">

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { eventColors, eventName, eventsIn } from "../chart/marks";
-import type { Cell } from "../document";
+import type { Cell, Note } from "../document";
 import { minute, type Period } from "../period";
 import type { RunEvent } from "../run/data";
-import { never, type Run } from "../run/run";
+import { label, never, type Run } from "../run/run";
 import { usePage } from "../state";
 import { count } from "../units";
 import { col, Section } from "./pieces";
@@ -11,13 +11,17 @@ import { Table } from "./Table";
 
 const title = "Faults, scaling and refreshes";
 
-function whom(event: RunEvent, run: Run): Cell {
-  const names = event.apps
-    .map((id) => run.byID.get(id)?.name ?? id)
-    .map((name, i) => (name === event.apps[i] ? name : `${event.apps[i]} (${name})`));
-  const more = event.apps_hit - names.length;
-  const text = [...event.queues, ...names, ...(more > 0 ? [`${count(more)} more`] : [])].join(", ");
-  return event.apps_hit === 1 ? { text, link: { app: event.apps[0] } } : text;
+function whom(event: RunEvent, run: Run): Note {
+  const most = 8;
+  const scenario = run.name || undefined;
+  const queues = event.queues.map((queue) => ({ text: queue, link: { queue, scenario } }));
+  const apps = event.apps.slice(0, most).map((id) => {
+    const app = run.byID.get(id);
+    return app ? { text: label(app), link: { app: id, scenario } } : { text: id };
+  });
+  const more = event.apps_hit - apps.length;
+  const pieces = [...queues, ...apps, ...(more > 0 ? [{ text: `and ${count(more)} more` }] : [])];
+  return { text: pieces.map(({ text }) => text).join(", "), pieces };
 }
 
 /** Lists the events of some runs in a period. With `keep` it lists only some. */
@@ -41,7 +45,7 @@ export function Events({ runs, period, keep }: { runs: Run[]; period: Period; ke
   return (
     <Section title={title}>
       <p>
-        {rows.length ? "The charts of time mark each with ▼. A click on one shows the time around it." : "There was none in this range."}
+        {rows.length ? "The charts of time mark each with ▼. A click on a row shows the time around it." : "There was none in this range."}
       </p>
       <Table title={title} searchable columns={columns} rows={rows.map((row) => row.slice(0, columns.length))} />
     </Section>

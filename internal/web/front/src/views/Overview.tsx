@@ -10,14 +10,14 @@ import { bySuffering, lost, mainLoss, type Stretch, totals } from "../run/parts"
 import { label, type Measured, type Run } from "../run/run";
 import { gridFor, utilisation } from "../run/series";
 import { usePage } from "../state";
-import { count, duration, format, percent } from "../units";
+import { count, duration, format } from "../units";
 import { Applications } from "./Applications";
 import { distributions } from "./durations";
 import { Events } from "./Events";
 import { col, Figures, Findings, Menu, Section } from "./pieces";
 import { Table } from "./Table";
-import { HoldersSection, lossesByQueue, lossesOverTime, PartsTable, partCell, useQueueCell } from "./time";
-import { nodeMap, stacked, stackings, useAndBacklog } from "./use";
+import { HoldersSection, lossCell, lossesByQueue, lossesOverTime, PartsTable, topHolder, useQueueCell } from "./time";
+import { nodeCount, nodeMap, stacked, stackings, useAndBacklog } from "./use";
 
 interface Scope {
   run: Run;
@@ -32,7 +32,7 @@ export function Overview({ run, queue }: Scope): JSX.Element {
   const submitted = submittedIn(run, queue, range);
   const blamed = holders(run, stretches);
   const [starts, durations] = [new Distribution(submitted, "start"), new Distribution(submitted, "duration")];
-  const nodes = nodeMap(page, run, useTheme());
+  const nodes = [nodeCount(run, range), nodeMap(page, run, useTheme())].filter((drawing) => drawing !== undefined);
   const hasSpans = run.packed.keepsSpans;
   const hasFindings = hasSpans && (page.chosen.value || queue !== run.root); // else the page has opened with them
   return (
@@ -57,9 +57,11 @@ export function Overview({ run, queue }: Scope): JSX.Element {
       {hasSpans && <HoldersSection holders={blamed} />}
       <Queues run={run} queue={queue} submitted={submitted} stretches={stretches} />
       <Applications run={run} stretches={stretches.filter(({ app }) => app.id)} />
-      {nodes && queue === run.root && (
+      {nodes.length > 0 && queue === run.root && (
         <Section title="Nodes">
-          <Chart drawing={nodes} />
+          {nodes.map((drawing) => (
+            <Chart key={drawing.kind} drawing={drawing} />
+          ))}
         </Section>
       )}
     </>
@@ -75,12 +77,7 @@ function findings(stretches: Stretch[], blamed: Holders, range: Period): Note[] 
   const miss = app.misses && !failure ? "missed a target or its deadline, and " : "";
   const loss = part ? `lost ${duration(lost(worst))}. Mostly it ${part.did}` : "lost no time of its own";
   const notes: Note[] = [{ text: `Here ${label(app)} suffered most: it ${failure}${miss}${loss}.`, link: { app: app.id } }];
-  const [top] = blamed.apps;
-  if (top) {
-    const text = `Of the room that was lacking, ${label(top.app)} held the most, with ${percent(top.share)}.`;
-    notes.push({ text, link: top.app.id ? { app: top.app.id } : undefined });
-  }
-  return notes;
+  return [...notes, ...topHolder(blamed)];
 }
 
 function Use({ run, queue }: Scope): JSX.Element {
@@ -118,7 +115,7 @@ function Queues({ run, queue, submitted, stretches }: Scope & { submitted: Measu
     return [
       ...[queueCell(name), countOf(apps), countOf(apps.filter((app) => app.duration === null))],
       ...[starts.percentile(50), starts.percentile(95), durations.percentile(50), durations.percentile(95), durations.percentile(100)],
-      ...[shareOf(name, appsOf.get(name) ?? []), sum(own, lost), partCell(totals(own).find(({ part }) => part.isLoss)?.part)],
+      ...[shareOf(name, appsOf.get(name) ?? []), sum(own, lost), lossCell(totals(own).find(({ part }) => part.isLoss)?.part)],
     ];
   });
   const columns = [

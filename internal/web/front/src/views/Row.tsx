@@ -6,7 +6,7 @@ import { format } from "../units";
 import { Link } from "./pieces";
 
 /** A click anywhere on it follows the link of its first cell, which is how the keyboard gets there too. */
-export function Row({ cells, columns }: { cells: Cell[]; columns: Column[] }): JSX.Element {
+export function Row({ cells, columns, filled }: { cells: Cell[]; columns: Column[]; filled: boolean[] }): JSX.Element {
   const page = usePage();
   const link = typeof cells[0] === "object" ? cells[0]?.link : undefined;
   const follow = (event: MouseEvent): void => {
@@ -15,12 +15,13 @@ export function Row({ cells, columns }: { cells: Cell[]; columns: Column[] }): J
   };
   return (
     <tr class={link && "leads"} onClick={follow}>
-      {columns.map(({ unit }, i) => (
-        <CellView key={i} cell={cells[i] ?? null} unit={unit} />
-      ))}
+      {columns.map(({ unit }, i) => filled[i] && <CellView key={i} cell={cells[i] ?? null} unit={unit} />)}
     </tr>
   );
 }
+
+/** A long text wraps, but an id or a setting stays whole. */
+const isLong = (text: string): boolean => text.length > (text.includes(" ") ? 56 : 90);
 
 function CellView({ cell, unit }: { cell: Cell; unit: Unit }): JSX.Element {
   const { clock } = usePage();
@@ -29,11 +30,20 @@ function CellView({ cell, unit }: { cell: Cell; unit: Unit }): JSX.Element {
   if (typeof cell === "number") note = { text: unit === "moment" ? clock.write(cell) : format(cell, unit) };
   else note = typeof cell === "string" ? { text: cell } : (cell ?? { text: "-" });
   const isShaded = typeof note.heat === "number";
-  const classes = [unit && "number", note.tone, isShaded && "heat", note.text.length > 44 && "long"];
+  const classes = [unit && "number", note.tone, isShaded && "heat", isLong(note.text) && "long"];
   return (
     <td class={classes.filter(Boolean).join(" ")} style={isShaded ? { "--heat": note.heat } : undefined}>
       {note.color && <span class="swatch" style={{ borderColor: paint(note.color) }} />}
-      {note.link ? <Link to={note.link}>{note.text}</Link> : note.text}
+      {(note.pieces ?? [note]).map(({ text, link }, i) => [
+        i > 0 && ", ",
+        link ? (
+          <Link key={i} to={link}>
+            {text}
+          </Link>
+        ) : (
+          text
+        ),
+      ])}
     </td>
   );
 }

@@ -75,6 +75,7 @@ export function Table({ title, columns, rows, searchable }: TableData & { title:
   if (rows.length === 0) return null;
 
   const found = table.getPrePaginatedRowModel().rows;
+  const filled = columns.map((_, i) => rows.some((row) => row[i] !== "")); // as names are not, in many traces
   const isPaged = searchable && rows.length > pageRows;
   const isPrinting = page.isPrinting.value;
   const paged = isPrinting ? found.slice(0, printedRows) : table.getRowModel().rows;
@@ -124,11 +125,11 @@ export function Table({ title, columns, rows, searchable }: TableData & { title:
       <div class="scroll" tabIndex={0}>
         <table aria-label={title}>
           <thead>
-            <tr>{columns.map(heading)}</tr>
+            <tr>{columns.map((column, i) => filled[i] && heading(column, i))}</tr>
           </thead>
           <tbody>
             {shown.map((row) => (
-              <Row key={row.id} cells={row.original} columns={columns} />
+              <Row key={row.id} cells={row.original} columns={columns} filled={filled} />
             ))}
           </tbody>
         </table>

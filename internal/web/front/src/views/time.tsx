@@ -18,6 +18,12 @@ export const appCell = (app: App): Note => (app.id ? { text: app.id, link: { app
 
 export const partCell = (part?: Part): Cell => (part ? { text: part.name, color: part.color } : "");
 
+/** For a table without a column for the setting, it has the end of the name of an application's own. */
+export function lossCell(part?: Part): Cell {
+  const isOwn = part?.setting && !part.isWait;
+  return isOwn ? { text: `held back: ${part.setting?.split(".").slice(-2).join(".")}`, color: part.color } : partCell(part);
+}
+
 /** Returns what makes a cell that opens a queue in the same range. */
 export function useQueueCell(): (queue: string) => Cell {
   const chosen = usePage().chosen.value;
@@ -82,6 +88,14 @@ export function PartsTable({ title, parts }: { title: string; parts: PartTotal[]
   );
 }
 
+/** A finding, unless nobody held what was waited for. */
+export function topHolder({ apps: [top], own }: Holders): Note[] {
+  if (!top) return [];
+  const itself = own > top.share ? ` The waiting application itself held ${percent(own)}.` : "";
+  const text = `Of the room that was lacking, ${label(top.app)} held ${percent(top.share)}, and no other held more.${itself}`;
+  return [{ text, link: top.app.id ? { app: top.app.id } : undefined }];
+}
+
 export function HoldersSection({ holders }: { holders: Holders }): JSX.Element {
   const title = "Who held the room";
   const queueCell = useQueueCell();
@@ -94,9 +108,15 @@ export function HoldersSection({ holders }: { holders: Holders }): JSX.Element {
     col("idle", "percent"),
     col("at most", "memory"),
   ];
-  const rows = holders.apps
-    .slice(0, 100)
-    .map(({ app, share, idle, peak }) => [appCell(app), app.name ?? "", queueCell(app.queue), app.user, share, idle / share, peak]);
+  const rows = holders.apps.map(({ app, share, idle, peak }) => [
+    appCell(app),
+    app.name ?? "",
+    queueCell(app.queue),
+    app.user,
+    share,
+    idle / share,
+    peak,
+  ]);
   return (
     <Section title={title}>
       {rows.length === 0 && holders.own === 0 ? (

@@ -25,7 +25,13 @@ function limits(run: Run, queue: string, resource: number, grid: Grid): Series[]
     const values = run.queues.get(queue)?.[`${columnName}_${run.resource(resource).column}`];
     return values ? [line(name, color, style, stepped(grid, column(run, values, grid)))] : [];
   };
-  if (queue === run.root) return of("capacity", "maximum", colors.maximum, "dotted");
+  if (queue === run.root) {
+    // Nodes are paid for while they boot, drain or lie broken, and the scheduler does not count them then.
+    const paid = run.packed.paid[`paid_${run.resource(resource).column}`];
+    const differs = paid && run.packed.measureFrom === 0 && run.events.length > 0;
+    const paidFor = differs ? [line("paid for", colors.guarantee, "dashed", stepped(grid, column(run, paid, grid)))] : [];
+    return [...of("capacity", "maximum", colors.maximum, "dotted"), ...paidFor];
+  }
   return [...of("guarantee", "guarantee", colors.guarantee, "dashed"), ...of("maximum", "maximum", colors.maximum, "dotted")];
 }
 
@@ -49,7 +55,7 @@ export function strip(run: Run, queue: string, resource: number, period: Period)
   const grid = gridFor(run, period);
   const { name, unit } = run.resource(resource);
   const series = [line("used", colors.used, "area", stepped(grid, amounts(run, queue, "used", resource, grid)))];
-  return { ...overTime(`Use of ${name} over the whole run${run.name && `, under ${run.name}`}`, unit, series), period, height: 96 };
+  return { ...overTime(`Use of ${name} over the whole run${run.name && `, under ${run.name}`}`, unit, series), period, isLow: true };
 }
 
 export const stackings = ["queue", "user", "application"] as const;
@@ -78,6 +84,14 @@ export function stacked(page: PageState, run: Run, queue: string, by: (typeof st
   if (others.length > 0) series.push(line("all others", colors.others, "area", stepped(grid, held(grid, others, resource))));
   const { name, unit } = run.resource(resource);
   return overTime(`Use of ${name} by ${by}`, unit, [...series, ...limits(run, queue, resource, grid)]);
+}
+
+/** There is none for a cluster whose size never changes. */
+export function nodeCount(run: Run, range: Period): Drawing | undefined {
+  const counts = run.packed.paid.paid_nodes;
+  if (!counts || !run.events.some((event) => event.kind === "scaling" || (event.nodes && counts.length > 1))) return undefined;
+  const grid = gridFor(run, range);
+  return overTime("Nodes paid for", "number", [line("nodes", colors.used, "line", stepped(grid, column(run, counts, grid)))]);
 }
 
 export function nodeMap(page: PageState, run: Run, theme: Theme): Drawing | undefined {

@@ -190,13 +190,15 @@ type packedSample struct {
 
 func (run *packedRun) packSample(rest []*results.App, most int) {
 	counted := slices.DeleteFunc(slices.Clone(rest), func(a *results.App) bool { return a.WarmUp })
-	slices.SortStableFunc(counted, func(a, b *results.App) int { return cmp.Compare(a.Submitted, b.Submitted) })
+	slices.SortStableFunc(counted, func(a, b *results.App) int {
+		return cmp.Or(cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Submitted, b.Submitted))
+	})
 	size := min(len(counted), most)
 	if size == 0 {
 		return
 	}
 	sample := &packedSample{Weight: float64(len(counted)) / float64(size)}
-	// One is drawn from each run of neighbours, since every n-th might always be the same recurring job.
+	// One is drawn from each run of neighbours, so that each queue and hour has its share. Every n-th one might always be the same recurring job.
 	random, queues := sim.Stream(0, "sample of a report", 0), map[string]int{}
 	var latest sim.Time
 	for i := range size {

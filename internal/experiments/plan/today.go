@@ -59,7 +59,7 @@ func (a *Answer) difference() string {
 		text = human.Plural(-more, "fewer node") + " than today"
 	}
 	if was := a.Today.CostPerHour; was > 0 && was != a.CostPerHour {
-		text += fmt.Sprintf(", whose cost is %s an hour", human.Number(was))
+		text += fmt.Sprintf(", when the cost is %s an hour", human.Number(was))
 	}
 	return text
 }

@@ -15,6 +15,7 @@ const { metafile } = await build({
   bundle: true,
   minify: true,
   lineLimit: 200,
+  banner: { js: "// Built from internal/web/front. It includes Preact, TanStack Table and Papa Parse, under the MIT License." },
   target: "es2022",
   metafile: true,
 });

@@ -11,7 +11,7 @@ import (
 )
 
 // The assets are built from ../front and kept here, so that building yarnsim needs no npm.
-//go:generate npm --prefix ../front ci
+//go:generate npm --prefix ../front ci --no-audit --no-fund
 //go:generate npm --prefix ../front run build
 
 var (
@@ -55,9 +55,9 @@ func (p *Page) HTML() ([]byte, error) {
 }
 
 // findings are all that a viewer without scripts shows, as one in a mail program is.
-func (p *Page) findings() (lines []string) {
+func (p *Page) findings() (notes []Note) {
 	for _, b := range p.blocks {
-		lines = append(lines, texts(b.Findings)...)
+		notes = append(notes, b.Findings...)
 	}
-	return lines
+	return notes
 }

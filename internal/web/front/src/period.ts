@@ -19,7 +19,7 @@ export const roundDurations: number[] = [
   ...[1, 2, 5, 10, 30].map((n) => n * second),
   ...[1, 2, 5, 10, 15, 30].map((n) => n * minute),
   ...[1, 2, 3, 6, 12].map((n) => n * hour),
-  ...[1, 2, 7, 14, 28, 91, 364].map((n) => n * day),
+  ...[1, 2, 7, 14, 28, 56, 91, 182, 364].map((n) => n * day),
 ];
 
 /** The shortest round duration that is at least so long. */

@@ -3,19 +3,23 @@ package yarnsim_test
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"yarnsim/model"
 	"yarnsim/sim"
 )
 
-// tellStatements adds the spans and holdings to what must be the same in every run of a case.
+// tellStatements adds the spans, holdings, asks and stages to what must be the same in every run of a case.
 func (w *witness) tellStatements() {
 	for app, statement := range w.outcome.Statements {
 		for _, span := range statement.Spans {
 			w.told = append(w.told, fmt.Sprintf("%d: %+v, %d ms from %d to %d", app, *span.Part, span.Length, span.From, span.To))
 		}
-		for _, holding := range statement.Holdings {
+		for _, holding := range slices.Concat(statement.Holdings, statement.Asks) {
 			w.told = append(w.told, holding)
+		}
+		for _, stage := range statement.Stages {
+			w.told = append(w.told, stage)
 		}
 	}
 }
@@ -34,6 +38,14 @@ func (w *witness) checkSpans() error {
 		}
 		if err := w.checkParts(app, statement.Spans); err != nil {
 			return fmt.Errorf("the time of %s: %w", w.workload.Apps[app.ID].ID, err)
+		}
+		for _, stage := range statement.Stages {
+			if stage.From < app.Submitted || stage.To < stage.From || stage.To > w.outcome.End {
+				return fmt.Errorf("the stage %+v of %s is outside its life", stage, w.workload.Apps[app.ID].ID)
+			}
+		}
+		if slices.ContainsFunc(statement.Asks, func(ask model.Holding) bool { return ask.Held.Memory < 0 || ask.Held.VCores < 0 }) {
+			return fmt.Errorf("%s has asked for less than nothing", w.workload.Apps[app.ID].ID)
 		}
 		if err := checkHoldings(statement.Holdings, heldMBMs[app.ID]); err != nil {
 			return fmt.Errorf("the holdings of %s: %w", w.workload.Apps[app.ID].ID, err)

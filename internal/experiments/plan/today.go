@@ -41,27 +41,29 @@ func (p *planner) today() (*Today, error) {
 // todayFinding sets the answer against today's cluster.
 func (a *Answer) todayFinding() page.Note {
 	t := a.Today
-	note := page.Note{Text: "Today's cluster of " + human.Plural(t.Nodes, "node") + " " + t.fares(a.table.TargetFigures()) + ".", Link: page.Link{Section: sizesSection}}
+	text := "Today's cluster of " + human.Plural(t.Nodes, "node") + " " + t.fares(a.table.TargetFigures())
+	if t.CostPerHour > 0 {
+		text += fmt.Sprintf(", at a cost of %s an hour", human.Number(t.CostPerHour))
+	}
+	note := page.Note{Text: text + ".", Link: page.Link{Section: sizesSection}}
 	if !t.Met {
 		note.Tone = page.Bad
 	}
 	if a.Nodes != nil {
-		note.Text = "That is " + a.difference() + ". " + note.Text
+		note.Text = "That is " + difference(*a.Nodes-t.Nodes) + ". " + note.Text
 	}
 	return note
 }
 
-func (a *Answer) difference() string {
-	text := "as many nodes as today"
-	if more := *a.Nodes - a.Today.Nodes; more > 0 {
-		text = human.Plural(more, "more node") + " than today"
-	} else if more < 0 {
-		text = human.Plural(-more, "fewer node") + " than today"
+func difference(more int) string {
+	switch {
+	case more > 0:
+		return human.Plural(more, "more node") + " than today"
+	case more < 0:
+		return human.Plural(-more, "fewer node") + " than today"
+	default:
+		return "as many nodes as today"
 	}
-	if was := a.Today.CostPerHour; was > 0 && was != a.CostPerHour {
-		text += fmt.Sprintf(", when the cost is %s an hour", human.Number(was))
-	}
-	return text
 }
 
 func (t *Today) fares(figures []runs.Figure) string {

@@ -94,12 +94,12 @@ func sideBySide(c *results.Comparison) page.Table {
 	}
 	for _, m := range metrics() {
 		base := c.Runs[0].Estimate(m.of)
-		row, known := []any{m.name, estimateText(base, m.unit)}, base.N
+		row, known := []any{m.name, m.unit.Cell(base.Interval())}, base.N
 		for i := range c.Runs[1:] {
 			e := c.Runs[i+1].Estimate(m.of)
 			known += e.N
 			if m.ofCompleted() && !completeAlike(&c.Runs[0], &c.Runs[i+1]) {
-				row = append(row, estimateText(e, m.unit))
+				row = append(row, m.unit.Cell(e.Interval()))
 			} else {
 				row = append(row, m.against(base, e))
 			}

@@ -92,7 +92,7 @@ func (m metric) ofCompleted() bool { return m.unit == page.Duration || m.unit ==
 
 // against writes a figure, and how it stands to the first scenario's: = where there is no difference.
 func (m metric) against(base, e results.Estimate) page.Note {
-	note := page.Note{Text: estimateText(e, m.unit)}
+	note := m.unit.Cell(e.Interval())
 	switch {
 	case e.N == 0 || base.N == 0:
 	case !m.differs(base, e):

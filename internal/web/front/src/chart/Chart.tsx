@@ -2,6 +2,7 @@ import type { ECharts } from "echarts";
 import { createContext, type JSX } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { groupBy } from "../lists";
+import { paperWidth } from "../paper";
 import { length, type Period, roundUp } from "../period";
 import type { RunEvent } from "../run/data";
 import { type PageState, usePage } from "../state";
@@ -15,9 +16,6 @@ import { type Theme, themeOf } from "./theme";
 
 /** The events that the charts of time mark. */
 export const EventsContext = createContext<RunEvent[]>([]);
-
-/** In CSS pixels, within the margins of A4 and of Letter. */
-const paperWidth = 680;
 
 export function useTheme(): Theme {
   const page = usePage();

@@ -57,7 +57,7 @@ export type Style = "area" | "line" | "dashed" | "dotted";
 
 export function line(name: string, color: string, style: Style, data: Point[]): Series {
   const series: Series = { name, type: "line", data, itemStyle: { color }, step: "end", showSymbol: false };
-  if (style === "area") return { ...series, stack: "areas", areaStyle: { opacity: 0.9 }, lineStyle: { opacity: 0 } };
+  if (style === "area") return { ...series, stack: "areas", areaStyle: { opacity: 1 }, lineStyle: { opacity: 0 } };
   return style === "line" ? series : { ...series, lineStyle: { type: style } };
 }
 

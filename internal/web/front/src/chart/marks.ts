@@ -4,6 +4,7 @@ import { largestFirst } from "../lists";
 import { length, type Period } from "../period";
 import type { RunEvent } from "../run/data";
 import { plural } from "../units";
+import type { Drawing } from "./drawing";
 import type { Theme } from "./theme";
 
 export const eventColors: Record<RunEvent["kind"], string> = { fault: "#cc3311", scaling: "#0072b2", change: "#332288" };
@@ -18,7 +19,7 @@ export const eventsIn = (events: RunEvent[], period: Period): RunEvent[] =>
   events.filter((event) => event.struck_ms <= period.to && Math.max(event.struck_ms, event.noticed_ms) >= period.from);
 
 /** A few are lines with their names, shaded until they were noticed. Many are only pins along the top, which hide nothing. */
-export function marks(events: RunEvent[], period: Period, theme: Theme, isNamed: boolean): LineSeriesOption {
+export function marks(events: RunEvent[], period: Period, theme: Theme, drawing: Drawing): LineSeriesOption {
   const [mostLines, mostPins] = [5, 300];
   const shown = largestFirst(eventsIn(events, period), (event) => event.containers).slice(0, mostPins);
   const lines = shown.length <= mostLines ? shown : shown.filter((event) => event.kind === "change").slice(0, mostLines);
@@ -43,7 +44,8 @@ export function marks(events: RunEvent[], period: Period, theme: Theme, isNamed:
         xAxis: event.struck_ms,
         lineStyle: { color: colorOf(event), type: "dashed" },
         label: {
-          show: isNamed && isClear(event, i),
+          position: drawing.option.yAxis[0].data ? "start" : "end", // named lanes run downwards
+          show: !drawing.isLow && isClear(event, i),
           formatter: () => eventName(event).slice(0, 40),
           color: colorOf(event),
           fontSize: 11,

@@ -49,7 +49,7 @@ export function optionOf(drawing: Drawing, frame: Frame): EChartsOption {
     grid: { left: 62, right: 28, top: drawing.kind === "bars" ? 4 : 22, bottom: drawing.option.xAxis[0].name ? 46 : 36 },
     ...own,
     tooltip: { confine: true, backgroundColor: theme.paper, borderColor: theme.rule, textStyle: { color: theme.ink }, ...own.tooltip },
-    series: [...own.series, ...(isTimed(drawing) ? [marks(frame.events, frame.period, theme, !drawing.isLow), highlight(frame)] : [])],
+    series: [...own.series, ...(isTimed(drawing) ? [marks(frame.events, frame.period, theme, drawing), highlight(frame)] : [])],
   };
 }
 
@@ -59,11 +59,11 @@ type Pointed = { axisValue: number; dataIndex: number; seriesIndex: number };
 const named = { nameLocation: "middle", nameGap: 28 } as const;
 
 function highlight({ highlight, theme }: Frame): SeriesOption {
-  const itemStyle = { color: theme.paint("#0072b233"), borderColor: theme.paint("#0072b2"), borderWidth: 1 };
+  const itemStyle = { color: "#e69f0055", borderColor: theme.ink, borderWidth: 1 };
   return {
     type: "line",
     silent: true,
-    markArea: { data: highlight ? [[{ xAxis: highlight.from, itemStyle }, { xAxis: highlight.to }]] : [] },
+    markArea: { z: 4, data: highlight ? [[{ xAxis: highlight.from, itemStyle }, { xAxis: highlight.to }]] : [] },
   };
 }
 
@@ -101,13 +101,17 @@ function cut(series: Series, period: Period): Series {
   return { ...series, data: points.slice(first, search(points, ([x]) => x >= period.to) + 1) };
 }
 
-/** ECharts draws the lower edge of a stacked area a step out of place, unless each corner is a point. */
-function withCorners(series: Series): Series {
-  const data = pointsOf(series).flatMap(([x, y], i, points): Point[] => [
-    [x, y],
-    [points[i + 1]?.[0] ?? x, y],
-  ]);
-  return { ...series, data, step: undefined };
+/** Each stacked area is drawn from 0 to its running total, behind the one before. ECharts' own stacks of steps leave gaps. */
+function stackedUp(series: Series[], theme: Theme): SeriesOption[] {
+  const totals: number[] = [];
+  return series.map((each, i) => {
+    if (!each.stack) return { ...painted(each, theme), z: 3 };
+    const data = pointsOf(each).map(([x, y], index): Point => {
+      totals[index] = (totals[index] ?? 0) + (y ?? 0);
+      return [x, totals[index]];
+    });
+    return { ...painted({ ...each, data, stack: undefined }, theme), z: 2 + 1 / (2 + i) };
+  });
 }
 
 function eventLines(at: number, { events, period }: Frame): string[] {
@@ -138,7 +142,7 @@ function linesOption(drawing: Drawing, all: Series[], frame: Frame): OwnOption {
     yAxis: (drawing.isLow
       ? { max: "dataMax", show: false }
       : valueAxis(yAxis, drawing.y, ...(ys ?? [0, 0]), theme)) as YAXisComponentOption,
-    series: series.map((each) => painted(each.stack ? withCorners(each) : each, theme)),
+    series: stackedUp(series, theme),
     tooltip: { trigger: "axis", axisPointer: { snap: false }, formatter: formatter as never },
   };
 }

@@ -11,8 +11,9 @@ import {
   useTable,
 } from "@tanstack/preact-table";
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Cell, Column, TableData } from "../document";
+import { fitToPaper } from "../paper";
 import { saveTable } from "../save";
 import { usePage } from "../state";
 import { count, plural } from "../units";
@@ -72,12 +73,14 @@ export function Table({ title, columns, rows, searchable }: TableData & { title:
     getColumnCanGlobalFilter: (column) => column.id === "0", // one test reads the whole row
     globalFilterFn: (row, _, typed: string) => matches(row.original, typed),
   });
+  const isPrinting = page.isPrinting.value;
+  const element = useRef<HTMLTableElement>(null);
+  useLayoutEffect(() => (isPrinting && element.current ? fitToPaper(element.current) : undefined), [isPrinting]);
   if (rows.length === 0) return null;
 
   const found = table.getPrePaginatedRowModel().rows;
   const filled = columns.map((_, i) => rows.some((row) => row[i] !== "")); // as names are not, in many traces
   const isPaged = searchable && rows.length > pageRows;
-  const isPrinting = page.isPrinting.value;
   const paged = isPrinting ? found.slice(0, printedRows) : table.getRowModel().rows;
   const shown = isPaged ? paged : found;
   const first = table.state.pagination.pageIndex * pageRows;
@@ -123,7 +126,7 @@ export function Table({ title, columns, rows, searchable }: TableData & { title:
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="scroll" tabIndex={0}>
-        <table aria-label={title}>
+        <table ref={element} aria-label={title}>
           <thead>
             <tr>{columns.map((column, i) => filled[i] && heading(column, i))}</tr>
           </thead>

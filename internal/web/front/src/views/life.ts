@@ -43,8 +43,9 @@ export function partsChart({ spans }: Stretch, clock: Clock): Drawing {
 }
 
 export function episodeName({ kind, name, count }: Episode): string {
-  if (kind === "attempt") return `attempt ${count}: ${name || "still running"}`;
-  return kind === "stage" ? `stage ${name}`.trim() : `loss: ${name}`;
+  const ending = name === "am" ? "failure of the AM" : name;
+  if (kind === "attempt") return `attempt ${count}: ${ending || "still running"}`;
+  return kind === "stage" ? `stage ${name}`.trim() : `loss: ${ending}`;
 }
 
 const episodeColors = { attempt: "#332288", stage: "#44aa99", loss: "#cc3311" };

@@ -1,77 +1,170 @@
-// Package browser opens HTML files in headless Chromium, for tests.
+// Package browser opens HTML reports in headless browsers, for tests.
 package browser
 
 import (
 	"context"
+	_ "embed"
+	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"yarnsim/internal/files/testfiles"
 )
 
-var screenshots = flag.String("screenshots", "", "save a picture of each page, at laptop and phone width, in this folder")
+//go:embed probe.js
+var probe string
 
-// The widths of screens, in CSS pixels.
+// The widths of screens and of A4 within its margins, and the height of all, in CSS pixels.
 const (
-	laptop = 1280
-	phone  = 390
+	Laptop = 1280
+	Phone  = 390
+	paper  = 703
+	height = 800
 )
 
-// A Tab is an open page.
+// patience only ends a test that hangs.
+const patience = 3 * time.Minute
+
+// chromium is the one process that all tabs share.
+var chromium struct {
+	once      sync.Once
+	ctx       context.Context
+	err       error
+	stop      context.CancelFunc
+	downloads downloads
+	idle      chan *window
+	loads     atomic.Int64
+}
+
+func start(program string) (err error) {
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(program),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), // keeps the browser itself offline
+		chromedp.Flag("disable-smooth-scrolling", true),
+		chromedp.Flag("disable-back-forward-cache", true),
+		chromedp.DisableGPU,
+	})
+	if chromium.downloads.dir, err = os.MkdirTemp("", "downloads"); err != nil {
+		return err
+	}
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	chromium.stop, chromium.idle = stop, make(chan *window, 8)
+	chromium.ctx, _ = chromedp.NewContext(ctx)
+	if err := chromedp.Do(chromium.ctx); err != nil {
+		return err
+	}
+	_, err = chromedp.CallBrowser(chromium.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorAllowAndName, DownloadPath: chromium.downloads.dir, EventsEnabled: new(true)})
+	return errors.Join(err, chromedp.ListenBrowser(chromium.ctx, chromium.downloads.hear))
+}
+
+// Close ends Chromium, if a test has started it. TestMain must call it.
+func Close() {
+	if chromium.stop != nil {
+		_ = chromedp.Cancel(chromium.ctx) // stop kills one that does not go by itself
+		chromium.stop()
+		os.RemoveAll(chromium.downloads.dir)
+	}
+}
+
+// A window serves one test after another, since a new one costs more than most tests.
+type window struct {
+	ctx   context.Context
+	close context.CancelFunc
+	tab   atomic.Pointer[Tab]
+}
+
+func takeWindow() (*window, error) {
+	select {
+	case w := <-chromium.idle:
+		return w, nil
+	default:
+	}
+	w := &window{}
+	w.ctx, w.close = chromedp.NewContext(chromium.ctx)
+	errListen := chromedp.Listen(w.ctx, func(event any) {
+		if tab := w.tab.Load(); tab != nil {
+			tab.hear(event)
+		}
+	})
+	_, errFocus := chromedp.Call(w.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	_, errProbe := chromedp.Call(w.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
+	return w, errors.Join(errListen, errFocus, errProbe)
+}
+
+// A Tab is an open page. Whatever acts on it returns once every chart is drawn.
 type Tab struct {
-	t   testing.TB
-	ctx context.Context
-	url string
+	t      testing.TB
+	ctx    context.Context
+	window *window
+	url    string
 
 	mutex    sync.Mutex
 	problems []string
 }
 
-// Open loads a file at laptop width. The test fails if, by its end, the page has asked for
-// anything, thrown an exception, opened a dialog or written to the console.
-func Open(t testing.TB, path string) *Tab {
-	t.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(testfiles.Tool(t, "chromium")),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), // keeps the browser itself offline
-	})
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+func fileURL(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() }
 
-	tab := &Tab{t: t, ctx: ctx, url: (&url.URL{Scheme: "file", Path: path}).String()}
-	if err := chromedp.Listen(ctx, tab.hear); err != nil {
+// Open loads a file at laptop width, with a fragment such as "#app=a" or none. The test fails if,
+// by its end, the page has asked for anything, thrown an exception, opened a dialog or written to the console.
+func Open(t testing.TB, path, fragment string) *Tab {
+	t.Helper()
+	program := testfiles.Tool(t, "chromium")
+	chromium.once.Do(func() { chromium.err = start(program) })
+	if chromium.err != nil {
+		t.Fatal(chromium.err)
+	}
+	w, err := takeWindow()
+	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		tab.mutex.Lock()
-		defer tab.mutex.Unlock()
-		for _, problem := range tab.problems {
-			t.Error(problem)
-		}
-	})
-	tab.Do(chromedp.EmulateViewport(laptop, 800), chromedp.Navigate(tab.url))
+	ctx, cancel := context.WithTimeout(w.ctx, patience)
+	t.Cleanup(cancel)
+	// The query makes it load even where the window still shows that file.
+	tab := &Tab{t: t, ctx: ctx, window: w, url: fmt.Sprint(fileURL(path), "?", chromium.loads.Add(1))}
+	w.tab.Store(tab)
+	t.Cleanup(tab.Close)
+	tab.emulate("", "light")
+	tab.act(chromedp.EmulateViewport(Laptop, height), chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0), chromedp.Navigate(tab.url+fragment))
 	return tab
+}
+
+// Close frees the window before the test ends.
+func (tab *Tab) Close() {
+	if !tab.window.tab.CompareAndSwap(tab, nil) {
+		return
+	}
+	tab.mutex.Lock()
+	defer tab.mutex.Unlock()
+	for _, problem := range tab.problems {
+		tab.t.Error(problem)
+	}
+	if tab.t.Failed() { // it may be in any state
+		tab.window.close()
+		return
+	}
+	select {
+	case chromium.idle <- tab.window:
+	default:
+		tab.window.close()
+	}
 }
 
 func (tab *Tab) hear(event any) {
@@ -97,83 +190,45 @@ func (tab *Tab) hear(event any) {
 	}
 }
 
-// Do acts on the page, as by chromedp.Click.
-func (tab *Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+func (tab *Tab) check(err error) {
 	tab.t.Helper()
-	if err := chromedp.Do(tab.ctx, steps...); err != nil {
+	if err != nil {
 		tab.t.Fatal(err)
 	}
 }
 
-// Eval returns the value of a JavaScript expression, once it has settled if it is a promise.
+func (tab *Tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	tab.check(chromedp.Do(tab.ctx, steps...))
+}
+
+func (tab *Tab) act(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	tab.do(steps...)
+	Call[bool](tab, "probe.settled")
+}
+
+func (tab *Tab) emulate(media, scheme string) {
+	tab.t.Helper()
+	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Media: media, Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+	tab.check(err)
+}
+
+// Eval returns the value of a JavaScript expression, once it has settled if it is a promise. It may use probe.js.
 func Eval[T any](tab *Tab, expression string) T {
 	tab.t.Helper()
-	value, err := chromedp.Run(tab.ctx, chromedp.Evaluate[T](expression, func(p *runtime.EvaluateParams) { p.AwaitPromise = new(true) }))
+	value, err := chromedp.Run(tab.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 	if err != nil {
-		tab.t.Fatalf("%s: %v", expression, err)
+		tab.t.Fatalf("%.300s: %v", expression, err)
 	}
 	return value
 }
 
-// Painted waits until the page has been laid out and painted.
-func (tab *Tab) Painted() {
+// Call returns what a JavaScript function makes of some arguments.
+func Call[T any](tab *Tab, function string, args ...any) T {
 	tab.t.Helper()
-	Eval[bool](tab, "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))")
-}
-
-// CPUSeconds returns the processor time of the page's process so far, which a busy machine does not stretch.
-func (tab *Tab) CPUSeconds() float64 {
-	tab.t.Helper()
-	_, errEnable := chromedp.Call(tab.ctx, performance.Enable, performance.EnableParams{})
-	result, err := chromedp.Call(tab.ctx, performance.GetMetrics, cdp.Empty{})
-	if err := errors.Join(errEnable, err); err != nil {
-		tab.t.Fatal(err)
-	}
-	return result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ProcessTime" })].Value
-}
-
-// CheckLayout requires, at both widths, that every chart is drawn and that the page needs no sideways scrolling.
-// It returns the number of charts.
-func (tab *Tab) CheckLayout() (charts int) {
-	tab.t.Helper()
-	for _, width := range []int64{phone, laptop} {
-		tab.Do(chromedp.EmulateViewport(width, 800))
-		tab.Painted()
-		tab.saveScreenshot(width)
-		if used := Eval[int64](tab, "document.documentElement.scrollWidth"); used > width {
-			tab.t.Errorf("the page is %d pixels wide on a screen of %d", used, width)
-		}
-		if blank := Eval[[]string](tab, blankCharts); len(blank) > 0 {
-			tab.t.Errorf("at %d pixels these charts are blank: %q", width, blank)
-		}
-	}
-	return Eval[int](tab, `document.querySelectorAll(".chart").length`)
-}
-
-// blankCharts names the charts that lack a pixel in the colour of any of their series: axes alone do not count.
-const blankCharts = `[...document.querySelectorAll(".chart")].filter((box) => {
-	const option = echarts.getInstanceByDom(box).getOption();
-	const colors = option.visualMap?.[0]?.inRange.color ?? option.series.map((series) => series.itemStyle.color);
-	const wanted = colors.map((color) => echarts.color.parse(color));
-	return ![...box.querySelectorAll("canvas")].some((canvas) => {
-		const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-		copy.drawImage(canvas, 0, 0);
-		const pixels = copy.getImageData(0, 0, canvas.width, canvas.height).data;
-		for (let at = 0; at < pixels.length; at += 4) {
-			if (pixels[at + 3] > 100 && wanted.some((rgb) => [0, 1, 2].every((c) => Math.abs(pixels[at + c] - rgb[c]) < 4))) return true;
-		}
-	});
-}).map((box) => box.ariaLabel)`
-
-func (tab *Tab) saveScreenshot(width int64) {
-	if *screenshots == "" {
-		return
-	}
-	picture, err := chromedp.Run(tab.ctx, chromedp.FullScreenshot(100))
-	if err == nil {
-		err = os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", strings.ReplaceAll(tab.t.Name(), "/", "-"), width)), picture, 0o666)
-	}
-	if err != nil {
-		tab.t.Fatal(err)
-	}
+	list, err := json.Marshal(append([]any{}, args...))
+	tab.check(err)
+	return Eval[T](tab, fmt.Sprintf("(%s)(...%s)", function, list))
 }

@@ -31,10 +31,11 @@ type Container struct {
 	Node       NodeID
 	Host, Rack ResourceName
 	RequestKey
-	Peak  Peak     // the ApplicationMaster sets it before the start
-	Fault Fault    // see Blame
-	Size  Resource // as granted
-	Shell Shell    // set at the start
+	Peak   Peak     // the ApplicationMaster sets it before the start
+	Fault  Fault    // see Blame
+	Slowed bool     // some of its work began on a slow node
+	Size   Resource // as granted
+	Shell  Shell    // set at the start
 
 	activity activity
 }

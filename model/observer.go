@@ -116,6 +116,7 @@ type ContainerReport struct {
 	Locality  Locality
 	Exit      Exit
 	Fault     Fault // the failure that cost its work, if one did
+	Slowed    bool  // some of its work began on a slow node
 	PeakMB    int32 // what its process really used, or 0 if unknown
 	Size      Resource
 	Allocated sim.Time

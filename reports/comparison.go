@@ -26,7 +26,7 @@ func Comparison(c *results.Comparison) *Page {
 // ComparisonHTML returns the report of a comparison: one file that needs no network.
 func ComparisonHTML(c *results.Comparison) ([]byte, error) {
 	p := comparisonHead(c)
-	addGains(p, c, reportApps)
+	addGains(p, c, reportLosers/max(1, len(c.Runs)-1))
 	p.Append(Explorer(c.Runs))
 	p.Heading("Inputs")
 	p.List(c.Attributed(func(s *results.Summary) []string { return append([]string{runTitle(s)}, inputLines(s)...) })...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
@@ -22,10 +23,21 @@ func costFindings(c *results.Comparison) (notes []page.Note) {
 	base := &c.Runs[0]
 	for i := range c.Runs[1:] {
 		other := &c.Runs[i+1]
+		if !sharesApps(base.Result, other.Result) {
+			continue
+		}
 		text := fmt.Sprintf("Against %s, %s %s. %s", base.Name, other.Name, costs(base, other), payer(base, other))
 		notes = append(notes, page.Note{Text: text, Link: page.Link{Section: gainsSection}})
 	}
 	return notes
+}
+
+func sharesApps(a, b *results.Result) bool {
+	ids := map[string]bool{}
+	for i := range a.Apps {
+		ids[a.Apps[i].ID] = true
+	}
+	return slices.ContainsFunc(b.Apps, func(app results.App) bool { return ids[app.ID] })
 }
 
 func costs(base, other *results.Runs) string {

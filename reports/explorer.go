@@ -18,10 +18,10 @@ import (
 
 // These bounds keep a report small enough to mail and quick to open. The runs of a comparison share them.
 const (
-	appBytes     = 7_000_000
-	queueBytes   = 2_500_000
+	runBytes     = 8_000_000 // for its queues, its events and then its applications
+	queueBytes   = 2_000_000
 	sampledApps  = 80_000
-	reportEvents = 2_000
+	reportEvents = 1_500
 	heatColumns  = 300
 	heatRows     = 100
 )
@@ -32,14 +32,13 @@ type packedRun struct {
 	End         sim.Time `json:"end"`
 	Interval    sim.Time `json:"interval"`
 	MeasureFrom sim.Time `json:"measureFrom"`
-	Stuck       bool     `json:"stuck"`
 	KeepsSpans  bool     `json:"keepsSpans"`
 	Resources   []string `json:"resources"`
 
 	Paid   map[string]page.Floats `json:"paid"`
 	Queues []json.RawMessage      `json:"queues,omitempty"`
 	Nodes  *packedNodes           `json:"nodes,omitempty"`
-	Events []packedEvent          `json:"events,omitempty"`
+	Events []results.Event        `json:"events,omitempty"`
 
 	*legend
 	Apps    []json.RawMessage `json:"apps,omitempty"`
@@ -50,7 +49,13 @@ type packedRun struct {
 
 // Explorer is the part of a page that shows some runs of one workload over any range of time.
 func Explorer(runs []results.Runs) *Page {
-	order := byInterest(runs[0].Result, nil)
+	// All list the same applications: those that lose most against the first run, and then those that stand out in any.
+	var losers, others [][]string
+	for i := range runs {
+		losers = append(losers, worstLosers(&runs[0], &runs[i]))
+		others = append(others, byInterest(runs[i].Result))
+	}
+	order := append(inTurns(losers...), inTurns(others...)...)
 	var packed []*packedRun
 	for _, run := range runs {
 		packed = append(packed, packRun(run.Name, run.Result, order, len(runs)))
@@ -63,14 +68,14 @@ func Explorer(runs []results.Runs) *Page {
 // packRun takes the applications with some ids, in that order, for as long as they fit in a run's share of the bounds.
 func packRun(name string, r *results.Result, order []string, sharers int) *packedRun {
 	s := &r.Summary
-	run := &packedRun{Name: name, Origin: s.OriginMs, End: s.End, Interval: s.Interval, MeasureFrom: s.MeasureFrom, Stuck: s.Stuck,
+	run := &packedRun{Name: name, Origin: s.OriginMs, End: s.End, Interval: s.Interval, MeasureFrom: s.MeasureFrom,
 		KeepsSpans: s.KeepsSpans, Resources: s.Resources, Paid: packColumns(r.Timeline.Cluster), legend: newLegend(r)}
 	if sharers == 1 {
 		run.Nodes = packNodes(r)
 	}
 	run.packQueues(r, queueBytes/sharers)
-	run.packEvents(r.Events)
-	if rest := run.packApps(r, order, appBytes/sharers); len(rest) > 0 {
+	run.packEvents(r.Events, reportEvents/sharers)
+	if rest := run.packApps(r, order, runBytes/sharers-len(encode(run))); len(rest) > 0 {
 		run.packRest(r, rest, sharers)
 	}
 	return run
@@ -133,27 +138,18 @@ func (run *packedRun) leaveOut(format string, args ...any) {
 	run.LeftOut = append(run.LeftOut, fmt.Sprintf(format, args...))
 }
 
-type packedEvent struct {
-	results.Incident
-	Kind   string   `json:"kind"`
-	Lasts  sim.Time `json:"lasts"`
-	Queues []string `json:"queues"`
-}
-
-// packEvents keeps changes before all else, and then what hit most.
-func (run *packedRun) packEvents(events []results.Incident) {
-	for _, event := range events {
-		run.Events = append(run.Events, packedEvent{event, event.Kind, event.Lasts, event.Queues})
-	}
-	if len(events) <= reportEvents {
+// packEvents keeps refreshes before all else, and then what hit most.
+func (run *packedRun) packEvents(events []results.Event, most int) {
+	run.Events = slices.Clone(events)
+	if len(events) <= most {
 		return
 	}
-	slices.SortStableFunc(run.Events, func(a, b packedEvent) int {
+	slices.SortStableFunc(run.Events, func(a, b results.Event) int {
 		return cmp.Or(cmp.Compare(len(b.Queues), len(a.Queues)), cmp.Compare(b.Containers, a.Containers), cmp.Compare(b.Nodes, a.Nodes))
 	})
-	run.Events = run.Events[:reportEvents]
-	slices.SortStableFunc(run.Events, func(a, b packedEvent) int { return cmp.Compare(a.Struck, b.Struck) })
-	run.leaveOut("It has the %s of %s that hit most. The events table has them all.", human.Count(reportEvents), human.Plural(len(events), "event"))
+	run.Events = run.Events[:most]
+	slices.SortStableFunc(run.Events, func(a, b results.Event) int { return cmp.Compare(a.Struck, b.Struck) })
+	run.leaveOut("It has the %s of %s that hit most. The events table has them all.", human.Count(most), human.Plural(len(events), "event"))
 }
 
 type packedNodes struct {

@@ -39,22 +39,44 @@ type packedApp struct {
 	Spans    []int64  `json:"spans,omitempty"`
 	Holdings []int64  `json:"holdings,omitempty"`
 	Asks     []int64  `json:"asks,omitempty"`
-	Episodes [][5]any `json:"episodes,omitempty"`
+	Episodes [][6]any `json:"episodes,omitempty"`
 }
 
-// byInterest returns the ids of all applications: some that a page names, and then in turns the one that suffered most and the largest.
-func byInterest(r *results.Result, named []string) []string {
+// byInterest returns the ids of all applications, twice: in turns, the one that suffered most and the largest.
+func byInterest(r *results.Result) []string {
 	largest := make([]*results.App, len(r.Apps))
 	for i := range r.Apps {
 		largest[i] = &r.Apps[i]
 	}
 	sufferers := r.BySuffering(largest, results.Always)
 	slices.SortStableFunc(largest, func(a, b *results.App) int { return cmp.Compare(b.MemoryMBMs, a.MemoryMBMs) })
-	ids := slices.Grow(slices.Clone(named), 2*len(largest))
+	ids := make([]string, 0, 2*len(largest))
 	for i := range largest {
 		ids = append(ids, sufferers[i].ID, largest[i].ID)
 	}
 	return ids
+}
+
+// worstLosers returns the ids of the applications that lose most by a change.
+func worstLosers(before, after *results.Runs) (ids []string) {
+	const most = 300
+	_, lose := affected(before, after, grouping{byApp.kind, idOf})
+	for _, shift := range first(lose, most) {
+		ids = append(ids, shift.Name)
+	}
+	return ids
+}
+
+// inTurns takes the first of each list, then the second of each, and so on.
+func inTurns(lists ...[]string) (all []string) {
+	for i := 0; slices.ContainsFunc(lists, func(list []string) bool { return i < len(list) }); i++ {
+		for _, list := range lists {
+			if i < len(list) {
+				all = append(all, list[i])
+			}
+		}
+	}
+	return all
 }
 
 // packApps returns the applications that it leaves out. The others keep the order of the workload.
@@ -70,7 +92,7 @@ func (run *packedRun) packApps(r *results.Result, order []string, budget int) (r
 	packed := make([][]byte, len(r.Apps))
 	for _, id := range order {
 		i, known := positions[id]
-		if budget < 0 {
+		if budget < run.bytes {
 			break
 		} else if known && packed[i] == nil {
 			packed[i] = encode(packer.pack(&r.Apps[i]))
@@ -115,7 +137,7 @@ func (p *appPacker) pack(a *results.App) packedApp {
 		}
 	}
 	for _, e := range a.Episodes {
-		app.Episodes = append(app.Episodes, [5]any{e.Kind, e.Name, e.From, e.Length(), e.Count})
+		app.Episodes = append(app.Episodes, [6]any{e.Kind, e.Name, e.From, e.Length(), e.Count, e.Struck})
 	}
 	return app
 }

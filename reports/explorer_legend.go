@@ -16,6 +16,7 @@ type legend struct {
 	parts      map[model.Part]int
 	rooms      map[results.Room]int
 	partitions []string
+	bytes      int // that Parts and Rooms take
 }
 
 type packedPart struct {
@@ -69,6 +70,7 @@ func (l *legend) part(part *model.Part) int {
 	}
 	l.parts[*part] = len(l.Parts)
 	l.Parts = append(l.Parts, packed)
+	l.bytes += len(encode(packed))
 	return l.parts[*part]
 }
 
@@ -89,5 +91,6 @@ func (l *legend) room(a *results.App, part *model.Part) int {
 	}
 	l.rooms[room] = len(l.Rooms)
 	l.Rooms = append(l.Rooms, packed)
+	l.bytes += len(encode(packed))
 	return l.rooms[room]
 }

@@ -59,7 +59,7 @@ func TestALargeReportStaysSmallAndStillCountsEverything(t *testing.T) {
 		t.Error("it lacks the application that waited longest")
 	}
 
-	run := packRun("", r, byInterest(r, nil), 1)
+	run := packRun("", r, byInterest(r), 1)
 	all := run.Rest
 	for _, text := range run.Apps {
 		all = append(all, packedApp{})
@@ -67,10 +67,13 @@ func TestALargeReportStaysSmallAndStillCountsEverything(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	var waited, held float64
+	var waited, held, waitedInLast float64
 	for _, app := range all {
 		for at := 0; at < len(app.Spans); at += 5 {
 			waited += float64(app.Spans[at+1] - app.Spans[at+2])
+			if app.Queue == "root.q299" {
+				waitedInLast += float64(app.Spans[at+1] - app.Spans[at+2])
+			}
 		}
 		for at := 0; at < len(app.Holdings); at += 7 {
 			held += float64(app.Holdings[at+1] * app.Holdings[at+5])
@@ -79,6 +82,7 @@ func TestALargeReportStaysSmallAndStillCountsEverything(t *testing.T) {
 	counted := float64(len(run.Apps)) + run.Sample.Weight*float64(len(run.Sample.Rows)/4)
 	for name, pair := range map[string][2]float64{
 		"waiting": {waited, apps * (apps + 1) / 2}, "memory time": {held, apps * 4096 * float64(10*sim.Minute)}, "applications": {counted, apps},
+		"waiting in a small queue": {waitedInLast, 300 * 500 * 501 / 2},
 	} {
 		if math.Abs(pair[0]/pair[1]-1) > 1e-5 {
 			t.Errorf("its %s comes to %g, want %g", name, pair[0], pair[1])
@@ -87,13 +91,13 @@ func TestALargeReportStaysSmallAndStillCountsEverything(t *testing.T) {
 }
 
 func TestOfManyEventsAReportKeepsThoseThatHitMost(t *testing.T) {
-	events := make([]results.Incident, reportEvents+2)
+	events := make([]results.Event, reportEvents+2)
 	for i := range events {
-		events[i] = results.Incident{Struck: sim.Time(i), Containers: int64(i)}
+		events[i].Incident = results.Incident{Struck: sim.Time(i), Containers: int64(i)}
 	}
 	events[0].Queues = []string{"root.etl"}
 	var run packedRun
-	run.packEvents(events)
+	run.packEvents(events, reportEvents)
 	if got := fmt.Sprint(len(run.Events), run.Events[0].Struck, run.Events[1].Struck, len(run.LeftOut)); got != fmt.Sprint(reportEvents, sim.Time(0), sim.Time(3), 1) {
 		t.Errorf("got %s; want the refresh, and then from the fourth event on", got)
 	}

@@ -11,8 +11,8 @@ import (
 
 // The most rows of a report's tables that do not follow its range of time.
 const (
-	reportApps = 30_000
-	reportUses = 2_000
+	reportLosers = 8_000 // in all the scenarios of a comparison
+	reportUses   = 2_000
 )
 
 // HTML returns the report of a run: one file that needs no network.
@@ -24,7 +24,7 @@ func Report(e *Evidence, tried *results.Advice) *Page {
 	p := runPage(s)
 	p.Findings(findings(e, tried)...)
 	addGaps(p, s)
-	p.Explore([]*packedRun{packRun("", r, byInterest(r, e.named()), 1)})
+	p.Explore([]*packedRun{packRun("", r, append(e.named(), byInterest(r)...), 1)})
 	addManager(p, r)
 	if tried != nil && len(tried.Trials) > 0 {
 		addAdvice(p, tried)

@@ -24,41 +24,43 @@ type Episode struct {
 	Period
 	// Count is the number of the attempt, the tries of the stage's tasks, or the containers that were lost.
 	Count int64
+	// Struck is the time of the event behind a loss, or Never.
+	Struck sim.Time
 }
 
 // lossesJoin is the time within which losses of one kind make one episode.
 const lossesJoin = sim.Minute
 
 // noteEnd keeps the end of a container, if it was an AM or its work was lost.
-func (a *App) noteEnd(c *model.ContainerReport) {
+func (a *App) noteEnd(c *model.ContainerReport, struck sim.Time) {
 	isLoss := c.Fault != model.NoFault || c.Exit == model.Preempted
 	if !c.IsAM && !isLoss {
 		return
 	}
 	ending := cmp.Or(c.Fault.String(), c.Exit.String())
 	if c.IsAM {
-		a.Episodes = append(a.Episodes, Episode{AttemptEpisode, ending, Period{c.Allocated, c.Released}, int64(c.Attempt)})
+		a.Episodes = append(a.Episodes, Episode{AttemptEpisode, ending, Period{c.Allocated, c.Released}, int64(c.Attempt), sim.Never})
 	}
 	if isLoss && c.Released != sim.Never {
-		a.noteLoss(ending, c.Released)
+		a.noteLoss(ending, c.Released, struck)
 	}
 }
 
-func (a *App) noteLoss(name string, now sim.Time) {
+func (a *App) noteLoss(name string, now, struck sim.Time) {
 	for i := len(a.Episodes) - 1; i >= 0 && now-a.Episodes[i].To < 2*lossesJoin; i-- {
-		if e := &a.Episodes[i]; e.Kind == LossEpisode && e.Name == name && now-e.From < lossesJoin {
+		if e := &a.Episodes[i]; e.Kind == LossEpisode && e.Name == name && e.Struck == struck && now-e.From < lossesJoin {
 			e.To = now
 			e.Count++
 			return
 		}
 	}
-	a.Episodes = append(a.Episodes, Episode{LossEpisode, name, Period{now, now}, 1})
+	a.Episodes = append(a.Episodes, Episode{LossEpisode, name, Period{now, now}, 1, struck})
 }
 
 // closeEpisodes adds the stages, and ends with the run what was still going on.
 func (a *App) closeEpisodes(stages []model.Stage, end sim.Time) {
 	for _, stage := range stages {
-		a.Episodes = append(a.Episodes, Episode{StageEpisode, stage.Name, Period{stage.From, stage.To}, stage.Tasks})
+		a.Episodes = append(a.Episodes, Episode{StageEpisode, stage.Name, Period{stage.From, stage.To}, stage.Tasks, sim.Never})
 	}
 	for i := range a.Episodes {
 		if a.Episodes[i].To == sim.Never {
@@ -66,7 +68,7 @@ func (a *App) closeEpisodes(stages []model.Stage, end sim.Time) {
 		}
 	}
 	slices.SortFunc(a.Episodes, func(x, y Episode) int {
-		return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Count, y.Count))
+		return cmp.Or(cmp.Compare(x.From, y.From), cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Count, y.Count), cmp.Compare(x.Struck, y.Struck))
 	})
 }
 
@@ -82,6 +84,7 @@ var episodeFields = []field[episodeRow]{
 	wholeField("from_ms", func(e *episodeRow) *sim.Time { return &e.From }),
 	wholeField("to_ms", func(e *episodeRow) *sim.Time { return &e.To }),
 	wholeField("count", func(e *episodeRow) *int64 { return &e.Count }),
+	momentField("event_ms", func(e *episodeRow) *sim.Time { return &e.Struck }),
 }
 
 func writeEpisodes(path string, r *Result) error {

@@ -7,20 +7,20 @@ import (
 	"yarnsim/sim"
 )
 
-// This file has the events table, with a row for each Incident.
+// This file has the events table, with a row for each Event.
 
-var eventFields = []field[Incident]{
-	wholeField("time_ms", func(i *Incident) *sim.Time { return &i.Struck }),
-	textField("action", func(i *Incident) *string { return &i.Action }),
-	textField("target", func(i *Incident) *string { return &i.Target }),
-	textField("kind", func(i *Incident) *string { return &i.Kind }),
-	wholeField("nodes", func(i *Incident) *int { return &i.Nodes }),
-	wholeField("lasts_ms", func(i *Incident) *sim.Time { return &i.Lasts }),
-	momentField("noticed_ms", func(i *Incident) *sim.Time { return &i.Noticed }),
-	wholeField("containers", func(i *Incident) *int64 { return &i.Containers }),
-	wholeField("apps_hit", func(i *Incident) *int { return &i.AppsHit }),
-	listField("apps", func(i *Incident) *[]string { return &i.Apps }),
-	listField("queues", func(i *Incident) *[]string { return &i.Queues }),
+var eventFields = []field[Event]{
+	wholeField("time_ms", func(i *Event) *sim.Time { return &i.Struck }),
+	textField("action", func(i *Event) *string { return &i.Action }),
+	textField("target", func(i *Event) *string { return &i.Target }),
+	textField("kind", func(i *Event) *string { return &i.Kind }),
+	wholeField("nodes", func(i *Event) *int { return &i.Nodes }),
+	wholeField("lasts_ms", func(i *Event) *sim.Time { return &i.Lasts }),
+	momentField("noticed_ms", func(i *Event) *sim.Time { return &i.Noticed }),
+	wholeField("containers", func(i *Event) *int64 { return &i.Containers }),
+	wholeField("apps_hit", func(i *Event) *int { return &i.AppsHit }),
+	listField("apps", func(i *Event) *[]string { return &i.Apps }),
+	listField("queues", func(i *Event) *[]string { return &i.Queues }),
 }
 
 // listField holds names as a JSON array, since they may have any character.
@@ -38,7 +38,7 @@ func listField[T any](name string, at func(*T) *[]string) field[T] {
 }
 
 func writeEvents(path string, r *Result) error {
-	return writeTable(path, eventFields, func(yield func(*Incident)) {
+	return writeTable(path, eventFields, func(yield func(*Event)) {
 		for i := range r.Events {
 			yield(&r.Events[i])
 		}
@@ -49,5 +49,5 @@ func readEvents(path string, r *Result) error {
 	if !r.Summary.KeepsSpans {
 		return nil
 	}
-	return readTable(path, eventFields, len(eventFields), func(_ *table.Reader, row *Incident) { r.Events = append(r.Events, *row) })
+	return readTable(path, eventFields, len(eventFields), func(_ *table.Reader, row *Event) { r.Events = append(r.Events, *row) })
 }

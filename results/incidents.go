@@ -14,16 +14,18 @@ const (
 	incidentNames    = 20
 )
 
-// The kinds of incident.
+// The kinds of event.
 const (
-	Fault   = "fault"
-	Scaling = "scaling"
-	Refresh = "change"
+	faultEvent   = "fault"
+	scalingEvent = "scaling"
+	changeEvent  = "change"
 )
 
-var incidentKinds = [...]string{model.Changes: Refresh, model.Breaks: Fault, model.Slows: Fault, model.Grows: Scaling, model.Shrinks: Scaling}
+var eventKinds = [...]string{
+	model.Changes: changeEvent, model.Breaks: faultEvent, model.Slows: faultEvent, model.Grows: scalingEvent, model.Shrinks: scalingEvent,
+}
 
-// An Incident is one event, on all the nodes that it struck at once.
+// An Incident is what summary.json says of one event, on all the nodes that it struck at once.
 type Incident struct {
 	Action string   `json:"action"`
 	Target string   `json:"target,omitempty"`
@@ -35,23 +37,26 @@ type Incident struct {
 	// AppsHit counts the applications that lost a container, were slowed or were its target. Apps has the ids of the first.
 	AppsHit int      `json:"apps_hit"`
 	Apps    []string `json:"apps"`
+}
 
-	// The rest is only in the events table.
-	Kind   string   `json:"-"`
-	Lasts  sim.Time `json:"-"` // until it was to be undone, or 0
-	Queues []string `json:"-"` // the first whose guarantee or maximum a change has moved
+// An Event is a row of the events table.
+type Event struct {
+	Incident
+	Kind   string   `json:"kind"`
+	Lasts  sim.Time `json:"lasts_ms"` // until it was to be undone, or 0
+	Queues []string `json:"queues"`   // the first whose guarantee or maximum a refresh has moved
 
 	hit map[model.AppID]bool
 }
 
 // incidents follows each event until its losses are known.
 type incidents struct {
-	all []*Incident
+	all []*Event
 	// These are the latest to have struck each node, each application's AM, and the ResourceManager.
-	onNode    map[model.NodeID]*Incident
-	onApp     map[model.AppID]*Incident
-	onManager *Incident
-	slowing   map[model.NodeID]*Incident
+	onNode    map[model.NodeID]*Event
+	onApp     map[model.AppID]*Event
+	onManager *Event
+	slowing   map[model.NodeID]*Event
 	queues    []model.QueueReport // the latest, by id
 }
 
@@ -83,27 +88,27 @@ func (r *Recorder) FaultStruck(now sim.Time, strike *model.Strike) {
 }
 
 // of returns the incident that a strike belongs to, which is new unless the strike repeats the one before.
-func (all *incidents) of(now sim.Time, strike *model.Strike) *Incident {
+func (all *incidents) of(now sim.Time, strike *model.Strike) *Event {
 	if len(all.all) == 0 {
-		all.onNode, all.onApp, all.slowing = map[model.NodeID]*Incident{}, map[model.AppID]*Incident{}, map[model.NodeID]*Incident{}
+		all.onNode, all.onApp, all.slowing = map[model.NodeID]*Event{}, map[model.AppID]*Event{}, map[model.NodeID]*Event{}
 	} else if last := all.all[len(all.all)-1]; last.Struck == now && last.Action == strike.Action && last.Target == strike.Target {
 		return last
 	}
-	incident := &Incident{Action: strike.Action, Target: strike.Target, Kind: incidentKinds[strike.Effect], Lasts: strike.Lasts,
-		Struck: now, Noticed: sim.Never, Apps: []string{}, Queues: []string{}}
+	incident := &Event{Kind: eventKinds[strike.Effect], Lasts: strike.Lasts, Queues: []string{},
+		Incident: Incident{Action: strike.Action, Target: strike.Target, Struck: now, Noticed: sim.Never, Apps: []string{}}}
 	all.all = append(all.all, incident)
 	return incident
 }
 
-func (i *Incident) isUnnoticed() bool { return i != nil && i.Noticed == sim.Never }
+func (i *Event) isUnnoticed() bool { return i != nil && i.Noticed == sim.Never }
 
-func (i *Incident) notice(now sim.Time) {
+func (i *Event) notice(now sim.Time) {
 	if i.isUnnoticed() {
 		i.Noticed = now
 	}
 }
 
-func (i *Incident) addApp(app model.AppID, id string) {
+func (i *Event) addApp(app model.AppID, id string) {
 	if i.hit[app] {
 		return
 	}
@@ -118,7 +123,7 @@ func (i *Incident) addApp(app model.AppID, id string) {
 }
 
 // behind returns the incident that cost a container, or nil.
-func (all *incidents) behind(c *model.ContainerReport) *Incident {
+func (all *incidents) behind(c *model.ContainerReport) *Event {
 	onNode := all.onNode[c.Node]
 	switch {
 	case c.Fault == model.FaultMemory || c.Fault == model.FaultVirtualMemory:
@@ -132,10 +137,11 @@ func (all *incidents) behind(c *model.ContainerReport) *Incident {
 	}
 }
 
-func (all *incidents) count(c *model.ContainerReport, id string) {
+// count takes a container that a fault has cost. It returns when the event behind that struck, or Never if there is none.
+func (all *incidents) count(c *model.ContainerReport, id string) sim.Time {
 	incident := all.behind(c)
 	if incident == nil {
-		return
+		return sim.Never
 	}
 	if c.IsAM {
 		all.onApp[c.App] = incident
@@ -143,16 +149,10 @@ func (all *incidents) count(c *model.ContainerReport, id string) {
 	incident.notice(c.Released)
 	incident.Containers++
 	incident.addApp(c.App, id)
+	return incident.Struck
 }
 
-// countSlowed takes a container that has ended, and that may have run on a slow node.
-func (all *incidents) countSlowed(c *model.ContainerReport, id string) {
-	if incident := all.slowing[c.Node]; incident != nil && (incident.Lasts == 0 || c.Allocated < incident.Struck+incident.Lasts) {
-		incident.addApp(c.App, id)
-	}
-}
-
-// queueDefined blames a change of this millisecond for a queue's new guarantee or maximum.
+// queueDefined blames a refresh of this millisecond for a queue's new guarantee or maximum.
 func (all *incidents) queueDefined(now sim.Time, queue *model.QueueReport) {
 	for int(queue.ID) >= len(all.queues) {
 		all.queues = append(all.queues, model.QueueReport{})
@@ -163,12 +163,12 @@ func (all *incidents) queueDefined(now sim.Time, queue *model.QueueReport) {
 		return
 	}
 	last := all.all[len(all.all)-1]
-	if last.Struck == now && last.Kind == Refresh && len(last.Queues) < incidentNames {
+	if last.Struck == now && last.Kind == changeEvent && last.Nodes+last.AppsHit == 0 && len(last.Queues) < incidentNames {
 		last.Queues = append(last.Queues, queue.Path)
 	}
 }
 
-func (all *incidents) close() (events []Incident) {
+func (all *incidents) close() (events []Event) {
 	for _, incident := range all.all {
 		incident.hit = nil
 		events = append(events, *incident)
@@ -177,11 +177,10 @@ func (all *incidents) close() (events []Incident) {
 }
 
 // worstFaults returns, in order of time, those that cost the most containers. One that was never noticed cost nothing.
-func worstFaults(events []Incident) (worst []Incident) {
+func worstFaults(events []Event) (worst []Incident) {
 	for _, event := range events {
-		if event.Noticed != sim.Never && (event.Kind == Fault || event.Containers > 0) {
-			event.Kind, event.Lasts, event.Queues = "", 0, nil // as it is when it has been read back
-			worst = append(worst, event)
+		if event.Noticed != sim.Never && (event.Kind == faultEvent || event.Containers > 0) {
+			worst = append(worst, event.Incident)
 		}
 	}
 	slices.SortStableFunc(worst, func(a, b Incident) int { return cmp.Compare(b.Containers, a.Containers) })

@@ -99,12 +99,15 @@ func (r *Recorder) ContainerEnded(c *model.ContainerReport) {
 	if c.Released != sim.Never {
 		r.batch.loads = append(r.batch.loads, nodeLoad{c.Released, c.Node, -c.Size.Memory, -c.Size.VCores})
 	}
+	a, struck := &r.apps[c.App], sim.Never
 	if c.Fault != model.NoFault {
-		r.apps[c.App].Fault = c.Fault.String()
-		r.incidents.count(c, r.apps[c.App].ID)
+		a.Fault = c.Fault.String()
+		struck = r.incidents.count(c, a.ID)
 	}
-	r.incidents.countSlowed(c, r.apps[c.App].ID)
-	r.apps[c.App].noteEnd(c)
+	if c.Slowed {
+		r.incidents.slowing[c.Node].addApp(c.App, a.ID)
+	}
+	a.noteEnd(c, struck)
 	r.batch.ends = append(r.batch.ends, *c)
 	r.handOverIfFull()
 }

@@ -16,7 +16,7 @@ type Result struct {
 	Summary  Summary
 	Apps     []App // in the order of the workload
 	Timeline Timeline
-	Events   []Incident // in order of time
+	Events   []Event // in order of time
 	// Steps counts the events of the run, which is what it cost. It is not stored.
 	Steps int64
 

@@ -68,6 +68,8 @@ func beginTrialOutput(out, result string) (o trialOutput, err error) {
 	own, _ := os.Stat(result) // it has been read
 	if named, err := os.Stat(out); err == nil && os.SameFile(named, own) {
 		out = filepath.Join(out, "report.html")
+	} else if out != "" && (results.IsFolder(out) || results.IsComparison(out)) {
+		return o, Usagef("%s holds another result; name a file that ends in .html, or a new folder", out)
 	}
 	if isHTML(out) {
 		o.file, err = outdir.BeginFile(out, outdir.Report)

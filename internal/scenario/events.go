@@ -161,6 +161,9 @@ func (s *script) prepareAction(event *config.Event, rank uint64) (action, func(i
 
 func (s *script) strikeOf(event *config.Event, a action, id int) model.Strike {
 	strike := model.Strike{Action: event.Action, Target: event.Target, Node: -1, App: -1, Effect: a.does, Lasts: a.lasts(event)}
+	if a.does == model.Slows && slowdownOf(event) == 1 { // which is a repair
+		strike.Effect = model.Changes
+	}
 	switch a.on {
 	case onNodes:
 		strike.Node = model.NodeID(id)

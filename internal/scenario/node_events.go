@@ -119,9 +119,15 @@ func stopManager(s *script, event *config.Event, id model.NodeID) bool {
 	return s.nodeManagers.StopManager(id)
 }
 
+// slowdownOf returns 0 for a value that is no number.
+func slowdownOf(event *config.Event) float64 {
+	factor, _ := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(event.Value), "x"), 64)
+	return factor
+}
+
 func prepareSlow(s *script, event *config.Event) (effect, error) {
-	factor, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(event.Value), "x"), 64)
-	if err != nil || !(factor >= 1 && factor <= 1000) {
+	factor := slowdownOf(event)
+	if !(factor >= 1 && factor <= 1000) {
 		return nil, fmt.Errorf("%q is not how many times longer work takes; write a value from 1 to 1000, such as 2.5", event.Value)
 	}
 	return func(id int) func() {

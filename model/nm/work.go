@@ -112,6 +112,9 @@ func (c *container) runTask(work *model.Work, handle *model.Task) {
 		handle.Stage = work.Stage
 		c.token.NoteStageBegan(work.Stage, c.node.all.clock.Now())
 	}
+	if c.node.slowdown > 1 && work.Length > 0 && work.Length != model.Endless {
+		c.token.Slowed = true
+	}
 	handle.BusyVCores = work.VCores
 	c.countBusy(work.VCores)
 	if work.KnowsCores || work.Fetch.MB > 0 {

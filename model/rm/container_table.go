@@ -92,7 +92,8 @@ func (t *containerTable) reportEnd(c *container, exit model.Exit) {
 func (t *containerTable) describe(c *container, exit model.Exit) *model.ContainerReport {
 	t.report = model.ContainerReport{
 		App: c.ID.App, Attempt: c.ID.Attempt, Number: c.ID.Number, Queue: c.Attempt.App.Queue.ID, Node: c.token().Node,
-		IsAM: c.IsAM(), Locality: c.Locality, Exit: exit, PeakMB: c.token().Peak.MB, Size: c.Size, Allocated: c.Since, Released: sim.Never,
+		IsAM: c.IsAM(), Locality: c.Locality, Exit: exit, Slowed: c.token().Slowed,
+		PeakMB: c.token().Peak.MB, Size: c.Size, Allocated: c.Since, Released: sim.Never,
 	}
 	if exit != model.NotExited {
 		t.report.Released = t.rm.clock.Now()

@@ -60,6 +60,7 @@ type Option struct {
 	Obstacles   []string `json:"obstacles,omitempty"`
 	Tried       []Size   `json:"tried"`
 	points      map[int]runs.Point
+	memoryMB    int64
 }
 
 // A Size is a number of nodes that was tried.

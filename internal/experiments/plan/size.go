@@ -169,7 +169,7 @@ func (s *search) option() (Option, error) {
 	if err != nil {
 		return option, err
 	}
-	option.Nodes, option.CostPerHour = &nodes, costPerHour(resolved.Nodes, s.shape.price)
+	option.Nodes, option.CostPerHour, option.memoryMB = &nodes, costPerHour(resolved.Nodes, s.shape.price), memoryOf(resolved.Nodes)
 	return option, nil
 }
 

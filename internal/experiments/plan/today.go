@@ -8,6 +8,7 @@ import (
 	"yarnsim/internal/experiments/runs"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
+	"yarnsim/model"
 )
 
 // Today is how the cluster that was given fares, with the same nodes lost as every other size.
@@ -16,6 +17,7 @@ type Today struct {
 	CostPerHour float64 `json:"cost_per_hour,omitempty"`
 	Met         bool    `json:"met"`
 	point       runs.Point
+	memoryMB    int64
 }
 
 // today returns nil if the inputs do not say how many nodes there are.
@@ -24,7 +26,7 @@ func (p *planner) today() (*Today, error) {
 	if err != nil || cluster.CountAssumed {
 		return nil, err
 	}
-	t := &Today{Nodes: len(cluster.Nodes), CostPerHour: costPerHour(cluster.Nodes, 0)}
+	t := &Today{Nodes: len(cluster.Nodes), CostPerHour: costPerHour(cluster.Nodes, 0), memoryMB: memoryOf(cluster.Nodes)}
 	if p.Shapes == "" {
 		t.point = slices.Clone(p.answer.chosen.points[t.Nodes])
 	}
@@ -35,7 +37,18 @@ func (p *planner) today() (*Today, error) {
 	rows, _, err := p.run("today's nodes", probes)
 	t.point = append(t.point, rows...)
 	t.Met = t.point.Met()
+	if chosen := p.answer.chosen; p.Shapes == "" && chosen.points[t.Nodes] != nil {
+		chosen.points[t.Nodes] = t.point
+		chosen.Tried[slices.IndexFunc(chosen.Tried, func(s Size) bool { return s.Nodes == t.Nodes })] = Size{t.Nodes, len(t.point), t.Met}
+	}
 	return t, err
+}
+
+func memoryOf(nodes []model.NodeSpec) (sum int64) {
+	for _, node := range nodes {
+		sum += node.Capacity.Memory
+	}
+	return sum
 }
 
 // todayFinding sets the answer against today's cluster.
@@ -49,9 +62,14 @@ func (a *Answer) todayFinding() page.Note {
 	if !t.Met {
 		note.Tone = page.Bad
 	}
-	if a.Nodes != nil {
-		note.Text = "That is " + difference(*a.Nodes-t.Nodes) + ". " + note.Text
+	if a.Nodes == nil {
+		return note
 	}
+	against := difference(*a.Nodes - t.Nodes)
+	if a.Shape != "" {
+		against += fmt.Sprintf(", with %s against %s", human.Memory(a.chosen.memoryMB), human.Memory(t.memoryMB))
+	}
+	note.Text = "That is " + against + ". " + note.Text
 	return note
 }
 

@@ -39,7 +39,7 @@ func Nudged(in config.Inputs, repeat int) config.Inputs {
 }
 
 var (
-	counts     = []string{"cluster_nodes", "apps", "incomplete", "containers", "end_ms"}
+	counts     = []string{"cluster_nodes", "apps", "incomplete", "containers", "end_ms", "cluster_memory_mb", "cluster_vcores"}
 	shares     = []string{"memory_in_use", "idle_while_waiting", "fairness", "preempted_share", "node_local_share", "cost"}
 	statistics = []string{"mean", "p50", "p95", "p99", "max"}
 	measures   = []string{"start_%s_ms", "duration_%s_ms", "wait_%s_ms", "slowdown_%s", "lateness_%s_ms"}
@@ -50,6 +50,7 @@ func Of(s *results.Summary, settings ...string) Row {
 	t := &s.Totals
 	row := Row{Settings: settings, Seed: s.Seed, Stuck: s.Stuck, Targets: s.Targets, Warnings: s.Warnings, Figures: map[string]float64{
 		"cluster_nodes": float64(s.Cluster.Nodes), "apps": float64(t.Apps), "incomplete": float64(t.Incomplete()),
+		"cluster_memory_mb": float64(s.Cluster.MemoryMB), "cluster_vcores": float64(s.Cluster.VCores),
 		"containers": float64(t.Containers), "end_ms": float64(s.End), "memory_in_use": t.Utilisation[s.Resources[0]],
 		"idle_while_waiting": t.IdleWhileWaiting, "fairness": t.Fairness, "preempted_share": t.Exits["preempted"].Share,
 	}}

@@ -9,16 +9,18 @@ import (
 	"yarnsim/internal/experiments/runs"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
+	"yarnsim/results"
+	"yarnsim/sim"
 )
 
 // A standing is what ranks a point. Less is better, and the first difference decides.
 type standing struct {
 	missed, incomplete float64
-	// excess is how far it is over the limit of the first target that it misses.
+	// excess is how far it is over the limits that it misses, each as a share of that limit.
 	excess float64
-	// These count only if it meets them all. A load is borne and not chosen, so lightness is the load's negative. price is the cost, or else the nodes.
-	lightness, price float64
-	duration         float64
+	// These count only if it meets every target. A load is borne and not chosen, so lightness is the load's negative.
+	lightness, cost, memory, vcores float64
+	duration                        float64
 }
 
 func (a *Answer) standingOf(point runs.Point) standing {
@@ -27,22 +29,33 @@ func (a *Answer) standingOf(point runs.Point) standing {
 		for _, verdict := range row.Targets {
 			if !verdict.Met {
 				s.missed++
-				s.excess = cmp.Or(s.excess, *cmp.Or(verdict.Value, new(math.Inf(1)))-verdict.Limit)
+				s.excess += excessOf(verdict)
 			}
 		}
 	}
-	if len(point[0].Targets) > 0 && s.missed == 0 {
-		s.price = mean(point, priceColumn(point))
-		if at := slices.Index(a.Keys, loadKey); at >= 0 {
-			s.lightness = -runs.Number(point[0].Settings[at])
-		}
+	if len(a.Targets) == 0 || s.missed > 0 {
+		return s
 	}
+	if at := slices.Index(a.Keys, loadKey); at >= 0 {
+		s.lightness = -runs.Number(point[0].Settings[at])
+	}
+	s.cost, s.memory, s.vcores = mean(point, "cost"), mean(point, "cluster_memory_mb"), mean(point, "cluster_vcores")
 	return s
 }
 
+// excessOf counts in minutes where the limit is 0, as that of lateness mostly is.
+func excessOf(verdict results.Verdict) float64 {
+	if verdict.Value == nil {
+		return math.Inf(1)
+	}
+	return max(0, *verdict.Value-verdict.Limit) / cmp.Or(math.Abs(verdict.Limit), float64(sim.Minute))
+}
+
 func (s standing) compare(other standing) int {
-	return cmp.Or(cmp.Compare(s.missed, other.missed), cmp.Compare(s.incomplete, other.incomplete), cmp.Compare(s.excess, other.excess),
-		cmp.Compare(s.lightness, other.lightness), cmp.Compare(s.price, other.price), cmp.Compare(s.duration, other.duration))
+	inOrder := func(s standing) []float64 {
+		return []float64{s.missed, s.incomplete, s.excess, s.lightness, s.cost, s.memory, s.vcores, s.duration}
+	}
+	return slices.Compare(inOrder(s), inOrder(other))
 }
 
 // mean is infinite for a figure that the point lacks.
@@ -53,13 +66,6 @@ func mean(point runs.Point, column string) float64 {
 	return math.Inf(1)
 }
 
-func priceColumn(point runs.Point) string {
-	if point[0].Figures["cost"] > 0 {
-		return "cost"
-	}
-	return "cluster_nodes"
-}
-
 func hasFailed(point runs.Point) bool {
 	return slices.ContainsFunc(point, func(row runs.Row) bool { return row.Error != "" })
 }
@@ -67,7 +73,11 @@ func hasFailed(point runs.Point) bool {
 // ranked returns the points that ran, the best first.
 func (a *Answer) ranked() []runs.Point {
 	points := slices.DeleteFunc(a.points(), hasFailed)
-	slices.SortStableFunc(points, func(x, y runs.Point) int { return a.standingOf(x).compare(a.standingOf(y)) })
+	standings := map[*runs.Row]standing{}
+	for _, point := range points {
+		standings[&point[0]] = a.standingOf(point)
+	}
+	slices.SortStableFunc(points, func(x, y runs.Point) int { return standings[&x[0]].compare(standings[&y[0]]) })
 	return points
 }
 
@@ -90,17 +100,18 @@ func (a *Answer) bestFinding() []page.Note {
 	switch {
 	case level.missed > 0:
 		note.Tone, why = "", "it misses the targets by the least"
-	case differs(func(s standing) float64 { return s.price }) && priceColumn(best) == "cost":
-		why = fmt.Sprintf("it meets every target at the lowest cost, %s, with a mean duration of %s", human.Number(level.price), duration)
-	case differs(func(s standing) float64 { return s.price }):
-		why = fmt.Sprintf("it meets every target on the fewest nodes, %s, with a mean duration of %s", human.Number(level.price), duration)
+	case differs(func(s standing) float64 { return s.cost }):
+		why = fmt.Sprintf("it meets every target at the lowest cost, %s, with a mean duration of %s", human.Number(level.cost), duration)
+	case differs(func(s standing) float64 { return s.memory + s.vcores }):
+		why = fmt.Sprintf("it meets every target on the smallest cluster, %s and %s, with a mean duration of %s",
+			human.Memory(level.memory), human.Plural(int64(level.vcores), "vcore"), duration)
 	case len(a.Targets) > 0:
 		why = "of those that meet every target, " + why
 	case differs(func(s standing) float64 { return s.incomplete }):
 		why = "of those that complete the most applications, " + why
 	}
-	if differs(func(s standing) float64 { return s.lightness }) {
-		why = "at the highest load at which any does so, " + why
+	if level.lightness != 0 {
+		why += ". No combination meets them at a higher load"
 	}
 	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(best, -1, -1), why, a.asGood(ranked))
 	return []page.Note{note}

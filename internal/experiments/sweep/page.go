@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	shownPoints = 40
-	shownErrors = 5
-	mostCurves  = 9 // there are no more colours
-	mostMaps    = 12
+	shownPoints  = 40
+	shownErrors  = 5
+	mostCurves   = 9 // there are no more colours
+	mostMaps     = 12
+	reportPoints = 10_000 // in its table, and in its curves
 
 	pointsSection = "Every combination"
 )
@@ -70,8 +71,13 @@ func (a *Answer) report(command string) *page.Page {
 	a.addCurves(p, points)
 	a.addHeatMaps(p, points)
 	p.Heading(pointsSection)
-	p.Textf("The best is first.")
-	t := a.pointTable(append(a.ranked(), slices.DeleteFunc(points, func(point runs.Point) bool { return !hasFailed(point) })...))
+	if len(points) > reportPoints {
+		p.Textf("These are the best %s of %s combinations. The runs table has them all.", human.Count(reportPoints), human.Count(len(points)))
+	} else {
+		p.Textf("The best is first.")
+	}
+	listed := append(a.ranked(), slices.DeleteFunc(points, func(point runs.Point) bool { return !hasFailed(point) })...)
+	t := a.pointTable(listed[:min(len(listed), reportPoints)])
 	t.Searchable = true
 	p.Table(t)
 	a.addNotes(p)
@@ -179,8 +185,9 @@ func (a *Answer) addCurves(p *page.Page, points []runs.Point) {
 		return
 	}
 	names, groups := a.slicesBy(points, x, -1)
+	drawn := names[:min(len(names), mostCurves*shownPoints, max(1, reportPoints/len(a.axes[x].Values)))]
 	var choices []page.Choice
-	for some := range slices.Chunk(names[:min(len(names), mostCurves*shownPoints)], mostCurves) {
+	for some := range slices.Chunk(drawn, mostCurves) {
 		var curves []runs.Curve
 		for _, name := range some {
 			curve := runs.Curve{Name: name, Points: groups[name]}
@@ -196,6 +203,9 @@ func (a *Answer) addCurves(p *page.Page, points []runs.Point) {
 		choices = append(choices, choice)
 	}
 	p.Heading("Curves")
+	if len(drawn) < len(names) {
+		p.Textf("These are the first %s of %s.", human.Count(len(drawn)), human.Plural(len(names), "curve"))
+	}
 	if a.Seeds > 1 {
 		p.Textf("Dotted lines bound the 95%% interval of each mean.")
 	}

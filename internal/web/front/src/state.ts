@@ -41,6 +41,11 @@ export class PageState {
     return { resource, scenario, ...link };
   }
 
+  /** A large report leaves out some applications that its tables name. */
+  leadsSomewhere(link?: Place): link is Place {
+    return link !== undefined && (link.app === undefined || this.runs.some((run) => run.byID.has(link.app ?? "")));
+  }
+
   follow(link: Place): void {
     if (this.place.value.app === undefined) this.cameFrom = this.place.value;
     this.place.value = this.resolve(link);

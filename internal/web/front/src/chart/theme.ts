@@ -5,12 +5,14 @@ export interface Theme {
   faint: string;
   rule: string;
   paper: string;
+  /** The shade of a node that is full. */
+  fullest: string;
   /** A series' colour as the theme shows it. */
   paint: (color: string) => string;
 }
 
-const light: Theme = { ink: "#1c2733", faint: "#566370", rule: "#e3e8ed", paper: "#ffffff", paint: (color) => color };
-const dark: Theme = { ink: "#e4e9ee", faint: "#a3afbb", rule: "#303a45", paper: "#161b21", paint: forDark };
+const light: Theme = { ink: "#1c2733", faint: "#566370", rule: "#e3e8ed", paper: "#ffffff", fullest: "#16324f", paint: (color) => color };
+const dark: Theme = { ink: "#e4e9ee", faint: "#a3afbb", rule: "#303a45", paper: "#161b21", fullest: "#eaf3fb", paint: forDark };
 
 export const themeOf = (isDark: boolean): Theme => (isDark ? dark : light);
 

@@ -61,7 +61,7 @@ export interface PackedApp {
   /** Rows of: the time since the row before began, the time to its end, the partition, AM memory, idle memory, each resource. */
   holdings?: number[];
   asks?: number[];
-  episodes?: [kind: EpisodeKind, name: string, from: number, length: number, count: number][];
+  episodes?: [kind: EpisodeKind, name: string, from: number, length: number, count: number, struck: number][];
 }
 
 export type EpisodeKind = "attempt" | "stage" | "loss";
@@ -74,7 +74,7 @@ export interface RunEvent {
   nodes?: number;
   struck_ms: number;
   noticed_ms: number;
-  lasts: number;
+  lasts_ms: number;
   containers: number;
   apps_hit: number;
   apps: string[];
@@ -94,7 +94,7 @@ export interface PackedRun {
   end: number;
   interval: number;
   measureFrom: number;
-  stuck: boolean;
+
   /** Without spans it has only the total of each wait, spread over the application's life. */
   keepsSpans: boolean;
   resources: string[];

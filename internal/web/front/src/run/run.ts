@@ -23,6 +23,8 @@ export interface Episode extends Period {
   kind: EpisodeKind;
   name: string;
   count: number;
+  /** The time of the event behind a loss. */
+  struck: number;
 }
 
 /** What figures and distributions need of an application. */
@@ -124,7 +126,14 @@ function unpackApp(app: PackedApp, run: PackedRun): App {
     weight: 1,
     holdings: holdings(app.holdings),
     asks: holdings(app.asks),
-    episodes: (app.episodes ?? []).map(([kind, name, from, lasts, count]) => ({ kind, name, from, to: from + lasts, count })),
+    episodes: (app.episodes ?? []).map(([kind, name, from, lasts, count, struck]) => ({
+      kind,
+      name,
+      from,
+      to: from + lasts,
+      count,
+      struck,
+    })),
   };
 }
 

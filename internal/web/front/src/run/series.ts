@@ -62,7 +62,7 @@ export function amounts(run: Run, queue: string, what: "used" | "pending", resou
 export function utilisation(run: Run, range: Period, resource: number): (queue: string, apps?: App[]) => number | null {
   const counted = { from: Math.max(range.from, run.packed.measureFrom), to: Math.min(range.to, run.end) };
   const period = overlap(counted, range) > 0 ? counted : { from: range.from, to: counted.to };
-  const grid = { ...period, step: Math.max(1, length(period)), isFine: run.isWhole };
+  const grid = { ...period, step: Math.max(1, length(period)), isFine: gridFor(run, range).isFine };
   const name = run.resource(resource).column;
   const [paid = 0] = column(run, run.packed.paid[`paid_${name}`], grid);
   const [active = 0] = column(run, run.queues.get(run.root)?.[`maximum_${name}`], grid); // a warm-up is not paid for

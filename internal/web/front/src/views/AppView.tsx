@@ -3,18 +3,20 @@ import { Chart } from "../chart/Chart";
 import type { Note } from "../document";
 import { sum } from "../lists";
 import { length, overlap, type Period, second } from "../period";
+import type { RunEvent } from "../run/data";
 import { holders } from "../run/holders";
 import { behind, criticalPath, lost, mainLoss, type Stretch, totals, withUpstream } from "../run/parts";
 import { type App, label, never, type Run } from "../run/run";
 import { usePage } from "../state";
 import { count, duration, format } from "../units";
-import { momentCell, stateCell } from "./Applications";
+import { appCell, lossCell, momentCell, partCell, stateCell, useQueueCell } from "./cells";
 import { Events } from "./Events";
+import { HoldersSection, topHolder } from "./Holders";
 import { askedAndHeld, episodeName, episodesChart, partsChart } from "./life";
 import { col, Figures, Findings, Link, Section } from "./pieces";
 import { RangeBar } from "./RangeBar";
 import { Table } from "./Table";
-import { appCell, HoldersSection, lossCell, PartsTable, partCell, topHolder, useQueueCell } from "./time";
+import { PartsTable } from "./time";
 
 interface Props {
   run: Run;
@@ -42,12 +44,7 @@ export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
         <Findings notes={[...findings(app, path), ...topHolder(blamed)]} />
       </Section>
       <RangeBar all={life} allName="Its whole life" />
-      {hasSpans && (
-        <Section title="What it asked for and held">
-          <Chart drawing={{ ...askedAndHeld(run, app, page.resource.value, period), period }} />
-          <p class="aside">Means over a minute or more.</p>
-        </Section>
-      )}
+      {hasSpans && <Held run={run} app={app} period={period} />}
       <Section title="Where its time went">
         {hasSpans && <Chart drawing={{ ...partsChart(own, page.clock), period }} />}
         <PartsTable title="Where its time went" parts={totals([own])} />
@@ -55,10 +52,16 @@ export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
       <Waits stretch={own} hasSpans={hasSpans} />
       {hasSpans && <HoldersSection holders={blamed} />}
       {hasSpans && <Episodes run={run} app={app} period={period} />}
-      <Events runs={[run]} period={period} keep={(event) => event.apps.includes(id)} />
+      <Events runs={[run]} period={period} keep={(event) => hasHit(event, app)} />
       <Upstream run={run} app={app} path={path} />
     </>
   );
+}
+
+/** An event names only the first of those that it hit. */
+function hasHit(event: RunEvent, app: App): boolean {
+  const isUnnamed = event.containers > 0 && event.apps_hit > event.apps.length;
+  return event.apps.includes(app.id) || (isUnnamed && app.episodes.some(({ struck }) => struck === event.struck_ms));
 }
 
 function Unknown({ run, id }: { run: Run; id: string }): JSX.Element {
@@ -114,6 +117,25 @@ function findings(app: App, path: Stretch[]): Note[] {
   const did = worst.apps.size > 1 ? worst.part.did.replace(/^was /, "were ") : worst.part.did;
   const more = worst.apps.size > 3 ? ` and ${count(worst.apps.size - 3)} more` : "";
   return [...notes, { text: `It lost ${duration(sum(path, lost))}${where}. For ${duration(worst.length)} ${who}${more} ${did}.` }];
+}
+
+function Held({ run, app, period }: Props): JSX.Element {
+  const page = usePage();
+  const hasBorrowed = app.type === "tez" && app.start !== null && !app.containers;
+  return (
+    <Section title="What it asked for and held">
+      {hasBorrowed ? (
+        <p>
+          It ran in a session of HiveServer2's pool, which asked for and held its containers. That session may be among the holders below.
+        </p>
+      ) : (
+        <>
+          <Chart drawing={{ ...askedAndHeld(run, app, page.resource.value, period), period }} />
+          <p class="aside">Means over a minute or more.</p>
+        </>
+      )}
+    </Section>
+  );
 }
 
 function Waits({ stretch, hasSpans }: { stretch: Stretch; hasSpans: boolean }): JSX.Element {

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { Chart } from "../chart/Chart";
 import { type Box, boxes, boxSeries, type Drawing, pile } from "../chart/drawing";
-import type { Cell, Column } from "../document";
 import { groupBy } from "../lists";
 import { length, type Period } from "../period";
 import type { Part } from "../run/data";
@@ -9,18 +8,9 @@ import { lost, mainLoss, type Stretch } from "../run/parts";
 import { type App, label, never, type Run } from "../run/run";
 import { usePage } from "../state";
 import { count, duration } from "../units";
+import { appCell, appColumns, lossCell, momentCell, stateCell, useQueueCell } from "./cells";
 import { col, Section } from "./pieces";
 import { Table } from "./Table";
-import { appCell, lossCell, useQueueCell } from "./time";
-
-export const momentCell = (at: number): Cell => (at === never ? null : at);
-
-export function stateCell(app: App): Cell {
-  const state = (app.lateness ?? 0) > 0 ? `${duration(app.lateness ?? 0)} late` : (app.state ?? "").toLowerCase();
-  return app.failed || app.misses ? { text: state === "finished" ? "missed a target" : state, tone: "bad" } : state;
-}
-
-export const appColumns: Column[] = [col("application"), col("name"), col("queue"), col("user")];
 
 /** Those that were due or running in the range, from the one that suffered most. */
 export function Applications({ run, stretches }: { run: Run; stretches: Stretch[] }): JSX.Element {

@@ -7,12 +7,12 @@ import { bySuffering, lost, type Stretch } from "../run/parts";
 import type { Measured, Run } from "../run/run";
 import { amounts, gridFor, utilisation } from "../run/series";
 import { type PageState, usePage } from "../state";
-import { appColumns } from "./Applications";
+import { appCell, appColumns, useQueueCell } from "./cells";
 import { distributions } from "./durations";
 import { Events } from "./Events";
 import { col, Section } from "./pieces";
 import { Table } from "./Table";
-import { appCell, lossBars, useQueueCell } from "./time";
+import { lossBars } from "./time";
 
 interface Side {
   run: Run;

@@ -39,7 +39,7 @@ export function Events({ runs, period, keep }: { runs: Run[]; period: Period; ke
       const around = Math.max(noticed - struck, Math.min(15 * minute, Math.round(clock.end / 10)));
       const link = { from: Math.max(0, struck - around), to: Math.max(struck, noticed) + around, section: "Use and backlog" };
       const name = { text: eventName(event), color: eventColors[event.kind], link };
-      return [name, struck, noticed === never ? null : noticed, event.lasts || null, event.containers, whom(event, run), run.name];
+      return [name, struck, noticed === never ? null : noticed, event.lasts_ms || null, event.containers, whom(event, run), run.name];
     }),
   );
   return (

@@ -13,7 +13,7 @@ import { strip } from "./use";
 export function Explorer(): JSX.Element | null {
   const page = usePage();
   const { app, queue, scenario } = page.place.value;
-  const run = page.runs.find(({ name }) => name === scenario) ?? page.runs[0];
+  const run = page.runs.find(({ name }) => name === scenario) ?? page.runs.find(({ byID }) => byID.has(app ?? "")) ?? page.runs[0];
   if (!run) return null;
   if (app === undefined && queue === undefined) {
     return <Ranged run={run} queue={run.root} content={page.runs.length > 1 ? <Comparison /> : <Overview run={run} queue={run.root} />} />;
@@ -51,14 +51,14 @@ function QueueView({ run, queue }: { run: Run; queue: string }): JSX.Element {
 function Ranged({ run, queue, content }: { run: Run; queue: string; content: JSX.Element }): JSX.Element {
   const page = usePage();
   const all = { from: 0, to: page.clock.end };
-  const leftOut = page.runs.length > 1 ? run.packed.leftOut?.map((line) => `Under ${run.name}: ${line}`) : run.packed.leftOut;
+  const leftOut = page.runs.flatMap(({ name, packed }) => (packed.leftOut ? [name && `Under ${name}:`, ...packed.leftOut] : []));
   return (
     <>
       <RangeBar all={all} allName="The whole run" />
       <div class="strip">
         <Chart drawing={strip(run, queue, page.resource.value, all)} highlight={page.chosen.value} />
       </div>
-      {leftOut && <p class="left-out">This report leaves some things out, to stay small. {leftOut.join(" ")}</p>}
+      {leftOut.length > 0 && <p class="left-out">This report leaves some things out, to stay small. {leftOut.join(" ")}</p>}
       {content}
     </>
   );

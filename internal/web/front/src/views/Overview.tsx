@@ -12,12 +12,15 @@ import { gridFor, utilisation } from "../run/series";
 import { usePage } from "../state";
 import { count, duration, format } from "../units";
 import { Applications } from "./Applications";
+import { lossCell, useQueueCell } from "./cells";
 import { distributions } from "./durations";
 import { Events } from "./Events";
+import { HoldersSection, topHolder } from "./Holders";
+import { nodeCount, nodeMap } from "./nodes";
 import { col, Figures, Findings, Menu, Section } from "./pieces";
 import { Table } from "./Table";
-import { HoldersSection, lossCell, lossesByQueue, lossesOverTime, PartsTable, topHolder, useQueueCell } from "./time";
-import { nodeCount, nodeMap, stacked, stackings, useAndBacklog } from "./use";
+import { lossesByQueue, lossesOverTime, PartsTable } from "./time";
+import { stacked, stackings, useAndBacklog } from "./use";
 
 interface Scope {
   run: Run;

@@ -8,7 +8,8 @@ import { Link } from "./pieces";
 /** A click anywhere on it follows the link of its first cell, which is how the keyboard gets there too. */
 export function Row({ cells, columns, filled }: { cells: Cell[]; columns: Column[]; filled: boolean[] }): JSX.Element {
   const page = usePage();
-  const link = typeof cells[0] === "object" ? cells[0]?.link : undefined;
+  const first = typeof cells[0] === "object" ? cells[0]?.link : undefined;
+  const link = page.leadsSomewhere(first) ? first : undefined;
   const follow = (event: MouseEvent): void => {
     const isOtherUse = (event.target as Element).closest("a") || getSelection()?.toString();
     if (link && !isOtherUse) page.follow(link);
@@ -24,10 +25,10 @@ export function Row({ cells, columns, filled }: { cells: Cell[]; columns: Column
 const isLong = (text: string): boolean => text.length > (text.includes(" ") ? 56 : 90);
 
 function CellView({ cell, unit }: { cell: Cell; unit: Unit }): JSX.Element {
-  const { clock } = usePage();
+  const page = usePage();
   const { paint } = useTheme();
   let note: Note;
-  if (typeof cell === "number") note = { text: unit === "moment" ? clock.write(cell) : format(cell, unit) };
+  if (typeof cell === "number") note = { text: unit === "moment" ? page.clock.write(cell) : format(cell, unit) };
   else note = typeof cell === "string" ? { text: cell } : (cell ?? { text: "-" });
   const isShaded = typeof note.heat === "number";
   const classes = [unit && "number", note.tone, isShaded && "heat", isLong(note.text) && "long"];
@@ -36,7 +37,7 @@ function CellView({ cell, unit }: { cell: Cell; unit: Unit }): JSX.Element {
       {note.color && <span class="swatch" style={{ borderColor: paint(note.color) }} />}
       {(note.pieces ?? [note]).map(({ text, link }, i) => [
         i > 0 && ", ",
-        link ? (
+        page.leadsSomewhere(link) ? (
           <Link key={i} to={link}>
             {text}
           </Link>

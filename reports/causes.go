@@ -92,7 +92,7 @@ func waitSentence(wait *model.Wait, s *results.Summary) string {
 	} else if wait.Open {
 		verb = "has so far " + verb
 	}
-	return verb + " for " + waitedFor(wait.Cause.String(), wait.Queue) + deciding(wait, s.Resources, "it")
+	return verb + " for " + waitedFor(wait.Cause.String(), wait.Queue) + deciding(wait, s.CountedResources(), "it")
 }
 
 // label is how a sentence names an application.

@@ -16,7 +16,8 @@ var (
 	nodeHoursMetric = metric{"node-hours", page.Number, func(s *results.Summary) float64 { return s.Cluster.NodeHours }, -1}
 )
 
-const gainsSection = "Who gains and who loses"
+// GainsSection is the heading of Gains.
+const GainsSection = "Who gains and who loses"
 
 // costFindings say what each scenario costs against the first: in money or in node-hours, and in the time of those who lose.
 func costFindings(c *results.Comparison) (notes []page.Note) {
@@ -27,7 +28,7 @@ func costFindings(c *results.Comparison) (notes []page.Note) {
 			continue
 		}
 		text := fmt.Sprintf("Against %s, %s %s. %s", base.Name, other.Name, costs(base, other), payer(base, other))
-		notes = append(notes, page.Note{Text: text, Link: page.Link{Section: gainsSection}})
+		notes = append(notes, page.Note{Text: text, Link: page.Link{Section: GainsSection}})
 	}
 	return notes
 }

@@ -22,7 +22,7 @@ const (
 	queueBytes   = 2_000_000
 	sampledApps  = 80_000
 	reportEvents = 1_500
-	heatColumns  = 300
+	reportSizes  = 5_000
 	heatRows     = 100
 )
 
@@ -35,10 +35,10 @@ type packedRun struct {
 	KeepsSpans  bool     `json:"keepsSpans"`
 	Resources   []string `json:"resources"`
 
-	Paid   map[string]page.Floats `json:"paid"`
-	Queues []json.RawMessage      `json:"queues,omitempty"`
-	Nodes  *packedNodes           `json:"nodes,omitempty"`
-	Events []results.Event        `json:"events,omitempty"`
+	Sizes  []int64           `json:"sizes,omitempty"`
+	Queues []json.RawMessage `json:"queues,omitempty"`
+	Nodes  *packedNodes      `json:"nodes,omitempty"`
+	Events []results.Event   `json:"events,omitempty"`
 
 	*legend
 	Apps    []json.RawMessage `json:"apps,omitempty"`
@@ -69,10 +69,11 @@ func Explorer(runs []results.Runs) *Page {
 func packRun(name string, r *results.Result, order []string, sharers int) *packedRun {
 	s := &r.Summary
 	run := &packedRun{Name: name, Origin: s.OriginMs, End: s.End, Interval: s.Interval, MeasureFrom: s.MeasureFrom,
-		KeepsSpans: s.KeepsSpans, Resources: s.Resources, Paid: packColumns(r.Timeline.Cluster), legend: newLegend(r)}
+		KeepsSpans: s.KeepsSpans, Resources: s.Resources, legend: newLegend(r)}
 	if sharers == 1 {
 		run.Nodes = packNodes(r)
 	}
+	run.packSizes(r, reportSizes/sharers)
 	run.packQueues(r, queueBytes/sharers)
 	run.packEvents(r.Events, reportEvents/sharers)
 	if rest := run.packApps(r, order, runBytes/sharers-len(encode(run))); len(rest) > 0 {
@@ -102,6 +103,25 @@ func packColumns(columns map[string][]float64) map[string]page.Floats {
 	return packed
 }
 
+// packSizes writes rows of: the time since the row before, the nodes that are active and paid for, and then both amounts of each resource.
+func (run *packedRun) packSizes(r *results.Result, most int) {
+	var step, latest sim.Time
+	if len(r.Sizes) > most {
+		step = r.Summary.End/sim.Time(most) + 1
+		run.leaveOut("It has the cluster's size once in each %s.", human.Duration(step))
+	}
+	for i, size := range r.Sizes {
+		if step > 0 && i+1 < len(r.Sizes) && r.Sizes[i+1].Time/step == size.Time/step {
+			continue
+		}
+		run.Sizes = append(run.Sizes, int64(size.Time-latest), size.ActiveNodes, size.PaidNodes)
+		for resource := range r.Summary.Resources {
+			run.Sizes = append(run.Sizes, size.Active.Amount(resource), size.Paid.Amount(resource))
+		}
+		latest = size.Time
+	}
+}
+
 // packQueues begins with the root, and goes on from the longest wait down.
 func (run *packedRun) packQueues(r *results.Result, budget int) {
 	s := &r.Summary
@@ -118,7 +138,7 @@ func (run *packedRun) packQueues(r *results.Result, budget int) {
 		if budget < 0 || s.Queues[i].NoTimeline {
 			continue
 		}
-		columns := map[string][]float64{}
+		columns := map[string][]float64{"used_memory_mb_peak": r.Timeline.Queues[i].Columns["used_memory_mb_peak"]}
 		for _, resource := range s.Resources {
 			for _, name := range []string{"used_%s_mean", "pending_%s_mean", "reserved_%s_mean", "guarantee_%s", "maximum_%s"} {
 				if values := r.Timeline.Queues[i].Columns[fmt.Sprintf(name, resource)]; values != nil {
@@ -153,7 +173,6 @@ func (run *packedRun) packEvents(events []results.Event, most int) {
 }
 
 type packedNodes struct {
-	Step sim.Time `json:"step"`
 	Rows []string `json:"rows"`
 	// Percents has a series for each row: of memory, and then of vcores.
 	Percents [2][]page.Floats `json:"percents"`
@@ -164,8 +183,7 @@ func packNodes(r *results.Result) *packedNodes {
 	if len(timeline.Nodes) == 0 {
 		return nil
 	}
-	merged := max(1, divideUp(timeline.Intervals, heatColumns))
-	nodes := &packedNodes{Step: r.Summary.Interval * sim.Time(merged)}
+	nodes := &packedNodes{}
 	for groups := range slices.Chunk(timeline.Nodes, divideUp(len(timeline.Nodes), heatRows)) {
 		name := groups[0].First
 		if len(groups) > 1 || groups[0].Nodes > 1 {
@@ -176,23 +194,21 @@ func packNodes(r *results.Result) *packedNodes {
 		for _, group := range groups {
 			memory, vcores = append(memory, group.Utilisation), append(vcores, group.VCores)
 		}
-		nodes.Percents[0] = append(nodes.Percents[0], meanPercents(memory, merged))
-		nodes.Percents[1] = append(nodes.Percents[1], meanPercents(vcores, merged))
+		nodes.Percents[0] = append(nodes.Percents[0], meanPercents(memory))
+		nodes.Percents[1] = append(nodes.Percents[1], meanPercents(vcores))
 	}
 	return nodes
 }
 
-// meanPercents joins some series of shares, so many intervals at a time. It leaves out the intervals in which
+// meanPercents joins some series of shares. It leaves out the intervals in which
 // a group had no active node, and has NaN where there are no others.
-func meanPercents(series [][]float64, merged int) (percents page.Floats) {
-	for from := 0; from < len(series[0]); from += merged {
+func meanPercents(series [][]float64) (percents page.Floats) {
+	for interval := range series[0] {
 		var sum, count float64
 		for _, shares := range series {
-			for _, share := range shares[from:min(from+merged, len(shares))] {
-				if !math.IsNaN(share) {
-					sum += share
-					count++
-				}
+			if !math.IsNaN(shares[interval]) {
+				sum += shares[interval]
+				count++
 			}
 		}
 		percents = append(percents, math.Round(100*sum/count))

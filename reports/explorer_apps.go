@@ -23,6 +23,7 @@ type packedApp struct {
 
 	Times      [3]sim.Time `json:"times"`    // due, submitted, finished
 	Measures   page.Floats `json:"measures"` // start, duration, slowdown, lateness
+	Deadline   *sim.Time   `json:"deadline,omitempty"`
 	Containers int64       `json:"containers,omitempty"`
 	OwnShare   page.Float  `json:"ownShare,omitempty"`
 	Failed     bool        `json:"failed,omitempty"`
@@ -122,7 +123,7 @@ func (p *appPacker) pack(a *results.App) packedApp {
 		Diagnostics: fmt.Sprintf("%.1000s", a.Diagnostics),
 		Times:       [3]sim.Time{p.workflows.Due(a), a.Submitted, a.Finished},
 		Measures:    page.Floats{figureOf(results.Start, a), figureOf(results.Duration, a), figureOf(results.Slowdown, a), figureOf(results.Lateness, a)},
-		Containers:  a.Containers, OwnShare: page.Float(r.OwnShare(a)), Failed: r.HasFailed(a), Misses: p.misses[a], WarmUp: a.WarmUp,
+		Deadline:    a.Deadline, Containers: a.Containers, OwnShare: page.Float(r.OwnShare(a)), Failed: r.HasFailed(a), Misses: p.misses[a], WarmUp: a.WarmUp,
 		After: a.After, Parent: a.Parent, EndedBy: idOf(step.EndedBy), SubmittedBy: idOf(step.SubmittedBy), AtItsEnd: step.AtItsEnd,
 		Holdings: p.packHoldings(a.Holdings), Asks: p.packHoldings(a.Asks),
 	}

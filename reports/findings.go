@@ -9,14 +9,16 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/results"
+	"yarnsim/sim"
 )
 
 // The sections that the front end adds to a run's page, for links to lead to.
 const (
-	useSection    = "Use and backlog"
-	timeSection   = "Where the time went"
-	eventsSection = "Faults, scaling and refreshes"
-	appsSection   = "Applications"
+	useSection     = "Use and backlog"
+	timeSection    = "Where the time went"
+	eventsSection  = "Faults, scaling and refreshes"
+	appsSection    = "Applications"
+	holdersSection = "Who held the room"
 )
 
 const foundParts, foundFaults = 3, 2
@@ -25,6 +27,10 @@ const foundParts, foundFaults = 3, 2
 func findings(e *Evidence, tried *results.Advice) []page.Note {
 	r, s := e.result, &e.result.Summary
 	var notes []page.Note
+	ending := e.outcomeFindings()
+	if s.Stuck { // which matters more than all else
+		notes, ending = ending[:1:1], ending[1:]
+	}
 	if len(e.apps) > 0 {
 		head := headlineOf(r, e.apps[0], e.period, " suffered most")
 		notes = append(notes, page.Note{Text: strings.TrimSpace(head.who + " " + head.why), Link: page.Link{App: e.Subject}})
@@ -35,7 +41,7 @@ func findings(e *Evidence, tried *results.Advice) []page.Note {
 	} else {
 		notes = append(notes, e.untriedFindings()...)
 	}
-	notes = append(notes, outcome(s)...)
+	notes = append(notes, ending...)
 	for _, verdict := range s.Targets {
 		if !verdict.Met {
 			notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("The target '%s' was missed: %s.", verdict.Target, verdict.Detail()),
@@ -71,14 +77,20 @@ func leadingTo(section string, notes []page.Note) []page.Note {
 	return notes
 }
 
-// untriedFindings lead to the time behind their setting, if a part has it.
+// untriedFindings say what each remedy is meant for, and lead there.
 func (e *Evidence) untriedFindings() (notes []page.Note) {
 	for _, suggestion := range e.Untried {
-		link := page.Link{Section: timeSection}
-		if at := slices.IndexFunc(e.Parts, func(part results.PartTotal) bool { return part.Setting == suggestion.Setting }); at >= 0 {
-			link = linkTo(timeSection, e.Parts[at].Period, &e.result.Summary)
+		note := page.Note{Text: suggestion.Sentence(), Link: page.Link{Queue: suggestion.Queue, Section: holdersSection}}
+		if part := suggestion.Part; part != nil {
+			note.Link = linkTo(timeSection, part.Period, &e.result.Summary)
+			note.Link.Queue = part.Worst.Queue
+			note.Text += fmt.Sprintf(" It is meant for the %s in which %s in %s %s.", human.Duration(part.Length),
+				human.Plural(len(part.Apps), "application"), cmp.Or(part.Worst.Queue, "no queue"), didPart(part, e.result))
+		} else if at := slices.IndexFunc(suggestion.Apps, e.result.HasFailed); at >= 0 {
+			note.Link = page.Link{App: suggestion.Apps[at].ID}
+			note.Text += " It is meant for " + label(suggestion.Apps[at]) + ", which did not complete."
 		}
-		notes = append(notes, page.Note{Text: suggestion.Sentence(), Link: link})
+		notes = append(notes, note)
 	}
 	return notes
 }
@@ -86,13 +98,41 @@ func (e *Evidence) untriedFindings() (notes []page.Note) {
 func trialFindings(a *results.Advice) []page.Note {
 	if len(a.Trials) == 0 {
 		return []page.Note{{Text: noHelp(a)}}
-	} else if !a.Trials[0].Helps {
-		return []page.Note{{Text: noHelp(a), Link: page.Link{Section: triedSection}}}
 	}
-	best := &a.Trials[0]
-	whom := cmp.Or(a.Focus, "the applications")
-	return []page.Note{{Tone: page.Good, Link: page.Link{Section: triedSection}, Text: fmt.Sprintf("Best of %s: change %s. The effect on %s: %s. %s%s",
-		human.Plural(a.Tried, "trial"), inWords(best.Changes), whom, shiftNote(best.Effect).Text, payer(&a.Before, &best.After), remaining(a, best))}}
+	best, link := &a.Trials[0], page.Link{Section: triedSection}
+	if !best.Helps {
+		return []page.Note{{Text: noHelp(a), Link: link}}
+	}
+	text := fmt.Sprintf("Best of %s: change %s.", human.Plural(a.Tried, "trial"), inWords(best.Changes))
+	for i, was := range a.Before.Summaries[0].Targets {
+		if is := best.After.Summaries[0].Targets[i]; !was.Met && was.Value != nil && is.Value != nil {
+			text += fmt.Sprintf(" For '%s' the figure goes from %s to %s.", was.Target, was.Measure.Format(*was.Value), is.Measure.Format(*is.Value))
+		}
+	}
+	if effect := shiftNote(best.Effect); effect.Tone != "" {
+		text += fmt.Sprintf(" The effect on the mean duration of %s: %s.", cmp.Or(a.Focus, "all applications"), effect.Text)
+	}
+	return []page.Note{{Tone: page.Good, Link: link, Text: text + " " + payer(&a.Before, &best.After) + remaining(a, best)}}
+}
+
+// outcomeFindings has the note on deadlines lead to the application that missed its own by the most.
+func (e *Evidence) outcomeFindings() []page.Note {
+	notes := outcome(&e.result.Summary)
+	if at := slices.IndexFunc(notes, func(note page.Note) bool { return note.Text == lateSentence(&e.result.Summary.Totals) }); at >= 0 {
+		notes[at].Link = page.Link{App: idOf(e.latest())}
+	}
+	return notes
+}
+
+// latest returns the application that missed its deadline by the most, or nil.
+func (e *Evidence) latest() (latest *results.App) {
+	var most float64
+	for _, a := range e.result.Select(nil) {
+		if late, _ := results.Lateness.Of(a); late > most {
+			latest, most = a, late
+		}
+	}
+	return latest
 }
 
 // faultFindings has those that cost the most, unless an earlier finding has told of them.
@@ -102,7 +142,7 @@ func faultFindings(s *results.Summary, earlier []page.Note) (notes []page.Note) 
 	for _, fault := range first(faults, foundFaults) {
 		text := incidentSentence(&fault, s)
 		if fault.Containers > 0 && !slices.ContainsFunc(earlier, func(note page.Note) bool { return strings.Contains(note.Text, text) }) {
-			around := max(fault.Noticed-fault.Struck, s.End/20)
+			around := max(fault.Noticed-fault.Struck, min(15*sim.Minute, s.End/10))
 			notes = append(notes, page.Note{Text: text, Link: linkTo(eventsSection, results.Period{From: fault.Struck - around, To: fault.Noticed + around}, s)})
 		}
 	}
@@ -123,6 +163,7 @@ func (e *Evidence) named() (ids []string) {
 	for _, part := range costliestParts(e.Parts, foundParts) {
 		ids = append(ids, part.Worst.ID)
 	}
+	ids = append(ids, idOf(e.latest()))
 	for _, fault := range e.result.Summary.Incidents {
 		ids = append(ids, fault.Apps...)
 	}

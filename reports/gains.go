@@ -109,7 +109,7 @@ func Gains(c *results.Comparison) *Page {
 
 func addGains(p *Page, c *results.Comparison, mostApps int) {
 	base := &c.Runs[0]
-	p.Heading(gainsSection)
+	p.Heading(GainsSection)
 	for i := range c.Runs[1:] {
 		other, t := &c.Runs[i+1], shiftTable()
 		var moreGain, moreLose []string

@@ -20,7 +20,7 @@ func (e *Evidence) addRoomHolders(p *Page) {
 	if len(h.Apps) == 0 && h.Own == 0 {
 		return
 	}
-	p.Heading("Who held the room")
+	p.Heading(holdersSection)
 	t := page.Table{Columns: []page.Column{
 		{Name: "application"}, {Name: "queue"}, {Name: "user"}, page.Col("share", page.Percent), page.Col("idle", page.Percent),
 		{Name: "at most"}, {Name: "at"}, {Name: "its queue was"},

@@ -71,7 +71,7 @@ func (e *Evidence) partSentences(part *results.PartTotal) string {
 	}
 	numbers := ""
 	if wait := part.Worst.WaitBehind(part.Cause, part.Setting); wait != nil {
-		numbers = deciding(wait, s.Resources, "it")
+		numbers = deciding(wait, s.CountedResources(), "it")
 	}
 	text := fmt.Sprintf("For %s %s %s%s.", human.Duration(part.Length), label(part.Worst), what, numbers)
 	if len(part.Apps) > 1 {

@@ -21,7 +21,12 @@ func HTML(r *results.Result) ([]byte, error) { return Report(Examine(r, results.
 // Report is the page of a run. It opens with some evidence, and with what came of trying changes unless that is nil.
 func Report(e *Evidence, tried *results.Advice) *Page {
 	r, s := e.result, &e.result.Summary
-	p := runPage(s)
+	p, basis := &Page{Title: runTitle(s)}, s.Basis
+	if tried != nil {
+		isKnown := func(warning string) bool { return slices.Contains(s.Warnings, warning) }
+		basis.Warnings = slices.Concat(s.Warnings, slices.DeleteFunc(slices.Clone(tried.Warnings), isKnown))
+	}
+	Begin(p, basis)
 	p.Findings(findings(e, tried)...)
 	addGaps(p, s)
 	p.Explore([]*packedRun{packRun("", r, append(e.named(), byInterest(r)...), 1)})

@@ -36,7 +36,7 @@ func addStuck(p *Page, r *results.Result) {
 		}
 	}
 	addHolders(p, holders, r.Summary.Resources)
-	addWaiters(p, waiters, r.Summary.Resources)
+	addWaiters(p, waiters, r.Summary.CountedResources())
 	addStuckLaunchers(p, r)
 	if unsubmitted > 0 {
 		p.Textf("%s of their workflows will never be submitted.", human.Plural(unsubmitted, "application"))

@@ -38,7 +38,11 @@ func Summary(s *results.Summary) *Page {
 }
 
 func runTitle(s *results.Summary) string {
-	return fmt.Sprintf("%s on %s (%s, %s), %s simulated", human.Scheduler(s.Scheduler), human.Plural(s.Cluster.Nodes, "node"),
+	nodes := human.Plural(s.Cluster.Nodes, "node")
+	if s.Inputs.Scenario.Autoscaling != nil {
+		nodes = "up to " + nodes
+	}
+	return fmt.Sprintf("%s on %s (%s, %s), %s simulated", human.Scheduler(s.Scheduler), nodes,
 		human.Memory(s.Cluster.MemoryMB), human.Plural(s.Cluster.VCores, "vcore"), human.Duration(s.End))
 }
 
@@ -65,13 +69,17 @@ func outcome(s *results.Summary) []page.Note {
 		notes = slices.Insert(notes, 0, page.Note{Text: "The run is stuck. " + s.StuckReason, Tone: page.Bad, Link: page.Link{Section: stuckSection}})
 	}
 	if t.Late > 0 {
-		notes = append(notes, page.Note{Tone: page.Bad, Link: page.Link{Section: appsSection}, Text: fmt.Sprintf("%s of %s with a deadline missed it, by up to %s.",
-			human.Count(t.Late), human.Plural(t.Lateness.Count+t.Lateness.Missing, "application"), human.Duration(t.Lateness.Max))})
+		notes = append(notes, page.Note{Tone: page.Bad, Text: lateSentence(t)})
 	}
 	notes = append(notes, leadingTo(useSection, useNotes(s))...)
 	notes = append(notes, leadingTo(appsSection, workflowNotes(s))...)
 	notes = append(notes, leadingTo(managerSection, managerNotes(s))...)
 	return append(notes, windowNotes(s)...)
+}
+
+func lateSentence(t *results.Stats) string {
+	return fmt.Sprintf("%s of %s with a deadline missed it, by up to %s.",
+		human.Count(t.Late), human.Plural(t.Lateness.Count+t.Lateness.Missing, "application"), human.Duration(t.Lateness.Max))
 }
 
 // busyQueues returns the leaves that had applications, in the order of the tree.

@@ -13,13 +13,13 @@ func windowNotes(s *results.Summary) []page.Note {
 	if s.MeasureFrom == 0 && s.MeasureTo == 0 {
 		return nil
 	}
-	text := fmt.Sprintf("Applications submitted from %s on are counted.", human.Duration(s.MeasureFrom))
+	text := fmt.Sprintf("Applications submitted from %s on are counted.", moment(s.MeasureFrom, s))
 	if s.MeasureTo > 0 {
-		text = fmt.Sprintf("Applications submitted from %s to %s are counted.", human.Duration(s.MeasureFrom), human.Duration(s.MeasureTo))
+		text = fmt.Sprintf("Applications submitted %s are counted.", between(results.Period{From: s.MeasureFrom, To: s.MeasureTo}, s))
 	}
 	if s.Uncounted > 0 {
 		text += fmt.Sprintf(" The rest of the trace, %s, takes its room. Utilisation and cost are of all work from %s until the counted work has ended.",
-			human.Plural(s.Uncounted, "application"), human.Duration(s.MeasureFrom))
+			human.Plural(s.Uncounted, "application"), shortMoment(s.MeasureFrom, s))
 	}
-	return []page.Note{{Text: text}}
+	return []page.Note{{Text: text, Link: page.Link{Section: useSection, FromMs: int64(s.MeasureFrom), ToMs: int64(s.MeasureTo)}}}
 }

@@ -37,13 +37,7 @@ func listField[T any](name string, at func(*T) *[]string) field[T] {
 		}}
 }
 
-func writeEvents(path string, r *Result) error {
-	return writeTable(path, eventFields, func(yield func(*Event)) {
-		for i := range r.Events {
-			yield(&r.Events[i])
-		}
-	})
-}
+func writeEvents(path string, r *Result) error { return writeRows(path, eventFields, r.Events) }
 
 func readEvents(path string, r *Result) error {
 	if !r.Summary.KeepsSpans {

@@ -35,6 +35,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 		},
 		Apps:     r.apps,
 		Events:   events,
+		Sizes:    r.closeSizes(end),
 		Steps:    outcome.Steps,
 		settings: sync.OnceValue(func() map[string]string { return settingsOf(scenario) }),
 		Timeline: Timeline{Intervals: intervalsUpTo(end)},
@@ -46,7 +47,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	r.closeUses(outcome.Uses)
 	r.closeStatements(outcome.Statements, end)
 	r.tally.advanceIdle(end)
-	paid := r.closeCluster(result, end)
+	paid := r.closeCluster(&result.Summary.Cluster, end)
 	r.tally.closeQueues(result, paid)
 	result.Timeline.Nodes = r.tally.closeNodes(end)
 	if r.manager != nil {
@@ -69,14 +70,11 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 }
 
 // closeCluster fills in the cluster, and returns what was paid for of each resource type.
-func (r *Recorder) closeCluster(result *Result, end sim.Time) []curve {
-	t, cluster := r.tally, &result.Summary.Cluster
+func (r *Recorder) closeCluster(cluster *Cluster, end sim.Time) []curve {
+	t := r.tally
 	nodes, paid := r.closeRentals(end)
-	result.Timeline.Cluster = map[string][]float64{paidNodes: sumOfMeans(end, nodes)}
 	for i := range paid {
-		resized := t.resized[i].close(end)
-		result.Timeline.Cluster[paidPrefix+r.resources[i]] = sumOfMeans(end, paid[i], resized)
-		paid[i].area += resized.area
+		paid[i].area += t.resized[i].close(end).area
 		paid[i].peak = max(paid[i].peak, t.capacity[i].peakUpTo(end)) // a node may have been made larger
 	}
 	if end > r.measureFrom {

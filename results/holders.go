@@ -58,8 +58,8 @@ func (r *Result) RoomOf(a *App, part *model.Part) (Room, bool) {
 	case part.Cause == model.UserLimit || part.Queue == "" || strings.Contains(part.Setting, "user-limit"): // or the user's part of the AM limit
 		lacked.User = a.User
 	}
-	if wait := a.WaitBehind(part.Cause, part.Setting); wait != nil && r.Summary.SchedulerCounts != countsMemory {
-		lacked.ResourceType = TightestType(wait, len(r.Summary.Resources))
+	if wait := a.WaitBehind(part.Cause, part.Setting); wait != nil {
+		lacked.ResourceType = TightestType(wait, len(r.Summary.CountedResources()))
 	}
 	return lacked, true
 }

@@ -1,6 +1,9 @@
 package results
 
 import (
+	"slices"
+
+	"yarnsim/internal/files/table"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -139,4 +142,42 @@ func (l *ManagerLoad) findLimit(r *Result) {
 		}
 		l.Saturated = l.Limit.Busy >= saturatedShare
 	}
+}
+
+func managerFields() []field[seriesRow] {
+	fields := []field[seriesRow]{wholeField("time_ms", func(row *seriesRow) *sim.Time { return &row.time })}
+	for _, name := range managerColumns() {
+		fields = append(fields, valueField(name))
+	}
+	return fields
+}
+
+func writeManager(path string, r *Result) error {
+	if r.Summary.Manager == nil {
+		return nil
+	}
+	series := []any{r.intervalStarts()}
+	for _, name := range managerColumns() {
+		series = append(series, r.Timeline.Manager[name])
+	}
+	return table.WriteFile(path, columnsOf(managerFields()), func(w *table.Writer) { w.Series(r.Timeline.Intervals, series...) })
+}
+
+func readManager(path string, r *Result) error {
+	if r.Summary.Manager == nil {
+		return nil
+	}
+	columns, zeros := managerColumns(), make([]float64, r.Timeline.Intervals)
+	r.Timeline.Manager = map[string][]float64{}
+	for _, name := range columns {
+		r.Timeline.Manager[name] = slices.Clone(zeros)
+	}
+	return readTable(path, managerFields(), 1+len(columns), func(reader *table.Reader, row *seriesRow) {
+		t, ok := r.intervalAt(reader, row.time)
+		if ok {
+			for i, value := range row.values {
+				r.Timeline.Manager[columns[i]][t] = value
+			}
+		}
+	})
 }

@@ -17,6 +17,7 @@ type Result struct {
 	Apps     []App // in the order of the workload
 	Timeline Timeline
 	Events   []Event // in order of time
+	Sizes    []Size  // likewise
 	// Steps counts the events of the run, which is what it cost. It is not stored.
 	Steps int64
 
@@ -68,6 +69,14 @@ const (
 	countsMemory = "memory"
 	countsAll    = "all"
 )
+
+// CountedResources returns the first of Resources: those by which the scheduler decides whether a container fits.
+func (s *Summary) CountedResources() []string {
+	if s.SchedulerCounts == countsMemory {
+		return s.Resources[:1]
+	}
+	return s.Resources
+}
 
 // Cluster is the nodes that were paid for, at their most, and what they cost from MeasureFrom on.
 type Cluster struct {
@@ -178,8 +187,8 @@ type Timeline struct {
 	Intervals int
 	Queues    []QueueSeries // in the order of Summary.Queues
 	Nodes     []NodeSeries
-	// Cluster and Manager hold the columns of the cluster and resourcemanager tables, if the result has them.
-	Cluster, Manager map[string][]float64
+	// Manager holds the columns of the resourcemanager table, if the run has one.
+	Manager map[string][]float64
 }
 
 // A QueueSeries is one queue's rows of the queues table.

@@ -75,6 +75,14 @@ func writeTable[T any](path string, fields []field[T], rows func(yield func(*T))
 	})
 }
 
+func writeRows[T any](path string, fields []field[T], rows []T) error {
+	return writeTable(path, fields, func(yield func(*T)) {
+		for i := range rows {
+			yield(&rows[i])
+		}
+	})
+}
+
 // readTable requires the first few fields, and takes the others as empty if their columns are missing.
 func readTable[T any](path string, fields []field[T], required int, take func(*table.Reader, *T)) error {
 	names := make([]string, required)

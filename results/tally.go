@@ -18,7 +18,8 @@ type tally struct {
 	activeNodes gauge
 	capacity    []gauge // by resource type
 	// resized is what events have added to the sizes with which the nodes were rented, by resource type.
-	resized []gauge
+	resized     []gauge
+	sizeChanges []Size
 	// idle is the cluster's unused memory × milliseconds, from 0 to idleSince. A queue reads the difference over each wait.
 	idle      float64
 	idleSince sim.Time

@@ -60,6 +60,7 @@ func (t *tally) countNode(now sim.Time, id model.NodeID, sign int64) {
 		return
 	}
 	t.activeNodes.add(now, sign)
+	t.noteSize(Size{Time: now, ActiveNodes: sign, Active: node.capacity.Times(int(sign)), Paid: node.size.Minus(node.rented).Times(int(sign))})
 	for i := range t.capacity {
 		t.capacity[i].add(now, sign*node.capacity.Amount(i))
 		t.resized[i].add(now, sign*(node.size.Amount(i)-node.rented.Amount(i)))

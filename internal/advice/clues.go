@@ -68,7 +68,8 @@ type clue struct {
 	// queue is the one that suffered, or whose limit it is. branch is that or its ancestor, beside the rival.
 	queue, branch, rival string
 	user, label          string
-	apps                 []*results.App // whose own settings might mend it, the most telling first
+	apps                 []*results.App     // whose own settings might mend it, the most telling first
+	part                 *results.PartTotal // that it is, if it is one
 }
 
 // A Case is some time that a run's applications spent, with the settings under which they did.
@@ -158,7 +159,7 @@ var kindSigns = map[model.Kind]sign{
 func (c *Case) notePart(q *queueTime, part *results.PartTotal) {
 	weight := float64(part.Length) / c.total
 	found := clue{sign: causeSigns[part.Cause] | kindSigns[part.Kind], weight: weight, setting: part.Setting,
-		queue: cmp.Or(part.Queue, q.path), user: part.Worst.User, label: part.Partition, apps: worstFirst(part)}
+		queue: cmp.Or(part.Queue, q.path), user: part.Worst.User, label: part.Partition, apps: worstFirst(part), part: part}
 	if part.Setting != "" {
 		found.sign |= named
 	}

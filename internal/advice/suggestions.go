@@ -6,12 +6,17 @@ import (
 	"strings"
 
 	"yarnsim/internal/text/human"
+	"yarnsim/results"
 )
 
 // A Suggestion is a remedy that has not been tried.
 type Suggestion struct {
 	Setting string `json:"setting"`
 	Text    string `json:"text"` // such as "raise root.etl maxRunningApps from 2"
+	// These are its weightiest evidence: a part of one queue's time, or else some applications, or else a queue.
+	Part  *results.PartTotal `json:"-"`
+	Apps  []*results.App     `json:"-"`
+	Queue string             `json:"-"`
 }
 
 // Suggestions returns the few remedies for which the evidence is plain, the most promising first.
@@ -31,7 +36,7 @@ func (c *Case) Suggestions() []Suggestion {
 		}
 		if !slices.ContainsFunc(said, lever.Overlaps) {
 			said = append(said, lever)
-			suggestions = append(suggestions, Suggestion{lever.Setting, lever.inWords()})
+			suggestions = append(suggestions, Suggestion{lever.Setting, lever.inWords(), lever.clue.part, lever.clue.apps, lever.clue.queue})
 		}
 	}
 	return suggestions

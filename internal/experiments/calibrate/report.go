@@ -21,6 +21,8 @@ const (
 	appsInText, appsInHTML = 15, 5000
 )
 
+const queuesSection = "By queue"
+
 // Page returns the answer for a terminal.
 func (c *Calibration) Page() *reports.Page { return c.page(appsInText) }
 
@@ -37,7 +39,7 @@ func (c *Calibration) page(mostApps int) *page.Page {
 		p.Heading("Latencies")
 		p.Table(c.latencyTable())
 	}
-	p.Heading("By queue")
+	p.Heading(queuesSection)
 	p.Table(c.queueTable())
 	if len(c.Apps) > mostApps {
 		p.Heading(fmt.Sprintf("The %s applications that are furthest off", human.Count(mostApps)))
@@ -53,7 +55,7 @@ func (c *Calibration) page(mostApps int) *page.Page {
 }
 
 func (c *Calibration) findings() []page.Note {
-	verdict := page.Note{Tone: page.Good, Text: fmt.Sprintf("The median error in duration is %s, over %s.",
+	verdict := page.Note{Tone: page.Good, Link: page.Link{Section: queuesSection}, Text: fmt.Sprintf("The median error in duration is %s, over %s.",
 		human.Percent(c.Error.MedianDuration), human.Plural(c.Error.Apps, "application"))}
 	if memory := c.Error.MemorySeconds; memory != nil {
 		verdict.Text += fmt.Sprintf(" In memory-seconds it is %s, over %s.", human.Percent(memory.Median), human.Plural(memory.Apps, "application"))

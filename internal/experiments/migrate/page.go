@@ -11,7 +11,10 @@ import (
 	"yarnsim/results"
 )
 
-const shownMisplaced = 10
+const (
+	shownMisplaced = 10
+	lackingSection = "What has no equivalent"
+)
 
 // Page returns the answer in brief.
 func (a *Answer) Page() *reports.Page {
@@ -38,7 +41,7 @@ func (a *Answer) Page() *reports.Page {
 	}
 	p.Append(reports.Gains(&results.Comparison{Runs: a.Compared}))
 	if len(a.NoEquivalent) > 0 {
-		p.Heading("What has no equivalent")
+		p.Heading(lackingSection)
 		p.List(a.NoEquivalent...)
 	}
 	a.Apply.AddTo(p)
@@ -64,13 +67,14 @@ func (a *Answer) findings() []page.Note {
 	if len(a.Losers) > 0 {
 		note = page.Note{Tone: page.Bad, Text: describeLosers(a.Losers) + " " + note.Text}
 	}
+	note.Link.Section = reports.GainsSection
 	notes := []page.Note{note}
 	if totals := a.Compared[0].Summaries[0].Totals; totals.Incomplete() > 0 {
 		notes = slices.Insert(notes, 0, page.Note{Tone: page.Bad, Text: fmt.Sprintf("Fair itself leaves %s of %s incomplete, so the comparison is only of the others; 'yarnsim run' says why.",
 			human.Count(totals.Incomplete()), human.Plural(totals.Apps, "application"))})
 	}
 	if len(a.NoEquivalent) > 0 {
-		notes = append(notes, page.Note{Text: fmt.Sprintf("Capacity has no equivalent for %s of this configuration, listed below.", human.Plural(len(a.NoEquivalent), "part"))})
+		notes = append(notes, page.Note{Link: page.Link{Section: lackingSection}, Text: fmt.Sprintf("Capacity has no equivalent for %s of this configuration, listed below.", human.Plural(len(a.NoEquivalent), "part"))})
 	}
 	if a.Against != nil {
 		nearer := "nearer to Fair than"

@@ -106,6 +106,19 @@ func (g *Growth) verdict(rate float64) string {
 	return text
 }
 
+// markedSizes has a dot for the answer, and one for today's size if that lies on the same curve.
+func (a *Answer) markedSizes(figure runs.Figure) []page.Series {
+	dot := func(name, color string, nodes int) page.Series {
+		mean, _ := a.chosen.points[nodes].Estimate(figure.Column).Interval()
+		return page.Series{Name: name, Color: color, Style: page.Points, X: []float64{float64(nodes)}, Y: []float64{mean}}
+	}
+	dots := []page.Series{dot("the answer", "#44aa99", *a.Nodes)}
+	if a.Today != nil && a.Shape == "" && a.chosen.points[a.Today.Nodes] != nil {
+		dots = append(dots, dot("today", "#d55e00", a.Today.Nodes))
+	}
+	return dots
+}
+
 // addCurve shows the points, whose keys count in 1/per of the axis's unit. Those far from the answer are left to the runs table.
 func (a *Answer) addCurve(p *page.Page, x page.Axis, points map[int]runs.Point, per float64, answer *int) {
 	figures := append(a.table.TargetFigures(), runs.Figure{Column: "memory_in_use", Name: "memory in use", Unit: page.Percent})
@@ -130,7 +143,11 @@ func (a *Answer) addCurve(p *page.Page, x page.Axis, points map[int]runs.Point, 
 	}
 	var charts []page.Chart
 	for _, figure := range figures {
-		charts = append(charts, figure.Chart(x, curve))
+		chart := figure.Chart(x, curve)
+		if answer != nil {
+			chart.Series = append(chart.Series, a.markedSizes(figure)...)
+		}
+		charts = append(charts, chart)
 	}
 	p.Charts(charts...)
 	p.Table(t)

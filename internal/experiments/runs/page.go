@@ -78,7 +78,7 @@ func (c Curve) seeds() string {
 }
 
 // Chart draws the figure along each curve, with its interval dotted and any limit dashed.
-func (f Figure) Chart(x page.Axis, curves ...Curve) page.Chart {
+func (f Figure) Chart(x page.Axis, curves ...Curve) page.Lines {
 	chart := page.Lines{Title: f.Name, X: x, Y: page.Axis{Unit: f.Unit}}
 	least, most, all := math.Inf(1), 0.0, []float64{}
 	for i, curve := range curves {

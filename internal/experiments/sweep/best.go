@@ -13,6 +13,9 @@ import (
 	"yarnsim/sim"
 )
 
+// leastDifference is the share by which costs or durations must differ to count.
+const leastDifference = 0.01
+
 // A standing is what ranks a point. Less is better, and the first difference decides.
 type standing struct {
 	missed, incomplete float64
@@ -70,29 +73,45 @@ func hasFailed(point runs.Point) bool {
 	return slices.ContainsFunc(point, func(row runs.Row) bool { return row.Error != "" })
 }
 
-// ranked returns the points that ran, the best first.
-func (a *Answer) ranked() []runs.Point {
-	points := slices.DeleteFunc(a.points(), hasFailed)
-	standings := map[*runs.Row]standing{}
-	for _, point := range points {
-		standings[&point[0]] = a.standingOf(point)
+type rankedPoint struct {
+	runs.Point
+	standing
+}
+
+// ranking returns the points that ran, the best first. Costs that are as good as the least count as the same.
+func (a *Answer) ranking() (ranking []rankedPoint) {
+	for _, point := range slices.DeleteFunc(a.points(), hasFailed) {
+		ranking = append(ranking, rankedPoint{point, a.standingOf(point)})
 	}
-	slices.SortStableFunc(points, func(x, y runs.Point) int { return standings[&x[0]].compare(standings[&y[0]]) })
+	byStanding := func(x, y rankedPoint) int { return x.compare(y.standing) }
+	if len(ranking) > 0 {
+		least := slices.MinFunc(ranking, byStanding).cost
+		for i := range ranking {
+			if ranking[i].cost <= least*(1+leastDifference) {
+				ranking[i].cost = least
+			}
+		}
+	}
+	slices.SortStableFunc(ranking, byStanding)
+	return ranking
+}
+
+func (a *Answer) ranked() (points []runs.Point) {
+	for _, ranked := range a.ranking() {
+		points = append(points, ranked.Point)
+	}
 	return points
 }
 
 // bestFinding names the best combination, and says by what it is the best.
 func (a *Answer) bestFinding() []page.Note {
-	ranked := a.ranked()
+	ranked := a.ranking()
 	if len(ranked) < 2 {
 		return nil
 	}
-	best, level := ranked[0], a.standingOf(ranked[0])
+	best, level := ranked[0].Point, ranked[0].standing
 	differs := func(of func(standing) float64) bool {
-		return slices.ContainsFunc(ranked, func(p runs.Point) bool {
-			s := a.standingOf(p)
-			return s.missed == level.missed && of(s) != of(level)
-		})
+		return slices.ContainsFunc(ranked, func(p rankedPoint) bool { return p.missed == level.missed && of(p.standing) != of(level) })
 	}
 	duration := page.Duration.Estimate(best.Estimate("duration_mean_ms").Interval())
 	note := page.Note{Tone: page.Good, Link: page.Link{Section: pointsSection}}
@@ -101,7 +120,7 @@ func (a *Answer) bestFinding() []page.Note {
 	case level.missed > 0:
 		note.Tone, why = "", "it misses the targets by the least"
 	case differs(func(s standing) float64 { return s.cost }):
-		why = fmt.Sprintf("it meets every target at the lowest cost, %s, with a mean duration of %s", human.Number(level.cost), duration)
+		why = fmt.Sprintf("it meets every target at the lowest cost, %s, with a mean duration of %s", human.Number(mean(best, "cost")), duration)
 	case differs(func(s standing) float64 { return s.memory + s.vcores }):
 		why = fmt.Sprintf("it meets every target on the smallest cluster, %s and %s, with a mean duration of %s",
 			human.Memory(level.memory), human.Plural(int64(level.vcores), "vcore"), duration)
@@ -113,17 +132,16 @@ func (a *Answer) bestFinding() []page.Note {
 	if level.lightness != 0 {
 		why += ". No combination meets them at a higher load"
 	}
-	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(best, -1, -1), why, a.asGood(ranked))
+	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(best, -1, -1), why, asGood(ranked))
 	return []page.Note{note}
 }
 
 // asGood keeps a tie from passing for a win. It is a sentence with a blank before it, or "".
-func (a *Answer) asGood(ranked []runs.Point) string {
-	const least = 0.01
+func asGood(ranked []rankedPoint) string {
 	best, count := ranked[0].Estimate("duration_mean_ms"), 0
 	for _, point := range ranked[1:] {
-		own, level := a.standingOf(point), a.standingOf(ranked[0])
-		isClose := own.duration <= level.duration*(1+least) || !best.Differs(point.Estimate("duration_mean_ms"))
+		own, level := point.standing, ranked[0].standing
+		isClose := own.duration <= level.duration*(1+leastDifference) || !best.Differs(point.Estimate("duration_mean_ms"))
 		own.duration = level.duration
 		if isClose && own == level {
 			count++

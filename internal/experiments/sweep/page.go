@@ -258,6 +258,9 @@ func (a *Answer) addHeatMaps(p *page.Page, points []runs.Point) {
 			for _, point := range line {
 				cell := figure.Cell(point)
 				cell.Heat = new((*cell.Value - page.Float(least)) / page.Float(most-least))
+				if !point.Met() {
+					cell.Text += " MISSED"
+				}
 				row = append(row, cell)
 			}
 			t.Add(row...)

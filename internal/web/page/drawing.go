@@ -47,6 +47,9 @@ func (l Lines) drawing() drawing {
 		charts.WithYAxisOpts(opts.YAxis{Name: l.Y.Name, Type: l.Y.kind()}))
 	for i, s := range l.Series {
 		shape := opts.LineChart{Symbol: "circle", SymbolSize: 7, ShowSymbol: opts.Bool(s.Style == Marked || s.Style == Points)}
+		if s.Style == Points && len(s.Y) == 1 {
+			shape.SymbolSize = 13 // it marks a place
+		}
 		if l.StepMs > 0 {
 			shape.Step = "end"
 		}

@@ -1,5 +1,6 @@
 import { day, hour, length, minute, type Period, roundUp, second } from "./period";
 
+const weekdays = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 const unitLengths: Record<string, number> = { d: day, h: hour, m: minute, s: second, ms: 1 };
 
 /** Writes and reads the moments of a run. If its trace has dates they are in UTC, and otherwise times since the start. */
@@ -23,24 +24,42 @@ export class Clock {
     return this.isDated ? this.timestamp(at).slice(0, 19).replace("T", " ") : sinceStart(at < second ? at : this.round(at, second));
   }
 
+  /** It has the day of the week too. */
+  name(at: number): string {
+    return this.isDated ? `${this.weekday(at)} ${this.write(at)}` : this.write(at);
+  }
+
+  private weekday(at: number): string {
+    return weekdays[new Date(this.origin + at).getUTCDay()] ?? "";
+  }
+
+  /** As the command line takes it. */
+  sinceStart(at: number): string {
+    return `${Math.round(at / second) % 60 ? `${Math.round(at / second)}s` : `${Math.round(at / minute)}m`}`;
+  }
+
   between(period: Period): string {
     const [from, to] = [this.write(period.from), this.write(period.to)];
     if (!this.isDated) return `from ${from} to ${to}`;
     return `from ${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to} UTC`;
   }
 
-  /** Reads a time since the start, a timestamp or a time of day, which is the first at or after a moment. */
+  /** Reads a time since the start, a timestamp, or a time of day or of the week, which is the first at or after a moment. */
   read(typed: string, after: number): number | undefined {
     const text = typed.trim().replace(/\s*(UTC|Z)$/i, "");
     if (/^(0|(\d+(\.\d+)?\s*(ms|[dhms])\s*)+)$/i.test(text)) {
       const amounts = [...text.toLowerCase().matchAll(/([\d.]+)\s*(ms|[dhms])/g)];
       return Math.round(amounts.reduce((sum, [, amount, unit]) => sum + Number(amount) * (unitLengths[unit ?? ""] ?? 0), 0));
     }
-    const [, date, time] = text.match(/^(\d{4}-\d\d-\d\d)?[T ]*(\d?\d:\d\d(?::\d\d(?:\.\d+)?)?)?$/) ?? [];
-    if (!this.isDated || !(date || time)) return undefined;
-    const at = Date.parse(`${date ?? this.timestamp(after).slice(0, 10)}T${(time ?? "0:00").replace(/^\d:/, "0$&")}Z`) - this.origin;
-    if (Number.isNaN(at)) return undefined;
-    return date || at >= after ? at : at + day;
+    const form = /^(?:([a-z]{3})[a-z]*,?\s*)?(\d{4}-\d\d-\d\d)?[T ]*(\d?\d:\d\d(?::\d\d(?:\.\d+)?)?)?\s*([+-]\d\d:\d\d)?$/i;
+    const [, weekday, date, time, zone = "Z"] = text.match(form) ?? [];
+    if (!this.isDated || !(weekday || date || time)) return undefined;
+    const clock = (time ?? "0:00").replace(/^\d:/, "0$&");
+    const on = (when: string): number => Date.parse(`${when}T${clock}${zone}`) - this.origin;
+    const days = Array.from({ length: 9 }, (_, i) => after + (i - 1) * day);
+    const fitting = days.filter((at) => !weekday || this.weekday(at).toLowerCase() === weekday.toLowerCase());
+    const at = date ? on(date) : fitting.map((at) => on(this.timestamp(at).slice(0, 10))).find((at) => at >= after);
+    return Number.isNaN(at) ? undefined : at;
   }
 
   /** The nearest moment that is a multiple of a step, on the calendar if there is one. */
@@ -57,7 +76,7 @@ export class Clock {
       if (this.isDated) {
         const stamp = this.timestamp(at);
         const time = stamp.slice(11, step < second ? 23 : step < minute ? 19 : 16);
-        labels.set(at, stamp.slice(0, 10) === date ? time : `${time}\n${stamp.slice(5, 10)}`);
+        labels.set(at, stamp.slice(0, 10) === date ? time : `${time}\n${this.weekday(at)} ${stamp.slice(5, 10)}`);
         date = stamp.slice(0, 10);
       } else {
         labels.set(at, sinceStart(at));

@@ -12,6 +12,7 @@ export function mount(root: HTMLElement, source: PageDocument): () => void {
   const { signal } = listening;
   const addressed = (): string => toHash(fromHash(location.hash));
 
+  history.scrollRestoration = "manual"; // the views keep their own places
   page.place.value = fromHash(location.hash);
   const followAddress = (): void => {
     if (addressed() !== toHash(page.place.value)) page.place.value = fromHash(location.hash);

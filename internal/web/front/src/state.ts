@@ -16,6 +16,10 @@ export class PageState {
   readonly isPrinting: Signal<boolean> = signal(false);
   /** The place from which the reader opened an application. */
   cameFrom: Place = {};
+  /** These keep how the reader left each table, and how far each view was scrolled, for when they come back. */
+  readonly tables = new Map<string, object>();
+  readonly scrolls = new Map<string, number>();
+  private readonly given = new Map<string, Map<string, number>>();
 
   /** The range of time that was chosen, within the run, if any. */
   readonly chosen: ReadonlySignal<Period | undefined>;
@@ -57,6 +61,21 @@ export class PageState {
 
   choose(period?: Period): void {
     this.change({ from: period?.from, to: period?.to });
+  }
+
+  /** A queue or a user keeps the colour that it first had, unless another in the same chart has that one. */
+  colorsOf(kind: string, names: string[]): string[] {
+    const given = this.given.get(kind) ?? new Map<string, number>();
+    this.given.set(kind, given);
+    const taken = new Set<number>();
+    const { length } = this.document.colors;
+    return names.map((name) => {
+      let index = given.get(name) ?? given.size % length;
+      given.set(name, index);
+      while (taken.has(index) && taken.size < length) index = (index + 1) % length;
+      taken.add(index);
+      return this.color(index);
+    });
   }
 
   color(index: number): string {

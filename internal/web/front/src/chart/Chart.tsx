@@ -60,6 +60,16 @@ export function Chart({ drawing, highlight }: { drawing: Drawing; highlight?: Pe
         </span>
       </figcaption>
       <Legend series={drawing.option.series ?? []} hidden={hidden} toggle={toggle} />
+      {drawing.scale && (
+        <p class="scale">
+          {drawing.scale.map(({ name, color }) => (
+            <span key={name}>
+              <span class="swatch" style={{ borderColor: color }} />
+              {name}
+            </span>
+          ))}
+        </p>
+      )}
       <Plot drawing={drawing} frame={frame} />
     </figure>
   );
@@ -98,6 +108,7 @@ function Plot({ drawing, frame }: { drawing: Drawing; frame: Frame }): JSX.Eleme
   const height = heightOf(drawing);
 
   own.listener.point = (x) => Object.assign(frame.pointer, { x });
+  own.listener.isSeries = drawing.kind === "time";
   own.listener.drag = isTimed(drawing) ? (dragged) => chooseRound(page, dragged, frame.period) : undefined;
 
   useLayoutEffect(() => {
@@ -126,6 +137,8 @@ function Plot({ drawing, frame }: { drawing: Drawing; frame: Frame }): JSX.Eleme
         chart.clear();
         chart.resize({ width, height });
       }
+      frame.pointer.x = undefined;
+      chart.dispatchAction({ type: "hideTip" });
       chart.setOption(optionOf(drawing, { ...frame, width }), { notMerge: true });
       chart.off("click").on("click", ({ seriesIndex = 0, dataIndex }) => {
         const link = shownSeries(drawing, frame.hidden)[seriesIndex]?.boxes?.[dataIndex]?.link;

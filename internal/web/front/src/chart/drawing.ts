@@ -14,6 +14,8 @@ export interface Box extends Period {
   /** Colours that follow one another evenly, in place of that of its series. */
   shades?: string[];
   tip: (at: number) => string[];
+  /** It is written on the box, if there is room. */
+  name?: string;
   link?: Place;
 }
 
@@ -49,6 +51,8 @@ export interface Drawing {
   period?: Period;
   /** A low chart has only the shape of its values. */
   isLow?: boolean;
+  /** What the shades of its boxes stand for. */
+  scale?: { name: string; color: string }[];
 }
 
 export const isTimed = (drawing: Drawing): boolean => drawing.kind === "time" || drawing.kind === "boxes";

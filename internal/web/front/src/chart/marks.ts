@@ -9,6 +9,8 @@ import type { Theme } from "./theme";
 
 export const eventColors: Record<RunEvent["kind"], string> = { fault: "#cc3311", scaling: "#0072b2", change: "#332288" };
 
+export const pinsTop = 5;
+
 export function eventName(event: RunEvent): string {
   const nodes = (event.nodes ?? 0) > 1 ? ` (${plural(event.nodes ?? 0, "node")})` : "";
   return `${event.action}${event.target ? ` of ${event.target}` : ""}${nodes}`;
@@ -18,11 +20,15 @@ export function eventName(event: RunEvent): string {
 export const eventsIn = (events: RunEvent[], period: Period): RunEvent[] =>
   events.filter((event) => event.struck_ms <= period.to && Math.max(event.struck_ms, event.noticed_ms) >= period.from);
 
-/** A few are lines with their names, shaded until they were noticed. Many are only pins along the top, which hide nothing. */
+/** Faults come first, from the one that cost most, and scaling last. */
+export const byWeight = (events: RunEvent[]): RunEvent[] =>
+  largestFirst(events, (event) => event.containers + { fault: 0.5, change: 0.25, scaling: 0 }[event.kind]);
+
+/** Each is a pin along the top, which hides nothing. The weightiest few are lines with their names too, and a fault is shaded until it was noticed. */
 export function marks(events: RunEvent[], period: Period, theme: Theme, drawing: Drawing): LineSeriesOption {
   const [mostLines, mostPins] = [5, 300];
-  const shown = largestFirst(eventsIn(events, period), (event) => event.containers).slice(0, mostPins);
-  const lines = shown.length <= mostLines ? shown : shown.filter((event) => event.kind === "change").slice(0, mostLines);
+  const shown = byWeight(eventsIn(events, period)).slice(0, mostPins);
+  const lines = (shown.length <= mostLines ? shown : shown.filter((event) => event.kind !== "scaling")).slice(0, mostLines);
   const colorOf = (event: RunEvent): string => theme.paint(eventColors[event.kind]);
   const isClear = (event: RunEvent, i: number): boolean =>
     lines.slice(0, i).every((other) => Math.abs(other.struck_ms - event.struck_ms) > length(period) / 3);
@@ -35,8 +41,9 @@ export function marks(events: RunEvent[], period: Period, theme: Theme, drawing:
       symbolRotate: 180,
       symbolSize: 7,
       data: shown
+        .toReversed()
         .filter((event) => event.struck_ms >= period.from)
-        .map((event) => ({ name: eventName(event), xAxis: event.struck_ms, y: 14, itemStyle: { color: colorOf(event) } })),
+        .map((event) => ({ name: eventName(event), xAxis: event.struck_ms, y: pinsTop, itemStyle: { color: colorOf(event) } })),
     },
     markLine: {
       symbol: "none",
@@ -50,15 +57,13 @@ export function marks(events: RunEvent[], period: Period, theme: Theme, drawing:
           color: colorOf(event),
           fontSize: 11,
           distance: 2,
-          ...(event.struck_ms < period.from + 0.6 * length(period)
-            ? { align: "left", offset: [7, 0] }
-            : { align: "right", offset: [-7, 0] }),
+          ...(event.struck_ms < period.from + 0.6 * length(period) ? { align: "left" } : { align: "right" }),
         },
       })),
     },
     markArea: {
       data: lines
-        .filter((event) => event.noticed_ms > event.struck_ms)
+        .filter((event) => event.kind === "fault" && event.noticed_ms > event.struck_ms)
         .map((event) => [{ xAxis: event.struck_ms, itemStyle: { color: colorOf(event), opacity: 0.1 } }, { xAxis: event.noticed_ms }]),
     },
   };

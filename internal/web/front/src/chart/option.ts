@@ -8,7 +8,7 @@ import { format } from "../units";
 import { categoryAxis, timeAxis, valueAxis } from "./axes";
 import { type Box, type Drawing, isTimed, type Point, type Series } from "./drawing";
 import { echarts } from "./echarts";
-import { eventName, eventsIn, marks } from "./marks";
+import { byWeight, eventName, eventsIn, marks } from "./marks";
 import type { Theme } from "./theme";
 import { barsAt, linesAt, tip } from "./tips";
 
@@ -33,7 +33,7 @@ export function heightOf(drawing: Drawing): number {
   const [yAxis, series] = [drawing.option.yAxis[0], drawing.option.series ?? []];
   const rows = yAxis.data?.length ?? yAxis.max ?? 0;
   if (drawing.isLow) return 90;
-  if (drawing.kind === "boxes") return 76 + Math.min(380, (yAxis.data ? 20 : 12) * Math.max(2, rows));
+  if (drawing.kind === "boxes") return 76 + Math.min(380, (yAxis.data || rows < 20 ? 20 : 12) * Math.max(2, rows));
   if (drawing.kind === "bars") return 56 + rows * (series[0]?.stack ? 28 : 12 + 14 * series.length);
   return 250;
 }
@@ -46,7 +46,12 @@ export function optionOf(drawing: Drawing, frame: Frame): EChartsOption {
   return {
     animation: false,
     textStyle: { fontFamily: "system-ui, sans-serif" },
-    grid: { left: 62, right: 28, top: drawing.kind === "bars" ? 4 : 22, bottom: drawing.option.xAxis[0].name ? 46 : 36 },
+    grid: {
+      left: 62,
+      right: 28,
+      top: drawing.kind === "bars" ? 4 : drawing.isLow ? 12 : 26,
+      bottom: drawing.option.xAxis[0].name ? 46 : 36,
+    },
     ...own,
     tooltip: { confine: true, backgroundColor: theme.paper, borderColor: theme.rule, textStyle: { color: theme.ink }, ...own.tooltip },
     series: [...own.series, ...(isTimed(drawing) ? [marks(frame.events, frame.period, theme, drawing), highlight(frame)] : [])],
@@ -116,7 +121,7 @@ function stackedUp(series: Series[], theme: Theme): SeriesOption[] {
 
 function eventLines(at: number, { events, period }: Frame): string[] {
   const near = length(period) / 100;
-  return eventsIn(events, { from: at - near, to: at + near })
+  return byWeight(eventsIn(events, { from: at - near, to: at + near }))
     .slice(0, 4)
     .map((event) => `▼ ${eventName(event)}`);
 }
@@ -131,7 +136,7 @@ function linesOption(drawing: Drawing, all: Series[], frame: Frame): OwnOption {
     const x = (series[0]?.step ? pointer.x : undefined) ?? nearest?.axisValue ?? 0;
     const running = isTime ? series.filter((each) => x <= (pointsOf(each).at(-1)?.[0] ?? 0)) : series;
     const head = isTime
-      ? [clock.write(x), ...eventLines(x, frame)]
+      ? [clock.name(x), ...eventLines(x, frame)]
       : [`${xAxis.name?.replace(" (log scale)", "")}: ${format(x, drawing.x)}`];
     return tip([...head, ...linesAt(drawing, running, x)]);
   };
@@ -187,20 +192,32 @@ function boxesOption(drawing: Drawing, series: Series[], frame: Frame): OwnOptio
 /** A box is never thinner than a pixel. */
 function renderBox(series: Series, theme: Theme): CustomSeriesRenderItem {
   const color = theme.paint(series.itemStyle.color);
-  return ({ dataIndex }, api) => {
+  return ({ dataIndex, coordSys }, api) => {
     const box = series.boxes?.[dataIndex];
     if (!box) return null;
     const [left = 0, middle = 0] = api.coord([box.from, api.value(2)]);
     const [right = 0] = api.coord([box.to, api.value(2)]);
     const [, laneHeight = 0] = (api.size?.([0, 1]) ?? []) as number[];
     const height = Math.max(1, laneHeight * (box.height ?? 0.8));
-    return {
+    const { x: edge, width: room } = coordSys as unknown as { x: number; width: number };
+    const start = Math.max(left, edge) + 4;
+    const hasRoom = box.name !== undefined && height >= 13 && Math.min(right, edge + room) - start > 7 * box.name.length;
+    const text = {
+      x: start,
+      y: middle,
+      text: box.name,
+      fill: echarts.color.lum(color, 0) < 0.5 ? "#ffffff" : "#111111",
+      fontSize: 11,
+      verticalAlign: "middle",
+    } as const;
+    const rect = {
       type: "rect",
       shape: { x: left, y: middle - height / 2, width: Math.max(1.5, right - left), height },
       style: { fill: box.shades ? bands(box.shades) : color },
       cursor: box.link ? "pointer" : "crosshair",
       emphasisDisabled: true,
-    };
+    } as const;
+    return hasRoom ? { type: "group", children: [rect, { type: "text", style: text, silent: true }] } : rect;
   };
 }
 

@@ -2,6 +2,7 @@ import type { EChartsOption } from "echarts";
 import { save } from "../save";
 import { type Drawing, isTimed } from "./drawing";
 import { echarts } from "./echarts";
+import { pinsTop } from "./marks";
 import { type Frame, heightOf, optionOf, shownSeries } from "./option";
 
 const width = 960;
@@ -12,20 +13,20 @@ export function savePicture(drawing: Drawing, shown: Frame, kind: "svg" | "png")
   const option = optionOf(drawing, { ...shown, width });
   const names = [...new Set(shownSeries(drawing, shown.hidden).map((series) => series.name))].filter(Boolean);
   const legendRows = Math.ceil(names.reduce((room, name) => room + 7 * name.length + 45, 0) / (0.75 * width));
-  const top = 48 + 22 * legendRows;
+  const top = 54 + 22 * legendRows;
   const whole: EChartsOption = {
     ...option,
     backgroundColor: theme.paper,
     title: {
       text: drawing.title,
       subtext: isTimed(drawing) ? clock.between(period) : "",
-      ...{ left: 8, top: 4, itemGap: 4, textStyle: { color: theme.ink, fontSize: 15 }, subtextStyle: { color: theme.faint } },
+      ...{ left: 8, top: 4, itemGap: 8, textStyle: { color: theme.ink, fontSize: 15 }, subtextStyle: { color: theme.faint } },
     },
-    legend: { data: names, left: 8, top: 44, textStyle: { color: theme.faint } },
-    grid: { ...option.grid, top: top + 26 },
+    legend: { data: names, left: 8, top: 50, textStyle: { color: theme.faint } },
+    grid: { ...option.grid, top: top + 28 },
     series: (option.series as { markPoint?: { data: object[] } }[]).map((series) =>
       series.markPoint
-        ? { ...series, markPoint: { ...series.markPoint, data: series.markPoint.data.map((pin) => ({ ...pin, y: top + 18 })) } }
+        ? { ...series, markPoint: { ...series.markPoint, data: series.markPoint.data.map((pin) => ({ ...pin, y: top + pinsTop })) } }
         : series,
     ) as EChartsOption["series"],
   };

@@ -7,6 +7,8 @@ export interface Listener {
   point: (x?: number) => void;
   /** It is told of a drag across a chart of time. Other charts have none. */
   drag?: (period: Period) => void;
+  /** Whether the chart has amounts over time. */
+  isSeries?: boolean;
 }
 
 /** A move of fewer pixels is a click. */
@@ -46,19 +48,29 @@ export function listen(chart: ECharts, band: HTMLElement, listener: Listener, si
   element.addEventListener("pointerup", release, { signal });
   element.addEventListener("pointercancel", cancel, { signal });
   element.addEventListener("pointerleave", cancel, { signal });
-  listenToKeys(chart, signal);
+  listenToKeys(chart, listener, signal);
 }
 
-/** The left and right arrows step through the values of the first series. */
-function listenToKeys(chart: ECharts, signal: AbortSignal): void {
-  let dataIndex = -1;
+/** The left and right arrows step along the time axis, or else through the values of the first series. */
+function listenToKeys(chart: ECharts, listener: Listener, signal: AbortSignal): void {
+  const timeSteps = 60;
+  let index = -1;
   const step = (event: KeyboardEvent): void => {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!direction || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const count = (chart.getOption()?.series as { data?: unknown[] }[] | undefined)?.[0]?.data?.length ?? 0;
-    dataIndex = Math.max(0, Math.min(count - 1, dataIndex + direction * (event.shiftKey ? 10 : 1)));
-    chart.dispatchAction({ type: "showTip", seriesIndex: 0, dataIndex });
+    const option = chart.getOption() as { series: { data?: unknown[] }[]; xAxis: { min: number; max: number }[] } | undefined;
+    const count = listener.isSeries ? timeSteps : (option?.series[0]?.data?.length ?? 0);
+    index = Math.max(0, Math.min(count - 1, index + direction * (event.shiftKey ? 10 : 1)));
+    if (listener.isSeries) {
+      const { min = 0, max = 0 } = option?.xAxis[0] ?? {};
+      const at = min + ((index + 0.5) * (max - min)) / timeSteps;
+      listener.point(at);
+      chart.dispatchAction({ type: "showTip", x: chart.convertToPixel({ xAxisIndex: 0 }, at), y: chart.getHeight() / 2 });
+    } else {
+      listener.point();
+      chart.dispatchAction({ type: "showTip", seriesIndex: 0, dataIndex: index });
+    }
   };
   chart.getDom().addEventListener("keydown", step, { signal });
   chart.getDom().addEventListener("blur", () => chart.dispatchAction({ type: "hideTip" }), { signal });

@@ -40,6 +40,7 @@ export interface PackedApp {
   diagnostics?: string;
   times: [due: number, submitted: number, finished: number];
   measures: (number | null)[];
+  deadline?: number;
   containers?: number;
   /** Of the cluster, over its life. */
   ownShare?: number;
@@ -82,9 +83,8 @@ export interface RunEvent {
 }
 
 export interface PackedNodes {
-  step: number;
   rows: string[];
-  /** By resource, row and step. Null is a time in which the nodes were not active. */
+  /** By resource, row and interval. Null is a time in which the nodes were not active. */
   percents: (number | null)[][][];
 }
 
@@ -98,7 +98,8 @@ export interface PackedRun {
   /** Without spans it has only the total of each wait, spread over the application's life. */
   keepsSpans: boolean;
   resources: string[];
-  paid: Columns;
+  /** Rows of: the time since the row before, the nodes that are active and paid for, and then both amounts of each resource. */
+  sizes?: number[];
   /** The root is the first. */
   queues?: { name: string; columns: Columns }[];
   nodes?: PackedNodes;

@@ -10,8 +10,9 @@ export interface Holder {
   share: number;
   /** The part of that share that ran no task. */
   idle: number;
-  /** The most memory that it held during the waits. */
-  peak: number;
+  /** What it held of each resource when it held the most memory during the waits, and from when. */
+  peak: number[];
+  peakAt: number;
 }
 
 export interface Holders {
@@ -36,10 +37,10 @@ export function holders(run: Run, stretches: Stretch[]): Holders {
     const blames = blamesFor(run, room, list);
     const scale = waitedIn(list) / waited / sum(blames, (blame) => blame.share + blame.own);
     for (const blame of blames) {
-      const holder = found.get(blame.app) ?? { app: blame.app, share: 0, idle: 0, peak: 0 };
+      const holder = found.get(blame.app) ?? { app: blame.app, share: 0, idle: 0, peak: [], peakAt: 0 };
       holder.share += scale * blame.share;
       holder.idle += scale * blame.idle;
-      holder.peak = Math.max(holder.peak, blame.peak);
+      if ((blame.peak[0] ?? 0) > (holder.peak[0] ?? 0)) Object.assign(holder, { peak: blame.peak, peakAt: blame.peakAt });
       own += scale * blame.own;
       if (holder.share > 0) found.set(blame.app, holder);
     }
@@ -47,18 +48,20 @@ export function holders(run: Run, stretches: Stretch[]): Holders {
   return { apps: largestFirst(found.values(), (holder) => holder.share), own };
 }
 
+type Blame = Holder & { own: number };
+
 interface Wait {
   app: App;
   span: Span;
 }
 
-function blamesFor(run: Run, room: Room, waits: Wait[]): (Holder & { own: number })[] {
+function blamesFor(run: Run, room: Room, waits: Wait[]): Blame[] {
   const all = new Load(waits);
   const byApp = groupBy(waits, (wait) => wait.app);
   const isUnder = (app: App): boolean => (!room.user || app.user === room.user) && (!room.queue || run.isWithin(app.queue, room.queue));
   return run.everything.filter(isUnder).flatMap((app) => {
     const own = new Load((app.id && byApp.get(app)) || []);
-    const blame = { app, share: 0, idle: 0, peak: 0, own: 0 };
+    const blame: Blame = { app, share: 0, idle: 0, peak: [], peakAt: 0, own: 0 };
     for (const holding of app.holdings) {
       const [amount, waited] = [amountIn(room, holding), all.during(holding)];
       if (amount === 0 || waited < 1) continue;
@@ -68,7 +71,8 @@ function blamesFor(run: Run, room: Room, waits: Wait[]): (Holder & { own: number
       blame.own += amount * itself;
       blame.share += amount * byOthers;
       if (!room.counts && memory > 0) blame.idle += (amount * byOthers * holding.idle) / memory;
-      if (byOthers > 0) blame.peak = Math.max(blame.peak, memory);
+      if (byOthers > 0 && memory > (blame.peak[0] ?? 0))
+        Object.assign(blame, { peak: holding.amounts, peakAt: all.firstFrom(holding.from) });
     }
     return blame.share + blame.own > 0 ? [blame] : [];
   });
@@ -101,6 +105,12 @@ class Load {
   during(period: Period): number {
     const isOutside = period.to <= (this.steps[0]?.at ?? Infinity) || period.from >= (this.steps.at(-1)?.at ?? 0);
     return isOutside ? 0 : this.upTo(period.to) - this.upTo(period.from);
+  }
+
+  /** The first moment, from one on, at which something waits. */
+  firstFrom(moment: number): number {
+    const next = search(this.steps, ({ at }) => at > moment);
+    return (this.steps[next - 1]?.pace ?? 0) > 1e-9 ? moment : (this.steps[next]?.at ?? moment);
   }
 
   private upTo(moment: number): number {

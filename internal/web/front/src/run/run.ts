@@ -52,11 +52,18 @@ export interface App extends Measured, Omit<PackedApp, "spans" | "holdings" | "a
   episodes: Episode[];
 }
 
+/** What the cluster had: the nodes first, and then each resource. */
+export interface Size extends Period {
+  active: number[];
+  paid: number[];
+}
+
 export class Run {
   readonly name: string;
   readonly end: number;
   readonly root: string;
   readonly events: RunEvent[];
+  readonly sizes: Size[];
   readonly apps: App[];
   /** The applications, and the sums of those that are left out. Together they hold all that is in use. */
   readonly everything: App[];
@@ -69,6 +76,7 @@ export class Run {
     this.end = packed.end;
     this.root = packed.queues?.[0]?.name ?? "root";
     this.events = packed.events ?? [];
+    this.sizes = unpackSizes(packed);
     this.apps = (packed.apps ?? []).map((app) => unpackApp(app, packed));
     this.everything = this.apps.concat((packed.rest ?? []).map((app) => unpackApp(app, packed)));
     this.measured = unpackSample(packed).concat(this.apps.filter((app) => !app.warmUp));
@@ -135,6 +143,16 @@ function unpackApp(app: PackedApp, run: PackedRun): App {
       struck,
     })),
   };
+}
+
+function unpackSizes({ sizes, resources, end }: PackedRun): Size[] {
+  const rows = unpackRows(sizes, 3 + 2 * resources.length, (from, row) => ({ from, row }));
+  return rows.map(({ from, row }, i) => ({
+    from,
+    to: rows[i + 1]?.from ?? end,
+    active: row.filter((_, at) => at % 2 === 0),
+    paid: row.filter((_, at) => at % 2 === 1),
+  }));
 }
 
 function unpackSample({ sample }: PackedRun): Measured[] {

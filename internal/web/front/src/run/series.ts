@@ -58,14 +58,19 @@ export function amounts(run: Run, queue: string, what: "used" | "pending", resou
   return held(grid, own, resource, what === "used" ? "holdings" : "asks");
 }
 
+/** What the scheduler counted. A result without sizes has it as the root's maximum. */
+export function capacity(run: Run, resource: number, grid: Grid): number[] {
+  if (run.sizes.length > 0) return spread(grid, [run.sizes], (size) => size.active[1 + resource] ?? 0);
+  return column(run, run.queues.get(run.root)?.[`maximum_${run.resource(resource).column}`], grid);
+}
+
 /** Returns what gives a queue's share of all that was paid for in a range, as the summary's utilisation does for the whole run. */
 export function utilisation(run: Run, range: Period, resource: number): (queue: string, apps?: App[]) => number | null {
   const counted = { from: Math.max(range.from, run.packed.measureFrom), to: Math.min(range.to, run.end) };
   const period = overlap(counted, range) > 0 ? counted : { from: range.from, to: counted.to };
   const grid = { ...period, step: Math.max(1, length(period)), isFine: gridFor(run, range).isFine };
-  const name = run.resource(resource).column;
-  const [paid = 0] = column(run, run.packed.paid[`paid_${name}`], grid);
-  const [active = 0] = column(run, run.queues.get(run.root)?.[`maximum_${name}`], grid); // a warm-up is not paid for
+  const [paid = 0] = spread(grid, [run.sizes], (size) => size.paid[1 + resource] ?? 0);
+  const [active = 0] = capacity(run, resource, grid); // a warm-up is not paid for
   const whole = Math.max(paid, active);
   return (queue, apps) => (whole > 0 ? (amounts(run, queue, "used", resource, grid, apps)[0] ?? 0) / whole : null);
 }

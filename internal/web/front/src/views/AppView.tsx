@@ -1,17 +1,17 @@
 import type { JSX } from "preact";
-import { Chart } from "../chart/Chart";
-import type { Note } from "../document";
-import { sum } from "../lists";
+import { Chart, EventsContext } from "../chart/Chart";
+
 import { length, overlap, type Period, second } from "../period";
 import type { RunEvent } from "../run/data";
 import { holders } from "../run/holders";
 import { behind, criticalPath, lost, mainLoss, type Stretch, totals, withUpstream } from "../run/parts";
 import { type App, label, never, type Run } from "../run/run";
 import { usePage } from "../state";
-import { count, duration, format } from "../units";
+import { count, duration, format, plural } from "../units";
 import { appCell, lossCell, momentCell, partCell, stateCell, useQueueCell } from "./cells";
 import { Events } from "./Events";
-import { HoldersSection, topHolder } from "./Holders";
+import { appFindings, hasHit } from "./findings";
+import { HoldersSection } from "./Holders";
 import { askedAndHeld, episodeName, episodesChart, partsChart } from "./life";
 import { col, Figures, Findings, Link, Section } from "./pieces";
 import { RangeBar } from "./RangeBar";
@@ -34,14 +34,14 @@ export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
   const period = page.chosen.value ?? life;
   const own = withUpstream(run, app, period);
   const path = behind(run, app, period);
-  const blamed = holders(run, path);
+
   const hasSpans = run.packed.keepsSpans;
 
   return (
-    <>
+    <EventsContext value={[...run.events.filter((event) => event.kind !== "scaling" || hasHit(event, app)), ...deadlineOf(app)]}>
       <Section title={`Application ${label(app)}`}>
         <Facts run={run} app={app} period={life} />
-        <Findings notes={[...findings(app, path), ...topHolder(blamed)]} />
+        <Findings notes={appFindings(run, app, path, period, page.clock)} />
       </Section>
       <RangeBar all={life} allName="Its whole life" />
       {hasSpans && <Held run={run} app={app} period={period} />}
@@ -50,18 +50,18 @@ export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
         <PartsTable title="Where its time went" parts={totals([own])} />
       </Section>
       <Waits stretch={own} hasSpans={hasSpans} />
-      {hasSpans && <HoldersSection holders={blamed} />}
+      {hasSpans && <HoldersSection run={run} holders={holders(run, path)} />}
       {hasSpans && <Episodes run={run} app={app} period={period} />}
       <Events runs={[run]} period={period} keep={(event) => hasHit(event, app)} />
       <Upstream run={run} app={app} path={path} />
-    </>
+    </EventsContext>
   );
 }
 
-/** An event names only the first of those that it hit. */
-function hasHit(event: RunEvent, app: App): boolean {
-  const isUnnamed = event.containers > 0 && event.apps_hit > event.apps.length;
-  return event.apps.includes(app.id) || (isUnnamed && app.episodes.some(({ struck }) => struck === event.struck_ms));
+/** The charts mark a deadline as they do a change. */
+function deadlineOf({ deadline }: App): RunEvent[] {
+  const nothing = { noticed_ms: never, lasts_ms: 0, containers: 0, apps_hit: 0, apps: [], queues: [] };
+  return deadline === undefined ? [] : [{ kind: "change", action: "deadline", struck_ms: deadline, ...nothing }];
 }
 
 function Unknown({ run, id }: { run: Run; id: string }): JSX.Element {
@@ -97,26 +97,20 @@ function Facts({ app, period }: Props): JSX.Element {
   return (
     <>
       <p>
-        Its user is {app.user}, its queue {app.queue ? <Link to={{ queue: app.queue, ...period }}>{app.queue}</Link> : "none"}, and its type{" "}
-        {app.type}.{" "}
+        Its user is {app.user}, and its type {app.type}.{" "}
+        {app.queue && (
+          <>
+            Its queue is <Link to={{ queue: app.queue, ...period }}>{app.queue}</Link>.{" "}
+          </>
+        )}
         {app.submitted === never ? "It was never submitted." : `It ran ${clock.between({ from: app.submitted, to: app.until })}.`}
+        {app.deadline !== undefined && ` Its deadline was ${clock.write(app.deadline)}.`}
         {app.warmUp && " It is outside the window, so no figure counts it."}{" "}
         <Link to={{ ...period, section: "Use and backlog" }}>See the cluster in that time</Link>
       </p>
       <Figures figures={figures} />
     </>
   );
-}
-
-function findings(app: App, path: Stretch[]): Note[] {
-  const notes: Note[] = app.diagnostics ? [{ text: app.diagnostics, tone: app.failed ? "bad" : undefined }] : [];
-  const worst = totals(path).find(({ part }) => part.isLoss);
-  if (!worst) return [...notes, { text: "It lost no time." }];
-  const where = path.length > 1 ? " along its workflow" : "";
-  const who = worst.apps.size === 1 && worst.apps.has(app) ? "it" : [...worst.apps].slice(0, 3).map(label).join(", ");
-  const did = worst.apps.size > 1 ? worst.part.did.replace(/^was /, "were ") : worst.part.did;
-  const more = worst.apps.size > 3 ? ` and ${count(worst.apps.size - 3)} more` : "";
-  return [...notes, { text: `It lost ${duration(sum(path, lost))}${where}. For ${duration(worst.length)} ${who}${more} ${did}.` }];
 }
 
 function Held({ run, app, period }: Props): JSX.Element {
@@ -148,13 +142,20 @@ function Waits({ stretch, hasSpans }: { stretch: Stretch; hasSpans: boolean }): 
     col("setting"),
     col("a second limit"),
   ];
-  const spans = hasSpans ? stretch.spans.filter(({ part }) => part.isLoss).sort((a, b) => a.from - b.from) : [];
+  const all = hasSpans ? stretch.spans.filter(({ part }) => part.isLoss).sort((a, b) => a.from - b.from) : [];
+  const spans = all.filter((span) => span.length >= second);
   const rows = spans.map(({ from, to, length, part }) => [from, to, length, partCell(part), part.setting ?? "", part.also ?? ""]);
   const { waits = [] } = stretch.app;
   return (
     <Section title={title}>
       {waits.length > 0 && <p>Over its whole life: {waits.join(" ")}</p>}
-      {rows.length + waits.length === 0 && <p>It did not wait.</p>}
+      {all.length + waits.length === 0 && <p>It did not wait itself.</p>}
+      {all.length > 0 && (
+        <p class="aside">
+          Causes may take turns between two moments, so a row's time can be shorter than that.
+          {all.length > spans.length && ` The table leaves out ${plural(all.length - spans.length, "wait")} of under a second.`}
+        </p>
+      )}
       <Table title={title} searchable columns={columns} rows={rows} />
     </Section>
   );

@@ -45,7 +45,7 @@ function timeline(lives: { app: App; lost: number; part?: Part }[], range: Perio
   const most = 1500;
   const drawn = lives.filter(({ app }) => app.submitted !== never && app.submitted < range.to).slice(0, most);
   const all = drawn.map(({ app, lost, part }): Box & { part?: Part } => ({
-    ...{ from: app.submitted, to: Math.min(app.until, run.end), lane: 0, part, link: { app: app.id } },
+    ...{ from: app.submitted, to: Math.min(app.until, run.end), lane: 0, part, name: app.name || app.id, link: { app: app.id } },
     tip: () => [
       label(app),
       `in ${app.queue}, of ${app.user}`,

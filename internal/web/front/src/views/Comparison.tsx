@@ -30,7 +30,7 @@ export function Comparison(): JSX.Element {
     stretches: bySuffering(run, run.root, range),
   }));
   const curves = distributions(
-    page,
+    sides.map((_, i) => page.color(i)),
     sides.map(({ run, submitted }) => [run.name, submitted]),
   );
   const losses = lossBars(

@@ -39,13 +39,23 @@ export function Events({ runs, period, keep }: { runs: Run[]; period: Period; ke
       const around = Math.max(noticed - struck, Math.min(15 * minute, Math.round(clock.end / 10)));
       const link = { from: Math.max(0, struck - around), to: Math.max(struck, noticed) + around, section: "Use and backlog" };
       const name = { text: eventName(event), color: eventColors[event.kind], link };
-      return [name, struck, noticed === never ? null : noticed, event.lasts_ms || null, event.containers, whom(event, run), run.name];
+      return [
+        name,
+        struck,
+        noticed === never || event.kind === "scaling" ? null : noticed,
+        event.lasts_ms || null,
+        event.containers,
+        whom(event, run),
+        run.name,
+      ];
     }),
   );
   return (
     <Section title={title}>
       <p>
-        {rows.length ? "The charts of time mark each with ▼. A click on a row shows the time around it." : "There was none in this range."}
+        {rows.length
+          ? "The charts of time mark each with ▼, in the colour that it has here. A click on a row shows the time around it."
+          : "There was none in this range."}
       </p>
       <Table title={title} searchable columns={columns} rows={rows.map((row) => row.slice(0, columns.length))} />
     </Section>

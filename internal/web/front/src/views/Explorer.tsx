@@ -30,7 +30,7 @@ export function Explorer(): JSX.Element | null {
           <Menu label="Under" choices={names} chosen={names.indexOf(run.name)} choose={(i) => page.change({ scenario: names[i] })} />
         )}
       </p>
-      {app === undefined ? <QueueView run={run} queue={queue ?? ""} /> : <AppView key={app} run={run} id={app} />}
+      {app === undefined ? <QueueView key={queue} run={run} queue={queue ?? ""} /> : <AppView key={app} run={run} id={app} />}
     </EventsContext>
   );
 }

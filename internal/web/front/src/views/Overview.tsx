@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Chart, Charts, useTheme } from "../chart/Chart";
-import type { Note } from "../document";
+
 import { groupBy, largestFirst, sum } from "../lists";
-import type { Period } from "../period";
-import { type Holders, holders } from "../run/holders";
+
+import { holders } from "../run/holders";
 import { countOf, Distribution, submittedIn } from "../run/measures";
-import { bySuffering, lost, mainLoss, type Stretch, totals } from "../run/parts";
-import { label, type Measured, type Run } from "../run/run";
+import { bySuffering, lost, type Stretch, totals } from "../run/parts";
+import type { Measured, Run } from "../run/run";
 import { gridFor, utilisation } from "../run/series";
 import { usePage } from "../state";
 import { count, duration, format } from "../units";
@@ -15,7 +15,8 @@ import { Applications } from "./Applications";
 import { lossCell, useQueueCell } from "./cells";
 import { distributions } from "./durations";
 import { Events } from "./Events";
-import { HoldersSection, topHolder } from "./Holders";
+import { rangeFindings } from "./findings";
+import { HoldersSection } from "./Holders";
 import { nodeCount, nodeMap } from "./nodes";
 import { col, Figures, Findings, Menu, Section } from "./pieces";
 import { Table } from "./Table";
@@ -33,9 +34,9 @@ export function Overview({ run, queue }: Scope): JSX.Element {
   const [range, resource] = [page.range.value, page.resource.value];
   const stretches = bySuffering(run, queue, range);
   const submitted = submittedIn(run, queue, range);
-  const blamed = holders(run, stretches);
+
   const [starts, durations] = [new Distribution(submitted, "start"), new Distribution(submitted, "duration")];
-  const nodes = [nodeCount(run, range), nodeMap(page, run, useTheme())].filter((drawing) => drawing !== undefined);
+  const nodes = [nodeCount(run), nodeMap(page, run, useTheme())].filter((drawing) => drawing !== undefined);
   const hasSpans = run.packed.keepsSpans;
   const hasFindings = hasSpans && (page.chosen.value || queue !== run.root); // else the page has opened with them
   return (
@@ -50,18 +51,19 @@ export function Overview({ run, queue }: Scope): JSX.Element {
           [hasSpans ? "time lost" : "time waited", duration(sum(stretches, lost))],
         ]}
       />
-      {hasFindings && <Findings notes={findings(stretches, blamed, range)} />}
+      {hasFindings && <Findings notes={rangeFindings(run, stretches, range, page.clock)} />}
       <Use run={run} queue={queue} />
       <Events runs={[run]} period={range} />
       <Section title="Where the time went">
         <Charts drawings={[...(hasSpans ? [lossesOverTime(run, stretches, range)] : []), lossesByQueue(stretches)]} />
         <PartsTable title="Where the time went" parts={totals(stretches)} />
       </Section>
-      {hasSpans && <HoldersSection holders={blamed} />}
+      {hasSpans && <HoldersSection run={run} holders={holders(run, stretches)} />}
       <Queues run={run} queue={queue} submitted={submitted} stretches={stretches} />
       <Applications run={run} stretches={stretches.filter(({ app }) => app.id)} />
       {nodes.length > 0 && queue === run.root && (
         <Section title="Nodes">
+          <p class="aside">A node that has died counts as active, with all that it held, until the ResourceManager notices.</p>
           {nodes.map((drawing) => (
             <Chart key={drawing.kind} drawing={drawing} />
           ))}
@@ -71,26 +73,18 @@ export function Overview({ run, queue }: Scope): JSX.Element {
   );
 }
 
-function findings(stretches: Stretch[], blamed: Holders, range: Period): Note[] {
-  const worst = stretches.find(({ app }) => app.id);
-  if (!worst) return [{ text: "No application was due or running in this range." }];
-  const { app } = worst;
-  const part = mainLoss(worst);
-  const failure = app.failed && app.finished <= range.to ? "did not complete, and " : "";
-  const miss = app.misses && !failure ? "missed a target or its deadline, and " : "";
-  const loss = part ? `lost ${duration(lost(worst))}. Mostly it ${part.did}` : "lost no time of its own";
-  const notes: Note[] = [{ text: `Here ${label(app)} suffered most: it ${failure}${miss}${loss}.`, link: { app: app.id } }];
-  return [...notes, ...topHolder(blamed)];
-}
-
 function Use({ run, queue }: Scope): JSX.Element {
   const page = usePage();
   const range = page.range.value;
+  const grid = gridFor(run, range);
   const isLeaf = run.everything.every((app) => app.queue === queue || !run.isWithin(app.queue, queue));
   const [by, setBy] = useState(isLeaf ? 1 : 0);
   return (
     <Section title="Use and backlog">
-      <p class="aside">Means over each {duration(gridFor(run, range).step)}.</p>
+      <p class="aside">
+        Means over each {duration(grid.step)}.
+        {grid.isFine && queue !== run.root && ` The guarantee and the maximum are means over each ${duration(run.packed.interval)}.`}
+      </p>
       <Charts drawings={useAndBacklog(run, queue, page.resource.value, range)} />
       {run.packed.keepsSpans && (
         <>
@@ -128,11 +122,20 @@ function Queues({ run, queue, submitted, stretches }: Scope & { submitted: Measu
   ];
   const busiest = largestFirst(submittedTo, ([name, apps]) => (name ? countOf(apps) : 0)).filter(([name]) => name);
   const all: [string, Measured[]][] = busiest.length > mostCurves ? [[queue === run.root ? "all queues" : queue, submitted]] : [];
+  const sets = [...all, ...busiest.slice(0, mostCurves)];
   return (
     <Section title="Queues">
       <Table title="Queues" searchable columns={columns} rows={rows} />
       <p class="aside">Starts and durations are of the applications that were submitted in the range.</p>
-      <Charts drawings={distributions(page, [...all, ...busiest.slice(0, mostCurves)])} />
+      <Charts
+        drawings={distributions(
+          page.colorsOf(
+            "queue",
+            sets.map(([name]) => name),
+          ),
+          sets,
+        )}
+      />
     </Section>
   );
 }

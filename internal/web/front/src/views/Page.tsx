@@ -15,6 +15,7 @@ export function Page(): JSX.Element {
   const [headings, setHeadings] = useState<string[]>([]);
   const subject = page.runs.length > 0 ? (place.app ?? place.queue) : undefined;
   const latestSubject = useRef(subject);
+  if (subject !== latestSubject.current) page.scrolls.set(latestSubject.current ?? "", scrollY); // before the old view has gone
   const whole = useMemo(() => <Blocks blocks={blocks} />, [blocks]);
 
   // The keyboard goes on from where a link has led.
@@ -26,7 +27,7 @@ export function Page(): JSX.Element {
     target?.scrollIntoView();
     target?.focus({ preventScroll: true });
     if (!target && subject !== latestSubject.current) {
-      scrollTo(0, 0);
+      scrollTo(0, place.app === undefined ? (page.scrolls.get(subject ?? "") ?? 0) : 0);
       found[0]?.focus({ preventScroll: true });
     }
     latestSubject.current = subject;

@@ -84,11 +84,12 @@ function readRange({ clock }: PageState, typed: { from: string; to: string }, sh
     if (typed[name] === clock.write(shown[name])) return shown[name];
     return typed[name].trim() ? clock.read(typed[name], after) : otherwise;
   };
-  const midnight = clock.read(clock.write(shown.from).slice(0, 10), 0) ?? 0;
-  const from = read("from", clock.isDated ? Math.max(0, midnight) : 0, 0);
+  const midnight = clock.isDated ? (clock.read(clock.write(shown.from).slice(0, 10), 0) ?? 0) : 0;
+  const isWeekday = /^\s*[a-z]/i.test(typed.from);
+  const from = read("from", isWeekday ? 0 : Math.max(0, midnight), 0);
   const to = read("to", (from ?? 0) + 1, clock.end);
   if (from === undefined || to === undefined) {
-    const forms = clock.isDated ? `a time of day such as 01:00, a timestamp such as ${clock.write(0).slice(0, 16)}, or ` : "";
+    const forms = clock.isDated ? `a time of day such as 01:00 or Tue 01:00, a timestamp such as ${clock.write(0).slice(0, 16)}, or ` : "";
     return `Cannot read "${from === undefined ? typed.from : typed.to}". Write ${forms}a time since the start such as 1h30m.`;
   }
   if (to <= from) return "The end must be later than the start.";

@@ -65,14 +65,17 @@ function definitions(columns: number): ColumnDef<typeof features, Cell[]>[] {
 /** The title names it to a screen reader, and names the file that it is saved as. */
 export function Table({ title, columns, rows, searchable }: TableData & { title: string }): JSX.Element | null {
   const page = usePage();
+  const { app, queue } = page.place.peek();
+  const key = JSON.stringify([app, queue, title, columns]);
   const table = useTable({
     features,
     data: rows,
     columns: useMemo(() => definitions(columns.length), [columns.length]),
-    initialState: { pagination: { pageIndex: 0, pageSize: pageRows } },
+    initialState: { pagination: { pageIndex: 0, pageSize: pageRows }, ...page.tables.get(key) },
     getColumnCanGlobalFilter: (column) => column.id === "0", // one test reads the whole row
     globalFilterFn: (row, _, typed: string) => matches(row.original, typed),
   });
+  page.tables.set(key, table.state);
   const isPrinting = page.isPrinting.value;
   const element = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => (isPrinting && element.current ? fitToPaper(element.current) : undefined), [isPrinting]);
@@ -80,7 +83,7 @@ export function Table({ title, columns, rows, searchable }: TableData & { title:
 
   const found = table.getPrePaginatedRowModel().rows;
   const filled = columns.map((_, i) => rows.some((row) => row[i] !== "")); // as names are not, in many traces
-  const isPaged = searchable && rows.length > pageRows;
+  const isPaged = searchable && (rows.length > pageRows || Boolean(table.state.globalFilter));
   const paged = isPrinting ? found.slice(0, printedRows) : table.getRowModel().rows;
   const shown = isPaged ? paged : found;
   const first = table.state.pagination.pageIndex * pageRows;
@@ -116,6 +119,7 @@ export function Table({ title, columns, rows, searchable }: TableData & { title:
           <input
             type="search"
             placeholder="Search"
+            value={table.state.globalFilter ?? ""}
             aria-label={`Search ${title}`}
             onInput={(event) => table.setGlobalFilter(event.currentTarget.value)}
           />

@@ -9,6 +9,7 @@ import { col } from "./pieces";
 export const momentCell = (at: number): Cell => (at === never ? null : at);
 
 export function stateCell(app: App): Cell {
+  if (app.submitted === never) return { text: "never submitted", tone: "bad" };
   const state = (app.lateness ?? 0) > 0 ? `${duration(app.lateness ?? 0)} late` : (app.state ?? "").toLowerCase();
   return app.failed || app.misses ? { text: state === "finished" ? "missed a target" : state, tone: "bad" } : state;
 }

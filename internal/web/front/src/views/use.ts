@@ -1,9 +1,9 @@
 // The charts of what was used and asked for.
 import { type Drawing, line, overTime, type Series, type Style, stepped } from "../chart/drawing";
 import { groupBy, largestFirst, sum } from "../lists";
-import { overlap, type Period } from "../period";
+import { length, minute, overlap, type Period } from "../period";
 import { type App, label, type Run } from "../run/run";
-import { amounts, column, type Grid, gridFor, held } from "../run/series";
+import { amounts, capacity, column, type Grid, gridFor, held, spread } from "../run/series";
 import type { PageState } from "../state";
 
 /** No cause of waiting has these. */
@@ -25,10 +25,10 @@ function limits(run: Run, queue: string, resource: number, grid: Grid): Series[]
   };
   if (queue === run.root) {
     // Nodes are paid for while they boot, drain or lie broken, and the scheduler does not count them then.
-    const paid = run.packed.paid[`paid_${run.resource(resource).column}`];
-    const differs = paid && run.packed.measureFrom === 0 && run.events.length > 0;
-    const paidFor = differs ? [line("paid for", colors.guarantee, "dashed", stepped(grid, column(run, paid, grid)))] : [];
-    return [...of("capacity", "maximum", colors.maximum, "dotted"), ...paidFor];
+    const paid = spread(grid, [run.sizes], (size) => size.paid[1 + resource] ?? 0);
+    const differs = run.sizes.some((size) => (size.paid[0] ?? 0) > (size.active[0] ?? 0) && length(size) > minute);
+    const paidFor = differs ? [line("paid for", colors.guarantee, "dashed", stepped(grid, paid))] : [];
+    return [line("capacity", colors.maximum, "dotted", stepped(grid, capacity(run, resource, grid))), ...paidFor];
   }
   return [...of("guarantee", "guarantee", colors.guarantee, "dashed"), ...of("maximum", "maximum", colors.maximum, "dotted")];
 }
@@ -74,9 +74,13 @@ export function stacked(page: PageState, run: Run, queue: string, by: (typeof st
   );
   const named = groups.slice(0, most).filter(([name]) => name);
   const isOfQueues = by === "queue" && groups.length === named.length; // whose own series may be finer than holdings
+  const tints = page.colorsOf(
+    by,
+    named.map(([name]) => name),
+  );
   const series = named.map(([name, group], i) => {
     const values = isOfQueues ? amounts(run, name, "used", resource, grid, group) : held(grid, group, resource);
-    return line(name, page.color(i), "area", stepped(grid, values));
+    return line(name, tints[i] ?? "", "area", stepped(grid, values));
   });
   const others = groups.slice(named.length).flatMap(([, group]) => group);
   if (others.length > 0) series.push(line("all others", colors.others, "area", stepped(grid, held(grid, others, resource))));

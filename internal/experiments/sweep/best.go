@@ -105,35 +105,44 @@ func (a *Answer) ranked() (points []runs.Point) {
 
 // bestFinding names the best combination, and says by what it is the best.
 func (a *Answer) bestFinding() []page.Note {
-	ranked := a.ranking()
-	if len(ranked) < 2 {
+	ranking := a.ranking()
+	if len(ranking) < 2 {
 		return nil
 	}
-	best, level := ranked[0].Point, ranked[0].standing
-	differs := func(of func(standing) float64) bool {
-		return slices.ContainsFunc(ranked, func(p rankedPoint) bool { return p.missed == level.missed && of(p.standing) != of(level) })
+	note := page.Note{Link: page.Link{Section: pointsSection}}
+	if ranking[0].missed == 0 {
+		note.Tone = page.Good
 	}
-	duration := page.Duration.Estimate(best.Estimate("duration_mean_ms").Interval())
-	note := page.Note{Tone: page.Good, Link: page.Link{Section: pointsSection}}
-	why := "it has the lowest mean duration, " + duration
-	switch {
-	case level.missed > 0:
-		note.Tone, why = "", "it misses the targets by the least"
-	case differs(func(s standing) float64 { return s.cost }):
-		why = fmt.Sprintf("it meets every target at the lowest cost, %s, with a mean duration of %s", human.Number(mean(best, "cost")), duration)
-	case differs(func(s standing) float64 { return s.memory + s.vcores }):
-		why = fmt.Sprintf("it meets every target on the smallest cluster, %s and %s, with a mean duration of %s",
-			human.Memory(level.memory), human.Plural(int64(level.vcores), "vcore"), duration)
-	case len(a.Targets) > 0:
-		why = "of those that meet every target, " + why
-	case differs(func(s standing) float64 { return s.incomplete }):
-		why = "of those that complete the most applications, " + why
-	}
-	if level.lightness != 0 {
-		why += ". No combination meets them at a higher load"
-	}
-	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(best, -1, -1), why, asGood(ranked))
+	note.Text = fmt.Sprintf("The best combination is %s: %s.%s", a.describe(ranking[0].Point, -1, -1), a.whyBest(ranking), asGood(ranking))
 	return []page.Note{note}
+}
+
+func (a *Answer) whyBest(ranking []rankedPoint) string {
+	best := ranking[0]
+	differs := func(of func(standing) float64) bool {
+		return slices.ContainsFunc(ranking, func(p rankedPoint) bool {
+			return p.missed == best.missed && p.lightness == best.lightness && of(p.standing) != of(best.standing)
+		})
+	}
+	var among string
+	switch {
+	case best.missed > 0:
+		return "it misses the targets by the least"
+	case best.lightness != 0:
+		among = "of those that meet every target at the highest load, "
+	case len(a.Targets) > 0:
+		among = "of those that meet every target, "
+	case differs(func(s standing) float64 { return s.incomplete }):
+		among = "of those that complete the most applications, "
+	}
+	switch {
+	case differs(func(s standing) float64 { return s.cost }):
+		return among + "it has the lowest cost, " + human.Number(mean(best.Point, "cost"))
+	case differs(func(s standing) float64 { return s.memory + s.vcores }):
+		return among + "it has the smallest cluster, " + human.Memory(best.memory) + " and " + human.Plural(int64(best.vcores), "vcore")
+	default:
+		return among + "it has the lowest mean duration, " + page.Duration.Estimate(best.Estimate("duration_mean_ms").Interval())
+	}
 }
 
 // asGood keeps a tie from passing for a win. It is a sentence with a blank before it, or "".

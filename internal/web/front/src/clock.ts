@@ -34,8 +34,10 @@ export class Clock {
   }
 
   /** As the command line takes it. */
-  sinceStart(at: number): string {
-    return `${Math.round(at / second) % 60 ? `${Math.round(at / second)}s` : `${Math.round(at / minute)}m`}`;
+  flag(at: number): string {
+    if (this.isDated) return `${this.timestamp(at).slice(0, 19)}Z`;
+    const seconds = Math.round(at / second);
+    return seconds % 60 ? `${seconds}s` : `${seconds / 60}m`;
   }
 
   between(period: Period): string {

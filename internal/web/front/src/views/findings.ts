@@ -3,7 +3,7 @@ import { eventName, eventsIn } from "../chart/marks";
 import type { Clock } from "../clock";
 import type { Note } from "../document";
 import { largestFirst, sum } from "../lists";
-import type { Period } from "../period";
+import { length, type Period } from "../period";
 import type { RunEvent } from "../run/data";
 import { type Holders, holders } from "../run/holders";
 import { behind, lost, type Stretch, totals } from "../run/parts";
@@ -23,12 +23,12 @@ export function rangeFindings(run: Run, stretches: Stretch[], range: Period, clo
   const path = behind(run, app, range);
   const failure = app.failed && app.finished <= range.to ? "did not complete, and " : "";
   const miss = app.misses && !failure ? "missed a target or its deadline, and " : "";
-  const command = `yarnsim explain RESULT --from ${clock.sinceStart(range.from)} --to ${clock.sinceStart(range.to)}`;
+  const command = `yarnsim explain RESULT --from ${clock.flag(range.from)} --to ${clock.flag(range.to)}`;
   return [
     { text: `Here ${label(app)} suffered most: it ${failure}${miss}${losses(app, path)}`, link: { app: app.id } },
     ...topHolder(holders(run, path)),
     ...worstFaults(eventsIn(run.events, range), clock),
-    ...(sum(path, lost) > 0 ? [{ text: `For what to change in this time, run: ${command}` }] : []),
+    ...(sum(path, lost) > 0 && length(range) < run.end ? [{ text: `For what to change in this time, run: ${command}` }] : []),
   ];
 }
 

@@ -18,7 +18,7 @@ import (
 
 // These bounds keep a report small enough to mail and quick to open. The runs of a comparison share them.
 const (
-	runBytes     = 8_000_000 // for its queues, its events and then its applications
+	runBytes     = 8_000_000 // for its queues, events and sizes, and then its applications
 	queueBytes   = 2_000_000
 	sampledApps  = 80_000
 	reportEvents = 1_500
@@ -74,9 +74,10 @@ func packRun(name string, r *results.Result, order []string, sharers int) *packe
 		run.Nodes = packNodes(r)
 	}
 	run.packSizes(r, reportSizes/sharers)
-	run.packQueues(r, queueBytes/sharers)
+	used := run.packQueues(r, queueBytes/sharers)
 	run.packEvents(r.Events, reportEvents/sharers)
-	if rest := run.packApps(r, order, runBytes/sharers-len(encode(run))); len(rest) > 0 {
+	used += len(encode(run.Events)) + len(encode(run.Sizes))
+	if rest := run.packApps(r, order, runBytes/sharers-used); len(rest) > 0 {
 		run.packRest(r, rest, sharers)
 	}
 	return run
@@ -122,8 +123,8 @@ func (run *packedRun) packSizes(r *results.Result, most int) {
 	}
 }
 
-// packQueues begins with the root, and goes on from the longest wait down.
-func (run *packedRun) packQueues(r *results.Result, budget int) {
+// packQueues begins with the root, and goes on from the longest wait down. It returns the bytes that they take.
+func (run *packedRun) packQueues(r *results.Result, budget int) (used int) {
 	s := &r.Summary
 	var busy []int
 	for i := range r.Timeline.Queues {
@@ -135,7 +136,7 @@ func (run *packedRun) packQueues(r *results.Result, budget int) {
 		return cmp.Or(cmp.Compare(min(a, 1), min(b, 1)), longestWaitFirst(&s.Queues[a], &s.Queues[b]))
 	})
 	for _, i := range busy {
-		if budget < 0 || s.Queues[i].NoTimeline {
+		if used > budget || s.Queues[i].NoTimeline {
 			continue
 		}
 		columns := map[string][]float64{"used_memory_mb_peak": r.Timeline.Queues[i].Columns["used_memory_mb_peak"]}
@@ -147,11 +148,12 @@ func (run *packedRun) packQueues(r *results.Result, budget int) {
 			}
 		}
 		run.Queues = append(run.Queues, encode(map[string]any{"name": s.Queues[i].Queue, "columns": packColumns(columns)}))
-		budget -= len(run.Queues[len(run.Queues)-1])
+		used += len(run.Queues[len(run.Queues)-1])
 	}
 	if len(run.Queues) < len(busy) {
 		run.leaveOut("It has the guarantee and the maximum of the %s of %s that waited longest.", human.Count(len(run.Queues)), human.Plural(len(busy), "queue"))
 	}
+	return used
 }
 
 func (run *packedRun) leaveOut(format string, args ...any) {

@@ -35,10 +35,10 @@ func (f Floats) MarshalJSON() ([]byte, error) {
 
 func appendFloat(out []byte, x float64) []byte {
 	switch {
-	case math.IsNaN(x) || math.IsInf(x, 0):
+	case math.IsNaN(x) || math.Abs(x) > math.MaxInt64/2:
 		return append(out, "null"...)
-	case math.Abs(x) >= 1e4:
-		return strconv.AppendFloat(out, x, 'f', 0, 64)
+	case x == math.Trunc(x) || math.Abs(x) >= 1e4: // as most are, and this is several times faster
+		return strconv.AppendInt(out, int64(math.Round(x)), 10)
 	default:
 		return strconv.AppendFloat(out, x, 'g', 5, 64)
 	}

@@ -2,6 +2,8 @@
 
 const waiting = new Map<HTMLElement, () => void>();
 let timer = 0;
+/** In milliseconds. Those in sight are painted first. */
+const frame = 17;
 
 function isInSight(element: HTMLElement): boolean {
   const { top, bottom } = element.getBoundingClientRect();
@@ -32,5 +34,5 @@ export function schedule(element: HTMLElement, draw: () => void, isUrgent: boole
   waiting.set(element, draw);
   element.ariaBusy = "true";
   clearTimeout(timer);
-  timer = window.setTimeout(drawNext, 50);
+  timer = window.setTimeout(drawNext, frame);
 }

@@ -18,7 +18,7 @@ import (
 
 // These bounds keep a report small enough to mail and quick to open. The runs of a comparison share them.
 const (
-	runBytes     = 8_000_000 // for its queues, events and sizes, and then its applications
+	runBytes     = 7_000_000 // for its queues, events and sizes, and then its applications
 	queueBytes   = 2_000_000
 	sampledApps  = 80_000
 	reportEvents = 1_500

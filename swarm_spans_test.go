@@ -54,6 +54,25 @@ func (w *witness) checkSpans() error {
 	return nil
 }
 
+// checkUse holds what the queues used to what the containers held, also while the ResourceManager was away.
+func (w *witness) checkUse() error {
+	var used, held int64
+	for _, changes := range w.usage {
+		var before int64
+		for _, change := range changes {
+			used += (change.value.Used.Memory - before) * int64(w.outcome.End-change.at)
+			before = change.value.Used.Memory
+		}
+	}
+	for _, c := range w.ended {
+		held += c.Size.Memory * int64(w.orEnd(c.Released)-c.Allocated)
+	}
+	if used != held {
+		return fmt.Errorf("the queues used %d MB-ms, and the containers held %d", used, held)
+	}
+	return nil
+}
+
 func (w *witness) orEnd(moment sim.Time) sim.Time {
 	if moment == sim.Never {
 		return w.outcome.End

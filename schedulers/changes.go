@@ -15,6 +15,7 @@ type changeSet struct {
 	observer model.Observer
 	timer    sim.Timer
 	report   model.QueueReport // for the observer, who does not keep it
+	usage    model.Usage
 
 	nodes        []*Node
 	attempts     []*Attempt
@@ -64,11 +65,15 @@ func (c *Cluster) queueRedefined(q *Queue) {
 
 func (c *Cluster) usageChanged(leaf *Queue) {
 	c.Changes++
+	c.changed.noteUsed(leaf)
+	c.ReconsiderQueue(leaf)
+}
+
+func (s *changeSet) noteUsed(leaf *Queue) {
 	if !leaf.used {
 		leaf.used = true
-		c.changed.used = append(c.changed.used, leaf)
+		s.used = append(s.used, leaf)
 	}
-	c.ReconsiderQueue(leaf)
 }
 
 func (c *Cluster) nodeChanged(node *Node) {
@@ -117,7 +122,9 @@ func (s *changeSet) reportBounds() {
 func (s *changeSet) reportUsage() {
 	for _, q := range s.used {
 		q.used = false
-		s.observer.QueueUsed(s.cluster.Clock.Now(), q.ID, &q.Usage)
+		s.usage = q.Usage
+		s.usage.Used = s.usage.Used.Plus(q.absent)
+		s.observer.QueueUsed(s.cluster.Clock.Now(), q.ID, &s.usage)
 	}
 	s.used = s.used[:0]
 }

@@ -25,6 +25,7 @@ type Driver struct {
 	site          siteRules
 	ignoredLabels []string // they count as none
 	submitted     int
+	absentFrom    map[*Container]*Queue // those that a restart has made it forget
 }
 
 // NewDriver makes a policy on a cluster of which only the fields before Rules are set.

@@ -12,6 +12,7 @@ type Queue struct {
 
 	// These say in which lists of the changeSet it is.
 	reconsidered, used, redefined bool
+	absent                        model.Resource // of its containers that run on, and that a restart has made the scheduler forget
 	guarantee, maximum            model.Resource
 
 	gates           []*gate

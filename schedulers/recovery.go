@@ -15,6 +15,26 @@ func (d *Driver) Forget(c *Container) {
 	d.policy.ContainerEnded(c)
 }
 
+// BeginAbsence is Forget for a restart. Until EndAbsence, the observer still counts the container as used by its queue.
+func (d *Driver) BeginAbsence(c *Container) {
+	queue := c.Attempt.App.Queue
+	queue.absent = queue.absent.Plus(c.Size)
+	if d.absentFrom == nil {
+		d.absentFrom = map[*Container]*Queue{}
+	}
+	d.absentFrom[c] = queue
+	d.Forget(c)
+}
+
+// EndAbsence is called when such a container is recovered, or has ended.
+func (d *Driver) EndAbsence(c *Container) {
+	queue := d.absentFrom[c]
+	delete(d.absentFrom, c)
+	queue.absent = queue.absent.Minus(c.Size)
+	d.changed.noteUsed(queue)
+	d.changed.schedule()
+}
+
 // Recover gives an attempt a container that runs already, and that no attempt has. The want is what it was once asked for as.
 func (d *Driver) Recover(a *Attempt, node *Node, c *Container, want Want) {
 	request := a.requestFor(c.RequestKey, want.ForAM)

@@ -63,7 +63,7 @@ func (a *attempt) forget() {
 	for c := range a.containers {
 		node := rm.restarts.missingNode(c.Node.ID)
 		rm.monitors.allocation.unregister(c)
-		rm.scheduler.Forget(&c.Container)
+		rm.scheduler.BeginAbsence(&c.Container)
 		c.absent = true
 		app.absent = append(app.absent, c)
 		node.containers = append(node.containers, c)

@@ -111,8 +111,13 @@ func (c *container) reinstate(node *schedulers.Node) {
 	c.attempt.rm.scheduler.Recover(c.attempt.app.attempt.scheduled, node, &c.Container, c.Want())
 }
 
-func (c *container) recover(n *node) {
+func (c *container) setPresent() {
 	c.absent = false
+	c.attempt.rm.scheduler.EndAbsence(&c.Container)
+}
+
+func (c *container) recover(n *node) {
+	c.setPresent()
 	c.reinstate(n.scheduled)
 	c.state = containerNew
 	c.fire(onContainerRecover)
@@ -131,7 +136,7 @@ func (c *container) writeOff(exit model.Exit, status model.ExitStatus) {
 // endAbsence reports the end of an absent container, which is then gone.
 func (c *container) endAbsence(exit model.Exit) {
 	table := &c.attempt.rm.containers
-	c.absent = false
+	c.setPresent()
 	table.reportEnd(c, exit)
 	table.Gone(&c.Container)
 }

@@ -116,13 +116,6 @@ func byWait(apps []*results.App) []*results.App {
 	return apps
 }
 
-func measured(m results.Measure, a *results.App) any {
-	if value, ok := m.Of(a); ok {
-		return value
-	}
-	return nil
-}
-
 func waitCell(s *results.Summary, a *results.App) any {
 	if s.Stuck && a.OpenWait() != nil {
 		return page.Note{Text: "for ever", Tone: page.Bad}
@@ -135,7 +128,7 @@ func sufferers(s *results.Summary, apps []*results.App, period results.Period) p
 		{Name: "application"}, {Name: "queue"}, {Name: "user"}, page.Col("duration", page.Duration), page.Col("lost", page.Duration), {Name: "mostly to"},
 	}}
 	for _, a := range apps {
-		t.Add(label(a), a.Queue, a.User, measured(results.Duration, a), lostCell(s, a, period), mainLoss(a, period))
+		t.Add(label(a), a.Queue, a.User, figureOf(results.Duration, a), lostCell(s, a, period), mainLoss(a, period))
 	}
 	return t
 }

@@ -52,7 +52,9 @@ func Explorer(runs []results.Runs) *Page {
 	// All list the same applications: those that lose most against the first run, and then those that stand out in any.
 	var losers, others [][]string
 	for i := range runs {
-		losers = append(losers, worstLosers(&runs[0], &runs[i]))
+		if i > 0 {
+			losers = append(losers, worstLosers(&runs[0], &runs[i]))
+		}
 		others = append(others, byInterest(runs[i].Result))
 	}
 	order := append(inTurns(losers...), inTurns(others...)...)

@@ -100,9 +100,6 @@ func writeEpisodes(path string, r *Result) error {
 }
 
 func readEpisodes(path string, r *Result) error {
-	if !r.Summary.KeepsSpans {
-		return nil
-	}
 	apps := r.byID()
 	return readTable(path, episodeFields, len(episodeFields), func(reader *table.Reader, row *episodeRow) {
 		if app := apps.find(reader, row.app); app != nil {

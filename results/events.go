@@ -40,8 +40,5 @@ func listField[T any](name string, at func(*T) *[]string) field[T] {
 func writeEvents(path string, r *Result) error { return writeRows(path, eventFields, r.Events) }
 
 func readEvents(path string, r *Result) error {
-	if !r.Summary.KeepsSpans {
-		return nil
-	}
 	return readTable(path, eventFields, len(eventFields), func(_ *table.Reader, row *Event) { r.Events = append(r.Events, *row) })
 }

@@ -28,21 +28,27 @@ func Read(dir string) (*Result, error) {
 	if _, err := os.Stat(filepath.Join(dir, "apps"+extension)); err != nil || outdir.Wrote(dir, "apps.csv") {
 		extension = "." + string(table.CSV)
 	}
-	for _, part := range []struct {
-		name string
-		read func(string, *Result) error
-	}{
-		{"apps", readApps}, {"waits", readWaits}, {"spans", readSpans}, {"holdings", holdings.read}, {"asks", asks.read},
-		{"episodes", readEpisodes}, {"events", readEvents}, {"settings", readSettings},
-		{"cluster", readCluster}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager},
-	} {
+	tables := []tableReader{{"apps", readApps}, {"waits", readWaits}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager}}
+	if r.Summary.KeepsSpans {
+		tables = append(tables, []tableReader{{"spans", readSpans}, {"holdings", holdings.read}, {"asks", asks.read},
+			{"episodes", readEpisodes}, {"events", readEvents}, {"settings", readSettings}, {"cluster", readCluster}}...)
+	}
+	for _, part := range tables {
 		if err := part.read(filepath.Join(dir, part.name+extension), r); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s has no %s table; run it again with --out", dir, part.name)
 		} else if err != nil {
 			return nil, err
 		}
 	}
+	if !r.Summary.KeepsSpans {
+		spreadWaits(r)
+	}
 	return r, nil
+}
+
+type tableReader struct {
+	name string
+	read func(path string, r *Result) error
 }
 
 // IsFolder reports whether path is a folder with a summary.json.

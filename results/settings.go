@@ -79,9 +79,6 @@ func writeSettings(path string, r *Result) error {
 }
 
 func readSettings(path string, r *Result) error {
-	if !r.Summary.KeepsSpans {
-		return nil
-	}
 	settings := map[string]string{}
 	r.settings = func() map[string]string { return settings }
 	apps := r.byID()

@@ -73,8 +73,5 @@ func writeCluster(path string, r *Result) error {
 }
 
 func readCluster(path string, r *Result) error {
-	if !r.Summary.KeepsSpans {
-		return nil
-	}
 	return readTable(path, sizeFields(r.Summary.Resources), 3, func(_ *table.Reader, row *Size) { r.Sizes = append(r.Sizes, *row) })
 }

@@ -79,10 +79,6 @@ func writeSpans(path string, r *Result) error {
 }
 
 func readSpans(path string, r *Result) error {
-	if !r.Summary.KeepsSpans {
-		spreadWaits(r)
-		return nil
-	}
 	apps, parts := r.byID(), map[model.Part]*model.Part{}
 	return readTable(path, spanFields, 5, func(reader *table.Reader, row *spanRow) {
 		row.part.Kind = kindNamed(row.kind)
@@ -174,9 +170,6 @@ func (t holdingTable) write(path string, r *Result) error {
 }
 
 func (t holdingTable) read(path string, r *Result) error {
-	if !r.Summary.KeepsSpans {
-		return nil
-	}
 	apps := r.byID()
 	return readTable(path, t.fields(r.Summary.Resources), 3, func(reader *table.Reader, row *holdingRow) {
 		if app := apps.find(reader, row.app); app != nil {

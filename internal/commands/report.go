@@ -36,7 +36,11 @@ func Report(dirs []string, out string) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return path, file.Commit(func(staged string) error { return os.WriteFile(staged, report, 0o666) })
+	return path, commitReport(file, report)
+}
+
+func commitReport(file *outdir.File, html []byte) error {
+	return file.Commit(func(staged string) error { return os.WriteFile(staged, html, 0o666) })
 }
 
 func reportPath(dirs []string, out string) (string, error) {
@@ -98,5 +102,5 @@ func (o trialOutput) commit(report *reports.Page, answer any) error {
 	if err != nil {
 		return err
 	}
-	return o.file.Commit(func(staged string) error { return os.WriteFile(staged, html, 0o666) })
+	return commitReport(o.file, html)
 }

@@ -4,7 +4,7 @@ import type { Measured, Run } from "./run";
 
 /** The counted applications of a queue that were submitted in a range. The whole run also has those that never were. */
 export function submittedIn(run: Run, queue: string, range: Period): Measured[] {
-  const isWhole = range.from === 0 && range.to >= run.end;
+  const isWhole = run.isAllOf(range);
   return run.measured.filter(
     (app) => (isWhole || (app.submitted >= range.from && app.submitted < range.to)) && run.isWithin(app.queue, queue),
   );

@@ -29,7 +29,7 @@ export const lost = ({ spans }: Stretch): number => sum(spans, (span) => (span.p
 
 /** The counted applications of a queue that were due or running in a range, from the one that suffered most. */
 export function bySuffering(run: Run, queue: string, range: Period): Stretch[] {
-  const isWhole = range.from === 0 && range.to >= run.end;
+  const isWhole = run.isAllOf(range);
   const isThere = (app: App): boolean => isWhole || (app.due !== never && app.due < range.to && app.until >= range.from);
   const rank = (app: App): number => {
     if (app.failed && app.submitted !== never && (isWhole || app.finished < range.to)) return 0;

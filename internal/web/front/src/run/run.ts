@@ -89,6 +89,11 @@ export class Run {
     return this.packed.keepsSpans && !this.packed.rest;
   }
 
+  /** Whether a range has all of the run. */
+  isAllOf(range: Period): boolean {
+    return range.from === 0 && range.to >= this.end;
+  }
+
   resource(index: number): { column: string; name: string; unit: Unit } {
     const column = this.packed.resources[index] ?? "";
     return index === 0 ? { column, name: "memory", unit: "memory" } : { column, name: column, unit: "number" };

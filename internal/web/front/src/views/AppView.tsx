@@ -35,13 +35,13 @@ export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
   const own = withUpstream(run, app, period);
   const path = behind(run, app, period);
 
+  const blamed = holders(run, path);
   const hasSpans = run.packed.keepsSpans;
-
   return (
     <EventsContext value={[...run.events.filter((event) => event.kind !== "scaling" || hasHit(event, app)), ...deadlineOf(app)]}>
       <Section title={`Application ${label(app)}`}>
         <Facts run={run} app={app} period={life} />
-        <Findings notes={appFindings(run, app, path, period, page.clock)} />
+        <Findings notes={appFindings(run, app, path, blamed, period, page.clock)} />
       </Section>
       <RangeBar all={life} allName="Its whole life" />
       {hasSpans && <Held run={run} app={app} period={period} />}
@@ -50,7 +50,7 @@ export function AppView({ run, id }: { run: Run; id: string }): JSX.Element {
         <PartsTable title="Where its time went" parts={totals([own])} />
       </Section>
       <Waits stretch={own} hasSpans={hasSpans} />
-      {hasSpans && <HoldersSection run={run} holders={holders(run, path)} />}
+      {hasSpans && <HoldersSection run={run} holders={blamed} />}
       {hasSpans && <Episodes run={run} app={app} period={period} />}
       <Events runs={[run]} period={period} keep={(event) => hasHit(event, app)} />
       <Upstream run={run} app={app} path={path} />

@@ -32,12 +32,12 @@ export function rangeFindings(run: Run, stretches: Stretch[], range: Period, clo
   ];
 }
 
-export function appFindings(run: Run, app: App, path: Stretch[], period: Period, clock: Clock): Note[] {
+export function appFindings(run: Run, app: App, path: Stretch[], blamed: Holders, period: Period, clock: Clock): Note[] {
   const faults = eventsIn(run.events, period).filter((event) => path.some((step) => hasHit(event, step.app)));
   return [
     ...(app.diagnostics ? [{ text: app.diagnostics, tone: app.failed ? ("bad" as const) : undefined }] : []),
     { text: `It ${losses(app, path)}` },
-    ...topHolder(holders(run, path)),
+    ...topHolder(blamed),
     ...worstFaults(faults, clock),
   ];
 }

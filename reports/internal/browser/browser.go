@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -170,6 +171,8 @@ func (tab *Tab) Close() {
 func (tab *Tab) hear(event any) {
 	var problem string
 	switch event := event.(type) {
+	case *inspector.EventTargetCrashed: // or it would show only as a call that is never answered
+		problem = "the page's process crashed"
 	case *network.EventRequestWillBeSent:
 		if address := event.Request.URL; address != tab.url && !strings.HasPrefix(address, "data:") {
 			problem = "the page asked for " + address

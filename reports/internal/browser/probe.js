@@ -69,8 +69,9 @@ globalThis.probe = (() => {
 
   const plotOf = (box) => chartOf(box).getModel().getComponent("grid").coordinateSystem.getRect();
 
+  // A tip is an element, which is there whether or not the browser goes on to give a frame.
   async function tipAt(x, y) {
-    await painted();
+    await Promise.race([painted(), new Promise((done) => setTimeout(done, 5000))]);
     return texts(".tip", document.elementFromPoint(x, y).closest(".chart")).join();
   }
 

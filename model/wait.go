@@ -17,13 +17,14 @@ const (
 	QueueMaximum
 	UserLimit
 	LocalityDelay
-	Declined // a policy other than Hadoop's was offered room for it, and left that free
+	NodeNotOffered // multi-node placement does not get to a node that has room
+	Declined       // a policy other than Hadoop's was offered room for it, and left that free
 	Heartbeat
 )
 
 func (c Cause) String() string {
 	return [...]string{"", "rm-unavailable", "no-nodes", "cluster-full", "no-node-fits", "running-apps-limit",
-		"am-limit", "queue-maximum", "user-limit", "locality-delay", "declined", "heartbeat"}[c]
+		"am-limit", "queue-maximum", "user-limit", "locality-delay", "node-not-offered", "declined", "heartbeat"}[c]
 }
 
 // IsLackOfRoom reports whether the cause is that no node has room.

@@ -26,6 +26,7 @@ var causes = map[string]causeStyle{
 	model.ClusterFull.String():      {"room in a full cluster", "#0072b2"},
 	model.NoNodeFits.String():       {"a node with enough room", "#56b4e9"},
 	model.LocalityDelay.String():    {"a preferred node", "#009e73"},
+	model.NodeNotOffered.String():   {"multi-node placement to get to a node with room", "#8a9a5b"},
 	model.Declined.String():         {"the policy to accept a node with room", "#7b5ea7"},
 	model.Heartbeat.String():        {"the next heartbeats", "#b4bcc4"},
 }

@@ -2,13 +2,14 @@
 
 import json
 
-from case import Case, Settings
+from case import SCHEDULERS, Case, Settings
 from dice import Dice, leaves, short
 from parts import capacity_queues, fair_queues, per_app, start, workload
 from spark import spark
 from tez import tez
 
 PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption."
+BY_USAGE = SCHEDULERS + "placement.ResourceUsageMultiNodeLookupPolicy"
 
 
 def fifo(r: Dice) -> Case:
@@ -283,6 +284,26 @@ def nodes(r: Dice) -> Case:
     return case
 
 
+def multi_node(r: Dice) -> Case:
+    """One of the Capacity scheduler's families, with all nodes offered at once."""
+    bases = (capacity, capacity_locality, capacity_limits, capacity_labels, capacity_preemption, faults, gpus, nodes)
+    base = r.choice(bases)
+    case = base(r)
+    while not case.capacity:
+        case = base(r)
+    conf, policy, name = case.capacity, "multi-node-sorting.policy", r.pick("default", "usage")
+    conf.update({"multi-node-placement-enabled": "true", f"{policy}.names": name, f"{policy}.{name}.class": BY_USAGE})
+    r.maybe(0.6, conf, f"{policy}.{name}.sorting-interval.ms", 0, 0, 300, 5000)
+    r.maybe(0.5, conf, "skip-allocate-on-nodes-with-reserved-containers", "true")
+    r.maybe(0.2, case.yarn, "yarn.scheduler.skip.node.multiplier", 1, 10)
+    if r.random() < 0.7:
+        conf[policy] = name
+    else:
+        for queue in [key.removesuffix(".capacity") for key in conf if key.endswith(".capacity") and "label" not in key]:
+            r.maybe(0.85, conf, f"{queue}.{policy}", name)
+    return case
+
+
 FAMILIES = {
     f.__name__.replace("_", "-"): f
     for f in (
@@ -300,6 +321,7 @@ FAMILIES = {
         faults,
         gpus,
         nodes,
+        multi_node,
         spark,
         tez,
     )

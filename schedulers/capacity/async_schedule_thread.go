@@ -54,6 +54,10 @@ func (t *asyncScheduleThread) enqueue(node *schedulers.Node) {
 // Fire runs a round.
 func (t *asyncScheduleThread) Fire() {
 	cs := t.cs
+	if cs.multiNode != nil {
+		t.scheduleOnMultiNodes()
+		return
+	}
 	before, queued := cs.cluster.Changes, len(t.queue)
 	visited := 0
 	for visited < queued && !cs.skipping.allRefused() {
@@ -63,6 +67,17 @@ func (t *asyncScheduleThread) Fire() {
 	t.closeGaps(visited)
 	if len(t.queue) > 0 {
 		cs.skipping.roundEnded(cs.cluster.Changes != before)
+	}
+}
+
+// scheduleOnMultiNodes makes one proposal for each partition. Hadoop's round ends with the one that it began with, so that gets two.
+func (t *asyncScheduleThread) scheduleOnMultiNodes() {
+	placement, partitions := t.cs.multiNode, t.cs.cluster.Partitions
+	for i := range len(partitions) + 1 {
+		placement.allocateContainersToNodes(partitions[i%len(partitions)], nil, 1)
+	}
+	if placement.passes.anyCouldChange() {
+		t.pulse.Wake()
 	}
 }
 

@@ -28,6 +28,8 @@ type scheduler struct {
 	monitors monitors
 	skipping skipping
 
+	multiNode *multiNodePlacement // nil unless it is enabled
+
 	offer offer // the one under way, whose memory serves the next
 }
 
@@ -48,6 +50,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	cs.enforcer = maxRunningAppsEnforcer{cs: cs, users: map[string]*runningUser{}}
 	cs.monitors.init(cs)
 	cs.skipping.init(cs)
+	cs.multiNode = newMultiNodePlacement(cs, config.MultiNode)
 	cs.async.start(cs, config.AsyncInterval)
 	cs.configure(config)
 	cluster.AddHooks(schedulers.Hooks{
@@ -103,9 +106,17 @@ func (cs *scheduler) NodeAdded(node *schedulers.Node) {
 	// Hadoop announces the node as a change of labels too. By then the first pass has counted the active users afresh.
 	cs.skipping.resize.request()
 	cs.async.nodeAdded(node)
+	if cs.multiNode != nil {
+		cs.multiNode.sorter.nodeAdded(node)
+	}
 }
 
-func (cs *scheduler) NodeRemoved(*schedulers.Node) { cs.skipping.resize.request() }
+func (cs *scheduler) NodeRemoved(node *schedulers.Node) {
+	cs.skipping.resize.request()
+	if cs.multiNode != nil {
+		cs.multiNode.sorter.nodeRemoved(node)
+	}
+}
 
 // nodeResized drops the node's reservation, since Hadoop announces a new size as a change of labels too.
 func (cs *scheduler) nodeResized(node *schedulers.Node, was resource) {
@@ -160,6 +171,7 @@ func (cs *scheduler) ContainerEnded(c *schedulers.Container) {
 func (cs *scheduler) containerRecovered(c *schedulers.Container) {
 	a := cs.appOf(c.Attempt)
 	a.leaf.allocateResource(a, c.Node.Partition, c.Size)
+	cs.skipping.usageChanged()
 }
 
 func (cs *scheduler) Headroom(attempt *schedulers.Attempt) resource {
@@ -169,8 +181,16 @@ func (cs *scheduler) Headroom(attempt *schedulers.Attempt) resource {
 // Heartbeat serves the node's reservation if it has one, and otherwise offers the node to the queues.
 func (cs *scheduler) Heartbeat(node *schedulers.Node) {
 	switch c := node.Reservation; {
+	case cs.multiNode != nil:
+		if !cs.async.enabled {
+			cs.multiNode.allocateContainersToNodes(node.Partition, node, cs.config.MaxAssignPerHeartbeat)
+		}
 	case c != nil:
-		answer := cs.appOf(c.Attempt).allocateFromReservedContainer(c)
+		a := cs.appOf(c.Attempt)
+		answer := a.allocateFromReservedContainer(c)
+		if answer == allocated && c.IsAM() {
+			a.refreshUserLimits() // the ResourceManager fetches an AM's container as an AM would
+		}
 		cs.skipping.reservationAnswered(node, answer)
 	case !cs.async.enabled:
 		cs.allocateContainersToNodes(cs.offer.single(node), cs.config.MaxAssignPerHeartbeat)
@@ -187,15 +207,23 @@ func (cs *scheduler) isAvailable(node *schedulers.Node) bool {
 func (cs *scheduler) allocateContainersToNodes(candidates candidateNodeSet, maxAssignments int) {
 	var newMasters []*app
 	var assignments, offSwitch int
-	for cs.skipping.isWorthOffering(candidates) {
+	for {
+		if cs.multiNode != nil {
+			newMasters = cs.multiNode.allocateFromReservedContainers(candidates, newMasters)
+		}
+		if !cs.skipping.isWorthOffering(candidates) {
+			break
+		}
 		proposal := cs.allocateOrReserveNewContainers(candidates)
+		committed := proposal.reason.isProposal() && proposal.request.app.tryCommit(&proposal, cs.offer.mode)
+		if cs.multiNode != nil {
+			cs.multiNode.offerSettled(candidates.partition, &proposal, committed)
+		}
 		if !proposal.reason.isProposal() {
 			break
 		}
-		a := proposal.request.app
-		committed := a.tryCommit(&proposal, cs.offer.mode)
 		if committed && proposal.reason == allocated && proposal.request.ForAM {
-			newMasters = append(newMasters, a)
+			newMasters = append(newMasters, proposal.request.app)
 		}
 		assignments++
 		if proposal.locality == model.OffSwitch {

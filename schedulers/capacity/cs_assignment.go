@@ -5,7 +5,7 @@ import (
 	"yarnsim/schedulers"
 )
 
-// A candidateNodeSet is some nodes of one partition, in the order in which a request tries them.
+// A candidateNodeSet is the nodes of an offer: one, or under multi-node placement all that a partition has in service.
 type candidateNodeSet struct {
 	partition *schedulers.Partition
 	nodes     []*schedulers.Node
@@ -101,7 +101,7 @@ const (
 	overQueueHeadroom // the request does not fit under its queue's limit, which holds up the whole leaf
 
 	// These come from a request, about one node.
-	nodeUnavailable      // the node is reserved or full
+	nodeUnavailable      // the order of nodes has none to try
 	awaitsOwnPartition   // the node has a label, and the default partition has not had its chance yet
 	nodeBlacklisted      // the application refuses the node
 	localityDelay        // the request holds out for a nearer node

@@ -20,6 +20,7 @@ type app struct {
 	listedAsAsking bool // in its leaf's appIndex
 	countsAsAsking bool // among its user's askingApps
 	fulfilling     bool // one of its reservations is being granted
+	sortsNodes     bool // under multi-node placement; its queue decides when the attempt starts
 	priority       int32
 	sequence       int
 	reserved       byPartition[resource]
@@ -55,6 +56,7 @@ func (a *app) startAttempt(attempt *schedulers.Attempt) {
 	a.requests = nil
 	a.partitions = append(a.partitions[:0], a.am.Partition)
 	a.fair = fairOrder{}
+	a.sortsNodes = a.leaf.cs.multiNode != nil && a.leaf.SortsNodes()
 }
 
 func (a *app) request(r *schedulers.Request) *request { return a.requests[r.Index] }
@@ -89,10 +91,10 @@ func (a *app) updateResourceRequest(r *schedulers.Request, was *schedulers.Deman
 	}
 }
 
-// tryCommit carries out a proposal, unless its node is decommissioning or it would pass a limit.
+// tryCommit carries out a proposal, unless its node is reserved or out of service, or it would pass a limit.
 func (a *app) tryCommit(proposal *assignment, mode schedulingMode) bool {
 	node, r := proposal.node, proposal.request
-	if node.Decommissioning || !a.leaf.accept(a, proposal, mode) {
+	if node.Reservation != nil || node.Decommissioning || node.Removed || !a.leaf.accept(a, proposal, mode) {
 		return false
 	}
 	if proposal.reason == reserved {
@@ -125,9 +127,6 @@ func (a *app) fulfil(c *schedulers.Container, locality model.Locality) {
 	a.fulfilling = true // in Hadoop this does not refresh the fair order
 	a.leaf.cs.cluster.Fulfil(c, locality)
 	a.fulfilling = false
-	if c.IsAM() {
-		a.refreshUserLimits() // the ResourceManager fetches an AM's container as an AM would
-	}
 }
 
 // containerCompleted follows the end of a container or a reservation.

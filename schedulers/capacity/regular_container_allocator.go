@@ -42,25 +42,22 @@ func (r *request) checkHeadroom(partition *schedulers.Partition, limits *resourc
 	return cs.Fits(r.Size, headroom)
 }
 
-// allocate tries the candidates in order, and proposes the first that the request can take or reserve.
-func (r *request) allocate(o *offer, limits *resourceLimits) assignment {
-	answer := skipped(nodeUnavailable)
-	for _, node := range o.nodes {
-		answer = r.tryAllocateOnNode(node, o.mode, limits)
-		o.recordRequest(r, answer.reason)
-		if answer.reason.isProposal() {
-			r.resetOpportunities(node, answer.locality)
-			break
-		}
+// allocate proposes a node that the request can take or reserve, or says why it refuses.
+func (r *request) allocate(o *offer, limits *resourceLimits) (answer assignment) {
+	if multiNode := r.app.leaf.cs.multiNode; multiNode != nil {
+		answer = multiNode.allocate(r, o, limits)
+	} else {
+		answer = r.tryAllocateOnNode(o.nodes[0], o.mode, limits)
+	}
+	o.recordRequest(r, answer.reason)
+	if answer.reason.isProposal() {
+		r.resetOpportunities(answer.node, answer.locality)
 	}
 	return answer
 }
 
 func (r *request) tryAllocateOnNode(node *schedulers.Node, mode schedulingMode, limits *resourceLimits) assignment {
 	cs := r.app.leaf.cs
-	if !cs.isAvailable(node) {
-		return skipped(nodeUnavailable)
-	}
 	if r.mayIgnoreExclusivity() {
 		r.missedNonPartitioned++
 		if mode == ignorePartitionExclusivity && r.missedNonPartitioned < len(cs.cluster.Nodes) {

@@ -57,12 +57,16 @@ func (f *refusedOffer) add(r *request, why reason) {
 	}
 }
 
-// countsOpportunities reports whether one more could ever matter to the request. No locality delay is longer than
-// the cluster has nodes, and the margin is for nodes that may join.
+// countsOpportunities reports whether one more could ever matter to the request.
 func (r *request) countsOpportunities() bool {
+	cs := r.app.leaf.cs
+	return r.counts.schedulingOpportunities(cs.cluster.Clock.Now()) <= cs.longestDelay()
+}
+
+// longestDelay is the most nodes that any request passes up: those of the cluster, and a margin for some that may join.
+func (cs *scheduler) longestDelay() int64 {
 	const margin = 200
-	cluster := r.app.leaf.cs.cluster
-	return r.counts.schedulingOpportunities(cluster.Clock.Now()) <= int64(len(cluster.Nodes)+margin)
+	return int64(len(cs.cluster.Nodes) + margin)
 }
 
 func (f *refusedOffer) needRoom(size resource) {
@@ -108,6 +112,9 @@ func (s *skipping) offerAnswered(o *offer, answer reason) {
 func (s *skipping) forgetRefusals() {
 	s.refused.inDefault = refusedOffer{}
 	clear(s.refused.labelled)
+	if s.cs.multiNode != nil {
+		s.cs.multiNode.passes.forget()
+	}
 }
 
 // reservationAnswered follows the heartbeat of a reserved node. One that stays reserved sleeps until it has room.
@@ -147,6 +154,13 @@ func (s *skipping) requestChanged(a *app, r *schedulers.Request) {
 
 // usageChanged follows a change that Cluster.Changes shows. The nodes notice that by themselves, but a timer must be woken.
 func (s *skipping) usageChanged() {
+	s.wakeRounds()
+	if s.cs.multiNode != nil {
+		s.cs.multiNode.passes.usageChanged()
+	}
+}
+
+func (s *skipping) wakeRounds() {
 	if s.cs.async.enabled {
 		s.cs.async.pulse.Wake()
 	}
@@ -194,14 +208,14 @@ func (s *skipping) couldChange(node *schedulers.Node) bool {
 	return !s.stands(refused) || !refused.room.IsZero() && s.cs.Fits(refused.room, node.Free)
 }
 
-// isWorthOffering reports whether some candidate is available, and the queues may answer anything new.
+// isWorthOffering reports whether a lone candidate is available, and the queues may answer anything new.
+// Several are offered even if none has room, and skip_passes.go decides when.
 func (s *skipping) isWorthOffering(candidates candidateNodeSet) bool {
-	for _, node := range candidates.nodes {
-		if s.cs.isAvailable(node) && (s.cs.cluster.EveryHeartbeat || s.couldChange(node)) {
-			return true
-		}
+	if len(candidates.nodes) > 1 {
+		return true
 	}
-	return false
+	node := candidates.nodes[0]
+	return s.cs.isAvailable(node) && (s.cs.cluster.EveryHeartbeat || s.cs.multiNode != nil || s.couldChange(node))
 }
 
 // allRefused reports that no offer of any node could change anything.
@@ -215,9 +229,17 @@ func (s *skipping) allRefused() bool {
 }
 
 // Idle implements schedulers.Pacer.
-func (cs *scheduler) Idle() bool { return cs.async.enabled || cs.skipping.allRefused() }
+func (cs *scheduler) Idle() bool {
+	if cs.multiNode != nil {
+		return cs.async.enabled || !cs.multiNode.passes.anyCouldChange()
+	}
+	return cs.async.enabled || cs.skipping.allRefused()
+}
 
 // Needs implements schedulers.Pacer.
 func (cs *scheduler) Needs(node *schedulers.Node) bool {
+	if cs.multiNode != nil {
+		return !cs.async.enabled && cs.multiNode.passes.couldChange(node.Partition)
+	}
 	return cs.isAvailable(node) && !cs.async.enabled && cs.skipping.couldChange(node)
 }

@@ -16,9 +16,10 @@ type requestCounts struct {
 	renewals sleptCounter
 
 	reservedNodes []reservedNode // in no order
-	positions     *nodePositions
+	positions     *nodePositions // nil under multi-node placement, where every pass serves all reserved nodes
 	// nextBeat is a time before which none of those has a heartbeat that is still to be counted.
 	nextBeat sim.Time
+	lastPass uint64 // of multi-node placement, in which it was counted
 }
 
 // nodePositions says, by node id, where each reserved node is in the list of its request. All requests share it.
@@ -43,7 +44,12 @@ type reservedNode struct {
 	next    sim.Time // the first that is not
 }
 
-func (s *skipping) newRequestCounts() requestCounts { return requestCounts{positions: &s.reserved} }
+func (s *skipping) newRequestCounts() requestCounts {
+	if s.cs.multiNode != nil {
+		return requestCounts{}
+	}
+	return requestCounts{positions: &s.reserved}
+}
 
 func (c *requestCounts) schedulingOpportunities(now sim.Time) int64 {
 	c.catchUp(now)
@@ -65,24 +71,36 @@ func (c *requestCounts) addReReservation() { c.renewals.count++ }
 
 // addReservation starts the re-reservations again, as Hadoop does for each reservation that is made or ends.
 func (c *requestCounts) addReservation(node *schedulers.Node, now sim.Moment) {
+	c.renewals = sleptCounter{resetAt: now}
+	if c.positions == nil {
+		return
+	}
 	beat := node.Beat
 	c.positions.set(node.ID, len(c.reservedNodes))
 	c.reservedNodes = append(c.reservedNodes, reservedNode{node.ID, beat, beat.Count(), beat.Next()})
 	c.nextBeat = min(c.nextBeat, beat.Next())
-	c.renewals = sleptCounter{resetAt: now}
 }
 
 func (c *requestCounts) removeReservation(node *schedulers.Node, now sim.Moment) {
+	if c.positions != nil {
+		c.removeReservedNode(node)
+	}
+	c.renewals = sleptCounter{resetAt: now}
+}
+
+func (c *requestCounts) removeReservedNode(node *schedulers.Node) {
 	i, last := (*c.positions)[node.ID], len(c.reservedNodes)-1
 	c.countSlept(&c.reservedNodes[i], node.Beat.Count())
 	c.reservedNodes[i] = c.reservedNodes[last]
 	c.positions.set(c.reservedNodes[i].id, int(i))
 	c.reservedNodes = c.reservedNodes[:last]
-	c.renewals = sleptCounter{resetAt: now}
 }
 
 // heartbeatRuns counts the heartbeats before the one that runs now, which the rules count themselves.
 func (c *requestCounts) heartbeatRuns(node *schedulers.Node) {
+	if c.positions == nil {
+		return
+	}
 	reserved := &c.reservedNodes[(*c.positions)[node.ID]]
 	c.countSlept(reserved, node.Beat.Count()-1)
 	reserved.counted = node.Beat.Count()

@@ -137,6 +137,8 @@ func (cs *scheduler) ownRefusal(r *schedulers.Request) model.Refusal {
 		return a.amLimitRefusal()
 	case r.Places() > 0 && a.request(r).holdsOut:
 		return model.Refusal{Cause: model.LocalityDelay, Setting: capacityconf.Prefix + "node-locality-delay"}
+	case cs.multiNode != nil:
+		return cs.multiNode.refusal(a, r)
 	}
 	return model.Refusal{}
 }

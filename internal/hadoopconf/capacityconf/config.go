@@ -36,6 +36,7 @@ type Config struct {
 	Groups                               acl.Groups
 	Locality                             Locality
 	Monitors                             Monitors
+	MultiNode                            MultiNode
 
 	MaxApps     int // in the whole cluster
 	MaxPriority int
@@ -98,12 +99,14 @@ func Load(hadoop *model.Config, smallest, largest resource) (*Config, error) {
 	c.readCalculator()
 	c.readPace()
 	c.readMonitors()
+	c.readMultiNode()
 	c.readUserLimits()
 	c.readWorkflows()
 	c.findLabels()
 	c.Root = c.readTree(nil, "root")
 	if s.Err() == nil {
 		c.readMappings()
+		c.checkSortingPolicies()
 	}
 	if err := s.Err(); err != nil {
 		return nil, err

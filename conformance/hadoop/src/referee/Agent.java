@@ -21,6 +21,8 @@ public final class Agent implements ClassFileTransformer, Opcodes {
   private static final Map<String, String> LINKED = Map.of(
       "java/util/HashMap", "java/util/LinkedHashMap", "java/util/HashSet", "java/util/LinkedHashSet",
       "java/util/concurrent/ConcurrentHashMap", "referee/OrderedMap");
+  /** The hook for the periodic task of each class. Those of other classes never run. */
+  private static final Map<String, String> PERIODIC = Map.of("SchedulingMonitor", "monitor", "MultiNodeSorter", "sortNodes");
 
   public static void premain(String args, Instrumentation instrumentation) {
     instrumentation.addTransformer(new Agent());
@@ -96,7 +98,7 @@ public final class Agent implements ClassFileTransformer, Opcodes {
         String other = caller.endsWith("/DecommissioningNodesWatcher") ? "watchDecommissioning" : "drop";
         hook(caller.endsWith("/FSPreemptionThread") ? "fairKill" : other, "(Ljava/lang/Object;" + type.substring(1));
       } else if (owner.startsWith("java/util/concurrent/Scheduled") && name.equals("scheduleAtFixedRate")) {
-        hook(caller.endsWith("/SchedulingMonitor") ? "monitor" : "drop", "(Ljava/lang/Object;" + type.substring(1));
+        hook(PERIODIC.getOrDefault(caller.substring(caller.lastIndexOf('/') + 1), "drop"), "(Ljava/lang/Object;" + type.substring(1));
       } else if (caller.endsWith("/FairScheduler") && name.equals("triggerUpdate")) {
         hook("fairUpdateNow", "(Ljava/lang/Object;)V");
       } else {

@@ -1,6 +1,7 @@
 package referee;
 
 import java.util.TimerTask;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
@@ -35,6 +36,12 @@ public final class Hooks {
   public static ScheduledFuture<?> monitor(Object pool, Runnable task, long first, long period, TimeUnit unit) {
     Clock.every(Clock.now + unit.toMillis(first), unit.toMillis(period), Clock.Kind.MONITOR, monitors++, task::run);
     return null;
+  }
+
+  public static ScheduledFuture<?> sortNodes(Object pool, Runnable task, long first, long period, TimeUnit unit) {
+    Clock.every(Clock.now + unit.toMillis(first), unit.toMillis(period), Clock.Kind.MONITOR, Integer.MAX_VALUE, task::run);
+    // The sorter takes a future as the sign that it runs. This one is never due.
+    return ((ScheduledExecutorService) pool).schedule(() -> {}, Long.MAX_VALUE, TimeUnit.DAYS);
   }
 
   public static void watchDecommissioning(Object timer, TimerTask task, long first, long period) {

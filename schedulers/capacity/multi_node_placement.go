@@ -1,0 +1,131 @@
+package capacity
+
+import (
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// multiNodePlacement offers a request all nodes of a partition at once, whichever of them has sent a heartbeat.
+type multiNodePlacement struct {
+	cs     *scheduler
+	sorter multiNodeSorter
+	passes passSkipping
+	// obstacles names, for the wait causes, the setting behind a proposal that the latest pass could not carry out.
+	obstacles byPartition[string]
+	// The memory of these serves each pass in turn.
+	candidates, sorted []*schedulers.Node
+}
+
+// newMultiNodePlacement returns nil unless it is enabled. As in Hadoop, a refresh neither starts nor stops it.
+func newMultiNodePlacement(cs *scheduler, settings capacityconf.MultiNode) *multiNodePlacement {
+	if !settings.Enabled {
+		return nil
+	}
+	m := &multiNodePlacement{cs: cs}
+	m.sorter.start(m, settings)
+	m.passes.init(m)
+	return m
+}
+
+// allocateContainersToNodes makes one pass over a partition. The node is the one whose heartbeat it follows, if any.
+func (m *multiNodePlacement) allocateContainersToNodes(partition *schedulers.Partition, node *schedulers.Node, maxAssignments int) {
+	if !m.passes.begin(partition) {
+		return
+	}
+	candidates := m.getCandidateNodeSet(partition)
+	hasCandidates := len(candidates.nodes) > 0
+	if !hasCandidates && node != nil {
+		candidates = m.cs.offer.single(node)
+	}
+	if len(candidates.nodes) > 0 {
+		m.cs.allocateContainersToNodes(candidates, maxAssignments)
+	}
+	m.passes.end(partition, hasCandidates || node == nil)
+}
+
+// getCandidateNodeSet lists the nodes of a partition that are in service and have been heard from lately.
+func (m *multiNodePlacement) getCandidateNodeSet(partition *schedulers.Partition) candidateNodeSet {
+	m.candidates = m.candidates[:0]
+	for _, node := range m.cs.cluster.Nodes {
+		if node.Partition == partition && !node.Decommissioning && m.sorter.isHeartbeated(node) {
+			m.candidates = append(m.candidates, node)
+		}
+	}
+	return candidateNodeSet{partition: partition, nodes: m.candidates}
+}
+
+// allocateFromReservedContainers comes before each offer. It returns the applications whose AM has got its container.
+func (m *multiNodePlacement) allocateFromReservedContainers(candidates candidateNodeSet, newMasters []*app) []*app {
+	for _, node := range candidates.nodes {
+		c := node.Reservation
+		if c == nil {
+			continue
+		}
+		a := m.cs.appOf(c.Attempt)
+		m.passes.aboutToCount(a.request(c.Request))
+		if a.allocateFromReservedContainer(c) == allocated && c.IsAM() {
+			newMasters = append(newMasters, a)
+		}
+	}
+	m.sorted = m.sorter.appendPreferred(m.sorted[:0], candidates)
+	return newMasters
+}
+
+// preferredNodes lists the nodes that an application tries, in order.
+func (m *multiNodePlacement) preferredNodes(a *app, candidates candidateNodeSet) []*schedulers.Node {
+	if len(candidates.nodes) == 1 || !a.sortsNodes {
+		return candidates.nodes[:1]
+	}
+	return m.sorted
+}
+
+// allocate proposes the first node that has room for the request. Failing that, the last node's answer stands,
+// so only that one is ever reserved. Nodes that are full or reserved count as chances that the request has missed.
+func (m *multiNodePlacement) allocate(r *request, o *offer, limits *resourceLimits) assignment {
+	m.passes.aboutToCount(r)
+	nodes, skipReserved := m.preferredNodes(r.app, o.candidateNodeSet), m.cs.config.MultiNode.SkipReservedNodes
+	answer := skipped(nodeUnavailable)
+	for i, node := range nodes {
+		if skipReserved && node.Reservation != nil && i < len(nodes)-1 {
+			continue
+		}
+		answer = r.tryAllocateOnNode(node, o.mode, limits)
+		if answer.reason == allocated {
+			break
+		}
+	}
+	return answer
+}
+
+// offerSettled notes whether a reserved node has held up the partition. Nobody else is asked once a request has
+// made a proposal, so the same one may be made and turned down in each pass.
+func (m *multiNodePlacement) offerSettled(partition *schedulers.Partition, proposal *assignment, committed bool) {
+	var obstacle string
+	switch {
+	case committed || !proposal.reason.isProposal() || proposal.node.Reservation == nil:
+	case proposal.reason == allocated && !m.cs.config.MultiNode.SkipReservedNodes:
+		obstacle = capacityconf.SkipReservedNodesKey
+	default:
+		obstacle = capacityconf.MultiNodeKey
+	}
+	if known := m.obstacles.in(partition); *known != obstacle {
+		*known = obstacle
+		m.cs.queues.root.walk(func(q *queue) {
+			for _, a := range q.leaf.ordering.asking {
+				m.cs.cluster.Reconsider(a.Attempt)
+			}
+		})
+	}
+}
+
+// refusal says why a request does not get to a node that has room for it.
+func (m *multiNodePlacement) refusal(a *app, r *schedulers.Request) model.Refusal {
+	if obstacle := *m.obstacles.in(r.Partition); obstacle != "" {
+		return model.Refusal{Cause: model.NodeNotOffered, Setting: obstacle}
+	}
+	if !a.sortsNodes {
+		return model.Refusal{Cause: model.NodeNotOffered, Setting: capacityconf.MultiNodeKey}
+	}
+	return model.Refusal{}
+}

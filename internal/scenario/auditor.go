@@ -23,16 +23,18 @@ func newAuditor(w *world) *auditor {
 
 func (a *auditor) check(final bool) error {
 	w := a.world
-	if !a.on || !final && w.manager.Changes() < a.next {
+	if !a.on || !final && w.changes() < a.next {
 		return nil
 	}
-	a.next = w.manager.Changes() + a.gap()
-	err := w.manager.CheckInvariants()
-	if err == nil && final {
-		err = w.manager.CheckLeaks(w.nodeManagers.Forgot)
-	}
-	if err != nil {
-		return fmt.Errorf("an invariant is broken at %d ms, with seed %d%s: %w", w.clock.Now(), w.scenario.Seed, w.suspect(), err)
+	a.next = w.changes() + a.gap()
+	for _, manager := range w.managers {
+		err := manager.CheckInvariants()
+		if err == nil && final {
+			err = manager.CheckLeaks(w.nodeManagers.Forgot)
+		}
+		if err != nil {
+			return fmt.Errorf("an invariant is broken at %d ms, with seed %d%s: %w", w.clock.Now(), w.scenario.Seed, w.suspect(), err)
+		}
 	}
 	return nil
 }
@@ -42,7 +44,7 @@ func (a *auditor) gap() uint64 {
 	w := a.world
 	switch nodes := uint64(len(w.scenario.Nodes)); {
 	case !w.scenario.CheckInvariants:
-		return 1 + w.manager.Changes()/16
+		return 1 + w.changes()/16
 	case nodes > 100:
 		return 1 + nodes
 	default:

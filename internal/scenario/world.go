@@ -46,7 +46,7 @@ type world struct {
 	clock        *sim.Clock
 	settings     *model.Settings
 	policy       schedulers.Factory
-	manager      *rm.ResourceManager
+	managers     []*rm.ResourceManager // one for each sub-cluster; managers.go finds the right one
 	nodeManagers *nm.NodeManagers
 	masters      *am.Env
 	accounts     *model.Accounts
@@ -104,10 +104,14 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	outcome.NodeUse = w.nodeManagers.Finish()
 	outcome.Uses = w.masters.Uses()
 	outcome.Statements = w.accounts.Statements()
-	outcome.Partitions = w.manager.Partitions()
+	outcome.Partitions = w.managers[0].Partitions()
 	outcome.Steps = w.steps
-	outcome.MemoryOnly = w.manager.MemoryOnly()
-	for _, warning := range slices.Concat(w.settings.Warnings(), w.manager.Warnings(), w.warnings) {
+	outcome.MemoryOnly = w.managers[0].MemoryOnly()
+	warnings := slices.Clone(w.settings.Warnings())
+	for _, manager := range w.managers {
+		warnings = append(warnings, manager.Warnings()...)
+	}
+	for _, warning := range append(warnings, w.warnings...) {
 		if !slices.Contains(outcome.Warnings, warning.Error()) {
 			outcome.Warnings = append(outcome.Warnings, warning.Error())
 		}
@@ -116,35 +120,51 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 }
 
 // connect makes the actors, and gives each its channels to the others.
-func (w *world) connect() (err error) {
+func (w *world) connect() error {
 	s := w.scenario
 	topology := model.NewTopology(s.Nodes)
 	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
 	w.accounts = model.NewAccounts(w.clock, len(w.workload.Apps), w.workload.OriginMs)
-	cluster := &schedulers.Cluster{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology, Seed: s.Seed,
-		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: s.EveryHeartbeat}
-	if w.manager, err = rm.New(cluster, w.policy, w.nodeManagers, w.observer); err != nil {
+	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
+		Nodes: w.nodeManagers, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
+		Accounts: w.accounts, TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}
+	manager, err := w.addManager(&s.Hadoop, w.settings, w.observer)
+	if err != nil {
 		return err
 	}
-	w.manager.Foresee(w.workload)
-	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
-		RM: w.manager.Masters, Nodes: w.nodeManagers, Clients: w.manager.Clients, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
-		Accounts: w.accounts, TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}
+	w.masters.RM, w.masters.Clients = manager.Masters, manager.Clients
 	return w.masters.Load(w.workload)
+}
+
+// addManager makes a ResourceManager with its services. A federation calls it for each sub-cluster.
+func (w *world) addManager(hadoop *model.Config, settings *model.Settings, observer model.Observer) (*rm.ResourceManager, error) {
+	cluster := &schedulers.Cluster{Clock: w.clock, Config: hadoop, Settings: settings, Topology: w.masters.Topology, Seed: w.scenario.Seed,
+		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: w.scenario.EveryHeartbeat}
+	manager, err := rm.New(cluster, w.policy, w.nodeManagers, observer)
+	if err != nil {
+		return nil, err
+	}
+	manager.Foresee(w.workload)
+	w.managers = append(w.managers, manager)
+	return manager, nil
 }
 
 // disconnect has the applications reported that the end of the run cuts short.
 func (w *world) disconnect() {
-	w.manager.Stop()
+	for _, manager := range w.managers {
+		manager.Stop()
+	}
 	w.masters.Stop()
 }
 
 // startNodes registers every node, and spreads their heartbeats over one interval.
 func (w *world) startNodes() error {
 	interval, phases := w.nodeManagers.Interval(), sim.Stream(w.scenario.Seed, "heartbeat phases")
-	w.manager.Admin.RefreshNodes(w.scenario.Hosts, false, 0)
+	for _, manager := range w.managers {
+		manager.Admin.RefreshNodes(w.scenario.Hosts, false, 0)
+	}
 	for i, spec := range w.scenario.Nodes {
 		phase := sim.Time(i) * interval / sim.Time(len(w.scenario.Nodes))
 		if w.scenario.Nudge {
@@ -176,7 +196,9 @@ func (w *world) play(ctx context.Context, hooks Hooks) (stuck bool, err error) {
 			w.clock.SkipTo(until)
 			return until < end && !w.users.allEnded(), auditor.check(true)
 		}
-		w.manager.Settle()
+		for _, manager := range w.managers {
+			manager.Settle()
+		}
 		if auditor.on {
 			if err := auditor.check(false); err != nil {
 				return false, err

@@ -113,9 +113,7 @@ func (c *cloud) terminate(id model.NodeID, fault model.Fault) {
 // isGone reports whether a node has been given back for good.
 func (c *cloud) isGone(id model.NodeID) bool { return c.leaving[id] && c.rented[id] == nil }
 
-func (c *cloud) Memory() (pending, used, total int64, ok bool) { return c.manager.Clients.Memory() }
-
-func (c *cloud) Held(id model.NodeID) int64 { return c.manager.Clients.Held(id) }
+func (c *cloud) Held(id model.NodeID) int64 { return c.managerOfNode(id).Clients.Held(id) }
 
 func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
 	c.tell(model.Strike{Action: "scale-out", Target: like.Group, Node: -1, App: -1, Effect: model.Grows, Nodes: 1})
@@ -125,7 +123,7 @@ func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
 		c.booting = c.booting[1:] // all take equally long
 		// The phases of a batch are spread, as those of real machines are.
 		phase := sim.Stream(c.scenario.Seed, "phase of a new node", uint64(c.nodeManagers.Len())).Int64N(int64(c.nodeManagers.Interval()))
-		c.manager.Admin.Include(ordered.spec.Name)
+		c.managerFor(ordered.spec).Admin.Include(ordered.spec.Name)
 		id := c.script.addNode(ordered.spec, sim.Time(phase))
 		c.rented[id] = ordered
 		ready()
@@ -135,7 +133,7 @@ func (c *cloud) Launch(like model.NodeSpec, boot sim.Time, ready func()) {
 func (c *cloud) Drain(id model.NodeID, timeout sim.Time) {
 	c.tell(model.Strike{Action: "scale-in", Target: c.nodeManagers.Spec(id).Group, Node: id, App: -1, Effect: model.Shrinks})
 	c.leaving[id] = true
-	c.manager.Admin.Decommission(c.nodeManagers.Spec(id).Name, timeout)
+	c.managerOfNode(id).Admin.Decommission(c.nodeManagers.Spec(id).Name, timeout)
 	last := new(sim.Timer)
 	last.Init(model.ScriptedEvent, cloudRank, sim.Func(func() { c.terminate(id, model.FaultDecommission) }))
 	last.Background = true
@@ -167,7 +165,7 @@ func prepareReclaim(s *script, event *config.Event) (effect, error) {
 		if c.scaler != nil {
 			c.scaler.Notice(id)
 		}
-		c.manager.Admin.Decommission(spec.Name, sim.Never)
+		c.managerOfNode(id).Admin.Decommission(spec.Name, sim.Never)
 		c.clock.At(c.clock.Now()+notice, model.ScriptedEvent, cloudRank, func() { c.terminate(id, model.FaultSpot) })
 		return replace
 	}, err

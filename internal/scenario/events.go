@@ -65,9 +65,7 @@ var actions = map[string]action{
 	}},
 	"refresh-queues": {prepare: func(s *script, event *config.Event) (effect, error) {
 		return func(int) func() {
-			if err := s.manager.Admin.RefreshQueues(event.Hadoop); err != nil {
-				s.warn(event, "the refresh at %d ms was refused, and changed nothing: %v", event.At, err)
-			}
+			s.refreshQueues(event)
 			return nil
 		}, nil
 	}},
@@ -119,7 +117,7 @@ func (s *script) stop() {
 // addNode makes a node, which registers now and first heartbeats after a delay. Its name must be new.
 // From then on events can name it, and random faults strike it.
 func (s *script) addNode(spec model.NodeSpec, delay sim.Time) model.NodeID {
-	id := s.nodeManagers.Add(spec, s.manager.Tracker)
+	id := s.nodeManagers.Add(spec, s.managerFor(spec).Tracker)
 	s.nodes[spec.Name] = id
 	s.nodeManagers.Start(id, delay)
 	for _, p := range s.processes {
@@ -204,7 +202,7 @@ func (s *script) prepareEvent(event *config.Event, rank uint64) (func(), error) 
 	case a.on == onApp:
 		id, err := s.appNamed(event)
 		return func() {
-			if _, alive := s.manager.Clients.Report(id); !alive && s.users.settled[id] {
+			if _, alive := s.masters.Clients.Report(id); !alive && s.users.settled[id] {
 				s.warnIdle(event, "it has ended")
 				return
 			}

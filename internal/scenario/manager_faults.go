@@ -1,8 +1,6 @@
 package scenario
 
 import (
-	"fmt"
-
 	"yarnsim/config"
 	"yarnsim/model"
 	"yarnsim/sim"
@@ -20,25 +18,30 @@ func init() {
 		}, nil
 	}}
 	actions["rm-restart"] = action{does: model.Breaks, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
-		return outage(event, s.manager.Admin.Restart)
-	}}
-	actions["rm-failover"] = action{does: model.Breaks, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
-		if err := s.manager.Admin.CanFailOver(outageLength(event)); err != nil {
+		manager, err := s.managerNamed(event.Target)
+		if err != nil {
 			return nil, err
 		}
-		return outage(event, s.manager.Admin.Failover)
+		return outage(event, manager.Admin.Restart), nil
+	}}
+	actions["rm-failover"] = action{does: model.Breaks, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
+		manager, err := s.managerNamed(event.Target)
+		if err != nil {
+			return nil, err
+		}
+		if err := manager.Admin.CanFailOver(outageLength(event)); err != nil {
+			return nil, err
+		}
+		return outage(event, manager.Admin.Failover), nil
 	}}
 }
 
 // outage returns an effect that leaves its undoing to the ResourceManager.
-func outage(event *config.Event, begin func(length sim.Time)) (effect, error) {
-	if event.Target != "" {
-		return nil, fmt.Errorf("it strikes the active ResourceManager, so it takes no target: remove %q", event.Target)
-	}
+func outage(event *config.Event, begin func(length sim.Time)) effect {
 	return func(int) func() {
 		begin(outageLength(event))
 		return nil
-	}, nil
+	}
 }
 
 func outageLength(event *config.Event) sim.Time {

@@ -102,7 +102,7 @@ func bringUp(s *script, event *config.Event, id model.NodeID) {
 
 func recommission(s *script, _ *config.Event, id model.NodeID) {
 	delete(s.holds, condition{excluded, id})
-	s.manager.Admin.Recommission(s.nodeManagers.Spec(id).Name)
+	s.managerOfNode(id).Admin.Recommission(s.nodeManagers.Spec(id).Name)
 }
 
 func crash(s *script, event *config.Event, id model.NodeID) bool {
@@ -152,12 +152,12 @@ func prepareDecommission(s *script, event *config.Event) (effect, error) {
 	timeout, err := parseTimeout(event.Value, model.DecommissionTimeout(s.settings))
 	return func(id int) func() {
 		node := model.NodeID(id)
-		host := s.nodeManagers.Spec(node).Name
-		return s.holds.impose(condition{excluded, node}, func() { s.manager.Admin.Decommission(host, timeout) }, func() {
+		host, admin := s.nodeManagers.Spec(node).Name, s.managerOfNode(node).Admin
+		return s.holds.impose(condition{excluded, node}, func() { admin.Decommission(host, timeout) }, func() {
 			if s.cloud.leaving[node] {
 				return // the cloud is taking it back
 			}
-			s.manager.Admin.Recommission(host)
+			admin.Recommission(host)
 			if !s.holds.has(condition{stopped, node}) {
 				s.nodeManagers.Start(node, 0)
 			}
@@ -172,7 +172,9 @@ func prepareRefreshNodes(s *script, event *config.Event) (effect, error) {
 	}
 	timeout, err := parseTimeout(text, model.DecommissionTimeout(s.settings))
 	return func(int) func() {
-		s.manager.Admin.RefreshNodes(*event.Hosts, graceful, timeout)
+		for _, manager := range s.managers {
+			manager.Admin.RefreshNodes(*event.Hosts, graceful, timeout)
+		}
 		return nil
 	}, err
 }
@@ -232,9 +234,9 @@ func prepareResize(s *script, event *config.Event) (effect, error) {
 	}
 	return func(id int) func() {
 		node := model.NodeID(id)
-		own := s.nodeManagers.Spec(node).Capacity
+		own, admin := s.nodeManagers.Spec(node).Capacity, s.managerOfNode(node).Admin
 		return s.holds.impose(condition{resized, node},
-			func() { s.manager.Admin.ResizeNode(node, o.over(own), o.timeout) }, func() { s.manager.Admin.ResizeNode(node, own, o.timeout) })
+			func() { admin.ResizeNode(node, o.over(own), o.timeout) }, func() { admin.ResizeNode(node, own, o.timeout) })
 	}, err
 }
 
@@ -300,12 +302,12 @@ func (s *script) planNumbered(spec model.NodeSpec, prefix string, count int) (sp
 
 func (s *script) addNodes(specs []model.NodeSpec) (undo func()) {
 	for _, spec := range specs {
-		s.manager.Admin.Include(spec.Name)
+		s.managerFor(spec).Admin.Include(spec.Name)
 		s.addNode(spec, 0)
 	}
 	return func() {
 		for _, spec := range specs {
-			s.manager.Admin.Decommission(spec.Name, model.DecommissionTimeout(s.settings))
+			s.managerFor(spec).Admin.Decommission(spec.Name, model.DecommissionTimeout(s.settings))
 		}
 	}
 }

@@ -140,7 +140,7 @@ func (s *script) appSubmitted(id model.AppID) {
 	for _, p := range s.processes {
 		if name := s.workload.Apps[id].ID; p.action.on == onApp && (p.Target == "" || p.Target == name) {
 			p.begin(name, func() bool {
-				_, alive := s.manager.Clients.Report(id)
+				_, alive := s.masters.Clients.Report(id)
 				if alive {
 					p.apply(int(id))
 				}

@@ -10,6 +10,7 @@ type Pulse struct {
 	clock     *Clock
 	next      Time  // the first beat that is not yet counted
 	last      Time  // the last one that is, or Never
+	previous  Time  // the one before the latest that has run
 	count     int64 // beats before next, whether they ran or not
 	period    Time
 	handler   Handler
@@ -90,6 +91,14 @@ func (p *Pulse) Last() Moment {
 	return Moment{p.last, p.timer.at.rank}
 }
 
+// LastBeforeNow is the time of Last, but leaves out a beat that is running.
+func (p *Pulse) LastBeforeNow() Time {
+	if p.Last() == p.clock.reached {
+		return p.previous
+	}
+	return p.last
+}
+
 // Next returns the time of the first beat that is still to come.
 func (p *Pulse) Next() Time {
 	p.catchUp()
@@ -120,6 +129,7 @@ func (p *Pulse) sleepsThrough(beat Time) bool { return !p.timer.IsSet() && p.nex
 
 func (p *Pulse) beat() {
 	p.count++
+	p.previous = p.last
 	p.last = p.clock.reached.Time
 	p.next = p.last + p.period
 	if p.sleepless {

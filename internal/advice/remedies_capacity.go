@@ -96,6 +96,8 @@ var capacityRemedies = slices.Concat([]remedy{
 	// Pace.
 	{setting: capacity + "node-locality-delay", calledBy: named, values: "x0.5 x0.25 x0.1 0"},
 	{setting: capacity + "rack-locality-additional-delay", calledBy: localityDelay, values: "40 10 0"},
+	{setting: capacityconf.SkipReservedNodesKey, calledBy: named, values: on},
+	{setting: capacityconf.MultiNodeKey, calledBy: named, hintedAt: heartbeats | lacksRoom, values: off},
 	{setting: capacity + "per-node-heartbeat.multiple-assignments-enabled", calledBy: heartbeats, values: on},
 	{setting: capacity + "per-node-heartbeat.maximum-container-assignments", calledBy: heartbeats, values: "10 30 100"},
 	{setting: capacity + "per-node-heartbeat.maximum-offswitch-assignments", calledBy: heartbeats, values: "2 4 10 30"},

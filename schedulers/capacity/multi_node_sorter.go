@@ -50,7 +50,8 @@ func (s *multiNodeSorter) nodeAdded(node *schedulers.Node) {
 }
 
 func (s *multiNodeSorter) nodeRemoved(node *schedulers.Node) {
-	s.heardAt[node] = max(s.heardAt[node], node.Beat.Last().Time)
+	// A heartbeat that takes its node out of service does not reach the scheduler.
+	s.heardAt[node] = max(s.heardAt[node], node.Beat.LastBeforeNow())
 	s.nodesChanged = true
 }
 

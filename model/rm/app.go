@@ -194,6 +194,9 @@ func (a *app) attemptFailedWhileKilling() {
 
 func (a *app) fail() {
 	settings := a.rm.apps.limits.settingsFor(a.submission)
+	if a.scheduled.Unmanaged {
+		settings = []string{"it is unmanaged"}
+	}
 	a.diagnostics = fmt.Sprintf("attempt %d was the last allowed (%s), and %s", a.attempts, human.List(settings), a.failures.latest)
 	a.saveAs(appFailed)
 }
@@ -276,15 +279,10 @@ func (a *app) reportUnfinished() {
 	if report.Diagnostics == "" && a.submission.Obstacle != nil {
 		report.Diagnostics = a.submission.Obstacle()
 	}
+	for c := range a.heldContainers {
+		a.rm.containers.reportEnd(c, model.NotExited)
+	}
 	if a.attempt != nil {
-		for c := range a.attempt.containers {
-			a.rm.containers.reportEnd(c, model.NotExited)
-		}
-		for _, c := range a.absent {
-			if c.absent {
-				a.rm.containers.reportEnd(c, model.NotExited)
-			}
-		}
 		report.Left = a.attempt.scheduled.Usage
 	}
 	a.tell(&report)

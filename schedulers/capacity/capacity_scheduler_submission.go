@@ -32,7 +32,11 @@ func (cs *scheduler) AddApp(submitted *schedulers.App) error {
 		return err
 	}
 	submitted.Queue = leaf.record
-	cs.apps.Set(s.ID, &app{leaf: leaf, user: s.userIn(leaf), runningUser: cs.enforcer.user(s.User), priority: s.Priority, sequence: s.Sequence})
+	a := &app{leaf: leaf, user: s.userIn(leaf), runningUser: cs.enforcer.user(s.User), priority: s.Priority, sequence: s.Sequence}
+	if s.Unmanaged { // it counts against the AM limits all the same, as the smallest container
+		a.am = schedulers.Demand{Count: 1, Size: cs.minimumAllocation, Partition: cs.cluster.Partitions[0]}
+	}
+	cs.apps.Set(s.ID, a)
 	leaf.lastSubmitted = cs.cluster.Clock.Now()
 	leaf.addApps(1)
 	cs.skipping.appAdded()
@@ -99,14 +103,13 @@ func (s *submission) applyDefaults(q *capacityconf.Queue) error {
 	}
 	priority, err := q.GrantPriority(s.User, priority)
 	s.Priority = int32(priority)
-	s.Lifetime = sim.Time(max(q.Lifetime, 0)) * sim.Second
+	s.Lifetime = sim.Time(q.GrantLifetime(int64(s.Lifetime/sim.Second))) * sim.Second
 	return err
 }
 
-// validate is the leaf's own check. The children of a managed parent have no limit on their applications.
+// validate holds a new application to its leaf.
 func (s *submission) validate(l *leafQueue) error {
-	managed := l.Dynamic && l.parent.Kind == placement.Managed
-	if managed && !s.mapped {
+	if l.isManaged() && !s.mapped {
 		return fmt.Errorf("%s was created on demand, and takes only what a queue mapping sends there", l.Path)
 	}
 	if priority, ok := l.WorkflowPriority(s.Tags); ok {
@@ -116,13 +119,21 @@ func (s *submission) validate(l *leafQueue) error {
 		}
 		s.Priority = int32(granted)
 	}
+	return l.validateSubmitApplication(s.userIn(l))
+}
+
+func (l *leafQueue) isManaged() bool { return l.Dynamic && l.parent.Kind == placement.Managed }
+
+// validateSubmitApplication is the leaf's own check, of an application that is new or is moved there.
+// The children of a managed parent have no limit on their applications.
+func (l *leafQueue) validateSubmitApplication(u *user) error {
+	managed := l.isManaged()
 	if l.Stopped {
 		return fmt.Errorf("%s is STOPPED: see %s", l.Path, human.List(l.StoppedKeys()))
 	}
 	if apps := len(l.nonRunnable) + len(l.pending.apps) + len(l.ordering.all); !managed && apps >= l.MaxApps() {
 		return fmt.Errorf("%s has %d applications already: see %s", l.Path, apps, l.MaxAppsKey())
 	}
-	u := s.userIn(l)
 	l.users.addIfAbsent(u)
 	if apps := u.pendingApps + u.activeApps; !managed && apps >= l.MaxAppsPerUser() {
 		return fmt.Errorf("%s has %d applications of user %s already, of the %d that it takes in all: see %s or %s",

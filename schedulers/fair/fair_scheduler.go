@@ -83,6 +83,7 @@ func (s *scheduler) hooks() schedulers.Hooks {
 		QueueRefusal:       s.queueRefusal,
 		NoWantRefused:      s.noWantRefused,
 		OwnRefusal:         s.ownRefusal,
+		MoveApp:            s.moveApplication,
 		Refresh:            s.reinitialize,
 		CheckInvariants:    s.checkInvariants,
 		Describe:           s.describe,

@@ -18,9 +18,7 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 	if err != nil {
 		return err
 	}
-	if plan := allocations.Queue(path); plan != nil && plan.Reservable {
-		path += "." + plan.Name + "-default" // where a plan queue runs what has no reservation
-	}
+	path = s.leafOfPlan(path)
 	if nearest := s.queues.nearest(path); !nearest.hasAccess(app.User, groups) {
 		return fmt.Errorf("user %s may not submit to %s: see %s aclSubmitApps", app.User, path, nearest.Path)
 	}
@@ -37,6 +35,14 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 		app.Priority = 0
 	}
 	return nil
+}
+
+// leafOfPlan returns the leaf in which a plan queue runs what has no reservation. Any other path stays as it is.
+func (s *scheduler) leafOfPlan(path string) string {
+	if plan := s.queues.allocations.Queue(path); plan != nil && plan.Reservable {
+		return path + "." + plan.Name + "-default"
+	}
+	return path
 }
 
 // maximumResourceCapability is the cluster's maximum allocation, within the queue's maxContainerAllocation.

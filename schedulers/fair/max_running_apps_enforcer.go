@@ -52,12 +52,12 @@ func (u *userApps) canRunMoreApps() bool { return u.numRunnableApps < u.maxRunni
 
 func (q *fsQueue) canRunMoreApps() bool { return q.numRunnableApps < q.MaxRunningApps }
 
-// canAppBeRunnable returns the limit that has no room for an attempt, or the zero Refusal.
-func canAppBeRunnable(a *fsAppAttempt) model.Refusal {
-	if u := a.user; !u.canRunMoreApps() {
+// canAppBeRunnable returns the limit that has no room for one more attempt of a user in a leaf, or the zero Refusal.
+func canAppBeRunnable(u *userApps, leaf *fsLeafQueue) model.Refusal {
+	if !u.canRunMoreApps() {
 		return runningAppsRefusal(u.settingName, "", u.numRunnableApps, u.maxRunningApps)
 	}
-	for q := &a.queue.fsQueue; q != nil; q = q.up() {
+	for q := &leaf.fsQueue; q != nil; q = q.up() {
 		if !q.canRunMoreApps() {
 			return runningAppsRefusal(q.settingNames.maxRunningApps, q.Path, q.numRunnableApps, q.MaxRunningApps)
 		}
@@ -73,7 +73,7 @@ func runningAppsRefusal(setting, queue string, running, limit int) model.Refusal
 // track takes in a new attempt, as runnable or not.
 func (e *maxRunningAppsEnforcer) track(a *fsAppAttempt) {
 	a.user = e.user(a.App.User)
-	a.nonRunnableBecause = canAppBeRunnable(a)
+	a.nonRunnableBecause = canAppBeRunnable(a.user, a.queue)
 	if a.nonRunnableBecause.Cause == model.NoCause {
 		e.trackRunnableApp(a)
 		return
@@ -86,7 +86,7 @@ func (e *maxRunningAppsEnforcer) track(a *fsAppAttempt) {
 func (e *maxRunningAppsEnforcer) untrack(a *fsAppAttempt) {
 	if a.isRunnable {
 		e.untrackRunnableApp(a)
-		e.updateRunnabilityOnAppRemoval(a)
+		e.updateRunnabilityOnAppRemoval(a.user, a.queue)
 	} else {
 		untrackNonRunnableApp(a)
 	}
@@ -128,9 +128,9 @@ func (e *maxRunningAppsEnforcer) updateRunnabilityOnReload() {
 
 // updateRunnabilityOnAppRemoval looks below the highest queue that was full until now, and at the user if that was.
 // As in Hadoop, no more become runnable than there are lists to look at.
-func (e *maxRunningAppsEnforcer) updateRunnabilityOnAppRemoval(removed *fsAppAttempt) {
+func (e *maxRunningAppsEnforcer) updateRunnabilityOnAppRemoval(u *userApps, leaf *fsLeafQueue) {
 	var highestQueue *fsQueue
-	for q := &removed.queue.fsQueue; q != nil; q = q.up() {
+	for q := &leaf.fsQueue; q != nil; q = q.up() {
 		if q.numRunnableApps == q.MaxRunningApps-1 {
 			highestQueue = q
 		}
@@ -139,7 +139,6 @@ func (e *maxRunningAppsEnforcer) updateRunnabilityOnAppRemoval(removed *fsAppAtt
 	if highestQueue != nil {
 		lists = gatherPossiblyRunnableAppLists(highestQueue, lists)
 	}
-	u := removed.user
 	userWasFull := u.numRunnableApps == u.maxRunningApps-1
 	if userWasFull {
 		lists = append(lists, u.nonRunnableApps)
@@ -177,7 +176,7 @@ func (e *maxRunningAppsEnforcer) updateAppsRunnability(lists [][]*fsAppAttempt, 
 		if a.isRunnable {
 			continue // it was in its user's list too
 		}
-		refusal := canAppBeRunnable(a)
+		refusal := canAppBeRunnable(a.user, a.queue)
 		if refusal.Setting != a.nonRunnableBecause.Setting {
 			e.scheduler.cluster.Reconsider(a.Attempt)
 		}

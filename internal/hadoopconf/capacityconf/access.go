@@ -128,3 +128,19 @@ func (q *Queue) WorkflowPriority(tags string) (int, bool) {
 	}
 	return 0, false
 }
+
+// GrantLifetime returns the seconds after which an application is killed that asks for some, or for none with 0. It is 0 for never.
+func (q *Queue) GrantLifetime(asked int64) int64 {
+	switch {
+	case asked <= 0:
+		return max(q.Lifetime, 0)
+	case q.maxLifetime > 0:
+		return min(asked, q.maxLifetime)
+	}
+	return asked
+}
+
+// MaxLifetime returns the most seconds that an application may be given, or 0 for any, and the setting behind that.
+func (q *Queue) MaxLifetime() (seconds int64, key string) {
+	return max(q.maxLifetime, 0), q.inheritedKey("maximum-application-lifetime")
+}

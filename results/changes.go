@@ -1,0 +1,28 @@
+package results
+
+import (
+	"yarnsim/model"
+	"yarnsim/sim"
+)
+
+// A containerChange is a container just before and just after it got another size or queue.
+type containerChange struct {
+	time          sim.Time
+	before, after model.ContainerReport
+}
+
+var _ model.ChangeObserver = (*Recorder)(nil)
+
+// ContainerChanged implements model.ChangeObserver.
+func (r *Recorder) ContainerChanged(now sim.Time, before, after *model.ContainerReport) {
+	growth := after.Size.Minus(before.Size)
+	r.batch.loads = append(r.batch.loads, nodeLoad{now, after.Node, growth.Memory, growth.VCores})
+	r.batch.changes = append(r.batch.changes, containerChange{now, *before, *after})
+	r.handOverIfFull()
+}
+
+// countChange puts right beforehand what the container's end will count, which is its last size and queue for all its life.
+func (t *tally) countChange(c *containerChange) {
+	t.countHolding(&c.before, c.time, 1)
+	t.countHolding(&c.after, c.time, -1)
+}

@@ -43,6 +43,12 @@ type LauncherObserver interface {
 	LauncherReleased(app AppID, waited sim.Time)
 }
 
+// A ChangeObserver is an Observer that is told when a container gets another size or queue. The container's
+// last report has those that it ends with.
+type ChangeObserver interface {
+	ContainerChanged(now sim.Time, before, after *ContainerReport)
+}
+
 // A RentObserver is an Observer that is told of each stretch of time for which a node is paid, at its end.
 type RentObserver interface {
 	NodeRented(node *NodeSpec, from, to sim.Time)

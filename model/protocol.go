@@ -118,6 +118,7 @@ type AllocateRequest struct {
 	Asks                   []Ask
 	Release                []*Container
 	Blacklist, Unblacklist []ResourceName
+	Updates                []UpdateContainerRequest
 }
 
 // An AllocateResponse says what has happened since the last one.
@@ -129,6 +130,8 @@ type AllocateResponse struct {
 	Unusable  []NodeID          // nodes that were lost, or became unhealthy or decommissioned
 	// Decommissioning are the hosts whose nodes have begun to drain.
 	Decommissioning []ResourceName
+	Updated         []UpdatedContainer
+	UpdateErrors    []UpdateContainerError
 	Headroom        Resource
 	Nodes           int // how many the cluster has
 }
@@ -158,14 +161,18 @@ type Submission struct {
 	Queue, User      string
 	Priority         *int64 // nil leaves it to the queue
 	AMSize           Resource
-	AMLabel          string // empty leaves it to the queue
-	MaxAttempts      int    // 0 leaves it to the cluster
+	AMLabel          string   // empty leaves it to the queue
+	MaxAttempts      int      // 0 leaves it to the cluster
+	Lifetime         sim.Time // in whole seconds; 0 leaves it to the queue
 	// FailureWindow is how long a failed attempt counts towards MaxAttempts; 0 for ever.
 	FailureWindow sim.Time
 	// KeepContainers lets running containers outlive a failed attempt, and pass to the next.
 	KeepContainers bool
 	// NewMaster returns the process for an attempt's first container.
 	NewMaster func(c *Container) Process
+	// Unmanaged, if set, stands in for NewMaster: the ApplicationMaster runs outside the cluster, and gets one attempt. It is
+	// called when that may register. It runs inside the ResourceManager, and must not call it.
+	Unmanaged func(attempt AttemptID)
 	// Finished, if set, is called at the application's finish time, before its ApplicationMaster exits.
 	// It runs inside the ResourceManager, and must not call it.
 	Finished func(status FinalStatus)

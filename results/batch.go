@@ -17,8 +17,9 @@ type batch struct {
 	queues []timed[model.QueueReport]
 	usages []queueUsage
 	// A container needs only that its node and its queue are known, so these are counted after the changes.
-	loads []nodeLoad
-	ends  []model.ContainerReport
+	loads   []nodeLoad
+	ends    []model.ContainerReport
+	changes []containerChange
 }
 
 type changeKind uint8
@@ -59,5 +60,5 @@ func newBatch() *batch {
 func (b *batch) isFull() bool { return max(len(b.order), len(b.loads), len(b.ends)) >= batchLength }
 
 func (b *batch) empty() {
-	*b = batch{b.order[:0], b.nodes[:0], b.queues[:0], b.usages[:0], b.loads[:0], b.ends[:0]}
+	*b = batch{b.order[:0], b.nodes[:0], b.queues[:0], b.usages[:0], b.loads[:0], b.ends[:0], b.changes[:0]}
 }

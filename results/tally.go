@@ -92,6 +92,9 @@ func (t *tally) countContainers(b *batch) error {
 		used[0].add(load.time, load.memory)
 		used[1].add(load.time, load.vcores)
 	}
+	for i := range b.changes {
+		t.countChange(&b.changes[i])
+	}
 	for i := range b.ends {
 		if c := &b.ends[i]; c.Released == sim.Never {
 			t.held = append(t.held, *c)
@@ -109,23 +112,29 @@ func (t *tally) countContainers(b *batch) error {
 	return t.containers.err()
 }
 
-func (t *tally) countContainer(c *model.ContainerReport, until sim.Time) {
+// countHolding adds what a container has held until some time, or with a sign of -1 takes it off.
+func (t *tally) countHolding(c *model.ContainerReport, until sim.Time, sign int64) {
 	app := &t.apps[c.App]
-	life := int64(until - c.Allocated)
-	app.containers++
+	life := sign * int64(until-c.Allocated)
 	app.memoryMBMs += c.Size.Memory * life
 	app.vcoreMs += c.Size.VCores * life
 	if c.PeakMB > 0 {
 		app.measured.HeldMBMs += c.Size.Memory * life
 		app.measured.UnusedMBMs += max(0, c.Size.Memory-int64(c.PeakMB)) * life
 	}
+	// Like its utilisation, a queue's cost is of all that it holds from the window's start on.
+	paidFor := sign * int64(max(0, until-max(c.Allocated, t.measureFrom)))
+	t.queues[c.Queue].cost += float64(t.nodes[c.Node].price * float64(c.Size.Memory*paidFor))
+}
+
+func (t *tally) countContainer(c *model.ContainerReport, until sim.Time) {
+	t.countHolding(c, until, 1)
+	app, queue := &t.apps[c.App], t.queues[c.Queue]
+	life := int64(until - c.Allocated)
+	app.containers++
 	if c.Exit == model.Preempted {
 		app.preempted++
 	}
-	// Like its utilisation, a queue's cost is of all that it holds from the window's start on.
-	queue := t.queues[c.Queue]
-	paidFor := max(0, until-max(c.Allocated, t.measureFrom))
-	queue.cost += float64(t.nodes[c.Node].price * float64(c.Size.Memory*int64(paidFor)))
 	if app.warmUp {
 		return
 	}

@@ -32,6 +32,7 @@ type App struct {
 	AMSize           model.Resource // as asked
 	AMLabel          string         // as asked
 	HasPriority      bool           // whether the submission gave one
+	Unmanaged        bool           // its ApplicationMaster runs outside the cluster, so no attempt has an AM
 }
 
 // An Attempt is one try at running an application: Hadoop's SchedulerApplicationAttempt.
@@ -46,6 +47,7 @@ type Attempt struct {
 	Live          int  // how many Containers it has
 	ReservedNodes int  // how many Reservations it has
 	Stopped       bool // it is being removed, or has been
+	Recovered     bool // it was added again after a restart
 
 	reconsidered bool
 	lastNumber   int32
@@ -59,6 +61,9 @@ type Attempt struct {
 	// Beat is its ApplicationMaster's heartbeat; nil before registration.
 	Beat *sim.Pulse
 }
+
+// WaitsForAM reports whether the attempt has yet to get a container for its ApplicationMaster.
+func (a *Attempt) WaitsForAM() bool { return a.AM == nil && !a.App.Unmanaged }
 
 // Containers yields the attempt's live containers, oldest first. The loop may kill the one that it holds.
 func (a *Attempt) Containers() iter.Seq[*Container] { return a.containers.all() }
@@ -106,9 +111,11 @@ func (d *Driver) AddApp(app *App) (model.Ask, error) {
 		d.policy.AppRemoved(app)
 		return ask, err
 	}
-	if err := d.vet(app, &ask); err != nil {
-		d.policy.AppRemoved(app)
-		return ask, fmt.Errorf("its ApplicationMaster is refused: %w", err)
+	if !app.Unmanaged {
+		if err := d.vet(app, &ask); err != nil {
+			d.policy.AppRemoved(app)
+			return ask, fmt.Errorf("its ApplicationMaster is refused: %w", err)
+		}
 	}
 	app.user = app.Queue.User(app.User)
 	return ask, nil

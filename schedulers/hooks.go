@@ -58,6 +58,9 @@ type Hooks struct {
 	// one stops. It is asked once, when a run ends with a request still waiting that nothing else refuses.
 	StallRefusal func(request *Request) model.Refusal
 
+	// MoveApp takes an application to the queue with a name, by Cluster.Move. If it refuses, it must have changed nothing.
+	MoveApp func(app *App, queue string) error
+
 	// Refresh takes a new configuration in mid-run. If it refuses, it must have changed nothing.
 	Refresh func(config *model.Config) error
 	// CheckInvariants recomputes the policy's own totals from the containers, between two events.

@@ -54,7 +54,7 @@ func (d *Driver) Recover(a *Attempt, node *Node, c *Container, want Want) {
 
 // Resumed returns a record with which a removed attempt can be added again. It asks for nothing.
 func (a *Attempt) Resumed() *Attempt {
-	return &Attempt{ID: a.ID, App: a.App, AM: a.AM, lastNumber: a.lastNumber, blacklist: maps.Clone(a.blacklist)}
+	return &Attempt{ID: a.ID, App: a.App, AM: a.AM, Recovered: true, lastNumber: a.lastNumber, blacklist: maps.Clone(a.blacklist)}
 }
 
 // Asks returns the asks that would restore the attempt's requests.

@@ -143,7 +143,7 @@ func (r *Request) noteTotal() {
 
 // request returns the attempt's request with a key, which is made if need be. Until it has an
 // ApplicationMaster, all that it asks for is one.
-func (a *Attempt) request(key model.RequestKey) *Request { return a.requestFor(key, a.AM == nil) }
+func (a *Attempt) request(key model.RequestKey) *Request { return a.requestFor(key, a.WaitsForAM()) }
 
 func (a *Attempt) requestFor(key model.RequestKey, forAM bool) *Request {
 	wanted := Request{RequestKey: key, ForAM: forAM}

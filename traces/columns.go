@@ -34,7 +34,7 @@ type column[T any] struct {
 }
 
 // appColumns are an application's own, besides app_id and conf.<key>.
-var appColumns = []column[App]{
+var appColumns = append([]column[App]{
 	submitColumn(),
 	textColumn("app_type", func(a *App) *string { return &a.Type }),
 	textColumn("name", func(a *App) *string { return &a.Name }),
@@ -55,7 +55,7 @@ var appColumns = []column[App]{
 	recorded(numberColumn("recorded_memory_seconds", 0, math.MaxInt64, func(r *Recorded) *int64 { return &r.MemorySeconds })),
 	recorded(textColumn("recorded_state", func(r *Recorded) *string { return &r.State })),
 	recorded(estimatedColumn()),
-}
+}, submissionColumns...)
 
 // taskColumns are a row's own, besides resource.<type>.
 var taskColumns = append([]column[Tasks]{

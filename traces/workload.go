@@ -40,6 +40,8 @@ type App struct {
 	AMVCores       int32
 	AMResources    []Amount
 	AMLabel        string // the partition of its AM
+	UnmanagedAM    bool   // its AM runs outside the cluster
+	LifetimeMs     int64  // after which it asks to be killed; 0 leaves that to its queue
 	DeadlineMs     *int64
 	KilledMs       *int64   // its owner kills it then, if it has not ended
 	AfterApps      []string // it is submitted ThinkMs after these end, and not at SubmitMs

@@ -45,11 +45,8 @@ type layout struct {
 func (w *Workload) layout() layout {
 	l := layout{Workload: w, version: firstVersion}
 	for _, c := range appColumns {
-		for i := range w.Apps {
-			if c.used(&w.Apps[i]) {
-				l.app = append(l.app, c)
-				break
-			}
+		if w.appsUse(c) {
+			l.app = append(l.app, c)
 		}
 	}
 	for _, c := range taskColumns {
@@ -57,7 +54,7 @@ func (w *Workload) layout() layout {
 			l.tasks = append(l.tasks, c)
 		}
 	}
-	if slices.ContainsFunc(useColumns, w.uses) {
+	if slices.ContainsFunc(useColumns, w.uses) || slices.ContainsFunc(submissionColumns, w.appsUse) {
 		l.version = planVersion
 	}
 	if slices.ContainsFunc(w.Apps, func(a App) bool { return a.hasPlans() }) {

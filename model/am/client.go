@@ -18,6 +18,9 @@ type Client interface {
 
 // Submit hands a submission to its job's Client, or else to the ResourceManager.
 func (e *Env) Submit(submission *model.Submission) {
+	if submission.Unmanaged != nil {
+		e.stopAtEnd(submission)
+	}
 	client := e.clients[submission.App]
 	if client == nil {
 		e.Clients.Submit(submission)

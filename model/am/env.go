@@ -1,6 +1,7 @@
 package am
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (e *Env) Load(workload *traces.Workload) error {
 func (e *Env) checkApps(workload *traces.Workload) error {
 	for i := range workload.Apps {
 		app := &workload.Apps[i]
-		if err := e.applyLatencies(&Timing{}, app); err != nil {
+		if err := cmp.Or(e.applyLatencies(&Timing{}, app), e.checkUnmanaged(app)); err != nil {
 			return fmt.Errorf("application %q: %w", app.ID, err)
 		}
 		if checker, ok := e.frameworks[app.Type].(Checker); ok {
@@ -163,13 +164,18 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 		e.clients[id] = job.Client
 	}
 	_, canKeep := e.frameworks[app.Type].(Keeper)
-	return &model.Submission{
+	submission := &model.Submission{
 		App: id, Name: app.Name, Type: app.Type, Tags: app.Tags, Queue: app.Queue, User: app.User,
 		Priority: app.Priority, AMSize: job.AMSize, AMLabel: job.AMLabel, MaxAttempts: job.MaxAttempts,
 		FailureWindow: job.FailureWindow, KeepContainers: e.keepContainers && canKeep,
+		Lifetime:  (sim.Time(app.LifetimeMs) + sim.Second - 1) / sim.Second * sim.Second,
 		Obstacle:  func() string { return e.obstacleOf(id) },
 		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },
 	}
+	if app.UnmanagedAM {
+		e.unmanage(submission, job)
+	}
+	return submission
 }
 
 func (e *Env) obstacleOf(id model.AppID) string {

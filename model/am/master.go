@@ -131,7 +131,7 @@ func (m *Master) GiveUp(status model.FinalStatus, diagnostics string) {
 func (m *Master) Crash() {
 	if m.alive {
 		m.end()
-		m.Container.Shell.ExitAt(m.Now(), model.ExitFailure)
+		m.exitAt(m.Now(), model.ExitFailure)
 	}
 }
 
@@ -142,6 +142,7 @@ func (m *Master) heartbeat() {
 	r := &m.Env.request
 	r.Attempt = m.Container.ID.AttemptID
 	r.Asks, r.Blacklist, r.Unblacklist = r.Asks[:0], r.Blacklist[:0], r.Unblacklist[:0]
+	r.Updates = r.Updates[:0]
 	r.Release = append(r.Release[:0], m.surplus...)
 	m.surplus = m.surplus[:0]
 	m.attempt.Ask(r)
@@ -205,6 +206,9 @@ type masterReplies Master
 func (r *masterReplies) Registered(response *model.RegisterResponse) {
 	if m := (*Master)(r); m.alive {
 		m.beat.Start(m.Now() + m.beat.Period())
+		if m.Job.App.UnmanagedAM {
+			m.SetPace(model.Pace{}) // its launch is over
+		}
 		if m.Job.launcher != nil && !hasTasks(m.Job.App) {
 			m.TaskBegan()
 		}
@@ -232,5 +236,5 @@ func (r *masterReplies) Waiting() bool { return r.alive }
 
 func (r *masterReplies) Unregistered() {
 	m := (*Master)(r)
-	m.Container.Shell.ExitAt(m.Now()+m.Job.Timing.Exit, model.ExitSuccess)
+	m.exitAt(m.Now()+m.Job.Timing.Exit, model.ExitSuccess)
 }

@@ -16,6 +16,7 @@ const (
 	attemptScheduled
 	attemptAllocatedSaving
 	attemptAllocated
+	attemptUnmanagedSaving
 	attemptLaunched
 	attemptRunning
 	attemptFinalSaving
@@ -47,12 +48,13 @@ var attemptMachine *sim.Table[attemptState, attemptEvent, attempt]
 func init() {
 	finished := sim.Of(onAttemptContainerFinished)
 	attemptMachine = sim.NewTable("RMAppAttempt",
-		"NEW SUBMITTED SCHEDULED ALLOCATED_SAVING ALLOCATED LAUNCHED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLED",
+		"NEW SUBMITTED SCHEDULED ALLOCATED_SAVING ALLOCATED LAUNCHED_UNMANAGED_SAVING LAUNCHED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLED",
 		"START ATTEMPT_ADDED CONTAINER_ALLOCATED ATTEMPT_NEW_SAVED LAUNCHED REGISTERED UNREGISTERED CONTAINER_FINISHED EXPIRE KILL ATTEMPT_UPDATE_SAVED RECOVER",
 		[]sim.Rule[attemptState, attemptEvent, attempt]{
 			{From: sim.Of(attemptNew), On: sim.Of(onAttemptStart), To: attemptSubmitted, Do: (*attempt).addToScheduler},
 			{From: sim.Of(attemptNew), On: sim.Of(onAttemptRecover), Choose: (*attempt).recover, Among: sim.Of(attemptLaunched, attemptFinished)},
-			{From: sim.Of(attemptSubmitted), On: sim.Of(onAttemptAdded), To: attemptScheduled, Do: (*attempt).askForMaster},
+			{From: sim.Of(attemptSubmitted), On: sim.Of(onAttemptAdded), Choose: (*attempt).schedule, Among: sim.Of(attemptScheduled, attemptUnmanagedSaving)},
+			{From: sim.Of(attemptUnmanagedSaving), On: sim.Of(onAttemptNewSaved), To: attemptLaunched, Do: (*attempt).awaitUnmanagedMaster},
 			{From: sim.Of(attemptScheduled), On: sim.Of(onContainerAllocated), To: attemptAllocatedSaving, Do: (*attempt).takeMaster},
 			{From: sim.Of(attemptAllocatedSaving), On: sim.Of(onAttemptNewSaved), To: attemptAllocated, Do: (*attempt).launch},
 			{From: sim.Of(attemptAllocated), On: sim.Of(onLaunched), To: attemptLaunched, Do: (*attempt).watchMaster},
@@ -63,7 +65,7 @@ func init() {
 			{From: sim.Of(attemptRunning), On: finished, Choose: (*attempt).containerFinished, Among: sim.Of(attemptRunning, attemptFinalSaving)},
 			{From: sim.Of(attemptRunning), On: sim.Of(onUnregistered), To: attemptFinalSaving, Do: (*attempt).unregistered},
 			{From: sim.Of(attemptLaunched, attemptRunning), On: sim.Of(onAttemptExpire), To: attemptFinalSaving, Do: (*attempt).timedOut},
-			{From: sim.Of(attemptScheduled, attemptAllocatedSaving, attemptLaunched, attemptRunning), On: sim.Of(onAttemptKill), To: attemptFinalSaving, Do: (*attempt).killed},
+			{From: sim.Of(attemptScheduled, attemptAllocatedSaving, attemptUnmanagedSaving, attemptLaunched, attemptRunning), On: sim.Of(onAttemptKill), To: attemptFinalSaving, Do: (*attempt).killed},
 			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptUpdateSaved), Choose: (*attempt).saved, Among: sim.Of(attemptFinishing, attemptFinished, attemptFailed, attemptKilled)},
 			{From: sim.Of(attemptFinalSaving), On: finished, Stay: true, Do: (*attempt).containerFinishedWhileSaving},
 			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptNewSaved, onLaunched, onAttemptKill), Stay: true},
@@ -194,7 +196,11 @@ func (a *attempt) watchMaster() {
 func (a *attempt) registered() { a.app.post(onAttemptRegistered) }
 
 func (a *attempt) unregistered() {
-	a.saveAs(attemptFinishing)
+	if a.app.scheduled.Unmanaged {
+		a.saveAs(attemptFinished) // it has no container whose exit to wait for
+	} else {
+		a.saveAs(attemptFinishing)
+	}
 	a.app.post(onAttemptUnregistered)
 }
 

@@ -101,14 +101,14 @@ func (f *failures) masterExited(master *container, now sim.Time) {
 	}
 }
 
-// exhausted reports whether no further attempt may start. A limit of 1 forbids one whatever the reason.
+// exhausted reports whether no further attempt may start. A limit of 1, or an unmanaged ApplicationMaster, forbids one whatever the reason.
 func (a *app) exhausted() bool {
 	counted, limit := a.failures.counted, a.rm.apps.limits.allowed(a.submission.MaxAttempts)
 	if window := a.submission.FailureWindow; window > 0 {
 		stale, _ := slices.BinarySearch(counted, a.rm.clock.Now()-window)
 		counted = counted[stale:]
 	}
-	return limit == 1 || len(counted) >= limit
+	return limit == 1 || a.scheduled.Unmanaged || len(counted) >= limit
 }
 
 // hostsToAvoid returns those on which an ApplicationMaster has failed, unless they are too much of the cluster.

@@ -137,9 +137,9 @@ func (c *container) fault() model.Fault {
 		return c.Fault
 	case c == a.master && c.status > 0:
 		return model.FaultAM
-	case a.target != attemptFailed || a.master == nil:
+	case a.target != attemptFailed:
 		return model.NoFault
-	case a.master.Fault == model.NoFault && a.master.status != model.ExitPreempted:
+	case a.master == nil, a.master.Fault == model.NoFault && a.master.status != model.ExitPreempted:
 		return model.FaultAM
 	default:
 		return a.master.Fault

@@ -70,7 +70,7 @@ func (s *ApplicationMasterService) Allocate(request *model.AllocateRequest, repl
 	}
 	call := &allocateCall{masterCall: masterCall{s, request.Attempt, reply}, caller: s.rm.apps.attempt(request.Attempt)}
 	call.request = model.AllocateRequest{Attempt: request.Attempt, Asks: slices.Clone(request.Asks), Release: slices.Clone(request.Release),
-		Blacklist: slices.Clone(request.Blacklist), Unblacklist: slices.Clone(request.Unblacklist)}
+		Blacklist: slices.Clone(request.Blacklist), Unblacklist: slices.Clone(request.Unblacklist), Updates: slices.Clone(request.Updates)}
 	call.noteAsksUnderWay(asksForAny(request.Asks))
 	s.call(request.Attempt, call)
 }

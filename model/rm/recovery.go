@@ -46,7 +46,7 @@ func (a *attempt) expireUnacquired() {
 func (a *attempt) forget() {
 	rm, app := a.rm, a.app
 	a.liveness.unregister()
-	if a.master != nil {
+	if a.isSaved() {
 		rm.restarts.stranded[a.scheduled.ID] = true
 		if a.recovery == nil {
 			a.recovery = &recovery{}
@@ -109,7 +109,7 @@ func (a *app) dropAbsent() {
 // recover goes by what was saved. An attempt is saved when it gets its container: one that had none starts again.
 func (a *app) recover() appState {
 	t := a.attempt
-	if t.master == nil {
+	if !t.isSaved() {
 		a.attempts--
 		a.watchLifetime()
 		a.post(onAppAccepted)

@@ -21,6 +21,7 @@ type queue struct {
 
 	children        []*queue
 	numRunnableApps int    // the attempts here and below that max-parallel-apps has let through
+	miscountedApps  int    // how far moves have put that above the sum of its children's
 	maxParallelKey  string // names the setting behind MaxParallelApps
 	lastSubmitted   sim.Time
 	markedIdle      bool // by the latest round of the deletion policy

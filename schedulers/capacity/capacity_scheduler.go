@@ -68,6 +68,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		NoUserRefused:      cs.noUserRefused,
 		OwnRefusal:         cs.ownRefusal,
 		StallRefusal:       cs.stallRefusal,
+		MoveApp:            cs.moveApplication,
 		Refresh:            cs.reinitialize,
 		CheckInvariants:    cs.checkInvariants,
 		Describe:           cs.describe,

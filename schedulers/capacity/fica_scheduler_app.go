@@ -64,7 +64,7 @@ func (a *app) request(r *schedulers.Request) *request { return a.requests[r.Inde
 // updateResourceRequest follows a new count, size or partition of a request.
 func (a *app) updateResourceRequest(r *schedulers.Request, was *schedulers.Demand) {
 	l := a.leaf
-	if a.AM != nil && !a.fulfilling {
+	if !a.WaitsForAM() && !a.fulfilling {
 		l.ordering.demandUpdated(a)
 	}
 	if was.Count > 0 && r.Count > 0 && was.Partition == r.Partition {

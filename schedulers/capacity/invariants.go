@@ -28,7 +28,7 @@ func (q *queue) checkInvariants(check func(holds bool, what string)) {
 	for _, child := range q.children {
 		runnable += child.numRunnableApps
 	}
-	check(runnable == q.numRunnableApps, "the count of runnable attempts")
+	check(runnable+q.miscountedApps == q.numRunnableApps, "the count of runnable attempts")
 	asking := slices.DeleteFunc(slices.Clone(l.ordering.all), func(a *app) bool { return len(a.Requests) == 0 })
 	check(slices.Equal(asking, l.ordering.asking), "the list of attempts that ask")
 	check(slices.IsSortedFunc(l.ordering.all, l.ordering.compare), "the order of active attempts")

@@ -46,9 +46,9 @@ func compareFair(a, b *app) int {
 // does. Those whose AM has outlived a ResourceManager come first.
 func comparePending(a, b *app) int {
 	switch {
-	case (a.AM == nil) == (b.AM == nil):
+	case a.Recovered == b.Recovered:
 		return compareFifo(a, b)
-	case a.AM == nil:
+	case b.Recovered:
 		return 1
 	}
 	return -1

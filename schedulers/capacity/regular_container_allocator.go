@@ -10,7 +10,7 @@ import (
 func (a *app) assignContainers(o *offer, limits *resourceLimits) assignment {
 	cs, wanted := a.leaf.cs, o.partition
 	if o.mode == ignorePartitionExclusivity {
-		if a.AM == nil && !cs.config.AMsIgnoreExclusivity {
+		if a.WaitsForAM() && !cs.config.AMsIgnoreExclusivity {
 			return skipped(noRequest)
 		}
 		wanted = cs.cluster.Partitions[0]

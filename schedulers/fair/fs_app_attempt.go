@@ -15,14 +15,16 @@ type fsAppAttempt struct {
 
 	// isRunnable says that no running-applications limit holds it back.
 	isRunnable bool
-	// amRunning is set when its first container is granted, which counts as the ApplicationMaster.
+	// amRunning is set when its first container is granted, which counts as the ApplicationMaster. An unmanaged one runs from the start.
 	amRunning bool
 	weight    float32
 	// runnableSince is how many updates had run when it became runnable.
 	runnableSince int64
 	// demand is what it held and asked for at the last update.
 	demand model.Resource
-	skip   attemptSkipping
+	// demandIn is the leaf that counts that demand, from a move to the next update. Otherwise it is nil.
+	demandIn *fsLeafQueue
+	skip     attemptSkipping
 
 	starvation
 	amResource model.Resource
@@ -42,7 +44,7 @@ type requestState struct {
 }
 
 func newFSAppAttempt(attempt *schedulers.Attempt, queue *fsLeafQueue) *fsAppAttempt {
-	a := &fsAppAttempt{Attempt: attempt, scheduler: queue.scheduler, queue: queue}
+	a := &fsAppAttempt{Attempt: attempt, scheduler: queue.scheduler, queue: queue, amRunning: attempt.App.Unmanaged}
 	a.weight = a.computeWeight()
 	a.lastTimeAtFairShare = attempt.Started
 	return a
@@ -58,6 +60,9 @@ func (a *fsAppAttempt) stateOf(request *schedulers.Request) *requestState {
 
 // updateDemand takes the snapshot of what the attempt holds and asks for.
 func (a *fsAppAttempt) updateDemand() {
+	if a.demandIn != nil {
+		a.moveDemand()
+	}
 	demand := a.Used.Plus(a.Pending)
 	if demand == a.demand {
 		return

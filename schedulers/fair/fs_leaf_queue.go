@@ -19,6 +19,7 @@ type fsLeafQueue struct {
 	weightRatios   [maxTypes]weightToResourceRatio
 
 	amResourceUsage  model.Resource
+	uncountedAMs     model.Resource  // what moves have left out of that
 	runnableApps     []*fsAppAttempt // by the time at which they started
 	nonRunnableApps  []*fsAppAttempt // oldest first
 	assignedApps     int             // those that AddApp has placed here, with an attempt or without

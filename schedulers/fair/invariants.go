@@ -71,7 +71,7 @@ func (l *fsLeafQueue) checkApps() (wakeCondition, error) {
 			exact.includeApp(a)
 		}
 	}
-	if used != l.Used || amUsed != l.amResourceUsage || len(l.runnableApps) != l.numRunnableApps {
+	if used != l.Used || amUsed != l.amResourceUsage.Plus(l.uncountedAMs) || len(l.runnableApps) != l.numRunnableApps {
 		return exact.wake, fmt.Errorf("%s counts %d applications that hold %v, %v of it for AMs; they are %d, with %v and %v",
 			l.Path, l.numRunnableApps, l.Used, l.amResourceUsage, len(l.runnableApps), used, amUsed)
 	}

@@ -17,6 +17,7 @@ func init() {
 type framework struct{}
 
 func (framework) KeepsContainers() {}
+func (framework) RunsUnmanaged()   {}
 
 func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	done := make([]int32, len(job.App.Tasks))

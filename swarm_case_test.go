@@ -47,6 +47,9 @@ func drawCase(seed uint64) *swarmCase {
 	if c.chance(0.4) {
 		c.drawSharing()
 	}
+	if c.scenario["scheduler"] == "capacity" && c.chance(0.2) {
+		c.drawMultiNode()
+	}
 	return c
 }
 

@@ -97,7 +97,8 @@ var capacityRemedies = slices.Concat([]remedy{
 	{setting: capacity + "node-locality-delay", calledBy: named, values: "x0.5 x0.25 x0.1 0"},
 	{setting: capacity + "rack-locality-additional-delay", calledBy: localityDelay, values: "40 10 0"},
 	{setting: capacityconf.SkipReservedNodesKey, calledBy: named, values: on},
-	{setting: capacityconf.MultiNodeKey, calledBy: named, hintedAt: heartbeats | lacksRoom, values: off},
+	{setting: capacityconf.MultiNodeKey, calledBy: named, hintedAt: heartbeats | lacksRoom | crowding, values: off},
+	{setting: capacityconf.SortingIntervalKey("default"), calledBy: crowding, values: "100 0", onlyIf: capacityconf.MultiNodeKey + "=true", changes: sortMoreOften},
 	{setting: capacity + "per-node-heartbeat.multiple-assignments-enabled", calledBy: heartbeats, values: on},
 	{setting: capacity + "per-node-heartbeat.maximum-container-assignments", calledBy: heartbeats, values: "10 30 100"},
 	{setting: capacity + "per-node-heartbeat.maximum-offswitch-assignments", calledBy: heartbeats, values: "2 4 10 30"},
@@ -198,4 +199,12 @@ func admitUsers(c *Case, found *clue, _ string) []results.Change {
 		}
 	}
 	return []results.Change{k.Change(strings.TrimSuffix(strings.Join(users, ",")+","+k.Value, ","))}
+}
+
+// sortMoreOften gives an interval to each sorting policy of multi-node placement, whatever it is called.
+func sortMoreOften(c *Case, _ *clue, interval string) (changes []results.Change) {
+	for _, name := range model.NewSettings(c.Result.Properties()).List(capacityconf.SortingNamesKey) {
+		changes = append(changes, c.knobOf(capacityconf.SortingIntervalKey(name), nil).Change(interval))
+	}
+	return changes
 }

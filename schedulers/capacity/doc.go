@@ -16,6 +16,11 @@
 //	regular_container_allocator.go  allocates, reserves or refuses, and applies the locality delay
 //	fica_scheduler_app.go           an application: checks a proposal again and applies it; headroom
 //
+// With multi-node placement, a heartbeat offers all nodes of its partition:
+//
+//	multi_node_placement.go  which nodes, and how a request goes through them
+//	multi_node_sorter.go     their order, and which have been silent for too long
+//
 // These hold what the files above share:
 //
 //	cs_assignment.go                               the offer, the answer, and every reason for an answer
@@ -58,6 +63,7 @@
 //	skip_reserved_nodes.go  the counters that a sleeping reserved node would have moved
 //	skip_headrooms.go       the count that a sleeping ApplicationMaster would have refreshed
 //	skip_user_limits.go     leaves whose users are all over their limit
+//	skip_passes.go          passes of multi-node placement
 //	skip_monitors.go        rounds of the monitors
 //	skip_resize.go          resizing the queues of an empty cluster, and leaves without applications
 //

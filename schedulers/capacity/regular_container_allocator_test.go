@@ -123,27 +123,3 @@ func TestAnExclusivePartitionServesOnlyItsLabel(t *testing.T) {
 	r.Fill()
 	expect(t, "GiB held with three for the label", held(app), []int64{8 + 3})
 }
-
-func TestARequestTriesTheCandidateNodesInOrder(t *testing.T) {
-	r := newRig(t, 4, oneQueue+"per-node-heartbeat.maximum-offswitch-assignments=10")
-	app := r.Run("ann", "a")
-	n := r.Nodes
-	r.UpdateBlacklist(app.Attempt, []model.ResourceName{n[3].Host}, nil)
-	app.Ask(3, gib(4))
-	r.cs.allocateContainersToNodes(candidateNodeSet{n[0].Partition, []*schedulers.Node{n[3], n[2], n[1]}}, 10)
-	r.Settle()
-	var names []string
-	for _, c := range app.Tasks() {
-		names = append(names, c.Node.Name)
-	}
-	expect(t, "the tasks' nodes", names, []string{"n3", "n3", "n2"})
-}
-
-func TestARequestFindsItsOwnNodeAmongTheCandidates(t *testing.T) {
-	r := newRig(t, 4, oneQueue+"rack-locality-additional-delay=0")
-	app := r.Run("ann", "a")
-	r.askOn(app, r.Nodes[2], 1, gib(1))
-	r.cs.allocateContainersToNodes(candidateNodeSet{r.Partitions[0], r.Nodes}, 1)
-	r.Settle()
-	expect(t, "the task's node", app.Tasks()[0].Node.Name, "n3")
-}

@@ -34,6 +34,9 @@ func randomSettings(random *rand.Rand) string {
 		"rack-locality-additional-delay=3 ",
 		labels + nonExclusive,
 		atOnce + "preemption.max_wait_before_kill=3000 ",
+		sorted,
+		everyOffer,
+		"skip-allocate-on-nodes-with-reserved-containers=true ",
 	} {
 		if random.IntN(5) < 2 {
 			settings += option

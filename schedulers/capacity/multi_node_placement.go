@@ -11,8 +11,8 @@ type multiNodePlacement struct {
 	cs     *scheduler
 	sorter multiNodeSorter
 	passes passSkipping
-	// obstacles names, for the wait causes, the setting behind a proposal that the latest pass could not carry out.
-	obstacles byPartition[string]
+	// obstacles says, for the wait causes, why the latest pass could not carry out its proposal.
+	obstacles byPartition[model.Refusal]
 	// The memory of these serves each pass in turn.
 	candidates, sorted []*schedulers.Node
 }
@@ -101,15 +101,11 @@ func (m *multiNodePlacement) allocate(r *request, o *offer, limits *resourceLimi
 // offerSettled notes whether a reserved node has held up the partition. Nobody else is asked once a request has
 // made a proposal, so the same one may be made and turned down in each pass.
 func (m *multiNodePlacement) offerSettled(partition *schedulers.Partition, proposal *assignment, committed bool) {
-	var obstacle string
-	switch {
-	case committed || !proposal.reason.isProposal() || proposal.node.Reservation == nil:
-	case proposal.reason == allocated && !m.cs.config.MultiNode.SkipReservedNodes:
-		obstacle = capacityconf.SkipReservedNodesKey
-	default:
-		obstacle = capacityconf.MultiNodeKey
+	var obstacle model.Refusal
+	if !committed && proposal.reason.isProposal() && proposal.node.Reservation != nil {
+		obstacle = m.heldUpBy(proposal)
 	}
-	if known := m.obstacles.in(partition); *known != obstacle {
+	if known := m.obstacles.in(partition); known.Cause != obstacle.Cause || known.Setting != obstacle.Setting {
 		*known = obstacle
 		m.cs.queues.root.walk(func(q *queue) {
 			for _, a := range q.leaf.ordering.asking {
@@ -119,10 +115,21 @@ func (m *multiNodePlacement) offerSettled(partition *schedulers.Partition, propo
 	}
 }
 
+// heldUpBy blames a cluster that is nearly full before the placement, since the little room that is left would not go far.
+func (m *multiNodePlacement) heldUpBy(proposal *assignment) model.Refusal {
+	switch room := m.cs.queues.root.in(proposal.node.Partition).lackOfRoom(); {
+	case room.Cause == model.ClusterFull:
+		return room
+	case proposal.reason == allocated && !m.cs.config.MultiNode.SkipReservedNodes:
+		return model.Refusal{Cause: model.NodeNotOffered, Setting: capacityconf.SkipReservedNodesKey}
+	}
+	return model.Refusal{Cause: model.NodeNotOffered, Setting: capacityconf.MultiNodeKey}
+}
+
 // refusal says why a request does not get to a node that has room for it.
 func (m *multiNodePlacement) refusal(a *app, r *schedulers.Request) model.Refusal {
-	if obstacle := *m.obstacles.in(r.Partition); obstacle != "" {
-		return model.Refusal{Cause: model.NodeNotOffered, Setting: obstacle}
+	if obstacle := *m.obstacles.in(r.Partition); obstacle.Cause != model.NoCause {
+		return obstacle
 	}
 	if !a.sortsNodes {
 		return model.Refusal{Cause: model.NodeNotOffered, Setting: capacityconf.MultiNodeKey}

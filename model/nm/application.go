@@ -41,7 +41,7 @@ func init() {
 			{From: sim.Of(applicationNew), On: sim.Of(onInitApplication), To: applicationIniting},
 			{From: sim.Of(applicationIniting), On: sim.Of(onApplicationInited), To: applicationRunning},
 			{From: running, On: sim.Of(onAddContainer), Stay: true, Do: func(a *application) { a.containers++ }},
-			{From: running, On: sim.Of(onContainerFinished), Stay: true, Do: func(a *application) { a.containers-- }},
+			{From: running, On: sim.Of(onContainerFinished), Stay: true, Do: (*application).dropOne},
 			{From: running, On: sim.Of(onFinishApplication), Choose: (*application).ending, Among: ending},
 			{From: sim.Of(applicationWaitingForContainers), On: sim.Of(onContainerFinished), Choose: (*application).lessOne, Among: ending},
 			{From: sim.Of(applicationCleaningUp), On: sim.Of(onApplicationCleanedUp), To: applicationFinished, Do: (*application).forget},
@@ -52,7 +52,12 @@ func init() {
 // that it is told to finish, the ResourceManager has ordered each of its containers killed.
 type application struct {
 	node       *node
-	files      *resource
+	context    *model.LaunchContext // may be nil
+	files      *resource            // its own
+	held       []*cacheEntry        // by the files of its context, while it has containers
+	dirs       *appDirs             // nil if the size of disks is not known
+	ready      sim.Time             // when its folder for logs is made
+	downloads  uint32               // that have met with chance
 	id         model.AppID
 	containers int32
 	state      applicationState
@@ -89,7 +94,8 @@ func (l *appList) remove(a *application) {
 func (n *node) application(id model.AppID) *application {
 	a := n.apps.get(id)
 	if a == nil || a.state != applicationRunning {
-		a = &application{node: n, id: id}
+		a = &application{node: n, id: id, context: n.all.contexts.Of(id), ready: n.createLogDir()}
+		a.dirs = a.newDirs()
 		n.apps.put(a)
 		a.fire(onInitApplication)
 		a.fire(onApplicationInited)
@@ -116,8 +122,15 @@ func (a *application) add(c *container) {
 	a.fire(onAddContainer)
 }
 
-func (a *application) lessOne() applicationState {
+func (a *application) dropOne() {
 	a.containers--
+	if a.containers == 0 {
+		a.releaseFiles()
+	}
+}
+
+func (a *application) lessOne() applicationState {
+	a.dropOne()
 	return a.ending()
 }
 
@@ -128,4 +141,14 @@ func (a *application) ending() applicationState {
 	return applicationCleaningUp
 }
 
-func (a *application) forget() { a.node.apps.remove(a) }
+func (a *application) forget() {
+	a.leaveNode()
+	a.node.apps.remove(a)
+}
+
+func (a *application) leaveNode() {
+	a.releaseFiles()
+	if a.dirs != nil {
+		a.dirs.applicationEnded()
+	}
+}

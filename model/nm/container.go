@@ -10,6 +10,7 @@ type containerState uint8
 const (
 	containerNew containerState = iota
 	containerLocalizing
+	containerLocalizationFailed
 	containerScheduled
 	containerRunning
 	containerExitedWithSuccess
@@ -24,6 +25,7 @@ type containerEvent uint8
 const (
 	onInitContainer containerEvent = iota
 	onResourceLocalized
+	onResourceFailed
 	onContainerLaunched
 	onExitedWithSuccess
 	onExitedWithFailure
@@ -37,19 +39,20 @@ var containerTable *sim.Table[containerState, containerEvent, container]
 func init() {
 	running, ready := sim.Of(containerRunning), sim.Of(containerLocalizing, containerScheduled)
 	containerTable = sim.NewTable("Container",
-		"NEW LOCALIZING SCHEDULED RUNNING EXITED_WITH_SUCCESS EXITED_WITH_FAILURE KILLING CONTAINER_CLEANEDUP_AFTER_KILL DONE",
-		"INIT_CONTAINER RESOURCE_LOCALIZED CONTAINER_LAUNCHED CONTAINER_EXITED_WITH_SUCCESS CONTAINER_EXITED_WITH_FAILURE "+
+		"NEW LOCALIZING LOCALIZATION_FAILED SCHEDULED RUNNING EXITED_WITH_SUCCESS EXITED_WITH_FAILURE KILLING CONTAINER_CLEANEDUP_AFTER_KILL DONE",
+		"INIT_CONTAINER RESOURCE_LOCALIZED RESOURCE_FAILED CONTAINER_LAUNCHED CONTAINER_EXITED_WITH_SUCCESS CONTAINER_EXITED_WITH_FAILURE "+
 			"KILL_CONTAINER CONTAINER_KILLED_ON_REQUEST CONTAINER_RESOURCES_CLEANEDUP",
 		[]sim.Rule[containerState, containerEvent, container]{
 			{From: sim.Of(containerNew), On: sim.Of(onInitContainer), Choose: (*container).requestResources, Among: ready},
 			{From: sim.Of(containerNew), On: sim.Of(onKillContainer), To: containerDone, Do: (*container).killUnborn},
 			{From: sim.Of(containerLocalizing), On: sim.Of(onResourceLocalized), Choose: (*container).resourceLocalized, Among: ready},
+			{From: sim.Of(containerLocalizing), On: sim.Of(onResourceFailed), To: containerLocalizationFailed, Do: (*container).localizationFailed},
 			{From: sim.Of(containerScheduled), On: sim.Of(onContainerLaunched), To: containerRunning, Do: (*container).run},
 			{From: running, On: sim.Of(onExitedWithSuccess), To: containerExitedWithSuccess, Do: (*container).cleanUp},
 			{From: running, On: sim.Of(onExitedWithFailure), To: containerExitedWithFailure, Do: (*container).cleanUp},
 			{From: sim.Of(containerLocalizing, containerRunning), On: sim.Of(onKillContainer), To: containerKilling, Do: (*container).kill},
 			{From: sim.Of(containerKilling), On: sim.Of(onKilledOnRequest), To: containerCleanedUpAfterKill, Do: (*container).cleanUp},
-			{From: sim.Of(containerExitedWithSuccess, containerExitedWithFailure, containerCleanedUpAfterKill),
+			{From: sim.Of(containerLocalizationFailed, containerExitedWithSuccess, containerExitedWithFailure, containerCleanedUpAfterKill),
 				On: sim.Of(onResourcesCleanedUp), To: containerDone, Do: (*container).done},
 		})
 }
@@ -61,6 +64,7 @@ type container struct {
 	state   containerState
 	missing uint8 // resources that are not yet localized
 	halted  bool  // its process does no more
+	hasDirs bool  // what it writes is counted on the disk
 	id      sim.RecordID
 	node    *node
 	app     *application
@@ -91,15 +95,19 @@ func (c *container) advance(event containerEvent) {
 }
 
 func (c *container) requestResources() containerState {
-	n := c.node
-	c.need(&n.shared, n.all.sharedDownload, nil)
-	c.need(&c.app.files, n.all.appDownload, c.app)
+	c.localize()
 	return c.readiness()
 }
 
 func (c *container) resourceLocalized() containerState {
 	c.missing--
 	return c.readiness()
+}
+
+func (c *container) localizationFailed() {
+	c.status = model.ExitInvalid
+	c.halt()
+	c.cleanUp()
 }
 
 func (c *container) readiness() containerState {
@@ -111,6 +119,10 @@ func (c *container) readiness() containerState {
 
 func (c *container) run() {
 	c.monitor()
+	if c.app.dirs != nil {
+		c.hasDirs = true
+		c.app.dirs.containerLaunched()
+	}
 	if n := c.node; n.all.monitor.elastic {
 		n.post(n.all.clock.Now(), outOfMemory{n})
 	}
@@ -167,7 +179,14 @@ func (c *container) killUnborn() {
 
 func (c *container) cleanUp() { c.fire(onResourcesCleanedUp) }
 
+func (c *container) leaveDirs() {
+	if c.hasDirs {
+		c.app.dirs.containerEnded()
+	}
+}
+
 func (c *container) done() {
+	c.leaveDirs()
 	c.node.done(c)
 	c.app.fire(onContainerFinished)
 }

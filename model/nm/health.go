@@ -13,7 +13,7 @@ type check struct {
 	seen    bool // it was failing at the last look
 }
 
-func (n *node) unhealthy() bool { return n.script.seen || n.disks.seen }
+func (n *node) unhealthy() bool { return n.script.seen || n.disks.seen || n.disk.isFull() }
 
 // FailHealthCheck makes a node's health script fail, or pass again, from its next run.
 func (all *NodeManagers) FailHealthCheck(id model.NodeID, failing bool) {
@@ -26,7 +26,7 @@ func (all *NodeManagers) FailDisks(id model.NodeID, failing bool) {
 	n := all.nodes[id]
 	if failing && !n.disks.failing {
 		n.loseFiles()
-		n.shared = nil
+		n.loseCache()
 	}
 	n.disks.failing = failing
 	if all.diskInterval > 0 {

@@ -39,11 +39,15 @@ type node struct {
 	firstUpdater statusUpdater
 	apps         appList
 
-	shared   *resource     // the files that all applications share
-	since    sim.Time      // when the NodeManager started, which is the phase of its checks
-	whenBack []sim.Handler // the events that wait for the end of a restart
-	cut      *partition    // nil while it can reach the ResourceManager
-	spec     model.NodeSpec
+	shared      *resource         // the files that all applications share
+	cache       *localCache       // nil until it has a file with a name
+	disk        *disk             // nil until something is counted on it
+	logDirsMade sim.Time          // when it has made the last of the folders for logs that it has begun
+	keys        *model.MasterKeys // of the ResourceManager with which it last registered
+	since       sim.Time          // when the NodeManager started, which is the phase of its checks
+	whenBack    []sim.Handler     // the events that wait for the end of a restart
+	cut         *partition        // nil while it can reach the ResourceManager
+	spec        model.NodeSpec
 }
 
 // post runs an event on the node, before its heartbeat of that millisecond.
@@ -103,7 +107,8 @@ func (n *node) halt(fault model.Fault) {
 	for _, c := range append(ended, n.dropContainers()...) {
 		n.all.containers.Remove(c.id)
 	}
-	n.shared = nil
+	n.loseCache()
+	n.disk, n.logDirsMade = nil, 0
 	if n.all.OnPower != nil {
 		n.all.OnPower(n.id, false)
 	}
@@ -118,6 +123,12 @@ func (n *node) dropContainers() []*container {
 	containers := n.running.takeAll()
 	n.count = 0
 	n.unreported = nil
+	for _, c := range containers {
+		c.leaveDirs()
+	}
+	for _, a := range n.apps.apps {
+		a.leaveNode()
+	}
 	n.apps = appList{}
 	for _, c := range containers {
 		if !c.halted {
@@ -152,7 +163,7 @@ func (n *node) start(token *model.Container, process model.Process) {
 	n.beat.Wake()
 	n.application(token.ID.App).add(c)
 	if n.phase == up {
-		c.advance(onInitContainer)
+		c.admit()
 	} else {
 		n.whenBack = append(n.whenBack, lateStart{n.all, id})
 	}
@@ -166,6 +177,28 @@ type lateStart struct {
 
 func (s lateStart) Fire() {
 	if c := s.all.live(s.id); c != nil {
+		c.admit()
+	}
+}
+
+// admit checks the container's token, and has it wait for its application's folder for logs.
+func (c *container) admit() {
+	n := c.node
+	switch now := n.all.clock.Now(); {
+	case c.token.Expires != 0 && n.keys != nil && !n.keys.Accept(c.token.Expires, now):
+		c.token.Blame(model.FaultContainerToken)
+		c.stop(model.ExitInvalid)
+	case now < c.app.ready:
+		n.post(c.app.ready, logDirMade{n.all, c.id})
+	default:
+		c.advance(onInitContainer)
+	}
+}
+
+type logDirMade lateStart
+
+func (e logDirMade) Fire() {
+	if c := e.all.live(e.id); c != nil {
 		c.advance(onInitContainer)
 	}
 }

@@ -18,10 +18,12 @@ type NodeManagers struct {
 	everyHeartbeat bool
 	interval       sim.Time
 	killDelay      sim.Time
-	// The times to download an application's own files, and those that all applications share.
-	appDownload, sharedDownload sim.Time
-	monitor                     monitor
-	cgroups                     cgroups
+	localizer      localizerRules
+	cache          cacheRules
+	disks          diskRules
+	logs           logRules
+	monitor        monitor
+	cgroups        cgroups
 	// The periods of the checks of health and disks; 0 for one that is off.
 	healthInterval, diskInterval sim.Time
 	// How often, and how long, a node tries to reach the ResourceManager.
@@ -29,12 +31,16 @@ type NodeManagers struct {
 	// Whether containers outlive a restart of the NodeManager, and an order to resync.
 	keepOnRestart, keepOnResync bool
 
+	contexts model.LaunchContexts
+	seed     uint64
+
 	nodes []*node
 	// containers holds each from its start until its exit is acknowledged, or its node has died.
 	containers sim.Records[container]
 	tasks      sim.Records[task]
 	fetches    sim.Records[fetch]
 	outages    []model.Outage
+	filled     *fullDisks // nil until one has
 	used       model.NodeUse
 	countFrom  sim.Time
 
@@ -51,8 +57,6 @@ func New(clock *sim.Clock, settings *model.Settings, everyHeartbeat bool) *NodeM
 	all := &NodeManagers{
 		clock: clock, everyHeartbeat: everyHeartbeat, interval: model.NodeHeartbeatInterval(settings),
 		killDelay:      settings.Millis("yarn.nodemanager.sleep-delay-before-sigkill.ms", 250, 0),
-		appDownload:    settings.Millis("yarnsim.localization.application-ms", 0, 0),
-		sharedDownload: settings.Millis("yarnsim.localization.public-ms", 0, 0),
 		healthInterval: settings.Millis("yarn.nodemanager.health-checker.interval-ms", 10*sim.Minute, 0),
 		retryInterval:  settings.Millis("yarn.resourcemanager.connect.retry-interval.ms", 30*sim.Second, 0),
 		patience:       settings.Millis("yarn.resourcemanager.connect.max-wait.ms", 15*sim.Minute, sim.Never),
@@ -64,6 +68,8 @@ func New(clock *sim.Clock, settings *model.Settings, everyHeartbeat bool) *NodeM
 	if settings.Bool("yarn.nodemanager.disk-health-checker.enable", true) {
 		all.diskInterval = settings.Millis("yarn.nodemanager.disk-health-checker.interval-ms", 2*sim.Minute, 0)
 	}
+	all.localizer, all.cache = readLocalizerRules(settings), readCacheRules(settings)
+	all.disks, all.logs = readDiskRules(settings), readLogRules(settings)
 	all.monitor = readMonitor(settings)
 	all.cgroups = readCgroups(settings)
 	return all
@@ -75,6 +81,16 @@ func optionalMillis(settings *model.Settings, key string, fallback sim.Time) sim
 		return fallback
 	}
 	return sim.Time(settings.Int(key, 0))
+}
+
+// Expect says what the applications will bring, and from which seed the luck of their downloads is drawn.
+func (all *NodeManagers) Expect(contexts model.LaunchContexts, seed uint64) {
+	all.contexts, all.seed = contexts, seed
+}
+
+// awaitAppEnds reports whether it matters when a node hears that an application is over.
+func (all *NodeManagers) awaitAppEnds() bool {
+	return all.disks.sizeMB > 0 || all.logs.createDir > 0 || all.localizer.failure > 0
 }
 
 // Interval returns the time between two heartbeats of a node.

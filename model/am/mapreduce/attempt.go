@@ -15,6 +15,7 @@ const (
 	attemptUnassigned
 	attemptAssigned
 	attemptRunning
+	attemptCommitPending
 	attemptSuccessFinishing
 	attemptSucceeded
 	attemptFailFinishing
@@ -35,6 +36,7 @@ const (
 	taAssigned
 	taContainerLaunched
 	taContainerLaunchFailed
+	taCommitPending
 	taDone
 	taFailMsg
 	taTimedOut
@@ -48,10 +50,11 @@ const (
 var attemptTable *sim.Table[attemptState, attemptEvent, attempt]
 
 func init() {
+	live := sim.Of(attemptRunning, attemptCommitPending)
 	attemptTable = sim.NewTable("TaskAttempt",
-		"NEW UNASSIGNED ASSIGNED RUNNING SUCCESS_FINISHING_CONTAINER SUCCEEDED FAIL_FINISHING_CONTAINER "+
+		"NEW UNASSIGNED ASSIGNED RUNNING COMMIT_PENDING SUCCESS_FINISHING_CONTAINER SUCCEEDED FAIL_FINISHING_CONTAINER "+
 			"FAIL_CONTAINER_CLEANUP FAIL_TASK_CLEANUP FAILED KILL_CONTAINER_CLEANUP KILL_TASK_CLEANUP KILLED",
-		"TA_SCHEDULE TA_RESCHEDULE TA_RECOVER TA_ASSIGNED TA_CONTAINER_LAUNCHED TA_CONTAINER_LAUNCH_FAILED TA_DONE TA_FAILMSG "+
+		"TA_SCHEDULE TA_RESCHEDULE TA_RECOVER TA_ASSIGNED TA_CONTAINER_LAUNCHED TA_CONTAINER_LAUNCH_FAILED TA_COMMIT_PENDING TA_DONE TA_FAILMSG "+
 			"TA_TIMED_OUT TA_KILL TA_TOO_MANY_FETCH_FAILURE TA_CONTAINER_COMPLETED TA_CONTAINER_CLEANED TA_CLEANUP_DONE",
 		[]sim.Rule[attemptState, attemptEvent, attempt]{
 			{From: sim.Of(attemptNew), On: sim.Of(taSchedule), To: attemptUnassigned, Do: (*attempt).request},
@@ -62,19 +65,20 @@ func init() {
 			{From: sim.Of(attemptAssigned), On: sim.Of(taContainerLaunched), To: attemptRunning, Do: (*attempt).launched},
 			{From: sim.Of(attemptAssigned), On: sim.Of(taContainerLaunchFailed), To: attemptFailed, Do: (*attempt).launchFailed},
 
-			{From: sim.Of(attemptRunning), On: sim.Of(taDone), To: attemptSuccessFinishing, Do: (*attempt).reportSuccess},
+			{From: sim.Of(attemptRunning), On: sim.Of(taCommitPending), To: attemptCommitPending, Do: (*attempt).askToCommit},
+			{From: live, On: sim.Of(taDone), To: attemptSuccessFinishing, Do: (*attempt).reportSuccess},
 			{From: sim.Of(attemptSuccessFinishing), On: sim.Of(taContainerCompleted), To: attemptSucceeded},
 			{From: sim.Of(attemptSucceeded), On: sim.Of(taKill), To: attemptKilled, Do: (*attempt).reportKill},
 
 			{From: sim.Of(attemptRunning), On: sim.Of(taFailMsg), To: attemptFailFinishing, Do: (*attempt).reportFailure},
 			{From: sim.Of(attemptFailFinishing), On: sim.Of(taContainerCompleted), To: attemptFailed},
-			{From: sim.Of(attemptRunning), On: sim.Of(taContainerCompleted), To: attemptFailed, Do: (*attempt).reportFailure},
+			{From: live, On: sim.Of(taContainerCompleted), To: attemptFailed, Do: (*attempt).reportFailure},
 			{From: sim.Of(attemptSucceeded), On: sim.Of(taTooManyFetchFailure), To: attemptFailed, Do: (*attempt).reportFailure},
-			{From: sim.Of(attemptRunning), On: sim.Of(taTimedOut), To: attemptFailContainerCleanup, Do: (*attempt).stopContainer},
+			{From: live, On: sim.Of(taTimedOut), To: attemptFailContainerCleanup, Do: (*attempt).stopContainer},
 			{From: sim.Of(attemptFailContainerCleanup), On: sim.Of(taContainerCleaned), To: attemptFailTaskCleanup, Do: (*attempt).cleanUp},
 			{From: sim.Of(attemptFailTaskCleanup), On: sim.Of(taCleanupDone), To: attemptFailed, Do: (*attempt).reportFailure},
 
-			{From: sim.Of(attemptRunning), On: sim.Of(taKill), To: attemptKillContainerCleanup, Do: (*attempt).stopContainer},
+			{From: live, On: sim.Of(taKill), To: attemptKillContainerCleanup, Do: (*attempt).stopContainer},
 			{From: sim.Of(attemptKillContainerCleanup), On: sim.Of(taContainerCleaned), To: attemptKillTaskCleanup, Do: (*attempt).cleanUp},
 			{From: sim.Of(attemptKillTaskCleanup), On: sim.Of(taCleanupDone), To: attemptKilled, Do: (*attempt).reportKill},
 		})
@@ -115,9 +119,12 @@ func (a *attempt) job() *job { return a.phase().job }
 
 func (a *attempt) fire(event attemptEvent) { attemptTable.Fire(a.job().clock, a, &a.state, event) }
 
+// isLive reports whether it has been launched, and has not ended as far as the AM knows.
+func (a *attempt) isLive() bool { return a.state == attemptRunning || a.state == attemptCommitPending }
+
 // kill ends an attempt, unless it has ended.
 func (a *attempt) kill() {
-	if a.state == attemptUnassigned || a.state == attemptRunning {
+	if a.state == attemptUnassigned || a.isLive() {
 		a.fire(taKill)
 	}
 }
@@ -125,7 +132,7 @@ func (a *attempt) kill() {
 // containerEnded takes the RM's word that the container is gone. One that YARN took away is no fault of the task.
 func (a *attempt) containerEnded(takenAway bool) {
 	switch a.state {
-	case attemptRunning:
+	case attemptRunning, attemptCommitPending:
 		if takenAway {
 			a.fire(taKill)
 		} else {
@@ -213,11 +220,20 @@ func (a *attempt) cause() string {
 		return ", since " + auxServicesKey + " lacks " + shuffleService
 	case a.run != nil && a.run.container != nil && a.run.container.KilledForMemory():
 		return a.run.container.MemoryAdvice("")
+	case a.launchNote() != "":
+		return limit + a.launchNote()
 	case a.timedOut:
 		return fmt.Sprintf("%s: it reported no progress for %s (mapreduce.task.timeout)", limit, human.Duration(j.settings.timeout))
 	default:
 		return limit
 	}
+}
+
+func (a *attempt) launchNote() string {
+	if a.run == nil || a.run.container == nil {
+		return ""
+	}
+	return a.job().master.Env.LaunchContexts.Of(a.AppID()).Note(a.run.container)
 }
 
 func (a *attempt) reportKill() { a.task.fire(tAttemptKilled) }

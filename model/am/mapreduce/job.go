@@ -85,6 +85,7 @@ type job struct {
 	allocator  allocator
 	shuffle    shuffle
 	speculator speculator
+	commits    commitGate
 	uber       bool // the tasks run inside the AM
 }
 

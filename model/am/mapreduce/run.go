@@ -21,6 +21,9 @@ type run struct {
 	working bool     // it has its input
 	fails   bool
 	shares  bool // other tasks on its node may slow it
+	commits bool // it was the first of its task to ask for that
+
+	askedToCommit sim.Time
 }
 
 func (s *scratch) newRun(a *attempt, c *model.Container) *run {
@@ -94,7 +97,7 @@ func (a *attempt) Halted(*model.Container) {
 	}
 }
 
-func (a *attempt) isHeard() bool { return a.state == attemptRunning && a.job().master.Alive() }
+func (a *attempt) isHeard() bool { return a.isLive() && a.job().master.Alive() }
 
 func (r *run) isSilent() bool { return r.silent <= r.attempt.job().clock.Now() }
 
@@ -129,6 +132,7 @@ func (r *run) work() {
 	case fate.fails:
 		host.Shell.Run(work, model.ExitFailure)
 	default:
+		work.Length -= min(work.Length, r.attempt.commitTime())
 		host.Shell.Run(work, model.ExitSuccess)
 	}
 	r.announce()

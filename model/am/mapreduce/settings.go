@@ -24,6 +24,8 @@ type settings struct {
 
 	jvmStart          sim.Time // of each task's duration: computing that its cpu_ms leaves out
 	setup, commit     sim.Time
+	taskCommit        sim.Time // the end of the duration of a task that writes output
+	commitWindow      sim.Time
 	finishWithReduces bool
 	recovery          bool
 	uber              bool
@@ -71,7 +73,7 @@ func defaultSettings() settings {
 		reduces:   phaseSettings{maxAttempts: 4, speculative: true, uberLimit: 1},
 		heartbeat: sim.Second,
 		slowStart: 0.05, rampUpLimit: 0.5, preemptionLimit: 0.5, forcedPreemption: 5 * sim.Minute,
-		finishWithReduces: true, recovery: true,
+		finishWithReduces: true, recovery: true, commitWindow: 10 * sim.Second,
 		timeout: 10 * sim.Minute, timeoutCheck: 30 * sim.Second,
 		blacklisting: true, failuresPerNode: 3, blacklistPercent: 33,
 		loseOutput: true, fetchTimeout: 3 * sim.Minute, fetchReports: 3, fetchReportedShare: 0.5,
@@ -113,6 +115,8 @@ func (s *settings) read(from *model.Settings) {
 	r.millis(string(traces.JVMStart), &s.jvmStart, 0)
 	r.millis("yarnsim.mapreduce.job-setup-ms", &s.setup, 0)
 	r.millis("yarnsim.mapreduce.job-commit-ms", &s.commit, 0)
+	r.millis("yarnsim.mapreduce.task-commit-ms", &s.taskCommit, 0)
+	r.millis(commitWindowKey, &s.commitWindow, 0)
 	r.flag("mapreduce.job.finish-when-all-reducers-done", &s.finishWithReduces)
 	r.flag("yarn.app.mapreduce.am.job.recovery.enable", &s.recovery)
 	r.flag("mapreduce.job.ubertask.enable", &s.uber)

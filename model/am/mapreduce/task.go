@@ -27,6 +27,7 @@ const (
 	tKill
 	tAddSpecAttempt
 	tAttemptLaunched
+	tAttemptCommitPending
 	tAttemptSucceeded
 	tAttemptFailed
 	tAttemptKilled
@@ -37,13 +38,14 @@ var taskTable *sim.Table[taskState, taskEvent, task]
 func init() {
 	taskTable = sim.NewTable("Task",
 		"NEW SCHEDULED RUNNING SUCCEEDED FAILED KILL_WAIT KILLED",
-		"T_SCHEDULE T_RECOVER T_KILL T_ADD_SPEC_ATTEMPT T_ATTEMPT_LAUNCHED T_ATTEMPT_SUCCEEDED T_ATTEMPT_FAILED T_ATTEMPT_KILLED",
+		"T_SCHEDULE T_RECOVER T_KILL T_ADD_SPEC_ATTEMPT T_ATTEMPT_LAUNCHED T_ATTEMPT_COMMIT_PENDING T_ATTEMPT_SUCCEEDED T_ATTEMPT_FAILED T_ATTEMPT_KILLED",
 		[]sim.Rule[taskState, taskEvent, task]{
 			{From: sim.Of(taskNew), On: sim.Of(tSchedule), To: taskScheduled, Do: (*task).scheduleAttempt},
 			{From: sim.Of(taskNew), On: sim.Of(tRecover), To: taskSucceeded, Do: (*task).recovered},
 			{From: sim.Of(taskScheduled, taskRunning), On: sim.Of(tAttemptLaunched), To: taskRunning},
 			{From: sim.Of(taskScheduled, taskRunning), On: sim.Of(tKill), To: taskKillWait, Do: (*task).killAttempts},
 			{From: sim.Of(taskRunning), On: sim.Of(tAddSpecAttempt, tAttemptKilled), Stay: true, Do: (*task).scheduleAttempt},
+			{From: sim.Of(taskRunning), On: sim.Of(tAttemptCommitPending), Stay: true},
 			{From: sim.Of(taskRunning), On: sim.Of(tAttemptSucceeded), To: taskSucceeded, Do: (*task).end},
 			{From: sim.Of(taskScheduled), On: sim.Of(tAttemptFailed),
 				Choose: (*task).afterFailure, Among: sim.Of(taskScheduled, taskFailed), Do: (*task).retryOrEnd},
@@ -126,6 +128,9 @@ func (t *task) count(state attemptState) int {
 	return n
 }
 
+// live returns how many of its attempts are.
+func (t *task) live() int { return t.count(attemptRunning) + t.count(attemptCommitPending) }
+
 func (t *task) killAttempts() {
 	for a := t.latest; a != nil; a = a.earlier {
 		a.kill()
@@ -152,7 +157,7 @@ func (t *task) afterFailure() taskState {
 func (t *task) retryOrEnd() {
 	if t.state == taskFailed {
 		t.end()
-	} else if t.count(attemptRunning) == 0 {
+	} else if t.live() == 0 {
 		t.scheduleAttempt()
 	}
 }
@@ -174,7 +179,7 @@ func (t *task) takeBackSuccess() {
 }
 
 func (t *task) afterAwaitedKill() taskState {
-	if t.count(attemptUnassigned)+t.count(attemptRunning) > 0 {
+	if t.count(attemptUnassigned)+t.live() > 0 {
 		return taskKillWait
 	}
 	return taskKilled

@@ -52,9 +52,10 @@ func (i *tokenIssuer) credentialsOf(app *traces.App, settings *model.Settings) *
 }
 
 // hasKeytab is true of YARN's services and of HiveServer2, since neither starts on a secured cluster without one.
+// An unmanaged ApplicationMaster runs under its user's own login.
 func hasKeytab(app *traces.App, settings *model.Settings) bool {
 	namesOne := settings.String(sparkconf.KeytabKey, "") != "" || settings.String(sparkconf.OtherName(sparkconf.KeytabKey), "") != ""
-	return app.Type == traces.Service || app.PooledSession || app.Type == traces.Spark && namesOne
+	return app.Type == traces.Service || app.PooledSession || app.UnmanagedAM || app.Type == traces.Spark && namesOne
 }
 
 // hasOutlivedToken takes one that had not ended when it was recorded to have done so.

@@ -50,6 +50,7 @@ func drawCase(seed uint64) *swarmCase {
 	if c.scenario["scheduler"] == "capacity" && c.chance(0.2) {
 		c.drawMultiNode()
 	}
+	c.drawNodes()
 	return c
 }
 

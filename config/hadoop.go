@@ -34,7 +34,11 @@ func (r *resolver) properties(f folder, names []string) (model.Properties, error
 	if err != nil {
 		return nil, err
 	}
-	raw, lost := merge(append(defaults, definitions...))
+	lifetimes, err := r.tokenLifetimes(f, definitions)
+	if err != nil {
+		return nil, err
+	}
+	raw, lost := merge(slices.Concat(defaults, lifetimes, definitions))
 	r.addWarnings(lost...)
 	for key := range raw {
 		r.written[key] = true

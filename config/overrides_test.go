@@ -87,7 +87,7 @@ func TestStoredPropertiesKeepOpening(t *testing.T) {
 }
 
 func TestRealSettingsAreNotCalledMisspelt(t *testing.T) {
-	inFolder(t, hadoopconf.SiteFile, site("yarn.nodemanager.log.retain-seconds=60", "yarn.nodemanager.log.retain-second=60",
+	inFolder(t, hadoopconf.SiteFile, site("yarn.log-aggregation.retain-seconds=60", "yarn.log-aggregation.retain-second=60",
 		"yarn.resourcemanager.address.1=a:1", "mapreduce.job.running.map.limit=1", "yarn.resourcemanager.admin.client.thread-count=1"),
 		hadoopconf.CapacityFile, site(capacityconf.RootQueuesKey+"=a", capacityconf.Prefix+"a.maximum-am-resource-percent=1"))
 	warnings := resolve(t, Inputs{Conf: "."}, nil).Warnings

@@ -36,6 +36,8 @@ type Container struct {
 	Slowed bool     // some of its work began on a slow node
 	Size   Resource // as granted
 	Shell  Shell    // set at the start
+	// Expires is the last moment at which it may be started. It is 0, for no limit, until the ResourceManager hands it out.
+	Expires sim.Time
 
 	activity activity
 }
@@ -61,6 +63,7 @@ const (
 	ExitExceededMemory ExitStatus = -104 // also for virtual memory, which every ApplicationMaster treats alike
 	ExitKilledByAM     ExitStatus = -105
 	ExitKilledByRM     ExitStatus = -106
+	ExitInvalid        ExitStatus = -1000 // its process never ran
 )
 
 // A ContainerStatus says how a container ended.

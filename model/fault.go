@@ -7,26 +7,36 @@ type Fault uint8
 
 // The kinds of failure.
 const (
-	NoFault            Fault = iota
-	FaultCrash               // a node died
-	FaultRack                // a whole rack did
-	FaultReboot              // a node died, and started again by itself
-	FaultPartition           // a node lost touch with the ResourceManager
-	FaultUnhealthy           // its health check failed
-	FaultDisk                // its disks did
-	FaultShutdown            // its NodeManager was stopped or restarted
-	FaultDecommission        // it was taken out of the cluster
-	FaultResize              // it was made too small for its containers
-	FaultMemory              // the container exceeded its memory
-	FaultAM                  // its ApplicationMaster failed for no fault of a node
-	FaultRMRestart           // the ResourceManager restarted or failed over
-	FaultSpot                // the cloud took a spot node back
-	FaultVirtualMemory       // the container exceeded its virtual memory
+	NoFault              Fault = iota
+	FaultCrash                 // a node died
+	FaultRack                  // a whole rack did
+	FaultReboot                // a node died, and started again by itself
+	FaultPartition             // a node lost touch with the ResourceManager
+	FaultUnhealthy             // its health check failed
+	FaultDisk                  // its disks did
+	FaultShutdown              // its NodeManager was stopped or restarted
+	FaultDecommission          // it was taken out of the cluster
+	FaultResize                // it was made too small for its containers
+	FaultMemory                // the container exceeded its memory
+	FaultAM                    // its ApplicationMaster failed for no fault of a node
+	FaultRMRestart             // the ResourceManager restarted or failed over
+	FaultSpot                  // the cloud took a spot node back
+	FaultVirtualMemory         // the container exceeded its virtual memory
+	FaultLocalization          // its node failed to download its files
+	FaultContainerToken        // its node refused it, as its token was too old
+	FaultDelegationToken       // its application's token for HDFS had expired
+	FaultPorts                 // its ApplicationMaster found no free port
+	FaultDiskFull              // the disks of its node filled up
 )
 
 func (f Fault) String() string {
 	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
-		"memory", "am", "rm-restart", "spot", "virtual-memory"}[f]
+		"memory", "am", "rm-restart", "spot", "virtual-memory", "localization", "container-token", "delegation-token", "ports", "disk-full"}[f]
+}
+
+// ComesByItself reports whether no event of a scenario is behind the fault.
+func (f Fault) ComesByItself() bool {
+	return f == FaultMemory || f >= FaultVirtualMemory && f <= FaultDiskFull
 }
 
 // KilledForMemory reports whether its node has killed the container for its memory, whatever the exit status.

@@ -38,6 +38,8 @@ type NodeRegistration struct {
 	Running   []*Container      // oldest first
 	Ended     []ContainerStatus // that no heartbeat has got through
 	Apps      []AppID           // whose end it has not heard of, in order
+	// AwaitsAppEnds says that it acts on the end of an application, so a heartbeat that would bring one must run.
+	AwaitsAppEnds bool
 }
 
 // A NodeStatus says what has happened on a node since its last heartbeat.
@@ -67,7 +69,8 @@ type NodeOrders struct {
 	Action    NodeAction
 	Kill      []*Container
 	EndedApps []AppID
-	Resized   *Resource // what it offers from now on, if an operator has changed that
+	Resized   *Resource   // what it offers from now on, if an operator has changed that
+	Keys      *MasterKeys // in answer to a registration
 }
 
 // A NodeHandler takes the ResourceManager's replies to a NodeManager.
@@ -168,6 +171,7 @@ type Submission struct {
 	FailureWindow sim.Time
 	// KeepContainers lets running containers outlive a failed attempt, and pass to the next.
 	KeepContainers bool
+	Launch         *LaunchContext // may be nil
 	// NewMaster returns the process for an attempt's first container.
 	NewMaster func(c *Container) Process
 	// Unmanaged, if set, stands in for NewMaster: the ApplicationMaster runs outside the cluster, and gets one attempt. It is

@@ -126,7 +126,7 @@ func (i *Event) addApp(app model.AppID, id string) {
 func (all *incidents) behind(c *model.ContainerReport) *Event {
 	onNode := all.onNode[c.Node]
 	switch {
-	case c.Fault == model.FaultMemory || c.Fault == model.FaultVirtualMemory:
+	case c.Fault.ComesByItself():
 		return nil
 	case c.Fault == model.FaultRMRestart:
 		return all.onManager

@@ -17,6 +17,9 @@ var noRemedy = []struct{ pattern, reason string }{
 		"It takes more machines, or work on every node, and not just a setting."},
 	{`[pv]mem-check-enabled$|container-monitor\.|resource-monitor\.|failures\.maxpercent$|application-timeouts\.monitor`,
 		"It only decides whether or when a failure is noticed. The remedy is for the failure."},
+	{`^yarnsim\.(disk|logs|hdfs)\.|^spark\.kerberos\.keytab$`, "It describes the machines or the programs."},
+	{`security\.authentication$|^dfs\.namenode\.delegation|master-key-rolling|valid-time-remaining$|commit-window$|-threshold\.enabled$|^yarn\.log-aggregation-enable$`,
+		"It keeps the cluster's data safe, or its logs, which is worth more than the time that it costs."},
 	{`^spark\.(submit\.deployMode|yarn\.isPython|memory\.offHeap\.enabled)$|^tez\.am\.mode\.session$`,
 		"It says what kind of program it is."},
 }

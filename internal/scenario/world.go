@@ -92,7 +92,8 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	if outcome.Stuck, err = w.play(ctx, hooks); err != nil {
 		return outcome, err
 	}
-	if outcome.Stuck && w.clock.InCircles() {
+	w.warnings = append(w.warnings, w.nodeManagers.Warnings()...)
+	if outcome.Stuck && w.clock.InCircles() && !w.nodeManagers.FillInCircles() {
 		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("preemption goes round in circles: for %d hours containers "+
 			"have been preempted and no task has finished; let it wait longer before a kill, or take less in a round", sim.CircleHours)})
 	}
@@ -161,6 +162,7 @@ func (w *world) disconnect() {
 
 // startNodes registers every node, and spreads their heartbeats over one interval.
 func (w *world) startNodes() error {
+	w.nodeManagers.Expect(w.masters.LaunchContexts, w.scenario.Seed)
 	interval, phases := w.nodeManagers.Interval(), sim.Stream(w.scenario.Seed, "heartbeat phases")
 	for _, manager := range w.managers {
 		manager.Admin.RefreshNodes(w.scenario.Hosts, false, 0)

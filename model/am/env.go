@@ -26,6 +26,8 @@ type Env struct {
 	EveryHeartbeat   bool
 	TaskCores        *float64 // that a task without cpu_ms keeps busy; nil if its computing is free
 	TaskCoresAssumed bool     // no user has said so
+	// LaunchContexts are made by Load.
+	LaunchContexts model.LaunchContexts
 
 	frameworks map[string]Framework
 	timing     Timing
@@ -33,6 +35,7 @@ type Env struct {
 	running    map[model.AppID]*Master // the latest that was launched, while it lives
 	clients    map[model.AppID]Client  // of the applications that have one, until their end
 	uses       []*model.Use
+	boundPorts map[nodePort]bool
 
 	typeLatencies  map[string]map[traces.Latency]sim.Time // by application type
 	failureWindow  sim.Time
@@ -67,7 +70,7 @@ func (e *Env) Load(workload *traces.Workload) error {
 		e.typeLatencies[app.Type] = e.latenciesOfType(app.Type)
 	}
 	e.warnOfUnknownTypes()
-	if err := e.Settings.Err(); err != nil {
+	if err := e.readLaunchContexts(workload); err != nil {
 		return err
 	}
 	return e.checkApps(workload)
@@ -169,6 +172,7 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 		Priority: app.Priority, AMSize: job.AMSize, AMLabel: job.AMLabel, MaxAttempts: job.MaxAttempts,
 		FailureWindow: job.FailureWindow, KeepContainers: e.keepContainers && canKeep,
 		Lifetime:  (sim.Time(app.LifetimeMs) + sim.Second - 1) / sim.Second * sim.Second,
+		Launch:    e.LaunchContexts.Of(id),
 		Obstacle:  func() string { return e.obstacleOf(id) },
 		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },
 	}

@@ -122,6 +122,9 @@ func (t *launcherTask) stopWorking() {
 }
 
 func (t *launcherTask) Lingers(c *model.Container) bool {
+	if own, ok := t.Process.(model.Lingerer); ok && own.Lingers(c) {
+		return true
+	}
 	l := t.master.Job.launcher
 	if !t.master.alive || !l.holds() {
 		return false

@@ -13,6 +13,7 @@ type Master struct {
 	Container *model.Container // its own
 
 	attempt        Attempt
+	process        *process // nil unless it has started up with a launch context
 	beat           sim.Pulse
 	step           sim.Timer // registration, and later unregistration
 	surplus        []*model.Container
@@ -162,6 +163,9 @@ func (m *Master) end() {
 	}
 	m.beat.Stop()
 	m.Env.Clock.Cancel(&m.step)
+	if m.process != nil {
+		m.process.exit()
+	}
 	if abandoner, ok := m.attempt.(Abandoner); ok {
 		abandoner.Abandon()
 	}
@@ -171,6 +175,9 @@ type registration struct{ master *Master }
 
 func (e registration) Fire() {
 	m := e.master
+	if !m.startUp() {
+		return
+	}
 	m.Env.RM.RegisterMaster(m.Container.ID.AttemptID, &m.beat, (*masterReplies)(m))
 }
 
@@ -224,6 +231,9 @@ func (r *masterReplies) Allocated(response *model.AllocateResponse) {
 	}
 	if r.alive {
 		r.attempt.Answered(response)
+	}
+	if r.alive && r.process != nil {
+		r.process.giveUpWithoutToken(response.Completed)
 	}
 }
 

@@ -30,6 +30,7 @@ func (u *statusUpdater) register(firstDelay sim.Time) {
 	registration := &model.NodeRegistration{Node: n.id, Spec: n.spec, Beat: &n.beat, Unhealthy: n.unhealthy(),
 		Running: appendTokens(nil, n.running.first), Ended: appendExits(nil, n.ended.first), Apps: slices.Clone(n.apps.ids)}
 	registration.Spec.Capacity = u.size
+	registration.AwaitsAppEnds = n.all.awaitAppEnds()
 	u.calling = true
 	n.tracker.RegisterNode(registration, u)
 }
@@ -61,6 +62,7 @@ func (u *statusUpdater) Registered(orders *model.NodeOrders) {
 		return
 	}
 	u.registered = true
+	n.keys = orders.Keys
 	u.calling = false
 	u.retryAt = 0
 	n.unreported = n.running.first

@@ -92,12 +92,12 @@ func (f *failures) masterExited(master *container, now sim.Time) {
 	default:
 		f.counted = append(f.counted, now)
 		f.latest = fmt.Sprintf("its ApplicationMaster exited with status %d", master.status)
-		if master.status > 0 && !slices.Contains(f.badHosts, master.Host) {
+		if (master.status > 0 || master.status == model.ExitInvalid) && !slices.Contains(f.badHosts, master.Host) {
 			f.badHosts = append(f.badHosts, master.Host)
 		}
 	}
 	if fault := master.token().Fault; fault != model.NoFault && fault != model.FaultAM {
-		f.latest += fmt.Sprintf(" (fault: %v)", fault)
+		f.latest += fmt.Sprintf(" (fault: %v)", fault) + master.attempt.app.submission.Launch.Note(master.token())
 	}
 }
 

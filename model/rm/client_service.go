@@ -41,7 +41,7 @@ func (c submitCall) Waiting() bool { return c.app.state == appNew }
 func (c submitCall) serve()        { c.app.rm.onDispatcherThread(c) }
 
 func (c submitCall) Fire() {
-	if c.Waiting() {
+	if c.Waiting() && c.app.rm.renewer.admit(c.app) {
 		c.app.post(onAppStart)
 	}
 }

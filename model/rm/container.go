@@ -91,6 +91,7 @@ func (c *container) announce() {
 func (c *container) acquire() {
 	rm := c.attempt.rm
 	c.Acquired = true
+	c.Expires = rm.clock.Now() + rm.keys.TokenLife
 	c.NoteLaunching(false)
 	rm.monitors.allocation.register(c)
 	rm.events.toApp.Post(appMessage{app: c.attempt.app, event: onAppRunningOnNode, node: c.token().Node})

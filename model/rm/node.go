@@ -83,6 +83,7 @@ type node struct {
 	unhealthy       bool             // by its last word
 	queued          bool             // its update waits for the dispatcher's thread
 	resized         bool             // it has yet to hear of its new size
+	awaitsAppEnds   bool             // see model.NodeRegistration
 	scheduled       *schedulers.Node // nil while the scheduler does not have it
 	beat            *sim.Pulse
 	report          *nodeReport      // what the scheduler has yet to see, or nil
@@ -221,6 +222,9 @@ func (n *node) noteApp(id model.AppID) {
 	case a != nil && a.reportedOn.has(n.id):
 	case a == nil || a.isOver():
 		n.endedApps = append(n.endedApps, id)
+		if n.awaitsAppEnds {
+			n.beat.Wake()
+		}
 	default:
 		a.reportedOn.add(n.id)
 		a.ranOn.add(n.id)
@@ -242,7 +246,7 @@ func (n *node) cleanUpApp() {
 		n.runningApps--
 	}
 	n.endedApps = append(n.endedApps, a.AppID())
-	if a.submission.MayComeAgain {
+	if a.submission.MayComeAgain || n.awaitsAppEnds {
 		n.beat.Wake()
 	}
 }

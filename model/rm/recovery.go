@@ -80,6 +80,7 @@ func (r *restarts) recoverApps() {
 		}
 		a.state = appNew
 		if r.rules.recovers || a.finished != sim.Never {
+			r.rm.renewer.recover(a)
 			a.post(onAppRecover)
 			continue
 		}

@@ -53,10 +53,11 @@ func (s *ResourceTrackerService) register(registration *model.NodeRegistration, 
 		n = &node{rm: rm, id: registration.Node, spec: spec, beat: registration.Beat, unhealthy: registration.Unhealthy}
 		rm.nodes.add(n)
 	}
+	n.awaitsAppEnds = registration.AwaitsAppEnds
 	rm.monitors.node.register(&n.liveness, n, rm.clock.Now())
 	n.liveness.follow(n.beat)
 	n.postWith(event, &nodeDetails{registration: new(*registration)})
-	reply.Registered(&model.NodeOrders{})
+	reply.Registered(&model.NodeOrders{Keys: rm.keys})
 	n.heard()
 	rm.events.Drain()
 }

@@ -37,6 +37,8 @@ type rmContext struct {
 	store      stateStore
 	rpc        rpcClients
 	restarts   restarts
+	keys       *model.MasterKeys
+	renewer    tokenRenewer
 }
 
 // New returns a ResourceManager whose policy works on the given cluster, which has no nodes yet.
@@ -46,6 +48,8 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 	rm.events.init(rm)
 	rm.apps.limits = readAttemptLimits(settings)
 	rm.monitors.init(rm, settings)
+	rm.keys = readMasterKeys(settings, &rm.monitors)
+	rm.renewer.init(rm, settings)
 	rm.nodes.init(rm, settings)
 	rm.restarts.init(rm, settings)
 	rm.rpc.init(rm, settings)

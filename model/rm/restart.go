@@ -124,6 +124,7 @@ func (r *restarts) crash(delay sim.Time) {
 func (r *restarts) activate() {
 	r.down = false
 	r.lastActive = r.active
+	r.rm.makeNewKeys()
 	r.recoverApps()
 	wait := r.rules.schedulingWait
 	if wait > 0 {

@@ -150,6 +150,7 @@ func (e appRemovedEvent) Fire() {
 		rm.scheduler.RemoveApp(&a.scheduled)
 	}
 	rm.apps.remove(a)
+	rm.renewer.remove(a)
 	rm.clock.Achieve()
 	report := a.report(false)
 	a.tell(&report)

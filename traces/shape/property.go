@@ -18,6 +18,9 @@ var ownProperties = sync.OnceValue(func() map[string]string {
 	for _, key := range sparkconf.Keys {
 		types[key] = traces.Spark
 	}
+	for _, key := range traces.LaunchKeys {
+		types[key] = ""
+	}
 	for _, latency := range []traces.Latency{traces.AMLaunch, traces.ContainerLaunch, traces.AMFinish, traces.AMExit} {
 		types[string(latency)] = ""
 	}

@@ -17,6 +17,7 @@ import (
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
+	"yarnsim/traces"
 )
 
 const (
@@ -133,6 +134,15 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 			}
 			return r.name(service)
 		})
+	case key == traces.PublicFilesKey, key == traces.PrivateFilesKey:
+		return eachPart(value, ", \t\n", func(file string) string {
+			name, size, _ := strings.Cut(file, "=")
+			return r.name(name) + "=" + r.words(key, size, "")
+		})
+	case setting == "port-range" && strings.Trim(value, "0123456789-, \n") == "":
+		return value
+	case key == sparkconf.KeytabKey, key == sparkconf.OtherName(sparkconf.KeytabKey):
+		return "keytab" // nothing is read but that there is one
 	case setting == "data-centre":
 		return r.name(strings.TrimSpace(value))
 	case setting == "submit-hours":

@@ -29,6 +29,9 @@ var leftOut = []*regexp.Regexp{
 	regexp.MustCompile(`^yarnsim\.(spark\.(warm-up|first-request)|tez\.container-exit)-ms$`),
 	// What the simulator is told about its inputs.
 	regexp.MustCompile(`^yarnsim\.(conf\.lacks|default\.|recorded\.|node-labels\.ignored|spark\.version)`),
+	// What counts only with tokens, ranges of ports, cached files or disks of a known size, which these clusters lack.
+	regexp.MustCompile(`^yarnsim\.(disk|logs|hdfs)\.|token|keytab|authentication|proxy-user|system-credentials|port-range$|commit-window$`),
+	regexp.MustCompile(`log-?aggregation|nodemanager\.(localizer|delete|log)\.|disk-health-checker\.(disk|m..)-`),
 	// The shape of the queue tree.
 	regexp.MustCompile(`<queue>\.queues$`),
 	// The choice of scheduler, and the policies that are not Hadoop's.

@@ -11,6 +11,7 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/internal/experiments/runs"
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/text/human"
@@ -60,7 +61,7 @@ var rangeForm = regexp.MustCompile(`^(-?[\d.]*\d)\s*\.\.\s*(-?[\d.]+)(?:\s*:\s*(
 func ParseAxis(text string) (Axis, error) {
 	key, list, _ := strings.Cut(text, "=")
 	axis, separator := Axis{Key: strings.TrimSpace(key)}, ","
-	if secret.Is(axis.Key, list) {
+	if catalog.IsSecret(axis.Key, list) || secret.Is("", list) {
 		return axis, fmt.Errorf("%s holds a secret, which the table of runs would show, and on which no run depends", axis.Key)
 	}
 	if strings.Contains(list, ";") {

@@ -91,6 +91,8 @@ func SiteFileOf(key string) string {
 	switch {
 	case strings.HasPrefix(key, "hadoop."):
 		return "core-site.xml"
+	case strings.HasPrefix(key, "dfs."):
+		return "hdfs-site.xml"
 	case strings.HasPrefix(key, "mapreduce."), strings.HasPrefix(key, "yarn.app.mapreduce."):
 		return "mapred-site.xml"
 	}
@@ -103,7 +105,7 @@ func NeededValue(key, value string) string {
 	switch {
 	case !known || entry.Status == catalog.NoEffect:
 		return ""
-	case key == acl.GroupsKey || !secret.Is(key, value): // in "token=etl" that one names a user
+	case key == acl.GroupsKey || !secret.Is(key, value) || !secret.Is("", value) && !catalog.IsSecret(key, value): // in "token=etl" that one names a user
 		return value
 	}
 	// Among a JVM's options, the size of the heap may stand beside a password.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 )
@@ -35,7 +35,7 @@ type HowTo struct {
 func (f *Files) WriteScript(path, out string, overrides map[string]string) (HowTo, error) {
 	h := HowTo{Files: append([]string{}, f.changed()...), ByHand: f.byHand}
 	for _, key := range slices.Sorted(maps.Keys(overrides)) {
-		if !strings.HasPrefix(key, "yarnsim.") && !secret.Is(key, "") { // a cluster has no use for the first, and a run none for the second
+		if !strings.HasPrefix(key, "yarnsim.") && !catalog.IsSecret(key, "") { // a cluster has no use for the first, and a run none for the second
 			h.Overrides = append(h.Overrides, key)
 		}
 	}

@@ -5,10 +5,13 @@ import (
 	"strings"
 )
 
+// KeytabKey names the keytab with which an application outlives its delegation tokens.
+const KeytabKey = "spark.kerberos.keytab"
+
 // Keys are all of Spark's properties that bear on a simulation.
 var Keys = slices.Concat(ExecutorMemoryKeys, MasterSizeKeys, []string{
 	"spark.yarn.isPython", "spark.yarn.maxAppAttempts", "spark.yarn.am.attemptFailuresValidityInterval",
-	ExecutorLabelKey, MasterLabelKey, "spark.yarn.exclude.nodes",
+	ExecutorLabelKey, MasterLabelKey, "spark.yarn.exclude.nodes", KeytabKey,
 	"spark.yarn.scheduler.heartbeat.interval-ms", "spark.yarn.scheduler.initial-allocation.interval",
 	"spark.executor.instances", "spark.executor.cores", "spark.executor.maxNumFailures", "spark.network.timeout",
 	"spark.task.cpus", "spark.task.resource.gpu.amount", "spark.task.maxFailures",
@@ -49,6 +52,7 @@ var otherNames = withBlacklistNames(map[string]string{
 	"spark.executor.memoryOverheadFactor":          "spark.yarn.executor.memoryOverheadFactor",
 	"spark.executor.memoryOverhead":                "spark.yarn.executor.memoryOverhead",
 	"spark.driver.memoryOverhead":                  "spark.yarn.driver.memoryOverhead",
+	KeytabKey:                                      "spark.yarn.keytab",
 	"spark.executor.maxNumFailures":                "spark.yarn.max.executor.failures",
 	"spark.excludeOnFailure.killExcludedExecutors": "spark.blacklist.killBlacklistedExecutors",
 })

@@ -179,7 +179,7 @@ func (al *allocator) take(response *model.AllocateResponse) {
 func (al *allocator) killAttemptsOn(nodes []model.NodeID) {
 	for _, p := range al.job.phases() {
 		for a := p.assigned.first; a != nil; a = a.next {
-			if a.state == attemptRunning && slices.Contains(nodes, a.node) {
+			if a.isLive() && slices.Contains(nodes, a.node) {
 				a.task.hurried = p.isMaps() && al.settings.loseOutput
 				al.notify(a, taKill)
 			}

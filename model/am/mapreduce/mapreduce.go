@@ -83,10 +83,14 @@ func (j *job) Registered(response *model.RegisterResponse) {
 }
 
 // Ask fills in a heartbeat.
-func (j *job) Ask(request *model.AllocateRequest) { j.allocator.ask(request) }
+func (j *job) Ask(request *model.AllocateRequest) {
+	j.heartbeatSent()
+	j.allocator.ask(request)
+}
 
 // Answered lets the allocator finish with the answer before any task hears of it.
 func (j *job) Answered(response *model.AllocateResponse) {
+	j.heartbeatAnswered()
 	if response.Refusal != nil {
 		j.kill(response.Refusal.Error())
 		return
@@ -118,6 +122,8 @@ func (j *job) review() {
 
 func (j *job) pace() model.Pace {
 	switch {
+	case len(j.commits.waiting) > 0:
+		return model.HeldBackBy(commitWindowKey)
 	case j.maps.isAtLimit():
 		return model.HeldBackBy("mapreduce.job.running.map.limit")
 	case j.reduces.isAtLimit() && j.maps.completed == len(j.maps.tasks):

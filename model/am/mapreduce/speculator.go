@@ -115,7 +115,7 @@ func (s *speculator) choose(p *phase) *task {
 		if a.state != attemptRunning {
 			continue
 		}
-		if a.task.count(attemptRunning) > 1 {
+		if a.task.live() > 1 {
 			rivals++
 			continue
 		}

@@ -65,7 +65,7 @@ func InitTimer(t *sim.Timer, app model.AppID, handler sim.Handler) {
 
 // OwnFault reports whether a container's exit counts against its application, rather than the cluster.
 func OwnFault(exit model.ExitStatus) bool {
-	return exit == model.ExitFailure || exit == model.ExitExceededMemory
+	return exit == model.ExitFailure || exit == model.ExitExceededMemory || exit == model.ExitInvalid
 }
 
 // Luck decides which attempts at a task fail or straggle.

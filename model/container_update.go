@@ -1,5 +1,7 @@
 package model
 
+import "errors"
+
 // A ContainerUpdateType is one way in which a granted container can change.
 type ContainerUpdateType uint8
 
@@ -30,3 +32,16 @@ type UpdateContainerError struct {
 	Request UpdateContainerRequest
 	Reason  error
 }
+
+// ErrNotUpdatableNow refuses an update of a container that has ended, or that a restarted ResourceManager has yet to recover.
+// It also stands for an update that a restart has lost. The ApplicationMaster may ask again.
+var ErrNotUpdatableNow = errors.New("the scheduler does not have the container")
+
+// AutoUpdatesContainers reports whether the ResourceManager tells a node of an increase, in the answer to its next heartbeat.
+// Otherwise the ApplicationMaster must, by ContainerManager.UpdateContainer.
+func AutoUpdatesContainers(settings *Settings) bool {
+	return settings.Bool("yarn.resourcemanager.auto-update.containers", false)
+}
+
+// An Updatable is a Process that wants to know when its node has heard of an update of its container.
+type Updatable interface{ Updated(update UpdatedContainer) }

@@ -1,6 +1,9 @@
 package results
 
 import (
+	"cmp"
+
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -25,4 +28,13 @@ func (r *Recorder) ContainerChanged(now sim.Time, before, after *model.Container
 func (t *tally) countChange(c *containerChange) {
 	t.countHolding(&c.before, c.time, 1)
 	t.countHolding(&c.after, c.time, -1)
+}
+
+// wasMoved reports whether the application has held anything in another queue than its last.
+func (a *App) wasMoved() bool { return len(a.Holdings) > 0 && a.Holdings[0].FormerQueue != "" }
+
+func (a *App) queueOf(h *model.Holding) string { return cmp.Or(h.FormerQueue, a.Queue) }
+
+func (r *Room) includesQueue(path string) bool {
+	return r.Queue == "" || queuepath.Within(path, r.Queue)
 }

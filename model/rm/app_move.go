@@ -15,6 +15,7 @@ func (a *app) moveTo(queue string) error {
 	if err := a.rm.scheduler.MoveApp(&a.scheduled, queue); err != nil {
 		return err
 	}
+	a.rm.scheduler.Accounts.Of(a.AppID()).LeftQueue(from.Path)
 	for c := range a.heldContainers {
 		before := *a.rm.containers.describe(c, model.NotExited)
 		before.Queue = from.ID

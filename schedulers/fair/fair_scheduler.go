@@ -55,6 +55,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	cluster.Rules.Increment = s.site.Increment
 	cluster.Rules.OvercommitByMemory = true
 	cluster.Rules.NormalizesAsks = true
+	cluster.Rules.GrantsUpdates = true
 	s.reservationThreshold = multiply(s.site.Increment, s.site.ReservationMultiple)
 
 	s.skip.init(s)

@@ -131,3 +131,9 @@ func (j *journal) AppEnded(app *model.AppReport) {
 		j.lines = append(j.lines, line{"waits", text}, line{"figures", fmt.Sprintf("%+v", wait)})
 	}
 }
+
+func (j *journal) ContainerChanged(now sim.Time, before, after *model.ContainerReport) {
+	if before.Size != after.Size {
+		j.add("containers", now, "%s has %d MB", j.name(after), after.Size.Memory)
+	}
+}

@@ -9,8 +9,10 @@ import (
 // A Holding is what an application held in one partition between two moments, on average.
 type Holding struct {
 	Partition string
-	From, To  sim.Time
-	Held      Resource
+	// FormerQueue is the queue that it was in then, if it has been moved since.
+	FormerQueue string
+	From, To    sim.Time
+	Held        Resource
 	// AMMB is the part of the memory that its AM had, and IdleMB the part in other containers that ran no task.
 	AMMB, IdleMB int64
 }

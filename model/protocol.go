@@ -68,6 +68,7 @@ const (
 type NodeOrders struct {
 	Action    NodeAction
 	Kill      []*Container
+	Update    []UpdatedContainer
 	EndedApps []AppID
 	Resized   *Resource   // what it offers from now on, if an operator has changed that
 	Keys      *MasterKeys // in answer to a registration
@@ -198,6 +199,8 @@ type ContainerManager interface {
 	StartContainer(c *Container, process Process)
 	// StopContainer halts a container now. It exits with the status after the node's kill delay.
 	StopContainer(c *Container, status ExitStatus)
+	// UpdateContainer tells a container's node of an update that the ResourceManager has made.
+	UpdateContainer(update UpdatedContainer)
 	// Outages lists every loss of a node's local files so far, oldest first. It stands for what a task
 	// would find on trying to fetch them.
 	Outages() []Outage

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -139,7 +138,7 @@ func (r *Result) Holders(stretches []Stretch) Holders {
 		found.Idle += b.idle / float64(max(1, found.Waited))
 		if share := ratio(b.others, float64(found.Waited)); share > 0 && b.peak != nil {
 			a := &r.Apps[i]
-			found.Apps = append(found.Apps, Holder{App: a, ID: a.ID, Name: a.Name, User: a.User, Queue: a.Queue,
+			found.Apps = append(found.Apps, Holder{App: a, ID: a.ID, Name: a.Name, User: a.User, Queue: a.queueOf(b.peak),
 				Share: share, Idle: ratio(b.idleForOthers, b.others), PeakMB: b.peak.Held.Memory, PeakAt: b.peakAt})
 		}
 	}
@@ -155,7 +154,7 @@ func (r *Result) blameFor(w *waiters, blames []blame) {
 	var total float64
 	for i := range r.Apps {
 		a := &r.Apps[i]
-		if w.User != "" && a.User != w.User || w.Queue != "" && !queuepath.Within(a.Queue, w.Queue) {
+		if w.User != "" && a.User != w.User || !a.wasMoved() && !w.includesQueue(a.Queue) {
 			continue
 		}
 		if b := r.blameOf(a, w, all); b.others+b.own > 0 {
@@ -181,7 +180,7 @@ func (r *Result) blameOf(a *App, w *waiters, all load) (b blame) {
 	for i := range a.Holdings {
 		h := &a.Holdings[i]
 		amount, waited := r.amountIn(&w.Room, h), all.between(h.From, h.To)
-		if amount == 0 || waited < 1 {
+		if amount == 0 || waited < 1 || !w.includesQueue(a.queueOf(h)) {
 			continue
 		}
 		itself := own.between(h.From, h.To)

@@ -146,6 +146,7 @@ var (
 		textField("partition", func(h *holdingRow) *string { return &h.Partition }),
 		wholeField("am_memory_mb", func(h *holdingRow) *int64 { return &h.AMMB }),
 		wholeField("idle_memory_mb", func(h *holdingRow) *int64 { return &h.IdleMB }),
+		textField("former_queue", func(h *holdingRow) *string { return &h.FormerQueue }),
 	}}
 )
 

@@ -137,6 +137,9 @@ func (c *Cluster) end(container *Container, exit model.Exit, status model.ExitSt
 	}
 	c.host.Ended(container, exit, status)
 	c.policy.ContainerEnded(container)
+	if reservation := container.Node.Reservation; reservation != nil && reservation.Request.Updates == container {
+		c.end(reservation, model.Killed, status, false)
+	}
 	if !container.Reserved && !container.Acquired {
 		c.askAgain(container)
 	}

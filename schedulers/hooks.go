@@ -18,6 +18,8 @@ type Hooks struct {
 	// NodeFreed is called when a container stops holding its node. That is just before ContainerEnded or,
 	// for one that was killed while it ran, when the node reports its exit.
 	NodeFreed func(node *Node, container *Container)
+	// ContainerShrunk is called when a container has given back some of its room. Without this hook no container changes its size.
+	ContainerShrunk func(container *Container, by model.Resource)
 	// NodeResized is called when a node's Total has changed. Its Free may then be negative.
 	NodeResized func(node *Node, was model.Resource)
 	// ContainerRecovered is called for a running container that the policy did not grant to its attempt: one that

@@ -28,7 +28,8 @@ type Node struct {
 	// and whose exit the node has yet to report.
 	Containers []*Container
 	Beat       *sim.Pulse
-	lastSeen   nodeRoom // by the wait causes
+	lastSeen   nodeRoom   // by the wait causes
+	updates    []*Request // for room that has yet to join one of its containers
 	Name       string
 	DataCentre string
 }
@@ -102,6 +103,7 @@ func (d *Driver) RemoveNode(node *Node) {
 	if node.Reservation != nil {
 		d.Exited(node.Reservation, model.Lost, model.ExitAborted)
 	}
+	d.withdrawUpdates(node)
 	d.Nodes = without(d.Nodes, node)
 	node.Removed = true
 	node.Partition.Nodes--

@@ -57,10 +57,13 @@ func (a *Attempt) Resumed() *Attempt {
 	return &Attempt{ID: a.ID, App: a.App, AM: a.AM, Recovered: true, lastNumber: a.lastNumber, blacklist: maps.Clone(a.blacklist)}
 }
 
-// Asks returns the asks that would restore the attempt's requests.
+// Asks returns the asks that would restore the attempt's requests for new containers.
 func (a *Attempt) Asks() []model.Ask {
 	var asks []model.Ask
 	for _, r := range a.Requests {
+		if r.Updates != nil {
+			continue
+		}
 		total := r.Ask(model.Anywhere, r.Count)
 		total.Size, total.Label = r.Size, r.Partition.Name
 		asks = append(asks, total)

@@ -16,6 +16,8 @@ type Request struct {
 	Demand
 	model.RequestKey
 	ForAM bool
+	// Updates is the container to which it adds room, on that one's node; or nil if it is for new containers.
+	Updates *Container
 	// Index numbers the attempt's requests from 0, in the order in which they were first made.
 	Index int
 	// Reservations is how many nodes are reserved for it.
@@ -146,10 +148,13 @@ func (r *Request) noteTotal() {
 func (a *Attempt) request(key model.RequestKey) *Request { return a.requestFor(key, a.WaitsForAM()) }
 
 func (a *Attempt) requestFor(key model.RequestKey, forAM bool) *Request {
-	wanted := Request{RequestKey: key, ForAM: forAM}
+	return a.findRequest(Request{RequestKey: key, ForAM: forAM})
+}
+
+func (a *Attempt) findRequest(wanted Request) *Request {
 	i, found := slices.BinarySearchFunc(a.allRequests, wanted, requestOrder)
 	if !found {
-		a.allRequests = slices.Insert(a.allRequests, i, &Request{Attempt: a, RequestKey: key, ForAM: forAM, Index: len(a.allRequests)})
+		a.allRequests = slices.Insert(a.allRequests, i, &Request{Attempt: a, RequestKey: wanted.RequestKey, ForAM: wanted.ForAM, Updates: wanted.Updates, Index: len(a.allRequests)})
 	}
 	return a.allRequests[i]
 }
@@ -158,12 +163,19 @@ func (a *Attempt) requestFor(key model.RequestKey, forAM bool) *Request {
 func requestOrder(a *Request, b Request) int {
 	switch {
 	case a.ForAM == b.ForAM:
-		return a.Compare(b.RequestKey)
+		return servingOrder(a, &b)
 	case a.ForAM:
 		return -1
 	default:
 		return 1
 	}
+}
+
+func servingOrder(a, b *Request) int {
+	if a.Updates != b.Updates {
+		return compareUpdates(a, b)
+	}
+	return a.Compare(b.RequestKey)
 }
 
 // MaxAllocationFor returns the largest container that an application may ask for.
@@ -275,7 +287,7 @@ func (c *Cluster) demandChanged(r *Request, was *Demand, change model.Resource) 
 
 // listOrUnlist keeps Requests right when a count has left 0 or reached it.
 func (a *Attempt) listOrUnlist(r *Request) {
-	i, _ := slices.BinarySearchFunc(a.Requests, r.RequestKey, (*Request).Compare)
+	i, _ := slices.BinarySearchFunc(a.Requests, r, servingOrder)
 	switch {
 	case r.Count > 0:
 		a.Requests = slices.Insert(a.Requests, i, r)

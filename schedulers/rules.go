@@ -14,6 +14,8 @@ type Rules struct {
 	NormalizesAsks bool
 	// OneQueue says that the policy pools all applications, so the settings of a queue go by the one that each names.
 	OneQueue bool
+	// GrantsUpdates says that the policy grants a request only on a node that it Allows, so a container may ask for more room.
+	GrantsUpdates bool
 	// KeepsOvercommitted spares the containers that a node no longer has room for, whatever the timeout.
 	KeepsOvercommitted bool
 	// OvercommitByMemory spares them for as long as their memory fits.

@@ -32,7 +32,9 @@ func (p *Partition) serves(want *Want) bool {
 	return p == want.Partition || want.Partition.Name == "" && !p.Exclusive && !want.ForAM
 }
 
-func (n *Node) serves(want *Want) bool { return n.Partition.serves(want) && n.within(want.centre) }
+func (n *Node) serves(want *Want) bool {
+	return n.Partition.serves(want) && n.within(want.centre) && (want.node == nil || want.node == n)
+}
 
 // holds returns 1 if a node has enough for a room's size, and otherwise 0.
 func (w *waits) holds(o *nodeRoom, r *room) int {

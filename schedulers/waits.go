@@ -13,6 +13,7 @@ type Want struct {
 	Partition *Partition
 	ForAM     bool
 	centre    string // the data centre that it is bound to, if any
+	node      *Node  // the same, for an update
 }
 
 // waits gives each millisecond that an application waits to one cause. Gates that nobody waits
@@ -157,7 +158,7 @@ func (w *waits) judgeApp(app *App) {
 		return
 	}
 	request := app.Attempt.Requests[0]
-	want := Want{request.Size, request.Partition, request.ForAM, app.DataCentre}
+	want := Want{request.Size, request.Partition, request.ForAM, app.DataCentre, request.onlyNode()}
 	if waiter.parent == nil || waiter.want != want {
 		waiter.leave(now)
 		waiter.want = want

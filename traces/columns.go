@@ -70,7 +70,7 @@ var taskColumns = append([]column[Tasks]{
 	numberColumn("slots", 0, maxAmount, func(t *Tasks) *int32 { return &t.Slots }),
 	listColumn("hosts", func(t *Tasks) *[]string { return &t.Hosts }),
 	textColumn("label", func(t *Tasks) *string { return &t.Label }),
-}, useColumns...)
+}, slices.Concat(useColumns, sizingColumns)...)
 
 func textColumn[T any](name string, field func(*T) *string) column[T] {
 	return column[T]{
@@ -183,24 +183,28 @@ func estimatedColumn() column[Recorded] {
 	}
 }
 
-// recorded makes a column of an application's record, which it may lack, a column of the application.
 func recorded(c column[Recorded]) column[App] {
-	return column[App]{
+	return optionalPart(c, func(a *App) **Recorded { return &a.Recorded })
+}
+
+// optionalPart makes a column of a part, which an application or a row may lack, a column of the whole.
+func optionalPart[Whole, Part any](c column[Part], field func(*Whole) **Part) column[Whole] {
+	return column[Whole]{
 		Column: c.Column,
-		read: func(r *reader, cell int, into *App) {
-			if into.Recorded == nil {
-				into.Recorded = &Recorded{}
+		read: func(r *reader, cell int, into *Whole) {
+			if *field(into) == nil {
+				*field(into) = new(Part)
 			}
-			c.read(r, cell, into.Recorded)
+			c.read(r, cell, *field(into))
 		},
-		write: func(w *writer, from *App) {
-			if from.Recorded == nil {
+		write: func(w *writer, from *Whole) {
+			if *field(from) == nil {
 				w.Null()
 			} else {
-				c.write(w, from.Recorded)
+				c.write(w, *field(from))
 			}
 		},
-		used: func(of *App) bool { return of.Recorded != nil && c.used(of.Recorded) },
+		used: func(of *Whole) bool { return *field(of) != nil && c.used(*field(of)) },
 	}
 }
 

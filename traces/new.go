@@ -149,7 +149,7 @@ func (a *App) check() (row int, err error) {
 		case min(t.MemoryMB, t.VCores, t.PeakMemoryMB) < 0 || max(t.MemoryMB, t.VCores, t.PeakMemoryMB) > maxAmount:
 			return i, fmt.Errorf("a task asks for %d MB and %d vcores, and uses %d MB; write numbers from 1 to %d", t.MemoryMB, t.VCores, t.PeakMemoryMB, maxAmount)
 		default:
-			if err := t.checkUse(); err != nil {
+			if err := cmp.Or(t.checkUse(), t.checkSizing(a.Type)); err != nil {
 				return i, err
 			}
 		}

@@ -42,6 +42,8 @@ type App struct {
 	AMLabel        string // the partition of its AM
 	UnmanagedAM    bool   // its AM runs outside the cluster
 	LifetimeMs     int64  // after which it asks to be killed; 0 leaves that to its queue
+	ModifyACL      string // who else may kill, move or change it, as "user1,user2 group1,group2"
+	SubmitHost     string // from which it is submitted
 	DeadlineMs     *int64
 	KilledMs       *int64   // its owner kills it then, if it has not ended
 	AfterApps      []string // it is submitted ThinkMs after these end, and not at SubmitMs
@@ -84,6 +86,7 @@ type Tasks struct {
 	Hosts        []string
 	Label        string
 	Resources    []Amount
+	Sizing       *Sizing    // nil unless it names a profile or is resized
 	Plan         *StagePlan // in the first row of a stage that has one
 
 	// CPUMs is how long a task computes, over all its threads, or nil if unknown. Rows may share it, so replace it whole.

@@ -133,3 +133,9 @@ func (t *launcherTask) Lingers(c *model.Container) bool {
 	l.held = append(l.held, c)
 	return true
 }
+
+func (t *launcherTask) Updated(update model.UpdatedContainer) {
+	if process, listens := t.Process.(model.Updatable); listens {
+		process.Updated(update)
+	}
+}

@@ -136,6 +136,9 @@ func (u *statusUpdater) obey(orders *model.NodeOrders) {
 	for _, token := range orders.Kill {
 		n.all.StopContainer(token, model.ExitKilledByRM)
 	}
+	for _, update := range orders.Update {
+		n.all.UpdateContainer(update)
+	}
 	for _, id := range orders.EndedApps {
 		if app := n.apps.get(id); app != nil && app.state == applicationRunning {
 			app.fire(onFinishApplication)

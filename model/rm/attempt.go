@@ -93,9 +93,10 @@ type attempt struct {
 	bequeaths   bool
 	predecessor *attempt // the one that bequeaths, until this one is with the scheduler
 
-	granted      []*container // of which its ApplicationMaster has yet to hear
-	asksUnderWay bool         // in a call that the ResourceManager has yet to take
-	recovery     *recovery    // nil unless it has met a restart
+	granted      []*container      // of which its ApplicationMaster has yet to hear
+	asksUnderWay bool              // in a call that the ResourceManager has yet to take
+	updates      *containerUpdates // nil unless its next answer has to do with some
+	recovery     *recovery         // nil unless it has met a restart
 }
 
 type attemptMessage struct {

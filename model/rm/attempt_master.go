@@ -74,7 +74,11 @@ func (a *attempt) vet(asks []model.Ask) (refusal error) {
 // acquireGranted appends the tokens of the containers that the ApplicationMaster has yet to hear of.
 func (a *attempt) acquireGranted(tokens []*model.Container) []*model.Container {
 	for _, c := range a.granted {
-		if !c.Ended {
+		switch {
+		case c.Ended:
+		case c.isRoom():
+			a.takeRoom(c)
+		default:
 			c.fire(onContainerAcquired)
 			tokens = append(tokens, c.token())
 		}

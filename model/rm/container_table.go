@@ -63,7 +63,9 @@ func (t *containerTable) decided(scheduled *schedulers.Container) *container {
 func (t *containerTable) Ended(ended *schedulers.Container, exit model.Exit, status model.ExitStatus) {
 	c := t.of(ended)
 	c.status = status
-	c.fire(c.endingEvent(exit))
+	if c.Reserved || exit != model.Released || !c.isRoom() { // as in Hadoop, room that is given up stays ALLOCATED
+		c.fire(c.endingEvent(exit))
+	}
 	if c.Reserved {
 		return
 	}

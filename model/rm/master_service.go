@@ -106,6 +106,7 @@ func (s *ApplicationMasterService) allocate(request *model.AllocateRequest, repl
 		reply.Allocated(&model.AllocateResponse{Refusal: err})
 		return
 	}
+	a.handleContainerUpdates(request.Updates)
 	for _, token := range request.Release {
 		s.release(token)
 	}
@@ -137,6 +138,10 @@ func (s *ApplicationMasterService) takeNews(a *attempt) {
 	r, app := &s.response, a.app
 	r.Allocated = a.acquireGranted(r.Allocated[:0])
 	r.Headroom = s.rm.scheduler.Headroom(a.scheduled)
+	r.Updated, r.UpdateErrors = nil, nil
+	if a.updates != nil {
+		a.pullUpdatedContainers(r)
+	}
 	r.Nodes = len(s.rm.scheduler.Nodes)
 	r.Completed = append(r.Completed[:0], app.completed...)
 	s.grouping.sort(r.Completed)

@@ -18,6 +18,10 @@ type nodesList struct {
 	// spareReport serves the next heartbeat, since most reports are read before that.
 	spareReport *nodeReport
 
+	// updates are those of containers that each node has yet to hear of. Increases are among them only with autoUpdates.
+	updates     map[model.NodeID][]model.UpdatedContainer
+	autoUpdates bool
+
 	sweep *sim.Sweep       // of the nodes' heartbeats; nil if they all run
 	pacer schedulers.Pacer // nil if the policy needs them all
 
@@ -30,6 +34,7 @@ type nodesList struct {
 func (l *nodesList) init(rm *rmContext, settings *model.Settings) {
 	const key = "yarn.resourcemanager.decommissioning-nodes-watcher.poll-interval-secs"
 	l.rm = rm
+	l.autoUpdates = model.AutoUpdatesContainers(settings)
 	l.hosts.Exclude = map[string]bool{}
 	l.ids = map[string]model.NodeID{}
 	l.pollInterval = sim.Time(int32(settings.Int(key, 20))) * sim.Second

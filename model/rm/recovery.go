@@ -54,6 +54,7 @@ func (a *attempt) forget() {
 		if asks := a.scheduled.Asks(); len(asks) > 0 {
 			a.recovery.asks = append(a.recovery.asks, asks)
 		}
+		a.loseUpdates()
 		if a.scheduled.Beat != nil {
 			a.recovery.beat = a.scheduled.Beat
 			a.wake() // to find the ResourceManager gone

@@ -116,6 +116,9 @@ func (s *ResourceTrackerService) takeOrders(n *node) *model.NodeOrders {
 	if n.resized {
 		s.orders.Resized = new(n.spec.Capacity)
 	}
+	if nodes := &s.rm.nodes; len(nodes.updates) > 0 {
+		s.orders.Update = nodes.takeUpdates(n.id)
+	}
 	n.toKill = nil
 	n.endedApps = n.endedApps[:0]
 	n.resized = false

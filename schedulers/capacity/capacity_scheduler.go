@@ -44,6 +44,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	}
 	cluster.Rules.MemoryOnly = !config.Dominant
 	cluster.Rules.NormalizesAsks = true
+	cluster.Rules.GrantsUpdates = true
 	cluster.Rules.Partitions = cluster.Settings.Bool(labelsKey, false)
 	cs := &scheduler{Calculator: config.Calculator, cluster: cluster, minimumAllocation: config.MinimumAllocation}
 	cs.queues = queueManager{cs: cs, byPath: map[string]*queue{}}
@@ -56,6 +57,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 	cluster.AddHooks(schedulers.Hooks{
 		RequestChanged:     cs.requestChanged,
 		NodeFreed:          cs.nodeFreed,
+		ContainerShrunk:    cs.containerShrunk,
 		NodeResized:        cs.nodeResized,
 		ContainerRecovered: cs.containerRecovered,
 		Vet:                cs.vet,

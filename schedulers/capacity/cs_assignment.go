@@ -104,6 +104,7 @@ const (
 	nodeUnavailable      // the order of nodes has none to try
 	awaitsOwnPartition   // the node has a label, and the default partition has not had its chance yet
 	nodeBlacklisted      // the application refuses the node
+	anotherNodesUpdate   // the request is for a container elsewhere
 	localityDelay        // the request holds out for a nearer node
 	nodeTooSmall         // it would not fit even if the node were empty
 	noRoomAndOverLimit   // it does not fit, and a reservation would pass a limit

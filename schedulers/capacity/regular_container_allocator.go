@@ -28,7 +28,9 @@ func (a *app) assignContainers(o *offer, limits *resourceLimits) assignment {
 			o.recordRequest(r, overQueueHeadroom)
 			return skipped(overQueueHeadroom)
 		}
-		return r.allocate(o, limits)
+		if answer := r.allocate(o, limits); !r.isPassedOver(answer.reason) {
+			return answer
+		}
 	}
 	return skipped(noRequest)
 }
@@ -68,6 +70,9 @@ func (r *request) tryAllocateOnNode(node *schedulers.Node, mode schedulingMode, 
 		return skipped(nodeBlacklisted)
 	}
 	r.counts.addSchedulingOpportunity()
+	if !r.Allows(node) {
+		return skipped(anotherNodesUpdate)
+	}
 	locality, ok := r.canAssign(node)
 	if !ok {
 		return skipped(localityDelay)

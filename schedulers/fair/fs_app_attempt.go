@@ -139,7 +139,7 @@ func (a *fsAppAttempt) isOverAMShareLimit(available model.Resource) bool {
 
 // hasContainerForNode reports whether a request could run on a node if that were empty.
 func (a *fsAppAttempt) hasContainerForNode(request *schedulers.Request, node *schedulers.Node) bool {
-	return request.Count > 0 && fitsOnNode(&request.Size, &node.Total) && a.queue.fitsInMaxShare(&request.Size)
+	return request.Count > 0 && request.Allows(node) && fitsOnNode(&request.Size, &node.Total) && a.queue.fitsInMaxShare(&request.Size)
 }
 
 // fitsOnNode reports whether a node is large enough for a container. The skipping asks it too, about the smallest

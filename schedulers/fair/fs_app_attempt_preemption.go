@@ -129,6 +129,10 @@ func (a *fsAppAttempt) requestsOldestFirst() []requestOrder {
 func (o requestOrder) distinctResourceNames(s *scheduler) iter.Seq2[model.ResourceName, int] {
 	request, topology := o.request, s.cluster.Topology
 	return func(yield func(model.ResourceName, int) bool) {
+		if request.Updates != nil {
+			yield(request.Updates.Host, request.Count)
+			return
+		}
 		if !o.outlivedTotal || request.Places() == 0 {
 			yield(model.Anywhere, request.Count)
 			return

@@ -75,7 +75,8 @@ func (g *appGroup) includeApp(a *fsAppAttempt) (lowered bool) {
 			lowered = true
 		}
 		// A later request is tried only where this one is too large, or where it counts an opportunity and so wakes the node itself.
-		if size.FitsIn(a.skip.smallestRequest) || a.queue.alwaysAllows(size) {
+		// An update refuses all nodes but one.
+		if size.FitsIn(a.skip.smallestRequest) || request.Updates == nil && a.queue.alwaysAllows(size) {
 			return lowered
 		}
 		smallest = smallest.Min(size)

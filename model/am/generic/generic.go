@@ -22,7 +22,8 @@ func (framework) RunsUnmanaged()   {}
 func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	done := make([]int32, len(job.App.Tasks))
 	rows := &am.ByContainer[row]{}
-	return func(m *am.Master) am.Attempt { return &attempt{master: m, done: done, rows: rows} }
+	resizer := newResizer(job.App)
+	return func(m *am.Master) am.Attempt { return &attempt{master: m, done: done, rows: rows, resizer: resizer} }
 }
 
 // An attempt runs the tasks that no earlier one knew to be done.
@@ -30,6 +31,7 @@ type attempt struct {
 	master  *am.Master
 	done    []int32              // by row
 	rows    *am.ByContainer[row] // of every attempt
+	resizer *resizer             // nil unless some task is resized
 	groups  []*group
 	touched []*group // those with counts to send
 	ready   []*stage // those whose turn has come since the last heartbeat
@@ -47,6 +49,9 @@ type row struct {
 }
 
 func (a *attempt) Registered(response *model.RegisterResponse) {
+	if a.resizer != nil {
+		a.resizer.registered(a.master, response)
+	}
 	rows := a.plan()
 	for _, c := range response.Kept {
 		if earlier := a.rows.Get(c); earlier != nil {
@@ -66,6 +71,9 @@ func (a *attempt) Ask(request *model.AllocateRequest) {
 		request.Asks = g.appendAsks(request.Asks)
 	}
 	a.touched = a.touched[:0]
+	if a.resizer != nil {
+		request.Updates = a.resizer.appendUpdates(request.Updates)
+	}
 }
 
 func (a *attempt) Answered(response *model.AllocateResponse) {
@@ -81,6 +89,9 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 			a.completed(r, status)
 		}
 	}
+	if a.resizer != nil {
+		a.resizer.answered(response)
+	}
 	a.advance()
 }
 
@@ -93,6 +104,10 @@ func (a *attempt) granted(c *model.Container) {
 	a.count(r, -1)
 	a.rows.Set(c, r)
 	c.Peak = am.PeakOf(r.Tasks)
+	if r.Sizing.Resizes() {
+		a.master.Start(c, a.resizer.process(c, r.Tasks))
+		return
+	}
 	a.master.Start(c, a)
 }
 

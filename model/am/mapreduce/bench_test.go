@@ -216,3 +216,5 @@ func (b *bench) EndTask(sim.RecordID, *model.Task) {}
 func (b *bench) Estimate(work model.Work) sim.Time { return work.Length }
 
 func (b *bench) Progress(sim.RecordID, *model.Task) (worked, lost sim.Time) { return 0, 0 }
+
+func (b *bench) UpdateContainer(model.UpdatedContainer) {}

@@ -183,3 +183,5 @@ func (b *bench) expectEnd(at sim.Time, failure string) {
 		b.t.Fatalf("ended before %d ms: %t; by then: %t; with %q, want %q", at, early, b.concluded, b.failure, failure)
 	}
 }
+
+func (b *bench) UpdateContainer(model.UpdatedContainer) {}

@@ -66,6 +66,9 @@ func (u *statusUpdater) Registered(orders *model.NodeOrders) {
 	u.calling = false
 	u.retryAt = 0
 	n.unreported = n.running.first
+	if n.scheduler != nil {
+		n.scheduler.startPending() // room may have come free during a restart
+	}
 	if first := n.all.clock.Now() + u.firstDelay; n.cut == nil {
 		n.beat.Start(first)
 	} else {
@@ -95,6 +98,9 @@ func (n *node) Fire() {
 	s.Node, s.Running, s.Unhealthy, s.OutOfStep = n.id, n.count, n.unhealthy(), u.outOfStep
 	s.Started = appendTokens(s.Started[:0], n.unreported)
 	s.Ended = appendExits(s.Ended[:0], n.ended.first)
+	if n.scheduler != nil {
+		s.Load = n.scheduler.load()
+	}
 	n.unreported = nil
 	u.reported = int32(len(s.Ended))
 	u.calling = true
@@ -138,6 +144,9 @@ func (u *statusUpdater) obey(orders *model.NodeOrders) {
 	}
 	for _, update := range orders.Update {
 		n.all.UpdateContainer(update)
+	}
+	if orders.QueueLimit != nil {
+		n.scheduler.shed(*orders.QueueLimit)
 	}
 	for _, id := range orders.EndedApps {
 		if app := n.apps.get(id); app != nil && app.state == applicationRunning {

@@ -47,7 +47,7 @@ func init() {
 			{From: sim.Of(containerNew), On: sim.Of(onContainerRecover), Choose: (*container).afterRecovery, Among: sim.Of(containerRunning, containerCompleted)},
 			{From: sim.Of(containerReserved), On: sim.Of(onContainerReleased), To: containerReleased},
 			{From: sim.Of(containerReserved), On: sim.Of(onContainerKill), To: containerKilled},
-			{From: sim.Of(containerAllocated), On: sim.Of(onContainerAcquired), To: containerAcquired, Do: (*container).acquire},
+			{From: sim.Of(containerNew, containerAllocated), On: sim.Of(onContainerAcquired), To: containerAcquired, Do: (*container).acquire},
 			{From: sim.Of(containerAllocated), On: sim.Of(onContainerExpire), To: containerExpired, Do: (*container).finish},
 			{From: sim.Of(containerAllocated), On: sim.Of(onContainerKill), To: containerKilled, Do: (*container).finish},
 			{From: sim.Of(containerAcquired), On: sim.Of(onContainerLaunched), To: containerRunning},
@@ -152,7 +152,7 @@ func exitOf(status model.ExitStatus) model.Exit {
 	switch status {
 	case model.ExitSuccess:
 		return model.Succeeded
-	case model.ExitKilledByAM, model.ExitKilledByRM, model.ExitAborted:
+	case model.ExitKilledByAM, model.ExitKilledByRM, model.ExitKilledByNode, model.ExitAborted:
 		return model.Killed
 	default:
 		return model.Failed

@@ -12,9 +12,10 @@ import (
 // It is the scheduler's Host, and tells the observer of each grant and end.
 type containerTable struct {
 	rm        *rmContext
-	records   sim.Records[*container] // pointers, since a policy or a framework may keep its part of a record for any time
-	decisions int64                   // containers granted or reserved
-	report    model.ContainerReport   // reused
+	records   sim.Records[*container]  // pointers, since a policy or a framework may keep its part of a record for any time
+	decisions int64                    // containers granted or reserved
+	report    model.ContainerReport    // reused
+	stays     map[*container]queueStay // of those that have had to wait on their nodes
 }
 
 var _ schedulers.Host = (*containerTable)(nil)
@@ -48,7 +49,11 @@ func (t *containerTable) Granted(granted *schedulers.Container) {
 		app.amAllocated = t.rm.clock.Now()
 	}
 	t.rm.scheduler.Accounts.Of(c.ID.App).Granted(c.token(), c.Node.Partition.Name, c.IsAM())
-	c.fire(onContainerStart)
+	if c.Opportunistic {
+		c.fire(onContainerAcquired)
+	} else {
+		c.fire(onContainerStart)
+	}
 	t.rm.clock.Progress()
 	t.rm.observer.ContainerAllocated(t.describe(c, model.NotExited))
 }
@@ -69,12 +74,11 @@ func (t *containerTable) Ended(ended *schedulers.Container, exit model.Exit, sta
 	if c.Reserved {
 		return
 	}
-	switch exit {
-	case model.Succeeded:
+	switch {
+	case exit == model.Succeeded:
 		t.rm.clock.Achieve()
-	case model.Preempted:
+	case exit == model.Preempted, status == model.ExitKilledByNode:
 		t.rm.clock.SetBack()
-	default:
 	}
 	t.reportEnd(c, exit)
 }
@@ -84,6 +88,9 @@ func (t *containerTable) Gone(c *schedulers.Container) { t.records.Remove(c.Reco
 // reportEnd takes NotExited for a container that the end of the run cuts short.
 func (t *containerTable) reportEnd(c *container, exit model.Exit) {
 	report := t.describe(c, exit)
+	if len(t.stays) > 0 {
+		report.Queued = t.takeStay(c)
+	}
 	if exit != model.NotExited {
 		t.rm.clock.Progress()
 		c.NoteEnded(report.Fault != model.NoFault || exit == model.Preempted || exit == model.Failed)
@@ -94,7 +101,7 @@ func (t *containerTable) reportEnd(c *container, exit model.Exit) {
 func (t *containerTable) describe(c *container, exit model.Exit) *model.ContainerReport {
 	t.report = model.ContainerReport{
 		App: c.ID.App, Attempt: c.ID.Attempt, Number: c.ID.Number, Queue: c.Attempt.App.Queue.ID, Node: c.token().Node,
-		IsAM: c.IsAM(), Locality: c.Locality, Exit: exit, Slowed: c.token().Slowed,
+		IsAM: c.IsAM(), Locality: c.Locality, Exit: exit, Slowed: c.token().Slowed, Opportunistic: c.Opportunistic,
 		PeakMB: c.token().Peak.MB, Size: c.Size, Allocated: c.Since, Released: sim.Never,
 	}
 	if exit != model.NotExited {

@@ -88,6 +88,7 @@ type node struct {
 	beat            *sim.Pulse
 	report          *nodeReport      // what the scheduler has yet to see, or nil
 	decommissioning *decommissioning // nil unless it is, or was at its last heartbeat
+	load            *model.NodeLoad  // by its last word; nil unless nodes queue
 	liveness        watch
 	spec            model.NodeSpec
 }
@@ -213,6 +214,9 @@ func (n *node) takeReport() {
 			}
 		}
 	}
+	if n.rm.opportunistic != nil && n.scheduled != nil {
+		n.rm.opportunistic.UpdateNode(n.scheduled, n.load, n.spec.Capacity, n.state == nodeDecommissioning)
+	}
 	n.offerToScheduler()
 }
 
@@ -323,6 +327,7 @@ func (n *node) deactivate(fault model.Fault) {
 // forget takes the node off the list, and wakes it to hear that.
 func (n *node) forget() {
 	n.rm.nodes.byID[n.id] = nil
+	n.leaveLoadMonitor()
 	n.liveness.unregister()
 	n.endDecommissioning()
 	n.beat.Wake()

@@ -104,7 +104,7 @@ func (s *ResourceTrackerService) heartbeat(status *model.NodeStatus, reply model
 		reply.Answered(&model.NodeOrders{Action: model.NodeShutdown})
 	default:
 		n.keepReport(status)
-		n.unhealthy = status.Unhealthy
+		n.unhealthy, n.load = status.Unhealthy, status.Load
 		n.post(onStatusUpdate)
 		reply.Answered(s.takeOrders(n))
 	}
@@ -118,6 +118,9 @@ func (s *ResourceTrackerService) takeOrders(n *node) *model.NodeOrders {
 	}
 	if nodes := &s.rm.nodes; len(nodes.updates) > 0 {
 		s.orders.Update = nodes.takeUpdates(n.id)
+	}
+	if s.rm.opportunistic != nil {
+		s.orders.QueueLimit = s.rm.opportunistic.QueueLimit()
 	}
 	n.toKill = nil
 	n.endedApps = n.endedApps[:0]

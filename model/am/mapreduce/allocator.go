@@ -5,6 +5,7 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/model/am"
+	"yarnsim/traces"
 )
 
 // An allocator asks the RM for the containers that attempts need, and hands out those that are granted.
@@ -21,6 +22,8 @@ type allocator struct {
 	reducesStarted bool        // slow-start has been met
 
 	forMaps, forReduces, forRetriedMaps requests
+	forOpportunisticMaps                requests
+	mapsAsked                           int // other than after a failure
 	retriedMaps                         attemptQueue
 	blacklist                           blacklist
 	assigned                            am.ByContainer[attempt]
@@ -49,12 +52,14 @@ func (al *allocator) init(j *job, rules *model.RegisterResponse) {
 		forMaps:        requests{priority: mapPriority, phase: &j.maps, limit: noLimit},
 		forReduces:     requests{priority: reducePriority, phase: &j.reduces, limit: noLimit},
 		forRetriedMaps: requests{priority: retriedMapPriority, phase: &j.maps, limit: noLimit},
+
+		forOpportunisticMaps: requests{priority: opportunisticMapPriority, execution: model.Opportunistic, phase: &j.maps, limit: noLimit},
 	}
 }
 
 // tables returns the requests in the order in which Hadoop sends them.
-func (al *allocator) tables() [3]*requests {
-	return [3]*requests{&al.forMaps, &al.forReduces, &al.forRetriedMaps}
+func (al *allocator) tables() [4]*requests {
+	return [4]*requests{&al.forMaps, &al.forOpportunisticMaps, &al.forReduces, &al.forRetriedMaps}
 }
 
 func (al *allocator) tableOf(a *attempt) *requests {
@@ -63,6 +68,8 @@ func (al *allocator) tableOf(a *attempt) *requests {
 		return &al.forReduces
 	case a.urgent:
 		return &al.forRetriedMaps
+	case a.opportunistic:
+		return &al.forOpportunisticMaps
 	default:
 		return &al.forMaps
 	}
@@ -81,11 +88,19 @@ func (al *allocator) request(a *attempt) {
 		al.schedule(a)
 		al.retriedMaps = append(al.retriedMaps, a)
 	default:
+		a.opportunistic = al.takeOpportunisticTurn() || a.task.row.Execution == traces.Opportunistic
 		al.schedule(a)
 		for _, place := range al.forMaps.preferred(a) {
 			place.maps = append(place.maps, a)
 		}
 	}
+}
+
+// takeOpportunisticTurn is true for the first so many of every hundred maps.
+func (al *allocator) takeOpportunisticTurn() bool {
+	turn := al.mapsAsked % 100
+	al.mapsAsked++
+	return turn < al.settings.opportunisticPercent
 }
 
 func (al *allocator) schedule(a *attempt) {
@@ -120,7 +135,7 @@ func (al *allocator) failedOn(host model.ResourceName) {
 
 // needsHeartbeat reports whether the next heartbeat could send or decide anything.
 func (al *allocator) needsHeartbeat() bool {
-	return al.forMaps.isDue() || al.forReduces.isDue() || al.forRetriedMaps.isDue() ||
+	return al.forMaps.isDue() || al.forReduces.isDue() || al.forRetriedMaps.isDue() || al.forOpportunisticMaps.isDue() ||
 		al.blacklist.watchesClusterSize() || al.watchesHeadroom()
 }
 
@@ -128,7 +143,9 @@ func (al *allocator) ask(request *model.AllocateRequest) {
 	if room, limited := al.maps.room(); limited {
 		retries := min(room, int(al.forRetriedMaps.anywhere.count))
 		al.forRetriedMaps.setLimit(retries)
-		al.forMaps.setLimit(min(room-retries, int(al.forMaps.anywhere.count)))
+		others := min(room-retries, int(al.forMaps.anywhere.count+al.forOpportunisticMaps.anywhere.count))
+		al.forMaps.setLimit(others)
+		al.forOpportunisticMaps.setLimit(others)
 	}
 	if room, limited := al.reduces.room(); limited {
 		al.forReduces.setLimit(min(room, al.reduces.scheduled.len))
@@ -194,7 +211,7 @@ func (al *allocator) containerEnded(status model.ContainerStatus) {
 	}
 	a.list.remove(a)
 	event := taContainerCompleted
-	if status.Exit == model.ExitAborted || status.Exit == model.ExitPreempted {
+	if status.Exit == model.ExitAborted || status.Exit == model.ExitPreempted || status.Exit == model.ExitKilledByNode {
 		event = taKill // YARN took it away, which is no fault of the task
 	}
 	al.notices = append(al.notices, notice{a, event, true})
@@ -222,8 +239,8 @@ func (al *allocator) assign(containers []*model.Container) {
 	}
 	al.match(al.withoutLocality)
 	if al.forMaps.places != nil {
-		al.matchMaps(func(c *model.Container) *attempt { return al.forMaps.takeOldestMapAt(c.Host) })
-		al.matchMaps(func(c *model.Container) *attempt { return al.forMaps.takeOldestMapAt(c.Rack) })
+		al.matchMaps(func(c *model.Container) *attempt { return al.mapPreferring(c, c.Host) })
+		al.matchMaps(func(c *model.Container) *attempt { return al.mapPreferring(c, c.Rack) })
 	}
 	al.matchMaps(func(*model.Container) *attempt { return al.maps.scheduled.first })
 	for _, c := range al.granted {
@@ -264,6 +281,14 @@ func (al *allocator) toReplace(c *model.Container) *attempt {
 	default:
 		return al.maps.scheduled.first
 	}
+}
+
+// mapPreferring returns the oldest map that prefers a container's host or rack. One that was asked for as opportunistic is not matched so.
+func (al *allocator) mapPreferring(c *model.Container, place model.ResourceName) *attempt {
+	if c.Priority == opportunisticMapPriority {
+		return nil
+	}
+	return al.forMaps.takeOldestMapAt(place)
 }
 
 func (al *allocator) withoutLocality(c *model.Container) *attempt {

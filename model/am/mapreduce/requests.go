@@ -4,9 +4,10 @@ import "yarnsim/model"
 
 // Lower priorities are served first.
 const (
-	retriedMapPriority = 5
-	reducePriority     = 10
-	mapPriority        = 20
+	retriedMapPriority       = 5
+	reducePriority           = 10
+	opportunisticMapPriority = 19
+	mapPriority              = 20
 )
 
 const noLimit = -1
@@ -14,13 +15,14 @@ const noLimit = -1
 // requests counts the containers that are wanted at one priority. A count that was touched is sent
 // in the next heartbeat, even if its value is the same again.
 type requests struct {
-	priority int32
-	phase    *phase
-	anywhere place
-	places   map[model.ResourceName]*place
-	touched  []*place // hosts and racks
-	limit    int32    // of what the RM is told, or noLimit
-	resend   bool     // the limited count is due again
+	priority  int32
+	execution model.ExecutionType
+	phase     *phase
+	anywhere  place
+	places    map[model.ResourceName]*place
+	touched   []*place // hosts and racks
+	limit     int32    // of what the RM is told, or noLimit
+	resend    bool     // the limited count is due again
 }
 
 // A place is a host, a rack or anywhere.
@@ -47,7 +49,7 @@ func (r *requests) place(id model.ResourceName) *place {
 // preferred returns the hosts and racks that an attempt asks for.
 func (r *requests) preferred(a *attempt) []*place {
 	row := a.task.row
-	if a.urgent || len(row.Hosts) == 0 {
+	if a.urgent || a.opportunistic || len(row.Hosts) == 0 {
 		return nil
 	}
 	if row.places == nil {
@@ -102,16 +104,17 @@ func (r *requests) setLimit(limit int) {
 }
 
 func (r *requests) totalIsDue() bool {
-	return r.anywhere.touched || r.resend && r.limit != noLimit && r.anywhere.count > 0
+	// Hadoop's limits are guaranteed requests, so it never finds an opportunistic one among those to send again.
+	return r.anywhere.touched || r.resend && r.limit != noLimit && r.anywhere.count > 0 && r.execution == model.Guaranteed
 }
 
 func (r *requests) isDue() bool { return r.totalIsDue() || len(r.touched) > 0 }
 
 func (r *requests) appendAsks(asks []model.Ask, shunned *blacklist) []model.Ask {
 	if r.totalIsDue() {
-		total := model.Ask{Priority: r.priority, Name: model.Anywhere, Count: r.anywhere.count, Size: r.phase.size, Label: r.phase.label}
+		total := model.Ask{Priority: r.priority, ExecutionType: r.execution, Name: model.Anywhere, Count: r.anywhere.count, Size: r.phase.size, Label: r.phase.label}
 		if r.limit != noLimit && total.Count > r.limit {
-			total.Count, total.Label = r.limit, "" // Hadoop's limited request loses its label too
+			total.Count, total.Label, total.ExecutionType = r.limit, "", model.Guaranteed // Hadoop's limited request has neither
 		}
 		asks = append(asks, total)
 	}

@@ -34,12 +34,13 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 /** Hadoop's own RMContainerAllocator, with a stand-in for the job and its tasks around it. */
 @SuppressWarnings("rawtypes")
 final class MapReduceMaster extends Master {
+  private static final long QUEUED = -1;
   private static MRAppMaster outer;
 
   private static final class Attempt {
     App.Task task;
     Node.Process process;
-    long workStartsMs;
+    long workStartsMs = QUEUED;
   }
 
   private final class Allocator extends RMContainerAllocator {
@@ -151,10 +152,12 @@ final class MapReduceMaster extends Master {
   private void launch(TaskAttemptId id, Container container) {
     Attempt attempt = attempts.get(id);
     attempt.process = run.start(container, () -> {});
-    attempt.workStartsMs = Clock.now + run.launchMs;
-    if (typeOf(attempt.task) == TaskType.MAP || completed[0] == total[0]) {
-      work(id, attempt);
-    }
+    attempt.process.whenLaunched(() -> {
+      attempt.workStartsMs = Clock.now + run.launchMs;
+      if (isAlive() && (typeOf(attempt.task) == TaskType.MAP || completed[0] == total[0])) {
+        work(id, attempt);
+      }
+    });
   }
 
   private void work(TaskAttemptId id, Attempt attempt) {
@@ -172,7 +175,7 @@ final class MapReduceMaster extends Master {
     completed[typeOf(task).ordinal()]++;
     if (typeOf(task) == TaskType.MAP && completed[0] == total[0]) {
       attempts.forEach((reduce, attempt) -> {
-        if (attempt.process != null) {
+        if (attempt.workStartsMs != QUEUED) {
           work(reduce, attempt);
         }
       });

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
@@ -24,16 +25,36 @@ import org.apache.hadoop.yarn.util.Records;
 final class Node {
   /** A started container. */
   final class Process {
+    private final Container container;
     private final ContainerId id;
     private final long order = started++;
     private final int boot = boots;
     private final Runnable onDeath;
     private Clock.Event exit;
     private boolean stopping;
+    private boolean launched;
+    private Runnable onLaunch = () -> {};
 
-    private Process(ContainerId id, Runnable onDeath) {
-      this.id = id;
+    private Process(Container container, Runnable onDeath) {
+      this.container = container;
+      this.id = container.getId();
       this.onDeath = onDeath;
+    }
+
+    /** Runs the action when the container leaves the node's queue, or now if it has. */
+    void whenLaunched(Runnable action) {
+      if (launched) {
+        action.run();
+      } else {
+        onLaunch = action;
+      }
+    }
+
+    void launch() {
+      if (!stopping) {
+        launched = true;
+        onLaunch.run();
+      }
     }
 
     /** Ends the container with success at the given time, unless it is stopped first. */
@@ -60,11 +81,11 @@ final class Node {
       return up && boot == boots;
     }
 
-    /** Stops the work now; the container exits after the kill delay. */
+    /** Stops the work now; the container exits after the kill delay, or in the next millisecond if it was still queued. */
     void stop(int status) {
       if (!stopping && running.containsKey(id)) {
         halt();
-        exit = Clock.at(Clock.now + run.killMs, Clock.Kind.CONTAINER_EXIT, (long) index << 32 | order, () -> exited(status));
+        exit = Clock.at(Clock.now + (launched ? run.killMs : 1), Clock.Kind.CONTAINER_EXIT, (long) index << 32 | order, () -> exited(status));
       }
     }
 
@@ -79,6 +100,9 @@ final class Node {
     private void exited(int status) {
       running.remove(id);
       completed.add(ContainerStatus.newInstance(id, ContainerState.COMPLETE, "", status));
+      if (queue != null) {
+        queue.completed(id);
+      }
       heartbeatAt(Clock.now);
     }
   }
@@ -92,6 +116,7 @@ final class Node {
   private final int index;
   private final Map<ContainerId, Process> running = new LinkedHashMap<>();
   private final List<ContainerStatus> completed = new ArrayList<>();
+  private NodeQueue queue;
   private Clock.Event heartbeat;
   private long started;
   private int boots;
@@ -116,6 +141,7 @@ final class Node {
     startedMs = Clock.now;
     healthy = !scriptFails;
     responseId = 0;
+    queue = YarnConfiguration.isOpportunisticContainerAllocationEnabled(run.conf) ? new NodeQueue(run.conf, spec.resource()) : null;
     RegisterNodeManagerRequest request = RegisterNodeManagerRequest.newInstance(id, 8042, spec.resource(), "3.4.1", List.of(), List.of());
     request.setNodeStatus(status());
     up = run.rm.getResourceTrackerService().registerNodeManager(request).getNodeAction() == NodeAction.NORMAL;
@@ -143,12 +169,17 @@ final class Node {
   }
 
   /** Starts a container. On a dead node it never runs, and nobody is told. */
-  Process start(ContainerId container, Runnable onDeath) {
+  Process start(Container container, Runnable onDeath) {
     Process process = new Process(container, onDeath);
-    if (up) {
-      running.put(container, process);
-    } else {
+    if (!up) {
       process.halt();
+      return process;
+    }
+    running.put(container.getId(), process);
+    if (queue == null) {
+      process.launch();
+    } else {
+      queue.schedule(container, process);
     }
     return process;
   }
@@ -183,15 +214,26 @@ final class Node {
         running.get(container).stop(ContainerExitStatus.KILLED_BY_RESOURCEMANAGER);
       }
     }
+    if (queue != null) {
+      queue.obey(response);
+    }
     heartbeatAt(Clock.now + response.getNextHeartBeatInterval());
   }
 
   private NodeStatus status() {
     List<ContainerStatus> containers = new ArrayList<>(completed);
-    for (ContainerId container : running.keySet()) {
-      containers.add(ContainerStatus.newInstance(container, ContainerState.RUNNING, "", ContainerExitStatus.INVALID));
+    for (Process process : running.values()) {
+      ContainerStatus status = ContainerStatus.newInstance(process.id, ContainerState.RUNNING, "", ContainerExitStatus.INVALID);
+      if (queue != null) {
+        status.setCapability(process.container.getResource());
+      }
+      containers.add(status);
     }
     NodeHealthStatus health = NodeHealthStatus.newInstance(healthy, "", Hooks.currentTimeMillis());
-    return NodeStatus.newInstance(id, responseId, containers, List.of(), health, null, null, List.of());
+    NodeStatus status = NodeStatus.newInstance(id, responseId, containers, List.of(), health, null, null, List.of());
+    if (queue != null) {
+      status.setOpportunisticContainersStatus(queue.status());
+    }
+    return status;
   }
 }

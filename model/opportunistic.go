@@ -49,3 +49,11 @@ type NodeLoad struct {
 type QueueWatcher interface {
 	ContainerQueued(c *Container, queued bool)
 }
+
+// Room is the same as that of a Container.
+func (c *ContainerReport) Room() Resource {
+	if c.Opportunistic {
+		return Resource{}
+	}
+	return c.Size
+}

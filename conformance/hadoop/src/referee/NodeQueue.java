@@ -28,6 +28,7 @@ import org.apache.hadoop.yarn.server.nodemanager.recovery.NMNullStateStoreServic
 import org.apache.hadoop.yarn.server.utils.BuilderUtils;
 
 /** Hadoop's own ContainerScheduler, with stand-ins for the NodeManager and the containers around it. */
+@SuppressWarnings("rawtypes")
 final class NodeQueue {
   private static final NodeManagerMetrics METRICS = NodeManagerMetrics.create();
 

@@ -12,3 +12,5 @@ properties:
   yarn.resourcemanager.opportunistic-container-allocation.enabled: true
   yarn.resourcemanager.nm-container-queuing.load-comparator: QUEUE_LENGTH_THEN_RESOURCES
   yarn.nodemanager.opportunistic-containers-max-queue-length: 5
+targets:
+  - max(lateness) < 0s

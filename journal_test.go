@@ -88,6 +88,9 @@ func (j *journal) ContainerAllocated(c *model.ContainerReport) {
 	if c.Locality != model.NoPreference {
 		locality = ", " + c.Locality.String()
 	}
+	if c.Opportunistic {
+		locality += ", opportunistic"
+	}
 	for _, topic := range []string{"containers", "grants"} {
 		j.add(topic, c.Allocated, "%s gets %d MB on %s%s", j.name(c), c.Size.Memory, j.nodes[c.Node], locality)
 	}
@@ -98,6 +101,9 @@ func (j *journal) ContainerEnded(c *model.ContainerReport) {
 		j.add("containers", sim.Never, "%s is still held", j.name(c))
 	} else {
 		j.add("containers", c.Released, "%s %v", j.name(c), c.Exit)
+	}
+	if c.Queued > 0 {
+		j.lines = append(j.lines, line{"containers", fmt.Sprintf("  it waited %d ms on its node", c.Queued)})
 	}
 	if c.Fault != model.NoFault {
 		j.lines = append(j.lines, line{"faults", fmt.Sprintf("  %s is put down to: %v", j.name(c), c.Fault)})

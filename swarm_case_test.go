@@ -51,6 +51,7 @@ func drawCase(seed uint64) *swarmCase {
 		c.drawMultiNode()
 	}
 	c.drawNodes()
+	c.drawOpportunistic()
 	return c
 }
 

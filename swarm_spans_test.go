@@ -28,7 +28,7 @@ func (w *witness) tellStatements() {
 func (w *witness) checkSpans() error {
 	heldMBMs := map[model.AppID]float64{}
 	for _, c := range w.ended {
-		heldMBMs[c.App] += float64(c.Size.Memory) * float64(w.orEnd(c.Released)-c.Allocated)
+		heldMBMs[c.App] += float64(c.Room().Memory) * float64(w.orEnd(c.Released)-c.Allocated)
 	}
 	for i := range w.apps {
 		app := &w.apps[i]
@@ -65,7 +65,7 @@ func (w *witness) checkUse() error {
 		}
 	}
 	for _, c := range w.ended {
-		held += c.Size.Memory * int64(w.orEnd(c.Released)-c.Allocated)
+		held += c.Room().Memory * int64(w.orEnd(c.Released)-c.Allocated)
 	}
 	if used != held {
 		return fmt.Errorf("the queues used %d MB-ms, and the containers held %d", used, held)

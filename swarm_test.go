@@ -188,10 +188,14 @@ func (w *witness) inCircles() bool {
 
 // work returns what must not change if a stuck run goes on: its containers, or in circles those that succeeded.
 func (w *witness) work() []any {
-	return slices.DeleteFunc(slices.Clone(w.told), func(item any) bool {
-		c, is := item.(model.ContainerReport)
-		return !is || w.inCircles() && c.Exit != model.Succeeded
-	})
+	var work []any
+	for _, item := range w.told {
+		if c, is := item.(model.ContainerReport); is && (!w.inCircles() || c.Exit == model.Succeeded) {
+			c.Queued = 0 // it grows for as long as one is stuck on its node
+			work = append(work, c)
+		}
+	}
+	return work
 }
 
 // checkEnd holds that the run ended or is stuck for a stated reason, and that nothing has leaked.
@@ -253,7 +257,7 @@ func (w *witness) checkWaits() error {
 		app := &w.apps[i]
 		var all, outage sim.Time
 		for _, wait := range app.Waits {
-			if all += wait.Length; wait.Cause == model.RMUnavailable {
+			if all += wait.Length; wait.Cause == model.RMUnavailable || wait.Cause == model.OpportunisticLimit || wait.Cause == model.NodeQueue {
 				outage += wait.Length
 			}
 		}

@@ -45,6 +45,7 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 		"rm-bottleneck": `saturated its dispatcher.* with 7\d nodes.*More nodes than that do not schedule faster`,
 		"slow-start":    `(?s)What tasks really used.*over the network.*\n  root.default .* GiB`,
 		"multi-node":    `(?s)lost to crowding.*MISSED`,
+		"borrowed-room": `(?s)queue-maximum.*root.batch.maximum-capacity.*MISSED`,
 		"node-failure":  `max\(lateness\) < 0s +MISSED`,
 	}
 	inCopyOfExamples(t)

@@ -30,7 +30,7 @@ func (a *Account) Granted(c *Container, partition string, isAM bool) {
 func (c *Container) hold(sign int) {
 	h := c.activity.holder
 	h.advance()
-	change := c.Size.Times(sign)
+	change := c.Room().Times(sign)
 	h.level.Held = h.level.Held.Plus(change)
 	if c.activity.isAM {
 		h.level.AMMB += change.Memory
@@ -98,7 +98,7 @@ func (c *Container) setTasks(tasks int32) {
 	h.account.count(&h.account.working, change)
 	if !c.activity.isAM {
 		h.advance()
-		h.level.IdleMB -= int64(change) * c.Size.Memory
+		h.level.IdleMB -= int64(change) * c.Room().Memory
 	}
 }
 

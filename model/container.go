@@ -31,11 +31,13 @@ type Container struct {
 	Node       NodeID
 	Host, Rack ResourceName
 	RequestKey
-	Peak   Peak     // the ApplicationMaster sets it before the start
-	Fault  Fault    // see Blame
-	Slowed bool     // some of its work began on a slow node
-	Size   Resource // as granted
-	Shell  Shell    // set at the start
+	Peak   Peak  // the ApplicationMaster sets it before the start
+	Fault  Fault // see Blame
+	Slowed bool  // some of its work began on a slow node
+	// Opportunistic is its type by the ResourceManager's word. The key has the type that was asked for.
+	Opportunistic bool
+	Size          Resource // as granted
+	Shell         Shell    // set at the start
 	// Expires is the last moment at which it may be started. It is 0, for no limit, until the ResourceManager hands it out.
 	Expires sim.Time
 

@@ -22,6 +22,8 @@ const (
 	FaultRMRestart             // the ResourceManager restarted or failed over
 	FaultSpot                  // the cloud took a spot node back
 	FaultVirtualMemory         // the container exceeded its virtual memory
+	FaultEvicted               // it was opportunistic, and its node needed the room for a guaranteed one
+	FaultDequeued              // it was opportunistic, and its node's queue was too long
 	FaultLocalization          // its node failed to download its files
 	FaultContainerToken        // its node refused it, as its token was too old
 	FaultDelegationToken       // its application's token for HDFS had expired
@@ -31,7 +33,8 @@ const (
 
 func (f Fault) String() string {
 	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
-		"memory", "am", "rm-restart", "spot", "virtual-memory", "localization", "container-token", "delegation-token", "ports", "disk-full"}[f]
+		"memory", "am", "rm-restart", "spot", "virtual-memory", "evicted", "dequeued",
+		"localization", "container-token", "delegation-token", "ports", "disk-full"}[f]
 }
 
 // ComesByItself reports whether no event of a scenario is behind the fault.

@@ -113,20 +113,22 @@ type Usage struct {
 
 // A ContainerReport is the life of a container as the ResourceManager saw it.
 type ContainerReport struct {
-	App       AppID
-	Attempt   int32 // from 1
-	Number    int32 // within the attempt; reservations use up numbers
-	Queue     QueueID
-	Node      NodeID
-	IsAM      bool
-	Locality  Locality
-	Exit      Exit
-	Fault     Fault // the failure that cost its work, if one did
-	Slowed    bool  // some of its work began on a slow node
-	PeakMB    int32 // what its process really used, or 0 if unknown
-	Size      Resource
-	Allocated sim.Time
-	Released  sim.Time // Never while it is held
+	App           AppID
+	Attempt       int32 // from 1
+	Number        int32 // within the attempt; reservations use up numbers
+	Queue         QueueID
+	Node          NodeID
+	IsAM          bool
+	Locality      Locality
+	Exit          Exit
+	Fault         Fault // the failure that cost its work, if one did
+	Slowed        bool  // some of its work began on a slow node
+	Opportunistic bool  // it took no room in the scheduler's books
+	PeakMB        int32 // what its process really used, or 0 if unknown
+	Size          Resource
+	Allocated     sim.Time
+	Released      sim.Time // Never while it is held
+	Queued        sim.Time // how much of that time it waited in its node's queue
 }
 
 // Locality says how near a container is to a host that its request named.

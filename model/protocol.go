@@ -51,6 +51,7 @@ type NodeStatus struct {
 	Unhealthy bool
 	// OutOfStep says that it does not follow on the last answer, by its response id.
 	OutOfStep bool
+	Load      *NodeLoad // nil unless nodes queue
 }
 
 // A NodeAction is what the ResourceManager wants of a node as a whole.
@@ -72,6 +73,8 @@ type NodeOrders struct {
 	EndedApps []AppID
 	Resized   *Resource   // what it offers from now on, if an operator has changed that
 	Keys      *MasterKeys // in answer to a registration
+
+	QueueLimit *int // how many opportunistic containers may wait there, if there is a limit
 }
 
 // A NodeHandler takes the ResourceManager's replies to a NodeManager.

@@ -27,7 +27,7 @@ type RequestKey struct {
 // An ExecutionType says whether a container must have room of its own on its node.
 type ExecutionType uint8
 
-// The execution types. A cluster without opportunistic allocation, as yarnsim's is, grants both alike.
+// The execution types. A cluster without opportunistic allocation grants both alike.
 const (
 	Guaranteed ExecutionType = iota
 	Opportunistic

@@ -38,6 +38,7 @@ func Report(e *Evidence, tried *results.Advice) *Page {
 	addStuck(p, r)
 	addFailures(p, s, r.Select(nil))
 	addCriticalPaths(p, r, reportPaths, reportWorkflows)
+	addOpportunistic(p, s)
 	addLosses(p, s)
 	addCosts(p, s)
 	addRealUse(p, s)

@@ -30,6 +30,7 @@ func Summary(s *results.Summary) *Page {
 	addCauses(p, s)
 	addRealUse(p, s)
 	addLateWorkflows(p, s)
+	addOpportunistic(p, s)
 	addLosses(p, s)
 	addCosts(p, s)
 	addTargets(p, s.Targets)

@@ -18,7 +18,7 @@ var _ model.ChangeObserver = (*Recorder)(nil)
 
 // ContainerChanged implements model.ChangeObserver.
 func (r *Recorder) ContainerChanged(now sim.Time, before, after *model.ContainerReport) {
-	growth := after.Size.Minus(before.Size)
+	growth := after.Room().Minus(before.Room())
 	r.batch.loads = append(r.batch.loads, nodeLoad{now, after.Node, growth.Memory, growth.VCores})
 	r.batch.changes = append(r.batch.changes, containerChange{now, *before, *after})
 	r.handOverIfFull()

@@ -16,9 +16,10 @@ type containerWriter struct {
 	rows        *table.Writer
 	customTypes int
 	hasPeaks    bool
+	nodesQueue  bool
 }
 
-func newContainerWriter(folder string, file *os.File, format table.Format, customTypes []string, hasPeaks bool) *containerWriter {
+func newContainerWriter(folder string, file *os.File, format table.Format, customTypes []string, hasPeaks, nodesQueue bool) *containerWriter {
 	columns := []table.Column{
 		text("app_id"), whole("attempt"), whole("container"), flag("is_am"), text("node"), whole(memoryMB), whole(vcores),
 		whole("allocated_ms"), whole("released_ms"), text("exit"), text("locality"), text("fault"),
@@ -32,7 +33,10 @@ func newContainerWriter(folder string, file *os.File, format table.Format, custo
 	if hasPeaks {
 		columns = append(columns, whole("peak_memory_mb"))
 	}
-	return &containerWriter{folder: folder, file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes), hasPeaks: hasPeaks}
+	if nodesQueue {
+		columns = append(columns, text("execution_type"), whole("queued_ms"))
+	}
+	return &containerWriter{folder: folder, file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes), hasPeaks: hasPeaks, nodesQueue: nodesQueue}
 }
 
 func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
@@ -54,6 +58,10 @@ func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
 	}
 	if cw.hasPeaks {
 		w.IntIf(int64(c.PeakMB), c.PeakMB > 0)
+	}
+	if cw.nodesQueue {
+		w.Text(executionType(c))
+		w.Int(int64(c.Queued))
 	}
 	w.EndRow()
 }

@@ -63,6 +63,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	result.Summary.Uncounted = len(r.apps) - result.Summary.Totals.Apps
 	result.Summary.Workflows = result.Workflows().describe()
 	result.Summary.Losses = r.tally.losses.largestFirst()
+	result.Summary.Opportunistic = r.tally.opportunistic
 	if outcome.Stuck {
 		result.Summary.StuckReason = stuckReason(result)
 	}

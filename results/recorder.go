@@ -90,14 +90,14 @@ func (r *Recorder) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usa
 
 // ContainerAllocated implements model.Observer.
 func (r *Recorder) ContainerAllocated(c *model.ContainerReport) {
-	r.batch.loads = append(r.batch.loads, nodeLoad{c.Allocated, c.Node, c.Size.Memory, c.Size.VCores})
+	r.batch.loads = append(r.batch.loads, nodeLoad{c.Allocated, c.Node, c.Room().Memory, c.Room().VCores})
 	r.handOverIfFull()
 }
 
 // ContainerEnded implements model.Observer.
 func (r *Recorder) ContainerEnded(c *model.ContainerReport) {
 	if c.Released != sim.Never {
-		r.batch.loads = append(r.batch.loads, nodeLoad{c.Released, c.Node, -c.Size.Memory, -c.Size.VCores})
+		r.batch.loads = append(r.batch.loads, nodeLoad{c.Released, c.Node, -c.Room().Memory, -c.Room().VCores})
 	}
 	a, struck := &r.apps[c.App], sim.Never
 	if c.Fault != model.NoFault {

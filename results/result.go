@@ -59,6 +59,7 @@ type Summary struct {
 	Queues        []QueueSummary          `json:"queues"` // each parent before its children
 	Workflows     WorkflowStats           `json:"workflows,omitzero"`
 	Losses        []Loss                  `json:"losses,omitempty"`
+	Opportunistic OpportunisticUse        `json:"opportunistic,omitzero"`
 	FreeComputing *FreeComputing          `json:"free_computing,omitempty"`
 	Targets       []Verdict               `json:"targets"`
 	Assumptions   []string                `json:"assumptions"`

@@ -29,6 +29,8 @@ type tally struct {
 	warmingUp   bool
 	losses      losses
 
+	opportunistic OpportunisticUse
+
 	held       []model.ContainerReport // those that outlived the run
 	containers *containerWriter        // nil without a folder
 	err        error                   // after which nothing more is counted
@@ -115,6 +117,9 @@ func (t *tally) countContainers(b *batch) error {
 // countHolding adds what a container has held until some time, or with a sign of -1 takes it off.
 func (t *tally) countHolding(c *model.ContainerReport, until sim.Time, sign int64) {
 	app := &t.apps[c.App]
+	if c.Opportunistic {
+		return
+	}
 	life := sign * int64(until-c.Allocated)
 	app.memoryMBMs += c.Size.Memory * life
 	app.vcoreMs += c.Size.VCores * life
@@ -130,7 +135,7 @@ func (t *tally) countHolding(c *model.ContainerReport, until sim.Time, sign int6
 func (t *tally) countContainer(c *model.ContainerReport, until sim.Time) {
 	t.countHolding(c, until, 1)
 	app, queue := &t.apps[c.App], t.queues[c.Queue]
-	life := int64(until - c.Allocated)
+	life := int64(until - c.Allocated - c.Queued)
 	app.containers++
 	if c.Exit == model.Preempted {
 		app.preempted++
@@ -139,6 +144,7 @@ func (t *tally) countContainer(c *model.ContainerReport, until sim.Time) {
 		return
 	}
 	t.losses.count(c, life)
+	t.opportunistic.count(c, life)
 	queue.locality[c.Locality]++
 	queue.containers[c.Exit]++
 	queue.memory[c.Exit] += float64(c.Size.Memory * life)

@@ -50,7 +50,7 @@ func auditAttempt(a *Attempt) error {
 		if c.Ended || c.Node.Removed || !slices.Contains(c.Node.Containers, c) {
 			return fmt.Errorf("%v is not on its node %s", c.ID, c.Node.Name)
 		}
-		usage.Used = usage.Used.Plus(c.Size)
+		usage.Used = usage.Used.Plus(c.Room())
 		live++
 	}
 	for c := range a.Reservations() {
@@ -79,7 +79,7 @@ func (d *Driver) auditNodes(live, reservations int) error {
 	for _, node := range d.Nodes {
 		var taken model.Resource
 		for _, c := range node.Containers {
-			taken = taken.Plus(c.Size)
+			taken = taken.Plus(c.Room())
 			if !c.Ended {
 				live--
 			}

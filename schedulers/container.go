@@ -136,7 +136,7 @@ func (c *Cluster) end(container *Container, exit model.Exit, status model.ExitSt
 		}
 	}
 	c.host.Ended(container, exit, status)
-	c.policy.ContainerEnded(container)
+	c.tellEnd(container)
 	if reservation := container.Node.Reservation; reservation != nil && reservation.Request.Updates == container {
 		c.end(reservation, model.Killed, status, false)
 	}
@@ -159,29 +159,31 @@ func (c *Cluster) joinNode(container *Container) {
 	node := container.Node
 	node.Containers = append(node.Containers, container)
 	container.holdsNode = true
-	c.hold(node, container.Size)
+	c.hold(node, container.Room())
 }
 
 func (c *Cluster) leaveNode(container *Container) {
 	node := container.Node
 	node.Containers = without(node.Containers, container)
 	container.holdsNode = false
-	c.hold(node, container.Size.Times(-1))
-	c.hooks.nodeFreed(node, container)
+	c.hold(node, container.Room().Times(-1))
+	if !container.Opportunistic {
+		c.hooks.nodeFreed(node, container)
+	}
 }
 
 func (c *Cluster) joinAttempt(container *Container) {
 	container.Attempt.containers.add(container)
 	container.Attempt.Live++
 	container.Attempt.App.user.count(1)
-	c.use(container.Attempt, container.Size)
+	c.use(container.Attempt, container.Room())
 }
 
 func (c *Cluster) leaveAttempt(container *Container) {
 	container.Attempt.containers.remove(container)
 	container.Attempt.Live--
 	container.Attempt.App.user.count(-1)
-	c.use(container.Attempt, container.Size.Times(-1))
+	c.use(container.Attempt, container.Room().Times(-1))
 }
 
 // use changes what an attempt and its queues hold. With hold, it is all the accounting that a change of size needs.

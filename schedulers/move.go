@@ -52,8 +52,8 @@ func (d *Driver) moveAbsent(app *App, from *Queue) {
 	for c := range d.absentFrom {
 		if c.Attempt.App == app {
 			d.absentFrom[c] = app.Queue
-			from.absent = from.absent.Minus(c.Size)
-			app.Queue.absent = app.Queue.absent.Plus(c.Size)
+			from.absent = from.absent.Minus(c.Room())
+			app.Queue.absent = app.Queue.absent.Plus(c.Room())
 		}
 	}
 }

@@ -12,13 +12,13 @@ func (d *Driver) Forget(c *Container) {
 	c.Ended = true
 	d.leaveAttempt(c)
 	d.leaveNode(c)
-	d.policy.ContainerEnded(c)
+	d.tellEnd(c)
 }
 
 // BeginAbsence is Forget for a restart. Until EndAbsence, the observer still counts the container as used by its queue.
 func (d *Driver) BeginAbsence(c *Container) {
 	queue := c.Attempt.App.Queue
-	queue.absent = queue.absent.Plus(c.Size)
+	queue.absent = queue.absent.Plus(c.Room())
 	if d.absentFrom == nil {
 		d.absentFrom = map[*Container]*Queue{}
 	}
@@ -30,7 +30,7 @@ func (d *Driver) BeginAbsence(c *Container) {
 func (d *Driver) EndAbsence(c *Container) {
 	queue := d.absentFrom[c]
 	delete(d.absentFrom, c)
-	queue.absent = queue.absent.Minus(c.Size)
+	queue.absent = queue.absent.Minus(c.Room())
 	d.changed.noteUsed(queue)
 	d.changed.schedule()
 }
@@ -49,7 +49,9 @@ func (d *Driver) Recover(a *Attempt, node *Node, c *Container, want Want) {
 	d.joinNode(c)
 	d.noteOvercommit(node)
 	d.joinAttempt(c)
-	d.hooks.containerRecovered(c)
+	if !c.Opportunistic {
+		d.hooks.containerRecovered(c)
+	}
 }
 
 // Resumed returns a record with which a removed attempt can be added again. It asks for nothing.

@@ -192,6 +192,7 @@ func (d *Driver) MaxAllocationFor(app *App) model.Resource {
 // Vet checks and rounds asks in place, for Update.
 func (d *Driver) Vet(app *App, asks []model.Ask) error {
 	for i := range asks {
+		asks[i].ExecutionType = model.Guaranteed // whatever reaches a scheduler is granted so
 		if asks[i].Name != model.Anywhere {
 			continue
 		}

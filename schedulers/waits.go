@@ -29,14 +29,16 @@ type waits struct {
 	root gate
 	// unavailable is the root for applications whose requests have not reached the scheduler.
 	unavailable gate
+	outside     []*gate // the roots for waits that are none of the policy's
 	rooms       []*room
 }
 
 // A waiter is an application's own gate, and what it has waited for so far.
 type waiter struct {
 	gate
-	user   *userGates // that it is behind, if any
-	waited []model.Wait
+	user    *userGates // that it is behind, if any
+	outside *gate      // that it is behind while it asks the policy for nothing, if any
+	waited  []model.Wait
 
 	account *model.Account
 	settled sim.Time // when it last told that
@@ -154,7 +156,7 @@ func (w *waits) judgeApp(app *App) {
 		return
 	}
 	if len(app.Attempt.Requests) == 0 {
-		waiter.leave(now)
+		w.judgeOutside(app)
 		return
 	}
 	request := app.Attempt.Requests[0]

@@ -19,3 +19,11 @@ func Stream(seed uint64, purpose string, keys ...uint64) *rand.Rand {
 	first := rand.NewPCG(seed, hash.Sum64())
 	return rand.New(rand.NewPCG(first.Uint64(), first.Uint64()))
 }
+
+// SplitMix is a step of the generator SplitMix64, which the referee can repeat.
+func SplitMix(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

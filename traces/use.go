@@ -16,7 +16,7 @@ const (
 )
 
 // useColumns came with planVersion. They are read in a table of any version, since people add them to a trace that they have.
-var useColumns = []column[Tasks]{cpuColumn(), shuffleColumn(),
+var useColumns = []column[Tasks]{cpuColumn(), shuffleColumn(), executionColumn(),
 	numberColumn("peak_virtual_memory_mb", 0, maxAmount, func(t *Tasks) *int32 { return &t.PeakVirtualMemoryMB })}
 
 func cpuColumn() column[Tasks] {

@@ -94,6 +94,7 @@ type Tasks struct {
 	// ShuffleMB is what a task fetches from earlier tasks, before DurationMs begins.
 	ShuffleMB           float64
 	PeakVirtualMemoryMB int32 // 0 if unknown
+	Execution           Execution
 }
 
 // An Amount is a quantity of a custom resource type, such as yarn.io/gpu.

@@ -4,6 +4,7 @@ import json
 
 from case import SCHEDULERS, Case, Settings
 from dice import Dice, leaves, short
+from opportunistic import opportunistic
 from parts import capacity_queues, fair_queues, per_app, start, workload
 from spark import spark
 from tez import tez
@@ -322,6 +323,7 @@ FAMILIES = {
         gpus,
         nodes,
         multi_node,
+        opportunistic,
         spark,
         tez,
     )

@@ -30,6 +30,7 @@ const (
 	localityDelay
 	heartbeats
 	managerAway
+	nodeQueue
 
 	// These say who held what was lacked.
 	rival         // another queue
@@ -148,7 +149,7 @@ type queueTime struct {
 var causeSigns = map[model.Cause]sign{
 	model.RMUnavailable: managerAway, model.NoNodes: lacksRoom, model.ClusterFull: lacksRoom, model.NoNodeFits: lacksRoom | fragments,
 	model.RunningAppsLimit: runningAppsLimit, model.AMLimit: amLimit, model.QueueMaximum: queueMaximum, model.UserLimit: userLimit,
-	model.LocalityDelay: localityDelay, model.Heartbeat: heartbeats,
+	model.LocalityDelay: localityDelay, model.Heartbeat: heartbeats, model.NodeQueue: nodeQueue,
 }
 
 var kindSigns = map[model.Kind]sign{

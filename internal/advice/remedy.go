@@ -46,7 +46,8 @@ const (
 	fewer  = "0.65 0.5 0.4 0.3 0.2 0.1 0.05"
 )
 
-var catalogue = slices.Concat(capacityRemedies, fairRemedies, sparkRemedies, mapReduceRemedies, tezRemedies, nodeRemedies, clusterRemedies)
+var catalogue = slices.Concat(capacityRemedies, fairRemedies, sparkRemedies, mapReduceRemedies, tezRemedies, nodeRemedies, clusterRemedies,
+	opportunisticRemedies)
 
 // atDefault makes the rows of settings for which nothing but their default is worth trying.
 func atDefault(hintedAt sign, prefix string, names ...string) (rows []remedy) {

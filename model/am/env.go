@@ -70,6 +70,7 @@ func (e *Env) Load(workload *traces.Workload) error {
 		e.typeLatencies[app.Type] = e.latenciesOfType(app.Type)
 	}
 	e.warnOfUnknownTypes()
+	e.warnOfUnusedExecutionTypes(workload)
 	if err := e.readLaunchContexts(workload); err != nil {
 		return err
 	}

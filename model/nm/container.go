@@ -51,6 +51,7 @@ func init() {
 			{From: running, On: sim.Of(onExitedWithSuccess), To: containerExitedWithSuccess, Do: (*container).cleanUp},
 			{From: running, On: sim.Of(onExitedWithFailure), To: containerExitedWithFailure, Do: (*container).cleanUp},
 			{From: sim.Of(containerLocalizing, containerRunning), On: sim.Of(onKillContainer), To: containerKilling, Do: (*container).kill},
+			{From: sim.Of(containerScheduled), On: sim.Of(onKillContainer), To: containerKilling, Do: (*container).killWaiting},
 			{From: sim.Of(containerKilling), On: sim.Of(onKilledOnRequest), To: containerCleanedUpAfterKill, Do: (*container).cleanUp},
 			{From: sim.Of(containerLocalizationFailed, containerExitedWithSuccess, containerExitedWithFailure, containerCleanedUpAfterKill),
 				On: sim.Of(onResourcesCleanedUp), To: containerDone, Do: (*container).done},
@@ -90,7 +91,7 @@ func (c *container) fire(event containerEvent) {
 func (c *container) advance(event containerEvent) {
 	c.fire(event)
 	if c.state == containerScheduled {
-		c.fire(onContainerLaunched)
+		c.schedule()
 	}
 }
 

@@ -31,6 +31,7 @@ type node struct {
 	cores      float64  // that containers may use
 	hardware   *machine // nil until a task shares it
 
+	scheduler    *containerScheduler // nil unless nodes queue
 	running      containerList
 	count        int           // of those
 	unreported   *container    // the first of those that has started since the last heartbeat
@@ -121,6 +122,9 @@ func (n *node) loseFiles() {
 // dropContainers ends every container now, and returns them.
 func (n *node) dropContainers() []*container {
 	containers := n.running.takeAll()
+	if n.scheduler != nil {
+		n.scheduler.reset()
+	}
 	n.count = 0
 	n.unreported = nil
 	for _, c := range containers {
@@ -211,6 +215,9 @@ func (n *node) done(c *container) {
 	n.running.remove(c)
 	n.count--
 	n.ended.add(c)
+	if n.scheduler != nil {
+		n.scheduler.completed(c)
+	}
 	if n.beat.Running() && n.all.clock.Now() >= n.updater.retryAt {
 		n.beat.Start(n.all.clock.Now())
 	}

@@ -24,6 +24,7 @@ type NodeManagers struct {
 	logs           logRules
 	monitor        monitor
 	cgroups        cgroups
+	queuePolicy    *queuePolicy // nil unless nodes queue
 	// The periods of the checks of health and disks; 0 for one that is off.
 	healthInterval, diskInterval sim.Time
 	// How often, and how long, a node tries to reach the ResourceManager.
@@ -72,6 +73,7 @@ func New(clock *sim.Clock, settings *model.Settings, everyHeartbeat bool) *NodeM
 	all.disks, all.logs = readDiskRules(settings), readLogRules(settings)
 	all.monitor = readMonitor(settings)
 	all.cgroups = readCgroups(settings)
+	all.queuePolicy = readQueuePolicy(settings)
 	return all
 }
 
@@ -100,6 +102,7 @@ func (all *NodeManagers) Interval() sim.Time { return all.interval }
 func (all *NodeManagers) Add(spec model.NodeSpec, tracker model.ResourceTracker) model.NodeID {
 	n := &node{all: all, id: model.NodeID(len(all.nodes)), spec: spec, tracker: tracker}
 	n.cores = spec.RealCores() * all.cgroups.portion
+	n.scheduler = newContainerScheduler(n)
 	n.beat.Init(all.clock, model.NodeHeartbeat, uint64(n.id), all.interval, all.everyHeartbeat, n)
 	all.nodes = append(all.nodes, n)
 	return n.id

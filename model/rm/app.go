@@ -99,6 +99,7 @@ type app struct {
 	accepted   bool // the scheduler has it
 	amAsk      model.Ask
 	attempts   int32 // how many numbers they have used
+	queued     int32 // how many of its containers wait on their nodes
 	failures   failures
 	lifetime   watch
 	// lifetimeSettings are kept from its acceptance, since a refresh does not change its lifetime.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"yarnsim/model"
+	"yarnsim/model/rm/opportunistic"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
 )
@@ -97,6 +98,8 @@ type attempt struct {
 	asksUnderWay bool              // in a call that the ResourceManager has yet to take
 	updates      *containerUpdates // nil unless its next answer has to do with some
 	recovery     *recovery         // nil unless it has met a restart
+
+	opportunistic *opportunistic.Context // nil before registration, and without opportunistic allocation
 }
 
 type attemptMessage struct {

@@ -26,6 +26,7 @@ func (e stopMasterEvent) Fire() {
 
 func (a *attempt) register(beat *sim.Pulse) {
 	a.scheduled.Beat = beat
+	a.registerOpportunistic()
 	a.liveness.follow(beat)
 	a.post(onRegistered, nil)
 	a.rm.events.Drain()

@@ -102,6 +102,7 @@ func (s *ApplicationMasterService) allocate(request *model.AllocateRequest, repl
 		return
 	}
 	a.heard()
+	opportunistic := a.allocateOpportunistic(request)
 	if err := a.vet(request.Asks); err != nil {
 		reply.Allocated(&model.AllocateResponse{Refusal: err})
 		return
@@ -117,6 +118,7 @@ func (s *ApplicationMasterService) allocate(request *model.AllocateRequest, repl
 	}
 	rm.scheduler.UpdateBlacklist(a.scheduled, request.Blacklist, request.Unblacklist)
 	s.takeNews(a)
+	s.response.Allocated = append(s.response.Allocated, opportunistic...)
 	rm.events.Drain()
 	reply.Allocated(&s.response)
 	clear(s.response.Allocated)

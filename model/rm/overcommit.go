@@ -26,7 +26,7 @@ type overcommitTimedOut struct{ node *node }
 
 func (e overcommitTimedOut) Fire() { e.node.beat.Wake() }
 
-// preemptOvercommitted takes the youngest containers off the node, and ApplicationMasters last.
+// preemptOvercommitted takes containers off the node: opportunistic ones first, then the youngest, and ApplicationMasters last.
 func (n *node) preemptOvercommitted() {
 	free := n.scheduled.Free
 	if n.rm.clock.Now() < n.mustFitBy || !n.isOvercommitted(free) {
@@ -54,6 +54,10 @@ func (n *node) isOvercommitted(free model.Resource) bool {
 
 func firstToGo(a, b *schedulers.Container) int {
 	switch {
+	case a.Opportunistic && !b.Opportunistic:
+		return -1
+	case b.Opportunistic && !a.Opportunistic:
+		return 1
 	case a.IsAM() == b.IsAM():
 		return cmp.Compare(b.Since, a.Since)
 	case a.IsAM():

@@ -5,6 +5,7 @@ package rm
 
 import (
 	"yarnsim/model"
+	"yarnsim/model/rm/opportunistic"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
 	"yarnsim/traces"
@@ -23,11 +24,12 @@ type ResourceManager struct {
 
 // An rmContext is Hadoop's RMContext: the parts of one ResourceManager, through which each finds the others.
 type rmContext struct {
-	clock        *sim.Clock
-	scheduler    *schedulers.Driver
-	nodeManagers model.ContainerManager
-	observer     model.Observer
-	load         *load // nil while nothing has a cost
+	clock         *sim.Clock
+	scheduler     *schedulers.Driver
+	nodeManagers  model.ContainerManager
+	observer      model.Observer
+	load          *load                    // nil while nothing has a cost
+	opportunistic *opportunistic.Allocator // nil while it is off
 
 	events     events
 	apps       appManager
@@ -62,6 +64,7 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 	if rm.scheduler, err = schedulers.NewDriver(cluster, policy, &rm.containers, observer); err != nil {
 		return nil, err
 	}
+	rm.opportunistic = opportunistic.NewAllocator(rm.scheduler)
 	if !cluster.EveryHeartbeat && rm.load == nil {
 		rm.nodes.letSleep(interval)
 	}

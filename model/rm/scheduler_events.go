@@ -57,6 +57,7 @@ func (e nodeAddedEvent) Fire() {
 	n.mustFitBy = sim.Never
 	n.scheduled = rm.scheduler.AddNode(n.id, e.spec, n.beat)
 	rm.nodes.known[n.id] = n.scheduled
+	n.joinLoadMonitor()
 	rm.observer.NodeChanged(rm.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: e.spec, Active: true})
 }
 
@@ -71,6 +72,7 @@ func (e nodeRemovedEvent) Fire() {
 	if scheduled == nil {
 		return
 	}
+	n.leaveLoadMonitor()
 	n.scheduled, rm.nodes.known[n.id] = nil, nil
 	for _, c := range scheduled.Containers {
 		c.Blame(e.fault)

@@ -19,6 +19,7 @@ func (a *app) reviewWait() {
 	case t.state == attemptLaunched || t.state == attemptRunning:
 		waits = t.asksUnderWay || t.recovery != nil && asksForAny(t.recovery.asks...)
 	}
+	a.reviewOutsideWait()
 	a.rm.scheduler.SetUnavailable(&a.scheduled, waits)
 }
 

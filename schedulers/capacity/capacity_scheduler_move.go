@@ -82,7 +82,7 @@ func (a *app) attach(runnable bool) {
 func (a *app) countInLeaf(sign int) {
 	l := a.leaf
 	for _, c := range slices.AppendSeq(slices.Collect(a.Containers()), a.Reservations()) {
-		l.allocateResource(a, c.Node.Partition, c.Size.Times(sign))
+		l.allocateResource(a, c.Node.Partition, c.Room().Times(sign))
 		if c.Reserved {
 			a.addReserved(c.Node.Partition, c.Size.Times(sign))
 		}

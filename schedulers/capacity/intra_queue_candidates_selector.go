@@ -86,7 +86,7 @@ func (s intraQueueCandidatesSelector) createTempApps(q *tempQueue) (apps []*temp
 		temp := &tempApp{app: a, tempUser: q.users[u]}
 		for c := range a.Containers() {
 			if c.Node.Partition == p.partition {
-				temp.used = temp.used.Plus(c.Size)
+				temp.used = temp.used.Plus(c.Room())
 			}
 		}
 		if a.AM != nil && a.am.Partition == p.partition {

@@ -64,7 +64,7 @@ func (p *queuePartition) recount() (sum queuePartition) {
 			if c.Node.Partition != p.partition {
 				continue
 			}
-			sum.used = sum.used.Plus(c.Size)
+			sum.used = sum.used.Plus(c.Room())
 			if c.Reserved {
 				sum.reserved = sum.reserved.Plus(c.Size)
 			}

@@ -166,7 +166,7 @@ func (s *scheduler) checkInvariants() error {
 			if !c.Ended && c.IsAM() {
 				ams = ams.Plus(c.Size)
 			} else if !c.Ended {
-				tasks[c.Attempt.App] += c.Size.Memory
+				tasks[c.Attempt.App] += c.Room().Memory
 			}
 		}
 	}

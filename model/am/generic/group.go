@@ -86,7 +86,7 @@ func (g *group) count(r *row, tasks int32) {
 func (g *group) appendAsks(asks []model.Ask) []model.Ask {
 	asks = append(asks, g.ask)
 	for _, p := range g.changed {
-		asks = append(asks, model.Ask{Priority: g.ask.Priority, Name: p.id, Count: p.count})
+		asks = append(asks, g.ask.Key().Ask(p.id, int(p.count)))
 		p.changed = false
 	}
 	g.touched, g.changed = false, g.changed[:0]

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/model/am"
 	"yarnsim/sim"
+	"yarnsim/traces"
 )
 
 // A stage is the rows that share a name. It is asked for once the stages before it are done.
@@ -23,6 +25,7 @@ func (a *attempt) plan() []row {
 	type groupKey struct {
 		stage, label string
 		size         model.Resource
+		execution    traces.Execution
 	}
 	env, tasks := a.master.Env, a.master.Job.App.Tasks
 	rows, groups, byName := make([]row, len(tasks)), map[groupKey]*group{}, map[string]*stage{}
@@ -30,10 +33,10 @@ func (a *attempt) plan() []row {
 	for i := range tasks {
 		r := &rows[i]
 		r.Tasks, r.index = &tasks[i], i
-		key := groupKey{r.Stage, r.Label, env.Size(r.Tasks)}
+		key := groupKey{r.Stage, r.Label, env.Size(r.Tasks), r.Execution}
 		r.group = groups[key]
 		if r.group == nil {
-			r.group = &group{ask: model.Ask{Priority: int32(len(a.groups) + 1), Size: key.size, Label: key.label}}
+			r.group = &group{ask: model.Ask{Priority: int32(len(a.groups) + 1), ExecutionType: am.ExecutionOf(r.Tasks), Size: key.size, Label: key.label}}
 			groups[key], a.groups = r.group, append(a.groups, r.group)
 		}
 		if r.Count == a.done[i] {

@@ -99,6 +99,8 @@ type attempt struct {
 	number int32 // within the task, from 0
 	state  attemptState
 	urgent bool // it follows a failure, so it goes first and runs anywhere
+	// opportunistic marks a map that was asked for as such. It may get any container all the same.
+	opportunistic bool
 	// outputLost marks a map that is in shuffle.lost.
 	outputLost bool
 	// located marks a map whose output is in shuffle.sources.

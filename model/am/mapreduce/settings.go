@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/model/am"
 	"yarnsim/sim"
 	"yarnsim/traces"
 )
@@ -21,6 +22,8 @@ type settings struct {
 	preemptDelay     sim.Time // before reduces give way to a map that has no headroom
 	forcedPreemption sim.Time // before they give way whatever the headroom; negative for never
 	afterMapsGranted bool
+
+	opportunisticPercent int // of its maps
 
 	jvmStart          sim.Time // of each task's duration: computing that its cpu_ms leaves out
 	setup, commit     sim.Time
@@ -111,6 +114,7 @@ func (s *settings) read(from *model.Settings) {
 	r.seconds("mapreduce.job.reducer.preempt.delay.sec", &s.preemptDelay)
 	r.seconds("mapreduce.job.reducer.unconditional-preempt.delay.sec", &s.forcedPreemption)
 	r.flag("yarnsim.mapreduce.reduces-after-maps-granted", &s.afterMapsGranted)
+	r.whole(am.OpportunisticMapsKey, &s.opportunisticPercent)
 
 	r.millis(string(traces.JVMStart), &s.jvmStart, 0)
 	r.millis("yarnsim.mapreduce.job-setup-ms", &s.setup, 0)

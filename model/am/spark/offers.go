@@ -1,6 +1,9 @@
 package spark
 
-import "yarnsim/model/am/internal/work"
+import (
+	"yarnsim/model/am/internal/work"
+	"yarnsim/sim"
+)
 
 // offers are the executors whose free slots are given out together: one, or all.
 type offers struct {
@@ -16,18 +19,10 @@ func (b *backend) allOffers() offers {
 	o := offers{free: &b.free}
 	if b.free.Len() > 0 {
 		d := b.driver
-		draw := splitMix(uint64(d.scheduler.launches) + uint64(d.app.ID)<<32 + d.framework.env.Seed<<48)
+		draw := sim.SplitMix(uint64(d.scheduler.launches) + uint64(d.app.ID)<<32 + d.framework.env.Seed<<48)
 		o.first = b.free.At(int(draw % uint64(b.free.Len()))).number
 	}
 	return o
-}
-
-// splitMix is a step of the generator SplitMix64, which the referee can repeat.
-func splitMix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }
 
 // all yields the executors that still have a free slot.

@@ -25,6 +25,7 @@ public final class Agent implements ClassFileTransformer, Opcodes {
   private static final Map<String, String> PERIODIC = Map.of("SchedulingMonitor", "monitor", "MultiNodeSorter", "sortNodes");
 
   public static void premain(String args, Instrumentation instrumentation) {
+    instrumentation.addTransformer(new OpportunisticAgent());
     instrumentation.addTransformer(new Agent());
     instrumentation.addTransformer(new SparkAgent());
     instrumentation.addTransformer(new ScalaAgent());

@@ -114,7 +114,7 @@ final class GenericMaster extends Master {
     for (Group group : groups) {
       for (String place : group.changed) {
         String label = place.equals(ResourceRequest.ANY) ? group.sample.text("label", null) : null;
-        asks.add(ResourceRequest.newInstance(group.priority, place, group.sample.resource(), group.wanted.get(place), true, label));
+        asks.add(ResourceRequest.newInstance(group.priority, place, group.sample.resource(), group.wanted.get(place), true, label, group.sample.executionType()));
       }
       group.changed.clear();
     }
@@ -128,7 +128,8 @@ final class GenericMaster extends Master {
       return;
     }
     running.put(container.getId(), task);
-    run.start(container, () -> {}).finishAt(Clock.now + run.launchMs + task.row.number("duration_ms", 0), () -> {});
+    Node.Process process = run.start(container, () -> {});
+    process.whenLaunched(() -> process.finishAt(Clock.now + run.launchMs + task.row.number("duration_ms", 0), () -> {}));
   }
 
   private void completed(ContainerStatus status) {
@@ -162,7 +163,7 @@ final class GenericMaster extends Master {
   }
 
   private Group group(App.Task task) {
-    return byKey.computeIfAbsent(List.of(task.stage, task.row.resource(), task.row.text("label", "")), key -> {
+    return byKey.computeIfAbsent(List.of(task.stage, task.row.resource(), task.row.text("label", ""), task.row.text("execution_type", "")), key -> {
       Group group = new Group(task.row);
       groups.add(group);
       return group;

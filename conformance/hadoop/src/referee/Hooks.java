@@ -25,6 +25,14 @@ public final class Hooks {
     throw new InterruptedException();
   }
 
+  /** Stands for chance, in a way that yarnsim can repeat. */
+  static long splitMix64(long seed) {
+    long z = seed + 0x9E3779B97F4A7C15L;
+    z = (z ^ z >>> 30) * 0xBF58476D1CE4E5B9L;
+    z = (z ^ z >>> 27) * 0x94D049BB133111EBL;
+    return z ^ z >>> 31;
+  }
+
   public static void fairKill(Object timer, TimerTask task, long delay) {
     Clock.at(Clock.now + delay, Clock.Kind.FAIR_KILL, 0, task::run);
   }

@@ -4,8 +4,10 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.Event;
+import org.apache.hadoop.yarn.event.EventDispatcher;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.nodelabels.NodeAttributesManager;
 import org.apache.hadoop.yarn.server.resourcemanager.AdminService;
@@ -66,7 +68,13 @@ final class Manager extends ResourceManager {
 
       @Override
       public void register(Class<? extends Enum> type, EventHandler handler) {
-        handlers.put(type, handler);
+        // Opportunistic allocation hears the scheduler's events too, through a thread of its own.
+        EventHandler first = handlers.get(type);
+        boolean second = handler instanceof EventDispatcher;
+        handlers.put(type, !second ? handler : event -> {
+          first.handle(event);
+          ((OpportunisticService) masterService).handle((SchedulerEvent) event);
+        });
       }
     };
   }
@@ -106,6 +114,9 @@ final class Manager extends ResourceManager {
 
   @Override
   protected ApplicationMasterService createApplicationMasterService() {
+    if (YarnConfiguration.isOpportunisticContainerAllocationEnabled(getConfig())) {
+      return new OpportunisticService(rmContext, scheduler);
+    }
     return new ApplicationMasterService(rmContext, scheduler) {
       @Override
       protected void serviceStart() {}

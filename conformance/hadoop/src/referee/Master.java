@@ -39,10 +39,10 @@ abstract class Master implements ApplicationMasterProtocol {
     user = UserGroupInformation.createRemoteUser(attemptId.toString());
     user.addTokenIdentifier(new AMRMTokenIdentifier(attemptId, 0));
     process = run.start(attempt.getMasterContainer(), () -> alive = false);
-    step(run.amLaunchMs, () -> {
+    process.whenLaunched(() -> step(run.amLaunchMs, () -> {
       register();
       beatIn(firstHeartbeatMs());
-    });
+    }));
   }
 
   abstract void register() throws Exception;

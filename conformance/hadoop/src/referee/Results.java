@@ -21,6 +21,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerFinishedEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerState;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 
@@ -38,7 +39,8 @@ final class Results {
   static long lastChangeMs;
 
   static void observe(RMContainer container, RMContainerEvent event) {
-    if (event.getType() == RMContainerEventType.START) {
+    boolean opportunistic = event.getType() == RMContainerEventType.ACQUIRED && container.getState() == RMContainerState.NEW;
+    if (event.getType() == RMContainerEventType.START || opportunistic) {
       Life life = new Life();
       life.container = Container.newInstance(container.getContainerId(), container.getAllocatedNode(), "", container.getAllocatedResource(), null, null);
       life.allocatedMs = lastChangeMs = Clock.now;

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.ExecutionTypeRequest;
 import org.apache.hadoop.yarn.api.records.Resource;
 
 /** One line of a CSV file that has a header and no quoting. */
@@ -56,6 +58,11 @@ record Row(Map<String, String> cells) {
       options.put(pair[0], pair[1]);
     }
     return new Row(options);
+  }
+
+  ExecutionTypeRequest executionType() {
+    boolean opportunistic = text("execution_type", "").equals("opportunistic");
+    return ExecutionTypeRequest.newInstance(opportunistic ? ExecutionType.OPPORTUNISTIC : ExecutionType.GUARANTEED);
   }
 
   Resource resource() {

@@ -197,7 +197,7 @@ public final class Run {
   }
 
   Node.Process start(Container container, Runnable onDeath) {
-    return nodes.get(container.getNodeId().getHost()).start(container.getId(), onDeath);
+    return nodes.get(container.getNodeId().getHost()).start(container, onDeath);
   }
 
   Set<String> racks(List<String> hosts) {

@@ -96,17 +96,10 @@ final class SparkDriver {
         .thenComparingInt(offer -> Integer.parseInt(offer.executorId())));
     int free = (int) order.stream().filter(offer -> offer.cores() >= scheduler.CPUS_PER_TASK()).count();
     if (free > 0) {
-      long draw = splitMix64(scheduler.nextTaskId().get() + ((long) master.app.index << 32));
+      long draw = Hooks.splitMix64(scheduler.nextTaskId().get() + ((long) master.app.index << 32));
       Collections.rotate(order.subList(0, free), -(int) Long.remainderUnsigned(draw, free));
     }
     return JavaConverters.asScalaBuffer(order).toIndexedSeq();
-  }
-
-  private static long splitMix64(long seed) {
-    long z = seed + 0x9E3779B97F4A7C15L;
-    z = (z ^ z >>> 30) * 0xBF58476D1CE4E5B9L;
-    z = (z ^ z >>> 27) * 0x94D049BB133111EBL;
-    return z ^ z >>> 31;
   }
 
   static Resource defaultSize(App app) {

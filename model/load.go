@@ -11,23 +11,30 @@ type LoadObserver interface {
 // A ManagerPart is a part of the ResourceManager with a queue before it.
 type ManagerPart uint8
 
-// The three RPC servers, and the thread that handles events and schedules.
+// The handlers of the four RPC servers, the two threads that handle events, and the readers of each server.
 const (
 	TrackerServer ManagerPart = iota // for nodes
 	MasterServer
 	ClientServer
+	AdminServer
 	Dispatcher
-	ManagerParts // how many there are
+	Scheduler
+	firstReaders
+	ManagerParts = firstReaders + Dispatcher // how many there are
 )
 
+// Readers returns the part that reads the calls of a server.
+func (p ManagerPart) Readers() ManagerPart { return firstReaders + p }
+
 func (p ManagerPart) String() string {
-	return [...]string{"node_rpc", "am_rpc", "client_rpc", "dispatcher"}[p]
+	return [ManagerParts]string{"node_rpc", "am_rpc", "client_rpc", "admin_rpc", "dispatcher", "scheduler",
+		"node_readers", "am_readers", "client_readers", "admin_readers"}[p]
 }
 
 // A LoadReport has the queue lengths of now, and totals since the start of the run.
 type LoadReport struct {
 	Queued     [ManagerParts]int
-	BusyMicros [ManagerParts]int64 // of a server: the mean over its handlers
+	BusyMicros [ManagerParts]int64 // the mean over its threads
 	Decisions  int64               // containers granted or reserved
-	Overflows  int64               // calls that found their queue full
+	Overflows  int64               // calls that found their queue full, or were turned away
 }

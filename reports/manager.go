@@ -14,7 +14,9 @@ import (
 const managerSection = "The ResourceManager's own load"
 
 var partNames = map[string]string{
-	"node_rpc": "handlers for nodes", "am_rpc": "handlers for AMs", "client_rpc": "handlers for users", "dispatcher": "dispatcher",
+	"node_rpc": "handlers for nodes", "am_rpc": "handlers for AMs", "client_rpc": "handlers for users", "admin_rpc": "handlers for the administrator",
+	"node_readers": "readers for nodes", "am_readers": "readers for AMs", "client_readers": "readers for users", "admin_readers": "readers for the administrator",
+	"dispatcher": "dispatcher", "scheduler": "scheduler's thread",
 }
 
 // managerNotes say where the ResourceManager becomes the bottleneck, if its work has a cost.

@@ -26,7 +26,7 @@ type ManagerLoad struct {
 	Limit     LoadLimit `json:"limit"`
 }
 
-// A PartLoad describes the dispatcher or an RPC server over the run.
+// A PartLoad describes a thread that handles events, or the handlers or readers of an RPC server, over the run.
 type PartLoad struct {
 	Part      string  `json:"part"`
 	Busy      float64 `json:"busy"`
@@ -49,6 +49,7 @@ type managerRecord struct {
 	since        sim.Time
 	queued, busy [model.ManagerParts]gauge
 	decisions    gauge
+	used         [model.ManagerParts]bool
 	// The totals leave out the time before from, and the overflows until then.
 	from           sim.Time
 	earlyOverflows int64
@@ -67,6 +68,7 @@ func (r *Recorder) ManagerLoaded(now sim.Time, report *model.LoadReport) {
 	}
 	for part, queued := range report.Queued {
 		m.queued[part].set(now, int64(queued))
+		m.used[part] = m.used[part] || queued > 0 || report.BusyMicros[part] > 0
 	}
 	if now == m.since {
 		return
@@ -93,10 +95,13 @@ func (m *managerRecord) endWarmUp() {
 	}
 }
 
-func managerColumns() []string {
+// usualParts are in every result. The others are only in those in which they had work.
+var usualParts = []model.ManagerPart{model.TrackerServer, model.MasterServer, model.ClientServer, model.Dispatcher, model.Scheduler}
+
+func (l *ManagerLoad) columns() []string {
 	columns := []string{"nodes", "decisions_per_s"}
-	for part := range model.ManagerParts {
-		columns = append(columns, part.String()+"_busy", part.String()+"_queue_mean", part.String()+"_queue_peak")
+	for _, part := range l.Parts {
+		columns = append(columns, part.Part+"_busy", part.Part+"_queue_mean", part.Part+"_queue_peak")
 	}
 	return columns
 }
@@ -113,6 +118,9 @@ func (m *managerRecord) close(result *Result, nodes curve) {
 	keep("decisions_per_s", m.decisions.close(s.End).means(), float64(sim.Second)/rateScale)
 	s.Manager = &ManagerLoad{Overflows: m.last.Overflows - m.earlyOverflows}
 	for part := range model.ManagerParts {
+		if !m.used[part] && !slices.Contains(usualParts, part) {
+			continue
+		}
 		const microsPerMs = 1000
 		name, busy, queued := part.String(), m.busy[part].close(s.End), m.queued[part].close(s.End)
 		keep(name+"_busy", busy.means(), 1.0/microsPerMs/rateScale)
@@ -136,6 +144,9 @@ func (l *ManagerLoad) findLimit(r *Result) {
 			return ratio(sum, float64(width))
 		}
 		for _, part := range l.Parts {
+			if part.Part == model.AdminServer.String() { // only other commands wait for it, however large the cluster is
+				continue
+			}
 			if busy := mean(part.Part + "_busy"); busy > l.Limit.Busy {
 				l.Limit = LoadLimit{sim.Time(t) * r.Summary.Interval, part.Part, busy, mean("nodes"), mean("decisions_per_s")}
 			}
@@ -144,9 +155,9 @@ func (l *ManagerLoad) findLimit(r *Result) {
 	}
 }
 
-func managerFields() []field[seriesRow] {
+func (l *ManagerLoad) fields() []field[seriesRow] {
 	fields := []field[seriesRow]{wholeField("time_ms", func(row *seriesRow) *sim.Time { return &row.time })}
-	for _, name := range managerColumns() {
+	for _, name := range l.columns() {
 		fields = append(fields, valueField(name))
 	}
 	return fields
@@ -157,22 +168,22 @@ func writeManager(path string, r *Result) error {
 		return nil
 	}
 	series := []any{r.intervalStarts()}
-	for _, name := range managerColumns() {
+	for _, name := range r.Summary.Manager.columns() {
 		series = append(series, r.Timeline.Manager[name])
 	}
-	return table.WriteFile(path, columnsOf(managerFields()), func(w *table.Writer) { w.Series(r.Timeline.Intervals, series...) })
+	return table.WriteFile(path, columnsOf(r.Summary.Manager.fields()), func(w *table.Writer) { w.Series(r.Timeline.Intervals, series...) })
 }
 
 func readManager(path string, r *Result) error {
 	if r.Summary.Manager == nil {
 		return nil
 	}
-	columns, zeros := managerColumns(), make([]float64, r.Timeline.Intervals)
+	columns, zeros := r.Summary.Manager.columns(), make([]float64, r.Timeline.Intervals)
 	r.Timeline.Manager = map[string][]float64{}
 	for _, name := range columns {
 		r.Timeline.Manager[name] = slices.Clone(zeros)
 	}
-	return readTable(path, managerFields(), 1+len(columns), func(reader *table.Reader, row *seriesRow) {
+	return readTable(path, r.Summary.Manager.fields(), 1+len(columns), func(reader *table.Reader, row *seriesRow) {
 		t, ok := r.intervalAt(reader, row.time)
 		if ok {
 			for i, value := range row.values {

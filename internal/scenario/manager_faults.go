@@ -1,7 +1,12 @@
 package scenario
 
 import (
+	"cmp"
+	"errors"
+	"slices"
+
 	"yarnsim/config"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -34,6 +39,53 @@ func init() {
 		}
 		return outage(event, manager.Admin.Failover), nil
 	}}
+	actions[pauseAction] = action{does: model.Breaks, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
+		manager, err := s.managerNamed(event.Target)
+		if err = cmp.Or(err, needLength(event)); err != nil {
+			return nil, err
+		}
+		return outage(event, func(length sim.Time) {
+			if !manager.Admin.Pause(length) && event.Every == 0 {
+				s.warn(event, "%s at %s does nothing: no ResourceManager is active then", event.Action, human.Duration(event.At))
+			}
+		}), nil
+	}}
+	actions["zk-outage"] = action{does: model.Breaks, undone: true, prepare: func(s *script, event *config.Event) (effect, error) {
+		manager, err := s.managerNamed(event.Target)
+		if err != nil {
+			return nil, err
+		}
+		return outage(event, manager.Admin.LoseZooKeeper), cmp.Or(manager.Admin.CanLoseZooKeeper(), needLength(event))
+	}}
+}
+
+const pauseAction = "rm-pause"
+
+func needLength(event *config.Event) error {
+	if event.Lasts == 0 {
+		return errors.New("say how long it lasts, under lasts, or lasts_ms in an events file")
+	}
+	return nil
+}
+
+// pausesManager reports whether the ResourceManager's JVM may be paused. Then no heartbeat may sleep, since one that
+// sleeps is taken to have got through.
+func pausesManager(scenario *config.Scenario) bool {
+	isPause := func(event config.Event) bool { return event.Action == pauseAction }
+	return slices.ContainsFunc(scenario.Events, isPause) || slices.ContainsFunc(scenario.Faults, isPause)
+}
+
+// perform does an action to the subject with an id, or undoes it. What an operator does with yarn rmadmin waits for
+// the ResourceManager to take it.
+func (s *script) perform(event *config.Event, id int, step func()) {
+	switch event.Action {
+	case "refresh-queues", "refresh-nodes":
+		s.managers[0].Admin.Command(step)
+	case "decommission", "recommission", "node-resize":
+		s.managerOfNode(model.NodeID(id)).Admin.Command(step)
+	default:
+		step()
+	}
 }
 
 // outage returns an effect that leaves its undoing to the ResourceManager.

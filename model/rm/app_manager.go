@@ -8,9 +8,37 @@ import (
 
 // The appManager is Hadoop's RMAppManager. It holds the applications from their submission to their end.
 type appManager struct {
-	limits  attemptLimits
-	byID    []*app
-	inOrder list.List // of submission
+	limits    attemptLimits
+	completed completedApps
+	byID      []*app
+	inOrder   list.List // of submission
+}
+
+// completedApps counts those that the state store keeps. A ResourceManager reads them all before it becomes active.
+type completedApps struct{ kept, most int64 }
+
+func readCompletedApps(settings *model.Settings) completedApps {
+	read := func(key string, fallback int64) int64 {
+		count := settings.Int(key, fallback)
+		if count < 0 {
+			settings.Refuse(key, "must be at least 0, not %d", count)
+		}
+		return max(0, count)
+	}
+	most := read("yarn.resourcemanager.max-completed-applications", 1000)
+	most = min(most, read("yarn.resourcemanager.state-store.max-completed-applications", most))
+	return completedApps{kept: min(most, read("yarnsim.rm.store.completed-applications", 0)), most: most}
+}
+
+// add has the oldest deleted from a store that is full, which takes a write.
+func (c *completedApps) add(rm *rmContext) {
+	switch {
+	case rm.restarts.down:
+	case c.kept < c.most:
+		c.kept++
+	case rm.store.delay > 0:
+		rm.store.write(appDeleted{})
+	}
 }
 
 // get returns nil for an application that has not been submitted, or is over.
@@ -46,6 +74,7 @@ func (m *appManager) add(a *app) {
 func (m *appManager) remove(a *app) {
 	m.byID[a.AppID()] = nil
 	m.inOrder.Remove(a.listed)
+	m.completed.add(a.rm)
 }
 
 func (m *appManager) isEmpty() bool { return m.inOrder.Len() == 0 }

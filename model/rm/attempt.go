@@ -42,6 +42,7 @@ const (
 	onAttemptKill
 	onAttemptUpdateSaved
 	onAttemptRecover
+	onLaunchFailed
 )
 
 var attemptMachine *sim.Table[attemptState, attemptEvent, attempt]
@@ -50,7 +51,7 @@ func init() {
 	finished := sim.Of(onAttemptContainerFinished)
 	attemptMachine = sim.NewTable("RMAppAttempt",
 		"NEW SUBMITTED SCHEDULED ALLOCATED_SAVING ALLOCATED LAUNCHED_UNMANAGED_SAVING LAUNCHED RUNNING FINAL_SAVING FINISHING FINISHED FAILED KILLED",
-		"START ATTEMPT_ADDED CONTAINER_ALLOCATED ATTEMPT_NEW_SAVED LAUNCHED REGISTERED UNREGISTERED CONTAINER_FINISHED EXPIRE KILL ATTEMPT_UPDATE_SAVED RECOVER",
+		"START ATTEMPT_ADDED CONTAINER_ALLOCATED ATTEMPT_NEW_SAVED LAUNCHED REGISTERED UNREGISTERED CONTAINER_FINISHED EXPIRE KILL ATTEMPT_UPDATE_SAVED RECOVER LAUNCH_FAILED",
 		[]sim.Rule[attemptState, attemptEvent, attempt]{
 			{From: sim.Of(attemptNew), On: sim.Of(onAttemptStart), To: attemptSubmitted, Do: (*attempt).addToScheduler},
 			{From: sim.Of(attemptNew), On: sim.Of(onAttemptRecover), Choose: (*attempt).recover, Among: sim.Of(attemptLaunched, attemptFinished)},
@@ -59,6 +60,7 @@ func init() {
 			{From: sim.Of(attemptScheduled), On: sim.Of(onContainerAllocated), To: attemptAllocatedSaving, Do: (*attempt).takeMaster},
 			{From: sim.Of(attemptAllocatedSaving), On: sim.Of(onAttemptNewSaved), To: attemptAllocated, Do: (*attempt).launch},
 			{From: sim.Of(attemptAllocated), On: sim.Of(onLaunched), To: attemptLaunched, Do: (*attempt).watchMaster},
+			{From: sim.Of(attemptAllocated), On: sim.Of(onLaunchFailed), To: attemptFinalSaving, Do: (*attempt).launchFailed},
 			{From: sim.Of(attemptLaunched), On: sim.Of(onRegistered), To: attemptRunning, Do: (*attempt).registered},
 			{From: sim.Of(attemptAllocatedSaving, attemptAllocated), On: finished, To: attemptFinalSaving, Do: (*attempt).masterExited},
 			{From: sim.Of(attemptLaunched), On: finished, Choose: (*attempt).containerFinished, Among: sim.Of(attemptLaunched, attemptFinalSaving)},
@@ -66,7 +68,7 @@ func init() {
 			{From: sim.Of(attemptRunning), On: finished, Choose: (*attempt).containerFinished, Among: sim.Of(attemptRunning, attemptFinalSaving)},
 			{From: sim.Of(attemptRunning), On: sim.Of(onUnregistered), To: attemptFinalSaving, Do: (*attempt).unregistered},
 			{From: sim.Of(attemptLaunched, attemptRunning), On: sim.Of(onAttemptExpire), To: attemptFinalSaving, Do: (*attempt).timedOut},
-			{From: sim.Of(attemptScheduled, attemptAllocatedSaving, attemptUnmanagedSaving, attemptLaunched, attemptRunning), On: sim.Of(onAttemptKill), To: attemptFinalSaving, Do: (*attempt).killed},
+			{From: sim.Of(attemptScheduled, attemptAllocatedSaving, attemptAllocated, attemptUnmanagedSaving, attemptLaunched, attemptRunning), On: sim.Of(onAttemptKill), To: attemptFinalSaving, Do: (*attempt).killed},
 			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptUpdateSaved), Choose: (*attempt).saved, Among: sim.Of(attemptFinishing, attemptFinished, attemptFailed, attemptKilled)},
 			{From: sim.Of(attemptFinalSaving), On: finished, Stay: true, Do: (*attempt).containerFinishedWhileSaving},
 			{From: sim.Of(attemptFinalSaving), On: sim.Of(onAttemptNewSaved, onLaunched, onAttemptKill), Stay: true},
@@ -90,6 +92,8 @@ type attempt struct {
 	liveness  watch
 	// stopsMaster says that its end must be sent to the node of its ApplicationMaster.
 	stopsMaster bool
+	// awaitsLauncher says that its launch has not been made at once.
+	awaitsLauncher bool
 	// bequeaths says that it has failed and stays with the scheduler until the next attempt takes its containers.
 	bequeaths   bool
 	predecessor *attempt // the one that bequeaths, until this one is with the scheduler
@@ -192,7 +196,19 @@ func (a *attempt) launch() {
 	a.rm.events.post(launchMasterEvent{a})
 }
 
+// launchFailed counts as a failure of the application, and the next attempt may be sent to the same node.
+func (a *attempt) launchFailed() {
+	a.stopsMaster = false
+	a.master.Blame(a.rm.nodeManagers.LastFault(a.master.token().Node))
+	a.app.failures.launchFailed(a.rm.clock.Now())
+	a.saveAs(attemptFailed)
+}
+
 func (a *attempt) watchMaster() {
+	if a.awaitsLauncher {
+		a.awaitsLauncher = false
+		a.app.reviewWait()
+	}
 	a.app.post(onAttemptLaunched)
 	a.rm.monitors.master.register(&a.liveness, a, a.rm.clock.Now())
 }

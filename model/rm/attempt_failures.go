@@ -78,6 +78,11 @@ func (f *failures) timedOut(now sim.Time) {
 	f.latest = "its ApplicationMaster timed out"
 }
 
+func (f *failures) launchFailed(now sim.Time) {
+	f.counted = append(f.counted, now)
+	f.latest = "its ApplicationMaster could not be launched, as its node could not be reached"
+}
+
 func (f *failures) masterExited(master *container, now sim.Time) {
 	switch master.status {
 	case model.ExitPreempted:

@@ -7,21 +7,13 @@ import (
 	"yarnsim/sim"
 )
 
-// This file is what passes between an attempt and its ApplicationMaster. The two events are those of Hadoop's AMLauncher.
+// This file is what passes between an attempt and its ApplicationMaster.
 
-type launchMasterEvent struct{ attempt *attempt }
-
-func (e launchMasterEvent) Fire() {
-	a := e.attempt
+// startMaster is the launcher's call of a node that answers.
+func (a *attempt) startMaster() {
 	token := a.master.token()
 	a.rm.nodeManagers.StartContainer(token, a.app.submission.NewMaster(token))
 	a.post(onLaunched, nil)
-}
-
-type stopMasterEvent struct{ attempt *attempt }
-
-func (e stopMasterEvent) Fire() {
-	e.attempt.rm.nodeManagers.StopContainer(e.attempt.master.token(), model.ExitKilledByAM)
 }
 
 func (a *attempt) register(beat *sim.Pulse) {

@@ -31,17 +31,56 @@ func (ms *monitors) init(rm *rmContext, settings *model.Settings) {
 	ms.node.init(rm.clock, 4, node, node/3, &ms.node)
 }
 
+func (ms *monitors) schedules() []*lookSchedule {
+	return []*lookSchedule{&ms.allocation.schedule, &ms.master.lookSchedule, &ms.finishing.lookSchedule, &ms.lifetime.lookSchedule, &ms.node.lookSchedule}
+}
+
 // A lookSchedule is the rule of Hadoop's AbstractLivelinessMonitor: it looks once a period, and expires what has
 // been silent for strictly longer than its interval. Only a look that may find something is made.
 type lookSchedule struct {
 	clock            *sim.Clock
 	interval, period sim.Time
+	origin           sim.Time // the looks fall whole periods after it
+	look             sim.Handler
 	timer            sim.Timer
+	// During a pause of the JVM it is held, and may miss a look.
+	held, missed bool
+	heldSince    sim.Time
 }
 
 func (s *lookSchedule) init(clock *sim.Clock, rank uint64, interval, period sim.Time, look sim.Handler) {
-	s.clock, s.interval, s.period = clock, interval, period
-	s.timer.Init(model.LivenessCheck, rank, look)
+	s.clock, s.interval, s.period, s.look = clock, interval, period, look
+	s.timer.Init(model.LivenessCheck, rank, sim.Func(s.lookUnlessHeld))
+}
+
+func (s *lookSchedule) lookUnlessHeld() {
+	if s.held {
+		s.missed = true
+	} else {
+		s.look.Fire()
+	}
+}
+
+func (s *lookSchedule) hold() { s.held, s.missed, s.heldSince = true, false, s.clock.Now() }
+
+// release reports whether a look was due meanwhile, even one that was not planned.
+func (s *lookSchedule) release() (late bool) {
+	s.held = false
+	return s.missed || s.firstLookAfter(s.heldSince-1) < s.clock.Now()
+}
+
+// lookLate makes the look that was missed. The thread then sleeps a whole period, which moves all later looks.
+func (s *lookSchedule) lookLate() {
+	s.origin = s.clock.Now()
+	s.cancelLook()
+	s.look.Fire()
+}
+
+func (s *lookSchedule) firstLookAfter(t sim.Time) sim.Time {
+	if t < s.origin {
+		return s.origin
+	}
+	return s.origin + ((t-s.origin)/s.period+1)*s.period
 }
 
 func (s *lookSchedule) hasExpired(silentSince sim.Time) bool {
@@ -50,7 +89,7 @@ func (s *lookSchedule) hasExpired(silentSince sim.Time) bool {
 
 // planLook makes sure of the first look at which something that is silent since a time has expired.
 func (s *lookSchedule) planLook(silentSince sim.Time) {
-	due := ((silentSince+s.interval)/s.period + 1) * s.period
+	due := s.firstLookAfter(silentSince + s.interval)
 	if !s.timer.IsSet() || due < s.timer.Time() {
 		s.clock.Set(&s.timer, max(due, s.clock.Now()))
 	}
@@ -122,6 +161,11 @@ func (w *watch) heard(beat *sim.Pulse) {
 		w.unlist()
 		w.since = m.clock.Now()
 	}
+}
+
+// isUnheard reports whether the subject is alive, and yet nothing of it has got through for the whole interval.
+func (w *watch) isUnheard() bool {
+	return w.monitor != nil && !w.silent && w.monitor.hasExpired(w.since)
 }
 
 func (w *watch) silentSince(since sim.Time) {

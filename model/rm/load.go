@@ -6,6 +6,8 @@ import (
 	"yarnsim/sim"
 )
 
+const callCostKey = "yarnsim.rm.call-us"
+
 // micros is a time or a span in microseconds. Costs are shorter than the clock's millisecond, and add up.
 type micros int64
 
@@ -13,18 +15,33 @@ func microsOf(t sim.Time) micros { return micros(t) * 1000 }
 func (t micros) floor() sim.Time { return sim.Time(t / 1000) }
 
 // costs are how long the ResourceManager's own work takes.
-type costs struct{ call, event, decision micros }
+type costs struct{ read, call, adminCall, event, schedulerEvent, decision, entity micros }
 
 func readCosts(settings *model.Settings) costs {
-	read := func(key string) micros {
-		cost := settings.Int(key, 0)
+	read := func(key string, fallback micros) micros {
+		cost := settings.Int(key, int64(fallback))
 		if cost < 0 || micros(cost) > microsOf(sim.Minute) {
 			settings.Refuse(key, "must be from 0 to 60000000 microseconds, not %d", cost)
 			return 0
 		}
 		return micros(cost)
 	}
-	return costs{read("yarnsim.rm.call-us"), read("yarnsim.rm.event-us"), read("yarnsim.rm.decision-us")}
+	c := costs{read: read("yarnsim.rm.read-us", 0), call: read(callCostKey, 0), event: read("yarnsim.rm.event-us", 0),
+		schedulerEvent: read("yarnsim.rm.scheduler-event-us", 0), decision: read("yarnsim.rm.decision-us", 0), entity: read(entityCostKey, 0)}
+	c.adminCall = read("yarnsim.rm.admin-call-us", c.call)
+	if c.entity > 0 && readPublishers(settings) == (publishers{}) {
+		settings.Warn(entityCostKey, "has no effect: the ResourceManager publishes only with %s and %s", timelineKey, publisherKey)
+		c.entity = 0
+	}
+	return c
+}
+
+// costOf returns how long a call holds a handler of a server.
+func (c *costs) costOf(server model.ManagerPart) micros {
+	if server == model.AdminServer {
+		return c.adminCall
+	}
+	return c.call
 }
 
 // HasCosts reports whether the ResourceManager's work takes time. Then every heartbeat costs something, and none may sleep.
@@ -33,9 +50,14 @@ func HasCosts(settings *model.Settings) bool { return readCosts(settings) != cos
 // A load is the queues of a ResourceManager whose work takes time.
 type load struct {
 	costs
-	rm       *rmContext
-	pools    [servers]pool
-	thread   thread
+	publishers
+	rm                    *rmContext
+	servers               [servers]server
+	dispatcher, scheduler thread
+	// owed is what the threads have yet to be charged, besides the events and decisions that are not counted here.
+	owed              struct{ dispatcher, scheduler micros }
+	events, decisions int64
+
 	idle     idleRounds
 	observer model.LoadObserver
 	sample   sim.Timer
@@ -45,19 +67,24 @@ type load struct {
 // newLoad returns nil if nothing has a cost.
 func newLoad(rm *rmContext, cluster *schedulers.Cluster) *load {
 	settings := cluster.Settings
-	l := &load{costs: readCosts(settings), rm: rm}
-	if l.costs == (costs{}) {
+	costs := readCosts(settings)
+	warnOfIdleQueues(settings, &costs)
+	if !HasCosts(settings) {
 		return nil
 	}
-	l.pools[model.TrackerServer].init(l, model.TrackerServer, settings, "resource-tracker.client.thread-count", "resource-tracker.address", 8031)
-	l.pools[model.MasterServer].init(l, model.MasterServer, settings, "scheduler.client.thread-count", "scheduler.address", 8030)
-	l.pools[model.ClientServer].init(l, model.ClientServer, settings, "client.thread-count", "address", 8032)
-	l.thread.load = l
-	initBackground(&l.thread.timer, model.ManagerStep, threadRank, &l.thread)
+	l := &load{costs: costs, publishers: readPublishers(settings), rm: rm}
+	for part := range servers {
+		l.servers[part].init(l, part, settings)
+	}
+	l.dispatcher.load, l.dispatcher.then = l, &l.scheduler
+	l.scheduler.load = l
+	initBackground(&l.dispatcher.timer, model.ManagerStep, dispatcherRank, &l.dispatcher)
+	initBackground(&l.scheduler.timer, model.ManagerStep, schedulerRank, &l.scheduler)
 	initBackground(&l.sample, model.EndOfMillisecond, 1, l)
 	initBackground(&l.idle.resume, model.EndOfMillisecond, 1, &l.idle)
+	l.watchEvents()
 	l.idle.load = l
-	if !cluster.EveryHeartbeat {
+	if !cluster.EveryHeartbeat && l.servers[model.TrackerServer].rules.FairKey == "" { // a fair queue remembers each call
 		l.idle.period = model.NodeHeartbeatInterval(settings)
 	}
 	l.observer = nobody{}
@@ -65,6 +92,15 @@ func newLoad(rm *rmContext, cluster *schedulers.Cluster) *load {
 		l.observer = observer
 	}
 	return l
+}
+
+// warnOfIdleQueues tells of a fair queue in which no call will ever wait.
+func warnOfIdleQueues(settings *model.Settings, c *costs) {
+	for part := range model.AdminServer {
+		if _, rules := readServer(settings, part, c.call); rules.FairKey != "" && c.call == 0 {
+			settings.Warn(rules.FairKey, "has no effect while calls take no time: set %s", callCostKey)
+		}
+	}
 }
 
 type nobody struct{}
@@ -86,13 +122,23 @@ func (l *load) changed() {
 	}
 }
 
+// settle charges the work of the last step.
+func (l *load) settle() {
+	events, decisions := l.rm.events.Delivered(), l.rm.containers.decisions
+	l.dispatcher.settle(l.owed.dispatcher + micros(events-l.events)*l.event)
+	l.scheduler.settle(l.owed.scheduler + micros(decisions-l.decisions)*l.decision)
+	l.owed.dispatcher, l.owed.scheduler = 0, 0
+	l.events, l.decisions = events, decisions
+}
+
 // Fire tells the observer.
 func (l *load) Fire() {
 	r := &l.report
-	for i := range l.pools {
-		r.Queued[i] = l.pools[i].queued()
+	for part := range servers {
+		r.Queued[part] = l.servers[part].queue.Len()
+		r.Queued[part.Readers()] = l.servers[part].unread
 	}
-	r.Queued[model.Dispatcher] = len(l.thread.jobs)
+	r.Queued[model.Dispatcher], r.Queued[model.Scheduler] = len(l.dispatcher.jobs), len(l.scheduler.jobs)
 	r.BusyMicros = l.busy()
 	r.Decisions = l.rm.containers.decisions
 	if !l.idle.skip(r) {
@@ -102,22 +148,40 @@ func (l *load) Fire() {
 
 // busy returns how long each part has worked so far.
 func (l *load) busy() (busy [model.ManagerParts]int64) {
-	for i := range l.pools {
-		busy[i] = l.pools[i].served * int64(l.call) / int64(len(l.pools[i].freeAt))
+	for part := range servers {
+		s := &l.servers[part]
+		busy[part] = s.served * int64(s.cost) / int64(len(s.freeAt))
+		busy[part.Readers()] = s.read * int64(l.read) / int64(len(s.readers))
 	}
-	busy[model.Dispatcher] = int64(l.thread.charged - max(0, l.thread.freeAt-l.now()))
+	busy[model.Dispatcher], busy[model.Scheduler] = int64(l.dispatcher.busy()), int64(l.scheduler.busy())
 	return busy
 }
 
-// crash fails the calls under way. What the dispatcher has queued was acknowledged, so it is handled first.
+func (l *load) timers() []*sim.Timer {
+	timers := []*sim.Timer{&l.dispatcher.timer, &l.scheduler.timer}
+	for part := range servers {
+		s := &l.servers[part]
+		timers = append(timers, &s.timer)
+		for i := range s.readers {
+			timers = append(timers, &s.readers[i].timer)
+		}
+	}
+	return timers
+}
+
+// crash fails the calls under way.
 func (l *load) crash() {
-	for i := range l.pools {
-		l.pools[i].crash()
+	for part := range servers {
+		l.servers[part].crash()
 	}
-	for len(l.thread.jobs) > 0 {
-		l.thread.runNext()
-	}
-	l.thread.charged -= max(0, l.thread.freeAt-l.now())
-	l.thread.freeAt = 0
+	l.scheduler.crash()
+	l.dispatcher.crash()
 	l.changed()
+}
+
+// start is that of a new ResourceManager.
+func (l *load) start() {
+	for part := range servers {
+		l.servers[part].start()
+	}
 }

@@ -4,21 +4,27 @@ import (
 	"math/rand/v2"
 
 	"yarnsim/model"
+	"yarnsim/model/ipc"
 	"yarnsim/sim"
 )
 
-// This file is the way in for the calls of nodes, ApplicationMasters and users. While the ResourceManager is up
-// and nothing has a cost, a call goes straight through.
+// This file is the way in for the calls of nodes, ApplicationMasters, users and the administrator. While the
+// ResourceManager is up and nothing has a cost, a call goes straight through.
 
-// The ranks of the timers of kind ManagerStep. A pool adds its server to poolRank, and a call its number to retryRank.
+// The ranks of the timers of kind ManagerStep. Readers and handlers add their server, and a call adds its number.
 const (
-	outageRank = iota
+	sessionRank = iota
+	candidateRank
+	outageRank
 	pauseRank
 	writeOffRank
 	storeRank
-	threadRank
-	poolRank
-	retryRank = poolRank + uint64(servers)
+	launcherRank
+	schedulerRank
+	dispatcherRank
+	readerRank
+	handlerRank = readerRank + uint64(servers)
+	retryRank   = handlerRank + uint64(servers)
 )
 
 // servers is how many RPC servers there are.
@@ -35,9 +41,10 @@ type request interface {
 
 // rpcClients are the callers' side of the RPC servers: Hadoop's RMProxy.
 type rpcClients struct {
-	rm       *rmContext
-	policies [servers]retryPolicy
-	calls    uint64
+	rm            *rmContext
+	nodes, others ipc.RetryPolicy
+	heartbeat     sim.Time
+	calls         uint64
 }
 
 // A call is a request that does not go straight through.
@@ -47,22 +54,22 @@ type call struct {
 	server model.ManagerPart
 	caller int32 // a node or an application
 
-	number   uint64
-	failures int64
-	first    int64 // the ResourceManager that it tried first
-	jitter   *rand.Rand
+	number    uint64
+	first     int64 // the ResourceManager that it tried first
+	connected bool  // to the one that it tries next
+	tries     ipc.Tries
+	jitter    *rand.Rand
 }
 
 func (r *rpcClients) init(rm *rmContext, settings *model.Settings) {
-	const usual = "yarn.resourcemanager."
-	failsOver := rm.restarts.rules.highlyAvailable
 	r.rm = rm
-	r.policies[model.TrackerServer] = readRetryPolicy(settings, failsOver, "yarn.nodemanager.resourcemanager.", usual)
-	r.policies[model.MasterServer] = readRetryPolicy(settings, failsOver, usual)
-	r.policies[model.ClientServer] = r.policies[model.MasterServer]
+	r.nodes, r.others = ipc.ServerRMProxy(settings), ipc.RMProxy(settings)
+	r.heartbeat = model.NodeHeartbeatInterval(settings)
 }
 
-func (r *rpcClients) isDirect() bool { return !r.rm.restarts.down && r.rm.load == nil }
+func (r *rpcClients) isDirect() bool {
+	return !r.rm.restarts.down && !r.rm.restarts.frozen && r.rm.load == nil
+}
 
 // call starts a call. Its caller first tries the ResourceManager that was active last.
 func (r *rpcClients) call(server model.ManagerPart, caller int32, request request) {
@@ -72,87 +79,101 @@ func (r *rpcClients) call(server model.ManagerPart, caller int32, request reques
 	}
 	r.calls++
 	c := &call{request: request, rpc: r, server: server, caller: caller, number: r.calls, first: r.rm.restarts.lastActive}
+	c.connected = c.isHeartbeat()
 	c.Fire()
 }
 
+// isHeartbeat reports whether the caller makes such calls all the time, and so has a connection open.
+func (c *call) isHeartbeat() bool {
+	switch c.request.(type) {
+	case *heartbeatCall, *allocateCall:
+		return true
+	default:
+		return false
+	}
+}
+
+func (c *call) policy() *ipc.RetryPolicy {
+	if c.server == model.TrackerServer {
+		return &c.rpc.nodes
+	}
+	return &c.rpc.others
+}
+
+// tried returns the ResourceManager whose turn it is.
+func (c *call) tried() int64 { return (c.first + c.tries.Failovers) % c.rpc.rm.restarts.rules.managers }
+
 // Fire is one try.
 func (c *call) Fire() {
-	rm := c.rpc.rm
-	switch tried := (c.first + c.failures) % rm.restarts.rules.managers; {
+	rm, tried := c.rpc.rm, c.tried()
+	switch process := &rm.restarts.processes[tried]; {
 	case !c.Waiting():
+	case rm.restarts.down && c.server == model.AdminServer:
+		c.serve() // the next ResourceManager reads the files that the administrator has edited
+	case process.isFrozen():
+		process.hold(c)
 	case rm.restarts.down || tried != rm.restarts.active:
-		c.retry()
+		c.findNobody()
 	case rm.load != nil:
-		rm.load.pools[c.server].take(c)
+		rm.load.servers[c.server].receive(c)
 	default:
 		c.serve()
 	}
 }
 
-// retry is the caller's answer to a failure.
-func (c *call) retry() {
-	rm, policy := c.rpc.rm, &c.rpc.policies[c.server]
-	if c.failures >= policy.most {
-		c.giveUp()
-		return
+// findNobody is a try of a ResourceManager that is down or a standby, neither of which listens.
+func (c *call) findNobody() {
+	if c.connected {
+		c.fail(ipc.Dropped)
+	} else {
+		c.fail(ipc.Refused)
 	}
-	pause := policy.pause
-	if policy.failsOver {
-		if c.jitter == nil {
-			c.jitter = sim.Stream(rm.scheduler.Seed, "retries", uint64(c.server), uint64(c.caller), uint64(rm.clock.Now()))
-		}
-		pause = policy.failoverPause(c.failures, c.jitter)
-	}
-	c.failures++
-	timer := &sim.Timer{Background: true} // an overload may last for ever, and an outage has its own timer
-	timer.Init(model.ManagerStep, retryRank+c.number, c)
-	rm.clock.Set(timer, rm.clock.Now()+pause)
 }
 
-// A retryPolicy says how a caller goes on after a failure. With high availability it turns to the next ResourceManager.
-type retryPolicy struct {
-	failsOver      bool
-	most           int64
-	pause, longest sim.Time
+// fail is the caller's answer to a failure. Only a refused connection ends the heartbeats of a node or
+// an ApplicationMaster. After any other failure the next heartbeat begins afresh.
+func (c *call) fail(failure ipc.Failure) {
+	c.connected = false
+	wait, again := c.policy().After(failure, &c.tries, c.random)
+	if !again {
+		if failure == ipc.Refused || !c.isHeartbeat() {
+			c.giveUp()
+			return
+		}
+		c.first, c.tries = c.tried(), ipc.Tries{}
+		wait = c.rpc.heartbeat
+	}
+	c.after(wait, c)
 }
 
-// readRetryPolicy takes the first of the prefixes under which a setting is given.
-func readRetryPolicy(settings *model.Settings, failsOver bool, prefixes ...string) retryPolicy {
-	read := func(name string, fallback, least sim.Time) sim.Time {
-		for _, prefix := range prefixes {
-			if settings.String(prefix+name, "") != "" {
-				return min(settings.Millis(prefix+name, fallback, least), longestDelay)
-			}
-		}
-		return fallback
+func (c *call) random() float64 {
+	if rm := c.rpc.rm; c.jitter == nil {
+		c.jitter = sim.Stream(rm.scheduler.Seed, "retries", uint64(c.server), uint64(c.caller), uint64(rm.clock.Now()))
 	}
-	p := retryPolicy{failsOver: failsOver, most: -1, pause: read("connect.retry-interval.ms", 30*sim.Second, 1)}
-	wait := read("connect.max-wait.ms", 15*sim.Minute, -1)
-	if wait >= 0 && wait < p.pause {
-		wait = 0
-	}
-	if failsOver {
-		p.longest = readDelay(settings, "yarn.client.failover-sleep-max-ms", p.pause, 1)
-		p.pause = readDelay(settings, "yarn.client.failover-sleep-base-ms", p.pause, 1)
-		p.most = settings.Int("yarn.client.failover-max-attempts", -1)
-	}
-	if p.most == -1 {
-		p.most = int64(wait / p.pause)
-		if wait < 0 {
-			p.most = 1<<31 - 1
-		}
-	}
-	return p
+	return c.jitter.Float64()
 }
 
-// failoverPause is none at first. Then it doubles up to a limit, give or take a half.
-func (p *retryPolicy) failoverPause(failures int64, jitter *rand.Rand) sim.Time {
-	if failures == 0 {
-		return 0
-	}
-	pause := p.pause
-	for ; failures > 0 && pause < p.longest; failures-- {
-		pause *= 2
-	}
-	return max(1, sim.Time(float64(min(pause, p.longest))*(jitter.Float64()+0.5)))
+// after sets a timer that promises nothing: an overload may last for ever, and an outage has its own timer.
+func (c *call) after(wait sim.Time, handler sim.Handler) *sim.Timer {
+	timer, clock := &sim.Timer{}, c.rpc.rm.clock
+	initBackground(timer, model.ManagerStep, retryRank+c.number, handler)
+	clock.Set(timer, clock.Now()+wait)
+	return timer
+}
+
+// Command has the administrator's own handlers run something that calls the service, as one command of yarn rmadmin.
+func (s *AdminService) Command(run func()) {
+	s.rm.restarts.whenAwake(func() { s.rm.rpc.call(model.AdminServer, 0, adminCall{s.rm, run}) })
+}
+
+type adminCall struct {
+	rm  *rmContext
+	run func()
+}
+
+func (c adminCall) Waiting() bool { return true }
+func (c adminCall) serve()        { c.run() }
+
+func (c adminCall) giveUp() {
+	c.rm.scheduler.Warn(model.Finding{Message: "the administrator's command ran out of retries, and changed nothing"})
 }

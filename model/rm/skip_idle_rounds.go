@@ -36,7 +36,7 @@ func (r *idleRounds) skip(report *model.LoadReport) bool {
 		return false
 	}
 	rm := r.load.rm
-	now := loadSample{rm.clock.Now(), *report, r.load.pools[model.TrackerServer].served}
+	now := loadSample{rm.clock.Now(), *report, r.load.servers[model.TrackerServer].served}
 	previous, start := r.previous, r.start
 	r.previous = now
 	if !rm.apps.isEmpty() {
@@ -66,7 +66,7 @@ func (r *idleRounds) skip(report *model.LoadReport) bool {
 // roundsToNextEvent is 0 while a call or a job is under way.
 func (r *idleRounds) roundsToNextEvent() int64 {
 	clock := r.load.rm.clock
-	if r.load.thread.freeAt.floor() > clock.Now() {
+	if r.load.dispatcher.isAhead() || r.load.scheduler.isAhead() {
 		return 0
 	}
 	return int64((clock.NextOtherThan(model.NodeHeartbeat) - 1 - clock.Now()) / r.period)
@@ -85,8 +85,14 @@ func (r *idleRounds) jump(rounds int64, previous, start, now loadSample) {
 	l.observer.ManagerLoaded(boundary, &r.boundary)
 
 	before := l.busy()
-	l.pools[model.TrackerServer].served += rounds * (now.served - start.served)
-	l.thread.charged += micros(rounds * (now.report.BusyMicros[model.Dispatcher] - start.report.BusyMicros[model.Dispatcher]))
+	tracker, calls := &l.servers[model.TrackerServer], rounds*(now.served-start.served)
+	tracker.read += calls
+	tracker.served += calls
+	work := func(part model.ManagerPart) micros {
+		return micros(rounds * (now.report.BusyMicros[part] - start.report.BusyMicros[part]))
+	}
+	l.dispatcher.charged += work(model.Dispatcher)
+	l.scheduler.charged += work(model.Scheduler)
 	for part, busy := range l.busy() {
 		r.boundary.BusyMicros[part] += busy - before[part]
 	}

@@ -12,6 +12,8 @@ type stateStore struct {
 	delay  sim.Time
 	writes []sim.Handler // the events that will say that those under way are saved, oldest first
 	timer  sim.Timer
+	// stalledUntil is when the ZooKeeper that it is kept in will be back.
+	stalledUntil sim.Time
 }
 
 // appSaved and attemptSaved are the store's events. Each answers with a message to its subject.
@@ -20,6 +22,10 @@ type (
 	attemptSaved attemptMessage
 )
 
+// appDeleted is the end of a write for which nobody waits.
+type appDeleted struct{}
+
+func (appDeleted) Fire()     {}
 func (e appSaved) Fire()     { e.app.post(e.event) }
 func (e attemptSaved) Fire() { e.attempt.post(e.event, nil) }
 
@@ -29,14 +35,24 @@ func (s *stateStore) init(rm *rmContext, delay sim.Time) {
 }
 
 func (s *stateStore) write(saved sim.Handler) {
-	if s.delay == 0 || s.rm.restarts.down {
+	if s.isInstant() || s.rm.restarts.down || s.rm.restarts.frozen {
 		s.rm.events.post(saved)
 		return
 	}
 	s.writes = append(s.writes, saved)
 	if !s.timer.IsSet() {
-		s.rm.clock.Set(&s.timer, s.rm.clock.Now()+s.delay)
+		s.rm.clock.Set(&s.timer, max(s.rm.clock.Now(), s.stalledUntil)+s.delay)
 	}
+}
+
+func (s *stateStore) isInstant() bool {
+	return s.delay == 0 && len(s.writes) == 0 && s.stalledUntil <= s.rm.clock.Now()
+}
+
+// stallUntil has every write retried until a time.
+func (s *stateStore) stallUntil(end sim.Time) {
+	s.stalledUntil = max(s.stalledUntil, end)
+	s.rm.postpone(&s.timer, end+s.delay)
 }
 
 // Fire ends the oldest write.

@@ -15,9 +15,11 @@ func (a *app) reviewWait() {
 	case t == nil:
 		waits = a.state == appNew || a.state == appNewSaving
 	case t.state == attemptScheduled:
-		waits = a.rm.restarts.paused
+		waits = a.rm.restarts.paused || a.rm.restarts.frozen
+	case t.state == attemptAllocated:
+		waits = t.awaitsLauncher
 	case t.state == attemptLaunched || t.state == attemptRunning:
-		waits = t.asksUnderWay || t.recovery != nil && asksForAny(t.recovery.asks...)
+		waits = t.asksUnderWay || t.recovery != nil && asksForAny(t.recovery.asks...) || a.rm.restarts.frozen && asksForAny(t.scheduled.Asks())
 	}
 	a.reviewOutsideWait()
 	a.rm.scheduler.SetUnavailable(&a.scheduled, waits)

@@ -38,7 +38,6 @@ func readDecayRules(settings *model.Settings, own namespace, levels int, callMic
 		// The cost is in nanoseconds. The ResourceManager does not tell its RPC server of locks, so all of a call is free of them.
 		r.cost = callMicros * 1000 * min(readCount(settings, own.key("weighted-cost.lockfree"), 1, 0), 1000)
 	}
-	isClass(settings, own.orShared(settings, "identity-provider.impl"), hadoopIPC+"UserIdentityProvider", hadoopIPC+"UserIdentityProvider")
 
 	var slowest []sim.Time
 	for level := range levels {

@@ -151,9 +151,15 @@ func (r *restarts) wakeUp() {
 // unheardMasters returns those that are alive and will expire, and blames the pause for that.
 func (r *restarts) unheardMasters() (watches []*watch) {
 	for app := range r.rm.apps.live {
-		if a := app.attempt; a != nil && a.liveness.isUnheard() {
-			a.master.Blame(model.FaultRMPause)
-			watches = append(watches, &a.liveness)
+		a := app.attempt
+		if a == nil || !a.liveness.isUnheard() {
+			continue
+		}
+		watches = append(watches, &a.liveness)
+		for c := range a.containers {
+			if c.IsAM() || a.master == nil { // the others go with their ApplicationMaster, unless that has no container
+				c.Blame(model.FaultRMPause)
+			}
 		}
 	}
 	return watches

@@ -64,8 +64,8 @@ func (j *journal) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usag
 }
 
 func (j *journal) ManagerLoaded(now sim.Time, load *model.LoadReport) {
-	text := fmt.Sprintf("queued: %d calls of nodes, %d of AMs, %d of users, %d jobs of the dispatcher; overflows: %d",
-		load.Queued[model.TrackerServer], load.Queued[model.MasterServer], load.Queued[model.ClientServer], load.Queued[model.Dispatcher], load.Overflows)
+	text := fmt.Sprintf("queued: %d calls of nodes, %d of AMs, %d of users, %d jobs of the dispatcher, %d of the scheduler; overflows: %d",
+		load.Queued[model.TrackerServer], load.Queued[model.MasterServer], load.Queued[model.ClientServer], load.Queued[model.Dispatcher], load.Queued[model.Scheduler], load.Overflows)
 	if text != j.load {
 		j.load = text
 		j.add("load", now, "%s", text)

@@ -52,6 +52,7 @@ func drawCase(seed uint64) *swarmCase {
 	}
 	c.drawNodes()
 	c.drawOpportunistic()
+	c.drawManagerServices()
 	return c
 }
 

@@ -29,12 +29,13 @@ const (
 	FaultDelegationToken       // its application's token for HDFS had expired
 	FaultPorts                 // its ApplicationMaster found no free port
 	FaultDiskFull              // the disks of its node filled up
+	FaultRMPause               // the ResourceManager was paused for so long that it took the living for dead
 )
 
 func (f Fault) String() string {
 	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
 		"memory", "am", "rm-restart", "spot", "virtual-memory", "evicted", "dequeued",
-		"localization", "container-token", "delegation-token", "ports", "disk-full"}[f]
+		"localization", "container-token", "delegation-token", "ports", "disk-full", "rm-pause"}[f]
 }
 
 // ComesByItself reports whether no event of a scenario is behind the fault.

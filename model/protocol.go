@@ -209,6 +209,8 @@ type ContainerManager interface {
 	Outages() []Outage
 	// LastFault returns the latest failure of a node, which is to blame if it is given up.
 	LastFault(node NodeID) Fault
+	// Reach says what a connection to a node would find.
+	Reach(node NodeID) Reach
 	// Bandwidth returns the megabytes that a node sends in a second.
 	Bandwidth(node NodeID) float64
 }

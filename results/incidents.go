@@ -128,7 +128,7 @@ func (all *incidents) behind(c *model.ContainerReport) *Event {
 	switch {
 	case c.Fault.ComesByItself():
 		return nil
-	case c.Fault == model.FaultRMRestart:
+	case c.Fault == model.FaultRMRestart || c.Fault == model.FaultRMPause:
 		return all.onManager
 	case c.Fault != model.FaultAM && onNode != nil && (onNode.Noticed == sim.Never || c.Allocated <= onNode.Noticed):
 		return onNode

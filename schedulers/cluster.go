@@ -18,6 +18,8 @@ type Cluster struct {
 	OriginMs int64 // the epoch time of millisecond 0, or 0 if the workload has no calendar
 	// EveryHeartbeat tells a policy to skip none of its own work either.
 	EveryHeartbeat bool
+	// FrozenUntil is the end of a pause of the ResourceManager's process. See Frozen.
+	FrozenUntil sim.Time
 	// Rules start as yarn-site.xml has them. A Factory may change them.
 	Rules Rules
 

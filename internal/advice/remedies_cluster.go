@@ -44,6 +44,8 @@ var clusterRemedies = slices.Concat([]remedy{
 	{setting: nodeManager + "recovery.enabled", calledBy: lostWork, values: on, with: []string{nodeManager + "recovery.supervised=true"}, applies: afterFault("shutdown")},
 	{setting: manager + "nodemanager-graceful-decommission-timeout-secs", calledBy: lostWork, values: up, applies: afterFault("decommission")},
 	{setting: manager + "connect.retry-interval.ms", hintedAt: managerAway, values: "30000 10000 5000"},
+	{setting: manager + "amlauncher.thread-count", hintedAt: managerAway, values: "50 200 1000"},
+	{setting: manager + "max-completed-applications", hintedAt: managerAway, values: "1000 100"},
 	{setting: nodeManager + "aux-services", calledBy: named, values: "mapreduce_shuffle", changes: addToList},
 
 	// The autoscaler. A run without one has no such settings.
@@ -68,6 +70,8 @@ var clusterRemedies = slices.Concat([]remedy{
 		"resource-tracker.client.thread-count", "scheduler.client.thread-count", "client.thread-count"),
 	atDefault(managerAway, "", "hadoop.zk.timeout-ms", "ipc.server.handler.queue.size", "ipc.backoff.enable",
 		"yarn.client.failover-sleep-base-ms", "yarn.client.failover-sleep-max-ms", "yarn.client.failover-max-attempts"),
+	atDefault(managerAway, "", "ipc.client.connect.max.retries", "ipc.client.connect.retry.interval", "ipc.client.connect.timeout", "ipc.client.rpc-timeout.ms",
+		"ipc.server.read.threadpool.size", "yarn.client.failover-retries", "yarn.client.nodemanager-connect.max-wait-ms", "yarn.client.nodemanager-connect.retry-interval-ms"),
 )
 
 // isInForce reports whether a setting means anything in the case.

@@ -151,9 +151,11 @@ func (s *script) prepareAction(event *config.Event, rank uint64) (action, func(i
 		if a.on != onNodes || !s.cloud.isGone(model.NodeID(id)) {
 			s.tell(s.strikeOf(event, a, id))
 		}
-		if undo := act(id); undo != nil && lasts > 0 {
-			s.clock.At(s.clock.Now()+lasts, model.ScriptedEvent, rank, undo)
-		}
+		s.perform(event, id, func() {
+			if undo := act(id); undo != nil && lasts > 0 {
+				s.clock.At(s.clock.Now()+lasts, model.ScriptedEvent, rank, func() { s.perform(event, id, undo) })
+			}
+		})
 	}, nil
 }
 

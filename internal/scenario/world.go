@@ -124,7 +124,7 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 func (w *world) connect() error {
 	s := w.scenario
 	topology := model.NewTopology(s.Nodes)
-	everyHeartbeat := s.EveryHeartbeat || rm.HasCosts(w.settings)
+	everyHeartbeat := s.EveryHeartbeat || pausesManager(s) || rm.HasCosts(w.settings)
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
 	w.accounts = model.NewAccounts(w.clock, len(w.workload.Apps), w.workload.OriginMs)
@@ -142,7 +142,7 @@ func (w *world) connect() error {
 // addManager makes a ResourceManager with its services. A federation calls it for each sub-cluster.
 func (w *world) addManager(hadoop *model.Config, settings *model.Settings, observer model.Observer) (*rm.ResourceManager, error) {
 	cluster := &schedulers.Cluster{Clock: w.clock, Config: hadoop, Settings: settings, Topology: w.masters.Topology, Seed: w.scenario.Seed,
-		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: w.scenario.EveryHeartbeat}
+		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: w.scenario.EveryHeartbeat || pausesManager(w.scenario)}
 	manager, err := rm.New(cluster, w.policy, w.nodeManagers, observer)
 	if err != nil {
 		return nil, err

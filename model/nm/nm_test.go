@@ -166,8 +166,8 @@ func TestANodeThatIsCutOffReportsAtItsNextRetry(t *testing.T) {
 	r := start()
 	r.run(0, model.Work{Length: 10 * sim.Second}, 0)
 	r.runFor(1500)
-	r.Partition(0, true) // its heartbeat of 2 s fails, and it tries again every 30 s
-	r.runFor(40 * sim.Second)
+	r.Partition(0, true) // its heartbeat of 2 s fails, and it tries again from 32 to 42 s, and from 72 s
+	r.runFor(41 * sim.Second)
 	r.Partition(0, false)
-	r.wantExits(t, exit{62 * sim.Second, model.ExitSuccess})
+	r.wantExits(t, exit{72 * sim.Second, model.ExitSuccess})
 }

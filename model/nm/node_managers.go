@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/model/ipc"
 	"yarnsim/sim"
 )
 
@@ -28,7 +29,7 @@ type NodeManagers struct {
 	// The periods of the checks of health and disks; 0 for one that is off.
 	healthInterval, diskInterval sim.Time
 	// How often, and how long, a node tries to reach the ResourceManager.
-	retryInterval, patience sim.Time
+	retries ipc.RetryPolicy
 	// Whether containers outlive a restart of the NodeManager, and an order to resync.
 	keepOnRestart, keepOnResync bool
 
@@ -59,13 +60,10 @@ func New(clock *sim.Clock, settings *model.Settings, everyHeartbeat bool) *NodeM
 		clock: clock, everyHeartbeat: everyHeartbeat, interval: model.NodeHeartbeatInterval(settings),
 		killDelay:      settings.Millis("yarn.nodemanager.sleep-delay-before-sigkill.ms", 250, 0),
 		healthInterval: settings.Millis("yarn.nodemanager.health-checker.interval-ms", 10*sim.Minute, 0),
-		retryInterval:  settings.Millis("yarn.resourcemanager.connect.retry-interval.ms", 30*sim.Second, 0),
-		patience:       settings.Millis("yarn.resourcemanager.connect.max-wait.ms", 15*sim.Minute, sim.Never),
+		retries:        ipc.ServerRMProxy(settings),
 		keepOnRestart:  settings.Bool("yarn.nodemanager.recovery.enabled", false) && settings.Bool("yarn.nodemanager.recovery.supervised", false),
 		keepOnResync:   settings.Bool("yarn.resourcemanager.work-preserving-recovery.enabled", true),
 	}
-	all.retryInterval = max(1, optionalMillis(settings, "yarn.nodemanager.resourcemanager.connect.retry-interval.ms", all.retryInterval))
-	all.patience = optionalMillis(settings, "yarn.nodemanager.resourcemanager.connect.max-wait.ms", all.patience)
 	if settings.Bool("yarn.nodemanager.disk-health-checker.enable", true) {
 		all.diskInterval = settings.Millis("yarn.nodemanager.disk-health-checker.interval-ms", 2*sim.Minute, 0)
 	}

@@ -37,8 +37,8 @@ func (n *node) awaitHealing(firstTry sim.Time) {
 	if p.giveUp != nil {
 		all.clock.Cancel(p.giveUp)
 	}
-	if all.patience >= 0 {
-		p.giveUp = n.post(firstTry+min(all.patience, sim.EndOfTime/4), lastTry{p, n.updater})
+	if patience := all.retries.Patience(); patience != sim.Never {
+		p.giveUp = n.post(firstTry+patience, lastTry{p, n.updater})
 	}
 }
 
@@ -69,8 +69,7 @@ func (n *node) heal() {
 	case !u.registered:
 		u.register(0)
 	default:
-		tries := (max(all.clock.Now()-p.firstTry, 0) + all.retryInterval - 1) / all.retryInterval
-		u.retryAt = p.firstTry + tries*all.retryInterval
+		u.retryAt = p.firstTry + all.retries.NextTry(all.clock.Now()-p.firstTry)
 		n.beat.Start(u.retryAt)
 	}
 }

@@ -90,7 +90,7 @@ func (s *AdminService) Restart(downtime sim.Time) {
 	if downtime == sim.Never {
 		downtime = s.rm.restarts.rules.downtime
 	}
-	s.rm.restarts.crash(downtime)
+	s.rm.restarts.restart(downtime)
 }
 
 // CanFailOver says why Failover cannot be called with this delay, if it cannot.
@@ -110,8 +110,5 @@ func (s *AdminService) Failover(delay sim.Time) {
 	if delay == sim.Never {
 		delay = r.rules.election
 	}
-	if !r.down {
-		r.active = (r.active + 1) % r.rules.managers
-	}
-	r.crash(delay)
+	r.failOver(delay)
 }

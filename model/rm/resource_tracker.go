@@ -130,8 +130,10 @@ func (s *ResourceTrackerService) takeOrders(n *node) *model.NodeOrders {
 
 // UnregisterNode lets a node go without waiting for it to expire.
 func (s *ResourceTrackerService) UnregisterNode(id model.NodeID) {
-	if n := s.rm.nodes.get(id); n != nil {
-		n.post(onShutdown)
-		s.rm.events.Drain()
-	}
+	s.rm.restarts.whenAwake(func() {
+		if n := s.rm.nodes.get(id); n != nil {
+			n.post(onShutdown)
+			s.rm.events.Drain()
+		}
+	})
 }

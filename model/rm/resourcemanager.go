@@ -37,6 +37,7 @@ type rmContext struct {
 	containers containerTable
 	monitors   monitors
 	store      stateStore
+	launcher   launcher
 	rpc        rpcClients
 	restarts   restarts
 	keys       *model.MasterKeys
@@ -49,6 +50,8 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 	settings := cluster.Settings
 	rm.events.init(rm)
 	rm.apps.limits = readAttemptLimits(settings)
+	rm.apps.completed = readCompletedApps(settings)
+	rm.launcher.init(rm, settings)
 	rm.monitors.init(rm, settings)
 	rm.keys = readMasterKeys(settings, &rm.monitors)
 	rm.renewer.init(rm, settings)
@@ -84,7 +87,7 @@ func (r *ResourceManager) Foresee(workload *traces.Workload) { r.rm.scheduler.Fo
 func (r *ResourceManager) Settle() {
 	r.rm.events.Drain()
 	if r.rm.load != nil {
-		r.rm.load.thread.settle()
+		r.rm.load.settle()
 	}
 }
 

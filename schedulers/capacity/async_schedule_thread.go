@@ -54,6 +54,10 @@ func (t *asyncScheduleThread) enqueue(node *schedulers.Node) {
 // Fire runs a round.
 func (t *asyncScheduleThread) Fire() {
 	cs := t.cs
+	if cs.cluster.Frozen() {
+		t.pulse.Wake()
+		return
+	}
 	if cs.multiNode != nil {
 		t.scheduleOnMultiNodes()
 		return

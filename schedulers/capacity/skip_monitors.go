@@ -10,7 +10,7 @@ type monitorSleep struct {
 // Fire runs the monitor's policy, unless the round would repeat the last one.
 func (m *monitor) Fire() {
 	cluster := m.cs.cluster
-	if m.sleep.settled && m.sleep.changes == cluster.Changes && !cluster.EveryHeartbeat {
+	if cluster.Frozen() || m.sleep.settled && m.sleep.changes == cluster.Changes && !cluster.EveryHeartbeat {
 		m.pulse.Wake()
 		return
 	}

@@ -24,6 +24,9 @@ func (t *continuousSchedulingThread) start(s *scheduler) {
 // Fire is Hadoop's continuousSchedulingAttempt.
 func (t *continuousSchedulingThread) Fire() {
 	s := t.scheduler
+	if s.cluster.Frozen() {
+		return
+	}
 	for node := range s.skip.nodesToScheduleContinuously() {
 		s.Heartbeat(node)
 	}

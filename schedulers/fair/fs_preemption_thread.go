@@ -159,6 +159,10 @@ type preemptContainersTask struct {
 
 // Fire spares a container that has been recovered by another attempt since it was marked.
 func (p *preemptContainersTask) Fire() {
+	if p.cluster.Frozen() {
+		p.cluster.Clock.Post(p.cluster.FrozenUntil, model.PreemptionKill, 0, p)
+		return
+	}
 	for i, c := range p.containers {
 		if c.Attempt == p.owners[i] {
 			p.cluster.Kill(c)

@@ -24,6 +24,9 @@ func (t *updateThread) triggerUpdate() { t.pulse.Start(t.scheduler.now()) }
 // Fire is one update. It takes the snapshot of demand, divides the cluster into shares, and preempts for starved applications.
 func (t *updateThread) Fire() {
 	s := t.scheduler
+	if s.cluster.Frozen() {
+		return
+	}
 	root := s.queues.root
 	t.updates++
 

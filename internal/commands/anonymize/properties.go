@@ -67,6 +67,10 @@ func (r *renamer) inKey(placeholder, text string) string {
 		return r.resourceType(text)
 	case "<app-type>":
 		return text // as in the trace
+	case "<port>":
+		if port.MatchString(":" + text) && !strings.Contains(text, ":") {
+			return text
+		}
 	case "<user>", "<label>":
 		return r.name(text)
 	case "<queue>":
@@ -109,7 +113,7 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 			return r.name(word)
 		})
 	case strings.HasPrefix(setting, "acl"), key == acl.GroupsKey, setting == "queues", setting == capacityconf.LabelsSetting,
-		strings.HasSuffix(setting, "label-expression"), strings.HasSuffix(setting, "LabelExpression"), setting == "non-exclusive", setting == "rm-ids",
+		strings.HasSuffix(setting, "label-expression"), strings.HasSuffix(setting, "LabelExpression"), setting == "non-exclusive", setting == "rm-ids", setting == "service-users",
 		key == model.IgnoredLabelsKey:
 		return r.list(value)
 	case key == model.ConfLacksKey:
@@ -118,7 +122,7 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 		return eachPart(value, ", ", r.place)
 	case strings.HasSuffix(key, sparkconf.VersionKey):
 		return release.FindString(strings.TrimSpace(value)) // nothing else of it is read
-	case setting == "address":
+	case setting == "address", strings.HasSuffix(entry.Pattern, "address.<rm-id>"):
 		return port.FindString(strings.TrimSpace(value)) // nothing else of it is read
 	case strings.HasSuffix(setting, "capacity") && capacityconf.IsVector(strings.TrimSpace(value)):
 		return amount.ReplaceAllStringFunc(value, func(text string) string {
@@ -225,10 +229,11 @@ const commonWords = "true false fifo fair drf priority-utilization utilization r
 var classWords = strings.Fields(`org apache hadoop yarn util resource server resourcemanager scheduler monitor capacity fair policy policies
 	DefaultResourceCalculator DominantResourceCalculator ProportionalCapacityPreemptionPolicy QueueManagementDynamicEditPolicy
 	AutoCreatedQueueDeletionPolicy FifoOrderingPolicy FairOrderingPolicy FairSharePolicy FifoPolicy DominantResourceFairnessPolicy
-	nodemanager DefaultContainerExecutor LinuxContainerExecutor DefaultLCEResourcesHandler CgroupsLCEResourcesHandler`)
+	nodemanager DefaultContainerExecutor LinuxContainerExecutor DefaultLCEResourcesHandler CgroupsLCEResourcesHandler
+	ipc FairCallQueue DecayRpcScheduler DefaultRpcScheduler DefaultCostProvider WeightedTimeCostProvider recovery ZKRMStateStore FileSystemRMStateStore LeveldbRMStateStore`)
 
 func isKnownClass(word string) bool {
-	return strings.HasPrefix(word, "org.") && !slices.ContainsFunc(strings.Split(word, "."), func(part string) bool { return !slices.Contains(classWords, part) })
+	return word == "java.util.concurrent.LinkedBlockingQueue" || strings.HasPrefix(word, "org.") && !slices.ContainsFunc(strings.Split(word, "."), func(part string) bool { return !slices.Contains(classWords, part) })
 }
 
 // words is for a value that should hold no name. It keeps numbers, and the words that are common or in known.

@@ -10,6 +10,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEven
 /** What Hadoop calls in place of the JDK's clocks and timers. */
 public final class Hooks {
   static final long EPOCH = Agent.SHUFFLE ? 1_755_555_555_557L : 1_700_000_000_000L;
+  /** Makes a sleep move the clock, for a recording of one caller. */
+  static boolean sleepsPass;
   private static int monitors;
 
   public static long currentTimeMillis() {
@@ -22,7 +24,10 @@ public final class Hooks {
 
   /** Ends a background loop after one pass, so that {@link Timers} can run it as an event. */
   public static void sleep(long ms) throws InterruptedException {
-    throw new InterruptedException();
+    if (!sleepsPass) {
+      throw new InterruptedException();
+    }
+    Clock.now += ms;
   }
 
   /** Stands for chance, in a way that yarnsim can repeat. */

@@ -122,6 +122,7 @@ final class Node {
   private int boots;
   private int responseId;
   private boolean up;
+  private boolean poweredOff;
   private long startedMs;
   private boolean scriptFails;
   private boolean healthy = true;
@@ -138,6 +139,7 @@ final class Node {
       return;
     }
     boots++;
+    poweredOff = false;
     startedMs = Clock.now;
     healthy = !scriptFails;
     responseId = 0;
@@ -148,6 +150,20 @@ final class Node {
     if (up) {
       heartbeatAt(firstHeartbeat);
     }
+  }
+
+  boolean isUp() {
+    return up;
+  }
+
+  /** Whether it is down and does not even refuse a connection. */
+  boolean isPoweredOff() {
+    return poweredOff;
+  }
+
+  void powerOff() {
+    poweredOff |= up;
+    crash();
   }
 
   /** The machine dies without a word, and its containers with it. */

@@ -63,7 +63,7 @@ public final class Run {
   final long amExitMs = latency("yarnsim.am.exit-ms", 1000);
   final long launchMs = latency("yarnsim.container.launch-ms", 1000);
   final long killMs = latency("yarn.nodemanager.sleep-delay-before-sigkill.ms", 250);
-  final Manager rm = new Manager(this::launchMaster);
+  final Manager rm = new Manager(new Launcher(this, conf, this::launchMaster)::handle);
   final List<App> apps = new ArrayList<>();
   private final Map<String, Node> nodes = new LinkedHashMap<>();
   private Operator operator;
@@ -148,7 +148,7 @@ public final class Run {
   private void act(Row event, Path folder, Path liveConf) throws Exception {
     String target = event.text("target");
     switch (event.text("action")) {
-      case "node-down" -> nodes.get(target).crash();
+      case "node-down" -> nodes.get(target).powerOff();
       case "node-up" -> nodes.get(target).register(Clock.now);
       case "node-unhealthy" -> nodes.get(target).failHealthCheck(true);
       case "node-healthy" -> nodes.get(target).failHealthCheck(false);
@@ -194,6 +194,10 @@ public final class Run {
 
   App app(ApplicationId id) {
     return apps.get(id.getId() - 1);
+  }
+
+  Node node(Container container) {
+    return nodes.get(container.getNodeId().getHost());
   }
 
   Node.Process start(Container container, Runnable onDeath) {

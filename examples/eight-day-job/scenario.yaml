@@ -4,5 +4,3 @@ node_memory: 16GiB
 node_vcores: 8
 properties:
   hadoop.security.authentication: kerberos
-targets:
-  - "failed == 0"

@@ -58,7 +58,7 @@ func hasKeytab(app *traces.App, settings *model.Settings) bool {
 	return app.Type == traces.Service || app.PooledSession || app.UnmanagedAM || app.Type == traces.Spark && namesOne
 }
 
-// hasOutlivedToken takes one that had not ended when it was recorded to have done so.
+// hasOutlivedToken goes by its longest task if it had not ended when it was recorded.
 func (i *tokenIssuer) hasOutlivedToken(app *traces.App) bool {
 	if r := app.Recorded; r != nil && r.FinishMs != nil {
 		return sim.Time(*r.FinishMs-app.SubmitMs) > i.nameNode.MaxLifetime

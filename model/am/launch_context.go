@@ -1,6 +1,7 @@
 package am
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func (e *Env) readLaunchContexts(workload *traces.Workload) error {
 		settings := model.NewSettings(properties)
 		context := readLaunchContext(app, settings)
 		context.Credentials = issuer.credentialsOf(app, settings)
-		if finding, refused := settings.Err().(model.Finding); refused { //nolint:errorlint // Err returns nothing else
+		if finding, refused := errors.AsType[model.Finding](settings.Err()); refused {
 			if properties[finding.Setting] == site[finding.Setting] {
 				return finding
 			}

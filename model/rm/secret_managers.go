@@ -23,6 +23,15 @@ func readMasterKeys(settings *model.Settings, ms *monitors) *model.MasterKeys {
 	}
 }
 
+// CheckMasterKeys returns the setting of keys or of expiry, if any, with which a ResourceManager does not start.
+func CheckMasterKeys(site model.Properties) error {
+	settings := model.NewSettings(site)
+	var ms monitors
+	ms.init(&rmContext{}, settings)
+	readMasterKeys(settings, &ms)
+	return settings.Err()
+}
+
 // activationDelay gives each that has not expired the time to hear of a key before it is used.
 func activationDelay(expiry sim.Time) sim.Time { return expiry * 3 / 2 }
 

@@ -24,6 +24,9 @@ type MasterKeys struct {
 // must be the one that issued it, and a node knows only the two newest keys.
 func (k *MasterKeys) Accept(expires, now sim.Time) bool {
 	issued := expires - k.TokenLife
+	if issued == now { // as nearly all are
+		return true
+	}
 	if issued < k.Since || now > expires {
 		return false
 	}

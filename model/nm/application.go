@@ -51,16 +51,29 @@ func init() {
 // An application is Hadoop's ApplicationImpl: what one node keeps for one application. By the time
 // that it is told to finish, the ResourceManager has ordered each of its containers killed.
 type application struct {
+	*appNeeds
 	node       *node
-	context    *model.LaunchContext // may be nil
-	files      *resource            // its own
-	held       []*cacheEntry        // by the files of its context, while it has containers
-	dirs       *appDirs             // nil if the size of disks is not known
-	ready      sim.Time             // when its folder for logs is made
-	downloads  uint32               // that have met with chance
+	files      *resource // its own
 	id         model.AppID
 	containers int32
 	state      applicationState
+}
+
+// appNeeds is what an application has of a node's other services. All that have nothing share an empty one.
+type appNeeds struct {
+	context   *model.LaunchContext // may be nil
+	held      []*cacheEntry        // by the files of its context, while it has containers
+	dirs      *appDirs             // nil if the size of disks is not known
+	ready     sim.Time             // when its folder for logs is made
+	downloads uint32               // that have met with chance
+}
+
+func (n *node) newNeeds(id model.AppID) *appNeeds {
+	context := n.all.contexts.Of(id)
+	if context == nil && !n.all.awaitAppEnds() {
+		return &n.all.noNeeds
+	}
+	return &appNeeds{context: context, dirs: n.newDirs(context), ready: n.createLogDir()}
 }
 
 // An appList holds a node's applications in order of id.
@@ -94,8 +107,7 @@ func (l *appList) remove(a *application) {
 func (n *node) application(id model.AppID) *application {
 	a := n.apps.get(id)
 	if a == nil || a.state != applicationRunning {
-		a = &application{node: n, id: id, context: n.all.contexts.Of(id), ready: n.createLogDir()}
-		a.dirs = a.newDirs()
+		a = &application{appNeeds: n.newNeeds(id), node: n, id: id}
 		n.apps.put(a)
 		a.fire(onInitApplication)
 		a.fire(onApplicationInited)

@@ -194,14 +194,14 @@ type appDirs struct {
 }
 
 // newDirs returns nil if nothing is counted. An application that writes nothing still takes a thread for its logs.
-func (a *application) newDirs() *appDirs {
-	d := a.node.localDisk()
+func (n *node) newDirs(context *model.LaunchContext) *appDirs {
+	d := n.localDisk()
 	if d == nil {
 		return nil
 	}
 	dirs := &appDirs{disk: d}
-	if a.context != nil {
-		dirs.each = a.context.Disk
+	if context != nil {
+		dirs.each = context.Disk
 	}
 	dirs.logs.start(d)
 	return dirs

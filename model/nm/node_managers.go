@@ -34,6 +34,7 @@ type NodeManagers struct {
 	keepOnRestart, keepOnResync bool
 
 	contexts model.LaunchContexts
+	noNeeds  appNeeds
 	seed     uint64
 
 	nodes []*node

@@ -65,6 +65,9 @@ final class Tokens {
     line.append('|');
     String last = "";
     do {
+      while (Clock.step(Clock.now)) {
+        continue; // both kinds of key may change in one millisecond
+      }
       ContainerTokenIdentifier token = newToken(containers);
       String state = (token.getMasterKeyId() - firstForContainers)
           + ":" + (newest(containers.getCurrentKey(), containers.getNextKey()) - firstForContainers)

@@ -46,6 +46,7 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 		"slow-start":    `(?s)What tasks really used.*over the network.*\n  root.default .* GiB`,
 		"multi-node":    `(?s)lost to crowding.*MISSED`,
 		"borrowed-room": `(?s)queue-maximum.*root.batch.maximum-capacity.*MISSED`,
+		"eight-day-job": `(?s)1 finished, 1 failed.*backfill: .*had reached its maximum life`,
 		"node-failure":  `max\(lateness\) < 0s +MISSED`,
 	}
 	inCopyOfExamples(t)

@@ -12,6 +12,7 @@ import (
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
+	"yarnsim/model/rm"
 	"yarnsim/schedulers"
 )
 
@@ -94,6 +95,10 @@ func (r *Report) fill(in config.Inputs, options Options) error {
 	r.warn(inspection.Warnings...)
 	r.warn(reviewSizes(resolved, inspection.Rules)...)
 	r.warn(reviewFrameworks(&resolved.Hadoop)...)
+	r.warn(reviewNodeManagers(&resolved.Hadoop)...)
+	if err := rm.CheckMasterKeys(resolved.Hadoop.Site); err != nil {
+		return err
+	}
 	if options.Previous != "" {
 		previous, err := readPrevious(in, options.Previous, resolved.Scheduler)
 		if err != nil {

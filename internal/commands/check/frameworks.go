@@ -6,17 +6,18 @@ import (
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 	"yarnsim/model/am"
-	_ "yarnsim/model/am/spark" // each registers its framework
+	_ "yarnsim/model/am/mapreduce" // each registers its framework
+	_ "yarnsim/model/am/spark"
 	_ "yarnsim/model/am/tez"
 	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
-// reviewFrameworks has Spark and Tez read the settings for an application that sets nothing itself.
+// reviewFrameworks has MapReduce, Spark and Tez read the settings for an application that sets nothing itself.
 // What they refuse is only a warning, since the ResourceManager starts all the same.
 func reviewFrameworks(hadoop *model.Config) []model.Finding {
 	var warnings []model.Finding
-	for _, appType := range []string{traces.Spark, traces.Tez} {
+	for _, appType := range []string{traces.MapReduce, traces.Spark, traces.Tez} {
 		env := &am.Env{Clock: &sim.Clock{}, Config: hadoop, Settings: model.NewSettings(hadoop.Site)}
 		app := traces.App{ID: appType, Type: appType, AMMemoryMB: sparkconf.UnstatedMB, AMVCores: 1}
 		err := env.Load(&traces.Workload{Apps: []traces.App{app}})

@@ -26,6 +26,7 @@ public final class Agent implements ClassFileTransformer, Opcodes {
 
   public static void premain(String args, Instrumentation instrumentation) {
     instrumentation.addTransformer(new OpportunisticAgent());
+    instrumentation.addTransformer(new TokenAgent());
     instrumentation.addTransformer(new Agent());
     instrumentation.addTransformer(new SparkAgent());
     instrumentation.addTransformer(new ScalaAgent());

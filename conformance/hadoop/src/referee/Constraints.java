@@ -1,0 +1,116 @@
+package referee;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint.AbstractConstraint;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint.SingleConstraint;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint.TargetExpression;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraints.PlacementTargets;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.processor.PlacementConstraintProcessor;
+import org.apache.hadoop.yarn.util.constraint.PlacementConstraintParser;
+
+/** Makes Hadoop's placement constraints of a trace's columns, and runs the placement processor's threads as events. */
+final class Constraints {
+  /** Returns the constraint of a row, with its label as one more target, or null. */
+  static PlacementConstraint of(Row row, Run run) throws YarnException {
+    String text = row.text("constraint", null);
+    TargetExpression partition = row.cells().containsKey("label") ? PlacementTargets.nodePartition(row.text("label")) : null;
+    if (text == null) {
+      return partition == null ? null : PlacementConstraints.targetIn(PlacementConstraints.NODE, partition).build();
+    }
+    // Hadoop's parser cannot read the two namespaces that name something, so they pass through it as a part of the tag.
+    String readable = text.replaceAll("(app-id|app-tag)/([^/]+)/", "$1|$2|");
+    return complete(PlacementConstraintParser.parseExpression(readable), partition, run).build();
+  }
+
+  private static AbstractConstraint complete(AbstractConstraint constraint, TargetExpression partition, Run run) {
+    if (constraint instanceof PlacementConstraint.And and) {
+      and.getChildren().replaceAll(child -> complete(child, null, run));
+    } else if (constraint instanceof PlacementConstraint.Or or) {
+      or.getChildren().replaceAll(child -> complete(child, null, run));
+    } else if (constraint instanceof SingleConstraint single) {
+      List<TargetExpression> targets = new ArrayList<>();
+      single.getTargetExpressions().forEach(target -> targets.add(withNamespace(target, run)));
+      if (partition != null) {
+        targets.add(partition);
+      }
+      return new SingleConstraint(single.getScope(), single.getMinCardinality(), single.getMaxCardinality(), single.getNodeAttributeOpCode(),
+          targets.toArray(TargetExpression[]::new));
+    }
+    return constraint;
+  }
+
+  private static TargetExpression withNamespace(TargetExpression target, Run run) {
+    String[] parts = target.getTargetValues().iterator().next().split("\\|");
+    if (parts.length == 1) {
+      return target;
+    }
+    String of = parts[0].equals("app-tag") ? parts[1]
+        : run.apps.stream().filter(app -> app.own.text("app_id").equals(parts[1])).findFirst().orElseThrow().id.toString();
+    return PlacementTargets.allocationTagWithNamespace(parts[0] + "/" + of, parts[2]);
+  }
+
+  /** Takes an am_label as the application's own label if that partition is enforced, and otherwise as the AM's alone. */
+  static void label(ApplicationSubmissionContext context, Row own, Run run) {
+    String label = own.text("am_label", null);
+    if (YarnConfiguration.getExclusiveEnforcedPartitions(run.conf).contains(label)) {
+      context.setNodeLabelExpression(label);
+    } else if (label != null) {
+      ResourceRequest ask = ResourceRequest.newInstance(Priority.newInstance(0), ResourceRequest.ANY, context.getResource(), 1, true, label);
+      context.setAMContainerResourceRequests(new ArrayList<>(List.of(ask)));
+    }
+  }
+
+  /** Has the tasks of the placement processor's two pools run after the call that submits them. */
+  static void start(Manager rm) throws Exception {
+    Object head = Timers.get(Timers.get(rm.getApplicationMasterService(), "amsProcessingChain"), "head");
+    if (head instanceof PlacementConstraintProcessor) {
+      Object dispatcher = Timers.get(head, "placementDispatcher");
+      Timers.field(head, "schedulingThreadPool").set(head, pool(rm));
+      Timers.field(dispatcher, "algorithmThreadPool").set(dispatcher, pool(rm));
+    }
+  }
+
+  /** Like any pool, it keeps what a task throws in a future that nobody reads. */
+  private static ExecutorService pool(Manager rm) {
+    return new AbstractExecutorService() {
+      @Override
+      public void execute(Runnable task) {
+        rm.later(task);
+      }
+
+      @Override
+      public void shutdown() {}
+
+      @Override
+      public List<Runnable> shutdownNow() {
+        return List.of();
+      }
+
+      @Override
+      public boolean isShutdown() {
+        return false;
+      }
+
+      @Override
+      public boolean isTerminated() {
+        return false;
+      }
+
+      @Override
+      public boolean awaitTermination(long timeout, TimeUnit unit) {
+        return false;
+      }
+    };
+  }
+}

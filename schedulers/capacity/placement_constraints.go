@@ -1,0 +1,62 @@
+package capacity
+
+import (
+	"cmp"
+
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
+
+// This file is what the scheduler does about requests with allocation tags and constraints.
+
+func (cs *scheduler) addConstraintHooks() {
+	cs.cluster.AddHooks(schedulers.Hooks{
+		VetSchedulingRequest: cs.vetSchedulingRequest,
+		AcceptPlaced:         cs.acceptPlaced,
+		AllocatedPlaced:      cs.containerRecovered, // which also counts a container that no offer has led to
+		NodeRelabelling:      cs.updateLabelsOnNode,
+		LabelsChanged:        cs.labelsChanged,
+		AttributesChanged:    cs.attributesChanged,
+	})
+}
+
+// vetSchedulingRequest gives a request its queue's default label, which the placement processor does not know of.
+func (cs *scheduler) vetSchedulingRequest(submitted *schedulers.App, ask *model.Ask) {
+	if !cs.cluster.ProcessesPlacements() {
+		ask.Label = cmp.Or(ask.Label, cs.queues.of(submitted.Queue).DefaultLabel)
+	}
+	cs.cluster.Partition(ask.Label) // which no node need have
+	if cs.queues.addPartitions() {
+		cs.queues.updateClusterResource(cs.queues.root)
+	}
+}
+
+// acceptPlaced holds a container of the placement processor to the limits of its user and its queues, and to no order.
+func (cs *scheduler) acceptPlaced(asked *schedulers.Request, node *schedulers.Node) bool {
+	a := cs.appOf(asked.Attempt)
+	proposal := assignment{request: &request{Request: asked, app: a}, node: node}
+	return a.leaf.accept(a, &proposal, respectPartitionExclusivity) && a.user.known
+}
+
+func (cs *scheduler) attributesChanged(*schedulers.Node) { cs.skipping.usageChanged() }
+
+// endsOnUnsuitableNode reports whether the last node that an offer has for the request fails its constraint.
+// Hadoop goes by the last node's answer, and that one lets the application's next request have its turn.
+func (r *request) endsOnUnsuitableNode(o *offer) bool {
+	cs, nodes := r.app.leaf.cs, o.nodes
+	if cs.multiNode != nil {
+		nodes = cs.multiNode.preferredNodes(r.app, o.candidateNodeSet)
+	}
+	return len(nodes) > 0 && !cs.cluster.Satisfies(nodes[len(nodes)-1], r.Request)
+}
+
+// allocateOnEarlierNode is allocate for such an offer, in which only multi-node placement has further nodes.
+func (r *request) allocateOnEarlierNode(o *offer, limits *resourceLimits) assignment {
+	cs := r.app.leaf.cs
+	mayLook := cs.config.ReservationsContinueLooking || r.shouldAllocOrReserveNewContainer()
+	if len(o.nodes) > 1 && mayLook && r.checkHeadroom(o.partition, limits) {
+		return r.allocate(o, limits)
+	}
+	o.recordRequest(r, constraintUnmet)
+	return skipped(constraintUnmet)
+}

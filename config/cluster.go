@@ -11,13 +11,15 @@ import (
 	"strings"
 
 	"yarnsim/internal/files/table"
+	"yarnsim/internal/hadoopconf/placementspec"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 )
 
 const (
-	maxNodes       = 1_000_000
-	resourceColumn = "resource."
+	maxNodes        = 1_000_000
+	resourceColumn  = "resource."
+	attributeColumn = "attribute."
 )
 
 var labelName = regexp.MustCompile(`^([0-9a-zA-Z][\w-]*)?$`)
@@ -78,7 +80,7 @@ func (r *resolver) parseCluster(text []byte) ([]NodeGroup, error) {
 		return r.parseNodesXML(text)
 	}
 	rows, err := r.openTable(r.in.Cluster, bytes.NewReader(text), []string{"node", "memory_mb", "vcores"},
-		[]string{"rack", "label", "data_centre", "count", "cost_per_hour", "cores", "speed", "network_mb_per_s", resourceColumn})
+		[]string{"rack", "label", "data_centre", "count", "cost_per_hour", "cores", "speed", "network_mb_per_s", resourceColumn, attributeColumn})
 	if err != nil {
 		return nil, err
 	}
@@ -122,6 +124,12 @@ func readGroup(rows *table.Reader, columns func(string) int, path string) NodeGr
 	}
 	group.Cores, group.Speed, group.NetworkMBPerS = optional("cores"), optional("speed"), optional("network_mb_per_s")
 	for i, column := range rows.Columns() {
+		if name, ok := strings.CutPrefix(column, attributeColumn); ok && rows.Text(i) != "" {
+			if group.Attributes == nil {
+				group.Attributes = map[string]string{}
+			}
+			group.Attributes[name] = rows.Text(i)
+		}
 		if name, ok := strings.CutPrefix(column, resourceColumn); ok && amount(i, 0) > 0 {
 			if group.Resources == nil {
 				group.Resources = map[string]Count{}
@@ -194,6 +202,9 @@ func (g NodeGroup) spec(types []string, usual model.Hardware) (model.NodeSpec, e
 		return node, fmt.Errorf("node %q needs a cost_per_hour of at least 0", g.Name)
 	}
 	var err error
+	if node.Attributes, err = placementspec.NewAttributes(g.Attributes); err != nil {
+		return node, fmt.Errorf("node %q: %w", g.Name, err)
+	}
 	node.Hardware, err = g.hardware(usual)
 	return node, err
 }

@@ -3,6 +3,7 @@ package schedulers
 import (
 	"slices"
 
+	"yarnsim/internal/hadoopconf/placementspec"
 	"yarnsim/model"
 	"yarnsim/sim"
 )
@@ -19,6 +20,8 @@ type Node struct {
 	Decommissioning bool
 	// Removed is set on a node that has left the cluster.
 	Removed bool
+	// Deactivated is set, just before that, if the ResourceManager has forgotten it too. It remembers an unhealthy one.
+	Deactivated bool
 
 	changed bool
 	shrunk  bool // it was made smaller under its containers, so it may be overcommitted
@@ -32,6 +35,7 @@ type Node struct {
 	updates    []*Request // for room that has yet to join one of its containers
 	Name       string
 	DataCentre string
+	Attributes placementspec.Attributes
 }
 
 // A Partition is the nodes with one label. The default one has no name.
@@ -66,8 +70,10 @@ func (c *Cluster) hold(node *Node, size model.Resource) {
 
 // AddNode puts a node into service.
 func (d *Driver) AddNode(id model.NodeID, spec model.NodeSpec, beat *sim.Pulse) *Node {
+	spec = d.stored.describe(id, spec)
 	host := d.Topology.Add(spec)
-	node := &Node{ID: id, Name: spec.Name, Host: host, Rack: d.Topology.Rack(host), Partition: d.Partitions[0], Beat: beat, DataCentre: spec.DataCentre}
+	node := &Node{ID: id, Name: spec.Name, Host: host, Rack: d.Topology.Rack(host), Partition: d.Partitions[0], Beat: beat,
+		DataCentre: spec.DataCentre, Attributes: spec.Attributes}
 	if d.Rules.Partitions {
 		node.Partition = d.Partition(spec.Label)
 	}

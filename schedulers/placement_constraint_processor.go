@@ -51,7 +51,6 @@ type unplaceableRequest struct {
 type unplacedDemand struct {
 	requests []*Request // in the order of their keys
 	size     model.Resource
-	queue    *Queue // that counts it
 }
 
 func (p *placementProcessor) init(cluster *Cluster) {
@@ -84,6 +83,9 @@ func (p *placementProcessor) dispatch(a *Attempt, asks []model.Ask) {
 // It returns the requests that it has given up.
 func (d *Driver) ProcessPlacements(a *Attempt) (rejected []model.Ask) {
 	p := &d.placements.processor
+	if a.unplaced != nil {
+		d.dropRejected(a)
+	}
 	if len(p.apps) == 0 || p.apps[a.App.ID] == nil {
 		return nil
 	}
@@ -98,7 +100,9 @@ func (d *Driver) ProcessPlacements(a *Attempt) (rejected []model.Ask) {
 	}
 	rejected = append(rejected, due.toReject...)
 	for i := range rejected {
-		d.addUnplaced(p.requestOf(a, &rejected[i]), -int(rejected[i].Count))
+		s := p.requestOf(a, &rejected[i]).scheduling
+		s.rejected = min(s.rejected+int(rejected[i].Count), s.unplaced)
+		a.Beat.Wake()
 	}
 	for _, batch := range slices.Concat(due.dispatched, due.toRetry) {
 		placed, unplaceable := p.place(a.App, batch)
@@ -116,6 +120,17 @@ func (d *Driver) ProcessPlacements(a *Attempt) (rejected []model.Ask) {
 		a.Beat.Wake()
 	}
 	return rejected
+}
+
+// dropRejected stops counting what the last heartbeat was handed back. Until this one, in which the
+// ApplicationMaster may have asked again, the application was still waiting for it.
+func (c *Cluster) dropRejected(a *Attempt) {
+	for _, r := range slices.Clone(a.unplaced.requests) {
+		if rejected := r.scheduling.rejected; rejected > 0 {
+			r.scheduling.rejected = 0
+			c.addUnplaced(r, -rejected)
+		}
+	}
 }
 
 // requestOf may have to make the request, for what an earlier attempt has asked for.
@@ -204,10 +219,10 @@ func (app *processedApp) retry(ask model.Ask, attempt int, failedOn *Node) {
 func (c *Cluster) addUnplaced(r *Request, containers int) {
 	a, s := r.Attempt, r.scheduling
 	if a.unplaced == nil {
-		a.unplaced = &unplacedDemand{queue: a.App.Queue}
+		a.unplaced = &unplacedDemand{}
 	}
 	demand := a.unplaced
-	containers = max(containers, -s.unplaced) // the rest were an earlier attempt's
+	containers = max(containers, s.rejected-s.unplaced) // the rest were an earlier attempt's
 	s.unplaced += containers
 	switch i, listed := slices.BinarySearchFunc(demand.requests, r.RequestKey, (*Request).Compare); {
 	case s.unplaced > 0 && !listed:
@@ -217,25 +232,17 @@ func (c *Cluster) addUnplaced(r *Request, containers int) {
 	}
 	change := r.Size.Times(containers)
 	c.Accounts.Of(a.App.ID).Asked(change)
-	c.countUnplaced(a, demand.size.Plus(change))
+	demand.size = demand.size.Plus(change)
+	a.App.Queue.unplaced = a.App.Queue.unplaced.Plus(change)
+	c.changed.noteUsed(a.App.Queue)
 	c.Reconsider(a)
-}
-
-// countUnplaced sets what an attempt's present queue reports as pending for it.
-func (c *Cluster) countUnplaced(a *Attempt, size model.Resource) {
-	demand := a.unplaced
-	demand.queue.unplaced = demand.queue.unplaced.Minus(demand.size)
-	c.changed.noteUsed(demand.queue)
-	demand.queue, demand.size = a.App.Queue, size
-	demand.queue.unplaced = demand.queue.unplaced.Plus(size)
-	c.changed.noteUsed(demand.queue)
-	c.changed.schedule()
 }
 
 // withdrawUnplaced ends the wait of an attempt that is removed.
 func (c *Cluster) withdrawUnplaced(a *Attempt) {
 	for a.unplaced != nil && len(a.unplaced.requests) > 0 {
 		r := a.unplaced.requests[0]
+		r.scheduling.rejected = 0
 		c.addUnplaced(r, -r.scheduling.unplaced)
 	}
 }
@@ -246,9 +253,11 @@ func (a *Attempt) unplacedAsks() (asks []model.Ask) {
 		return nil
 	}
 	for _, r := range a.unplaced.requests {
-		ask := r.Ask(model.Anywhere, r.scheduling.unplaced)
+		ask := r.Ask(model.Anywhere, r.scheduling.unplaced-r.scheduling.rejected)
 		ask.Size, ask.Label, ask.Scheduling = r.Size, r.Partition.Name, r.SchedulingRequest()
-		asks = append(asks, ask)
+		if ask.Count > 0 {
+			asks = append(asks, ask)
+		}
 	}
 	return asks
 }

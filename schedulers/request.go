@@ -23,6 +23,7 @@ type Request struct {
 	// Reservations is how many nodes are reserved for it.
 	Reservations int
 
+	scheduling *schedulingState             // nil unless it has allocation tags
 	places     map[model.ResourceName]place // what it wants on each host and rack
 	totalSince int32                        // as Since returns it
 }
@@ -207,6 +208,12 @@ func (d *Driver) vet(app *App, ask *model.Ask) error {
 	if slices.Contains(d.ignoredLabels, ask.Label) {
 		ask.Label = ""
 	}
+	if ask.Scheduling != nil {
+		return d.vetSchedulingRequest(app, ask)
+	}
+	if len(d.enforcedPartitions) > 0 && app.Attempt != nil { // which leaves out the ApplicationMaster's own
+		d.enforcePartitionExclusivity(app, ask)
+	}
 	asked := ask.Size
 	for _, h := range slices.Backward(d.hooks) {
 		if h.Vet == nil {
@@ -247,7 +254,7 @@ func (d *Driver) Update(a *Attempt, asks []model.Ask) {
 	}
 	for i := range asks {
 		ask := &asks[i]
-		if ask.Name != model.Anywhere {
+		if ask.Name != model.Anywhere || ask.Scheduling != nil {
 			continue
 		}
 		request = a.request(ask.Key())
@@ -256,6 +263,9 @@ func (d *Driver) Update(a *Attempt, asks []model.Ask) {
 		}
 		request.noteTotal()
 		d.setDemand(request, Demand{max(int(ask.Count), 0), ask.Size, d.Partition(ask.Label)})
+	}
+	if d.placements.handler != model.PlacementDisabled {
+		d.updateSchedulingRequests(a, asks)
 	}
 }
 

@@ -27,6 +27,7 @@ type schedulingState struct {
 	// processed says that it goes through the placement processor, which has yet to answer for unplaced containers.
 	processed bool
 	unplaced  int
+	rejected  int // those of them that the latest heartbeat was handed back
 	watched   watchedRequest
 }
 
@@ -46,6 +47,11 @@ func (r *Request) IsSchedulingRequest() bool { return r.scheduling != nil }
 
 // IsProcessed reports whether the placement processor chooses the nodes of its containers.
 func (r *Request) IsProcessed() bool { return r.scheduling != nil && r.scheduling.processed }
+
+// ProcessesPlacements reports whether scheduling requests go through the placement processor.
+func (c *Cluster) ProcessesPlacements() bool {
+	return c.placements.handler == model.PlacementByProcessor
+}
 
 // Satisfies reports whether a node meets a request's constraint, as any does if there is none.
 func (c *Cluster) Satisfies(node *Node, r *Request) bool {
@@ -99,7 +105,10 @@ func (d *Driver) updateSchedulingRequests(a *Attempt, asks []model.Ask) {
 		}
 		r := d.schedulingRequestFor(a, ask.Key(), ask.Scheduling)
 		if r.scheduling.processed {
-			r.Size, r.Partition = ask.Size, d.Partition(ask.Label)
+			if r.scheduling.unplaced == 0 { // the maximum allocation may have changed the size since
+				r.Size, r.Partition = ask.Size, d.Partition(ask.Label)
+			}
+			ask.Size = r.Size
 			d.addUnplaced(r, int(ask.Count))
 			batch = append(batch, *ask)
 		} else {
@@ -114,8 +123,7 @@ func (d *Driver) updateSchedulingRequests(a *Attempt, asks []model.Ask) {
 func (c *Cluster) schedulingRequestFor(a *Attempt, key model.RequestKey, wanted *model.SchedulingRequest) *Request {
 	r := a.requestFor(key, false)
 	if r.scheduling == nil {
-		p := &c.placements
-		r.scheduling = &schedulingState{SchedulingRequest: wanted, processed: p.handler == model.PlacementByProcessor}
+		r.scheduling = &schedulingState{SchedulingRequest: wanted, processed: c.ProcessesPlacements()}
 	}
 	return r
 }

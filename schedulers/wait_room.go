@@ -59,6 +59,16 @@ func (w *waits) countRoom(node *Node) {
 	}
 }
 
+// forgetRoom takes a node that is about to change its partition out of the rooms. The next countRoom puts it into others.
+func (w *waits) forgetRoom(node *Node) {
+	for _, r := range w.rooms {
+		if node.serves(&r.want) {
+			r.fits -= w.holds(&node.lastSeen, r)
+		}
+	}
+	node.lastSeen = nodeRoom{}
+}
+
 func (w *waits) judgeRooms() {
 	for _, r := range w.rooms {
 		if r.waiters > 0 && (r.fits == 0 || r.refusal != nil) {

@@ -68,6 +68,14 @@ func (t *Tasks) AllocationTags() (tags []string) {
 	return tags
 }
 
+// PlacementKey is equal for rows whose tags and constraint are written alike.
+func (t *Tasks) PlacementKey() string {
+	if t.Placement == nil {
+		return ""
+	}
+	return strings.Join(t.Placement.Tags, " ") + "," + t.Placement.Constraint
+}
+
 // Constraint returns a row's constraint, or nil. It cannot fail in a Workload.
 func (t *Tasks) Constraint() (*placementspec.Constraint, error) {
 	if t.Placement == nil || t.Placement.Constraint == "" {

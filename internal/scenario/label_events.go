@@ -30,7 +30,7 @@ func prepareLabel(s *script, event *config.Event) (effect, error) {
 		node := model.NodeID(id)
 		spec := s.nodeManagers.Spec(node)
 		replace := func(label string) {
-			if err := s.manager.Admin.ReplaceLabelOnNode(node, spec, label); err != nil {
+			if err := s.managerOfNode(node).Admin.ReplaceLabelOnNode(node, spec, label); err != nil {
 				s.warn(event, "node-label does nothing: %v", err)
 			}
 		}
@@ -70,7 +70,7 @@ func prepareAttributes(s *script, event *config.Event) (effect, error) {
 	operation, attributes, err := parseAttributeChange(event.Value)
 	return func(id int) func() {
 		node := model.NodeID(id)
-		if err := s.manager.Admin.MapAttributesToNode(node, s.nodeManagers.Spec(node), operation, attributes); err != nil {
+		if err := s.managerOfNode(node).Admin.MapAttributesToNode(node, s.nodeManagers.Spec(node), operation, attributes); err != nil {
 			s.warn(event, "node-attributes: %v", err)
 		}
 		return nil

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"maps"
 
+	"yarnsim/internal/hadoopconf/placementspec"
 	"yarnsim/model"
+	"yarnsim/schedulers"
 	"yarnsim/sim"
 )
 
@@ -83,6 +85,24 @@ func (s *AdminService) ResizeNode(id model.NodeID, size model.Resource, timeout 
 		n.postWith(onResourceUpdate, &nodeDetails{size: size, timeout: timeout})
 		s.rm.events.Drain()
 	}
+}
+
+// ReplaceLabelOnNode moves a node, which need not be registered, to the partition with a label. The spec is the one that it registers with.
+func (s *AdminService) ReplaceLabelOnNode(id model.NodeID, spec model.NodeSpec, label string) error {
+	defer s.rm.events.Drain()
+	return s.rm.scheduler.ReplaceLabel(id, spec, s.scheduledNode(id), label)
+}
+
+// MapAttributesToNode changes the attributes of such a node.
+func (s *AdminService) MapAttributesToNode(id model.NodeID, spec model.NodeSpec, operation schedulers.AttributeOperation, attributes placementspec.Attributes) error {
+	return s.rm.scheduler.MapAttributes(id, spec, s.scheduledNode(id), operation, attributes)
+}
+
+func (s *AdminService) scheduledNode(id model.NodeID) *schedulers.Node {
+	if n := s.rm.nodes.get(id); n != nil {
+		return n.scheduled
+	}
+	return nil
 }
 
 // Restart kills the ResourceManager, and any standby, and starts it again after a time. With Never that is the usual time.

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// centralPrefix is that of the attributes which an operator sets. A name without a prefix has it.
-const centralPrefix = "rm.yarn.io/"
+// CentralPrefix is that of the attributes which an operator sets. A name without a prefix has it.
+const CentralPrefix = "rm.yarn.io/"
 
 var (
 	attributeName  = regexp.MustCompile(`^([0-9a-zA-Z][\w.-]{0,254}/)?[0-9a-zA-Z][\w-]{0,254}$`)
@@ -22,6 +22,9 @@ type Attributes string
 
 // NewAttributes checks names and values as YARN does.
 func NewAttributes(values map[string]string) (Attributes, error) {
+	if len(values) == 0 {
+		return "", nil
+	}
 	checked := map[string]string{}
 	for _, written := range slices.Sorted(maps.Keys(values)) {
 		value := strings.TrimSpace(values[written])
@@ -48,7 +51,7 @@ func AttributesOf(values map[string]string) Attributes {
 
 // checkAttribute returns the name without the usual prefix.
 func checkAttribute(name, value string) (string, error) {
-	name = strings.TrimPrefix(strings.TrimSpace(name), centralPrefix)
+	name = strings.TrimPrefix(strings.TrimSpace(name), CentralPrefix)
 	switch {
 	case !attributeName.MatchString(name):
 		return "", fmt.Errorf("%.80q is not the name of an attribute; YARN takes letters, digits, - and _, perhaps after a prefix such as nm.yarn.io/", name)

@@ -15,18 +15,19 @@ import org.apache.hadoop.yarn.api.resource.PlacementConstraint.TargetExpression;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraints.PlacementTargets;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.processor.PlacementConstraintProcessor;
+import org.apache.hadoop.yarn.util.constraint.PlacementConstraintParseException;
 import org.apache.hadoop.yarn.util.constraint.PlacementConstraintParser;
 
 /** Makes Hadoop's placement constraints of a trace's columns, and runs the placement processor's threads as events. */
 final class Constraints {
-  /** Returns the constraint of a row, with its label as one more target, or null. */
-  static PlacementConstraint of(Row row, Run run) throws YarnException {
+  /** Returns the constraint of a row, with its label as one more target. */
+  static PlacementConstraint of(Row row, Run run) throws PlacementConstraintParseException {
     String text = row.text("constraint", null);
     TargetExpression partition = row.cells().containsKey("label") ? PlacementTargets.nodePartition(row.text("label")) : null;
     if (text == null) {
-      return partition == null ? null : PlacementConstraints.targetIn(PlacementConstraints.NODE, partition).build();
+      // Hadoop throws when the count of a request without a constraint changes, so that gets one which always holds.
+      return complete(PlacementConstraints.targetIn(PlacementConstraints.NODE), partition, run).build();
     }
     // Hadoop's parser cannot read the two namespaces that name something, so they pass through it as a part of the tag.
     String readable = text.replaceAll("(app-id|app-tag)/([^/]+)/", "$1|$2|");

@@ -43,7 +43,7 @@ final class SchedulingClient {
     processed = YarnConfiguration.PROCESSOR_RM_PLACEMENT_CONSTRAINTS_HANDLER.equals(master.run.conf.get(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER));
   }
 
-  AllocateResponse allocate(AllocateRequest request) throws YarnException {
+  AllocateResponse allocate(AllocateRequest request) throws Exception {
     if (!needed) {
       return master.allocate(request);
     }
@@ -63,7 +63,7 @@ final class SchedulingClient {
     return response;
   }
 
-  private List<SchedulingRequest> takeRequests() throws YarnException {
+  private List<SchedulingRequest> takeRequests() throws Exception {
     List<SchedulingRequest> requests = new ArrayList<>();
     for (int priority : due) {
       int count = wanted.get(priority);

@@ -45,12 +45,17 @@ func (c *swarmCase) drawPlacements() {
 	if err != nil {
 		panic(err)
 	}
-	kind, hosts, label := slices.Index(rows[0], "app_type"), slices.Index(rows[0], "hosts"), slices.Index(rows[0], "label")
+	kind, label := slices.Index(rows[0], "app_type"), slices.Index(rows[0], "label")
 	rows[0] = append(rows[0], "allocation_tags", "constraint")
 	for i := 1; i < len(rows); i++ {
 		row, tags, constraint := rows[i], "", ""
 		if row[kind] == "generic" || row[kind] == "service" {
-			row[hosts], tags = "", pick(c, "", "a", "a", "b", "a b")
+			for _, excluded := range []string{"hosts", "execution_type"} {
+				if column := slices.Index(rows[0], excluded); column >= 0 {
+					row[column] = ""
+				}
+			}
+			tags = pick(c, "", "a", "a", "b", "a b")
 			constraint = pick(c, "", c.constraint(), c.constraint(), c.constraint())
 			if row[label] == "" && c.chance(0.2) {
 				constraint = fmt.Sprintf("%s(%s:%s)", pick(c, "AND", "OR"), c.constraint(), c.constraint())

@@ -75,15 +75,12 @@ func (d *Driver) vetSchedulingRequest(app *App, ask *model.Ask) error {
 		return errors.New("it has allocation tags or a constraint, and " + model.PlacementHandlerKey + " is disabled")
 	case handler == model.PlacementByScheduler && hook < 0:
 		return errors.New("it has allocation tags or a constraint, which only the Capacity scheduler takes")
-	case handler == model.PlacementByScheduler && ask.ExecutionType != model.Guaranteed:
-		return errors.New("it has allocation tags or a constraint, and so cannot be opportunistic")
 	case hook < 0:
 		d.Warn(model.Finding{Setting: model.PlacementHandlerKey, Message: "only the Capacity scheduler grants what the placement processor has placed, so such requests wait for ever"})
 	}
 	maximum := d.MaxAllocation()
 	if handler == model.PlacementByProcessor {
 		maximum = d.MaxAllocationFor(app)
-		ask.ExecutionType = model.Guaranteed
 	}
 	if !ask.Size.FitsIn(maximum) {
 		d.Warn(model.Finding{Message: fmt.Sprintf("containers with allocation tags are cut down to the maximum allocation of %v, as Hadoop does without a word", maximum)})

@@ -111,6 +111,8 @@ func (t *Tasks) checkPlacement() error {
 		return fmt.Errorf("allocation_tags is %.80q; write names with blanks between, and without any of / , : ( ) =", strings.Join(t.Placement.Tags, " "))
 	case len(t.Hosts) > 0:
 		return errors.New("it has allocation_tags or a constraint, and such requests name no hosts; leave hosts empty in all its rows")
+	case t.Execution != Guaranteed:
+		return errors.New("it has allocation_tags or a constraint, and such requests are guaranteed; leave execution_type empty in all its rows")
 	case t.Label != "" && constraint != nil && constraint.IsComposite():
 		return errors.New("Hadoop finds no label in a constraint with AND or OR; leave label empty, and set the queue's default-node-label-expression")
 	}

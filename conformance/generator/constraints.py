@@ -98,6 +98,9 @@ def placements(r: Dice, case: Case) -> None:
     """Gives about half of the applications tags and constraints."""
     apps = list(dict.fromkeys(row["app_id"] for row in case.trace))
     chosen = r.sample(apps, len(apps) // 2)
+    if r.random() < 0.9:  # an hour of waiting for a constraint that nothing meets takes Hadoop long
+        late = case.trace[-1]["submit_ms"] + 500000
+        case.events += [{"time_ms": late, "action": "kill-app", "target": app} for app in chosen]
     for row in case.trace:
         if row["app_id"] not in chosen:
             continue

@@ -23,7 +23,7 @@ func (cs *scheduler) updateLabelsOnNode(node *schedulers.Node, to *schedulers.Pa
 		cs.queues.updateClusterResource(cs.queues.root)
 	}
 	for _, c := range node.Containers {
-		if a := cs.appOf(c.Attempt); a != nil {
+		if a := cs.appOf(c.Attempt); a != nil && !c.Opportunistic {
 			a.nodePartitionUpdated(c, to)
 		}
 	}

@@ -60,3 +60,45 @@ func (r *request) allocateOnEarlierNode(o *offer, limits *resourceLimits) assign
 	o.recordRequest(r, constraintUnmet)
 	return skipped(constraintUnmet)
 }
+
+// keepPending follows a grant. Hadoop never takes that of a scheduling request off what is pending, so its queues are
+// offered nodes for ever, and for as long as the attempt lives preemption makes room for containers that it has already got.
+func (a *app) keepPending(r *schedulers.Request) {
+	if !r.IsSchedulingRequest() {
+		return
+	}
+	if a.stalePending == nil {
+		a.stalePending = &byPartition[resource]{}
+	}
+	stale := a.stalePending.in(r.Partition)
+	*stale = stale.Plus(r.Size)
+	for p := a.leaf.in(r.Partition); p != nil && !p.staysPending; p = p.parent {
+		asked := p.asks()
+		p.staysPending = true
+		if p.parent != nil && p.asks() != asked {
+			p.parent.askingChildren.update(p)
+		}
+	}
+}
+
+// hasPending reports whether Hadoop counts anything as pending, here or below.
+func (p *queuePartition) hasPending() bool { return p.requests > 0 || p.staysPending }
+
+// appsWithPending lists in order at least those active applications of which Hadoop counts anything as pending.
+func (l *leafQueue) appsWithPending(p *queuePartition) []*app {
+	if l.cs.queues.root.in(p.partition).staysPending {
+		return l.ordering.all
+	}
+	return l.ordering.asking
+}
+
+func (a *app) stalePendingMemory() int64 {
+	if a.stalePending == nil {
+		return 0
+	}
+	memory := a.stalePending.inDefault.Memory
+	for _, stale := range a.stalePending.labelled {
+		memory += stale.Memory
+	}
+	return memory
+}

@@ -53,6 +53,7 @@ func drawCase(seed uint64) *swarmCase {
 	c.drawNodes()
 	c.drawOpportunistic()
 	c.drawManagerServices()
+	c.drawConstraints()
 	return c
 }
 

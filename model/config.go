@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"fmt"
+
+	"yarnsim/internal/hadoopconf/placementspec"
 )
 
 // Config is a cluster's Hadoop configuration, already read from its files. Runs share it and never change it.
@@ -91,6 +93,7 @@ type NodeSpec struct {
 	Rack        string
 	DataCentre  string // empty if the cluster names none
 	Label       string // its partition; empty for the default one
+	Attributes  placementspec.Attributes
 	Capacity    Resource
 	CostPerHour float64
 	Hardware

@@ -139,6 +139,7 @@ type AllocateResponse struct {
 	Decommissioning []ResourceName
 	Updated         []UpdatedContainer
 	UpdateErrors    []UpdateContainerError
+	Rejected        []Ask // scheduling requests that the placement processor has given up
 	Headroom        Resource
 	Nodes           int // how many the cluster has
 }

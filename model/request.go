@@ -14,6 +14,8 @@ type Ask struct {
 	Count int32
 	Size  Resource // as asked, before rounding
 	Label string
+	// Scheduling is nil unless the request has allocation tags. Such a request names no host or rack.
+	Scheduling *SchedulingRequest
 }
 
 // A RequestKey tells an attempt's requests apart, and each container carries that of its request: Hadoop's

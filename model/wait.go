@@ -12,6 +12,7 @@ const (
 	NoNodes
 	ClusterFull
 	NoNodeFits
+	PlacementConstraint // no node with room meets the request's constraint
 	RunningAppsLimit
 	AMLimit
 	QueueMaximum
@@ -25,7 +26,7 @@ const (
 )
 
 func (c Cause) String() string {
-	return [...]string{"", "rm-unavailable", "no-nodes", "cluster-full", "no-node-fits", "running-apps-limit",
+	return [...]string{"", "rm-unavailable", "no-nodes", "cluster-full", "no-node-fits", "constraint", "running-apps-limit",
 		"am-limit", "queue-maximum", "user-limit", "locality-delay", "node-not-offered", "declined", "opportunistic-limit", "node-queue", "heartbeat"}[c]
 }
 

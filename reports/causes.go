@@ -17,20 +17,21 @@ type causeStyle struct {
 }
 
 var causes = map[string]causeStyle{
-	model.RMUnavailable.String():      {"the ResourceManager", "#000000"},
-	model.NoNodes.String():            {"a node that it may use", "#6b4c2a"},
-	model.RunningAppsLimit.String():   {"the limit on running applications", "#f0e442"},
-	model.AMLimit.String():            {"the AM limit", "#d55e00"},
-	model.QueueMaximum.String():       {"the maximum", "#e69f00"},
-	model.UserLimit.String():          {"the user limit", "#cc79a7"},
-	model.ClusterFull.String():        {"room in a full cluster", "#0072b2"},
-	model.NoNodeFits.String():         {"a node with enough room", "#56b4e9"},
-	model.LocalityDelay.String():      {"a preferred node", "#009e73"},
-	model.NodeNotOffered.String():     {"multi-node placement to get to a node with room", "#8a9a5b"},
-	model.Declined.String():           {"the policy to accept a node with room", "#7b5ea7"},
-	model.OpportunisticLimit.String(): {"a limit on opportunistic containers", "#a6761d"},
-	model.NodeQueue.String():          {"room on the nodes that queue its containers", "#1b4f72"},
-	model.Heartbeat.String():          {"the next heartbeats", "#b4bcc4"},
+	model.RMUnavailable.String():       {"the ResourceManager", "#000000"},
+	model.NoNodes.String():             {"a node that it may use", "#6b4c2a"},
+	model.RunningAppsLimit.String():    {"the limit on running applications", "#f0e442"},
+	model.AMLimit.String():             {"the AM limit", "#d55e00"},
+	model.QueueMaximum.String():        {"the maximum", "#e69f00"},
+	model.UserLimit.String():           {"the user limit", "#cc79a7"},
+	model.ClusterFull.String():         {"room in a full cluster", "#0072b2"},
+	model.NoNodeFits.String():          {"a node with enough room", "#56b4e9"},
+	model.PlacementConstraint.String(): {"a node with room that meets its placement constraint", "#44aa99"},
+	model.LocalityDelay.String():       {"a preferred node", "#009e73"},
+	model.NodeNotOffered.String():      {"multi-node placement to get to a node with room", "#8a9a5b"},
+	model.Declined.String():            {"the policy to accept a node with room", "#7b5ea7"},
+	model.OpportunisticLimit.String():  {"a limit on opportunistic containers", "#a6761d"},
+	model.NodeQueue.String():           {"room on the nodes that queue its containers", "#1b4f72"},
+	model.Heartbeat.String():           {"the next heartbeats", "#b4bcc4"},
 }
 
 // waitedFor names a cause and, if it is a queue's limit, the queue.

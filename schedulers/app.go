@@ -48,14 +48,17 @@ type Attempt struct {
 	ReservedNodes int  // how many Reservations it has
 	Stopped       bool // it is being removed, or has been
 	Recovered     bool // it was added again after a restart
+	// OpenSchedulingRequests counts those that its ApplicationMaster has not lowered to 0, even if grants have used them up.
+	OpenSchedulingRequests int32
 
 	reconsidered bool
 	lastNumber   int32
 	containers   containerList
 	reservations containerList
 	blacklist    map[model.ResourceName]bool
-	updates      int32      // of its requests, so far
-	allRequests  []*Request // one for each key ever asked for, in the order of requestOrder
+	unplaced     *unplacedDemand // nil until it asks the placement processor
+	updates      int32           // of its requests, so far
+	allRequests  []*Request      // one for each key ever asked for, in the order of requestOrder
 
 	Started sim.Time
 	// Beat is its ApplicationMaster's heartbeat; nil before registration.
@@ -122,7 +125,10 @@ func (d *Driver) AddApp(app *App) (model.Ask, error) {
 }
 
 // RemoveApp forgets an application that AddApp accepted.
-func (d *Driver) RemoveApp(app *App) { d.policy.AppRemoved(app) }
+func (d *Driver) RemoveApp(app *App) {
+	delete(d.placements.processor.apps, app.ID)
+	d.policy.AppRemoved(app)
+}
 
 // AddAttempt starts an attempt, which avoids some hosts until it has its ApplicationMaster.
 func (d *Driver) AddAttempt(a *Attempt, avoid []model.ResourceName) {
@@ -151,6 +157,7 @@ func (d *Driver) RemoveAttempt(a *Attempt) {
 	for len(a.Requests) > 0 {
 		d.addToDemand(a.Requests[0], -a.Requests[0].Count)
 	}
+	d.withdrawUnplaced(a)
 	d.usageChanged(a.App.Queue)
 	d.policy.AttemptRemoved(a)
 }

@@ -124,6 +124,7 @@ func (s *changeSet) reportUsage() {
 		q.used = false
 		s.usage = q.Usage
 		s.usage.Used = s.usage.Used.Plus(q.absent)
+		s.usage.Pending = s.usage.Pending.Plus(q.unplaced)
 		s.observer.QueueUsed(s.cluster.Clock.Now(), q.ID, &s.usage)
 	}
 	s.used = s.used[:0]
@@ -136,6 +137,9 @@ func (s *changeSet) updateWaits() {
 		for _, node := range s.nodes {
 			node.changed = false
 			waits.countRoom(node)
+		}
+		if len(s.cluster.placements.watch.requests) > 0 {
+			waits.reviewConstraints(s.nodes)
 		}
 		s.nodes = s.nodes[:0]
 		waits.judgeRooms()

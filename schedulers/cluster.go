@@ -40,6 +40,7 @@ type Cluster struct {
 	warnings      []model.Finding
 	changed       changeSet
 	waits         waits
+	placements    placements
 }
 
 // Warn reports, once, a setting that loads but cannot be meant.

@@ -140,7 +140,7 @@ func (c *Cluster) end(container *Container, exit model.Exit, status model.ExitSt
 	if reservation := container.Node.Reservation; reservation != nil && reservation.Request.Updates == container {
 		c.end(reservation, model.Killed, status, false)
 	}
-	if !container.Reserved && !container.Acquired {
+	if !container.Reserved && !container.Acquired && container.Request.scheduling == nil { // Hadoop restores no scheduling request
 		c.askAgain(container)
 	}
 	if !container.holdsNode {
@@ -159,6 +159,9 @@ func (c *Cluster) joinNode(container *Container) {
 	node := container.Node
 	node.Containers = append(node.Containers, container)
 	container.holdsNode = true
+	if container.Request.scheduling != nil {
+		c.addTags(container)
+	}
 	c.hold(node, container.Room())
 }
 
@@ -166,6 +169,9 @@ func (c *Cluster) leaveNode(container *Container) {
 	node := container.Node
 	node.Containers = without(node.Containers, container)
 	container.holdsNode = false
+	if container.Request.scheduling != nil {
+		c.removeTags(container)
+	}
 	c.hold(node, container.Room().Times(-1))
 	if !container.Opportunistic {
 		c.hooks.nodeFreed(node, container)

@@ -22,10 +22,12 @@ type Host interface {
 // Policies have no use for it. Its methods stand beside the records that they change.
 type Driver struct {
 	*Cluster
-	site          siteRules
-	ignoredLabels []string // they count as none
-	submitted     int
-	absentFrom    map[*Container]*Queue // those that a restart has made it forget
+	site               siteRules
+	ignoredLabels      []string // they count as none
+	enforcedPartitions []string
+	stored             nodeStore
+	submitted          int
+	absentFrom         map[*Container]*Queue // those that a restart has made it forget
 }
 
 // NewDriver makes a policy on a cluster of which only the fields before Rules are set.
@@ -35,6 +37,7 @@ func NewDriver(cluster *Cluster, factory Factory, host Host, observer model.Obse
 	cluster.Partition("")
 	cluster.changed.init(cluster, observer)
 	cluster.waits.init(cluster)
+	cluster.placements.init(cluster)
 	site := readSiteRules(cluster.Settings)
 	policy, err := factory(cluster)
 	if err != nil {
@@ -46,7 +49,8 @@ func NewDriver(cluster *Cluster, factory Factory, host Host, observer model.Obse
 	cluster.addMethodsAsHooks(policy)
 	cluster.policy = policy
 	cluster.waits.findExplainers()
-	return &Driver{Cluster: cluster, site: site, ignoredLabels: cluster.Settings.List(model.IgnoredLabelsKey)}, nil
+	return &Driver{Cluster: cluster, site: site, ignoredLabels: cluster.Settings.List(model.IgnoredLabelsKey),
+		enforcedPartitions: cluster.Settings.List(EnforcedPartitionsKey)}, nil
 }
 
 // Policy returns the scheduler.

@@ -39,6 +39,20 @@ type Hooks struct {
 	SizeSetting      func(app *App) SizeSetting
 	LifetimeSettings func(app *App) []string
 
+	// VetSchedulingRequest takes the place of Vet for a request with allocation tags, whose size is rounded already. A policy
+	// that has this hook promises to grant such a request only on a node that Satisfies it. Without it they are refused.
+	VetSchedulingRequest func(app *App, ask *model.Ask)
+	// AcceptPlaced says whether a request may have one container on the node, with room, that the placement processor has
+	// chosen. If so it is granted, and AllocatedPlaced follows. The policy never sees such a request as pending.
+	AcceptPlaced    func(request *Request, node *Node) bool
+	AllocatedPlaced func(container *Container)
+	// NodeRelabelling is called just before a node moves to another partition, with its containers. LabelsChanged follows,
+	// also for a node that is out of service.
+	NodeRelabelling func(node *Node, to *Partition)
+	LabelsChanged   func()
+	// AttributesChanged is called when an operator has changed those of a node.
+	AttributesChanged func(node *Node)
+
 	// The next hooks say which of the policy's limits holds a request back; the zero Refusal means none. Asking
 	// must change nothing, and the answers must not depend on which idle heartbeats ran. They are asked often, so make the
 	// strings beforehand. The cluster finds no-nodes, cluster-full, no-node-fits and heartbeat by itself.

@@ -41,6 +41,9 @@ func (c *Cluster) countInQueue(app *App, sign int) {
 		q.Pending = q.Pending.Plus(a.Pending.Times(sign))
 		q.Reserved = q.Reserved.Plus(a.Reserved.Times(sign))
 	}
+	if a.unplaced != nil {
+		app.Queue.unplaced = app.Queue.unplaced.Plus(a.unplaced.size.Times(sign))
+	}
 	for range a.Live + a.ReservedNodes {
 		app.user.count(sign)
 	}

@@ -13,6 +13,7 @@ type Queue struct {
 	// These say in which lists of the changeSet it is.
 	reconsidered, used, redefined bool
 	absent                        model.Resource // of its containers that run on, and that a restart has made the scheduler forget
+	unplaced                      model.Resource // what its applications wait for from the placement processor
 	guarantee, maximum            model.Resource
 
 	gates           []*gate

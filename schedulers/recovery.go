@@ -41,6 +41,9 @@ func (d *Driver) Recover(a *Attempt, node *Node, c *Container, want Want) {
 	if request.Partition == nil {
 		request.Size, request.Partition = want.Size, want.Partition
 	}
+	if c.Request != nil && c.Request.IsSchedulingRequest() {
+		d.schedulingRequestFor(a, c.RequestKey, c.Request.SchedulingRequest())
+	}
 	c.Attempt, c.Request, c.Node = a, request, node
 	c.Acquired, c.Running, c.Ended = true, true, false
 	if c.IsAM() {
@@ -61,13 +64,13 @@ func (a *Attempt) Resumed() *Attempt {
 
 // Asks returns the asks that would restore the attempt's requests for new containers.
 func (a *Attempt) Asks() []model.Ask {
-	var asks []model.Ask
+	asks := a.unplacedAsks()
 	for _, r := range a.Requests {
 		if r.Updates != nil {
 			continue
 		}
 		total := r.Ask(model.Anywhere, r.Count)
-		total.Size, total.Label = r.Size, r.Partition.Name
+		total.Size, total.Label, total.Scheduling = r.Size, r.Partition.Name, r.SchedulingRequest()
 		asks = append(asks, total)
 		for name, count := range r.Preferences() {
 			asks = append(asks, r.Ask(name, count))
@@ -82,6 +85,7 @@ func (d *Driver) RemoveAllNodes() {
 	for _, node := range slices.Backward(slices.Clone(d.Nodes)) {
 		d.RemoveNode(node)
 	}
+	d.placements.forget()
 }
 
 // ForgetNodeSizes lets the maximum allocation follow the nodes that are in service.

@@ -97,7 +97,7 @@ func (d *Driver) openWait(app *App) *model.Wait {
 	if wait.Cause != model.Heartbeat || !stalled {
 		return wait
 	}
-	refusal := d.explainStall(app.Attempt.Requests[0])
+	refusal := d.explainStall(app.Attempt.mostUrgent())
 	if refusal.Cause == model.NoCause {
 		return wait
 	}
@@ -110,6 +110,9 @@ func (d *Driver) openWait(app *App) *model.Wait {
 }
 
 func (d *Driver) explainStall(r *Request) model.Refusal {
+	if r.IsProcessed() {
+		return processorRefusal
+	}
 	want := d.asNodesSee(Want{Partition: r.Partition, ForAM: r.ForAM})
 	usable := func(n *Node) bool {
 		return n.Reservation == nil && d.Fits(r.Size, n.Free) && n.Partition.serves(&want) && !r.Attempt.Blacklisted(n)
@@ -155,21 +158,18 @@ func (w *waits) judgeApp(app *App) {
 	if waiter.parent == &w.unavailable {
 		return
 	}
-	if len(app.Attempt.Requests) == 0 {
+	request := app.Attempt.mostUrgent()
+	if request == nil {
 		w.judgeOutside(app)
 		return
 	}
-	request := app.Attempt.Requests[0]
 	want := Want{request.Size, request.Partition, request.ForAM, app.DataCentre, request.onlyNode()}
 	if waiter.parent == nil || waiter.want != want {
 		waiter.leave(now)
 		waiter.want = want
 		w.begin(app, w.enter(app, want))
 	}
-	if w.ownRefusal != nil {
-		verdict := w.ownRefusal(request)
-		waiter.judge(&verdict, now)
-	}
+	w.judgeOwn(app, request)
 }
 
 // begin starts an application's wait behind a gate.

@@ -70,7 +70,7 @@ var taskColumns = append([]column[Tasks]{
 	numberColumn("slots", 0, maxAmount, func(t *Tasks) *int32 { return &t.Slots }),
 	listColumn("hosts", func(t *Tasks) *[]string { return &t.Hosts }),
 	textColumn("label", func(t *Tasks) *string { return &t.Label }),
-}, slices.Concat(useColumns, sizingColumns)...)
+}, slices.Concat(useColumns, sizingColumns, placementColumns)...)
 
 func textColumn[T any](name string, field func(*T) *string) column[T] {
 	return column[T]{

@@ -33,6 +33,7 @@ var otherNames = map[string][]string{
 	"shuffle_mb":      {"shuffleread", "shufflefetched", "reduceshuffle"},
 	"hosts":           {"preferredhosts"},
 	"label":           {"nodelabel", "nodelabelexpression"},
+	"constraint":      {"constraints", "placementconstraint", "placementspec"},
 	"caches":          {"cache"},
 	"barrier":         {"barriers"},
 	"resource.<type>": {"gpu", "gpus", "fpga", "fpgas", "yarniogpu", "yarniofpga"},

@@ -88,6 +88,9 @@ func (a *App) complete() (row int, err error) {
 	if row, err := a.check(); err != nil {
 		return row, err
 	}
+	if row, err := a.checkPlacements(); err != nil {
+		return row, err
+	}
 	if row, err := a.gatherPlans(); err != nil {
 		return row, err
 	}

@@ -85,6 +85,7 @@ type Tasks struct {
 	DurationMs   int64 // one task's own work, without launch, waiting or fetching
 	Hosts        []string
 	Label        string
+	Placement    *Placement // nil without allocation tags or a constraint
 	Resources    []Amount
 	Sizing       *Sizing    // nil unless it names a profile or is resized
 	Plan         *StagePlan // in the first row of a stage that has one

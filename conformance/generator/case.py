@@ -70,7 +70,7 @@ def table(rows: list[Row]) -> str:
         return ""
     columns = list(dict.fromkeys(column for row in rows for column in row))
     lines = [columns, *([str(row.get(column, "")) for column in columns] for row in rows)]
-    return "".join(",".join(line) + "\n" for line in lines)
+    return "".join(",".join(f'"{cell}"' if "," in cell else cell for cell in line) + "\n" for line in lines)
 
 
 def properties(values: Settings, prefix: str = "") -> str:

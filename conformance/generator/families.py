@@ -3,6 +3,7 @@
 import json
 
 from case import SCHEDULERS, Case, Settings
+from constraints import constraints
 from dice import Dice, leaves, short
 from opportunistic import opportunistic
 from parts import capacity_queues, fair_queues, per_app, start, workload
@@ -324,6 +325,7 @@ FAMILIES = {
         nodes,
         multi_node,
         opportunistic,
+        constraints,
         spark,
         tez,
     )

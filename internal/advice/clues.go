@@ -149,7 +149,7 @@ type queueTime struct {
 var causeSigns = map[model.Cause]sign{
 	model.RMUnavailable: managerAway, model.NoNodes: lacksRoom, model.ClusterFull: lacksRoom, model.NoNodeFits: lacksRoom | fragments,
 	model.RunningAppsLimit: runningAppsLimit, model.AMLimit: amLimit, model.QueueMaximum: queueMaximum, model.UserLimit: userLimit,
-	model.LocalityDelay: localityDelay, model.Heartbeat: heartbeats, model.NodeQueue: nodeQueue,
+	model.LocalityDelay: localityDelay, model.Heartbeat: heartbeats, model.NodeQueue: nodeQueue, model.PlacementConstraint: lacksRoom,
 }
 
 var kindSigns = map[model.Kind]sign{

@@ -11,6 +11,7 @@ var noRemedy = []struct{ pattern, reason string }{
 	{`allocation\.file$|\.address(\.<rm-id>)?$|ha\.rm-ids$|^ipc\.<port>|tag-prefix$|group\.static\.mapping|aux-services\.manifest`, "It says where something is, or what it is called."},
 	{`<queue>\.queues$|allow-zero-capacity-sum$|mapping-rule-json|queue-expiration-time$|queue-auto-removal`, "It shapes the tree of queues, which follows the organisation."},
 	{`multi-node-sorting\.policy(\.names|\.<name>\.class)?$|skip\.node\.multiplier$`, "It tunes multi-node placement, which is tried as a whole."},
+	{`placement-constraints\.|exclusive-enforced-partitions$`, "It belongs to the rules on where containers may run, which are the site's and each application's own."},
 	{`template\.\*$`, "A template's setting has the remedy of the queue's."},
 	{`^yarn\.acl\.enable$|max-application-priority$|workflow-priority-mappings`, "It is the site's policy on who may do what, and who comes first."},
 	{`\.ha\.(enabled|automatic-failover\.enabled)$|container-executor\.(resources-handler\.)?class$|elastic-memory-control|resource\.memory\.enforced$`,

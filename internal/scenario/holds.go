@@ -22,6 +22,7 @@ const (
 	slowed
 	resized
 	excluded
+	relabelled
 )
 
 // holds lists the actions that keep each condition up, oldest first, each as the function that imposes it.

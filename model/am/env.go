@@ -40,6 +40,9 @@ type Env struct {
 	typeLatencies  map[string]map[traces.Latency]sim.Time // by application type
 	failureWindow  sim.Time
 	keepContainers bool
+
+	placementHandler model.PlacementHandler
+	appIDs           map[string]model.AppID // nil unless some application makes scheduling requests
 }
 
 // Load makes the frameworks that a workload needs, and checks that the cluster knows its resource types.
@@ -71,6 +74,7 @@ func (e *Env) Load(workload *traces.Workload) error {
 	}
 	e.warnOfUnknownTypes()
 	e.warnOfUnusedExecutionTypes(workload)
+	e.loadPlacements(workload)
 	if err := e.readLaunchContexts(workload); err != nil {
 		return err
 	}

@@ -13,7 +13,8 @@ type Master struct {
 	Container *model.Container // its own
 
 	attempt        Attempt
-	process        *process // nil unless it has started up with a launch context
+	process        *process          // nil unless it has started up with a launch context
+	scheduling     *schedulingClient // nil unless it makes scheduling requests
 	beat           sim.Pulse
 	step           sim.Timer // registration, and later unregistration
 	surplus        []*model.Container
@@ -32,6 +33,7 @@ func newMaster(env *Env, job *Job, c *model.Container, newAttempt func(*Master) 
 	if job.launcher != nil {
 		job.launcher.master = m
 	}
+	m.scheduling = newSchedulingClient(m)
 	m.attempt = newAttempt(m)
 	return (*masterProcess)(m)
 }
@@ -147,6 +149,9 @@ func (m *Master) heartbeat() {
 	r.Release = append(r.Release[:0], m.surplus...)
 	m.surplus = m.surplus[:0]
 	m.attempt.Ask(r)
+	if m.scheduling != nil {
+		r.Asks = m.scheduling.translate(r.Asks)
+	}
 	m.calling = true
 	m.Env.RM.Allocate(r, (*masterReplies)(m))
 	m.late = m.calling
@@ -228,6 +233,9 @@ func (r *masterReplies) Allocated(response *model.AllocateResponse) {
 	if r.late {
 		r.late = false
 		r.beat.Wake() // a heartbeat that was held back may have had something to say
+	}
+	if r.alive && r.scheduling != nil {
+		r.scheduling.answered(response)
 	}
 	if r.alive {
 		r.attempt.Answered(response)

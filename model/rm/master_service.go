@@ -119,6 +119,7 @@ func (s *ApplicationMasterService) allocate(request *model.AllocateRequest, repl
 	rm.scheduler.UpdateBlacklist(a.scheduled, request.Blacklist, request.Unblacklist)
 	s.takeNews(a)
 	s.response.Allocated = append(s.response.Allocated, opportunistic...)
+	s.response.Rejected = rm.scheduler.ProcessPlacements(a.scheduled)
 	rm.events.Drain()
 	reply.Allocated(&s.response)
 	clear(s.response.Allocated)

@@ -77,6 +77,7 @@ func (e nodeRemovedEvent) Fire() {
 	for _, c := range scheduled.Containers {
 		c.Blame(e.fault)
 	}
+	scheduled.Deactivated = rm.nodes.get(n.id) == nil
 	rm.scheduler.RemoveNode(scheduled)
 	rm.observer.NodeChanged(rm.clock.Now(), &model.NodeReport{ID: n.id, NodeSpec: n.spec})
 }

@@ -34,7 +34,8 @@ type queuePartition struct {
 	partition          *schedulers.Partition
 	share              *capacityconf.Share
 	accessible         bool
-	requests           int // here and below, with a count above 0
+	requests           int  // here and below, with a count above 0
+	staysPending       bool // see keepPending
 	order              queueOrder
 	used               resource // reservations included, as in Hadoop
 	reserved           resource
@@ -213,7 +214,7 @@ func (p *queuePartition) addRequests(change int) {
 }
 
 // asks reports whether the queue may use the partition and has requests for it.
-func (p *queuePartition) asks() bool { return p.requests > 0 && p.accessible }
+func (p *queuePartition) asks() bool { return p.hasPending() && p.accessible }
 
 // byPartition holds a value for each partition. Most clusters have only the default one, so that is held in place.
 type byPartition[T any] struct {

@@ -75,6 +75,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		CheckInvariants:    cs.checkInvariants,
 		Describe:           cs.describe,
 	})
+	cs.addConstraintHooks()
 	return cs, nil
 }
 
@@ -251,10 +252,10 @@ func (cs *scheduler) allocateOrReserveNewContainers(candidates candidateNodeSet)
 	o.begin(candidates)
 	answer := skipped(noRequest)
 	top, unlabelled := root.in(candidates.partition), root.inDefault()
-	if top.requests > 0 {
+	if top.hasPending() {
 		answer = parentQueue{root}.assignContainers(o, top, top.partition.Total)
 	}
-	if !answer.reason.isProposal() && !candidates.partition.Exclusive && unlabelled.requests > 0 {
+	if !answer.reason.isProposal() && !candidates.partition.Exclusive && unlabelled.hasPending() {
 		o.mode = ignorePartitionExclusivity
 		answer = parentQueue{root}.assignContainers(o, top, unlabelled.partition.Total)
 	}

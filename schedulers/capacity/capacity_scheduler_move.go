@@ -74,7 +74,7 @@ func (a *app) attach(runnable bool) {
 	if a.Live+a.ReservedNodes > 0 {
 		l.ordering.entityRequiresReordering(a)
 	}
-	if len(a.Requests) > 0 {
+	if len(a.Requests) > 0 || a.OpenSchedulingRequests > 0 {
 		l.users.activateApplication(a)
 	}
 }
@@ -83,6 +83,9 @@ func (a *app) countInLeaf(sign int) {
 	l := a.leaf
 	for _, c := range slices.AppendSeq(slices.Collect(a.Containers()), a.Reservations()) {
 		l.allocateResource(a, c.Node.Partition, c.Room().Times(sign))
+		if l.relabelled != nil && sign < 0 {
+			l.relabelled.containerCompleted(c)
+		}
 		if c.Reserved {
 			a.addReserved(c.Node.Partition, c.Size.Times(sign))
 		}

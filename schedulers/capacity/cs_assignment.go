@@ -102,6 +102,7 @@ const (
 
 	// These come from a request, about one node.
 	nodeUnavailable      // the order of nodes has none to try
+	constraintUnmet      // the node fails the request's placement constraint
 	awaitsOwnPartition   // the node has a label, and the default partition has not had its chance yet
 	nodeBlacklisted      // the application refuses the node
 	anotherNodesUpdate   // the request is for a container elsewhere

@@ -25,9 +25,11 @@ type app struct {
 	sequence       int
 	reserved       byPartition[resource]
 	fair           fairOrder
+	stalePending   *byPartition[resource] // see keepPending; nil without scheduling requests
 
-	am           schedulers.Demand // what its ApplicationMaster needs
-	pendingGroup *userGroup        // while it is pending
+	am           schedulers.Demand     // what its ApplicationMaster needs
+	amPartition  *schedulers.Partition // that it asks for; am follows a node that gets another label
+	pendingGroup *userGroup            // while it is pending
 	runningUser  *runningUser
 	heldBy       parallelLimit // while it is not runnable
 }
@@ -53,7 +55,8 @@ type request struct {
 
 func (a *app) startAttempt(attempt *schedulers.Attempt) {
 	a.Attempt = attempt
-	a.requests = nil
+	a.requests, a.stalePending = nil, nil
+	a.am.Partition = a.amPartition
 	a.partitions = append(a.partitions[:0], a.am.Partition)
 	a.fair = fairOrder{}
 	a.sortsNodes = a.leaf.cs.multiNode != nil && a.leaf.SortsNodes()
@@ -73,7 +76,7 @@ func (a *app) updateResourceRequest(r *schedulers.Request, was *schedulers.Deman
 	if a.requests.Get(r.Index) == nil {
 		a.requests.Set(r.Index, &request{Request: r, app: a, counts: l.cs.skipping.newRequestCounts()})
 	}
-	if !slices.Contains(a.partitions, r.Partition) {
+	if !slices.Contains(a.partitions, r.Partition) && !r.IsSchedulingRequest() {
 		a.partitions = append(a.partitions, r.Partition)
 	}
 	if was.Count > 0 {
@@ -83,7 +86,7 @@ func (a *app) updateResourceRequest(r *schedulers.Request, was *schedulers.Deman
 	if r.Count > 0 {
 		l.in(r.Partition).addRequests(1)
 		l.users.activateApplication(a)
-	} else if len(a.Requests) == 0 && !a.Stopped {
+	} else if len(a.Requests) == 0 && a.OpenSchedulingRequests == 0 && !a.Stopped {
 		l.users.deactivateApplication(a)
 	}
 	if a.state == active {
@@ -101,6 +104,7 @@ func (a *app) tryCommit(proposal *assignment, mode schedulingMode) bool {
 		a.reserve(node, r)
 	} else {
 		a.leaf.cs.cluster.Allocate(node, r.Request, proposal.locality)
+		a.keepPending(r.Request)
 	}
 	if proposal.unreserve != nil {
 		a.unreserve(proposal.unreserve)
@@ -127,12 +131,16 @@ func (a *app) fulfil(c *schedulers.Container, locality model.Locality) {
 	a.fulfilling = true // in Hadoop this does not refresh the fair order
 	a.leaf.cs.cluster.Fulfil(c, locality)
 	a.fulfilling = false
+	a.keepPending(c.Request)
 }
 
 // containerCompleted follows the end of a container or a reservation.
 func (a *app) containerCompleted(c *schedulers.Container) {
 	if c.Reserved {
 		a.reservationEnded(c)
+	}
+	if a.leaf.relabelled != nil {
+		a.leaf.relabelled.containerCompleted(c)
 	}
 	a.leaf.allocateResource(a, c.Node.Partition, c.Size.Times(-1))
 }
@@ -168,6 +176,9 @@ func (a *app) refreshUserLimits() {
 
 // pendingIn sums what the application asks for in one partition.
 func (a *app) pendingIn(partition *schedulers.Partition) (sum resource) {
+	if a.stalePending != nil {
+		sum = *a.stalePending.in(partition)
+	}
 	for _, r := range a.Requests {
 		if r.Partition == partition {
 			sum = sum.Plus(r.Size.Times(r.Count))

@@ -30,17 +30,10 @@ func (s fifoCandidatesSelector) try(c *schedulers.Container, left toObtain) bool
 
 // preemptIgnoringExclusivity first takes what a leaf runs in partitions that it did not ask for.
 func (s fifoCandidatesSelector) preemptIgnoringExclusivity(l *leafQueue, left toObtain) {
-	if !s.cs.queues.anyNonExclusive {
+	if len(l.partitions) == 1 {
 		return
 	}
-	var containers []*schedulers.Container
-	for _, a := range l.ordering.all {
-		containers = slices.AppendSeq(containers, a.Containers())
-		containers = slices.AppendSeq(containers, a.Reservations())
-	}
-	containers = slices.DeleteFunc(containers, func(c *schedulers.Container) bool { return c.Request.Partition == c.Node.Partition })
-	slices.SortFunc(containers, newestFirst)
-	for _, c := range containers {
+	for _, c := range l.borrowedContainers(left) {
 		s.try(c, left)
 	}
 }

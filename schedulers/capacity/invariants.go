@@ -59,6 +59,9 @@ func (p *queuePartition) recount() (sum queuePartition) {
 	}
 	slices.SortFunc(sum.askingChildren.queues, compareQueues)
 	l := &p.queue.leaf
+	if l.relabelled != nil {
+		sum.used = sum.used.Plus(*l.relabelled.misplaced.in(p.partition))
+	}
 	for _, a := range slices.Concat(l.nonRunnable, l.pending.apps, l.ordering.all) {
 		for _, c := range slices.AppendSeq(slices.Collect(a.Reservations()), a.Containers()) {
 			if c.Node.Partition != p.partition {

@@ -17,6 +17,7 @@ type leafQueue struct {
 	users          usersManager
 	pending        pendingIndex
 	nonRunnable    []*app
+	relabelled     *relabelled // nil until a node with one of its containers gets another label
 }
 
 // reinitialize brings the leaf in line with its settings.

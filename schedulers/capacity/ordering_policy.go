@@ -93,7 +93,7 @@ func (o *orderingPolicy) demandUpdated(a *app) {
 func (o *orderingPolicy) reorderScheduleEntities() {
 	for _, a := range o.toReorder {
 		o.remove(a)
-		a.fair = fairOrder{magnitude: float64(a.Used.Memory), demand: float64(a.Used.Memory + a.Pending.Memory)}
+		a.fair = fairOrder{magnitude: float64(a.Used.Memory), demand: float64(a.Used.Memory + a.Pending.Memory + a.stalePendingMemory())}
 		if o.sizeBasedWeight && a.fair.magnitude != 0 {
 			a.fair.magnitude /= math.Log1p(a.fair.demand) / math.Ln2
 		}

@@ -49,7 +49,7 @@ func (q parentQueue) childrenToOffer(o *offer, p *queuePartition) []*queuePartit
 	}
 	var children []*queuePartition
 	for _, child := range q.children {
-		if child.inDefault().requests > 0 {
+		if child.inDefault().hasPending() {
 			children = append(children, child.in(p.partition))
 		}
 	}

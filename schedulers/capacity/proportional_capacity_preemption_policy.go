@@ -159,7 +159,7 @@ func (r *preemptionRound) cloneQueues(p *queuePartition) *tempQueue {
 // totalPendingConsideringUserLimit sums what a leaf's applications ask for, as far as their users' limits allow.
 func (l *leafQueue) totalPendingConsideringUserLimit(p *queuePartition, deductReserved bool) (sum resource) {
 	limit, counted := l.users.cachedUserLimit(p, forActiveUsers), map[*user]resource{}
-	for _, a := range l.ordering.asking {
+	for _, a := range l.appsWithPending(p) {
 		asked, u := a.pendingIn(p.partition), a.user
 		if deductReserved {
 			asked = asked.Minus(*a.reserved.in(p.partition)).Max(resource{})

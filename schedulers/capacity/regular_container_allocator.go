@@ -20,6 +20,12 @@ func (a *app) assignContainers(o *offer, limits *resourceLimits) assignment {
 			continue
 		}
 		r := a.request(asked)
+		if asked.IsSchedulingRequest() && r.endsOnUnsuitableNode(o) {
+			if answer := r.allocateOnEarlierNode(o, limits); answer.reason == allocated {
+				return answer
+			}
+			continue
+		}
 		if !cs.config.ReservationsContinueLooking && !r.shouldAllocOrReserveNewContainer() {
 			o.recordRequest(r, enoughReserved)
 			continue
@@ -60,6 +66,9 @@ func (r *request) allocate(o *offer, limits *resourceLimits) (answer assignment)
 
 func (r *request) tryAllocateOnNode(node *schedulers.Node, mode schedulingMode, limits *resourceLimits) assignment {
 	cs := r.app.leaf.cs
+	if !cs.cluster.Satisfies(node, r.Request) {
+		return skipped(constraintUnmet)
+	}
 	if r.mayIgnoreExclusivity() {
 		r.missedNonPartitioned++
 		if mode == ignorePartitionExclusivity && r.missedNonPartitioned < len(cs.cluster.Nodes) {
@@ -197,6 +206,9 @@ func (a *app) allocateFromReservedContainer(c *schedulers.Container) reason {
 	if !a.leaf.cs.Fits(c.Size, node.Free) {
 		r.counts.addReReservation()
 		return reReserved
+	}
+	if !a.leaf.cs.cluster.Satisfies(node, r.Request) {
+		return constraintUnmet // and the reservation stays
 	}
 	locality, _ := r.canAssign(node) // a reservation does not hold out
 	a.fulfil(c, locality)

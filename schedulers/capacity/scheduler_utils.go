@@ -58,6 +58,7 @@ func (a *app) normalizeAndValidateRequest(ask *model.Ask) error {
 	ask.Size = cs.cluster.Round(ask.Size, maximum)
 	if forAM {
 		a.am = schedulers.Demand{Count: 1, Size: ask.Size, Partition: cs.cluster.Partition(ask.Label)}
+		a.amPartition = a.am.Partition
 	}
 	return nil
 }

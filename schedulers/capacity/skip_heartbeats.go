@@ -2,6 +2,7 @@ package capacity
 
 import (
 	"math"
+	"slices"
 
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -31,10 +32,17 @@ type refusedOffer struct {
 	until sim.Time
 	// room, unless it is zero, is how much a node must have free for some request to move there from a reserved one.
 	room resource
+	// unmet holds the requests whose constraint the node has failed, and another may meet.
+	unmet []*schedulers.Request
 }
 
 // add says, for each reason, which other heartbeats could get a different answer.
 func (f *refusedOffer) add(r *request, why reason) {
+	if r.IsSchedulingRequest() { // on another node it would get further, or not as far
+		f.unmet = append(f.unmet, r.Request)
+		f.everyNode = f.everyNode || why != constraintUnmet || r.app.leaf.cs.async.enabled
+		return
+	}
 	switch why {
 	case overQueueHeadroom, nodeUnavailable:
 		return // none, and the request has not counted the node
@@ -121,7 +129,7 @@ func (s *skipping) forgetRefusals() {
 func (s *skipping) reservationAnswered(node *schedulers.Node, answer reason) {
 	s.servedAt = s.cs.cluster.Clock.Moment()
 	switch answer {
-	case nodeBlacklisted:
+	case nodeBlacklisted, constraintUnmet:
 		node.Beat.Wake() // its heartbeats move no counter, and one that it slept through would
 	case unreserved:
 		s.usageChanged()
@@ -190,7 +198,7 @@ func (s *skipping) roundEnded(changed bool) {
 
 // isWanted reports whether any request may use the nodes of a partition, given the root queue there.
 func (s *skipping) isWanted(top *queuePartition) bool {
-	return top.requests > 0 || !top.partition.Exclusive && top.queue.inDefault().requests > 0
+	return top.hasPending() || !top.partition.Exclusive && top.queue.inDefault().hasPending()
 }
 
 // stands reports whether a refusal would be repeated, at least on the nodes without room.
@@ -205,7 +213,8 @@ func (s *skipping) couldChange(node *schedulers.Node) bool {
 		return false
 	}
 	refused := s.refused.in(node.Partition)
-	return !s.stands(refused) || !refused.room.IsZero() && s.cs.Fits(refused.room, node.Free)
+	return !s.stands(refused) || !refused.room.IsZero() && s.cs.Fits(refused.room, node.Free) ||
+		slices.ContainsFunc(refused.unmet, func(r *schedulers.Request) bool { return s.cs.cluster.Satisfies(node, r) })
 }
 
 // isWorthOffering reports whether a lone candidate is available, and the queues may answer anything new.
@@ -221,7 +230,7 @@ func (s *skipping) isWorthOffering(candidates candidateNodeSet) bool {
 // allRefused reports that no offer of any node could change anything.
 func (s *skipping) allRefused() bool {
 	for _, top := range s.cs.queues.root.partitions {
-		if refused := s.refused.in(top.partition); s.isWanted(top) && (!s.stands(refused) || !refused.room.IsZero()) {
+		if refused := s.refused.in(top.partition); s.isWanted(top) && (!s.stands(refused) || !refused.room.IsZero() || len(refused.unmet) > 0) {
 			return false
 		}
 	}

@@ -151,7 +151,7 @@ func (r *renamer) tasks(t traces.Tasks) traces.Tasks {
 	stage := func(name string) string { return r.stages.parts(name, "/") } // Tez writes DAG/vertex
 	t.Stage, t.After = stage(t.Stage), each(t.After, stage)
 	t.Hosts, t.Label = each(t.Hosts, r.place), r.name(t.Label)
-	t.Resources = each(t.Resources, r.amount)
+	t.Resources, t.Placement = each(t.Resources, r.amount), r.placement(&t)
 	if t.Plan != nil {
 		plan := *t.Plan
 		plan.Edges = each(plan.Edges, func(e traces.Edge) traces.Edge { return traces.Edge{Stage: stage(e.Stage), Kind: e.Kind} })
@@ -166,6 +166,7 @@ func (r *renamer) scenario(s *config.Scenario) config.Scenario {
 	nodes := each(s.Nodes, func(n model.NodeSpec) model.NodeSpec {
 		n.Name, n.Rack, n.Label, n.Group = r.place(n.Name), r.place(n.Rack), r.name(n.Label), "" // nodes are written one by one
 		n.DataCentre = r.name(n.DataCentre)
+		n.Attributes = r.attributes(n.Attributes)
 		return n
 	})
 	return config.Scenario{Scheduler: s.Scheduler, Hadoop: r.hadoop(s.Hadoop), Nodes: nodes, Hosts: r.hostLists(s.Hosts), Events: r.events(s)}

@@ -96,6 +96,12 @@ func (r *renamer) events(s *config.Scenario) []config.Event {
 }
 
 func (r *renamer) eventValue(e config.Event) string {
+	switch e.Action {
+	case "node-label":
+		return r.name(strings.TrimSpace(e.Value))
+	case "node-attributes":
+		return r.attributeChange(e.Value)
+	}
 	return eachPart(e.Value, " \t", func(option string) string {
 		if rack, found := strings.CutPrefix(option, "rack="); found {
 			return "rack=" + r.place(rackPath(rack))

@@ -68,7 +68,7 @@ func (r *renamer) inKey(placeholder, text string) string {
 	case "<app-type>":
 		return text // as in the trace
 	case "<port>":
-		if port.MatchString(":" + text) && !strings.Contains(text, ":") {
+		if port.MatchString(":"+text) && !strings.Contains(text, ":") {
 			return text
 		}
 	case "<user>", "<label>":
@@ -114,7 +114,7 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 		})
 	case strings.HasPrefix(setting, "acl"), key == acl.GroupsKey, setting == "queues", setting == capacityconf.LabelsSetting,
 		strings.HasSuffix(setting, "label-expression"), strings.HasSuffix(setting, "LabelExpression"), setting == "non-exclusive", setting == "rm-ids", setting == "service-users",
-		key == model.IgnoredLabelsKey:
+		key == model.IgnoredLabelsKey, setting == "exclusive-enforced-partitions":
 		return r.list(value)
 	case key == model.ConfLacksKey:
 		return "some of its settings"
@@ -222,7 +222,8 @@ var (
 	notInWords = regexp.MustCompile(`[^\w-]+`)
 )
 
-const commonWords = "true false fifo fair drf priority-utilization utilization running stopped draining legacy json user-group app-name " +
+const commonWords = "disabled scheduler placement-processor serial popular_tags " +
+	"true false fifo fair drf priority-utilization utilization running stopped draining legacy json user-group app-name " +
 	"priority_first userlimit_first fifo-with-partitions fifo-for-pending-apps client cluster memory memory-mb vcores mb cpu"
 
 // classWords make up the names of the classes that yarnsim knows. A site's own class may name the site.

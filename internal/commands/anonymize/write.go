@@ -88,6 +88,10 @@ func (c *Case) writeNodes(path string) error {
 	for _, name := range []string{"cost_per_hour", "cores", "speed", "network_mb_per_s"} {
 		columns = append(columns, table.Column{Name: name, Type: table.Float})
 	}
+	attributes := attributeNames(c.scenario.Nodes)
+	for _, name := range attributes {
+		columns = append(columns, table.Column{Name: "attribute." + name, Type: table.Text})
+	}
 	return table.WriteFile(path, columns, func(w *table.Writer) {
 		for _, node := range c.scenario.Nodes {
 			w.Text(node.Name)
@@ -104,6 +108,9 @@ func (c *Case) writeNodes(path string) error {
 				} else {
 					w.Float(figure)
 				}
+			}
+			for _, name := range attributes {
+				w.Text(node.Attributes.Value(name))
 			}
 			w.EndRow()
 		}

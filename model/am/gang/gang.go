@@ -93,7 +93,7 @@ func (a *attempt) begin(stage int) {
 }
 
 func (a *attempt) want(r *role, count int) {
-	a.Add(r.priority, a.master.Env.Size(r.row), r.row.Label, count)
+	a.Add(r.priority, r.row, count)
 }
 
 func (a *attempt) Answered(response *model.AllocateResponse) {

@@ -26,6 +26,7 @@ func (a *attempt) plan() []row {
 		stage, label string
 		size         model.Resource
 		execution    traces.Execution
+		placement    string
 	}
 	env, tasks := a.master.Env, a.master.Job.App.Tasks
 	rows, groups, byName := make([]row, len(tasks)), map[groupKey]*group{}, map[string]*stage{}
@@ -33,10 +34,11 @@ func (a *attempt) plan() []row {
 	for i := range tasks {
 		r := &rows[i]
 		r.Tasks, r.index = &tasks[i], i
-		key := groupKey{r.Stage, r.Label, env.Size(r.Tasks), r.Execution}
+		key := groupKey{r.Stage, r.Label, env.Size(r.Tasks), r.Execution, r.PlacementKey()}
 		r.group = groups[key]
 		if r.group == nil {
 			r.group = &group{ask: model.Ask{Priority: int32(len(a.groups) + 1), ExecutionType: am.ExecutionOf(r.Tasks), Size: key.size, Label: key.label}}
+			r.group.ask.Scheduling = a.master.SchedulingRequest(r.Tasks)
 			groups[key], a.groups = r.group, append(a.groups, r.group)
 		}
 		if r.Count == a.done[i] {

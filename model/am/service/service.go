@@ -105,7 +105,7 @@ func (s *service) begin(stage int) {
 
 func (s *service) want(c *component, count int) {
 	if count > 0 {
-		s.Add(c.priority, s.master.Env.Size(c.row), c.row.Label, count)
+		s.Add(c.priority, c.row, count)
 	}
 }
 

@@ -75,6 +75,8 @@ final class App {
     if (!own.cells().containsKey("priority")) {
       context.setPriority(null);
     }
+    Constraints.label(context, own, run);
+    context.setApplicationTags(java.util.Set.copyOf(own.words("tags")));
     try {
       asUser(() -> run.rm.getClientRMService().submitApplication(SubmitApplicationRequest.newInstance(context)));
     } catch (java.lang.reflect.UndeclaredThrowableException e) {

@@ -69,6 +69,7 @@ final class GenericMaster extends Master {
   private final Map<String, Integer> unfinished = new HashMap<>();
   private final Map<ContainerId, App.Task> running = new HashMap<>();
   private final List<ContainerId> surplus = new ArrayList<>();
+  private final SchedulingClient scheduling = new SchedulingClient(this, priority -> groups.get(priority - 1).sample);
   private int responseId;
   private boolean refused;
 
@@ -96,7 +97,7 @@ final class GenericMaster extends Master {
     }
     AllocateResponse response;
     try {
-      response = allocate(AllocateRequest.newInstance(responseId, 0, takeAsks(), List.copyOf(surplus), null));
+      response = scheduling.allocate(AllocateRequest.newInstance(responseId, 0, takeAsks(), List.copyOf(surplus), null));
     } catch (InvalidResourceRequestException e) {
       refused = true;
       finish(FinalApplicationStatus.FAILED);
@@ -163,7 +164,8 @@ final class GenericMaster extends Master {
   }
 
   private Group group(App.Task task) {
-    return byKey.computeIfAbsent(List.of(task.stage, task.row.resource(), task.row.text("label", ""), task.row.text("execution_type", "")), key -> {
+    return byKey.computeIfAbsent(List.of(task.stage, task.row.resource(), task.row.text("label", ""), task.row.text("execution_type", ""),
+        task.row.words("allocation_tags"), task.row.text("constraint", "")), key -> {
       Group group = new Group(task.row);
       groups.add(group);
       return group;

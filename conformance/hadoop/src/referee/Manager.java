@@ -40,6 +40,10 @@ final class Manager extends ResourceManager {
     }
   }
 
+  void later(Runnable task) {
+    pending.add(task);
+  }
+
   void send(Event event) {
     getRMContext().getDispatcher().getEventHandler().handle(event);
   }

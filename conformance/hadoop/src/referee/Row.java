@@ -12,7 +12,7 @@ import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.ExecutionTypeRequest;
 import org.apache.hadoop.yarn.api.records.Resource;
 
-/** One line of a CSV file that has a header and no quoting. */
+/** One line of a CSV file that has a header and quotes only around a cell with commas. */
 record Row(Map<String, String> cells) {
   static List<Row> read(Path file) throws IOException {
     List<Row> rows = new ArrayList<>();
@@ -23,10 +23,10 @@ record Row(Map<String, String> cells) {
     String[] header = lines.get(0).split(",");
     for (String line : lines.subList(1, lines.size())) {
       Map<String, String> cells = new HashMap<>();
-      String[] values = line.split(",");
+      String[] values = line.contains("\"") ? line.split(",(?=([^\"]*\"[^\"]*\")*[^\"]*$)") : line.split(",");
       for (int i = 0; i < values.length; i++) {
         if (!values[i].isEmpty()) {
-          cells.put(header[i], values[i]);
+          cells.put(header[i], values[i].replace("\"", ""));
         }
       }
       rows.add(new Row(cells));

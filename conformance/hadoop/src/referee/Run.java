@@ -17,8 +17,6 @@ import org.apache.hadoop.net.CachedDNSToSwitchMapping;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
-import org.apache.hadoop.yarn.api.records.NodeId;
-import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEventType;
@@ -88,6 +86,7 @@ public final class Run {
     rm.init(conf);
     rm.start();
     Timers.start(rm);
+    Constraints.start(rm);
     registerNodes();
     scheduleApps(Row.read(folder.resolve("trace.csv")));
     for (Row event : Row.read(folder.resolve("events.csv"))) {
@@ -119,13 +118,7 @@ public final class Run {
     long interval = conf.getLong(YarnConfiguration.RM_NM_HEARTBEAT_INTERVAL_MS, 1000);
     long index = 0;
     for (Node node : nodes.values()) {
-      String label = node.spec.text("label", null);
-      if (label != null) {
-        var labels = rm.getRMContext().getNodeLabelManager();
-        boolean shared = conf.getTrimmedStringCollection("yarnsim.node-labels.non-exclusive").contains(label);
-        labels.addToCluserNodeLabels(List.of(NodeLabel.newInstance(label, !shared)));
-        labels.replaceLabelsOnNode(Map.of(NodeId.newInstance(node.id.getHost(), 0), Set.of(label)));
-      }
+      operator.describe(node.spec);
       node.register(index++ * interval / nodes.size());
       rm.drain();
     }
@@ -154,6 +147,8 @@ public final class Run {
       case "node-healthy" -> nodes.get(target).failHealthCheck(false);
       case "node-add" -> addNode(event.options()).register(Clock.now);
       case "node-resize" -> operator.resize(nodes.get(target).id, event.options());
+      case "node-label" -> operator.replaceLabel(target, event.text("value", null));
+      case "node-attributes" -> operator.mapAttributes(target, event.words("value"));
       case "decommission" -> operator.decommission(target, event.text("value", null));
       case "recommission" -> operator.recommission(target);
       case "refresh-nodes" -> operator.refresh(folder.resolve(target));

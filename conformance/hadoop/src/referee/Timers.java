@@ -62,7 +62,7 @@ final class Timers {
     return (T) field(owner, name).get(owner);
   }
 
-  private static Field field(Object owner, String name) throws NoSuchFieldException {
+  static Field field(Object owner, String name) throws NoSuchFieldException {
     for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {
         if (field.getName().equals(name)) {

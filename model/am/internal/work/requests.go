@@ -3,6 +3,7 @@ package work
 import (
 	"yarnsim/model"
 	"yarnsim/model/am"
+	"yarnsim/traces"
 )
 
 // Requests are what one attempt wants, anywhere in the cluster, by priority. Like YARN's AMRMClient
@@ -21,10 +22,11 @@ type request struct {
 // NewRequests returns requests for nothing.
 func NewRequests(m *am.Master) *Requests { return &Requests{master: m, asks: map[int32]*request{}} }
 
-// Add asks for more containers. All those of a priority have one size and label.
-func (r *Requests) Add(priority int, size model.Resource, label string, count int) {
+// Add asks for more containers of a row. All those of a priority are of one row.
+func (r *Requests) Add(priority int, row *traces.Tasks, count int) {
 	if r.asks[int32(priority)] == nil {
-		r.asks[int32(priority)] = &request{Ask: model.Ask{Priority: int32(priority), Name: model.Anywhere, Size: size, Label: label}}
+		r.asks[int32(priority)] = &request{Ask: model.Ask{Priority: int32(priority), Name: model.Anywhere,
+			Size: r.master.Env.Size(row), Label: row.Label, Scheduling: r.master.SchedulingRequest(row)}}
 	}
 	r.change(r.asks[int32(priority)], count)
 }

@@ -32,7 +32,7 @@ var reservationColumns = []column[App]{
 }
 
 func reserved(c column[Reservation]) column[App] {
-	return partColumn(c, func(a *App) **Reservation { return &a.Reservation })
+	return optionalPart(c, func(a *App) **Reservation { return &a.Reservation })
 }
 
 // Renamed returns a copy with another name, or nil for nil.

@@ -74,10 +74,15 @@ func (m *queueManager) createQueue(draft *capacityconf.Queue) error {
 
 // removeQueue takes out a queue that has neither children nor applications.
 func (m *queueManager) removeQueue(q *queue) {
+	m.detach(q)
+	m.updateClusterResource(q.parent)
+}
+
+// detach is removeQueue without new shares for the siblings.
+func (m *queueManager) detach(q *queue) {
 	m.cs.config.Remove(q.Queue)
 	q.parent.children = without(q.parent.children, q)
 	m.cs.cluster.SetBounds(q.record, resource{}, resource{})
-	m.updateClusterResource(q.parent)
 }
 
 // addPartitions catches up with the cluster's partitions, and reports whether there were new ones.

@@ -106,6 +106,7 @@ func (m *queueManager) createQueue(parent *fsParentQueue, path string, isLeaf bo
 	q.setPolicy(m.policyOf(path, parent, isLeaf))
 	q.reinit(m.settingsOf(path, parent))
 	m.scheduler.skip.queueAdded(q)
+	m.scheduler.cluster.ReconsiderPlans() // steady shares change
 	return q
 }
 

@@ -2,6 +2,7 @@ package capacityconf
 
 import (
 	"fmt"
+	"slices"
 
 	"yarnsim/internal/hadoopconf/acl"
 	"yarnsim/internal/hadoopconf/calc"
@@ -78,18 +79,22 @@ func (q *Queue) CheckBooker(user string) error {
 	return nil
 }
 
+// passesOn reports whether the queue is a plan, and its children take this setting of a leaf from it.
+func (q *Queue) passesOn(setting string) bool {
+	return q.Plan != nil && slices.Contains([]string{"user-limit-factor", "minimum-user-limit-percent", "maximum-applications"}, setting)
+}
+
 // keyInPlan names the setting that decides a limit of a plan's child, which has none of its own; or returns "".
 func (q *Queue) keyInPlan(setting string) string {
-	switch setting {
-	case "maximum-capacity", "maximum-am-resource-percent":
-		if !q.Parent.Plan.Mended {
-			return reservation.MendKey
-		}
-		return q.Parent.Key("maximum-capacity")
-	case "capacity", "user-limit-factor", "minimum-user-limit-percent", "maximum-applications":
+	switch {
+	case setting == "capacity" || q.Parent.passesOn(setting):
 		return q.Parent.Key(setting)
+	case setting != "maximum-capacity" && setting != "maximum-am-resource-percent":
+		return ""
+	case q.Parent.Plan.Mended:
+		return q.Parent.Key("maximum-capacity")
 	}
-	return ""
+	return reservation.MendKey
 }
 
 // AddToPlan gives a plan a child that has no entitlement yet.

@@ -25,6 +25,8 @@ type Queue struct {
 	Kind       placement.Kind
 	Dynamic    bool // it was created on demand
 	Stopped    bool
+	// Plan is set for a reservable queue, while the reservation system is on.
+	Plan *Plan
 	// Shares has an entry for each label that the queue has settings for, the default partition first.
 	Shares       []*Share
 	Labels       []string // those it may use; "*" stands for all
@@ -51,6 +53,8 @@ type Queue struct {
 	priorityGrants   []priorityGrant
 	defaultPriority  int
 	maxApps          int
+	inPlan           bool
+	sizedMaxApps     int // of a plan's child, as of the latest Resize
 	maxLifetime      int64
 	lifetimeSet      bool
 	absolute         bool // its capacity is given in amounts
@@ -67,6 +71,11 @@ func (q *Queue) MayUse(label string) bool {
 
 // Key returns the whole name of one of the queue's settings: a template's, if that is where it is set.
 func (q *Queue) Key(setting string) string {
+	if q.InPlan() {
+		if key := q.keyInPlan(setting); key != "" {
+			return key
+		}
+	}
 	for _, prefix := range q.prefixes {
 		if q.config.settings.Has(prefix + setting) {
 			return prefix + setting
@@ -153,8 +162,8 @@ func (c *Config) readTree(parent *Queue, name string) *Queue {
 		s.Refuse(q.Key("queues"), "the root queue needs children: list them here, such as \"default\"")
 		return q
 	}
-	if !q.IsLeaf() && s.Bool(q.Key("reservable"), false) {
-		s.Refuse(q.Key("reservable"), "only a leaf queue can be reservable")
+	if s.Bool(q.Key("reservable"), false) {
+		c.readPlan(q)
 	}
 	c.read(q)
 	c.attach(q)

@@ -17,6 +17,8 @@ func (c *Config) Succeed(old *Config, busy func(*Queue) bool) error {
 		switch q := c.byPath[was.Path]; {
 		case q != nil:
 			c.checkChange(was, q, busy(was))
+		case was.InPlan():
+			c.keepInPlan(was, busy(was))
 		case was.Dynamic:
 			c.recreate(was, busy(was))
 		default:
@@ -40,6 +42,8 @@ func (c *Config) Succeed(old *Config, busy func(*Queue) bool) error {
 func (c *Config) checkChange(was, q *Queue, busy bool) {
 	s := c.settings
 	switch {
+	case (was.Plan == nil) != (q.Plan == nil):
+		s.Refuse(q.Key("reservable"), "a refresh cannot switch this on or off for a queue that exists")
 	case was.IsLeaf() && !q.IsLeaf() && (busy || !was.Stopped && !q.Stopped):
 		s.Refuse(q.Key("queues"), "the leaf %s cannot become a parent until it is STOPPED and empty", q.Path)
 	case !was.IsLeaf() && (was.Kind == placement.Managed) != (q.Kind == placement.Managed):

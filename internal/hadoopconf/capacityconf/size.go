@@ -27,6 +27,9 @@ func (c *Config) Resize(q *Queue, sizes Sizes) {
 			c.divide(q, top.Label, whole, sizes.Cluster)
 		}
 	}
+	if q.Plan != nil {
+		q.resizeMaxApps()
+	}
 	for _, child := range q.Children {
 		if !child.IsLeaf() {
 			c.Resize(child, sizes)
@@ -162,6 +165,13 @@ func guaranteeOf(m mode, value, total, offered, own, size float64, shrink bool) 
 
 // MaxApps returns how many applications a leaf may have. Unless that is set, it follows the shares of the latest Resize.
 func (q *Queue) MaxApps() int {
+	if q.InPlan() {
+		return q.sizedMaxApps
+	}
+	return q.maxAppsByShare()
+}
+
+func (q *Queue) maxAppsByShare() int {
 	c := q.config
 	if q.maxApps >= 0 {
 		return q.maxApps

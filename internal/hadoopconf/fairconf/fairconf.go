@@ -8,6 +8,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/acl"
 	"yarnsim/model"
+	"yarnsim/model/reservation"
 	"yarnsim/sim"
 )
 
@@ -39,6 +40,8 @@ type Allocations struct {
 	UserMaxApps        map[string]int
 	// Rules place applications in queues. A file without rules has those that the site implies.
 	Rules []Rule
+	// PlanRules hold for every reservable queue.
+	PlanRules reservation.Rules
 	// Written says where each top-level element stands.
 	Written  map[string]model.Source
 	Warnings []model.Finding
@@ -69,7 +72,9 @@ type Queue struct {
 	IsParent bool
 	// Reservable marks a plan queue of the reservation system.
 	Reservable bool
-	Children   []*Queue
+	// SubmitReservations and AdministerReservations say who may book in it. A list that is not given admits everybody.
+	SubmitReservations, AdministerReservations *acl.List
+	Children                                   []*Queue
 	// Settings are in force: the queue's own, else its parent's or the file's default.
 	Settings
 	// Written says where each of the queue's own elements stands.

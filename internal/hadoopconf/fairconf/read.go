@@ -8,6 +8,7 @@ import (
 	"yarnsim/internal/hadoopconf/acl"
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/model"
+	"yarnsim/model/reservation"
 )
 
 // Read returns the allocation file of a configuration, or Hadoop's defaults if it has none.
@@ -21,6 +22,7 @@ func Read(config model.Config) (*Allocations, error) {
 			MinShareTimeout: NoTimeout, FairShareTimeout: NoTimeout, FairShareThreshold: 0.5, Preemptable: true,
 		},
 		UserMaxAppsDefault: UnlimitedApps,
+		PlanRules:          reservation.DefaultRules(),
 		UserMaxApps:        map[string]int{},
 		Written:            map[string]model.Source{},
 		byPath:             map[string]*Queue{},
@@ -60,9 +62,9 @@ var topElements = map[string]func(*reader, field){
 	oldTimeout:                            (*reader).readOldTimeout,
 	"defaultQueueSchedulingPolicy":        (*reader).readDefaultPolicy,
 	"defaultQueueSchedulingMode":          (*reader).readDefaultPolicy,
-	"reservation-planner":                 (*reader).readUnmodelled,
-	"reservation-agent":                   (*reader).readUnmodelled,
-	"reservation-policy":                  (*reader).readUnmodelled,
+	reservation.PlannerSetting:            (*reader).readPlanClass,
+	reservation.AgentSetting:              (*reader).readPlanClass,
+	reservation.PolicySetting:             (*reader).readPlanClass,
 }
 
 // readTop reads the defaults and the users, and returns the elements that depend on them.
@@ -103,9 +105,10 @@ func (r *reader) readDefaultPolicy(f field) {
 	}
 }
 
-func (r *reader) readUnmodelled(f field) {
-	r.rawText(f)
-	r.warn(f, "is not modelled: yarnsim has no reservation system")
+func (r *reader) readPlanClass(f field) {
+	if warning := r.PlanRules.UseClass(f.Name, r.text(f)); warning != "" {
+		r.warn(f, "%s", warning)
+	}
 }
 
 func (r *reader) readUser(e *model.Element) {
@@ -182,13 +185,10 @@ var queueElements = map[string]func(*reader, *Queue, field){
 	"fairSharePreemptionTimeout":   func(r *reader, q *Queue, f field) { q.FairShareTimeout = r.seconds(f) },
 	"fairSharePreemptionThreshold": func(r *reader, q *Queue, f field) { q.FairShareThreshold = r.threshold(f) },
 	"allowPreemptionFrom":          func(r *reader, q *Queue, f field) { q.Preemptable = r.boolean(f, r.text(f)) && q.Preemptable },
-	"aclAdministerReservations":    func(r *reader, _ *Queue, f field) { r.readUnmodelled(f) },
-	"aclListReservations":          func(r *reader, _ *Queue, f field) { r.readUnmodelled(f) },
-	"aclSubmitReservations":        func(r *reader, _ *Queue, f field) { r.readUnmodelled(f) },
-	"reservation": func(r *reader, q *Queue, f field) {
-		q.Reservable = true
-		r.warn(f, "is not modelled: yarnsim has no reservation system, so every application runs in the child queue %s-default", q.Name)
-	},
+	"aclAdministerReservations":    func(r *reader, q *Queue, f field) { q.AdministerReservations = new(acl.Parse(r.rawText(f))) },
+	"aclListReservations":          func(r *reader, _ *Queue, f field) { r.rawText(f) }, // nobody lists them
+	"aclSubmitReservations":        func(r *reader, q *Queue, f field) { q.SubmitReservations = new(acl.Parse(r.rawText(f))) },
+	"reservation":                  func(_ *reader, q *Queue, _ field) { q.Reservable = true },
 }
 
 func (r *reader) readQueue(q *Queue, e *model.Element) {

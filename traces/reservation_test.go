@@ -70,7 +70,7 @@ func TestABookingThatCannotBeMadeNamesItsLine(t *testing.T) {
 		"r,9,,864": "write at least 60000",
 	} {
 		_, err := readBookings(t, "app_id,submit_ms,duration_ms,reservation,deadline_ms,reservation_containers,reservation_period_ms\nok,0,1,,,,\nbad,0,1,"+row+"\n")
-		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "trace.csv:3") {
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "trace.csv: line 3") {
 			t.Errorf("%s: got %v; want %q at line 3", row, err, want)
 		}
 	}

@@ -121,13 +121,14 @@ func TestAUserIsHeldToTheInstantaneousQuota(t *testing.T) {
 	d.accepts(changed(ask(1, 1, 0, 1), byBob), "0=1 1=0")
 }
 
-func TestTheAverageQuotaOverlooksTheFirstWindowOfAUserWithABooking(t *testing.T) {
+func TestAUserIsHeldToTheAverageQuota(t *testing.T) {
 	d := newDesk(t)
 	d.Average = 0.25
 	d.refuses(ask(10, 7, 0, 7), "see average")
 	d.accepts(ask(10, 4, 0, 4), "0=10 4=0")
-	d.accepts(ask(10, 7, 4, 11), "4=10 11=0")
-	d.refuses(ask(10, 20, 30, 50), "see average")
+	d.refuses(ask(10, 4, 10, 14), "see average")
+	d.accepts(changed(ask(10, 4, 10, 14), byBob), "10=10 14=0")
+	d.accepts(ask(10, 4, 30, 34), "30=10 34=0")
 }
 
 func TestARepeatingBookingBlocksEveryDayAndIsServedOnce(t *testing.T) {

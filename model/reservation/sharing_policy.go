@@ -63,8 +63,8 @@ func movingAverage(booked profile, window sim.Time) profile {
 	}
 	earlier := totals.shifted(window)
 	if end := len(totals) - 1; totals[end].time == forever {
-		// In Hadoop the end of time overflows here, and the grand total comes first. So once a user has a
-		// booking, no average that ends within a window of the earliest one is too high.
+		// In Hadoop the end of time overflows here, so the grand total comes first. That matters only if a
+		// repeating booking has made the total overflow too.
 		earlier = slices.Concat(earlier[end:], earlier[:end])
 	}
 	average, _ := merge(minus, totals, earlier, always, forever)

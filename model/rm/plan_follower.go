@@ -36,11 +36,6 @@ func (f *planFollower) start(s *reservationSystem, settings *model.Settings) {
 	s.rm.scheduler.SetPlanFollower(&f.pulse)
 }
 
-func (f *planFollower) recover() {
-	f.resumes = f.rm.clock.Now() + f.recoveryWait
-	f.pulse.Wake()
-}
-
 // Fire is one round.
 func (f *planFollower) Fire() {
 	if f.rm.restarts.down || f.rm.clock.Now() < f.resumes {

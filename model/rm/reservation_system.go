@@ -85,12 +85,15 @@ func (rm *rmContext) decide(r *model.Reservation, state, reason string) {
 
 // recover follows a restart. The state store has kept the plans, if there is one.
 func (s *reservationSystem) recover() {
-	if s.rm.restarts.rules.recovers {
-		s.follower.recover()
-		return
-	}
+	recovers := s.rm.restarts.rules.recovers
 	for _, p := range s.plans {
-		s.drop(p.Clear(), "the ResourceManager restarted and forgot it: see "+recoveryKey)
+		p.Capacity = model.Resource{} // no node is back yet
+		if !recovers {
+			s.drop(p.Clear(), "the ResourceManager restarted and forgot it: see "+recoveryKey)
+		}
+	}
+	if recovers {
+		s.follower.resumes = s.rm.clock.Now() + s.follower.recoveryWait
 	}
 	s.follower.pulse.Wake()
 }

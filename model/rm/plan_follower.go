@@ -21,7 +21,7 @@ const followerRank = 1 << 32
 type planFollower struct {
 	*reservationSystem
 	pulse sim.Pulse
-	// alarm wakes the pulse for the next change of a plan. That is progress, for which applications may wait.
+	// alarm wakes the pulse for the next change of a plan. It promises progress while applications may be waiting for that.
 	alarm sim.Timer
 	// After a restart it leaves the nodes recoveryWait to come back, and so does nothing before resumes.
 	recoveryWait, resumes sim.Time
@@ -49,28 +49,46 @@ func (f *planFollower) Fire() {
 	f.setAlarm()
 }
 
-// setAlarm allows for the follower's habit of rounding the time up to a step.
 func (f *planFollower) setAlarm() {
-	clock, step := f.rm.clock, f.site.Step
-	clock.Cancel(&f.alarm)
+	f.rm.clock.Cancel(&f.alarm)
+	var changes []sim.Time
 	for _, p := range f.plans {
-		change, found := p.NextChange(f.site.RoundUp(f.now()))
-		if !found {
-			continue
-		}
-		round := f.site.RoundUp(f.site.RoundUp(change) - step + 1 - f.origin)
-		if !f.alarm.IsSet() || round < f.alarm.Time() {
-			clock.Set(&f.alarm, round)
+		if change, found := p.NextChange(f.site.RoundUp(f.now())); found {
+			changes = append(changes, change)
 		}
 	}
+	if changes == nil {
+		return
+	}
+	// A round looks at its own epoch time, rounded up to a step.
+	earliest := f.site.RoundUp(slices.Min(changes)) - f.site.Step + 1
+	f.alarm.Background = !slices.ContainsFunc(f.plans, f.mayBringProgress)
+	f.rm.clock.Set(&f.alarm, f.site.RoundUp(earliest-f.origin))
 }
+
+// appArrived has the next round look whether an application now waits for a change of a plan.
+func (s *reservationSystem) appArrived(app *schedulers.App) {
+	if s != nil && app.Reservation != nil {
+		s.follower.pulse.Wake()
+	}
+}
+
+// mayBringProgress reports whether a booking is in its first window, or has applications in a later one.
+func (f *planFollower) mayBringProgress(p *plan) bool {
+	now := f.site.RoundUp(f.now())
+	return slices.ContainsFunc(p.Open(now), func(a *reservation.Allocation) bool {
+		return now < a.Deadline || len(p.queue.Apps(p.queue.Child(f.bookings[a.ID].ID))) > 0
+	})
+}
+
+func (p *plan) defaultChild() string { return schedulers.DefaultChild(lastName(p.queue.Path())) }
 
 // synchronize makes, sizes and removes the children of one plan's queue.
 func (f *planFollower) synchronize(p *plan) {
 	now, before := f.site.RoundUp(f.now()), p.entitlements()
 	p.Capacity = p.queue.Capacity()
 	open := p.Open(now)
-	defaultChild := p.queue.Child(schedulers.DefaultChild(lastName(p.queue.Path())))
+	defaultChild := p.queue.Child(p.defaultChild())
 	f.replanIfOverbooked(p, open, now)
 
 	wanted := map[string]bool{lastName(defaultChild.Path): true}
@@ -95,7 +113,6 @@ func (f *planFollower) synchronize(p *plan) {
 	f.archive(p, now)
 	if !maps.Equal(before, p.entitlements()) {
 		p.queue.Apply()
-		f.rm.clock.Achieve()
 		f.pulse.Wake()
 	}
 }

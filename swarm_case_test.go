@@ -54,6 +54,9 @@ func drawCase(seed uint64) *swarmCase {
 	c.drawOpportunistic()
 	c.drawManagerServices()
 	c.drawConstraints()
+	if c.chance(0.2) {
+		c.drawReservations()
+	}
 	return c
 }
 

@@ -162,6 +162,7 @@ func play(t testing.TB, scenario config.Scenario, workload *traces.Workload, tak
 		}
 		j.lines = append(j.lines, line{always, "error: " + err.Error()})
 	}
+	j.addReservations(outcome.Reservations)
 	if outcome.Stuck {
 		j.add(always, outcome.End, "stuck")
 	}

@@ -96,12 +96,12 @@ func TestOverridesAndOldNames(t *testing.T) {
 func TestWarnsOfKeysThatDoNothing(t *testing.T) {
 	inFolder(t, hadoopconf.SiteFile, site(
 		"yarn.nodemanager.resource.memory.mb=1",
-		"yarn.resourcemanager.reservation-system.enable=true",
+		"yarn.resourcemanager.reservation-system.class=com.example.Plans",
 		nodeVCoresKey+"=4", nodeVCoresKey+"=8",
 		"yarn.federation.enabled=FALSE", "dfs.replication=2"))
 	warnings := resolve(t, Inputs{Conf: "."}.With("dfs.blocksize", "1"), nil).Warnings
 	mentions(t, warnings, "yarn-site.xml:2: yarn.nodemanager.resource.memory.mb: is not a setting; did you mean "+nodeMemoryKey+"?",
-		"yarn-site.xml:3: yarn.resourcemanager.reservation-system.enable: is not modelled",
+		"yarn-site.xml:3: yarn.resourcemanager.reservation-system.class: is not modelled",
 		`"4" is ignored, because it is set again to "8" at yarn-site.xml:5`, "-D: dfs.blocksize")
 	equal(t, "the number of warnings", len(warnings), 4)
 }

@@ -55,6 +55,9 @@ func replay(ctx context.Context, yarnsim, folder string, flags []string) error {
 
 // compare holds the tables in yarnsim's folder to those in Hadoop's.
 func compare(hadoop, yarnsim string) error {
+	if err := compareReservations(hadoop, yarnsim); err != nil {
+		return err
+	}
 	if err := compareContainers(hadoop, yarnsim); err != nil {
 		return err
 	}

@@ -172,6 +172,8 @@ type Submission struct {
 	AMLabel          string   // empty leaves it to the queue
 	MaxAttempts      int      // 0 leaves it to the cluster
 	Lifetime         sim.Time // in whole seconds; 0 leaves it to the queue
+	// Reservation, if the ResourceManager has accepted it, is the booking in whose queue it runs.
+	Reservation *Reservation
 	// FailureWindow is how long a failed attempt counts towards MaxAttempts; 0 for ever.
 	FailureWindow sim.Time
 	// KeepContainers lets running containers outlive a failed attempt, and pass to the next.
@@ -248,6 +250,8 @@ type Outcome struct {
 	Uses       []*Use
 	NodeUse    NodeUse
 	Partitions []PartitionReport
+	// Reservations are the bookings that were made, in that order.
+	Reservations []*Reservation
 	// Statements is by application.
 	Statements []Statement
 	// Steps counts the events that were run, which is what the run cost.

@@ -48,6 +48,7 @@ func Explain(e *Evidence) *Page {
 	e.addRoomHolders(p)
 	e.addUntried(p)
 	if e.Period == nil {
+		addReservations(p, s, summaryReservations)
 		addLosses(p, s)
 		addRealUseByApp(p, r, explainedApps)
 		addCriticalPaths(p, r, explainedWorkflows, stuckRows)

@@ -39,6 +39,7 @@ func Report(e *Evidence, tried *results.Advice) *Page {
 	addFailures(p, s, r.Select(nil))
 	addCriticalPaths(p, r, reportPaths, reportWorkflows)
 	addOpportunistic(p, s)
+	addReservations(p, s, reportReservations)
 	addLosses(p, s)
 	addCosts(p, s)
 	addRealUse(p, s)

@@ -59,6 +59,7 @@ func life(a *results.App, s *results.Summary) []string {
 		return []string{neverSubmitted(a, s)}
 	}
 	lines := []string{"It was submitted at " + moment(a.Submitted, s) + "."}
+	lines = append(lines, reservationSentences(a, s)...)
 	switch {
 	case a.AMAllocated == sim.Never:
 		lines = append(lines, "It never started.")

@@ -28,6 +28,7 @@ func Summary(s *results.Summary) *Page {
 	p.Findings(outcome(s)...)
 	addQueues(p, s)
 	addCauses(p, s)
+	addReservations(p, s, summaryReservations)
 	addRealUse(p, s)
 	addLateWorkflows(p, s)
 	addOpportunistic(p, s)
@@ -72,6 +73,7 @@ func outcome(s *results.Summary) []page.Note {
 	if t.Late > 0 {
 		notes = append(notes, page.Note{Tone: page.Bad, Text: lateSentence(t)})
 	}
+	notes = append(notes, reservationNotes(s)...)
 	notes = append(notes, leadingTo(useSection, useNotes(s))...)
 	notes = append(notes, leadingTo(appsSection, workflowNotes(s))...)
 	notes = append(notes, leadingTo(managerSection, managerNotes(s))...)

@@ -31,7 +31,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 			End: end, Interval: intervalFor(end), Resources: r.resources, Stuck: outcome.Stuck,
 			Queues: []QueueSummary{}, Targets: []Verdict{}, Assumptions: []string{},
 			Basis: BasisOf(r.workload, outcome.Warnings), SchedulerCounts: countsAll,
-			KeepsSpans: true, Partitions: outcome.Partitions, Incidents: worstFaults(events),
+			KeepsSpans: true, Partitions: outcome.Partitions, Reservations: outcome.Reservations, Incidents: worstFaults(events),
 		},
 		Apps:     r.apps,
 		Events:   events,

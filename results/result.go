@@ -58,6 +58,7 @@ type Summary struct {
 	Totals        Stats                   `json:"totals"`
 	Queues        []QueueSummary          `json:"queues"` // each parent before its children
 	Workflows     WorkflowStats           `json:"workflows,omitzero"`
+	Reservations  []*model.Reservation    `json:"reservations,omitempty"` // in the order in which they were booked
 	Losses        []Loss                  `json:"losses,omitempty"`
 	Opportunistic OpportunisticUse        `json:"opportunistic,omitzero"`
 	FreeComputing *FreeComputing          `json:"free_computing,omitempty"`

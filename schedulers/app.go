@@ -26,7 +26,8 @@ type App struct {
 
 	Name, Type, Tags string
 	User             string
-	QueueName        string // as submitted
+	Reservation      *model.Reservation // as submitted; nil without one
+	QueueName        string             // as submitted
 	Submitted        sim.Time
 	Lifetime         sim.Time       // it is killed this long after its submission; 0 for never
 	AMSize           model.Resource // as asked

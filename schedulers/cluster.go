@@ -41,6 +41,7 @@ type Cluster struct {
 	changed       changeSet
 	waits         waits
 	placements    placements
+	planFollower  *sim.Pulse // nil without a reservation system
 }
 
 // Warn reports, once, a setting that loads but cannot be meant.

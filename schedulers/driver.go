@@ -80,6 +80,7 @@ func (d *Driver) Refresh(config *model.Config) error {
 		}
 		d.Changes++
 		d.changed.everything = true
+		d.ReconsiderPlans()
 		d.changed.schedule()
 	}
 	return nil

@@ -79,6 +79,8 @@ type Hooks struct {
 
 	// Refresh takes a new configuration in mid-run. If it refuses, it must have changed nothing.
 	Refresh func(config *model.Config) error
+	// PlanQueues lists the reservable queues. It is asked only while the reservation system is on.
+	PlanQueues func() []PlanQueue
 	// CheckInvariants recomputes the policy's own totals from the containers, between two events.
 	CheckInvariants func() error
 	// Describe lists the queues of a cluster with nodes and no applications, parents before their children. It may also

@@ -132,6 +132,7 @@ func (d *Driver) setSize(node *Node, size model.Resource) {
 	d.largestNode = d.largestNode.Max(size)
 	d.nodeChanged(node)
 	d.changed.everything = true
+	d.ReconsiderPlans()
 }
 
 // findLargestNode follows the shrinking of a node. Mostly the first few show that the largest size still exists.

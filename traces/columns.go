@@ -55,7 +55,10 @@ var appColumns = append([]column[App]{
 	recorded(numberColumn("recorded_memory_seconds", 0, math.MaxInt64, func(r *Recorded) *int64 { return &r.MemorySeconds })),
 	recorded(textColumn("recorded_state", func(r *Recorded) *string { return &r.State })),
 	recorded(estimatedColumn()),
-}, submissionColumns...)
+}, laterAppColumns...)
+
+// laterAppColumns came with planVersion.
+var laterAppColumns = slices.Concat(submissionColumns, reservationColumns)
 
 // taskColumns are a row's own, besides resource.<type>.
 var taskColumns = append([]column[Tasks]{

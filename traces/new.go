@@ -49,6 +49,9 @@ func New(apps []App) (*Workload, error) {
 	if err := checkTimes(apps); err != nil {
 		return nil, err
 	}
+	if err := checkReservations(apps); err != nil {
+		return nil, err
+	}
 	w := &Workload{Apps: sortedBySubmission(apps)}
 	w.shiftToOrigin()
 	return w, nil

@@ -37,7 +37,7 @@ type reader struct {
 	planCells   [][]planCell // by planColumns
 
 	apps  []*App
-	given []uint32 // for each application, a bit for each of appColumns that one of its rows has filled
+	given []uint64 // for each application, a bit for each of appColumns that one of its rows has filled
 	index map[string]int32
 	rows  []rowOrigin
 	words map[string]string
@@ -52,7 +52,7 @@ type reader struct {
 type boundColumn[T any] struct {
 	column[T]
 	cell int
-	bit  uint32
+	bit  uint64
 }
 
 // A rowOrigin lets a fault that shows only when all rows are in name its line.
@@ -222,7 +222,7 @@ func (r *reader) takeApps() ([]App, error) {
 			return nil, err
 		}
 	}
-	if i := slices.IndexFunc(r.given, func(given uint32) bool { return given&submitBit == 0 }); i >= 0 {
+	if i := slices.IndexFunc(r.given, func(given uint64) bool { return given&submitBit == 0 }); i >= 0 {
 		return nil, faultf(apps, i, 0, "submit_ms is empty; fill it in one of its rows")
 	}
 	return apps, nil

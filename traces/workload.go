@@ -48,7 +48,8 @@ type App struct {
 	KilledMs       *int64   // its owner kills it then, if it has not ended
 	AfterApps      []string // it is submitted ThinkMs after these end, and not at SubmitMs
 	ThinkMs        int64
-	ParentApp      string // the launcher that submits it
+	ParentApp      string       // the launcher that submits it
+	Reservation    *Reservation // the booking that it runs in; nil without one
 	// Conf holds the application's own properties, such as spark.executor.cores: one column conf.<key> each.
 	Conf     map[string]string
 	Recorded *Recorded

@@ -54,7 +54,7 @@ func (w *Workload) layout() layout {
 			l.tasks = append(l.tasks, c)
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(useColumns, sizingColumns, placementColumns), w.uses) || slices.ContainsFunc(submissionColumns, w.appsUse) {
+	if slices.ContainsFunc(slices.Concat(useColumns, sizingColumns, placementColumns), w.uses) || slices.ContainsFunc(laterAppColumns, w.appsUse) {
 		l.version = planVersion
 	}
 	if slices.ContainsFunc(w.Apps, func(a App) bool { return a.hasPlans() }) {

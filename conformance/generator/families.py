@@ -7,6 +7,7 @@ from constraints import constraints
 from dice import Dice, leaves, short
 from opportunistic import opportunistic
 from parts import capacity_queues, fair_queues, per_app, start, workload
+from reservations import reservations
 from spark import spark
 from tez import tez
 
@@ -326,6 +327,7 @@ FAMILIES = {
         multi_node,
         opportunistic,
         constraints,
+        reservations,
         spark,
         tez,
     )

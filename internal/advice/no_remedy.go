@@ -12,6 +12,8 @@ var noRemedy = []struct{ pattern, reason string }{
 	{`<queue>\.queues$|allow-zero-capacity-sum$|mapping-rule-json|queue-expiration-time$|queue-auto-removal`, "It shapes the tree of queues, which follows the organisation."},
 	{`multi-node-sorting\.policy(\.names|\.<name>\.class)?$|skip\.node\.multiplier$`, "It tunes multi-node placement, which is tried as a whole."},
 	{`placement-constraints\.|exclusive-enforced-partitions$`, "It belongs to the rules on where containers may run, which are the site's and each application's own."},
+	{`reservation-(system\.|agent|policy|planner|window|enforcement|move|enable)|(reservable|/reservation|_reservations|Reservations|(average|instantaneous-max)-capacity)$`,
+		"It decides which bookings are accepted, and a refusal names it."},
 	{`template\.\*$`, "A template's setting has the remedy of the queue's."},
 	{`^yarn\.acl\.enable$|max-application-priority$|workflow-priority-mappings`, "It is the site's policy on who may do what, and who comes first."},
 	{`\.ha\.(enabled|automatic-failover\.enabled)$|container-executor\.(resources-handler\.)?class$|elastic-memory-control|resource\.memory\.enforced$`,

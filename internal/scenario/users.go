@@ -82,6 +82,7 @@ func (u *users) submit(id model.AppID) {
 	}
 	account := u.accounts.Open(id)
 	submission := u.workflows.submission(id, app)
+	submission.Reservation = u.bookings.byApp[id]
 	submission.Finished = func(status model.FinalStatus) {
 		account.Finish()
 		u.workflows.finished(id, status)

@@ -52,6 +52,7 @@ type world struct {
 	accounts     *model.Accounts
 	steps        int64 // the events that have run
 	users        users
+	bookings     bookings
 	script       script
 	cloud        cloud
 	warnings     []model.Finding
@@ -74,12 +75,14 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 		}
 	}()
 	w.users.world = w
+	w.bookings.world = w
 	w.script.world = w
 	w.cloud.world = w
 	services := &sim.Service{Name: "cluster", Children: []*sim.Service{
 		{Name: "ResourceManager", OnInit: w.connect, OnStop: w.disconnect},
 		{Name: "NodeManagers", OnStart: w.startNodes},
 		{Name: "users", OnInit: w.users.init, OnStart: w.users.start, OnStop: w.users.stop},
+		{Name: "bookings", OnStart: w.bookings.start, OnStop: w.bookings.stop},
 		{Name: "events", OnInit: w.script.init, OnStart: w.script.start, OnStop: w.script.stop},
 		{Name: "cloud", OnInit: w.cloud.init, OnStart: w.cloud.start, OnStop: w.cloud.stop},
 	}}
@@ -106,6 +109,7 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	outcome.Uses = w.masters.Uses()
 	outcome.Statements = w.accounts.Statements()
 	outcome.Partitions = w.managers[0].Partitions()
+	outcome.Reservations = w.bookings.answered
 	outcome.Steps = w.steps
 	outcome.MemoryOnly = w.managers[0].MemoryOnly()
 	warnings := slices.Clone(w.settings.Warnings())

@@ -11,6 +11,10 @@ func (a *app) moveTo(queue string) error {
 	if err := a.checkActive(); err != nil {
 		return err
 	}
+	return a.moveInScheduler(queue)
+}
+
+func (a *app) moveInScheduler(queue string) error {
 	from := a.scheduled.Queue
 	if err := a.rm.scheduler.MoveApp(&a.scheduled, queue); err != nil {
 		return err

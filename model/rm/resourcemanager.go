@@ -42,6 +42,8 @@ type rmContext struct {
 	restarts   restarts
 	keys       *model.MasterKeys
 	renewer    tokenRenewer
+
+	reservations *reservationSystem // nil while it is off
 }
 
 // New returns a ResourceManager whose policy works on the given cluster, which has no nodes yet.
@@ -68,6 +70,7 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 		return nil, err
 	}
 	rm.opportunistic = opportunistic.NewAllocator(rm.scheduler)
+	rm.reservations = newReservationSystem(rm, settings)
 	if !cluster.EveryHeartbeat && rm.load == nil {
 		rm.nodes.letSleep(interval)
 	}

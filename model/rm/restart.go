@@ -190,6 +190,9 @@ func (r *restarts) activate() {
 		r.rm.load.start()
 	}
 	r.recoverApps()
+	if r.rm.reservations != nil {
+		r.rm.reservations.recover()
+	}
 	wait := r.rules.schedulingWait
 	if wait > 0 {
 		wait++ // Hadoop waits for strictly longer

@@ -131,13 +131,17 @@ type appAddedEvent struct{ app *app }
 func (e appAddedEvent) Fire() {
 	a := e.app
 	a.reviewWait()
-	var err error
-	if a.amAsk, err = a.rm.scheduler.AddApp(&a.scheduled); err != nil {
+	err := a.rm.reservations.checkSubmitter(&a.scheduled)
+	if err == nil {
+		a.amAsk, err = a.rm.scheduler.AddApp(&a.scheduled)
+	}
+	if err != nil {
 		a.diagnostics = err.Error()
 		a.post(onAppRejected)
 		return
 	}
 	a.accepted = true
+	a.rm.reservations.appArrived(&a.scheduled)
 	if a.scheduled.Lifetime > 0 {
 		a.lifetimeSettings = a.rm.scheduler.LifetimeSettings(&a.scheduled)
 	}

@@ -72,6 +72,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		StallRefusal:       cs.stallRefusal,
 		MoveApp:            cs.moveApplication,
 		Refresh:            cs.reinitialize,
+		PlanQueues:         cs.planQueues,
 		CheckInvariants:    cs.checkInvariants,
 		Describe:           cs.describe,
 	})

@@ -50,7 +50,7 @@ func (s *submission) getOrCreateQueue() (*leafQueue, error) {
 		return nil, err
 	}
 	exists := config.Find(settings.Path) == settings
-	if exists {
+	if exists && !settings.InPlan() {
 		if err := s.applyDefaults(settings); err != nil {
 			return nil, err
 		}
@@ -86,6 +86,9 @@ func (s *submission) placeApplication() (*capacityconf.Queue, error) {
 	case placement.Ambiguous:
 		return nil, fmt.Errorf("several queues are named %s: submit to the full path", name)
 	default:
+		if parent := config.Find(name); parent.Plan != nil {
+			return s.placeInPlan(parent, name)
+		}
 		return nil, fmt.Errorf("%s is a parent queue: submit to a leaf", name)
 	}
 }

@@ -68,6 +68,10 @@ func (q parentQueue) updateClusterResource(parentLimit resource) {
 	for _, child := range q.children {
 		child.updateClusterResource(q.limitOfChild(child.inDefault(), available))
 	}
+	q.orderChildren()
+}
+
+func (q parentQueue) orderChildren() {
 	for _, p := range q.partitions {
 		p.askingChildren.clear()
 		children := p.children()

@@ -137,6 +137,9 @@ func (r *preemptionRound) cloneQueues(p *queuePartition) *tempQueue {
 	q := p.queue
 	temp := &tempQueue{real: p, used: p.used, guarantee: p.guarantee, maximum: p.maximum}
 	r.queues[p] = temp
+	if q.InPlan() {
+		temp.guarantee, temp.maximum = p.boundsForPreemption()
+	}
 	if p.maximum.IsZero() && !p.partition.Exclusive {
 		temp.maximum = p.partition.Total
 	}

@@ -86,6 +86,7 @@ func (s *scheduler) hooks() schedulers.Hooks {
 		OwnRefusal:         s.ownRefusal,
 		MoveApp:            s.moveApplication,
 		Refresh:            s.reinitialize,
+		PlanQueues:         s.planQueues,
 		CheckInvariants:    s.checkInvariants,
 		Describe:           s.describe,
 	}

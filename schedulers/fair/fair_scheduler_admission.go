@@ -18,7 +18,9 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 	if err != nil {
 		return err
 	}
-	path = s.leafOfPlan(path)
+	if path, err = s.leafOfBooking(app, path); err != nil {
+		return err
+	}
 	if nearest := s.queues.nearest(path); !nearest.hasAccess(app.User, groups) {
 		return fmt.Errorf("user %s may not submit to %s: see %s aclSubmitApps", app.User, path, nearest.Path)
 	}

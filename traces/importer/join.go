@@ -256,6 +256,7 @@ func fillSubmission(app, from *traces.App) {
 	app.Priority = cmp.Or(app.Priority, from.Priority)
 	app.DeadlineMs = cmp.Or(app.DeadlineMs, from.DeadlineMs)
 	app.KilledMs = cmp.Or(app.KilledMs, from.KilledMs)
+	app.Reservation = cmp.Or(app.Reservation, from.Reservation)
 	app.ParentApp = cmp.Or(app.ParentApp, from.ParentApp)
 	if app.AfterApps == nil {
 		app.AfterApps, app.ThinkMs = from.AfterApps, from.ThinkMs

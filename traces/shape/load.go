@@ -160,6 +160,7 @@ func copyOf(app traces.App, suffix string, moveMs int64) traces.App {
 	if app.ParentApp != "" {
 		app.ParentApp += suffix
 	}
+	app.Reservation = app.Reservation.Renamed(func(name string) string { return name + suffix })
 	app.AfterApps = slices.Clone(app.AfterApps)
 	for i := range app.AfterApps {
 		app.AfterApps[i] += suffix

@@ -27,7 +27,7 @@ func (r *renamer) element(e *model.Element) *model.Element {
 		switch {
 		case fairconf.HoldsElements(child.Name):
 			renamed.Children = append(renamed.Children, r.element(child))
-		case path == "queue/reservation": // not modelled, but it makes the queue a parent
+		case path == "queue/reservation": // it has no value
 			renamed.Children = append(renamed.Children, &model.Element{Name: child.Name})
 		case fairconf.IsElement(kind, child.Name) && entry.Status != catalog.Ignored && entry.Status != catalog.NoEffect:
 			renamed.Children = append(renamed.Children, &model.Element{Name: child.Name, Text: r.value("fair-scheduler.xml."+child.Name, child.Text, entry)})

@@ -114,6 +114,7 @@ func (r *renamer) workload(w *traces.Workload) *traces.Workload {
 func (r *renamer) app(a traces.App) traces.App {
 	a.ID, a.ParentApp, a.AfterApps = r.apps.of(a.ID), r.apps.of(a.ParentApp), each(a.AfterApps, r.apps.of)
 	a.Name, a.User, a.Queue = r.name(a.Name), r.name(a.User), r.queue(a.Queue)
+	a.Reservation = a.Reservation.Renamed(r.name)
 	a.Tags = eachPart(strings.ToLower(a.Tags), ", ", r.tag)
 	a.Tasks, a.AMLabel, a.AMResources = each(a.Tasks, r.tasks), r.name(a.AMLabel), each(a.AMResources, r.amount)
 	if a.Recorded != nil && !slices.Contains([]string{"FINISHED", "FAILED", "KILLED"}, a.Recorded.State) {

@@ -19,7 +19,8 @@ var queueWords = slices.Concat(leafSettings, []string{"queues", "capacity", "max
 	"acl_submit_applications", "acl_administer_queue", LabelsSetting, "default-node-label-expression",
 	"maximum-allocation", "maximum-allocation-mb", "maximum-allocation-vcores", "max-parallel-apps", "user-settings",
 	"maximum-application-lifetime", "default-application-lifetime", "disable_preemption", "intra-queue-preemption",
-	"auto-create-child-queue", "auto-queue-creation-v2", "reservable"})
+	"auto-create-child-queue", "auto-queue-creation-v2", "reservable", "reservation-agent", "reservation-policy", "reservation-planner",
+	"reservation-window", "reservation-enforcement-window", "reservation-move-on-expiry", "average-capacity", "instantaneous-max-capacity"})
 
 // Warn records that a setting loads but is unlikely to be meant.
 func (c *Config) Warn(key, format string, args ...any) { c.settings.Warn(key, format, args...) }
@@ -68,7 +69,7 @@ func (c *Config) isStray(k Key) bool {
 func (c *Config) checkQueueIntent(q *Queue) {
 	s := c.settings
 	for _, setting := range leafSettings {
-		if text := s.String(q.Key(setting), "*"); !q.IsLeaf() && text != "*" {
+		if text := s.String(q.Key(setting), "*"); !q.IsLeaf() && text != "*" && !q.passesOn(setting) {
 			c.Warn(q.Key(setting), "%s is a parent, and its leaves do not inherit this, so it is ignored", q.Path)
 		}
 	}

@@ -89,7 +89,7 @@ func TestNearestNamesTheSameQueue(t *testing.T) {
 func TestLookupEndsAQueuesPathWhereTheSchedulerDoes(t *testing.T) {
 	for key, want := range map[string]string{
 		"root.reservation-desk.capacity":                           "<queue>.capacity",
-		"root.a.reservation-window":                                "<queue>.reservation-*",
+		"root.a.reservation-window":                                "<queue>.reservation-window",
 		"root.a.intra-queue-preemption.disable_preemption":         "<queue>.intra-queue-preemption.disable_preemption",
 		"root.a.leaf-queue-template.maximum-am-resource-percent":   "<queue>.leaf-queue-template.*",
 		"root.a.accessible-node-labels.gpu.capacity":               "<queue>.accessible-node-labels.<label>.capacity",

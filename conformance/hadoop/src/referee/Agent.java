@@ -40,7 +40,7 @@ public final class Agent implements ClassFileTransformer, Opcodes {
     }
     ClassReader reader = new ClassReader(code);
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    boolean relink = !STOCK && (tez || name.matches(".*/(resourcemanager/(scheduler|monitor|rmapp|rmnode)/.*|AbstractLivelinessMonitor|SchedulingRequestPBImpl)"))
+    boolean relink = !STOCK && (tez || name.matches(".*/(resourcemanager/(scheduler|monitor|reservation|rmapp|rmnode)/.*|AbstractLivelinessMonitor|SchedulingRequestPBImpl)"))
         && !name.endsWith("/SchedulingPolicy") && !LINKED.containsKey(reader.getSuperName());
     reader.accept(new ClassVisitor(ASM9, writer) {
       @Override
@@ -90,7 +90,11 @@ public final class Agent implements ClassFileTransformer, Opcodes {
     @Override
     public void visitMethodInsn(int opcode, String owner, String name, String type, boolean isInterface) {
       boolean thread = owner.endsWith("Thread") || owner.endsWith("/Daemon");
-      if (owner.equals("java/lang/System") && (name.equals("currentTimeMillis") || name.equals("nanoTime"))) {
+      if (caller.endsWith("/UTCClock") && name.equals("getTimeInMillis")) {
+        super.visitMethodInsn(INVOKESTATIC, "referee/Booking", "now", "(Ljava/lang/Object;)J", false);
+      } else if (caller.endsWith("/AbstractReservationSystem") && name.equals("scheduleWithFixedDelay")) {
+        super.visitMethodInsn(INVOKESTATIC, "referee/Plans", "follow", "(Ljava/lang/Object;" + type.substring(1), false);
+      } else if (owner.equals("java/lang/System") && (name.equals("currentTimeMillis") || name.equals("nanoTime"))) {
         hook(name, type);
       } else if (thread && name.equals("sleep") && type.equals("(J)V")) {
         hook(name, type);

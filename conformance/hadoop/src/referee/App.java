@@ -72,6 +72,8 @@ final class App {
     ApplicationSubmissionContext context = ApplicationSubmissionContext.newInstance(id, own.text("app_id"),
         own.text("queue", "default"), Priority.newInstance((int) own.number("priority", 0)),
         Records.newRecord(ContainerLaunchContext.class), false, true, 0, size);
+    context.setReservationID(Booking.of(this));
+    context.setQueue(Plans.submittedAs(context.getQueue()));
     if (!own.cells().containsKey("priority")) {
       context.setPriority(null);
     }

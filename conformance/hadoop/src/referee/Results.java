@@ -96,7 +96,7 @@ final class Results {
     Object finish = known == null ? (app.refusal == null ? "" : app.submitMs()) : known.getFinishTime() == 0 ? "" : known.getFinishTime() - Hooks.EPOCH;
     String diagnostics = known == null ? Objects.toString(app.refusal, "") : known.getDiagnostics().toString();
     diagnostics = diagnostics.replaceAll("\\[[^\\]]*\\d\\d:\\d\\d:\\d\\d[^\\]]*\\]", "").replaceAll("[,\"\\s]+", " ").strip();
-    return join(app.own.text("app_id"), known == null || known.getAppAttempts().isEmpty() ? "" : fullPath(run, known.getQueue()), app.own.text("user", "user"),
+    return join(app.own.text("app_id"), known == null || known.getAppAttempts().isEmpty() ? "" : Plans.queueOf(app, fullPath(run, known.getQueue())), app.own.text("user", "user"),
         state, app.submitMs(), Objects.toString(firstAllocation.get(app.id), ""), finish, diagnostics.substring(0, Math.min(240, diagnostics.length())));
   }
 

@@ -89,6 +89,7 @@ public final class Run {
     Constraints.start(rm);
     registerNodes();
     scheduleApps(Row.read(folder.resolve("trace.csv")));
+    Booking.schedule(this);
     for (Row event : Row.read(folder.resolve("events.csv"))) {
       lastInputMs = Math.max(lastInputMs, event.number("time_ms", 0));
       Clock.at(event.number("time_ms", 0), Clock.Kind.SCRIPTED, 0, () -> act(event, folder, liveConf));
@@ -96,10 +97,12 @@ public final class Run {
     long began = System.nanoTime();
     while (!isOver() && Clock.step(Math.max(Math.max(lastInputMs, lastExitMs), Results.lastChangeMs) + STALL_MS)) {
       rm.drain();
+      Plans.noteQueues();
     }
     System.err.printf("simulated %d s in %.2f s%n", Clock.now / 1000, (System.nanoTime() - began) / 1e9);
     SparkTaskLog.write();
     Results.write(this, out);
+    Booking.write(out);
   }
 
   private Node addNode(Row spec) {

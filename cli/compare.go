@@ -21,12 +21,14 @@ only the others fail the command when they miss a --target.
 A scheduler that has no queue file gets the nearest equivalent of the one that has.`,
 		Example: `  yarnsim compare trace.parquet --nodes 200 --seeds 5 --out comparison
   yarnsim compare trace.parquet --conf conf --conf proposed --format markdown
+  yarnsim compare trace.parquet --nodes 200 --federation -D yarnsim.federation.subclusters=4
   yarnsim compare before after`,
 	}
 	flags := addExperimentFlags(cmd, 1, "write report.html, comparison.json and each result to this `DIR`", "scheduler", "conf")
 	format := addFormatFlags(cmd)
 	schedulers := cmd.Flags().StringArray("scheduler", nil, "a scheduler's `NAME`: "+schedulerChoices()+"; repeatable (default: Hadoop's three and any that this program adds, or with several --conf the one that each names)")
 	confs := cmd.Flags().StringArray("conf", nil, "a `DIR` that holds Hadoop's XML; repeatable")
+	federation := cmd.Flags().Bool("federation", false, "set the nodes as one cluster against the same nodes in their sub-clusters")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if slices.ContainsFunc(args, commands.IsResult) {
@@ -40,7 +42,7 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
 		if err != nil {
 			return err
 		}
-		return format.answer(commands.Compare(cmd.Context(), setup, *schedulers, *confs, newWatcher(cmd)))
+		return format.answer(commands.Compare(cmd.Context(), setup, *schedulers, *confs, *federation, newWatcher(cmd)))
 	}
 	return cmd
 }

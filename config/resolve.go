@@ -53,16 +53,17 @@ var errCommand = errors.New("a file cannot name a command to run; give this sche
 // A resolver fills in a Resolved, step by step.
 type resolver struct {
 	Resolved
-	in       Inputs
-	warned   map[model.Finding]bool
-	demand   demand
-	folder   folder
-	site     model.Properties // as written, before anything is assumed
-	types    []string
-	groups   []NodeGroup    // as listed
-	hardware model.Hardware // of the nodes that do not give their own
-	queues   queueNames
-	redacted secret.Patterns
+	in         Inputs
+	warned     map[model.Finding]bool
+	demand     demand
+	folder     folder
+	ownFolders map[string][]folder // by sub-cluster: the first, and those that refreshes have brought
+	site       model.Properties    // as written, before anything is assumed
+	types      []string
+	groups     []NodeGroup    // as listed
+	hardware   model.Hardware // of the nodes that do not give their own
+	queues     queueNames
+	redacted   secret.Patterns
 	// written has the keys that the files set, and variables those that a value refers to.
 	written, variables map[string]bool
 	sizesNodes         map[string]bool // the NodeManager's settings that a node's size was taken from
@@ -94,7 +95,7 @@ func (in Inputs) Resolve(workload *traces.Workload) (*Resolved, error) {
 		r.demand.queues = tez.WithPoolQueues(r.demand.queues, r.site)
 		slices.Sort(r.demand.queues)
 	}
-	for _, step := range []func() error{r.chooseScheduler, r.readHardware, r.buildCluster, r.reviewHardware, r.checkDataCentres, r.configure,
+	for _, step := range []func() error{r.chooseScheduler, r.readHardware, r.buildCluster, r.reviewHardware, r.checkDataCentres, r.configure, r.federate,
 		r.readHosts, r.readEvents, r.checkOverrides, r.readFaults, r.readAutoscaling} {
 		if err := step(); err != nil {
 			return nil, err

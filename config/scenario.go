@@ -11,10 +11,12 @@ type Scenario struct {
 	Scheduler string // a registered name, such as "capacity"
 	Hadoop    model.Config
 	Nodes     []model.NodeSpec
-	Events    []Event        // those of one millisecond run in this order
-	Faults    []Event        // those that come at random
-	Scaling   *ScalingPolicy // nil without autoscaling
-	Hosts     model.HostLists
+	// SubClusters is empty without federation. Their ResourceManagers may have their own Hadoop, and all else reads the one above.
+	SubClusters []SubCluster
+	Events      []Event        // those of one millisecond run in this order
+	Faults      []Event        // those that come at random
+	Scaling     *ScalingPolicy // nil without autoscaling
+	Hosts       model.HostLists
 	// TaskCores is how many cores a task without cpu_ms keeps busy. With nil its computing is free.
 	TaskCores *float64
 	// TaskCoresAssumed says that some task's cores come from Inputs.TasksCompute alone.
@@ -30,14 +32,15 @@ type Scenario struct {
 
 // An Event is something done to the cluster at a set time, or at random.
 type Event struct {
-	At     sim.Time
-	Action string
-	Target string
-	Value  string           // the action's argument, if it takes one
-	Lasts  sim.Time         // after which it is undone; 0 leaves that to the action
-	Hadoop *model.Config    // for refresh-queues: the configuration from then on
-	Hosts  *model.HostLists // for refresh-nodes: the lists that it replaces; the other is nil
-	Source model.Source
+	At          sim.Time
+	Action      string
+	Target      string
+	Value       string           // the action's argument, if it takes one
+	Lasts       sim.Time         // after which it is undone; 0 leaves that to the action
+	Hadoop      *model.Config    // for refresh-queues: the configuration from then on
+	SubClusters []SubCluster     // likewise, in a federation
+	Hosts       *model.HostLists // for refresh-nodes: the lists that it replaces; the other is nil
+	Source      model.Source
 
 	// These are for a random fault, which may strike from At on. See RandomFault.
 	Every, Until sim.Time

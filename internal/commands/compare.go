@@ -14,8 +14,9 @@ import (
 
 // Compare runs a workload under each of the schedulers and each of the configurations. Either list may be empty,
 // as in an experiments.Contest. A scheduler that is named here may be a command, which is then started.
-func Compare(ctx context.Context, s Setup, schedulers, confs []string, w Watcher) (*Answer, error) {
-	if len(schedulers) == 1 && len(confs) < 2 {
+// With federation each runs twice: as one cluster, and in its sub-clusters.
+func Compare(ctx context.Context, s Setup, schedulers, confs []string, federation bool, w Watcher) (*Answer, error) {
+	if len(schedulers) == 1 && len(confs) < 2 && !federation {
 		return nil, Usagef("there is nothing to compare %s with; name another --scheduler, or two --conf", schedulers[0])
 	}
 	trace, err := s.Trace.open(ctx, w)
@@ -24,7 +25,7 @@ func Compare(ctx context.Context, s Setup, schedulers, confs []string, w Watcher
 	}
 	s.Inputs.AllowCommand = len(schedulers) > 0
 	contest := experiments.Contest{
-		Inputs: s.Inputs, Schedulers: schedulers, Confs: confs, Report: reports.ComparisonHTML,
+		Inputs: s.Inputs, Schedulers: schedulers, Confs: confs, Federation: federation, Report: reports.ComparisonHTML,
 		Options: yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reports.HTML, Inputs: s.provenance(trace), Warnings: trace.Warnings},
 	}
 	runner := experiments.Runner{Workload: trace.Workload, Seeds: s.Seeds, Progress: runsProgress(w)}

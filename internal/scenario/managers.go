@@ -2,8 +2,10 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 
 	"yarnsim/config"
+	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/model/rm"
 )
@@ -16,18 +18,38 @@ func (w *world) managerOfNode(id model.NodeID) *rm.ResourceManager {
 }
 
 // managerFor returns the ResourceManager with which such a node registers.
-func (w *world) managerFor(model.NodeSpec) *rm.ResourceManager { return w.managers[0] }
+func (w *world) managerFor(spec model.NodeSpec) *rm.ResourceManager {
+	if w.federation == nil {
+		return w.managers[0]
+	}
+	return w.managers[w.federation.SubClusterOf(&spec)]
+}
 
 // managerOfApp returns the ResourceManager that an application was submitted to. For any other application
 // it returns one that does not know it.
-func (w *world) managerOfApp(model.AppID) *rm.ResourceManager { return w.managers[0] }
+func (w *world) managerOfApp(id model.AppID) *rm.ResourceManager {
+	if w.federation == nil {
+		return w.managers[0]
+	}
+	return w.managers[w.federation.Router.Home(id)]
+}
 
 // managerNamed returns the ResourceManager that the target of an event stands for.
 func (w *world) managerNamed(target string) (*rm.ResourceManager, error) {
-	if target != "" {
+	names := w.scenario.SubClusterNames()
+	switch {
+	case target == "" && len(w.managers) == 1:
+		return w.managers[0], nil
+	case w.federation == nil && slices.ContainsFunc(w.scenario.Nodes, func(node model.NodeSpec) bool { return node.SubCluster == target }):
+		return w.managers[0], nil // so that the same events can strike the nodes as one cluster
+	case w.federation == nil:
 		return nil, fmt.Errorf("it strikes the active ResourceManager, so it takes no target: remove %q", target)
+	case target == "":
+		return nil, fmt.Errorf("give as the target the sub-cluster that it strikes; the nodes are in %s", human.List(names))
+	case !slices.Contains(names, target):
+		return nil, fmt.Errorf("there is no sub-cluster %q; the nodes are in %s", target, human.List(names))
 	}
-	return w.managers[0], nil
+	return w.managers[slices.Index(names, target)], nil
 }
 
 // changes grows whenever what some scheduler knows changes.
@@ -39,8 +61,14 @@ func (w *world) changes() (sum uint64) {
 }
 
 func (s *script) refreshQueues(event *config.Event) {
-	if err := s.managers[0].Admin.RefreshQueues(event.Hadoop); err != nil {
-		s.warn(event, "the refresh at %d ms was refused, and changed nothing: %v", event.At, err)
+	for i, manager := range s.managers {
+		hadoop := event.Hadoop
+		if len(event.SubClusters) > 0 {
+			hadoop = event.SubClusters[i].Hadoop(hadoop)
+		}
+		if err := manager.Admin.RefreshQueues(hadoop); err != nil {
+			s.warn(event, "the refresh at %d ms was refused, and changed nothing: %v", event.At, s.inSubCluster(i, err))
+		}
 	}
 }
 

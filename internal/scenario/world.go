@@ -16,6 +16,7 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/model/am"
+	"yarnsim/model/federation"
 	"yarnsim/model/nm"
 	"yarnsim/model/rm"
 	"yarnsim/schedulers"
@@ -46,7 +47,9 @@ type world struct {
 	clock        *sim.Clock
 	settings     *model.Settings
 	policy       schedulers.Factory
-	managers     []*rm.ResourceManager // one for each sub-cluster; managers.go finds the right one
+	managers     []*rm.ResourceManager  // one for each sub-cluster; managers.go finds the right one
+	federation   *federation.Federation // nil without one
+	ownSettings  []*model.Settings      // of each sub-cluster
 	nodeManagers *nm.NodeManagers
 	masters      *am.Env
 	accounts     *model.Accounts
@@ -108,12 +111,16 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	outcome.NodeUse = w.nodeManagers.Finish()
 	outcome.Uses = w.masters.Uses()
 	outcome.Statements = w.accounts.Statements()
-	outcome.Partitions = w.managers[0].Partitions()
 	outcome.Reservations = w.bookings.answered
 	outcome.Steps = w.steps
-	outcome.MemoryOnly = w.managers[0].MemoryOnly()
+	outcome.MemoryOnly = true
 	warnings := slices.Clone(w.settings.Warnings())
+	for _, settings := range w.ownSettings {
+		warnings = append(warnings, settings.Warnings()...)
+	}
 	for _, manager := range w.managers {
+		outcome.Partitions = append(outcome.Partitions, manager.Partitions()...)
+		outcome.MemoryOnly = outcome.MemoryOnly && manager.MemoryOnly()
 		warnings = append(warnings, manager.Warnings()...)
 	}
 	for _, warning := range append(warnings, w.warnings...) {
@@ -128,25 +135,38 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 func (w *world) connect() error {
 	s := w.scenario
 	topology := model.NewTopology(s.Nodes)
-	everyHeartbeat := s.EveryHeartbeat || pausesManager(s) || rm.HasCosts(w.settings)
+	everyHeartbeat := s.EveryHeartbeat || pausesManager(s) || w.hasCosts()
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
 	w.accounts = model.NewAccounts(w.clock, len(w.workload.Apps), w.workload.OriginMs)
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
 		Nodes: w.nodeManagers, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
 		Accounts: w.accounts, TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}
-	manager, err := w.addManager(&s.Hadoop, w.settings, w.observer)
+	if err := w.addManagers(); err != nil {
+		return err
+	}
+	return w.masters.Load(w.workload)
+}
+
+func (w *world) addManagers() error {
+	if len(w.scenario.SubClusters) > 0 {
+		return w.federate()
+	}
+	manager, err := w.addManager(w.newCluster(&w.scenario.Hadoop, w.settings), w.observer)
 	if err != nil {
 		return err
 	}
 	w.masters.RM, w.masters.Clients = manager.Masters, manager.Clients
-	return w.masters.Load(w.workload)
+	return nil
+}
+
+func (w *world) newCluster(hadoop *model.Config, settings *model.Settings) *schedulers.Cluster {
+	return &schedulers.Cluster{Clock: w.clock, Config: hadoop, Settings: settings, Topology: w.masters.Topology, Seed: w.scenario.Seed,
+		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: w.scenario.EveryHeartbeat || pausesManager(w.scenario)}
 }
 
 // addManager makes a ResourceManager with its services. A federation calls it for each sub-cluster.
-func (w *world) addManager(hadoop *model.Config, settings *model.Settings, observer model.Observer) (*rm.ResourceManager, error) {
-	cluster := &schedulers.Cluster{Clock: w.clock, Config: hadoop, Settings: settings, Topology: w.masters.Topology, Seed: w.scenario.Seed,
-		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: w.scenario.EveryHeartbeat || pausesManager(w.scenario)}
+func (w *world) addManager(cluster *schedulers.Cluster, observer model.Observer) (*rm.ResourceManager, error) {
 	manager, err := rm.New(cluster, w.policy, w.nodeManagers, observer)
 	if err != nil {
 		return nil, err
@@ -160,6 +180,9 @@ func (w *world) addManager(hadoop *model.Config, settings *model.Settings, obser
 func (w *world) disconnect() {
 	for _, manager := range w.managers {
 		manager.Stop()
+	}
+	if w.federation != nil {
+		w.federation.Stop()
 	}
 	w.masters.Stop()
 }

@@ -35,6 +35,8 @@ export interface PackedApp {
   name?: string;
   queue: string;
   user: string;
+  /** Its home, in a federation. */
+  subCluster?: string;
   type?: string;
   state?: string;
   diagnostics?: string;

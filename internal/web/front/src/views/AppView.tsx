@@ -103,6 +103,7 @@ function Facts({ app, period }: Props): JSX.Element {
             Its queue is <Link to={{ queue: app.queue, ...period }}>{app.queue}</Link>.{" "}
           </>
         )}
+        {app.subCluster && `Its home is the sub-cluster ${app.subCluster}. `}
         {app.submitted === never ? "It was never submitted." : `It ran ${clock.between({ from: app.submitted, to: app.until })}.`}
         {app.deadline !== undefined && ` Its deadline was ${clock.write(app.deadline)}.`}
         {app.warmUp && " It is outside the window, so no figure counts it."}{" "}

@@ -17,16 +17,19 @@ export function Applications({ run, stretches }: { run: Run; stretches: Stretch[
   const page = usePage();
   const queueCell = useQueueCell();
   const lives = stretches.map((stretch) => ({ app: stretch.app, lost: lost(stretch), part: mainLoss(stretch) }));
+  const isFederated = stretches.some(({ app }) => app.subCluster);
   const columns = [
     ...appColumns,
+    ...(isFederated ? [col("sub-cluster")] : []),
     col("state"),
     col("submitted", "moment"),
     ...["start", "duration", "lost"].map((name) => col(name, "duration")),
     col("mostly to"),
   ];
   const rows = lives.map(({ app, lost, part }) => [
-    ...[appCell(app), app.name ?? "", queueCell(app.queue), app.user, stateCell(app)],
-    ...[momentCell(app.submitted), app.start, app.duration, lost, lossCell(part)],
+    ...[appCell(app), app.name ?? "", queueCell(app.queue), app.user],
+    ...(isFederated ? [app.subCluster ?? ""] : []),
+    ...[stateCell(app), momentCell(app.submitted), app.start, app.duration, lost, lossCell(part)],
   ]);
   return (
     <Section title="Applications">

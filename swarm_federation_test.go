@@ -45,7 +45,7 @@ func (c *swarmCase) drawFederation() {
 	}
 	timeline := c.scenario["timeline"].([]record)
 	for _, event := range slices.Concat(timeline, c.scenario["faults"].([]record)) {
-		if strings.HasPrefix(event["action"].(string), "rm-") {
+		if action := event["action"].(string); strings.HasPrefix(action, "rm-") || action == "zk-outage" {
 			event["target"] = pick(c, names...)
 		}
 	}

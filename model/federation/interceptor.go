@@ -137,6 +137,7 @@ func (i *interceptor) allocate(request *model.AllocateRequest) {
 }
 
 func (i *interceptor) splitAsks(asks []model.Ask) error {
+	asks = i.keepConstrainedAtHome(asks)
 	if i.orphaned {
 		i.orphaned = false
 		asks = i.withWanted(asks)
@@ -162,6 +163,19 @@ func (i *interceptor) splitAsks(asks []model.Ask) error {
 		}
 	}
 	return nil
+}
+
+// keepConstrainedAtHome returns the other asks. No policy of Hadoop's knows how to split a scheduling request.
+func (i *interceptor) keepConstrainedAtHome(asks []model.Ask) (others []model.Ask) {
+	home := &i.homeRelayer().unsent
+	for _, ask := range asks {
+		if ask.Scheduling != nil {
+			home.Asks = append(home.Asks, ask)
+		} else {
+			others = append(others, ask)
+		}
+	}
+	return others
 }
 
 func (i *interceptor) want(total model.Ask) {
@@ -232,6 +246,7 @@ func (i *interceptor) merge(response *model.AllocateResponse) {
 	news.Completed = append(news.Completed, response.Completed...)
 	news.Unusable = append(news.Unusable, response.Unusable...)
 	news.Decommissioning = append(news.Decommissioning, response.Decommissioning...)
+	news.Rejected = append(news.Rejected, response.Rejected...)
 	news.Updated = append(news.Updated, response.Updated...)
 	news.UpdateErrors = append(news.UpdateErrors, response.UpdateErrors...)
 	if response.Refusal != nil {

@@ -79,7 +79,7 @@ func latestOf(asks []model.Ask) (latest []model.Ask) {
 	}
 	positions := map[place]int{}
 	for _, ask := range asks {
-		if at, repeats := positions[place{ask.Key(), ask.Name}]; repeats {
+		if at, repeats := positions[place{ask.Key(), ask.Name}]; repeats && ask.Scheduling == nil {
 			latest[at] = ask
 		} else {
 			positions[place{ask.Key(), ask.Name}] = len(latest)

@@ -83,3 +83,17 @@ func (w *world) Memory() (pending, used, total int64, ok bool) {
 	}
 	return pending, used, total, true
 }
+
+// book submits a reservation to the sub-cluster that the router chooses for it.
+func (w *world) book(r *model.Reservation, caller model.AppID) {
+	var home int
+	var err error
+	if w.federation != nil {
+		home, err = w.federation.Router.Book(r, caller)
+	}
+	if err != nil {
+		r.State, r.Decided, r.Reason = model.ReservationRefused, w.clock.Now(), err.Error()
+		return
+	}
+	w.managers[home].Clients.SubmitReservation(r, caller)
+}

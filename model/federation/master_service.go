@@ -58,10 +58,11 @@ func (s *masterService) SizeCause(id model.AttemptID, size model.Resource) strin
 	return ""
 }
 
-// intercept puts the proxy behind an ApplicationMaster that registers. One that runs on no node has no proxy.
+// intercept puts the proxy behind an ApplicationMaster that registers. One that runs on no node has no proxy,
+// and the queue of a reservation exists only at home.
 func (a *application) intercept(id model.AttemptID) {
 	report, alive := a.home().Clients.Report(id.App)
-	if alive && report.Attempts == int(id.Attempt) && a.submission.Unmanaged == nil {
+	if alive && report.Attempts == int(id.Attempt) && a.submission.Unmanaged == nil && !a.isBooked() {
 		a.stopIntercepting()
 		a.interceptor = newInterceptor(a, id, report.Queue)
 	}

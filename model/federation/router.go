@@ -2,6 +2,7 @@ package federation
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -14,6 +15,7 @@ type Router struct {
 	f       *Federation
 	retries int
 	apps    map[model.AppID]*application // from their submission until they are over everywhere
+	booked  map[*model.Reservation]int   // the sub-cluster of each
 	homes   []int32                      // by application
 }
 
@@ -44,7 +46,8 @@ type application struct {
 
 func newRouter(f *Federation) *Router {
 	retries := f.Settings.Int("yarn.router.submit.retry", 3)
-	return &Router{f: f, retries: int(min(retries, int64(len(f.names)))), apps: map[model.AppID]*application{}}
+	return &Router{f: f, retries: int(min(retries, int64(len(f.names)))), apps: map[model.AppID]*application{},
+		booked: map[*model.Reservation]int{}}
 }
 
 // Home returns the sub-cluster to which an application was last sent, or the first if it never was.
@@ -69,6 +72,23 @@ func (r *Router) Submit(submission *model.Submission) {
 	} else {
 		a.sendTo(home)
 	}
+}
+
+// Book chooses the sub-cluster for a reservation, where its applications then go too.
+func (r *Router) Book(reservation *model.Reservation, caller model.AppID) (int, error) {
+	home, err := r.choose(reservation.Queue, r.f.store.active(), nil, sim.Stream(r.f.Seed, "router of reservations", uint64(caller)))
+	r.booked[reservation] = home
+	return home, err
+}
+
+func (r *Router) choose(queue string, active []membership, tried []int, dice dice) (int, error) {
+	queue = cmp.Or(queue, "default")
+	policy := r.f.policies.of(queue)
+	home, err := routerPolicies[policy.router].route(routing{queue: queue, weights: policy.routerWeights, names: r.f.names, dice: dice}, active, tried)
+	if err != nil {
+		return 0, fmt.Errorf("the router has no sub-cluster for it: %w", err)
+	}
+	return home, nil
 }
 
 // Kill implements model.ClientService.
@@ -121,10 +141,16 @@ func (a *application) id() model.AppID { return a.submission.App }
 func (a *application) home() *Member { return &a.f.members[a.f.Router.Home(a.id())] }
 
 func (a *application) choose() (int, error) {
-	queue := cmp.Or(a.submission.Queue, "default")
-	policy := a.f.policies.of(queue)
-	given := routing{queue: queue, weights: policy.routerWeights, names: a.f.names, dice: a.dice}
-	return routerPolicies[policy.router].route(given, a.f.store.active(), a.tried)
+	candidates := a.f.store.active()
+	if a.isBooked() {
+		candidates = []membership{{subCluster: a.f.Router.booked[a.submission.Reservation]}}
+	}
+	return a.f.Router.choose(a.submission.Queue, candidates, a.tried, a.dice)
+}
+
+// isBooked reports whether it runs in a reservation, which only one sub-cluster has.
+func (a *application) isBooked() bool {
+	return a.submission.Reservation != nil && a.submission.Reservation.QueueName() != ""
 }
 
 func (a *application) sendTo(home int) {
@@ -173,7 +199,7 @@ func (a *application) unrouted(state string) model.AppReport {
 func (a *application) refuse(err error) {
 	a.report = new(a.unrouted("FAILED"))
 	a.report.Finished = a.f.Clock.Now()
-	a.report.Diagnostics = "the router has no sub-cluster for it: " + err.Error()
+	a.report.Diagnostics = err.Error()
 	a.f.Clock.Achieve()
 	if a.submission.Finished != nil {
 		a.submission.Finished(model.FinalFailed)

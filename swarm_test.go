@@ -112,6 +112,7 @@ func (c *swarmCase) try(ctx context.Context, seed uint64, dir string) error {
 // A witness keeps what an observer is told, as values.
 type witness struct {
 	workload    *traces.Workload
+	spread      bool // see isSpread
 	outcome     model.Outcome
 	told        []any // all comparable
 	held        map[[3]int32]bool
@@ -132,7 +133,7 @@ type timed[T any] struct {
 
 func witnessRun(ctx context.Context, scenario config.Scenario, workload *traces.Workload) (w *witness, err error) {
 	w = &witness{workload: workload, held: map[[3]int32]bool{}, queues: map[model.QueueID]string{}, usage: map[string][]timed[model.Usage]{},
-		lastRelease: map[model.AppID]sim.Time{}}
+		lastRelease: map[model.AppID]sim.Time{}, spread: isSpread(&scenario)}
 	w.outcome, err = yarnsim.Simulate(ctx, &scenario, workload, w, yarnsim.Hooks{})
 	w.tellStatements()
 	return w, err
@@ -276,7 +277,7 @@ func (w *witness) checkWaits() error {
 			return other.ID != app.ID && other.Queue == app.Queue && start <= to && from <= end
 		})
 		pending := w.pendingTime(app.Queue, from, to)
-		if all-outage > pending || alone && all < pending || all < app.AMAllocated-app.Submitted || all > to-from {
+		if all-outage > pending || alone && !w.spread && all < pending || all < app.AMAllocated-app.Submitted || all > to-from {
 			return fmt.Errorf("the causes of %s add up to %d ms; its queue had requests pending for %d ms of its %d (alone: %t)",
 				w.workload.Apps[app.ID].ID, all, pending, to-from, alone)
 		}

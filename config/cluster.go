@@ -80,7 +80,7 @@ func (r *resolver) parseCluster(text []byte) ([]NodeGroup, error) {
 		return r.parseNodesXML(text)
 	}
 	rows, err := r.openTable(r.in.Cluster, bytes.NewReader(text), []string{"node", "memory_mb", "vcores"},
-		[]string{"rack", "label", "data_centre", "count", "cost_per_hour", "cores", "speed", "network_mb_per_s", resourceColumn, attributeColumn})
+		[]string{"rack", "label", "data_centre", "subcluster", "count", "cost_per_hour", "cores", "speed", "network_mb_per_s", resourceColumn, attributeColumn})
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func readGroup(rows *table.Reader, columns func(string) int, path string) NodeGr
 	group := NodeGroup{
 		Name: rows.Text(columns("node")), Rack: rows.Text(columns("rack")), Label: rows.Text(columns("label")), DataCentre: rows.Text(columns("data_centre")),
 		Memory: Megabytes(amount(columns("memory_mb"), -1)), VCores: amount(columns("vcores"), -1), Count: new(amount(columns("count"), 1)),
-		source: model.Source{File: path, Line: int(rows.Position())},
+		SubCluster: rows.Text(columns("subcluster")), source: model.Source{File: path, Line: int(rows.Position())},
 	}
 	group.CostPerHour, _ = rows.Float(columns("cost_per_hour"))
 	optional := func(column string) *float64 {
@@ -179,7 +179,7 @@ func (r *resolver) listNodes(groups []NodeGroup) ([]model.NodeSpec, error) {
 func (g NodeGroup) spec(types []string, usual model.Hardware) (model.NodeSpec, error) {
 	// Hadoop tells a rack from a host by its slash.
 	rack := "/" + strings.TrimPrefix(cmp.Or(g.Rack, "default-rack"), "/")
-	node := model.NodeSpec{Name: g.Name, Rack: rack, DataCentre: g.DataCentre, Label: g.Label, CostPerHour: g.CostPerHour,
+	node := model.NodeSpec{Name: g.Name, Rack: rack, DataCentre: g.DataCentre, SubCluster: g.SubCluster, Label: g.Label, CostPerHour: g.CostPerHour,
 		Capacity: model.Resource{Memory: int64(g.Memory), VCores: int64(g.VCores)}}
 	largest := max(int64(g.Memory), int64(g.VCores))
 	for i, name := range types {

@@ -40,7 +40,7 @@ func (r *resolver) readEvents() error {
 		case "":
 			return refusal(step.source, "this event has no action; give one, such as node-down")
 		case refreshQueues:
-			current, event.Hadoop, err = r.refreshed(current, step)
+			current, err = r.refreshed(current, step, &event)
 		case refreshNodes:
 			event.Hosts = new(model.HostLists)
 			*event.Hosts, err = r.refreshedHosts(step)
@@ -53,22 +53,27 @@ func (r *resolver) readEvents() error {
 	return nil
 }
 
-// refreshed returns the configuration after a step has copied its files over the current ones.
-func (r *resolver) refreshed(current folder, step Step) (folder, *model.Config, error) {
+// refreshed returns the files after a step has copied its own over the current ones, and gives the event their configuration.
+func (r *resolver) refreshed(current folder, step Step, event *Event) (folder, error) {
 	if step.Target == "" {
-		return current, nil, refusal(step.source, "%s needs a target: the folder that holds the new files", refreshQueues)
+		return current, refusal(step.source, "%s needs a target: the folder that holds the new files", refreshQueues)
 	}
 	top, err := openFolder(step.Target)
 	if err != nil {
-		return current, nil, refusal(step.source, "%s: %v", refreshQueues, err)
+		return current, refusal(step.source, "%s: %v", refreshQueues, err)
 	}
 	r.addWarnings(top.warnings...)
 	if err := r.refuseUnread(top, r.site); err != nil {
-		return current, nil, err
+		return current, err
 	}
 	current = current.overlaid(top)
 	config, err := r.hadoopConfig(current)
-	return current, &config, err
+	if err != nil {
+		return current, err
+	}
+	event.Hadoop = &config
+	event.SubClusters, err = r.configureSubClusters(current, config, top)
+	return current, err
 }
 
 func (r *resolver) readEventsFile() ([]Step, error) {

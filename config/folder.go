@@ -72,7 +72,7 @@ func (f *folder) addDir(dir string) error {
 	for _, entry := range entries {
 		name := entry.Name()
 		f.files[name] = filepath.Join(dir, name)
-		standard = standard || isStandard(name)
+		standard = standard || isStandard(name) || name == SubClustersFolder
 		if hadoopconf.IsExport(name) && name[0] != '.' {
 			exports = append(exports, f.files[name])
 		}

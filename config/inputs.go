@@ -60,6 +60,7 @@ type NodeGroup struct {
 	Count       *Count            `json:"count,omitempty" yaml:"count"` // nil means 1
 	Rack        string            `json:"rack,omitempty" yaml:"rack"`
 	DataCentre  string            `json:"data_centre,omitempty" yaml:"data_centre"`
+	SubCluster  string            `json:"subcluster,omitempty" yaml:"subcluster"`
 	Label       string            `json:"label,omitempty" yaml:"label"`
 	Attributes  map[string]string `json:"attributes,omitempty" yaml:"attributes"`
 	Memory      Megabytes         `json:"memory_mb" yaml:"memory"`

@@ -92,6 +92,7 @@ type NodeSpec struct {
 	Group       string // empty for a node that was listed by itself
 	Rack        string
 	DataCentre  string // empty if the cluster names none
+	SubCluster  string // in a federation; empty stands for the first
 	Label       string // its partition; empty for the default one
 	Attributes  placementspec.Attributes
 	Capacity    Resource

@@ -30,12 +30,13 @@ const (
 	FaultPorts                 // its ApplicationMaster found no free port
 	FaultDiskFull              // the disks of its node filled up
 	FaultRMPause               // the ResourceManager was paused for so long that it took the living for dead
+	FaultSubCluster            // a whole sub-cluster went down
 )
 
 func (f Fault) String() string {
 	return [...]string{"", "crash", "rack", "reboot", "partition", "unhealthy", "disk", "shutdown", "decommission", "resize",
 		"memory", "am", "rm-restart", "spot", "virtual-memory", "evicted", "dequeued",
-		"localization", "container-token", "delegation-token", "ports", "disk-full", "rm-pause"}[f]
+		"localization", "container-token", "delegation-token", "ports", "disk-full", "rm-pause", "subcluster"}[f]
 }
 
 // ComesByItself reports whether no event of a scenario is behind the fault.

@@ -196,6 +196,10 @@ type Submission struct {
 	MayComeAgain    bool
 	EarlierAttempts int32                   // the attempts are numbered on from here
 	Report          func(report *AppReport) // if set, it is told what the observer's AppEnded would be
+
+	// Undelivered, if set, is called when its user gives up trying to reach the ResourceManager. With true a router has taken it back.
+	Undelivered func(soFar *AppReport) bool
+	Share       *Share // nil unless the AM proxy may spread it over sub-clusters
 }
 
 // ContainerManager is the channel to the NodeManagers: Hadoop's ContainerManagementProtocol.

@@ -49,6 +49,7 @@ func Explain(e *Evidence) *Page {
 	e.addUntried(p)
 	if e.Period == nil {
 		addReservations(p, s, summaryReservations)
+		addSubClusters(p, s)
 		addLosses(p, s)
 		addRealUseByApp(p, r, explainedApps)
 		addCriticalPaths(p, r, explainedWorkflows, stuckRows)

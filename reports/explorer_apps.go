@@ -17,6 +17,7 @@ type packedApp struct {
 	Name        string `json:"name,omitempty"`
 	Queue       string `json:"queue"`
 	User        string `json:"user"`
+	SubCluster  string `json:"subCluster,omitempty"`
 	Type        string `json:"type,omitempty"`
 	State       string `json:"state,omitempty"`
 	Diagnostics string `json:"diagnostics,omitempty"`
@@ -119,7 +120,7 @@ type appPacker struct {
 func (p *appPacker) pack(a *results.App) packedApp {
 	r, step := p.result, p.workflows.StepFrom(a)
 	app := packedApp{
-		ID: a.ID, Name: fmt.Sprintf("%.200s", a.Name), Queue: a.Queue, User: a.User, Type: a.Type, State: a.State,
+		ID: a.ID, Name: fmt.Sprintf("%.200s", a.Name), Queue: a.Queue, User: a.User, SubCluster: a.SubCluster, Type: a.Type, State: a.State,
 		Diagnostics: fmt.Sprintf("%.1000s", a.Diagnostics),
 		Times:       [3]sim.Time{p.workflows.Due(a), a.Submitted, a.Finished},
 		Measures:    page.Floats{figureOf(results.Start, a), figureOf(results.Duration, a), figureOf(results.Slowdown, a), figureOf(results.Lateness, a)},

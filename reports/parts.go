@@ -104,7 +104,8 @@ func idlePartitions(r *results.Result, part *results.PartTotal, period results.P
 	if !part.Cause.IsLackOfRoom() {
 		return ""
 	}
-	for _, idle := range advice.IdlePartitions(r, results.Stretches(part.Apps, period), part.Partition) {
+	const most = 3
+	for _, idle := range first(advice.IdlePartitions(r, results.Stretches(part.Apps, period), part.Partition), most) {
 		text += fmt.Sprintf(" Only %s was full: %s stood idle, with %s of its %s in use.", partitionName(part.Partition), partitionName(idle.Name),
 			human.Memory(idle.HeldMB), human.Memory(idle.MemoryMB))
 	}
@@ -112,6 +113,9 @@ func idlePartitions(r *results.Result, part *results.PartTotal, period results.P
 }
 
 func partitionName(label string) string {
+	if subCluster, own := model.SplitPartition(label); subCluster != "" {
+		return partitionOf(subCluster, own)
+	}
 	if label == "" {
 		return "the default partition"
 	}

@@ -30,6 +30,8 @@ func Report(e *Evidence, tried *results.Advice) *Page {
 	p.Findings(findings(e, tried)...)
 	addGaps(p, s)
 	p.Explore([]*packedRun{packRun("", r, append(e.named(), byInterest(r)...), 1)})
+	addSubClusters(p, s)
+	addSubClusterCharts(p, r)
 	addManager(p, r)
 	if tried != nil && len(tried.Trials) > 0 {
 		addAdvice(p, tried)

@@ -18,7 +18,7 @@ func Story(e *Evidence) *Page {
 	head := headlineOf(r, a, e.period, "")
 	p := &Page{Title: head.who, Subtitle: head.why}
 	Begin(p, s.Basis)
-	owner := fmt.Sprintf("Its user is %s, its queue %s, and its type %s.", a.User, cmp.Or(a.Queue, "none"), a.Type)
+	owner := fmt.Sprintf("Its user is %s, its queue %s, and its type %s.", a.User, cmp.Or(a.Queue, "none"), a.Type) + homeSentence(a)
 	p.List(append([]string{owner}, life(a, s)...)...)
 	addGaps(p, s)
 	if e.Period != nil {

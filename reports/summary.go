@@ -27,6 +27,7 @@ func Summary(s *results.Summary) *Page {
 	p := runPage(s)
 	p.Findings(outcome(s)...)
 	addQueues(p, s)
+	addSubClusters(p, s)
 	addCauses(p, s)
 	addReservations(p, s, summaryReservations)
 	addRealUse(p, s)
@@ -43,6 +44,9 @@ func runTitle(s *results.Summary) string {
 	nodes := human.Plural(s.Cluster.Nodes, "node")
 	if s.Inputs.Scenario.Autoscaling != nil {
 		nodes = "up to " + nodes
+	}
+	if len(s.SubClusters) > 0 {
+		nodes += " in " + human.Plural(len(s.SubClusters), "sub-cluster")
 	}
 	return fmt.Sprintf("%s on %s (%s, %s), %s simulated", human.Scheduler(s.Scheduler), nodes,
 		human.Memory(s.Cluster.MemoryMB), human.Plural(s.Cluster.VCores, "vcore"), human.Duration(s.End))

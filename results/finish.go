@@ -53,6 +53,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	if r.manager != nil {
 		r.manager.close(result, r.tally.activeNodes.close(end))
 	}
+	r.closeSubClusters(result)
 	result.Summary.Totals.AppStats = result.Describe(result.Select(nil))
 	for i := range r.workload.Apps {
 		if r.workload.Apps[i].PooledSession {

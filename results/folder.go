@@ -80,6 +80,7 @@ func (f *Folder) Write(r *Result, report func(*Result) ([]byte, error)) error {
 		tableJob("settings", writeSettings),
 		tableJob("queues", writeQueues),
 		tableJob("nodes", writeNodes),
+		tableJob("subclusters", writeSubClusters),
 		tableJob("resourcemanager", writeManager),
 	)
 }

@@ -28,7 +28,8 @@ func Read(dir string) (*Result, error) {
 	if _, err := os.Stat(filepath.Join(dir, "apps"+extension)); err != nil || outdir.Wrote(dir, "apps.csv") {
 		extension = "." + string(table.CSV)
 	}
-	tables := []tableReader{{"apps", readApps}, {"waits", readWaits}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager}}
+	tables := []tableReader{{"apps", readApps}, {"waits", readWaits}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager},
+		{"subclusters", readSubClusters}}
 	if r.Summary.KeepsSpans {
 		tables = append(tables, []tableReader{{"spans", readSpans}, {"holdings", holdings.read}, {"asks", asks.read},
 			{"episodes", readEpisodes}, {"events", readEvents}, {"settings", readSettings}, {"cluster", readCluster}}...)

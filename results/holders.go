@@ -80,7 +80,8 @@ func (r *Result) amountIn(lacked *Room, h *model.Holding) float64 {
 // Serves reports whether what is held in a partition is taken from a room.
 func (s *Summary) Serves(partition string, lacked *Room) bool {
 	isShared := func(p model.PartitionReport) bool { return p.Name == partition && !p.Exclusive }
-	return partition == lacked.Partition || lacked.Partition == "" && lacked.Cause == model.ClusterFull && slices.ContainsFunc(s.Partitions, isShared)
+	subCluster, _ := model.SplitPartition(partition)
+	return partition == lacked.Partition || lacked.Partition == model.PartitionIn(subCluster, "") && lacked.Cause == model.ClusterFull && slices.ContainsFunc(s.Partitions, isShared)
 }
 
 // The waiters of a room are the spans in which it was waited for.

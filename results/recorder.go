@@ -17,10 +17,11 @@ type Recorder struct {
 	resources   []string
 	measureFrom sim.Time
 
-	apps      []App
-	rentals   []rental
-	incidents incidents
-	manager   *managerRecord // nil unless its work has a cost
+	apps        []App
+	rentals     []rental
+	incidents   incidents
+	subClusters []subClusterRecord
+	manager     *managerRecord // nil unless its work has a cost
 
 	batch      *batch      // being filled
 	tally      *tally      // belongs to background, while there is one
@@ -38,6 +39,7 @@ func NewRecorder(scenario *config.Scenario, workload *traces.Workload) *Recorder
 		resources:   append([]string{memoryMB, vcores}, scenario.Hadoop.ResourceTypes...),
 		measureFrom: max(0, sim.Time(workload.MeasureFromMs)),
 		apps:        make([]App, len(workload.Apps)),
+		subClusters: make([]subClusterRecord, len(scenario.SubClusters)),
 		batch:       newBatch(),
 	}
 	for i := range workload.Apps {

@@ -56,7 +56,8 @@ type Summary struct {
 	Cluster       Cluster                 `json:"cluster"`
 	Manager       *ManagerLoad            `json:"resourcemanager,omitempty"` // nil unless its work has a cost
 	Totals        Stats                   `json:"totals"`
-	Queues        []QueueSummary          `json:"queues"` // each parent before its children
+	Queues        []QueueSummary          `json:"queues"`                // each parent before its children
+	SubClusters   []SubClusterSummary     `json:"subclusters,omitempty"` // of a federation of several
 	Workflows     WorkflowStats           `json:"workflows,omitzero"`
 	Reservations  []*model.Reservation    `json:"reservations,omitempty"` // in the order in which they were booked
 	Losses        []Loss                  `json:"losses,omitempty"`
@@ -128,6 +129,7 @@ type App struct {
 	ID, Name, Tags, Type, User string
 	Queue                      string // the full path after placement; empty if no queue took it
 	SubmittedQueue             string // as the trace has it
+	SubCluster                 string // its home, in a federation of several
 	State                      string // Finished, Failed, Killed, or the state that it was left in
 	Diagnostics                string
 	Cancelled                  bool // it was killed when the trace says that its owner killed it
@@ -186,9 +188,10 @@ func (a *App) OpenWait() *model.Wait {
 
 // A Timeline is the run in fixed intervals of Summary.Interval, from 0. The last may be cut short.
 type Timeline struct {
-	Intervals int
-	Queues    []QueueSeries // in the order of Summary.Queues
-	Nodes     []NodeSeries
+	Intervals   int
+	Queues      []QueueSeries // in the order of Summary.Queues
+	Nodes       []NodeSeries
+	SubClusters []SubClusterSeries // in the order of Summary.SubClusters
 	// Manager holds the columns of the resourcemanager table, if the run has one.
 	Manager map[string][]float64
 }

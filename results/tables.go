@@ -169,7 +169,7 @@ func readDeadline(r *table.Reader, column int, a *appRow) {
 }
 
 func writeApps(path string, r *Result) error {
-	return writeTable(path, appFields(r.Summary.Resources), func(yield func(*appRow)) {
+	return writeTable(path, append(appFields(r.Summary.Resources), homeFields(&r.Summary)...), func(yield func(*appRow)) {
 		var row appRow
 		for _, a := range r.Apps {
 			row = appRow{App: a, after: strings.Join(a.After, " "), forever: r.Summary.Stuck && a.OpenWait() != nil}
@@ -182,7 +182,7 @@ func writeApps(path string, r *Result) error {
 }
 
 func readApps(path string, r *Result) error {
-	return readTable(path, appFields(r.Summary.Resources), 7, func(_ *table.Reader, row *appRow) {
+	return readTable(path, append(appFields(r.Summary.Resources), homeFields(&r.Summary)...), 7, func(_ *table.Reader, row *appRow) {
 		if row.after != "" {
 			row.After = strings.Fields(row.after)
 		}

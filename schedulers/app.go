@@ -23,6 +23,9 @@ type App struct {
 
 	user  *User
 	waits waiter
+	// These are for an application that runs in several sub-clusters.
+	numbers        model.ContainerNumbers
+	waitsElsewhere bool
 
 	Name, Type, Tags string
 	User             string

@@ -27,7 +27,7 @@ type changeSet struct {
 
 func (s *changeSet) init(cluster *Cluster, observer model.Observer) {
 	s.cluster, s.observer = cluster, observer
-	s.timer.Init(model.EndOfMillisecond, 0, s)
+	s.timer.Init(model.EndOfMillisecond, cluster.Rank(0), s)
 	s.timer.Background = true
 }
 

@@ -9,13 +9,14 @@ import (
 
 // A Cluster is what the scheduler of one ResourceManager knows: its nodes, queues, applications and containers.
 type Cluster struct {
-	Clock    *sim.Clock
-	Config   *model.Config
-	Settings *model.Settings // of Config.Site; its refusals and warnings become the run's
-	Topology *model.Topology
-	Accounts *model.Accounts // nil if none are kept
-	Seed     uint64
-	OriginMs int64 // the epoch time of millisecond 0, or 0 if the workload has no calendar
+	Clock      *sim.Clock
+	Config     *model.Config
+	Settings   *model.Settings // of Config.Site; its refusals and warnings become the run's
+	Topology   *model.Topology
+	Accounts   *model.Accounts // nil if none are kept
+	Seed       uint64
+	OriginMs   int64 // the epoch time of millisecond 0, or 0 if the workload has no calendar
+	SubCluster SubCluster
 	// EveryHeartbeat tells a policy to skip none of its own work either.
 	EveryHeartbeat bool
 	// FrozenUntil is the end of a pause of the ResourceManager's process. See Frozen.

@@ -95,6 +95,9 @@ func (d *Driver) Exited(c *Container, exit model.Exit, status model.ExitStatus) 
 func (c *Cluster) newContainer(node *Node, request *Request) *Container {
 	a := request.Attempt
 	a.lastNumber++
+	if a.App.numbers != nil {
+		a.lastNumber = a.App.numbers.Next(a.ID.Attempt)
+	}
 	container := c.host.NewContainer()
 	container.ID = model.ContainerID{AttemptID: a.ID, Number: a.lastNumber}
 	container.RequestKey = request.RequestKey

@@ -45,6 +45,7 @@ type Partition struct {
 	Exclusive   bool
 	Nodes       int
 	Total, Held model.Resource
+	inResults   string
 }
 
 // Partition returns the partition with a label, which is made if need be.
@@ -55,7 +56,7 @@ func (c *Cluster) Partition(label string) *Partition {
 		}
 	}
 	shared := slices.Contains(c.Settings.List(model.NonExclusiveLabelsKey), label)
-	p := &Partition{Name: label, Index: len(c.Partitions), Exclusive: !shared}
+	p := &Partition{Name: label, Index: len(c.Partitions), Exclusive: !shared, inResults: c.nameInResults(label)}
 	c.Partitions = append(c.Partitions, p)
 	return p
 }

@@ -64,7 +64,7 @@ func (w *waits) findExplainers() {
 // the scheduler. The scheduler need not know the application.
 func (d *Driver) SetUnavailable(app *App, unavailable bool) {
 	waiter, now := &app.waits, d.Clock.Now()
-	if unavailable == (waiter.parent == &d.waits.unavailable) {
+	if app.waitsElsewhere || unavailable == (waiter.parent == &d.waits.unavailable) {
 		return
 	}
 	waiter.leave(now)
@@ -155,7 +155,7 @@ func (w *waits) judgeQueueGate(q *Queue, g *gate) {
 // judgeApp puts an application behind the gates of its most urgent request.
 func (w *waits) judgeApp(app *App) {
 	waiter, now := &app.waits, w.cluster.Clock.Now()
-	if waiter.parent == &w.unavailable {
+	if waiter.parent == &w.unavailable || app.waitsElsewhere {
 		return
 	}
 	request := app.Attempt.mostUrgent()
@@ -233,7 +233,7 @@ func (w *waiter) partOf(r ruling) model.Part {
 		part.AlsoCause, part.AlsoSetting, part.AlsoQueue = r.also.Cause, r.also.Setting, r.also.Queue
 	}
 	if w.want.Partition != nil && part.Cause != model.RMUnavailable {
-		part.Partition = w.want.Partition.Name
+		part.Partition = w.want.Partition.NameInResults()
 	}
 	return part
 }

@@ -33,15 +33,16 @@ const (
 	nodeQueue
 
 	// These say who held what was lacked.
-	rival         // another queue
-	starved       // and the waiting one was below its guarantee
-	outgrown      // or it had its guarantee, and wanted more
-	neighbour     // other applications of the same queue
-	holder        // one application above all
-	idle          // containers without a task
-	oversized     // containers that are far larger than their tasks
-	masters       // AMs, whose own tasks waited
-	idlePartition // nobody, on nodes with another label
+	rival          // another queue
+	starved        // and the waiting one was below its guarantee
+	outgrown       // or it had its guarantee, and wanted more
+	neighbour      // other applications of the same queue
+	holder         // one application above all
+	idle           // containers without a task
+	oversized      // containers that are far larger than their tasks
+	masters        // AMs, whose own tasks waited
+	idlePartition  // nobody, on nodes with another label
+	idleSubCluster // or in another sub-cluster
 
 	// These are the rest of the time.
 	heldBack
@@ -160,7 +161,7 @@ var kindSigns = map[model.Kind]sign{
 func (c *Case) notePart(q *queueTime, part *results.PartTotal) {
 	weight := float64(part.Length) / c.total
 	found := clue{sign: causeSigns[part.Cause] | kindSigns[part.Kind], weight: weight, setting: part.Setting,
-		queue: cmp.Or(part.Queue, q.path), user: part.Worst.User, label: part.Partition, apps: worstFirst(part), part: part}
+		queue: cmp.Or(part.Queue, q.path), user: part.Worst.User, label: labelOf(part.Partition), apps: worstFirst(part), part: part}
 	if part.Setting != "" {
 		found.sign |= named
 	}

@@ -29,7 +29,7 @@ func (c *Case) noteHolders(q *queueTime) {
 	c.noteIdleHolders(q, &holders)
 	c.noteMasters(q)
 	for _, p := range IdlePartitions(c.Result, q.stretches, q.partition) {
-		c.note(clue{sign: idlePartition, weight: 2 * q.lackedRoom, queue: q.path, label: p.Name})
+		c.note(idleClue(q, p.Name))
 	}
 	if len(holders.Apps) == 0 {
 		return
@@ -51,7 +51,7 @@ func (c *Case) noteRivals(q *queueTime, holders *results.Holders) {
 	belowGuarantee := c.shareBelowGuarantee(q)
 	rivals := 0
 	for _, group := range holders.By(func(a *results.App) string { return a.Queue }) {
-		found := clue{weight: q.blamed * group.Share, queue: q.path, label: q.partition}
+		found := clue{weight: q.blamed * group.Share, queue: q.path, label: labelOf(q.partition)}
 		if group.Name == q.path {
 			// Another order helps only if a few hold much.
 			largest := holders.Apps[slices.IndexFunc(holders.Apps, func(h results.Holder) bool { return h.Queue == q.path })]
@@ -155,7 +155,7 @@ type IdlePartition struct {
 // IdlePartitions returns those beside the partition in which some stretches lacked room.
 func IdlePartitions(r *results.Result, stretches []results.Stretch, lacked string) (partitions []IdlePartition) {
 	for _, p := range r.Summary.Partitions {
-		if p.Name == lacked || lacked == "" && !p.Exclusive {
+		if r.Summary.Serves(p.Name, &results.Room{Partition: lacked, Cause: model.ClusterFull}) || isBeyondReach(r, stretches, p.Name, lacked) {
 			continue
 		}
 		if held := r.HeldIn(p.Name, stretches); held < float64(p.MemoryMB)/2 {

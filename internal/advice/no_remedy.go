@@ -4,6 +4,9 @@ package advice
 var noRemedy = []struct{ pattern, reason string }{
 	{`^yarn\.nodemanager\.resource(\.memory-mb|\.cpu-vcores|-type\.)|^yarn\.resource-types$|^yarnsim\.node\.|nodes\.(in|ex)clude-path$|\.data-centre$`,
 		"It describes the machines. More nodes are tried as such."},
+	{`^yarn\.federation\.(enabled|machine-list)$|cluster-id$|^yarnsim\.federation\.subclusters$`, "It says how the cluster is divided, which is for compare."},
+	{`^yarn(sim)?\.federation\..*(policy-manager|policy-manager-params|router-policy|weights|headroom-alpha)$|least-load-policy-selector`,
+		"It is the site's policy on which work goes to which sub-cluster."},
 	{`^yarnsim\.autoscaling\.<group>\.min$`, "It pays for more nodes all the time, which is tried as such."},
 	{`^yarnsim\.(localization|am|container|rm|task|mapreduce|spark|tez|fair|conf|default|recorded)\.|^yarnsim\.node-labels\.ignored$`,
 		"It tells the simulator how the cluster behaves, and changes nothing on a real one."},

@@ -36,7 +36,7 @@ func TestAMissedTargetStillGivesAnAnswerAndAResult(t *testing.T) {
 
 func TestProgressHasEndedWhenACommandReturns(t *testing.T) {
 	var w watcher
-	if _, err := commands.Compare(t.Context(), commands.Setup{}, []string{"fifo", "fair"}, nil, &w); err != nil {
+	if _, err := commands.Compare(t.Context(), commands.Setup{}, []string{"fifo", "fair"}, nil, false, &w); err != nil {
 		t.Fatal(err)
 	}
 	if !w.heard || w.inProgress {

@@ -38,6 +38,9 @@ func (r Runner) BorrowQueues(ctx context.Context, v *Variant) (string, error) {
 	if slices.ContainsFunc(lender.Events, func(event config.Event) bool { return event.Hadoop != nil }) {
 		return "", fmt.Errorf("a refresh-queues event changes the %s scheduler's queues, which %s could not follow; leave the event out, or give %[2]s queue files of its own", from, to)
 	}
+	if lender.HasOwnFiles() {
+		return "", fmt.Errorf("some sub-clusters have their own files, which %s could not follow; give it queue files of its own, or name only --scheduler %s", to, from)
+	}
 	seen, err := observePlacement(ctx, lender.Scenario, workload)
 	if err != nil {
 		return "", err

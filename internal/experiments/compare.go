@@ -26,6 +26,8 @@ type Contest struct {
 	// Schedulers may be empty. Then several configurations each run the one that they name; and a
 	// single one runs its own first, then all that are registered but for the reference policies.
 	Schedulers []string
+	// Federation sets the nodes as one cluster against the same nodes in their sub-clusters.
+	Federation bool
 	// Options go to every run. Their Out is the folder of the whole comparison.
 	Options yarnsim.Options
 	// Report, if set, makes that folder's report.html.
@@ -79,6 +81,9 @@ func (r Runner) runContest(ctx context.Context, variants []Variant, c *results.C
 }
 
 func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comparison) ([]Variant, error) {
+	if contest.Federation {
+		contest.Inputs = contest.Inputs.With(config.FederationKey, "true")
+	}
 	confs := contest.Confs
 	if len(confs) == 0 {
 		confs = []string{contest.Inputs.Conf}
@@ -92,10 +97,13 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 		if err != nil {
 			return nil, err
 		}
+		if contest.Federation && len(own.SubClusters) < 2 {
+			return nil, errOneSubCluster
+		}
 		names := contest.Schedulers
 		if len(names) == 0 {
 			names = []string{own.Scheduler}
-			if len(confs) == 1 {
+			if len(confs) == 1 && !contest.Federation {
 				names = append(names, slices.DeleteFunc(schedulers.Names(), func(name string) bool {
 					return name == own.Scheduler || slices.Contains(reference.Names(), name)
 				})...)
@@ -117,15 +125,17 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 				}
 				variant.Workload = seen.placed
 			}
-			from, err := r.BorrowQueues(ctx, &variant)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", variant.Name, err)
+			for _, variant := range contest.layouts(variant, len(confs)*len(names) == 1) {
+				from, err := r.BorrowQueues(ctx, &variant)
+				if err != nil {
+					return nil, fmt.Errorf("%s: %w", variant.Name, err)
+				}
+				if from != "" {
+					c.Notes = append(c.Notes, fmt.Sprintf("There is no queue file for %s, so it runs the nearest equivalent of %s's queues: %s. Each application goes to the queue that %[2]s chose for it.",
+						variant.Name, from, convert.Carried))
+				}
+				variants = append(variants, variant)
 			}
-			if from != "" {
-				c.Notes = append(c.Notes, fmt.Sprintf("There is no queue file for %s, so it runs the nearest equivalent of %s's queues: %s. Each application goes to the queue that %[2]s chose for it.",
-					variant.Name, from, convert.Carried))
-			}
-			variants = append(variants, variant)
 		}
 	}
 	return variants, nil

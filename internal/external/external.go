@@ -30,11 +30,14 @@ func Lookup(ctx context.Context, name string) (factory schedulers.Factory, stop 
 
 // Inspectable is schedulers.Lookup for a factory that is only to read its settings, so no program is started.
 func Inspectable(name string) (schedulers.Factory, error) {
-	if strings.HasPrefix(name, prefix) {
+	if IsProgram(name) {
 		return simple.Policy{}.New, nil
 	}
 	return schedulers.Lookup(name)
 }
+
+// IsProgram reports whether a scheduler's name is a command to run.
+func IsProgram(name string) bool { return strings.HasPrefix(name, prefix) }
 
 const prefix = "exec:"
 

@@ -31,7 +31,7 @@ func (b *bookings) start() error {
 				r.State, r.Decided, r.Reason = model.ReservationRefused, b.clock.Now(), "none of its applications has a deadline_ms"
 				return
 			}
-			b.managerOfApp(first).Clients.SubmitReservation(r, first)
+			b.book(r, first)
 		})
 	}
 	return nil

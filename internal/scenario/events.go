@@ -119,6 +119,9 @@ func (s *script) stop() {
 func (s *script) addNode(spec model.NodeSpec, delay sim.Time) model.NodeID {
 	id := s.nodeManagers.Add(spec, s.managerFor(spec).Tracker)
 	s.nodes[spec.Name] = id
+	if s.federation != nil {
+		s.federation.AddNode(&spec)
+	}
 	s.nodeManagers.Start(id, delay)
 	for _, p := range s.processes {
 		p.nodeAdded(id, spec)
@@ -246,13 +249,13 @@ func (s *script) checkNodes(event *config.Event) error {
 	return fmt.Errorf("%s: the cluster has no node or rack %q", event.Action, event.Target)
 }
 
-// selects reports whether a target stands for a node: as its name, else as its rack, its group or a pattern such as worker-*.
+// selects reports whether a target stands for a node: as its name, else as its rack, its group, its sub-cluster or a pattern such as worker-*.
 func (s *script) selects(target string, spec model.NodeSpec) bool {
 	if _, isNode := s.names[target]; isNode || target == "" {
 		return target == spec.Name
 	}
 	matches, _ := path.Match(target, spec.Name) // a malformed pattern matches nothing
-	return matches || target == spec.Group || s.isRack(target, spec)
+	return matches || target == spec.Group || target == spec.SubCluster || s.isRack(target, spec)
 }
 
 func (s *script) isRack(target string, spec model.NodeSpec) bool {

@@ -27,6 +27,7 @@ func newApp(rm *rmContext, s *model.Submission) *app {
 		ID: s.App, Name: s.Name, Type: s.Type, Tags: s.Tags, User: s.User, QueueName: s.Queue, Submitted: rm.clock.Now(),
 		AMSize: s.AMSize, AMLabel: s.AMLabel, Reservation: s.Reservation, Lifetime: s.Lifetime, Unmanaged: s.Unmanaged != nil,
 	}}
+	a.scheduled.SetShare(s.Share)
 	if s.Priority != nil {
 		a.scheduled.HasPriority = true
 		a.scheduled.Priority = int32(max(math.MinInt32, min(*s.Priority, math.MaxInt32)))
@@ -47,6 +48,9 @@ func (c submitCall) Fire() {
 }
 
 func (c submitCall) giveUp() {
+	if c.app.returnToRouter() {
+		return
+	}
 	c.app.diagnostics = "its user gave up trying to reach the ResourceManager"
 	c.app.post(onAppRejected)
 }

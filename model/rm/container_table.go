@@ -48,7 +48,7 @@ func (t *containerTable) Granted(granted *schedulers.Container) {
 	if app := c.attempt.app; app.amAllocated == sim.Never {
 		app.amAllocated = t.rm.clock.Now()
 	}
-	t.rm.scheduler.Accounts.Of(c.ID.App).Granted(c.token(), c.Node.Partition.Name, c.IsAM())
+	t.rm.scheduler.Accounts.Of(c.ID.App).Granted(c.token(), c.Node.Partition.NameInResults(), c.IsAM())
 	if c.Opportunistic {
 		c.fire(onContainerAcquired)
 	} else {

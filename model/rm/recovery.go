@@ -163,6 +163,9 @@ func (r *restarts) rejoin(id model.AttemptID, reply model.MasterHandler) {
 // holdAsks keeps what a heartbeat asks for during the pause.
 func (a *attempt) holdAsks(asks []model.Ask) {
 	if len(asks) > 0 {
+		if a.recovery == nil { // an unmanaged ApplicationMaster may begin during the pause
+			a.recovery = &recovery{}
+		}
 		a.recovery.asks = append(a.recovery.asks, slices.Clone(asks))
 		a.app.reviewWait()
 	}

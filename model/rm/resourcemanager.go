@@ -30,6 +30,7 @@ type rmContext struct {
 	observer      model.Observer
 	load          *load                    // nil while nothing has a cost
 	opportunistic *opportunistic.Allocator // nil while it is off
+	onActive      func()                   // nil outside a federation
 
 	events     events
 	apps       appManager
@@ -107,11 +108,11 @@ func (r *ResourceManager) Warnings() []model.Finding { return r.rm.scheduler.War
 // MemoryOnly reports whether the scheduler counts nothing but memory.
 func (r *ResourceManager) MemoryOnly() bool { return r.rm.scheduler.Rules.MemoryOnly }
 
-// Partitions describes them, if there is more than the default one.
+// Partitions describes them, if there is more than the default one, here or in another sub-cluster.
 func (r *ResourceManager) Partitions() (reports []model.PartitionReport) {
-	if partitions := r.rm.scheduler.Partitions; len(partitions) > 1 {
+	if partitions := r.rm.scheduler.Partitions; len(partitions) > 1 || r.rm.scheduler.SubCluster.Name != "" {
 		for _, p := range partitions {
-			reports = append(reports, model.PartitionReport{Name: p.Name, Exclusive: p.Exclusive, MemoryMB: p.Total.Memory})
+			reports = append(reports, model.PartitionReport{Name: p.NameInResults(), Exclusive: p.Exclusive, MemoryMB: p.Total.Memory})
 		}
 	}
 	return reports

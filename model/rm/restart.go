@@ -193,6 +193,9 @@ func (r *restarts) activate() {
 	if r.rm.reservations != nil {
 		r.rm.reservations.recover()
 	}
+	if r.rm.onActive != nil {
+		r.rm.onActive()
+	}
 	wait := r.rules.schedulingWait
 	if wait > 0 {
 		wait++ // Hadoop waits for strictly longer

@@ -28,7 +28,7 @@ func (t *asyncScheduleThread) start(cs *scheduler, interval sim.Time) {
 	t.cs = cs
 	t.enabled = interval > 0
 	if t.enabled {
-		t.pulse.Init(cs.cluster.Clock, model.SchedulerUpdate, 0, interval, false, t)
+		t.pulse.Init(cs.cluster.Clock, model.SchedulerUpdate, cs.cluster.Rank(0), interval, false, t)
 		t.pulse.Start(cs.cluster.Clock.Now() + interval)
 	}
 }

@@ -37,7 +37,7 @@ func (s *multiNodeSorter) start(placement *multiNodePlacement, settings capacity
 	s.skipNodeInterval = settings.SkipNodeInterval
 	s.heardAt = map[*schedulers.Node]sim.Time{}
 	if cluster := placement.cs.cluster; settings.SortingInterval > 0 {
-		s.pulse.Init(cluster.Clock, model.SchedulerMonitor, sorterRank, settings.SortingInterval, cluster.EveryHeartbeat, s)
+		s.pulse.Init(cluster.Clock, model.SchedulerMonitor, cluster.Rank(sorterRank), settings.SortingInterval, cluster.EveryHeartbeat, s)
 		s.pulse.Start(cluster.Clock.Now())
 	}
 }

@@ -44,7 +44,7 @@ func (all *monitors) reinitialize(cs *scheduler) {
 		if interval == 0 {
 			m.pulse.Stop()
 		} else if !m.pulse.Running() {
-			m.pulse.Init(clock, model.SchedulerMonitor, uint64(i), interval, cs.cluster.EveryHeartbeat, m)
+			m.pulse.Init(clock, model.SchedulerMonitor, cs.cluster.Rank(uint64(i)), interval, cs.cluster.EveryHeartbeat, m)
 			m.pulse.Start(clock.Now())
 		}
 	}

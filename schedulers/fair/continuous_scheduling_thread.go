@@ -17,7 +17,7 @@ type continuousSchedulingThread struct {
 
 func (t *continuousSchedulingThread) start(s *scheduler) {
 	t.scheduler = s
-	t.pulse.Init(s.cluster.Clock, model.SchedulerMonitor, 0, s.site.ContinuousSleep, s.cluster.EveryHeartbeat, t)
+	t.pulse.Init(s.cluster.Clock, model.SchedulerMonitor, s.cluster.Rank(0), s.site.ContinuousSleep, s.cluster.EveryHeartbeat, t)
 	t.pulse.Start(s.now())
 }
 

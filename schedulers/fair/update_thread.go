@@ -14,7 +14,7 @@ type updateThread struct {
 
 func (t *updateThread) start(s *scheduler) {
 	t.scheduler = s
-	t.pulse.Init(s.cluster.Clock, model.SchedulerUpdate, 0, s.site.UpdateInterval, s.cluster.EveryHeartbeat, t)
+	t.pulse.Init(s.cluster.Clock, model.SchedulerUpdate, s.cluster.Rank(0), s.site.UpdateInterval, s.cluster.EveryHeartbeat, t)
 	t.triggerUpdate()
 }
 

@@ -35,6 +35,7 @@ type renamer struct {
 	names, hosts, racks, apps, stages, types *namespace
 
 	resourceTypes   []string
+	subClusterNames []string
 	workflowPrefix  string
 	dropped, doubts map[string]bool
 }
@@ -63,9 +64,10 @@ func rename(workload *traces.Workload, scenario *config.Scenario) *Case {
 		stages: newNamespace("stage", "stage", "main", "map", "reduce", sparkconf.DriverStage),
 		types:  newNamespace("resource", "resource", "memory", "memory-mb", "vcores", "yarn.io/gpu", "yarn.io/fpga"),
 
-		resourceTypes:  scenario.Hadoop.ResourceTypes,
-		workflowPrefix: model.NewSettings(scenario.Hadoop.Capacity).String(workflowPrefixKey, workflowPrefix),
-		dropped:        map[string]bool{}, doubts: map[string]bool{},
+		resourceTypes:   scenario.Hadoop.ResourceTypes,
+		workflowPrefix:  model.NewSettings(scenario.Hadoop.Capacity).String(workflowPrefixKey, workflowPrefix),
+		subClusterNames: scenario.SubClusterNames(),
+		dropped:         map[string]bool{}, doubts: map[string]bool{},
 	}
 	r.names.prefix, r.racks.prefix, r.stages.prefix = aroundKept, aroundDefaultRack, stagePrefix
 	// A pseudonym depends on all the other names, so a first pass only meets them.
@@ -166,9 +168,10 @@ func (r *renamer) tasks(t traces.Tasks) traces.Tasks {
 func (r *renamer) scenario(s *config.Scenario) config.Scenario {
 	nodes := each(s.Nodes, func(n model.NodeSpec) model.NodeSpec {
 		n.Name, n.Rack, n.Label, n.Group = r.place(n.Name), r.place(n.Rack), r.name(n.Label), "" // nodes are written one by one
-		n.DataCentre = r.name(n.DataCentre)
+		n.DataCentre, n.SubCluster = r.name(n.DataCentre), r.name(n.SubCluster)
 		n.Attributes = r.attributes(n.Attributes)
 		return n
 	})
-	return config.Scenario{Scheduler: s.Scheduler, Hadoop: r.hadoop(s.Hadoop), Nodes: nodes, Hosts: r.hostLists(s.Hosts), Events: r.events(s)}
+	return config.Scenario{Scheduler: s.Scheduler, Hadoop: r.hadoop(s.Hadoop), Nodes: nodes, SubClusters: r.subClusters(s.SubClusters),
+		Hosts: r.hostLists(s.Hosts), Events: r.events(s)}
 }

@@ -80,6 +80,7 @@ func (r *renamer) events(s *config.Scenario) []config.Event {
 		switch {
 		case e.Hadoop != nil:
 			renamed.Hadoop = new(r.hadoop(*e.Hadoop))
+			renamed.SubClusters = r.subClusters(e.SubClusters)
 		case e.Hosts != nil:
 			renamed.Hosts = new(r.hostLists(*e.Hosts))
 		case namesApp(e):
@@ -88,6 +89,8 @@ func (r *renamer) events(s *config.Scenario) []config.Event {
 			renamed.Target = r.place(e.Target)
 		case places[rackPath(e.Target)]:
 			renamed.Target = r.place(rackPath(e.Target))
+		case slices.Contains(r.subClusterNames, e.Target):
+			renamed.Target = r.name(e.Target)
 		default:
 			renamed.Target = r.queue(e.Target)
 		}

@@ -49,7 +49,7 @@ func (r *renamer) properties(p model.Properties) model.Properties {
 
 func (r *renamer) property(key, value string) (newKey, newValue string, read bool) {
 	entry, known := catalog.Lookup(key)
-	if slices.Contains(standardized, key) {
+	if slices.Contains(standardized, key) || slices.Contains(inNodesFile, key) {
 		return "", "", false
 	}
 	// A secret must not even reach the mapping.
@@ -147,6 +147,8 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 		return value
 	case key == sparkconf.KeytabKey, key == sparkconf.OtherName(sparkconf.KeytabKey):
 		return "keytab" // nothing is read but that there is one
+	case isForFederation(key):
+		return r.federationValue(key, value, entry)
 	case setting == "data-centre":
 		return r.name(strings.TrimSpace(value))
 	case setting == "submit-hours":

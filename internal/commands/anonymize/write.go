@@ -30,6 +30,7 @@ func (c *Case) Write(dir *outdir.Dir) error {
 		c.workload.WriteFile(dir.Path("trace.parquet")),
 		c.writeNodes(dir.Path("nodes.csv")),
 		c.writeConf(dir.Path("conf"), c.scenario.Hadoop),
+		c.writeOwnConfs(dir.Path("conf"), c.scenario.SubClusters),
 		c.writeHosts(dir.Path("conf"), c.scenario.Hosts),
 		c.writeEvents(dir),
 	)
@@ -81,7 +82,7 @@ func (c *Case) writeNodes(path string) error {
 	for _, name := range c.scenario.Hadoop.ResourceTypes {
 		amounts = append(amounts, "resource."+name)
 	}
-	columns := textColumns("node", "rack", "label", "data_centre")
+	columns := textColumns("node", "rack", "label", "data_centre", "subcluster")
 	for _, name := range amounts {
 		columns = append(columns, table.Column{Name: name, Type: table.Int})
 	}
@@ -98,6 +99,7 @@ func (c *Case) writeNodes(path string) error {
 			w.Text(node.Rack)
 			w.Text(node.Label)
 			w.Text(node.DataCentre)
+			w.Text(node.SubCluster)
 			for i := range amounts {
 				w.Int(node.Capacity.Amount(i))
 			}
@@ -127,7 +129,7 @@ func (c *Case) writeEvents(dir *outdir.Dir) error {
 		switch e := &events[i]; {
 		case e.Hadoop != nil:
 			e.Target = fmt.Sprintf("conf-%d", i+1)
-			err = c.writeConf(dir.Path(e.Target), *e.Hadoop)
+			err = errors.Join(c.writeConf(dir.Path(e.Target), *e.Hadoop), c.writeOwnConfs(dir.Path(e.Target), e.SubClusters))
 		case e.Hosts != nil:
 			e.Target = fmt.Sprintf("hosts-%d", i+1)
 			err = errors.Join(os.Mkdir(dir.Path(e.Target), 0o777), c.writeHosts(dir.Path(e.Target), *e.Hosts))
@@ -174,7 +176,7 @@ func (c *Case) writeConf(dir string, hadoop model.Config) error {
 	if hadoop.Allocations != nil {
 		files[hadoopconf.FairFile] = hadoop.Allocations
 	}
-	return errors.Join(os.Mkdir(dir, 0o777), writeXML(dir, files))
+	return errors.Join(os.MkdirAll(dir, 0o777), writeXML(dir, files))
 }
 
 func (c *Case) listsHosts() bool {

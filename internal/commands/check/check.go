@@ -39,11 +39,12 @@ type Report struct {
 
 // A Queue is what one queue really gets in one partition.
 type Queue struct {
-	Path      string  `json:"queue"`
-	Partition string  `json:"partition"`
-	Leaf      bool    `json:"leaf"`
-	Guarantee Amounts `json:"guarantee"`
-	Maximum   Amounts `json:"maximum"`
+	Path       string  `json:"queue"`
+	SubCluster string  `json:"subcluster,omitempty"` // in a federation of several
+	Partition  string  `json:"partition"`
+	Leaf       bool    `json:"leaf"`
+	Guarantee  Amounts `json:"guarantee"`
+	Maximum    Amounts `json:"maximum"`
 	// The rest is for leaves.
 	UserMaximum Amounts `json:"user_maximum,omitempty"`
 	AMs         *int    `json:"ams,omitempty"`
@@ -87,6 +88,27 @@ func (r *Report) fill(in config.Inputs, options Options) error {
 	site := model.NewSettings(resolved.Hadoop.Site)
 	r.AMMemoryMB = cmp.Or(int64(options.AMMemory), max(site.Int(amMemoryKey, 1536), 1))
 	amSize := model.Resource{Memory: r.AMMemoryMB, VCores: 1}
+	var previous *config.Resolved
+	if options.Previous != "" {
+		if previous, err = readPrevious(in, options.Previous, resolved.Scheduler); err != nil {
+			return err
+		}
+	}
+	if err := r.reviewFederation(resolved); err != nil {
+		return err
+	}
+	for _, name := range managerNames(resolved) {
+		if err := r.inspect(factory, partOf(resolved, name), partOf(previous, name), amSize, name); err != nil {
+			return inSubCluster(name, err)
+		}
+	}
+	r.warn(reviewFrameworks(&resolved.Hadoop)...)
+	r.warn(reviewNodeManagers(&resolved.Hadoop)...)
+	return nil
+}
+
+// inspect checks one ResourceManager. The previous configuration is nil unless this one is to be refreshed over it.
+func (r *Report) inspect(factory schedulers.Factory, resolved, previous *config.Resolved, amSize model.Resource, subCluster string) error {
 	// Even what is only to be refreshed must survive the next restart.
 	inspection, err := schedulers.Inspect(factory, &resolved.Hadoop, nil, resolved.Nodes, amSize)
 	if err != nil {
@@ -94,23 +116,17 @@ func (r *Report) fill(in config.Inputs, options Options) error {
 	}
 	r.warn(inspection.Warnings...)
 	r.warn(reviewSizes(resolved, inspection.Rules)...)
-	r.warn(reviewFrameworks(&resolved.Hadoop)...)
-	r.warn(reviewNodeManagers(&resolved.Hadoop)...)
 	if err := rm.CheckMasterKeys(resolved.Hadoop.Site); err != nil {
 		return err
 	}
-	if options.Previous != "" {
-		previous, err := readPrevious(in, options.Previous, resolved.Scheduler)
-		if err != nil {
-			return err
-		}
-		refreshed, err := schedulers.Inspect(factory, &resolved.Hadoop, previous, resolved.Nodes, amSize)
+	if previous != nil {
+		refreshed, err := schedulers.Inspect(factory, &resolved.Hadoop, &previous.Hadoop, resolved.Nodes, amSize)
 		if err != nil {
 			return err
 		}
 		r.warn(refreshed.Warnings...)
 	}
-	r.describe(inspection)
+	r.describe(inspection, subCluster)
 	return nil
 }
 
@@ -125,7 +141,7 @@ func readsAnything(hadoop *model.Config) bool {
 }
 
 // readPrevious leaves the overrides out: they are part of the change.
-func readPrevious(in config.Inputs, conf, scheduler string) (*model.Config, error) {
+func readPrevious(in config.Inputs, conf, scheduler string) (*config.Resolved, error) {
 	in.Conf, in.Properties = conf, nil
 	previous, err := in.Resolve(nil)
 	if err != nil {
@@ -135,7 +151,7 @@ func readPrevious(in config.Inputs, conf, scheduler string) (*model.Config, erro
 		return nil, model.Finding{Source: model.Source{File: conf},
 			Message: fmt.Sprintf("is for the %s scheduler, and no refresh can change to the %s one; restart the ResourceManager", previous.Scheduler, secret.Scheduler(scheduler))}
 	}
-	return &previous.Hadoop, nil
+	return previous, nil
 }
 
 func (r *Report) warn(warnings ...model.Finding) {
@@ -146,10 +162,10 @@ func (r *Report) warn(warnings ...model.Finding) {
 	}
 }
 
-func (r *Report) describe(inspection *schedulers.Inspection) {
+func (r *Report) describe(inspection *schedulers.Inspection, subCluster string) {
 	r.memoryOnly = inspection.Rules.MemoryOnly
 	for _, facts := range inspection.Queues {
-		queue := Queue{Path: facts.Path, Partition: facts.Partition, Leaf: facts.Leaf, Guarantee: r.amounts(facts.Guarantee), Maximum: r.amounts(facts.Maximum)}
+		queue := Queue{Path: facts.Path, SubCluster: subCluster, Partition: facts.Partition, Leaf: facts.Leaf, Guarantee: r.amounts(facts.Guarantee), Maximum: r.amounts(facts.Maximum)}
 		if facts.Leaf {
 			queue.UserMaximum, queue.AMs = r.amounts(facts.UserMaximum), &facts.AMs
 		}

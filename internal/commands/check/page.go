@@ -18,16 +18,12 @@ func (r *Report) Page() *page.Page {
 	p := &page.Page{Title: fmt.Sprintf("The %s %s, with %s.", human.Scheduler(r.Scheduler), verdict, human.Plural(len(r.Warnings), "warning"))}
 	var partitions []string
 	for _, queue := range r.Queues {
-		if !slices.Contains(partitions, queue.Partition) {
-			partitions = append(partitions, queue.Partition)
+		if !slices.Contains(partitions, queue.place()) {
+			partitions = append(partitions, queue.place())
 		}
 	}
 	for _, partition := range partitions {
-		if partition == "" {
-			p.Heading("Queues")
-		} else {
-			p.Heading("Queues in the partition " + partition)
-		}
+		p.Heading("Queues" + partition)
 		p.Table(r.queueTable(partition))
 	}
 	if r.memoryOnly {
@@ -45,7 +41,7 @@ func (r *Report) queueTable(partition string) page.Table {
 		page.Col("one user", page.Memory), page.Col("AMs of "+human.Memory(r.AMMemoryMB), page.Count)}}
 	for _, queue := range r.Queues {
 		switch {
-		case queue.Partition != partition:
+		case queue.place() != partition:
 		case queue.Leaf:
 			table.Add(queue.Path, r.text(queue.Guarantee), r.text(queue.Maximum), r.text(queue.UserMaximum), *queue.AMs)
 		default:

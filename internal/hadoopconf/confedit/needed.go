@@ -48,7 +48,7 @@ func WriteNeeded(dir string, s *config.Scenario) error {
 			return err
 		}
 	}
-	return nil
+	return writeSubClusters(dir, s)
 }
 
 // propertyFiles puts each property in the file in which Hadoop expects it.

@@ -81,7 +81,7 @@ func (c *poolClient) noteWaitForSession(open bool) {
 	sessions := model.Resource{Memory: int64(c.pool.size)}
 	wait := model.Wait{Length: c.env.Clock.Now() - c.waitsFrom, Open: open,
 		Refusal: model.Refusal{Cause: model.RunningAppsLimit, Setting: poolSizeKey, Used: sessions, Limit: sessions}}
-	c.report.Waits = addWaits(c.report.Waits, []model.Wait{wait})
+	c.report.Waits = model.AddWaits(c.report.Waits, []model.Wait{wait})
 	c.waitsFrom = sim.Never
 	c.account().SetPace(model.Pace{})
 }
@@ -90,12 +90,12 @@ func (c *poolClient) noteWaitForSession(open bool) {
 func (c *poolClient) noteWaitsOfSession(session model.AppReport, runEnds bool) {
 	waits := slices.Clone(session.Waits)
 	for i := range waits {
-		if at := indexOfLimit(c.waitsBefore, waits[i]); at >= 0 {
+		if at := model.IndexOfLimit(c.waitsBefore, waits[i]); at >= 0 {
 			waits[i].Length -= c.waitsBefore[at].Length
 		}
 		waits[i].Open = waits[i].Open && runEnds
 	}
-	c.report.Waits = addWaits(c.report.Waits, waits)
+	c.report.Waits = model.AddWaits(c.report.Waits, waits)
 	c.report.Queue = cmp.Or(c.report.Queue, session.Queue)
 }
 

@@ -142,7 +142,7 @@ func joined(earlier model.AppReport, latest *model.AppReport) model.AppReport {
 	all := *latest
 	all.Queue = cmp.Or(latest.Queue, earlier.Queue)
 	all.Attempts = max(latest.Attempts, earlier.Attempts)
-	all.Waits = addWaits(slices.Clone(earlier.Waits), latest.Waits)
+	all.Waits = model.AddWaits(slices.Clone(earlier.Waits), latest.Waits)
 	if earlier.Submitted != sim.Never {
 		all.Submitted = earlier.Submitted
 	}
@@ -150,21 +150,4 @@ func joined(earlier model.AppReport, latest *model.AppReport) model.AppReport {
 		all.AMAllocated = earlier.AMAllocated
 	}
 	return all
-}
-
-// addWaits adds to the waits for the same limits, and appends the others.
-func addWaits(waits, more []model.Wait) []model.Wait {
-	for _, w := range more {
-		if at := indexOfLimit(waits, w); at >= 0 {
-			w.Length += waits[at].Length
-			waits[at] = w
-		} else if w.Length > 0 || w.Open {
-			waits = append(waits, w)
-		}
-	}
-	return waits
-}
-
-func indexOfLimit(waits []model.Wait, w model.Wait) int {
-	return slices.IndexFunc(waits, func(o model.Wait) bool { return o.Cause == w.Cause && o.Setting == w.Setting && o.Queue == w.Queue })
 }

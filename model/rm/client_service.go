@@ -9,7 +9,15 @@ import (
 )
 
 // A ClientService takes the calls of users: Hadoop's ClientRMService.
-type ClientService struct{ rm *rmContext }
+type ClientService struct {
+	rm    *rmContext
+	rules submissionRules
+	acls  applicationACLs
+}
+
+func newClientService(rm *rmContext, settings *model.Settings) *ClientService {
+	return &ClientService{rm, readSubmissionRules(settings), readApplicationACLs(settings)}
+}
 
 var _ model.ClientService = (*ClientService)(nil)
 
@@ -18,7 +26,8 @@ func (s *ClientService) Submit(submission *model.Submission) {
 	a := newApp(s.rm, submission)
 	s.rm.apps.add(a)
 	s.rm.clock.Achieve()
-	s.rm.rpc.call(model.ClientServer, int32(submission.App), submitCall{a})
+	refusal := s.rules.apply(&a.scheduled, submission.Host)
+	s.rm.rpc.call(model.ClientServer, int32(submission.App), submitCall{a, refusal})
 	a.reviewWait()
 }
 
@@ -36,13 +45,21 @@ func newApp(rm *rmContext, s *model.Submission) *app {
 }
 
 // A submitCall is served by handing it to the dispatcher's thread, which fires it.
-type submitCall struct{ app *app }
+type submitCall struct {
+	app     *app
+	refusal error // that it will meet
+}
 
 func (c submitCall) Waiting() bool { return c.app.state == appNew }
 func (c submitCall) serve()        { c.app.rm.onDispatcherThread(c) }
 
 func (c submitCall) Fire() {
-	if c.Waiting() && c.app.rm.renewer.admit(c.app) {
+	switch {
+	case !c.Waiting():
+	case c.refusal != nil:
+		c.app.diagnostics = c.refusal.Error()
+		c.app.post(onAppRejected)
+	case c.app.rm.renewer.admit(c.app):
 		c.app.post(onAppStart)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/capacityconf/placement"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/text/human"
 	"yarnsim/schedulers"
 	"yarnsim/sim"
@@ -72,7 +73,7 @@ func (s *submission) getOrCreateQueue() (*leafQueue, error) {
 // placeApplication returns the settings of the application's leaf, which may be a draft of one that does not exist yet.
 func (s *submission) placeApplication() (*capacityconf.Queue, error) {
 	config, asked := s.cs.config, cmp.Or(s.QueueName, "default")
-	path, err := config.Rules.Place(placement.App{User: s.User, Name: s.Name, Queue: asked, Groups: config.Groups[s.User]}, config)
+	path, err := s.applyMappingRules(asked)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +92,28 @@ func (s *submission) placeApplication() (*capacityconf.Queue, error) {
 		}
 		return nil, fmt.Errorf("%s is a parent queue: submit to a leaf", name)
 	}
+}
+
+// applyMappingRules places the application for the user of its tag, if its own user may submit there, and otherwise for that one.
+func (s *submission) applyMappingRules(asked string) (path string, err error) {
+	config := s.cs.config
+	placeFor := func(user string) (string, error) {
+		return config.Rules.Place(placement.App{User: user, Name: s.Name, Queue: asked, Groups: config.Groups[user]}, config)
+	}
+	if s.TaggedUser == "" {
+		return placeFor(s.User)
+	}
+	if path, err = placeFor(s.TaggedUser); err != nil {
+		return "", err
+	}
+	nearest := path
+	for nearest != "" && config.Find(nearest) == nil {
+		nearest = queuepath.Parent(nearest)
+	}
+	if nearest != "" && config.Find(nearest).LetsSubmit(s.User) {
+		return path, nil
+	}
+	return placeFor(s.User)
 }
 
 // applyDefaults settles what Hadoop asks of the queue before the scheduler sees the application.

@@ -85,6 +85,7 @@ func (s *scheduler) hooks() schedulers.Hooks {
 		NoWantRefused:      s.noWantRefused,
 		OwnRefusal:         s.ownRefusal,
 		MoveApp:            s.moveApplication,
+		AccessTo:           s.accessTo,
 		Refresh:            s.reinitialize,
 		PlanQueues:         s.planQueues,
 		CheckInvariants:    s.checkInvariants,

@@ -1,6 +1,8 @@
 package fair
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"yarnsim/internal/hadoopconf/fairconf"
@@ -12,16 +14,14 @@ import (
 // AddApp places an application by the rules, and checks the ACLs. Hadoop's Fair scheduler does that
 // whether yarn.acl.enable is set or not.
 func (s *scheduler) AddApp(app *schedulers.App) error {
-	groups := s.groups[app.User]
-	allocations := s.queues.allocations
-	path, err := allocations.Place(fairconf.Submission{Queue: app.QueueName, User: app.User, Groups: groups}, &s.queues)
+	path, err := s.placeApplication(app)
 	if err != nil {
 		return err
 	}
 	if path, err = s.leafOfBooking(app, path); err != nil {
 		return err
 	}
-	if nearest := s.queues.nearest(path); !nearest.hasAccess(app.User, groups) {
+	if nearest := s.queues.nearest(path); nearest.accessOf(app.User) == (schedulers.QueueAccess{}) {
 		return fmt.Errorf("user %s may not submit to %s: see %s aclSubmitApps", app.User, path, nearest.Path)
 	}
 	q, err := s.queues.getOrCreate(path, true)
@@ -45,6 +45,39 @@ func (s *scheduler) leafOfPlan(path string) string {
 		return path + "." + plan.Name + "-default"
 	}
 	return path
+}
+
+// placeApplication places it for the user of its tag, if that queue exists and its own user may submit there, and otherwise for that one.
+func (s *scheduler) placeApplication(app *schedulers.App) (string, error) {
+	placeFor := func(user string) (string, error) {
+		return s.queues.allocations.Place(fairconf.Submission{Queue: app.QueueName, User: user, Groups: s.groups[user]}, &s.queues)
+	}
+	if app.TaggedUser != "" {
+		path, err := placeFor(app.TaggedUser)
+		if q := s.queues.byPath[path]; q != nil && q.accessOf(app.User).Submit {
+			return path, nil
+		}
+		if err != nil && !errors.Is(err, fairconf.ErrRejected) {
+			return "", err
+		}
+	}
+	return placeFor(app.User)
+}
+
+// accessOf gathers what the ACLs of the queue and its ancestors let a user do.
+func (q *fsQueue) accessOf(user string) (access schedulers.QueueAccess) {
+	for groups := q.scheduler.groups[user]; q != nil; q = q.up() {
+		access.Submit = access.Submit || q.Submit.Allows(user, groups)
+		access.Administer = access.Administer || q.Administer.Allows(user, groups)
+	}
+	return access
+}
+
+func (s *scheduler) accessTo(name, user string) schedulers.QueueAccess {
+	if q := s.queues.byPath[queuepath.Full(name)]; q != nil {
+		return q.accessOf(user)
+	}
+	return schedulers.QueueAccess{Submit: true, Administer: true}
 }
 
 // maximumResourceCapability is the cluster's maximum allocation, within the queue's maxContainerAllocation.
@@ -72,8 +105,8 @@ func (q *fsQueue) maxContainerSetting(resourceType int, amount int64) string {
 // validateResourceRequest refuses an ask that is too large, or that needs a type of which the queue may
 // have none. One that merely exceeds the queue's maximum is accepted, and waits for ever.
 func (s *scheduler) validateResourceRequest(app *schedulers.App, ask *model.Ask) error {
-	if ask.Label != "" {
-		return fmt.Errorf("it asks for the node label %q, and the Fair scheduler knows no labels", ask.Label)
+	if label := cmp.Or(ask.Label, app.Label); label != "" {
+		return fmt.Errorf("it asks for the node label %q, and the Fair scheduler knows no labels", label)
 	}
 	q, maximum := s.queues.of(app.Queue), s.maximumResourceCapability(app)
 	if err := s.cluster.CheckSizeInQueue(ask.Size, maximum, q.maxContainerSetting); err != nil {

@@ -2,15 +2,15 @@ package fair
 
 import (
 	"fmt"
-	"strings"
 
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 )
 
 // moveApplication takes an application to a leaf that exists. One that is runnable must stay so, and fit under the maxima.
 func (s *scheduler) moveApplication(app *schedulers.App, name string) error {
-	q := s.queues.byPath[s.leafOfPlan(fullPath(name))]
+	q := s.queues.byPath[s.leafOfPlan(queuepath.Full(name))]
 	if q == nil || !q.isLeaf() {
 		return fmt.Errorf("%s names no leaf queue", name)
 	}
@@ -27,14 +27,6 @@ func (s *scheduler) moveApplication(app *schedulers.App, name string) error {
 	}
 	a.executeMove(to)
 	return nil
-}
-
-// fullPath puts the root before a name that lacks it.
-func fullPath(name string) string {
-	if name == "root" || strings.HasPrefix(name, "root.") {
-		return name
-	}
-	return "root." + name
 }
 
 // verifyMove checks the maxima of the queues that the attempt would enter. For maxRunningApps Hadoop counts

@@ -9,15 +9,19 @@ import (
 	"yarnsim/internal/hadoopconf/acl"
 )
 
-// Admits reports whether a user may submit to the queue: whether it or an ancestor names the user.
+// Admits reports whether a user may submit to the queue.
 func (q *Queue) Admits(user string) bool {
-	groups := q.config.Groups[user]
-	for ; q != nil; q = q.Parent {
-		if !q.config.EnforceACLs || q.submit.Allows(user, groups) || q.admin.Allows(user, groups) {
-			return true
-		}
-	}
-	return false
+	return !q.config.EnforceACLs || q.LetsSubmit(user) || q.LetsAdminister(user)
+}
+
+// LetsSubmit reports whether acl_submit_applications of the queue or an ancestor names a user, be it enforced or not.
+func (q *Queue) LetsSubmit(user string) bool {
+	return q != nil && (q.submit.Allows(user, q.config.Groups[user]) || q.Parent.LetsSubmit(user))
+}
+
+// LetsAdminister is the same for acl_administer_queue.
+func (q *Queue) LetsAdminister(user string) bool {
+	return q != nil && (q.admin.Allows(user, q.config.Groups[user]) || q.Parent.LetsAdminister(user))
 }
 
 // A priorityGrant lets some users submit at priorities up to most.
@@ -140,7 +144,16 @@ func (q *Queue) GrantLifetime(asked int64) int64 {
 	return asked
 }
 
-// MaxLifetime returns the most seconds that an application may be given, or 0 for any, and the setting behind that.
-func (q *Queue) MaxLifetime() (seconds int64, key string) {
-	return max(q.maxLifetime, 0), q.inheritedKey("maximum-application-lifetime")
+// MaxLifetime returns the most seconds that an application may be given, or 0 for any.
+func (q *Queue) MaxLifetime() int64 { return max(q.maxLifetime, 0) }
+
+// KeysOfLifetime names the settings behind an application's lifetime. There are none if that is just what it has asked for.
+func (q *Queue) KeysOfLifetime(seconds int64) []string {
+	switch seconds {
+	case q.Lifetime:
+		return q.LifetimeKeys()
+	case q.maxLifetime:
+		return []string{q.inheritedKey("maximum-application-lifetime")}
+	}
+	return nil
 }

@@ -24,22 +24,17 @@ func (cs *scheduler) moveApplication(moved *schedulers.App, name string) error {
 	if err := to.validateSubmitApplication(u); err != nil {
 		return err
 	}
-	from, state := a.leaf, a.state
 	to.lastSubmitted = cs.cluster.Clock.Now()
-	to.addApps(1)
-	if state != noAttempt {
-		a.detach()
-	}
-	from.users.deactivateApplication(a)
+	from := a.leaf
 	from.addApps(-1)
-	a.leaf, a.user = to, u
+	to.addApps(1)
+	if a.state == noAttempt {
+		from.users.deactivateApplication(a)
+		a.leaf, a.user = to, u
+	} else {
+		a.move(to, u)
+	}
 	cs.cluster.Move(moved, to.record)
-	if state != noAttempt {
-		a.attach(state != nonRunnable)
-	}
-	if state == pending || state == active {
-		from.moveRunnable(to)
-	}
 	cs.skipping.limitsChanged()
 	return nil
 }
@@ -54,29 +49,30 @@ func (a *app) checkQueuePartition(to *leafQueue) error {
 	return nil
 }
 
-// detach takes an attempt out of its leaf, with what it holds and asks for.
-func (a *app) detach() {
-	a.countInLeaf(-1)
-	for _, r := range a.Requests {
-		a.leaf.in(r.Partition).forgetBlocker(r)
+// move takes an attempt out of its leaf and into another, with what it holds and asks for. One that max-parallel-apps has held
+// back stays so until another ends. If the leaf is the same, Hadoop may drop the user on the way, and so forget what the user holds.
+func (a *app) move(to *leafQueue, u *user) {
+	from, runnable := a.leaf, a.state != nonRunnable
+	if from != to {
+		a.countInLeaf(-1)
 	}
-	a.leaf.removeApplicationAttempt(a)
-}
-
-// attach is the reverse. An attempt that max-parallel-apps has held back stays so until another ends.
-func (a *app) attach(runnable bool) {
-	l := a.leaf
-	a.countInLeaf(1)
+	from.removeApplicationAttempt(a)
+	from.users.deactivateApplication(a)
+	a.leaf, a.user = to, u
+	if from != to {
+		a.countInLeaf(1)
+	}
 	if runnable {
-		l.addApplicationAttempt(a)
+		from.moveRunnable(to)
+		to.addApplicationAttempt(a)
 	} else {
-		l.addNonRunnableAttempt(a)
+		to.addNonRunnableAttempt(a)
 	}
 	if a.Live+a.ReservedNodes > 0 {
-		l.ordering.entityRequiresReordering(a)
+		to.ordering.entityRequiresReordering(a)
 	}
 	if len(a.Requests) > 0 || a.OpenSchedulingRequests > 0 {
-		l.users.activateApplication(a)
+		to.users.activateApplication(a)
 	}
 }
 
@@ -93,6 +89,7 @@ func (a *app) countInLeaf(sign int) {
 	}
 	for _, r := range a.Requests {
 		l.in(r.Partition).addRequests(sign)
+		l.in(r.Partition).forgetBlocker(r)
 	}
 }
 

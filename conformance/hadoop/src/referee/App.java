@@ -1,21 +1,25 @@
 package referee;
 
+import java.lang.reflect.UndeclaredThrowableException;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
+import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
+import org.apache.hadoop.yarn.api.records.ApplicationTimeoutType;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.util.Records;
 
 /** One application of the trace, and the client that submits it. */
@@ -67,34 +71,58 @@ final class App {
     return Long.parseLong(own.text("submit_ms"));
   }
 
+  boolean isUnmanaged() {
+    return Boolean.parseBoolean(own.text("unmanaged_am", "false"));
+  }
+
   void submit(Run run) throws Exception {
+    SubmitApplicationRequest request = SubmitApplicationRequest.newInstance(submissionContext(run));
+    refusal = refusalOf(own.text("user", "user"),
+        () -> Operations.fromHost(run, own.text("submit_host", ""), () -> run.rm.getClientRMService().submitApplication(request)));
+    inManager = run.rm.getRMContext().getRMApps().get(id);
+    if (isUnmanaged() && inManager != null) {
+      run.rm.drain();
+      startUnmanagedMaster(run, inManager.getCurrentAppAttempt());
+    }
+  }
+
+  private ApplicationSubmissionContext submissionContext(Run run) {
     Resource size = Resource.newInstance(own.number("am_memory_mb", type().equals("mapreduce") ? 1536 : 1024), (int) own.number("am_vcores", 1));
+    ContainerLaunchContext launch = Records.newRecord(ContainerLaunchContext.class);
+    launch.setApplicationACLs(Map.of(ApplicationAccessType.MODIFY_APP, own.text("modify_acl", " ")));
     ApplicationSubmissionContext context = ApplicationSubmissionContext.newInstance(id, own.text("app_id"),
-        own.text("queue", "default"), Priority.newInstance((int) own.number("priority", 0)),
-        Records.newRecord(ContainerLaunchContext.class), false, true, 0, size);
+        own.text("queue", "default"), Priority.newInstance((int) own.number("priority", 0)), launch, isUnmanaged(), true, 0, size);
     context.setReservationID(Booking.of(this));
     context.setQueue(Plans.submittedAs(context.getQueue()));
     if (!own.cells().containsKey("priority")) {
       context.setPriority(null);
     }
+    if (own.number("lifetime_ms", 0) > 0) {
+      context.setApplicationTimeouts(Map.of(ApplicationTimeoutType.LIFETIME, (own.number("lifetime_ms", 0) + 999) / 1000));
+    }
     Constraints.label(context, own, run);
-    context.setApplicationTags(java.util.Set.copyOf(own.words("tags")));
+    context.setApplicationTags(new HashSet<>(own.words("tags")));
+    return context;
+  }
+
+  /** The attempt is null if the scheduler has refused the application. */
+  private void startUnmanagedMaster(Run run, RMAppAttempt attempt) {
+    if (attempt != null) {
+      Results.started(id);
+      master = new GenericMaster(run, this, attempt);
+    }
+  }
+
+  /** Makes a call as a user. Returns the reason for which the ResourceManager refuses it, or null. */
+  static String refusalOf(String user, PrivilegedExceptionAction<?> call) throws Exception {
     try {
-      asUser(() -> run.rm.getClientRMService().submitApplication(SubmitApplicationRequest.newInstance(context)));
-    } catch (java.lang.reflect.UndeclaredThrowableException e) {
+      UserGroupInformation.createRemoteUser(user).doAs(call);
+      return null;
+    } catch (UndeclaredThrowableException e) {
       if (!(e.getCause() instanceof YarnException)) {
         throw e;
       }
-      refusal = e.getCause().getMessage();
+      return e.getCause().getMessage();
     }
-    inManager = run.rm.getRMContext().getRMApps().get(id);
-  }
-
-  void kill(Run run) throws Exception {
-    asUser(() -> run.rm.getClientRMService().forceKillApplication(KillApplicationRequest.newInstance(id)));
-  }
-
-  private void asUser(PrivilegedExceptionAction<?> call) throws Exception {
-    UserGroupInformation.createRemoteUser(own.text("user", "user")).doAs(call);
   }
 }

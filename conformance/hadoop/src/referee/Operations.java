@@ -1,15 +1,18 @@
 package referee;
 
+import java.lang.reflect.Field;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.ipc.RPC;
+import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.MoveApplicationAcrossQueuesRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.UpdateApplicationPriorityRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.UpdateApplicationTimeoutsRequest;
-import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ApplicationTimeoutType;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -19,8 +22,6 @@ import org.apache.hadoop.yarn.util.Times;
 
 /** Does what yarn application would. */
 final class Operations {
-  private static SubmissionContextPreProcessor preprocessor;
-
   /** Acts as the user that the event names, or else as the owner. A refusal changes nothing, and is printed. */
   static void act(Run run, Row event) throws Exception {
     App app = run.apps.stream().filter(a -> a.own.text("app_id").equals(event.text("target"))).findFirst().orElseThrow();
@@ -51,19 +52,39 @@ final class Operations {
     };
   }
 
-  /** Hadoop takes the host from the connection, and there is none here. So its preprocessor is called before the submission. */
-  static void preprocess(Run run, App app, ApplicationSubmissionContext context) throws Exception {
+  /** Makes a call as if it had come over a connection from a host, which the preprocessor asks for. */
+  static <T> T fromHost(Run run, String host, PrivilegedExceptionAction<T> action) throws Exception {
     if (!run.conf.getBoolean(YarnConfiguration.RM_SUBMISSION_PREPROCESSOR_ENABLED, false)) {
+      return action.run();
+    }
+    startPreprocessor(run);
+    InetAddress address = InetAddress.getByAddress(host, InetAddress.getLoopbackAddress().getAddress());
+    Server.getCurCall().set(new Server.Call(0, 0, null, null, RPC.RpcKind.RPC_PROTOCOL_BUFFER, new byte[0]) {
+      @Override
+      public InetAddress getHostInetAddress() {
+        return address;
+      }
+    });
+    try {
+      return action.run();
+    } finally {
+      Server.getCurCall().remove();
+    }
+  }
+
+  /** The service would do this when it opens its socket. */
+  private static void startPreprocessor(Run run) throws Exception {
+    Field field = ClientRMService.class.getDeclaredField("contextPreProcessor");
+    field.setAccessible(true);
+    if (field.get(run.rm.getClientRMService()) != null) {
       return;
     }
-    if (preprocessor == null) {
-      String key = YarnConfiguration.RM_SUBMISSION_PREPROCESSOR_FILE_PATH;
-      Configuration conf = new Configuration(run.conf);
-      conf.set(key, Path.of(conf.getResource(conf.get(key)).toURI()).toString());
-      preprocessor = new SubmissionContextPreProcessor();
-      preprocessor.start(conf);
-      preprocessor.refresh();
-    }
-    preprocessor.preProcess(app.own.text("submit_host", ""), app.id, context);
+    String key = YarnConfiguration.RM_SUBMISSION_PREPROCESSOR_FILE_PATH;
+    Configuration conf = new Configuration(run.conf);
+    conf.set(key, Path.of(conf.getResource(conf.get(key)).toURI()).toString());
+    SubmissionContextPreProcessor preprocessor = new SubmissionContextPreProcessor();
+    preprocessor.start(conf);
+    preprocessor.refresh();
+    field.set(run.rm.getClientRMService(), preprocessor);
   }
 }

@@ -67,7 +67,7 @@ func (c *swarmCase) drawOperationColumns() {
 			profile = c.sometimes(0.2, pick(c, "default", "minimum"))
 		}
 		resize := ",,"
-		if isGeneric && cell("peak_memory_mb")+cell("peak_virtual_memory_mb") == "" && c.chance(resizes) {
+		if isGeneric && cell("execution_type")+cell("peak_memory_mb")+cell("peak_virtual_memory_mb") == "" && c.chance(resizes) {
 			var ms int
 			_, _ = fmt.Sscan(cell("duration_ms"), &ms)
 			resize = fmt.Sprintf("%d,%d,%v", pick(c, 0, ms/2, ms-1), pick(c, 512, 2048, 3000, 4096, 6000), c.sometimes(0.3, pick(c, 1, 3)))

@@ -52,6 +52,8 @@ func (t *Tasks) checkSizing(appType string) error {
 	case !s.Resizes():
 	case s.ResizeAfterMs < 0 || s.ResizeAfterMs >= t.DurationMs:
 		return fmt.Errorf("resize_after_ms is %d; write how long the task works in its first size, which is less than duration_ms (%d)", s.ResizeAfterMs, t.DurationMs)
+	case t.Execution != Guaranteed:
+		return fmt.Errorf("execution_type is %v, and only a guaranteed container can be resized", t.Execution)
 	case t.PeakMemoryMB > 0 || t.PeakVirtualMemoryMB > 0:
 		return errors.New("a task that is resized has no one peak of memory; leave that empty")
 	}

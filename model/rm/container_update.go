@@ -59,6 +59,9 @@ func (a *attempt) handleContainerUpdate(request model.UpdateContainerRequest) er
 
 // resize asks for an increase, or keeps a decrease for the end of the heartbeat. Neither moves any amount the other way.
 func (a *attempt) resize(c *container, request model.UpdateContainerRequest) error {
+	if c.Opportunistic {
+		return errors.New("an opportunistic container has no room to change")
+	}
 	scheduler, app := a.rm.scheduler, &a.app.scheduled
 	maximum := scheduler.MaxAllocationFor(app)
 	if !request.Size.FitsIn(maximum) {

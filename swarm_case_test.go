@@ -57,6 +57,9 @@ func drawCase(seed uint64) *swarmCase {
 	if c.chance(0.2) {
 		c.drawReservations()
 	}
+	if c.chance(0.35) {
+		c.drawOperations()
+	}
 	if c.chance(0.25) { // last, as it gives the ResourceManagers' faults their targets
 		c.drawFederation()
 	}

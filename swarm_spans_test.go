@@ -27,7 +27,7 @@ func (w *witness) tellStatements() {
 // checkSpans holds the parts of each application's time to its life and its waits, and its holdings to its containers.
 func (w *witness) checkSpans() error {
 	heldMBMs := map[model.AppID]float64{}
-	for _, c := range w.ended {
+	for _, c := range slices.Concat(w.ended, w.corrections) {
 		heldMBMs[c.App] += float64(c.Room().Memory) * float64(w.orEnd(c.Released)-c.Allocated)
 	}
 	for i := range w.apps {
@@ -56,19 +56,21 @@ func (w *witness) checkSpans() error {
 
 // checkUse holds what the queues used to what the containers held, also while the ResourceManager was away.
 func (w *witness) checkUse() error {
-	var used, held int64
-	for _, changes := range w.usage {
+	used, held := map[string]int64{}, map[string]int64{}
+	for queue, changes := range w.usage {
 		var before int64
 		for _, change := range changes {
-			used += (change.value.Used.Memory - before) * int64(w.outcome.End-change.at)
+			used[queue] += (change.value.Used.Memory - before) * int64(w.outcome.End-change.at)
 			before = change.value.Used.Memory
 		}
 	}
-	for _, c := range w.ended {
-		held += c.Room().Memory * int64(w.orEnd(c.Released)-c.Allocated)
+	for _, c := range slices.Concat(w.ended, w.corrections) {
+		held[w.queues[c.Queue]] += c.Room().Memory * int64(w.orEnd(c.Released)-c.Allocated)
 	}
-	if used != held {
-		return fmt.Errorf("the queues used %d MB-ms, and the containers held %d", used, held)
+	for _, queue := range w.queues {
+		if used[queue] != held[queue] {
+			return fmt.Errorf("%s used %d MB-ms, and its containers held %d", queue, used[queue], held[queue])
+		}
 	}
 	return nil
 }

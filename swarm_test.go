@@ -124,6 +124,8 @@ type witness struct {
 	outlived    []model.AppID // of the containers that the run's end found held
 	lastRelease map[model.AppID]sim.Time
 	ended       []model.ContainerReport
+	corrections []model.ContainerReport // to those, for containers that have changed
+	movesApps   bool
 }
 
 type timed[T any] struct {
@@ -133,7 +135,7 @@ type timed[T any] struct {
 
 func witnessRun(ctx context.Context, scenario config.Scenario, workload *traces.Workload) (w *witness, err error) {
 	w = &witness{workload: workload, held: map[[3]int32]bool{}, queues: map[model.QueueID]string{}, usage: map[string][]timed[model.Usage]{},
-		lastRelease: map[model.AppID]sim.Time{}, spread: isSpread(&scenario)}
+		lastRelease: map[model.AppID]sim.Time{}, spread: isSpread(&scenario), movesApps: movesApps(&scenario)}
 	w.outcome, err = yarnsim.Simulate(ctx, &scenario, workload, w, yarnsim.Hooks{})
 	w.tellStatements()
 	return w, err
@@ -266,7 +268,7 @@ func (w *witness) checkWaits() error {
 			continue
 		}
 		from, to := w.life(app)
-		if hasPool { // a query waits outside YARN and in several queues, and a session that fails is opened again later
+		if hasPool || w.movesApps { // a query waits outside YARN and in several queues, and a session that fails is opened again later
 			if all > to-from {
 				return fmt.Errorf("the causes of %s add up to %d ms of its %d", w.workload.Apps[app.ID].ID, all, to-from)
 			}

@@ -73,6 +73,9 @@ func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 	if err != nil {
 		return config, err
 	}
+	if err := readPropertyFiles(f, config.Site); err != nil {
+		return config, err
+	}
 	config.Capacity = config.Site
 	switch r.settingsOf {
 	case capacityScheduler:

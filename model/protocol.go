@@ -117,6 +117,8 @@ type RegisterResponse struct {
 	MemoryOnly    bool // the scheduler counts nothing but memory
 	// Kept holds the containers of earlier attempts whose end is still to be reported.
 	Kept []*Container
+	// Profiles are the sizes that have names, or nil unless resource profiles are enabled.
+	Profiles map[string]Resource
 }
 
 // An AllocateRequest is an ApplicationMaster's heartbeat.
@@ -167,6 +169,7 @@ type Submission struct {
 	App              AppID
 	Name, Type, Tags string
 	Queue, User      string
+	Host, ModifyACL  string // where it comes from, and who else may kill or change it
 	Priority         *int64 // nil leaves it to the queue
 	AMSize           Resource
 	AMLabel          string   // empty leaves it to the queue

@@ -37,6 +37,10 @@ type App struct {
 	AMLabel          string         // as asked
 	HasPriority      bool           // whether the submission gave one
 	Unmanaged        bool           // its ApplicationMaster runs outside the cluster, so no attempt has an AM
+
+	// TaggedUser, if set, is the user for whom placement rules are to choose its queue, provided that User may submit there.
+	TaggedUser string
+	Label      string // for its requests that name none
 }
 
 // An Attempt is one try at running an application: Hadoop's SchedulerApplicationAttempt.

@@ -2,6 +2,7 @@ package schedulers
 
 import (
 	"yarnsim/model"
+	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
@@ -76,6 +77,12 @@ type Hooks struct {
 
 	// MoveApp takes an application to the queue with a name, by Cluster.Move. If it refuses, it must have changed nothing.
 	MoveApp func(app *App, queue string) error
+	// SetPriority gives an application the priority that a user asks for, or refuses.
+	SetPriority func(app *App, user string, priority int32) error
+	// MaxLifetime returns the longest Lifetime that an application may be given later, or sim.EndOfTime.
+	MaxLifetime func(app *App) sim.Time
+	// AccessTo applies the ACLs of the queue with a name. For a name that stands for no queue it allows all.
+	AccessTo func(queue, user string) QueueAccess
 
 	// Refresh takes a new configuration in mid-run. If it refuses, it must have changed nothing.
 	Refresh func(config *model.Config) error

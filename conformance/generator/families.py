@@ -5,6 +5,7 @@ import json
 from case import SCHEDULERS, Case, Settings
 from constraints import constraints
 from dice import Dice, leaves, short
+from operations import operations
 from opportunistic import opportunistic
 from parts import capacity_queues, fair_queues, per_app, start, workload
 from reservations import reservations
@@ -325,6 +326,7 @@ FAMILIES = {
         gpus,
         nodes,
         multi_node,
+        operations,
         opportunistic,
         constraints,
         reservations,

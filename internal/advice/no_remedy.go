@@ -17,6 +17,8 @@ var noRemedy = []struct{ pattern, reason string }{
 	{`placement-constraints\.|exclusive-enforced-partitions$`, "It belongs to the rules on where containers may run, which are the site's and each application's own."},
 	{`reservation-(system\.|agent|policy|planner|window|enforcement|move|enable)|(reservable|/reservation|_reservations|Reservations|(average|instantaneous-max)-capacity)$`,
 		"It decides which bookings are accepted, and a refusal names it."},
+	{`^yarn\.admin\.acl$|tag-based-placement|application\.max-tag|submission-preprocessor|resource-profile|auto-update\.containers$`,
+		"It is the site's rule for what its users submit, and for how they change that."},
 	{`template\.\*$`, "A template's setting has the remedy of the queue's."},
 	{`^yarn\.acl\.enable$|max-application-priority$|workflow-priority-mappings`, "It is the site's policy on who may do what, and who comes first."},
 	{`\.ha\.(enabled|automatic-failover\.enabled)$|container-executor\.(resources-handler\.)?class$|elastic-memory-control|resource\.memory\.enforced$`,

@@ -57,12 +57,6 @@ type effect func(id int) (undo func())
 
 // actions holds every action by name. Each file adds its own.
 var actions = map[string]action{
-	"kill-app": {on: onApp, prepare: func(s *script, _ *config.Event) (effect, error) {
-		return func(id int) func() {
-			s.users.kill(model.AppID(id))
-			return nil
-		}, nil
-	}},
 	"refresh-queues": {prepare: func(s *script, event *config.Event) (effect, error) {
 		return func(int) func() {
 			s.refreshQueues(event)

@@ -181,6 +181,7 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 		Obstacle:  func() string { return e.obstacleOf(id) },
 		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },
 	}
+	submission.Host, submission.ModifyACL = app.SubmitHost, app.ModifyACL
 	if app.UnmanagedAM {
 		e.unmanage(submission, job)
 	}

@@ -12,6 +12,7 @@ type ApplicationMasterService struct {
 	rm       *rmContext
 	response model.AllocateResponse // reused
 	grouping nodeGrouping
+	profiles map[string]model.Resource
 }
 
 var _ model.MasterService = (*ApplicationMasterService)(nil)
@@ -50,6 +51,7 @@ func (c registerMasterCall) serve() {
 	a.register(c.beat)
 	c.Registered(&model.RegisterResponse{
 		MaxAllocation: rm.scheduler.MaxAllocationFor(&a.app.scheduled), MemoryOnly: rm.scheduler.Rules.MemoryOnly, Kept: a.inherited(),
+		Profiles: c.service.profiles,
 	})
 }
 

@@ -66,6 +66,9 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 	rm.containers.rm = rm
 	interval := model.NodeHeartbeatInterval(settings)
 
+	clients := newClientService(rm, settings)
+	masters := &ApplicationMasterService{rm: rm, profiles: readResourceProfiles(settings, cluster.Config.ResourceTypes)}
+
 	var err error
 	if rm.scheduler, err = schedulers.NewDriver(cluster, policy, &rm.containers, observer); err != nil {
 		return nil, err
@@ -77,8 +80,8 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 	}
 	return &ResourceManager{
 		Tracker: &ResourceTrackerService{rm: rm},
-		Masters: &ApplicationMasterService{rm: rm},
-		Clients: &ClientService{rm},
+		Masters: masters,
+		Clients: clients,
 		Admin:   &AdminService{rm},
 		rm:      rm,
 	}, nil

@@ -14,6 +14,8 @@ func (a *app) reviewWait() {
 	case a.finished != sim.Never:
 	case t == nil:
 		waits = a.state == appNew || a.state == appNewSaving
+	case t.state == attemptUnmanagedSaving:
+		waits = true
 	case t.state == attemptScheduled:
 		waits = a.rm.restarts.paused || a.rm.restarts.frozen
 	case t.state == attemptAllocated:

@@ -55,6 +55,7 @@ type request struct {
 
 func (a *app) startAttempt(attempt *schedulers.Attempt) {
 	a.Attempt = attempt
+	a.resetPriority()
 	a.requests, a.stalePending = nil, nil
 	a.am.Partition = a.amPartition
 	a.partitions = append(a.partitions[:0], a.am.Partition)

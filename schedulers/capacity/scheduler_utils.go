@@ -9,6 +9,7 @@ import (
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model"
 	"yarnsim/schedulers"
+	"yarnsim/sim"
 )
 
 const labelsKey = "yarn.node-labels.enabled"
@@ -22,11 +23,11 @@ func (cs *scheduler) sizeSetting(submitted *schedulers.App) schedulers.SizeSetti
 }
 
 func (cs *scheduler) lifetimeSettings(submitted *schedulers.App) []string {
-	return cs.queues.of(submitted.Queue).LifetimeKeys()
+	return cs.queues.of(submitted.Queue).KeysOfLifetime(int64(submitted.Lifetime / sim.Second))
 }
 
 func (cs *scheduler) vet(submitted *schedulers.App, ask *model.Ask) error {
-	return cs.apps.Get(submitted.ID).normalizeAndValidateRequest(ask)
+	return cs.apps.Get(submitted.ID).normalizeAndValidateRequest(ask, submitted.Label)
 }
 
 // maximumAllocation is the queue's own, but no more than the largest node has.
@@ -36,7 +37,7 @@ func (q *queue) maximumAllocation() resource {
 
 // normalizeAndValidateRequest checks an ask against the application's queue, rounds its size and settles its label.
 // An application's first ask is for its AM.
-func (a *app) normalizeAndValidateRequest(ask *model.Ask) error {
+func (a *app) normalizeAndValidateRequest(ask *model.Ask, ownLabel string) error {
 	cs, maximum := a.leaf.cs, a.leaf.maximumAllocation()
 	if err := cs.cluster.CheckSizeInQueue(ask.Size, maximum, a.leaf.MaximumAllocationKey); err != nil {
 		return err
@@ -45,7 +46,7 @@ func (a *app) normalizeAndValidateRequest(ask *model.Ask) error {
 	if forAM {
 		ask.Label = cmp.Or(ask.Label, cs.config.AMLabel)
 	}
-	ask.Label = cmp.Or(ask.Label, a.leaf.DefaultLabel)
+	ask.Label = cmp.Or(ask.Label, ownLabel, a.leaf.DefaultLabel)
 	if ask.Label != "" {
 		if err := a.leaf.checkLabel(ask.Label); err != nil {
 			return fmt.Errorf("it asks for the node label %q, %w", ask.Label, err)

@@ -98,16 +98,6 @@ func (q *fsQueue) updateMaxShare() {
 	q.hasMaxShare = q.knownMaxShare != model.Unbounded()
 }
 
-// hasAccess reports whether an ACL of the queue, or of an ancestor, lets a user submit.
-func (q *fsQueue) hasAccess(user string, groups []string) bool {
-	for ; q != nil; q = q.up() {
-		if q.Submit.Allows(user, groups) || q.Administer.Allows(user, groups) {
-			return true
-		}
-	}
-	return false
-}
-
 // fitsInMaxShare reports whether the queue and all its ancestors may hold some more.
 // The skipping asks it about the least that any request needs, so it must not refuse a size and allow a larger one.
 func (q *fsQueue) fitsInMaxShare(more *model.Resource) bool {

@@ -6,6 +6,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/model/reservation"
 	"yarnsim/schedulers"
@@ -44,7 +45,7 @@ func (s *scheduler) leafOfBooking(app *schedulers.App, path string) (string, err
 }
 
 func (p planQueue) Path() string             { return p.q.Path }
-func (p planQueue) IsNamed(name string) bool { return fullPath(name) == p.q.Path }
+func (p planQueue) IsNamed(name string) bool { return queuepath.Full(name) == p.q.Path }
 
 func (p planQueue) Rules() (reservation.Rules, bool) {
 	s := p.q.scheduler

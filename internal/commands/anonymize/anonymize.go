@@ -117,6 +117,7 @@ func (r *renamer) app(a traces.App) traces.App {
 	a.ID, a.ParentApp, a.AfterApps = r.apps.of(a.ID), r.apps.of(a.ParentApp), each(a.AfterApps, r.apps.of)
 	a.Name, a.User, a.Queue = r.name(a.Name), r.name(a.User), r.queue(a.Queue)
 	a.Reservation = a.Reservation.Renamed(r.name)
+	a.ModifyACL, a.SubmitHost = r.list(a.ModifyACL), r.place(a.SubmitHost)
 	a.Tags = eachPart(strings.ToLower(a.Tags), ", ", r.tag)
 	a.Tasks, a.AMLabel, a.AMResources = each(a.Tasks, r.tasks), r.name(a.AMLabel), each(a.AMResources, r.amount)
 	if a.Recorded != nil && !slices.Contains([]string{"FINISHED", "FAILED", "KILLED"}, a.Recorded.State) {
@@ -155,6 +156,7 @@ func (r *renamer) tasks(t traces.Tasks) traces.Tasks {
 	t.Stage, t.After = stage(t.Stage), each(t.After, stage)
 	t.Hosts, t.Label = each(t.Hosts, r.place), r.name(t.Label)
 	t.Resources, t.Placement = each(t.Resources, r.amount), r.placement(&t)
+	t.Sizing = r.sizing(t.Sizing)
 	if t.Plan != nil {
 		plan := *t.Plan
 		plan.Edges = each(plan.Edges, func(e traces.Edge) traces.Edge { return traces.Edge{Stage: stage(e.Stage), Kind: e.Kind} })

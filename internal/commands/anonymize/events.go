@@ -71,7 +71,7 @@ func series(prefix string, count int, taken map[string]bool) (names []string) {
 
 func rackPath(rack string) string { return "/" + strings.TrimPrefix(rack, "/") }
 
-func namesApp(e config.Event) bool { return e.Action == "kill-app" || e.Action == "am-crash" }
+func namesApp(e config.Event) bool { return slices.Contains(appActions, e.Action) }
 
 func (r *renamer) events(s *config.Scenario) []config.Event {
 	events, places := spellOut(s)
@@ -106,6 +106,9 @@ func (r *renamer) eventValue(e config.Event) string {
 		return r.attributeChange(e.Value)
 	}
 	return eachPart(e.Value, " \t", func(option string) string {
+		if renamed, found := r.operationWord(e.Action, option); found {
+			return renamed
+		}
 		if rack, found := strings.CutPrefix(option, "rack="); found {
 			return "rack=" + r.place(rackPath(rack))
 		}

@@ -26,7 +26,8 @@ const (
 )
 
 // The output has standard values for these, so they are not copied.
-var standardized = []string{workflowPrefixKey, hadoopconf.ClassKey, hadoopconf.IncludeKey, hadoopconf.ExcludeKey, fairconf.AllocationFileKey}
+var standardized = []string{workflowPrefixKey, hadoopconf.ClassKey, hadoopconf.IncludeKey, hadoopconf.ExcludeKey, fairconf.AllocationFileKey,
+	model.ProfilesFileKey, model.PreprocessorFileKey}
 
 func (r *renamer) hadoop(c model.Config) model.Config {
 	renamed := model.Config{Site: r.properties(c.Site), Capacity: r.properties(c.Capacity), ResourceTypes: each(c.ResourceTypes, r.resourceType)}
@@ -73,6 +74,13 @@ func (r *renamer) inKey(placeholder, text string) string {
 		}
 	case "<user>", "<label>":
 		return r.name(text)
+	case "<profile>":
+		return r.profile(text)
+	case "<host>":
+		if regexp.QuoteMeta(text) != text {
+			r.doubts[model.PreprocessorKey] = true // it may be a pattern, which no pseudonym matches
+		}
+		return r.place(text)
 	case "<queue>":
 		return r.queue(text)
 	}
@@ -114,8 +122,10 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 		})
 	case strings.HasPrefix(setting, "acl"), key == acl.GroupsKey, setting == "queues", setting == capacityconf.LabelsSetting,
 		strings.HasSuffix(setting, "label-expression"), strings.HasSuffix(setting, "LabelExpression"), setting == "non-exclusive", setting == "rm-ids", setting == "service-users",
-		key == model.IgnoredLabelsKey, setting == "exclusive-enforced-partitions":
+		key == model.IgnoredLabelsKey, setting == "exclusive-enforced-partitions", key == "yarn.admin.acl", setting == "whitelist":
 		return r.list(value)
+	case setting == "tag":
+		return r.tag(strings.ToLower(value))
 	case key == model.ConfLacksKey:
 		return "some of its settings"
 	case key == "spark.yarn.exclude.nodes":

@@ -173,6 +173,9 @@ type Submission struct {
 	Groups      []string // the primary one first
 }
 
+// ErrRejected says that no rule has chosen a queue.
+var ErrRejected = errors.New("rejected by the placement rules")
+
 // Place returns the full path of the queue that the rules choose, which may not exist yet.
 // The error says why the application is rejected.
 func (a *Allocations) Place(s Submission, tree Tree) (string, error) {
@@ -182,7 +185,7 @@ func (a *Allocations) Place(s Submission, tree Tree) (string, error) {
 			return path, err
 		}
 	}
-	return "", errors.New("rejected by the placement rules")
+	return "", ErrRejected
 }
 
 // place returns "" if the rule passes the application on.

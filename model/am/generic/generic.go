@@ -28,14 +28,15 @@ func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 
 // An attempt runs the tasks that no earlier one knew to be done.
 type attempt struct {
-	master  *am.Master
-	done    []int32              // by row
-	rows    *am.ByContainer[row] // of every attempt
-	resizer *resizer             // nil unless some task is resized
-	groups  []*group
-	touched []*group // those with counts to send
-	ready   []*stage // those whose turn has come since the last heartbeat
-	open    int      // stages with tasks left
+	master   *am.Master
+	done     []int32              // by row
+	rows     *am.ByContainer[row] // of every attempt
+	resizer  *resizer             // nil unless some task is resized
+	profiles map[string]model.Resource
+	groups   []*group
+	touched  []*group // those with counts to send
+	ready    []*stage // those whose turn has come since the last heartbeat
+	open     int      // stages with tasks left
 }
 
 // A row is a row of the trace. Its tasks are alike, so it stands for any of them.
@@ -49,6 +50,11 @@ type row struct {
 }
 
 func (a *attempt) Registered(response *model.RegisterResponse) {
+	if err := checkProfiles(a.master.Job.App.Tasks, response.Profiles); err != nil {
+		a.master.GiveUp(model.FinalFailed, err.Error())
+		return
+	}
+	a.profiles = response.Profiles
 	if a.resizer != nil {
 		a.resizer.registered(a.master, response)
 	}

@@ -34,7 +34,7 @@ func (a *attempt) plan() []row {
 	for i := range tasks {
 		r := &rows[i]
 		r.Tasks, r.index = &tasks[i], i
-		key := groupKey{r.Stage, r.Label, env.Size(r.Tasks), r.Execution, r.PlacementKey()}
+		key := groupKey{r.Stage, r.Label, a.sizeOf(r.Tasks), r.Execution, r.PlacementKey()}
 		r.group = groups[key]
 		if r.group == nil {
 			r.group = &group{ask: model.Ask{Priority: int32(len(a.groups) + 1), ExecutionType: am.ExecutionOf(r.Tasks), Size: key.size, Label: key.label}}

@@ -70,6 +70,7 @@ final class GenericMaster extends Master {
   private final Map<ContainerId, App.Task> running = new HashMap<>();
   private final List<ContainerId> surplus = new ArrayList<>();
   private final SchedulingClient scheduling = new SchedulingClient(this, priority -> groups.get(priority - 1).sample);
+  private Sizes sizes;
   private int responseId;
   private boolean refused;
 
@@ -79,7 +80,11 @@ final class GenericMaster extends Master {
 
   @Override
   void register() throws Exception {
-    registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("", 0, ""));
+    sizes = new Sizes(run, registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("", 0, "")));
+    if (app.tasks.stream().anyMatch(task -> sizes.of(task.row) == null)) {
+      giveUp();
+      return;
+    }
     for (App.Task task : app.tasks) {
       group(task);
       if (!task.done) {
@@ -97,17 +102,26 @@ final class GenericMaster extends Master {
     }
     AllocateResponse response;
     try {
-      response = scheduling.allocate(AllocateRequest.newInstance(responseId, 0, takeAsks(), List.copyOf(surplus), null));
+      AllocateRequest request = AllocateRequest.newInstance(responseId, 0, takeAsks(), List.copyOf(surplus), null);
+      request.setUpdateRequests(sizes.takeUpdates());
+      response = scheduling.allocate(request);
     } catch (InvalidResourceRequestException e) {
-      refused = true;
-      finish(FinalApplicationStatus.FAILED);
+      giveUp();
       return;
     }
     surplus.clear();
     responseId = response.getResponseId();
     response.getAllocatedContainers().forEach(this::granted);
     response.getCompletedContainersStatuses().forEach(this::completed);
+    if (sizes.answered(response)) {
+      giveUp();
+    }
     advance();
+  }
+
+  private void giveUp() {
+    refused = true;
+    finish(FinalApplicationStatus.FAILED);
   }
 
   private List<ResourceRequest> takeAsks() {
@@ -115,7 +129,7 @@ final class GenericMaster extends Master {
     for (Group group : groups) {
       for (String place : group.changed) {
         String label = place.equals(ResourceRequest.ANY) ? group.sample.text("label", null) : null;
-        asks.add(ResourceRequest.newInstance(group.priority, place, group.sample.resource(), group.wanted.get(place), true, label, group.sample.executionType()));
+        asks.add(ResourceRequest.newInstance(group.priority, place, sizes.of(group.sample), group.wanted.get(place), true, label, group.sample.executionType()));
       }
       group.changed.clear();
     }
@@ -129,6 +143,10 @@ final class GenericMaster extends Master {
       return;
     }
     running.put(container.getId(), task);
+    if (Sizes.resizes(task.row)) {
+      sizes.start(container, task.row);
+      return;
+    }
     Node.Process process = run.start(container, () -> {});
     process.whenLaunched(() -> process.finishAt(Clock.now + run.launchMs + task.row.number("duration_ms", 0), () -> {}));
   }
@@ -164,7 +182,7 @@ final class GenericMaster extends Master {
   }
 
   private Group group(App.Task task) {
-    return byKey.computeIfAbsent(List.of(task.stage, task.row.resource(), task.row.text("label", ""), task.row.text("execution_type", ""),
+    return byKey.computeIfAbsent(List.of(task.stage, sizes.of(task.row), task.row.text("label", ""), task.row.text("execution_type", ""),
         task.row.words("allocation_tags"), task.row.text("constraint", "")), key -> {
       Group group = new Group(task.row);
       groups.add(group);

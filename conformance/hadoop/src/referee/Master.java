@@ -38,11 +38,17 @@ abstract class Master implements ApplicationMasterProtocol {
     attemptId = attempt.getAppAttemptId();
     user = UserGroupInformation.createRemoteUser(attemptId.toString());
     user.addTokenIdentifier(new AMRMTokenIdentifier(attemptId, 0));
-    process = run.start(attempt.getMasterContainer(), () -> alive = false);
-    process.whenLaunched(() -> step(run.amLaunchMs, () -> {
+    Runnable launch = () -> step(run.amLaunchMs, () -> {
       register();
       beatIn(firstHeartbeatMs());
-    }));
+    });
+    if (app.isUnmanaged()) {
+      process = null;
+      launch.run();
+    } else {
+      process = run.start(attempt.getMasterContainer(), () -> alive = false);
+      process.whenLaunched(launch);
+    }
   }
 
   abstract void register() throws Exception;
@@ -77,7 +83,9 @@ abstract class Master implements ApplicationMasterProtocol {
     unregisterMs = Clock.now + run.amFinishMs;
     step(run.amFinishMs, () -> {
       finishApplicationMaster(FinishApplicationMasterRequest.newInstance(status, "", ""));
-      process.finishAt(Clock.now + run.amExitMs, () -> {});
+      if (process != null) {
+        process.finishAt(Clock.now + run.amExitMs, () -> {});
+      }
     });
   }
 

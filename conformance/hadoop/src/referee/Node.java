@@ -34,6 +34,7 @@ final class Node {
     private boolean stopping;
     private boolean launched;
     private Runnable onLaunch = () -> {};
+    Runnable onUpdate = () -> {};
 
     private Process(Container container, Runnable onDeath) {
       this.container = container;
@@ -116,6 +117,7 @@ final class Node {
   private final int index;
   private final Map<ContainerId, Process> running = new LinkedHashMap<>();
   private final List<ContainerStatus> completed = new ArrayList<>();
+  private final List<Container> increased = new ArrayList<>();
   private NodeQueue queue;
   private Clock.Event heartbeat;
   private long started;
@@ -200,6 +202,14 @@ final class Node {
     return process;
   }
 
+  /** Takes a container's new size. The next heartbeat confirms it. */
+  void increase(Container container) {
+    if (running.containsKey(container.getId())) {
+      increased.add(container);
+      running.get(container.getId()).onUpdate.run();
+    }
+  }
+
   private void heartbeatAt(long time) {
     if (heartbeat != null) {
       heartbeat.cancel();
@@ -230,6 +240,8 @@ final class Node {
         running.get(container).stop(ContainerExitStatus.KILLED_BY_RESOURCEMANAGER);
       }
     }
+    increased.clear();
+    response.getContainersToUpdate().forEach(this::increase);
     if (queue != null) {
       queue.obey(response);
     }
@@ -246,7 +258,7 @@ final class Node {
       containers.add(status);
     }
     NodeHealthStatus health = NodeHealthStatus.newInstance(healthy, "", Hooks.currentTimeMillis());
-    NodeStatus status = NodeStatus.newInstance(id, responseId, containers, List.of(), health, null, null, List.of());
+    NodeStatus status = NodeStatus.newInstance(id, responseId, containers, List.of(), health, null, null, List.copyOf(increased));
     if (queue != null) {
       status.setOpportunisticContainersStatus(queue.status());
     }

@@ -24,11 +24,13 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerFini
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerState;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.util.resource.Resources;
 
 /** Watches the ResourceManager's containers, and writes the apps and containers tables. */
 final class Results {
   private static final class Life {
     Container container;
+    RMContainer record;
     long allocatedMs;
     String ending = ",";
   }
@@ -43,6 +45,7 @@ final class Results {
     if (event.getType() == RMContainerEventType.START || opportunistic) {
       Life life = new Life();
       life.container = Container.newInstance(container.getContainerId(), container.getAllocatedNode(), "", container.getAllocatedResource(), null, null);
+      life.record = container;
       life.allocatedMs = lastChangeMs = Clock.now;
       all.add(life);
       live.put(container, life);
@@ -51,6 +54,11 @@ final class Results {
       live.remove(container).ending = Clock.now + "," + exit(finished);
       lastChangeMs = Clock.now;
     }
+  }
+
+  /** Notes the start of an application whose AM gets no container. */
+  static void started(ApplicationId id) {
+    firstAllocation.put(id, Clock.now);
   }
 
   static boolean nothingIsAllocated() {
@@ -75,6 +83,10 @@ final class Results {
     List<String> lines = new ArrayList<>(List.of("app_id,attempt,container,node,memory_mb,vcores,allocated_ms,released_ms,exit"));
     for (Life life : all) {
       Container c = life.container;
+      // A container has its last size. One that was the room for an increase is left with none, and has its first.
+      if (!Resources.isNone(life.record.getAllocatedResource())) {
+        c.setResource(life.record.getAllocatedResource());
+      }
       ApplicationAttemptId attempt = c.getId().getApplicationAttemptId();
       lines.add(join(run.app(attempt.getApplicationId()).own.text("app_id"), attempt.getAttemptId(), c.getId().getContainerId(),
           c.getNodeId().getHost(), c.getResource().getMemorySize(), c.getResource().getVirtualCores(), life.allocatedMs, life.ending));

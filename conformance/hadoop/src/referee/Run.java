@@ -155,7 +155,7 @@ public final class Run {
       case "decommission" -> operator.decommission(target, event.text("value", null));
       case "recommission" -> operator.recommission(target);
       case "refresh-nodes" -> operator.refresh(folder.resolve(target));
-      case "kill-app" -> apps.stream().filter(app -> app.own.text("app_id").equals(target)).findFirst().orElseThrow().kill(this);
+      case "kill-app", "move-app", "set-priority", "set-lifetime" -> Operations.act(this, event);
       case "refresh-queues" -> {
         try (Stream<Path> files = Files.list(folder.resolve(target))) {
           for (Path file : files.toList()) {
@@ -199,7 +199,11 @@ public final class Run {
   }
 
   Node.Process start(Container container, Runnable onDeath) {
-    return nodes.get(container.getNodeId().getHost()).start(container, onDeath);
+    return nodeOf(container).start(container, onDeath);
+  }
+
+  Node nodeOf(Container container) {
+    return nodes.get(container.getNodeId().getHost());
   }
 
   Set<String> racks(List<String> hosts) {

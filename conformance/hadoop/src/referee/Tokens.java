@@ -29,10 +29,17 @@ final class Tokens {
     for (int seed = first; seed < first + Integer.parseInt(args[2]); seed++) {
       Random random = new Random(new Random(seed).nextLong());
       TokenAgent.dropTimers();
-      Clock.now += (TokenRenewal.HOUR - Clock.now % TokenRenewal.HOUR) % TokenRenewal.HOUR;
+      runUntil((Clock.now / TokenRenewal.HOUR + 1) * TokenRenewal.HOUR);
       System.out.println(args[0].equals("keys") ? rollKeys(random) : new TokenRenewal(random).play());
     }
     System.exit(0); // the secret managers leave threads behind
+  }
+
+  private static void runUntil(long time) throws Exception {
+    while (Clock.step(time)) {
+      continue;
+    }
+    Clock.now = time;
   }
 
   /** A state is the time, the signing and the newest key for containers, the same for NM tokens, and a new token's expiry. */
@@ -65,9 +72,7 @@ final class Tokens {
     line.append('|');
     String last = "";
     do {
-      while (Clock.step(Clock.now)) {
-        continue; // both kinds of key may change in one millisecond
-      }
+      runUntil(Clock.now); // both kinds of key may change in one millisecond
       ContainerTokenIdentifier token = newToken(containers);
       String state = (token.getMasterKeyId() - firstForContainers)
           + ":" + (newest(containers.getCurrentKey(), containers.getNextKey()) - firstForContainers)

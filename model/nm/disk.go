@@ -130,40 +130,20 @@ func (d *disk) Fire() {
 	n.beat.Wake()
 }
 
-// fullDisks is what a run has met of them.
-type fullDisks struct {
-	firstNode   string
-	first, last sim.Time
-}
-
 func (n *node) noteFullDisk() {
 	all := n.all
 	n.fault = model.FaultDiskFull
 	if n.count > 0 {
-		all.clock.SetBack() // the same containers may fill the next node
+		all.clock.SetBackBy("containers fill the disks of their nodes, and are lost with those")
 	}
-	if all.filled == nil {
-		all.filled = &fullDisks{firstNode: n.spec.Name, first: all.clock.Now()}
+	if len(all.warnings) == 0 {
+		all.warnings = append(all.warnings, model.Finding{Setting: diskSizeKey,
+			Message: fmt.Sprintf("full disks took nodes out of service, first %s after %s", n.spec.Name, human.Duration(all.clock.Now()))})
 	}
-	all.filled.last = all.clock.Now()
-}
-
-// FillInCircles reports whether the run goes in circles, and full disks have a part in that.
-func (all *NodeManagers) FillInCircles() bool {
-	return all.filled != nil && all.clock.InCircles() && all.clock.Now()-all.filled.last < sim.Hour
 }
 
 // Warnings tells of disks that have filled up, since no event of the scenario shows that.
-func (all *NodeManagers) Warnings() []model.Finding {
-	if all.filled == nil {
-		return nil
-	}
-	message := fmt.Sprintf("full disks took nodes out of service, first %s after %s", all.filled.firstNode, human.Duration(all.filled.first))
-	if all.FillInCircles() {
-		message += fmt.Sprintf("; that goes round in circles, and for %d hours no task has finished", sim.CircleHours)
-	}
-	return []model.Finding{{Setting: diskSizeKey, Message: message}}
-}
+func (all *NodeManagers) Warnings() []model.Finding { return all.warnings }
 
 // delete hands files to the deletion service. They take their space until it has got to them.
 func (d *disk) delete(mb int64) {

@@ -43,7 +43,7 @@ type NodeManagers struct {
 	tasks      sim.Records[task]
 	fetches    sim.Records[fetch]
 	outages    []model.Outage
-	filled     *fullDisks // nil until one has
+	warnings   []model.Finding
 	used       model.NodeUse
 	countFrom  sim.Time
 

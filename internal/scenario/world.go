@@ -99,7 +99,9 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 		return outcome, err
 	}
 	w.warnings = append(w.warnings, w.nodeManagers.Warnings()...)
-	if outcome.Stuck && w.clock.InCircles() && !w.nodeManagers.FillInCircles() {
+	if cause := w.clock.CircleCause(); outcome.Stuck && w.clock.InCircles() && cause != "" {
+		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("the run goes round in circles: for %d hours no task has finished, and %s", sim.CircleHours, cause)})
+	} else if outcome.Stuck && w.clock.InCircles() {
 		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("preemption goes round in circles: for %d hours containers "+
 			"have been preempted and no task has finished; let it wait longer before a kill, or take less in a round", sim.CircleHours)})
 	}

@@ -103,6 +103,9 @@ func (f *failures) masterExited(master *container, now sim.Time) {
 	}
 	if fault := master.token().Fault; fault != model.NoFault && fault != model.FaultAM {
 		f.latest += fmt.Sprintf(" (fault: %v)", fault) + master.attempt.app.submission.Launch.Note(master.token())
+		if fault.ComesByItself() && master.attempt.app.submission.FailureWindow > 0 {
+			master.attempt.rm.clock.SetBackBy("an application's attempts fail too slowly to use up their limit: " + f.latest)
+		}
 	}
 }
 

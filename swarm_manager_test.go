@@ -1,6 +1,10 @@
 package yarnsim_test
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // drawManagerServices draws the ResourceManager's launcher, RPC servers and election, and the faults that try them.
 func (c *swarmCase) drawManagerServices() {
@@ -28,8 +32,41 @@ func (c *swarmCase) drawManagerServices() {
 		c.maybe(0.2, prefix+"ha.curator-leader-elector.enabled", true)
 		c.drawOutages("zk-outage", 10, 70)
 	}
+	if c.chance(0.1) {
+		c.maybe(1, prefix+"nodemanagers.heartbeat-interval-scaling-enable", true)
+		c.maybe(1, prefix+"nodemanagers.heartbeat-interval-min-ms", 100, 700)
+		c.maybe(1, prefix+"nodemanagers.heartbeat-interval-max-ms", 3000, 5000)
+		c.maybe(0.5, prefix+"nodemanagers.heartbeat-interval-slowdown-factor", 5)
+	}
+	if c.chance(0.15) {
+		c.drawSystemServices()
+	}
 	c.maybe(0.2, prefix+"ha.rm-ids", "a,b,c")
 	c.maybe(0.2, "hadoop.zk.timeout-ms", 2000, 40000)
+}
+
+// drawSystemServices marks the services that are drawn already, and mostly has the ResourceManager forget them.
+func (c *swarmCase) drawSystemServices() {
+	lines := strings.Split(strings.TrimSuffix(c.files["trace.csv"], "\n"), "\n")
+	columns := strings.Split(lines[0], ",")
+	kind, unmanaged := slices.Index(columns, "app_type"), slices.Index(columns, "unmanaged_am")
+	lines[0] += ",conf.yarnsim.system-service"
+	for i := 1; i < len(lines); i++ {
+		cells := strings.Split(lines[i], ",")
+		lines[i] += ","
+		if cells[kind] == "service" && (unmanaged < 0 || cells[unmanaged] == "") {
+			lines[i] += "true"
+		}
+	}
+	c.files["trace.csv"] = strings.Join(lines, "\n") + "\n"
+	c.maybe(0.9, "yarn.webapp.api-service.enable", true)
+	c.maybe(1, "yarn.service.system-service.dir", "/services")
+	if c.chance(0.7) {
+		delete(c.properties, "yarn.resourcemanager.store.class")
+		c.maybe(1, "yarn.resourcemanager.ha.enabled", true)
+		c.maybe(1, "yarn.resourcemanager.recovery.enabled", false)
+		c.drawOutages("rm-restart", 3, 20)
+	}
 }
 
 func (c *swarmCase) drawServers() {

@@ -68,11 +68,11 @@ func needLength(event *config.Event) error {
 	return nil
 }
 
-// pausesManager reports whether the ResourceManager's JVM may be paused. Then no heartbeat may sleep, since one that
-// sleeps is taken to have got through.
-func pausesManager(scenario *config.Scenario) bool {
-	isPause := func(event config.Event) bool { return event.Action == pauseAction }
-	return slices.ContainsFunc(scenario.Events, isPause) || slices.ContainsFunc(scenario.Faults, isPause)
+// skipsNothing reports whether every heartbeat must run. One that sleeps is taken to have got through at the usual
+// time, which a pause of the ResourceManager's JVM and the scaling of heartbeats both make untrue.
+func (w *world) skipsNothing() bool {
+	s, isPause := w.scenario, func(event config.Event) bool { return event.Action == pauseAction }
+	return s.EveryHeartbeat || slices.ContainsFunc(s.Events, isPause) || slices.ContainsFunc(s.Faults, isPause) || model.ReadHeartbeatScaling(w.settings) != nil
 }
 
 // perform does an action to the subject with an id, or undoes it. What an operator does with yarn rmadmin waits for

@@ -80,7 +80,7 @@ func (r *restarts) recoverApps() {
 			continue // its user is still trying to submit it
 		}
 		a.state = appNew
-		if r.rules.recovers || a.finished != sim.Never {
+		if r.rules.recovers || a.finished != sim.Never || a.submission.SystemService {
 			r.rm.renewer.recover(a)
 			a.post(onAppRecover)
 			continue
@@ -111,6 +111,9 @@ func (a *app) dropAbsent() {
 // recover goes by what was saved. An attempt is saved when it gets its container: one that had none starts again.
 func (a *app) recover() appState {
 	t := a.attempt
+	if !a.rm.restarts.rules.recovers && a.finished == sim.Never {
+		return a.startAfresh()
+	}
 	if !t.isSaved() {
 		a.attempts--
 		a.watchLifetime()

@@ -72,7 +72,11 @@ func needLength(event *config.Event) error {
 // time, which a pause of the ResourceManager's JVM and the scaling of heartbeats both make untrue.
 func (w *world) skipsNothing() bool {
 	s, isPause := w.scenario, func(event config.Event) bool { return event.Action == pauseAction }
-	return s.EveryHeartbeat || slices.ContainsFunc(s.Events, isPause) || slices.ContainsFunc(s.Faults, isPause) || model.ReadHeartbeatScaling(w.settings) != nil
+	scales := func(own config.SubCluster) bool {
+		return own.Own != nil && model.ReadHeartbeatScaling(model.NewSettings(own.Own.Site)) != nil
+	}
+	return s.EveryHeartbeat || slices.ContainsFunc(s.Events, isPause) || slices.ContainsFunc(s.Faults, isPause) ||
+		model.ReadHeartbeatScaling(w.settings) != nil || slices.ContainsFunc(s.SubClusters, scales)
 }
 
 // perform does an action to the subject with an id, or undoes it. What an operator does with yarn rmadmin waits for
@@ -81,7 +85,7 @@ func (s *script) perform(event *config.Event, id int, step func()) {
 	switch event.Action {
 	case "refresh-queues", "refresh-nodes":
 		s.managers[0].Admin.Command(step)
-	case "decommission", "recommission", "node-resize":
+	case "decommission", "recommission", "node-resize", "node-label", "node-attributes":
 		s.managerOfNode(model.NodeID(id)).Admin.Command(step)
 	default:
 		step()

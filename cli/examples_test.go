@@ -42,7 +42,7 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 		"idle-cluster":  `setting\n  running-apps-limit .* root.reports maxRunningApps`,
 		"rack-loss":     `(?s)Work lost to failures.*\n  rack +80 .*MISSED`,
 		"rm-failover":   `(?s)rm-unavailable.*\n  rm-restart +25 .*MISSED`,
-		"rm-bottleneck": `saturated its dispatcher.* with 7\d nodes.*More nodes than that do not schedule faster`,
+		"rm-bottleneck": `saturated its scheduler's thread.* with 7\d nodes.*More nodes than that do not schedule faster`,
 		"slow-start":    `(?s)What tasks really used.*over the network.*\n  root.default .* GiB`,
 		"multi-node":    `(?s)lost to crowding.*MISSED`,
 		"borrowed-room": `(?s)queue-maximum.*root.batch.maximum-capacity.*MISSED`,

@@ -49,6 +49,8 @@ type NodeStatus struct {
 	Ended     []ContainerStatus
 	Running   int // how many containers it has
 	Unhealthy bool
+	// BusyShare is how much of its processors is in use, if heartbeats are scaled.
+	BusyShare float32
 	// OutOfStep says that it does not follow on the last answer, by its response id.
 	OutOfStep bool
 	Load      *NodeLoad // nil unless nodes queue
@@ -67,12 +69,13 @@ const (
 
 // NodeOrders answer a registration or a heartbeat.
 type NodeOrders struct {
-	Action    NodeAction
-	Kill      []*Container
-	Update    []UpdatedContainer
-	EndedApps []AppID
-	Resized   *Resource   // what it offers from now on, if an operator has changed that
-	Keys      *MasterKeys // in answer to a registration
+	Action        NodeAction
+	Kill          []*Container
+	Update        []UpdatedContainer
+	EndedApps     []AppID
+	NextHeartbeat sim.Time    // how long until that, or 0 for the usual time
+	Resized       *Resource   // what it offers from now on, if an operator has changed that
+	Keys          *MasterKeys // in answer to a registration
 
 	QueueLimit *int // how many opportunistic containers may wait there, if there is a limit
 }
@@ -182,6 +185,8 @@ type Submission struct {
 	// KeepContainers lets running containers outlive a failed attempt, and pass to the next.
 	KeepContainers bool
 	Launch         *LaunchContext // may be nil
+	// SystemService has it started again by a ResourceManager that has forgotten it.
+	SystemService bool
 	// NewMaster returns the process for an attempt's first container.
 	NewMaster func(c *Container) Process
 	// Unmanaged, if set, stands in for NewMaster: the ApplicationMaster runs outside the cluster, and gets one attempt. It is

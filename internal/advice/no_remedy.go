@@ -29,6 +29,7 @@ var noRemedy = []struct{ pattern, reason string }{
 	{`security\.authentication$|^dfs\.namenode\.delegation|master-key-rolling|valid-time-remaining$|commit-window$|-threshold\.enabled$|^yarn\.log-aggregation-enable$`,
 		"It keeps the cluster's data safe, or its logs, which is worth more than the time that it costs."},
 	{`^ipc\.(callqueue|scheduler|cost-provider)\.`, "It is the site's policy on whose calls come first, and holds for HDFS too."},
+	{`system-service(\.dir)?$|api-service\.enable$`, "It says which services the site runs."},
 	{`timeline-service\.|system-metrics-publisher\.|state-store\.max-completed`, "It decides what history the site keeps."},
 	{`active-standby-elector|curator-leader-elector|resourcemanager\.store\.class$|^ipc\.(client\.ping|ping\.interval)$|admin\.client\.thread-count$`,
 		"It belongs to how the site runs its ResourceManagers, and no application's wait points to it."},

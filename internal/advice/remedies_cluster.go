@@ -70,6 +70,7 @@ var clusterRemedies = slices.Concat([]remedy{
 		"resource-tracker.client.thread-count", "scheduler.client.thread-count", "client.thread-count"),
 	atDefault(managerAway, "", "hadoop.zk.timeout-ms", "ipc.server.handler.queue.size", "ipc.backoff.enable",
 		"yarn.client.failover-sleep-base-ms", "yarn.client.failover-sleep-max-ms", "yarn.client.failover-max-attempts"),
+	atDefault(heartbeats|crowding, manager+"nodemanagers.heartbeat-interval-", "scaling-enable", "min-ms", "max-ms", "speedup-factor", "slowdown-factor"),
 	atDefault(managerAway, "", "ipc.client.connect.max.retries", "ipc.client.connect.retry.interval", "ipc.client.connect.timeout", "ipc.client.rpc-timeout.ms",
 		"ipc.server.read.threadpool.size", "yarn.client.failover-retries", "yarn.client.nodemanager-connect.max-wait-ms", "yarn.client.nodemanager-connect.retry-interval-ms"),
 )

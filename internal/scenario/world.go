@@ -137,7 +137,7 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 func (w *world) connect() error {
 	s := w.scenario
 	topology := model.NewTopology(s.Nodes)
-	everyHeartbeat := s.EveryHeartbeat || pausesManager(s) || w.hasCosts()
+	everyHeartbeat := w.skipsNothing() || w.hasCosts()
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
 	w.accounts = model.NewAccounts(w.clock, len(w.workload.Apps), w.workload.OriginMs)
@@ -164,7 +164,7 @@ func (w *world) addManagers() error {
 
 func (w *world) newCluster(hadoop *model.Config, settings *model.Settings) *schedulers.Cluster {
 	return &schedulers.Cluster{Clock: w.clock, Config: hadoop, Settings: settings, Topology: w.masters.Topology, Seed: w.scenario.Seed,
-		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: w.scenario.EveryHeartbeat || pausesManager(w.scenario)}
+		Accounts: w.accounts, OriginMs: w.workload.OriginMs, EveryHeartbeat: w.skipsNothing()}
 }
 
 // addManager makes a ResourceManager with its services. A federation calls it for each sub-cluster.

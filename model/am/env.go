@@ -87,6 +87,9 @@ func (e *Env) checkApps(workload *traces.Workload) error {
 		if err := cmp.Or(e.applyLatencies(&Timing{}, app), e.checkUnmanaged(app)); err != nil {
 			return fmt.Errorf("application %q: %w", app.ID, err)
 		}
+		if _, err := e.isSystemService(app); err != nil {
+			return fmt.Errorf("application %q: %w", app.ID, err)
+		}
 		if checker, ok := e.frameworks[app.Type].(Checker); ok {
 			if err := checker.Check(app); err != nil {
 				return fmt.Errorf("application %q: %w", app.ID, err)
@@ -182,6 +185,7 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },
 	}
 	submission.Host, submission.ModifyACL = app.SubmitHost, app.ModifyACL
+	submission.SystemService, _ = e.isSystemService(app) // Load has checked it
 	if app.UnmanagedAM {
 		e.unmanage(submission, job)
 	}

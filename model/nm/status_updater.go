@@ -101,6 +101,9 @@ func (n *node) Fire() {
 	if n.scheduler != nil {
 		s.Load = n.scheduler.load()
 	}
+	if n.all.everyHeartbeat { // as it is wherever heartbeats are scaled
+		s.BusyShare = n.busyShare()
+	}
 	n.unreported = nil
 	u.reported = int32(len(s.Ended))
 	u.calling = true
@@ -138,6 +141,9 @@ func (u *statusUpdater) obey(orders *model.NodeOrders) {
 	n := u.node
 	if orders.Resized != nil {
 		u.size = *orders.Resized
+	}
+	if orders.NextHeartbeat > 0 {
+		n.heartbeatIn(orders.NextHeartbeat)
 	}
 	for _, token := range orders.Kill {
 		n.all.StopContainer(token, model.ExitKilledByRM)

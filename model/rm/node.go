@@ -330,5 +330,6 @@ func (n *node) forget() {
 	n.leaveLoadMonitor()
 	n.liveness.unregister()
 	n.endDecommissioning()
+	n.rm.scaler.forget(n.id)
 	n.beat.Wake()
 }

@@ -38,7 +38,7 @@ func (f *planFollower) start(s *reservationSystem, settings *model.Settings) {
 
 // Fire is one round.
 func (f *planFollower) Fire() {
-	if f.rm.restarts.down || f.rm.clock.Now() < f.resumes {
+	if f.rm.restarts.down || f.rm.restarts.frozen || f.rm.clock.Now() < f.resumes {
 		f.pulse.Wake()
 		return
 	}

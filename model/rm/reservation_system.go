@@ -101,7 +101,7 @@ func (s *reservationSystem) recover() {
 // SubmitReservation books capacity, and notes the answer in the reservation. The call costs the ResourceManager nothing.
 func (s *ClientService) SubmitReservation(r *model.Reservation, caller model.AppID) {
 	call := reservationCall{s.rm, r}
-	if s.rm.restarts.down {
+	if s.rm.restarts.down || s.rm.restarts.frozen {
 		s.rm.rpc.call(model.ClientServer, int32(caller), call)
 	} else {
 		call.serve()

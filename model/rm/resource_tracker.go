@@ -106,7 +106,11 @@ func (s *ResourceTrackerService) heartbeat(status *model.NodeStatus, reply model
 		n.keepReport(status)
 		n.unhealthy, n.load = status.Unhealthy, status.Load
 		n.post(onStatusUpdate)
-		reply.Answered(s.takeOrders(n))
+		orders := s.takeOrders(n)
+		if scaler := s.rm.scaler; scaler != nil {
+			orders.NextHeartbeat = scaler.heard(n, status.BusyShare)
+		}
+		reply.Answered(orders)
 	}
 	s.rm.events.Drain()
 }

@@ -38,6 +38,7 @@ type rmContext struct {
 	containers containerTable
 	monitors   monitors
 	store      stateStore
+	scaler     *heartbeatScaler
 	launcher   launcher
 	rpc        rpcClients
 	restarts   restarts
@@ -54,6 +55,7 @@ func New(cluster *schedulers.Cluster, policy schedulers.Factory, nodeManagers mo
 	rm.events.init(rm)
 	rm.apps.limits = readAttemptLimits(settings)
 	rm.apps.completed = readCompletedApps(settings)
+	rm.scaler = newHeartbeatScaler(settings)
 	rm.launcher.init(rm, settings)
 	rm.monitors.init(rm, settings)
 	rm.keys = readMasterKeys(settings, &rm.monitors)

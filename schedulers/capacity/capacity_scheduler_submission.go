@@ -36,6 +36,7 @@ func (cs *scheduler) AddApp(submitted *schedulers.App) error {
 	a := &app{leaf: leaf, user: s.userIn(leaf), runningUser: cs.enforcer.user(s.User), priority: s.Priority, sequence: s.Sequence}
 	if s.Unmanaged { // it counts against the AM limits all the same, as the smallest container
 		a.am = schedulers.Demand{Count: 1, Size: cs.minimumAllocation, Partition: cs.cluster.Partitions[0]}
+		a.amPartition = a.am.Partition
 	}
 	cs.apps.Set(s.ID, a)
 	leaf.lastSubmitted = cs.cluster.Clock.Now()

@@ -5,6 +5,7 @@ import (
 
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
+	"yarnsim/model"
 	"yarnsim/results"
 )
 
@@ -65,6 +66,14 @@ func homeSentence(a *results.App) string {
 		return ""
 	}
 	return " Its home is the sub-cluster " + a.SubCluster + "."
+}
+
+// inSubCluster ends the name of a wait.
+func inSubCluster(partition string) string {
+	if subCluster, _ := model.SplitPartition(partition); subCluster != "" {
+		return " in " + subCluster
+	}
+	return ""
 }
 
 func partitionOf(subCluster, label string) string {

@@ -47,6 +47,13 @@ var _ model.SubClusterObserver = (*Recorder)(nil)
 // isFederated is false for one sub-cluster alone, whose results are those of any cluster.
 func (r *Recorder) isFederated() bool { return len(r.scenario.SubClusters) > 1 }
 
+func (r *Recorder) subClusterNames() []string {
+	if !r.isFederated() {
+		return nil
+	}
+	return r.scenario.SubClusterNames()
+}
+
 // AppRouted implements model.SubClusterObserver.
 func (r *Recorder) AppRouted(app model.AppID, subCluster int) {
 	if r.isFederated() {

@@ -66,9 +66,11 @@ func (s *script) refreshQueues(event *config.Event) {
 		if len(event.SubClusters) > 0 {
 			hadoop = event.SubClusters[i].Hadoop(hadoop)
 		}
-		if err := manager.Admin.RefreshQueues(hadoop); err != nil {
-			s.warn(event, "the refresh at %d ms was refused, and changed nothing: %v", event.At, s.inSubCluster(i, err))
-		}
+		manager.Admin.Command(func() {
+			if err := manager.Admin.RefreshQueues(hadoop); err != nil {
+				s.warn(event, "the refresh at %d ms was refused, and changed nothing: %v", event.At, s.inSubCluster(i, err))
+			}
+		})
 	}
 }
 

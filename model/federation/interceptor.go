@@ -57,12 +57,13 @@ type interceptor struct {
 	beat    *sim.Pulse // the ApplicationMaster's
 
 	relayers []*relayer // by sub-cluster; nil for one that was never asked
-	// speaker is the one whose waits count, since an application that waits in several places loses that time only once.
+	// speaker is the one whose waits count, if any, since an application that waits in several places loses that time only once.
 	speaker *relayer
 	// wanted has the totals that the ApplicationMaster has asked for and not been granted.
 	wanted map[model.RequestKey]model.Ask
 	// orphaned says that a lost sub-cluster has taken some of those with it.
-	orphaned bool
+	orphaned      bool
+	isConstrained bool // it has made a scheduling request, which is not among them
 
 	news                 model.AllocateResponse
 	hasNews              bool
@@ -171,6 +172,7 @@ func (i *interceptor) keepConstrainedAtHome(asks []model.Ask) (others []model.As
 	for _, ask := range asks {
 		if ask.Scheduling != nil {
 			home.Asks = append(home.Asks, ask)
+			i.isConstrained = true
 		} else {
 			others = append(others, ask)
 		}
@@ -290,13 +292,21 @@ func (i *interceptor) chooseSpeaker() {
 			best = r
 		}
 	}
+	if !best.owes() && home.isOverdue() && !i.isConstrained {
+		best = nil // all that the home still has of its asks is out of date
+	}
 	i.setSpeaker(best)
 }
 
 func (i *interceptor) setSpeaker(r *relayer) {
-	if r != i.speaker {
+	if r == i.speaker {
+		return
+	}
+	if i.speaker != nil {
 		i.speaker.countWaits(false)
-		i.speaker = r
+	}
+	i.speaker = r
+	if r != nil {
 		r.countWaits(true)
 	}
 }

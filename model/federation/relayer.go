@@ -30,10 +30,11 @@ type relayer struct {
 	state      relayerState
 	beat       sim.Pulse // keeps the unmanaged AM alive for as long as the real one is
 
-	unsent  model.AllocateRequest
-	calling bool
-	owed    map[model.RequestKey]int32
-	held    map[*model.Container]bool // granted and not reported as completed; none at home
+	unsent   model.AllocateRequest
+	calling  bool
+	lastCall sim.Time
+	owed     map[model.RequestKey]int32
+	held     map[*model.Container]bool // granted and not reported as completed; none at home
 
 	lastAnswer sim.Time
 	headroom   model.Resource
@@ -54,6 +55,9 @@ func newRelayer(proxy *interceptor, subCluster int) *relayer {
 func (r *relayer) isSilent() bool {
 	return r.proxy.f.Clock.Now()-r.lastAnswer > r.proxy.f.proxy.timeout
 }
+
+// isOverdue reports whether it has yet to answer an earlier heartbeat.
+func (r *relayer) isOverdue() bool { return r.calling && r.lastCall < r.proxy.f.Clock.Now() }
 
 func (r *relayer) ask(asks []model.Ask) {
 	if r.state == lost {
@@ -112,7 +116,7 @@ func (r *relayer) send() {
 	if r.state == registered && !r.calling {
 		request := r.unsent
 		request.Attempt = proxy.attempt
-		r.unsent, r.calling = model.AllocateRequest{}, true
+		r.unsent, r.calling, r.lastCall = model.AllocateRequest{}, true, proxy.f.Clock.Now()
 		r.member.Masters.Allocate(&request, r)
 	}
 }

@@ -150,7 +150,7 @@ func (a *application) choose() (int, error) {
 
 // isBooked reports whether it runs in a reservation, which only one sub-cluster has.
 func (a *application) isBooked() bool {
-	return a.submission.Reservation != nil && a.submission.Reservation.QueueName() != ""
+	return a.submission.Reservation.QueueName() != ""
 }
 
 func (a *application) sendTo(home int) {

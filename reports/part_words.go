@@ -26,7 +26,7 @@ var kindWords = [model.Kinds]struct{ noun, verb, color string }{
 // partName is how a table names a part.
 func partName(part *results.PartTotal) string {
 	if part.Kind == model.Waiting {
-		return "waiting: " + part.Cause.String()
+		return "waiting: " + part.Cause.String() + inSubCluster(part.Partition)
 	}
 	return kindWords[part.Kind].noun
 }

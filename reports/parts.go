@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"strings"
 
 	"yarnsim/internal/advice"
 	"yarnsim/internal/text/human"
@@ -100,16 +101,19 @@ func alsoSentence(part *results.PartTotal) string {
 }
 
 // idlePartitions keeps a full partition from passing for a full cluster.
-func idlePartitions(r *results.Result, part *results.PartTotal, period results.Period) (text string) {
+func idlePartitions(r *results.Result, part *results.PartTotal, period results.Period) string {
 	if !part.Cause.IsLackOfRoom() {
 		return ""
 	}
 	const most = 3
+	var clauses []string
 	for _, idle := range first(advice.IdlePartitions(r, results.Stretches(part.Apps, period), part.Partition), most) {
-		text += fmt.Sprintf(" Only %s was full: %s stood idle, with %s of its %s in use.", partitionName(part.Partition), partitionName(idle.Name),
-			human.Memory(idle.HeldMB), human.Memory(idle.MemoryMB))
+		clauses = append(clauses, fmt.Sprintf("%s stood idle, with %s of its %s in use", partitionName(idle.Name), human.Memory(idle.HeldMB), human.Memory(idle.MemoryMB)))
 	}
-	return text
+	if len(clauses) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Only %s was full: %s.", partitionName(part.Partition), strings.Join(clauses, "; "))
 }
 
 func partitionName(label string) string {

@@ -17,9 +17,10 @@ type containerWriter struct {
 	customTypes int
 	hasPeaks    bool
 	nodesQueue  bool
+	subClusters []string // nil unless there are several
 }
 
-func newContainerWriter(folder string, file *os.File, format table.Format, customTypes []string, hasPeaks, nodesQueue bool) *containerWriter {
+func newContainerWriter(folder string, file *os.File, format table.Format, customTypes []string, hasPeaks, nodesQueue bool, subClusters []string) *containerWriter {
 	columns := []table.Column{
 		text("app_id"), whole("attempt"), whole("container"), flag("is_am"), text("node"), whole(memoryMB), whole(vcores),
 		whole("allocated_ms"), whole("released_ms"), text("exit"), text("locality"), text("fault"),
@@ -36,16 +37,20 @@ func newContainerWriter(folder string, file *os.File, format table.Format, custo
 	if nodesQueue {
 		columns = append(columns, text("execution_type"), whole("queued_ms"))
 	}
-	return &containerWriter{folder: folder, file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes), hasPeaks: hasPeaks, nodesQueue: nodesQueue}
+	if subClusters != nil {
+		columns = append(columns, text("subcluster"))
+	}
+	return &containerWriter{folder: folder, file: file, rows: table.NewWriter(file, format, columns), customTypes: len(customTypes), hasPeaks: hasPeaks, nodesQueue: nodesQueue,
+		subClusters: subClusters}
 }
 
-func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
+func (cw *containerWriter) write(c *model.ContainerReport, app string, node *nodeRecord) {
 	w := cw.rows
 	w.Text(app)
 	w.Int(int64(c.Attempt))
 	w.Int(int64(c.Number))
 	w.Bool(c.IsAM)
-	w.Text(node)
+	w.Text(node.name)
 	w.Int(c.Size.Memory)
 	w.Int(c.Size.VCores)
 	w.Int(int64(c.Allocated))
@@ -62,6 +67,9 @@ func (cw *containerWriter) write(c *model.ContainerReport, app, node string) {
 	if cw.nodesQueue {
 		w.Text(executionType(c))
 		w.Int(int64(c.Queued))
+	}
+	if cw.subClusters != nil {
+		w.Text(cmp.Or(node.subCluster, cw.subClusters[0]))
 	}
 	w.EndRow()
 }

@@ -44,7 +44,7 @@ func Create(path, tables string, recorder *Recorder) (*Folder, error) {
 		dir.Discard()
 		return nil, cannotWrite(path, err)
 	}
-	f.containers = newContainerWriter(path, file, format, recorder.resources[2:], hasPeaks(recorder.workload), recorder.nodesQueue())
+	f.containers = newContainerWriter(path, file, format, recorder.resources[2:], hasPeaks(recorder.workload), recorder.nodesQueue(), recorder.subClusterNames())
 	recorder.tally.containers = f.containers
 	recorder.background = startBackground(recorder.tally)
 	return f, nil

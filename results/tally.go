@@ -109,7 +109,7 @@ func (t *tally) countContainers(b *batch) error {
 	}
 	for i := range b.ends {
 		c := &b.ends[i]
-		t.containers.write(c, t.apps[c.App].id, t.nodes[c.Node].name)
+		t.containers.write(c, t.apps[c.App].id, &t.nodes[c.Node])
 	}
 	return t.containers.err()
 }

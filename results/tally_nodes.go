@@ -16,9 +16,9 @@ const (
 )
 
 type nodeRecord struct {
-	name     string
-	active   bool
-	capacity model.Resource // what the scheduler counts, which shrinks as the node drains
+	name, subCluster string
+	active           bool
+	capacity         model.Resource // what the scheduler counts, which shrinks as the node drains
 	// rented is its size as a machine. size is that or what an event has made of it, however far it has drained.
 	rented, size model.Resource
 	// price is what a megabyte of it costs for a millisecond.
@@ -39,7 +39,7 @@ func (t *tally) changeNode(now sim.Time, report *model.NodeReport) {
 	}
 	node := &t.nodes[report.ID]
 	if node.name == "" { // its first report has its full size
-		node.name = report.Name
+		node.name, node.subCluster = report.Name, report.SubCluster
 		node.rented = report.Capacity
 		node.price = report.CostPerHour / float64(sim.Hour) / float64(max(1, report.Capacity.Memory))
 	}

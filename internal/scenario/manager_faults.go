@@ -84,7 +84,7 @@ func (w *world) skipsNothing() bool {
 func (s *script) perform(event *config.Event, id int, step func()) {
 	switch event.Action {
 	case "refresh-queues", "refresh-nodes":
-		s.managers[0].Admin.Command(step)
+		step() // it commands each ResourceManager
 	case "decommission", "recommission", "node-resize", "node-label", "node-attributes":
 		s.managerOfNode(model.NodeID(id)).Admin.Command(step)
 	default:

@@ -173,7 +173,7 @@ func prepareRefreshNodes(s *script, event *config.Event) (effect, error) {
 	timeout, err := parseTimeout(text, model.DecommissionTimeout(s.settings))
 	return func(int) func() {
 		for _, manager := range s.managers {
-			manager.Admin.RefreshNodes(*event.Hosts, graceful, timeout)
+			manager.Admin.Command(func() { manager.Admin.RefreshNodes(*event.Hosts, graceful, timeout) })
 		}
 		return nil
 	}, err

@@ -127,14 +127,23 @@ func (l *leafQueue) allocateResource(a *app, partition *schedulers.Partition, si
 	l.users.updateUserResourceUsage(a.user, p, size)
 }
 
-// headroom is what a user may still take in one partition.
-func (l *leafQueue) headroom(u *user, partition *schedulers.Partition) resource {
-	cs, p := l.cs, l.in(partition)
+// userLimitInHeadroom refreshes the cached limit, unless the AM runs while its application is not active, as after a move.
+// Hadoop does not ask this leaf then.
+func (l *leafQueue) userLimitInHeadroom(a *app, p *queuePartition) resource {
+	if a.state != active && a.Beat != nil {
+		return l.users.upToDateUserLimit(p)
+	}
+	return l.users.cachedUserLimit(p, forActiveUsers)
+}
+
+// headroom is what an application's user may still take in one partition.
+func (l *leafQueue) headroom(a *app, partition *schedulers.Partition) resource {
+	cs, p, u := l.cs, l.in(partition), a.user
 	queueLimit := l.cachedLimit
 	if partition.Index > 0 {
 		queueLimit = p.maximum
 	}
-	userLimit := l.users.weigh(l.users.cachedUserLimit(p, forActiveUsers), u)
+	userLimit := l.users.weigh(l.userLimitInHeadroom(a, p), u)
 	ofUser := calc.Remainder(userLimit, u.usage.in(partition).used)
 	ofQueue := calc.Remainder(queueLimit, p.used)
 	ofPartition := partition.Total.Minus(cs.queues.root.in(partition).used)

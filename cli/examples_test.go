@@ -48,6 +48,7 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 		"borrowed-room": `(?s)queue-maximum.*root.batch.maximum-capacity.*MISSED`,
 		"eight-day-job": `(?s)1 finished, 1 failed.*backfill: .*had reached its maximum life`,
 		"federation":    `(?s)Sub-clusters:.*\n  west +4 +6 .* 8\d% .*MISSED`,
+		"late-move":     `(?s)queue-maximum.*root.adhoc.maximum-capacity.*MISSED`,
 		"node-failure":  `max\(lateness\) < 0s +MISSED`,
 	}
 	inCopyOfExamples(t)

@@ -32,6 +32,8 @@
 // An application comes to run through these:
 //
 //	capacity_scheduler_submission.go     places it in a queue, or refuses it
+//	capacity_scheduler_move.go           moves it to another
+//	capacity_scheduler_operations.go     changes its priority or lifetime, and says who may
 //	scheduler_utils.go                   checks and rounds what it asks for
 //	cs_max_running_apps_enforcer.go      max-parallel-apps
 //	leaf_queue_activation.go             the limits on ApplicationMasters

@@ -163,7 +163,7 @@ func (a *app) addReserved(partition *schedulers.Partition, change resource) {
 // headroom is what the application's user may still take, summed over the partitions that it has asked for.
 func (a *app) headroom() (sum resource) {
 	for _, partition := range a.partitions {
-		sum = sum.Plus(a.leaf.headroom(a.user, partition))
+		sum = sum.Plus(a.leaf.headroom(a, partition))
 	}
 	return sum
 }

@@ -10,6 +10,7 @@
 //
 //	fair_scheduler.go                      the Scheduler interface, the hooks, and a node's heartbeat
 //	fair_scheduler_admission.go            placement, ACLs, and the sizes that may be asked for
+//	fair_scheduler_move.go                 moving an application to another queue
 //	queue_manager.go                       the tree of queues, and its refresh
 //	fs_queue.go                            maximum share, demand and fair share of any queue
 //	fs_parent_queue.go                     offering a node to the children, and dividing a share among them

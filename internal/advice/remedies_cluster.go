@@ -39,6 +39,8 @@ var clusterRemedies = slices.Concat([]remedy{
 	{setting: "yarn.am.liveness-monitor.expiry-interval-ms", hintedAt: lostWork, values: "600000 300000 120000"},
 	{setting: manager + "work-preserving-recovery.enabled", calledBy: lostWork | failed, values: on, with: []string{manager + "recovery.enabled=true"}, applies: afterFault("rm-restart")},
 	{setting: manager + "recovery.enabled", calledBy: lostWork | failed, values: on, applies: afterFault("rm-restart")},
+	{setting: "yarn.nm.liveness-monitor.expiry-interval-ms", calledBy: lostWork | failed, values: up, applies: afterFault("rm-pause")},
+	{setting: "yarn.am.liveness-monitor.expiry-interval-ms", calledBy: lostWork | failed, values: up, applies: afterFault("rm-pause")},
 	{setting: manager + "am.max-attempts", calledBy: named, values: "2 3 4"},
 	{setting: manager + "am.global.max-attempts", calledBy: named, values: "2 3 4"},
 	{setting: nodeManager + "recovery.enabled", calledBy: lostWork, values: on, with: []string{nodeManager + "recovery.supervised=true"}, applies: afterFault("shutdown")},

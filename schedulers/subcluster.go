@@ -35,3 +35,6 @@ func (d *Driver) CountWaits(app *App, counts bool) {
 		d.Reconsider(app.Attempt)
 	}
 }
+
+// WaitsOutside reports whether the application waits for something that is none of the policy's, such as a node's queue.
+func (a *App) WaitsOutside() bool { return a.waits.outside != nil }

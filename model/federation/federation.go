@@ -51,6 +51,8 @@ type Clients interface {
 	Backlog() (containers, vcores int64)
 	// CountWaits says whether an application's waits count there from now on.
 	CountWaits(id model.AppID, counts bool)
+	// WaitsOutside reports whether an application waits there for something else than the scheduler, such as a node's queue.
+	WaitsOutside(id model.AppID) bool
 }
 
 // New returns a federation whose members have yet to Join. It leaves its refusals in the settings.

@@ -283,17 +283,16 @@ func (i *interceptor) answer() {
 	i.master.Allocated(&response)
 }
 
-// chooseSpeaker takes a sub-cluster that owes something which is still wanted: one that answers if it can, and the home first.
+// chooseSpeaker takes the sub-cluster whose wait says most, and among equals the home.
 func (i *interceptor) chooseSpeaker() {
-	home := i.homeRelayer()
-	best := home
+	best := i.homeRelayer()
 	for r := range i.inUse {
-		if r.owes() && (!best.owes() || best.calling && !r.calling) {
+		if r.claim() > best.claim() {
 			best = r
 		}
 	}
-	if !best.owes() && home.isOverdue() && !i.isConstrained {
-		best = nil // all that the home still has of its asks is out of date
+	if best.claim() == outOfDate {
+		best = nil
 	}
 	i.setSpeaker(best)
 }

@@ -103,6 +103,32 @@ func (r *relayer) owes() bool {
 	return false
 }
 
+// A claim says how well a sub-cluster's waits stand for those of the whole application.
+type claim uint8
+
+const (
+	outOfDate claim = iota // all that it has of the asks has been met elsewhere
+	mayWait                // it is the home, which sees what the proxy does not
+	waitsOnNode
+	owesUnheard
+	owesAndAnswers
+)
+
+func (r *relayer) claim() claim {
+	switch owes, overdue := r.owes(), r.isOverdue(); {
+	case owes && !overdue:
+		return owesAndAnswers
+	case owes:
+		return owesUnheard
+	case r.state == registered && !overdue && r.member.Clients.WaitsOutside(r.proxy.id()):
+		return waitsOnNode
+	case r.isHome && (!overdue || r.proxy.isConstrained):
+		return mayWait
+	default:
+		return outOfDate
+	}
+}
+
 // send goes as far towards a heartbeat as it can without waiting.
 func (r *relayer) send() {
 	proxy := r.proxy

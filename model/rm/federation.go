@@ -46,3 +46,9 @@ func (s *ClientService) CountWaits(id model.AppID, counts bool) {
 		a.reviewWait()
 	}
 }
+
+// WaitsOutside reports whether an application waits for something else than the scheduler, such as a node's queue.
+func (s *ClientService) WaitsOutside(id model.AppID) bool {
+	a := s.rm.apps.get(id)
+	return a != nil && a.scheduled.WaitsOutside()
+}

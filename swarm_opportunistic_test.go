@@ -15,7 +15,7 @@ func (c *swarmCase) drawOpportunistic() {
 	lines := strings.Split(strings.TrimSuffix(c.files["trace.csv"], "\n"), "\n")
 	lines[0] += ",execution_type"
 	for i := 1; i < len(lines); i++ {
-		lines[i] += "," + pick(c, "", "opportunistic", "opportunistic")
+		lines[i] += "," + pick(c, "", "opportunistic", "opportunistic", "promoted", "demoted")
 	}
 	c.files["trace.csv"] = strings.Join(lines, "\n") + "\n"
 	if c.chance(0.9) {
@@ -29,5 +29,7 @@ func (c *swarmCase) drawOpportunistic() {
 	c.maybe(0.3, manager+"nm-container-queuing.min-queue-length", 1)
 	c.maybe(0.3, manager+"opportunistic-container-allocation.nodes-used", 1, 2)
 	c.maybe(0.2, manager+"opportunistic.max.container-allocation.per.am.heartbeat", 1)
+	c.maybe(0.3, manager+"auto-update.containers", true)
 	c.maybe(0.3, "mapreduce.job.num-opportunistic-maps-percent", 2, 100)
+	c.maybe(0.1, "mapreduce.job.running.map.limit", 2)
 }

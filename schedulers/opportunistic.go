@@ -23,6 +23,29 @@ func (d *Driver) AllocateOpportunistic(a *Attempt, node *Node, key model.Request
 	return c
 }
 
+// Promote gives the room that was granted for an opportunistic container to that, which must not have ended.
+// No total changes, so the policy does not hear of it.
+func (d *Driver) Promote(room *Container) {
+	c := room.Request.Updates
+	room.Node.updates = without(room.Node.updates, room.Request)
+	room.Ended = true
+	d.host.Ended(room, model.Released, model.ExitAborted)
+	c.Opportunistic, room.Opportunistic = false, true
+	d.leaveAttempt(room)
+	d.leaveNode(room)
+	d.host.Gone(room)
+}
+
+// Demote makes a container opportunistic. To the policy it has ended. As in Hadoop, that uses up a container's number.
+func (d *Driver) Demote(c *Container) {
+	c.Attempt.lastNumber++
+	c.Opportunistic = true
+	d.use(c.Attempt, c.Size.Times(-1))
+	d.hold(c.Node, c.Size.Times(-1))
+	d.hooks.nodeFreed(c.Node, c)
+	d.policy.ContainerEnded(c)
+}
+
 func (c *Cluster) tellEnd(container *Container) {
 	if !container.Opportunistic {
 		c.policy.ContainerEnded(container)

@@ -14,9 +14,11 @@ type Execution uint8
 const (
 	Guaranteed    Execution = iota // the scheduler grants it room of its own
 	Opportunistic                  // it waits in a node's queue, and gives way to guaranteed containers
+	Promoted                       // it starts as Opportunistic, and its ApplicationMaster then asks to have it guaranteed
+	Demoted                        // the other way round
 )
 
-var executionNames = []string{"guaranteed", "opportunistic"}
+var executionNames = []string{"guaranteed", "opportunistic", "promoted", "demoted"}
 
 func (e Execution) String() string { return executionNames[e] }
 

@@ -1,4 +1,4 @@
-"""The family of opportunistic containers: the central allocator, the queues on the nodes, and MapReduce's share."""
+"""The family of opportunistic containers: the central allocator, the queues on the nodes, promotion, and MapReduce's share."""
 
 from case import Case
 from dice import Dice, leaves
@@ -25,7 +25,15 @@ def opportunistic(r: Dice) -> Case:
         trouble(r, case)
     if r.random() < 0.25:
         preemption(r, case, scheduler)
+    close(case)
     return case
+
+
+def close(case: Case) -> None:
+    """Kills what is left at last. Where reduces hold the room that queued maps need, Hadoop would try for ever."""
+    end = case.trace[-1]["submit_ms"] + 1200000
+    for app in dict.fromkeys(row["app_id"] for row in case.trace):
+        case.events.append({"time_ms": end, "action": "kill-app", "target": app})
 
 
 def settings(r: Dice, case: Case) -> None:
@@ -50,6 +58,9 @@ def settings(r: Dice, case: Case) -> None:
 def execution_types(r: Dice, case: Case) -> None:
     """Gives most stages of generic applications one type, and mixes the others."""
     types = ["", "", "opportunistic", "opportunistic"]
+    if r.random() < 0.5:
+        types += ["promoted", "promoted", "demoted"]
+        r.maybe(0.5, case.yarn, MANAGER + "auto-update.containers", "true")
     of_stage: dict[tuple[str, str], str] = {}
     for row in case.trace:
         if row["app_type"] == "generic":

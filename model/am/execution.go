@@ -12,7 +12,7 @@ const OpportunisticMapsKey = "mapreduce.job.num-opportunistic-maps-percent"
 
 // ExecutionOf returns the type of container that a row asks for.
 func ExecutionOf(row *traces.Tasks) model.ExecutionType {
-	if row.Execution == traces.Opportunistic {
+	if (row.Execution == traces.Opportunistic || row.Execution == traces.Promoted) && !row.Sizing.Resizes() {
 		return model.Opportunistic
 	}
 	return model.Guaranteed
@@ -41,7 +41,7 @@ func (e *Env) warnOfUnusedExecutionTypes(workload *traces.Workload) {
 	case asks != nil && !model.AllocatesOpportunistic(e.Settings):
 		e.Settings.Warn(model.OpportunisticKey, "is false, so application %q, and any other that asks for opportunistic containers, gets guaranteed ones", asks.ID)
 	case cannotAsk != nil:
-		e.Settings.Warn("execution_type", "counts only for the app_type generic, and as opportunistic for maps; "+
+		e.Settings.Warn("execution_type", "counts only for generic tasks that are not resized, and as opportunistic for maps; "+
 			"other tasks, such as some of application %q, get guaranteed containers", cannotAsk.ID)
 	}
 }
@@ -54,5 +54,8 @@ func opportunisticPercent(app *traces.App, ofSite int64) int64 {
 }
 
 func canAskFor(app *traces.App, row *traces.Tasks) bool {
-	return app.Type == traces.Generic || app.Type == traces.MapReduce && row.Stage != "reduce" && row.Execution == traces.Opportunistic
+	if app.Type == traces.MapReduce {
+		return row.Stage != "reduce" && row.Execution == traces.Opportunistic
+	}
+	return app.Type == traces.Generic && !row.Sizing.Resizes()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/sim"
 )
 
 // This file is Hadoop's ContainerScheduler. It keeps containers waiting until the node has room for them, and kills
@@ -16,6 +17,8 @@ type queuePolicy struct {
 	// virtualRatio is the virtual memory that counts for each megabyte. It decides kills even if it is not checked.
 	virtualRatio  float32
 	checksVirtual bool
+
+	lastEviction sim.Time // or 0
 }
 
 // readQueuePolicy returns nil if nodes do not queue.
@@ -182,9 +185,17 @@ func (s *containerScheduler) makeRoomFor(c *scheduled) {
 // evict leaves alone a container that is being killed already.
 func (c *container) evict(fault model.Fault) {
 	if !c.halted {
+		all := c.node.all
+		all.queuePolicy.lastEviction = all.clock.Now()
 		c.token.Blame(fault)
 		c.stop(model.ExitKilledByNode)
 	}
+}
+
+// EvictInCircles reports whether the nodes' kills of opportunistic containers are what keeps a run going in circles.
+func (all *NodeManagers) EvictInCircles() bool {
+	p := all.queuePolicy
+	return p != nil && p.lastEviction > max(0, all.clock.Now()-sim.Hour) && all.clock.InCircles()
 }
 
 // killWaiting ends a container that has no process to wait for.
@@ -206,6 +217,39 @@ func (s *containerScheduler) shed(limit int) {
 	s.opportunistic = slices.Delete(s.opportunistic, limit, len(s.opportunistic))
 }
 
+// update takes a container's new size or type. One that is still localizing has yet to come here.
+func (s *containerScheduler) update(c *container, how model.ContainerUpdateType) {
+	s.node.beat.Wake()
+	switch how {
+	case model.PromoteExecutionType:
+		if waiting := s.changeType(c, false, &s.opportunistic, &s.guaranteed); waiting != nil {
+			s.makeRoomFor(waiting)
+		}
+		s.startPending()
+	case model.DemoteExecutionType:
+		s.changeType(c, true, &s.guaranteed, &s.opportunistic)
+		s.startPending()
+	default:
+		if i := indexOf(s.running, c); i >= 0 {
+			s.used = s.used.minus(s.footprintOf(s.running[i].size)).plus(s.footprintOf(c.token.Size))
+			s.running[i].size = c.token.Size
+		}
+	}
+}
+
+// changeType returns the container if it waits, which it then does at the end of the other queue.
+func (s *containerScheduler) changeType(c *container, opportunistic bool, from, to *[]*scheduled) *scheduled {
+	if i := indexOf(s.running, c); i >= 0 {
+		s.running[i].opportunistic = opportunistic
+	}
+	waiting := takeOut(from, c)
+	if waiting != nil {
+		waiting.opportunistic = opportunistic
+		*to = append(*to, waiting)
+	}
+	return waiting
+}
+
 // completed follows the exit of a container. As in Hadoop, only one that had room lets others start.
 func (s *containerScheduler) completed(c *container) {
 	if waiting := takeOut(&s.opportunistic, c); waiting != nil {
@@ -218,9 +262,13 @@ func (s *containerScheduler) completed(c *container) {
 	}
 }
 
+func indexOf(list []*scheduled, c *container) int {
+	return slices.IndexFunc(list, func(s *scheduled) bool { return s.container == c })
+}
+
 // takeOut returns nil if the container is not in the list.
 func takeOut(list *[]*scheduled, c *container) *scheduled {
-	i := slices.IndexFunc(*list, func(s *scheduled) bool { return s.container == c })
+	i := indexOf(*list, c)
 	if i < 0 {
 		return nil
 	}

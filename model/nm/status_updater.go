@@ -139,9 +139,6 @@ func (u *statusUpdater) Answered(orders *model.NodeOrders) {
 
 func (u *statusUpdater) obey(orders *model.NodeOrders) {
 	n := u.node
-	if orders.Resized != nil {
-		u.size = *orders.Resized
-	}
 	if orders.NextHeartbeat > 0 {
 		n.heartbeatIn(orders.NextHeartbeat)
 	}
@@ -153,6 +150,9 @@ func (u *statusUpdater) obey(orders *model.NodeOrders) {
 	}
 	if orders.QueueLimit != nil {
 		n.scheduler.shed(*orders.QueueLimit)
+	}
+	if orders.Resized != nil {
+		u.size = *orders.Resized
 	}
 	for _, id := range orders.EndedApps {
 		if app := n.apps.get(id); app != nil && app.state == applicationRunning {

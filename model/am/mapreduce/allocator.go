@@ -5,7 +5,6 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/model/am"
-	"yarnsim/traces"
 )
 
 // An allocator asks the RM for the containers that attempts need, and hands out those that are granted.
@@ -22,8 +21,7 @@ type allocator struct {
 	reducesStarted bool        // slow-start has been met
 
 	forMaps, forReduces, forRetriedMaps requests
-	forOpportunisticMaps                requests
-	mapsAsked                           int // other than after a failure
+	opportunistic                       opportunisticMaps
 	retriedMaps                         attemptQueue
 	blacklist                           blacklist
 	assigned                            am.ByContainer[attempt]
@@ -52,14 +50,13 @@ func (al *allocator) init(j *job, rules *model.RegisterResponse) {
 		forMaps:        requests{priority: mapPriority, phase: &j.maps, limit: noLimit},
 		forReduces:     requests{priority: reducePriority, phase: &j.reduces, limit: noLimit},
 		forRetriedMaps: requests{priority: retriedMapPriority, phase: &j.maps, limit: noLimit},
-
-		forOpportunisticMaps: requests{priority: opportunisticMapPriority, execution: model.Opportunistic, phase: &j.maps, limit: noLimit},
 	}
+	al.opportunistic.requests = requests{priority: opportunisticMapPriority, execution: model.Opportunistic, phase: &j.maps, limit: noLimit}
 }
 
 // tables returns the requests in the order in which Hadoop sends them.
 func (al *allocator) tables() [4]*requests {
-	return [4]*requests{&al.forMaps, &al.forOpportunisticMaps, &al.forReduces, &al.forRetriedMaps}
+	return [4]*requests{&al.forMaps, &al.opportunistic.requests, &al.forReduces, &al.forRetriedMaps}
 }
 
 func (al *allocator) tableOf(a *attempt) *requests {
@@ -69,7 +66,7 @@ func (al *allocator) tableOf(a *attempt) *requests {
 	case a.urgent:
 		return &al.forRetriedMaps
 	case a.opportunistic:
-		return &al.forOpportunisticMaps
+		return &al.opportunistic.requests
 	default:
 		return &al.forMaps
 	}
@@ -88,19 +85,12 @@ func (al *allocator) request(a *attempt) {
 		al.schedule(a)
 		al.retriedMaps = append(al.retriedMaps, a)
 	default:
-		a.opportunistic = al.takeOpportunisticTurn() || a.task.row.Execution == traces.Opportunistic
+		al.chooseType(a)
 		al.schedule(a)
 		for _, place := range al.forMaps.preferred(a) {
 			place.maps = append(place.maps, a)
 		}
 	}
-}
-
-// takeOpportunisticTurn is true for the first so many of every hundred maps.
-func (al *allocator) takeOpportunisticTurn() bool {
-	turn := al.mapsAsked % 100
-	al.mapsAsked++
-	return turn < al.settings.opportunisticPercent
 }
 
 func (al *allocator) schedule(a *attempt) {
@@ -135,7 +125,7 @@ func (al *allocator) failedOn(host model.ResourceName) {
 
 // needsHeartbeat reports whether the next heartbeat could send or decide anything.
 func (al *allocator) needsHeartbeat() bool {
-	return al.forMaps.isDue() || al.forReduces.isDue() || al.forRetriedMaps.isDue() || al.forOpportunisticMaps.isDue() ||
+	return al.forMaps.isDue() || al.forReduces.isDue() || al.forRetriedMaps.isDue() || al.opportunistic.isDue() ||
 		al.blacklist.watchesClusterSize() || al.watchesHeadroom()
 }
 
@@ -143,9 +133,9 @@ func (al *allocator) ask(request *model.AllocateRequest) {
 	if room, limited := al.maps.room(); limited {
 		retries := min(room, int(al.forRetriedMaps.anywhere.count))
 		al.forRetriedMaps.setLimit(retries)
-		others := min(room-retries, int(al.forMaps.anywhere.count+al.forOpportunisticMaps.anywhere.count))
+		others := min(room-retries, int(al.forMaps.anywhere.count+al.opportunistic.anywhere.count))
 		al.forMaps.setLimit(others)
-		al.forOpportunisticMaps.setLimit(others)
+		al.opportunistic.setLimit(others)
 	}
 	if room, limited := al.reduces.room(); limited {
 		al.forReduces.setLimit(min(room, al.reduces.scheduled.len))
@@ -186,6 +176,9 @@ func (al *allocator) take(response *model.AllocateResponse) {
 		for _, table := range al.tables() {
 			table.resend = true
 		}
+	}
+	if al.opportunistic.isAny {
+		al.countGrants(response.Allocated)
 	}
 	if len(response.Allocated) > 0 {
 		al.assign(response.Allocated)
@@ -281,14 +274,6 @@ func (al *allocator) toReplace(c *model.Container) *attempt {
 	default:
 		return al.maps.scheduled.first
 	}
-}
-
-// mapPreferring returns the oldest map that prefers a container's host or rack. One that was asked for as opportunistic is not matched so.
-func (al *allocator) mapPreferring(c *model.Container, place model.ResourceName) *attempt {
-	if c.Priority == opportunisticMapPriority {
-		return nil
-	}
-	return al.forMaps.takeOldestMapAt(place)
 }
 
 func (al *allocator) withoutLocality(c *model.Container) *attempt {

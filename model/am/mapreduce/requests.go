@@ -23,6 +23,7 @@ type requests struct {
 	touched   []*place // hosts and racks
 	limit     int32    // of what the RM is told, or noLimit
 	resend    bool     // the limited count is due again
+	unmet     int32    // what the RM was last told, less what it has granted since if some maps are opportunistic
 }
 
 // A place is a host, a rack or anywhere.
@@ -116,6 +117,7 @@ func (r *requests) appendAsks(asks []model.Ask, shunned *blacklist) []model.Ask 
 		if r.limit != noLimit && total.Count > r.limit {
 			total.Count, total.Label, total.ExecutionType = r.limit, "", model.Guaranteed // Hadoop's limited request has neither
 		}
+		r.unmet = total.Count
 		asks = append(asks, total)
 	}
 	for _, p := range r.touched {

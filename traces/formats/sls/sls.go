@@ -53,11 +53,15 @@ type container struct {
 	Execution  string          `json:"container.execution.type"`
 }
 
-const (
-	defaultMemoryMB      = 1024
-	opportunistic        = "OPPORTUNISTIC"
-	opportunisticWarning = "its opportunistic containers become guaranteed ones"
-)
+const defaultMemoryMB = 1024
+
+// execution returns the type of a container, which is guaranteed if none is named.
+func execution(name string) (traces.Execution, error) {
+	if kind, known := traces.ParseExecution(name); name == "" || known && kind <= traces.Opportunistic {
+		return kind, nil
+	}
+	return traces.Guaranteed, fmt.Errorf("the execution type is %.40q; write GUARANTEED or OPPORTUNISTIC", name)
+}
 
 // appType returns the framework that stands for one of SLS's application masters.
 func appType(name string) (string, error) {
@@ -73,18 +77,14 @@ func appType(name string) (string, error) {
 }
 
 func read(file *importer.File, out *importer.Output) error {
-	uses, rows, warn := map[string]int{}, 0, false
-	err := foreign.Objects(file, func(j *job) error {
+	uses, rows := map[string]int{}, 0
+	return foreign.Objects(file, func(j *job) error {
 		if j.StartMs == nil && j.Tasks == nil {
 			return nil // such as the object that gives num.nodes
 		}
 		app, err := j.app()
 		if err != nil {
 			return err
-		}
-		if slices.ContainsFunc(j.Tasks, func(c container) bool { return c.Execution == opportunistic }) {
-			warn, app.Recorded = true, cmp.Or(app.Recorded, foreign.Guessed())
-			app.Recorded.Estimated = true
 		}
 		copies := max(1, int(j.Count.Amount()))
 		rows += copies * max(1, len(app.Tasks))
@@ -104,10 +104,6 @@ func read(file *importer.File, out *importer.Output) error {
 		}
 		return nil
 	})
-	if warn {
-		out.Warnf(opportunisticWarning)
-	}
-	return err
 }
 
 func (j *job) app() (app traces.App, err error) {
@@ -134,6 +130,9 @@ func (j *job) app() (app traces.App, err error) {
 			t.DurationMs = c.EndMs.Whole() - c.StartMs.Whole()
 		default:
 			return app, errors.New("a container has no duration; give it container.duration.ms, or container.start.ms and container.end.ms")
+		}
+		if t.Execution, err = execution(c.Execution); err != nil {
+			return app, err
 		}
 		if c.Host != "" {
 			t.Hosts = []string{foreign.Host(c.Host)}

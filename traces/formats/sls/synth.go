@@ -139,29 +139,23 @@ func (g *generator) choose(name string, n int, weight func(i int) float64) int {
 	return draw.NewChoice(weights).Pick(g.Rand)
 }
 
-func (s *specification) check() (opportunists bool, err error) {
+func (s *specification) check() error {
 	if s.Jobs < 1 || s.Jobs > foreign.MaxRows || len(s.Workloads) == 0 {
-		return false, fmt.Errorf("it asks for %d jobs from %s; write num_jobs from 1 to %d, and at least one workload",
+		return fmt.Errorf("it asks for %d jobs from %s; write num_jobs from 1 to %d, and at least one workload",
 			s.Jobs, human.Plural(len(s.Workloads), "workload"), foreign.MaxRows)
 	}
 	for _, w := range s.Workloads {
 		if len(w.Classes) == 0 || len(w.Times) == 0 {
-			return false, errors.New("a workload lacks job_classes or time_distribution; give it both")
-		}
-		for _, c := range w.Classes {
-			opportunists = opportunists || slices.ContainsFunc(c.Tasks, func(t taskClass) bool { return t.Execution == opportunistic })
+			return errors.New("a workload lacks job_classes or time_distribution; give it both")
 		}
 	}
-	return opportunists, nil
+	return nil
 }
 
 func (s *specification) generate(out *importer.Output) error {
-	opportunists, err := s.check()
+	err := s.check()
 	if err != nil {
 		return err
-	}
-	if opportunists {
-		out.Warnf(opportunisticWarning)
 	}
 	g := &generator{Rand: rand.New(rand.NewPCG(uint64(s.Seed), 0))}
 	drawn := importer.Basis{Trust: importer.Estimated, Note: "drawn from the specification"}
@@ -199,6 +193,9 @@ func (g *generator) tasks(c *class) (tasks []traces.Tasks) {
 	for _, kind := range c.Tasks {
 		whole := func(s sample) int32 { return foreign.Amount(math.Round(g.sample(s))) }
 		t := traces.Tasks{Stage: kind.Type, Count: 1, MemoryMB: max(defaultMemoryMB, whole(kind.MemoryMB)), VCores: max(1, whole(kind.VCores))}
+		var err error
+		t.Execution, err = execution(kind.Execution)
+		g.err = cmp.Or(g.err, err)
 		rows := max(0, whole(kind.Count))
 		if kind.Time.Std == 0 && kind.Time.Discrete == nil {
 			t.Count, rows = rows, 1

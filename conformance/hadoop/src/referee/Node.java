@@ -51,6 +51,12 @@ final class Node {
       }
     }
 
+    void changeType(Container updated) {
+      if (!stopping && running.containsKey(id)) {
+        queue.changeType(updated);
+      }
+    }
+
     void launch() {
       if (!stopping) {
         launched = true;
@@ -243,6 +249,11 @@ final class Node {
     increased.clear();
     response.getContainersToUpdate().forEach(this::increase);
     if (queue != null) {
+      for (Container updated : response.getContainersToUpdate()) {
+        if (running.containsKey(updated.getId())) {
+          running.get(updated.getId()).changeType(updated);
+        }
+      }
       queue.obey(response);
     }
     heartbeatAt(Clock.now + response.getNextHeartBeatInterval());

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceUtilization;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -19,10 +20,12 @@ import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.ContainerManager;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerState;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.UpdateContainerTokenEvent;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.monitor.ContainersMonitor;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.scheduler.ContainerScheduler;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.scheduler.ContainerSchedulerEvent;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.scheduler.ContainerSchedulerEventType;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.scheduler.UpdateContainerSchedulerEvent;
 import org.apache.hadoop.yarn.server.nodemanager.metrics.NodeManagerMetrics;
 import org.apache.hadoop.yarn.server.nodemanager.recovery.NMNullStateStoreService;
 import org.apache.hadoop.yarn.server.utils.BuilderUtils;
@@ -63,6 +66,13 @@ final class NodeQueue {
       default -> throw new UnsupportedOperationException(method);
     }));
     scheduler.handle(new ContainerSchedulerEvent(containers.get(id), ContainerSchedulerEventType.SCHEDULE_CONTAINER));
+  }
+
+  void changeType(org.apache.hadoop.yarn.api.records.Container updated) {
+    ContainerId id = updated.getId();
+    ContainerTokenIdentifier before = tokens.put(id, tokenOf(updated));
+    boolean promoted = updated.getExecutionType() == ExecutionType.GUARANTEED;
+    scheduler.handle(new UpdateContainerSchedulerEvent(containers.get(id), before, new UpdateContainerTokenEvent(id, tokens.get(id), false, true, promoted)));
   }
 
   void completed(ContainerId id) {

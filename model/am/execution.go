@@ -12,7 +12,7 @@ const OpportunisticMapsKey = "mapreduce.job.num-opportunistic-maps-percent"
 
 // ExecutionOf returns the type of container that a row asks for.
 func ExecutionOf(row *traces.Tasks) model.ExecutionType {
-	if (row.Execution == traces.Opportunistic || row.Execution == traces.Promoted) && !row.Sizing.Resizes() {
+	if row.Execution == traces.Opportunistic || row.Execution == traces.Promoted {
 		return model.Opportunistic
 	}
 	return model.Guaranteed
@@ -41,7 +41,7 @@ func (e *Env) warnOfUnusedExecutionTypes(workload *traces.Workload) {
 	case asks != nil && !model.AllocatesOpportunistic(e.Settings):
 		e.Settings.Warn(model.OpportunisticKey, "is false, so application %q, and any other that asks for opportunistic containers, gets guaranteed ones", asks.ID)
 	case cannotAsk != nil:
-		e.Settings.Warn("execution_type", "counts only for generic tasks that are not resized, and as opportunistic for maps; "+
+		e.Settings.Warn("execution_type", "counts only for the app_type generic, and as opportunistic for maps; "+
 			"other tasks, such as some of application %q, get guaranteed containers", cannotAsk.ID)
 	}
 }
@@ -57,5 +57,5 @@ func canAskFor(app *traces.App, row *traces.Tasks) bool {
 	if app.Type == traces.MapReduce {
 		return row.Stage != "reduce" && row.Execution == traces.Opportunistic
 	}
-	return app.Type == traces.Generic && !row.Sizing.Resizes()
+	return app.Type == traces.Generic
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"yarnsim/model"
-	"yarnsim/sim"
 )
 
 // This file is Hadoop's ContainerScheduler. It keeps containers waiting until the node has room for them, and kills
@@ -17,8 +16,6 @@ type queuePolicy struct {
 	// virtualRatio is the virtual memory that counts for each megabyte. It decides kills even if it is not checked.
 	virtualRatio  float32
 	checksVirtual bool
-
-	lastEviction sim.Time // or 0
 }
 
 // readQueuePolicy returns nil if nodes do not queue.
@@ -185,17 +182,9 @@ func (s *containerScheduler) makeRoomFor(c *scheduled) {
 // evict leaves alone a container that is being killed already.
 func (c *container) evict(fault model.Fault) {
 	if !c.halted {
-		all := c.node.all
-		all.queuePolicy.lastEviction = all.clock.Now()
 		c.token.Blame(fault)
 		c.stop(model.ExitKilledByNode)
 	}
-}
-
-// EvictInCircles reports whether the nodes' kills of opportunistic containers are what keeps a run going in circles.
-func (all *NodeManagers) EvictInCircles() bool {
-	p := all.queuePolicy
-	return p != nil && p.lastEviction > max(0, all.clock.Now()-sim.Hour) && all.clock.InCircles()
 }
 
 // killWaiting ends a container that has no process to wait for.

@@ -77,8 +77,10 @@ func (t *containerTable) Ended(ended *schedulers.Container, exit model.Exit, sta
 	switch {
 	case exit == model.Succeeded:
 		t.rm.clock.Achieve()
-	case exit == model.Preempted, status == model.ExitKilledByNode:
+	case exit == model.Preempted:
 		t.rm.clock.SetBack()
+	case status == model.ExitKilledByNode:
+		t.rm.clock.SetBackBy("nodes kill opportunistic containers or turn them away; ask for guaranteed ones, or leave them more room")
 	}
 	t.reportEnd(c, exit)
 }

@@ -2,14 +2,14 @@ package model
 
 // This file is how an account follows a container that changes its size, and an application that changes its queue.
 
-// NoteResized is called when the container's Size has changed.
+// NoteResized is called when the container's Room has changed.
 func (c *Container) NoteResized(was Resource) {
 	h := c.activity.holder
 	if h == nil {
 		return
 	}
 	h.advance()
-	change := c.Size.Minus(was)
+	change := c.Room().Minus(was)
 	h.level.Held = h.level.Held.Plus(change)
 	switch {
 	case c.activity.isAM:

@@ -140,7 +140,7 @@ func (c *Cluster) end(container *Container, exit model.Exit, status model.ExitSt
 	}
 	c.host.Ended(container, exit, status)
 	c.tellEnd(container)
-	if reservation := container.Node.Reservation; reservation != nil && reservation.Request.Updates == container {
+	if reservation := container.Node.Reservation; reservation != nil && reservation.Request.Updates == container && !container.Opportunistic {
 		c.end(reservation, model.Killed, status, false)
 	}
 	if !container.Reserved && !container.Acquired && container.Request.scheduling == nil { // Hadoop restores no scheduling request

@@ -29,7 +29,8 @@ func (c *Container) IsUpdating() bool {
 }
 
 // Allows reports whether the request may be granted on a node. One for an update has no choice.
-func (r *Request) Allows(node *Node) bool { return r.Updates == nil || r.Updates.Node == node }
+// As in Hadoop it outlasts the loss of its node, and is granted if that comes back.
+func (r *Request) Allows(node *Node) bool { return r.Updates == nil || r.Updates.Node.ID == node.ID }
 
 // onlyNode returns the node that a request is bound to, or nil.
 func (r *Request) onlyNode() *Node {
@@ -83,15 +84,6 @@ func (d *Driver) Shrink(c *Container, size model.Resource) {
 	for _, h := range d.hooks {
 		if h.ContainerShrunk != nil {
 			h.ContainerShrunk(c, change.Times(-1))
-		}
-	}
-}
-
-// withdrawUpdates follows the loss of a node. Hadoop keeps those requests pending until the attempt ends.
-func (d *Driver) withdrawUpdates(node *Node) {
-	for _, r := range node.updates {
-		if r.Count > 0 {
-			d.addToDemand(r, -r.Count)
 		}
 	}
 }

@@ -110,7 +110,6 @@ func (d *Driver) RemoveNode(node *Node) {
 	if node.Reservation != nil {
 		d.Exited(node.Reservation, model.Lost, model.ExitAborted)
 	}
-	d.withdrawUpdates(node)
 	d.Nodes = without(d.Nodes, node)
 	node.Removed = true
 	node.Partition.Nodes--

@@ -33,7 +33,7 @@ func (p *Partition) serves(want *Want) bool {
 }
 
 func (n *Node) serves(want *Want) bool {
-	return n.Partition.serves(want) && n.within(want.centre) && (want.node == nil || want.node == n)
+	return n.Partition.serves(want) && n.within(want.centre) && (want.node == nil || want.node.ID == n.ID)
 }
 
 // holds returns 1 if a node has enough for a room's size, and otherwise 0.

@@ -82,7 +82,15 @@ func (c *container) firstComputing() *task {
 	return t
 }
 
-func (c *container) weight() float64 { return float64(max(1, c.token.Size.VCores)) }
+func (c *container) vcores() float64 { return float64(max(1, c.token.Size.VCores)) }
+
+// weight leaves an opportunistic container only the cores that others do not want.
+func (c *container) weight() float64 {
+	if c.token.Opportunistic {
+		return 2.0 / 1024
+	}
+	return c.vcores()
+}
 
 // quota returns the most cores that the container may use.
 func (c *container) quota() float64 {
@@ -90,7 +98,7 @@ func (c *container) quota() float64 {
 	if !n.all.cgroups.strict {
 		return math.Inf(1)
 	}
-	return float64(c.weight()*n.cores) / float64(n.spec.Capacity.VCores)
+	return float64(c.vcores()*n.cores) / float64(n.spec.Capacity.VCores)
 }
 
 func (p *processor) shareOf(c *container) share {

@@ -8,6 +8,9 @@ func (all *NodeManagers) UpdateContainer(update model.UpdatedContainer) {
 	if c == nil {
 		return
 	}
+	if s := c.node.scheduler; s != nil {
+		s.update(c, update.Type)
+	}
 	if process, listens := c.process.(model.Updatable); listens {
 		process.Updated(update)
 	}

@@ -41,7 +41,18 @@ func (e outOfMemory) Fire() {
 	}
 }
 
-// memoryVictim returns the youngest container that is over its size, if the node is out of memory.
+// expendability is highest for opportunistic containers, and within each type for those that are over their size.
+func (c *container) expendability() (rank int) {
+	if c.token.Opportunistic {
+		rank = 2
+	}
+	if c.memoryInUse() > c.token.Size.Memory {
+		rank++
+	}
+	return rank
+}
+
+// memoryVictim returns the youngest of the most expendable containers, if the node is out of memory.
 func (n *node) memoryVictim() (victim *container) {
 	var used int64
 	for c := n.running.first; c != nil; c = c.next {
@@ -49,11 +60,11 @@ func (n *node) memoryVictim() (victim *container) {
 			continue
 		}
 		used += c.memoryInUse()
-		if c.memoryInUse() > c.token.Size.Memory {
+		if victim == nil || c.expendability() >= victim.expendability() {
 			victim = c
 		}
 	}
-	if used <= n.spec.Capacity.Memory {
+	if used <= n.spec.Capacity.Memory || victim.expendability() == 0 {
 		return nil
 	}
 	return victim

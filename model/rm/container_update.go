@@ -13,6 +13,7 @@ import (
 // containerUpdates is what an attempt's next answer has to say or do about them. Most attempts have none.
 type containerUpdates struct {
 	decreases []decrease
+	demotions []*container
 	granted   []*container // the room for increases, which has yet to join the containers
 	errors    []model.UpdateContainerError
 }
@@ -50,10 +51,10 @@ func (a *attempt) handleContainerUpdate(request model.UpdateContainerRequest) er
 		return model.ErrNotUpdatableNow
 	case c.IsUpdating():
 		return errors.New("an earlier update of the container is under way")
-	case request.Type == model.IncreaseResource || request.Type == model.DecreaseResource:
-		return a.resize(c, request)
+	case request.Type == model.PromoteExecutionType || request.Type == model.DemoteExecutionType:
+		return a.changeExecutionType(c, request.Type)
 	default:
-		return errors.New("the container's execution type cannot change")
+		return a.resize(c, request)
 	}
 }
 
@@ -89,7 +90,7 @@ func (c *container) isRoom() bool { return c.Request.Updates != nil }
 // takeRoom keeps room that was granted for an update. Under a policy that cannot resize, it is held until the attempt ends.
 func (a *attempt) takeRoom(room *container) {
 	room.NoteLaunching(false)
-	if a.rm.scheduler.CanResize() {
+	if a.rm.scheduler.CanResize() || room.Request.Updates.Opportunistic {
 		updates := a.pendingUpdates()
 		updates.granted = append(updates.granted, room)
 	}
@@ -106,28 +107,33 @@ func (a *attempt) pullUpdatedContainers(response *model.AllocateResponse) {
 		case target.Ended:
 			room.Acquired = true // so that it is not asked for again
 			scheduler.Revoke(&room.Container, model.Released)
+		case target.Opportunistic:
+			a.promote(room, response)
 		default:
 			room.Locality = model.NoPreference // it had no choice
-			a.changeSize(target, model.IncreaseResource, response, func() { scheduler.Merge(&room.Container) })
+			a.applyUpdate(target, model.IncreaseResource, response, func() { scheduler.Merge(&room.Container) })
 		}
 	}
 	for _, d := range updates.decreases {
 		if c := &d.container.Container; !c.Ended {
-			a.changeSize(c, model.DecreaseResource, response, func() { scheduler.Shrink(c, d.size) })
+			a.applyUpdate(c, model.DecreaseResource, response, func() { scheduler.Shrink(c, d.size) })
 		}
+	}
+	for _, c := range updates.demotions {
+		a.demote(c, response)
 	}
 }
 
-// changeSize makes a change, and tells the account, the observer, the ApplicationMaster and, if that is up to it, the node.
-func (a *attempt) changeSize(scheduled *schedulers.Container, how model.ContainerUpdateType, response *model.AllocateResponse, change func()) {
+// applyUpdate makes a change, and tells the account, the observer, the ApplicationMaster and, if that is up to it, the node.
+func (a *attempt) applyUpdate(scheduled *schedulers.Container, how model.ContainerUpdateType, response *model.AllocateResponse, change func()) {
 	table := &a.rm.containers
 	c := table.of(scheduled)
 	before := *table.describe(c, model.NotExited)
 	change()
-	if !a.rm.scheduler.CanResize() {
+	if !a.rm.scheduler.CanResize() && c.Opportunistic == before.Opportunistic {
 		return
 	}
-	c.NoteResized(before.Size)
+	c.NoteResized(before.Room())
 	table.reportChange(c, &before)
 	update := model.UpdatedContainer{Container: c.token(), Type: how}
 	response.Updated = append(response.Updated, update)
@@ -141,6 +147,9 @@ func (a *attempt) loseUpdates() {
 	for _, r := range a.scheduled.Requests {
 		if c := r.Updates; c != nil {
 			request := model.UpdateContainerRequest{Container: &c.Container, Type: model.IncreaseResource, Size: c.Size.Plus(r.Size)}
+			if c.Opportunistic {
+				request.Type = model.PromoteExecutionType
+			}
 			a.refuseUpdate(request, model.ErrNotUpdatableNow)
 		}
 	}

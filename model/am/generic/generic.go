@@ -37,6 +37,8 @@ type attempt struct {
 	touched  []*group // those with counts to send
 	ready    []*stage // those whose turn has come since the last heartbeat
 	open     int      // stages with tasks left
+
+	typeChanges *typeChanges // nil until a container is to be promoted or demoted
 }
 
 // A row is a row of the trace. Its tasks are alike, so it stands for any of them.
@@ -80,6 +82,9 @@ func (a *attempt) Ask(request *model.AllocateRequest) {
 	if a.resizer != nil {
 		request.Updates = a.resizer.appendUpdates(request.Updates)
 	}
+	if a.typeChanges != nil {
+		request.Updates = a.typeChanges.appendUpdates(request.Updates)
+	}
 }
 
 func (a *attempt) Answered(response *model.AllocateResponse) {
@@ -98,6 +103,9 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 	if a.resizer != nil {
 		a.resizer.answered(response)
 	}
+	if a.typeChanges != nil {
+		a.typeChanges.answered(a.master, response)
+	}
 	a.advance()
 }
 
@@ -115,6 +123,9 @@ func (a *attempt) granted(c *model.Container) {
 		return
 	}
 	a.master.Start(c, a)
+	if r.Execution != traces.Guaranteed {
+		a.wantTypeChange(c, r.Tasks)
+	}
 }
 
 func (a *attempt) completed(r *row, status model.ContainerStatus) {

@@ -20,6 +20,7 @@ type Conf map[string]string
 // passedOn are the settings that the simulated AM reads, with Hadoop's defaults.
 var passedOn = map[string]float64{
 	"mapreduce.job.reduce.slowstart.completedmaps":          0.05,
+	"mapreduce.job.num-opportunistic-maps-percent":          0,
 	"mapreduce.job.running.map.limit":                       0,
 	"mapreduce.job.running.reduce.limit":                    0,
 	"mapreduce.job.reducer.preempt.delay.sec":               0,

@@ -71,6 +71,7 @@ final class GenericMaster extends Master {
   private final List<ContainerId> surplus = new ArrayList<>();
   private final SchedulingClient scheduling = new SchedulingClient(this, priority -> groups.get(priority - 1).sample);
   private Sizes sizes;
+  private final TypeChanges typeChanges = new TypeChanges(run.conf);
   private int responseId;
   private boolean refused;
 
@@ -104,7 +105,7 @@ final class GenericMaster extends Master {
     try {
       AllocateRequest request = AllocateRequest.newInstance(responseId, 0, takeAsks(), List.copyOf(surplus), null);
       request.setUpdateRequests(sizes.takeUpdates());
-      response = scheduling.allocate(request);
+      response = scheduling.allocate(typeChanges.addTo(request));
     } catch (InvalidResourceRequestException e) {
       giveUp();
       return;
@@ -116,6 +117,7 @@ final class GenericMaster extends Master {
     if (sizes.answered(response)) {
       giveUp();
     }
+    typeChanges.answered(response);
     advance();
   }
 
@@ -148,6 +150,7 @@ final class GenericMaster extends Master {
       return;
     }
     Node.Process process = run.start(container, () -> {});
+    typeChanges.started(container, task.row, process);
     process.whenLaunched(() -> process.finishAt(Clock.now + run.launchMs + task.row.number("duration_ms", 0), () -> {}));
   }
 

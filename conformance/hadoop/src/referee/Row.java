@@ -61,7 +61,7 @@ record Row(Map<String, String> cells) {
   }
 
   ExecutionTypeRequest executionType() {
-    boolean opportunistic = text("execution_type", "").equals("opportunistic");
+    boolean opportunistic = text("execution_type", "").matches("opportunistic|promoted");
     return ExecutionTypeRequest.newInstance(opportunistic ? ExecutionType.OPPORTUNISTIC : ExecutionType.GUARANTEED);
   }
 

@@ -5,6 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"yarnsim/model"
+	"yarnsim/sim"
 )
 
 // drawReservations makes root.a reservable, and has applications book capacity, mostly there.
@@ -62,4 +65,27 @@ func (c *swarmCase) drawBookings() {
 		lines[i] = strings.Join(cells, ",") + bookings[app]
 	}
 	c.files["trace.csv"] = strings.Join(lines, "\n") + "\n"
+}
+
+// planOrLeaf returns the reservable queue for one of its children, between which applications are moved.
+func planOrLeaf(queue string) string {
+	if strings.HasPrefix(queue, "root.a.") {
+		return "root.a"
+	}
+	return queue
+}
+
+// notePlanUsage follows a sample of a leaf. If that is a child of the reservable queue, it adds up what they all ask for.
+func (w *witness) notePlanUsage(now sim.Time, leaf string) {
+	plan := planOrLeaf(leaf)
+	if plan == leaf {
+		return
+	}
+	var sum model.Usage
+	for queue, samples := range w.usage {
+		if queue != plan && planOrLeaf(queue) == plan {
+			sum.Pending = sum.Pending.Plus(samples[len(samples)-1].value.Pending)
+		}
+	}
+	w.usage[plan] = append(w.usage[plan], timed[model.Usage]{now, sum})
 }

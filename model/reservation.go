@@ -56,3 +56,8 @@ func (r *Reservation) QueueName() string {
 	}
 	return r.ID
 }
+
+// Decide gives the booking a new State.
+func (r *Reservation) Decide(now sim.Time, state, reason string) {
+	r.State, r.Decided, r.Reason = state, now, reason
+}

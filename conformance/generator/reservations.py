@@ -82,7 +82,9 @@ def under_fair(r: Dice, case: Case) -> tuple[list[str], list[str]]:
         case.yarn["yarn.scheduler.fair.preemption"] = "true"
         case.fair += "  <defaultFairSharePreemptionTimeout>10</defaultFairSharePreemptionTimeout>\n"
     if r.random() < 0.3:
-        case.files["lighter/fair-scheduler.xml"] = allocations(case.fair.replace("<reservation/><weight>", "<reservation/><weight>0."))
+        case.files["lighter/fair-scheduler.xml"] = allocations(
+            case.fair.replace("<reservation/><weight>", "<reservation/><weight>0.")
+        )
         case.events.append({"time_ms": r.randint(100_000, 500_000), "action": "refresh-queues", "target": "lighter"})
     return queues, plans
 
@@ -118,7 +120,7 @@ def book(r: Dice, case: Case, plans: list[str]) -> None:
 
 
 def change_nodes(r: Dice, case: Case, loses_nodes: bool) -> None:
-    """Shrinks and grows the cluster, which sets off the replanner and gives Capacity's reservation queues their sizes."""
+    """Shrinks and grows the cluster, which sets off the replanner and sizes Capacity's reservation queues."""
     last = case.trace[-1]["submit_ms"] + 100_000
     for node in r.sample(case.nodes, r.randint(0, len(case.nodes) * 2 // 3)):
         changes = [("node-unhealthy", ""), ("node-healthy", "")]

@@ -28,7 +28,7 @@ func (b *bookings) start() error {
 		b.clock.At(sim.Time(max(booking.StartMs-booking.LeadMs, 0)), model.AppSubmission-1, uint64(first), func() {
 			b.answered = append(b.answered, r)
 			if booking.DeadlineMs == nil {
-				r.State, r.Decided, r.Reason = model.ReservationRefused, b.clock.Now(), "none of its applications has a deadline_ms"
+				r.Decide(b.clock.Now(), model.ReservationRefused, "none of its applications has a deadline_ms")
 				return
 			}
 			b.book(r, first)
@@ -37,7 +37,7 @@ func (b *bookings) start() error {
 	return nil
 }
 
-// define fills in what the trace leaves out, as far as that does not depend on the cluster.
+// define fills in what the trace leaves out, as far as that does not depend on the cluster. Without a deadline it asks for nothing.
 func (b *bookings) define(booking *traces.Booking) *model.Reservation {
 	first := &b.workload.Apps[booking.Apps[0]]
 	r := &model.Reservation{Name: booking.Name, Queue: first.Queue}

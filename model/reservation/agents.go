@@ -47,12 +47,12 @@ func (p *Plan) placeAligned(d *model.ReservationDefinition, free profile) profil
 	length := p.RoundUp(d.Duration)
 	slots, gangs := int((d.Deadline-d.Arrival)/length), d.Containers/d.Gang
 	a := alignment{Plan: p, gang: d.Size.Times(d.Gang), free: free, load: p.all.within(p.RoundUp(d.Arrival), d.Deadline-d.Deadline%p.Step)}
-	first := d.Arrival
-	if !p.Early {
-		first = d.Deadline - sim.Time(slots)*length
-	}
 	for i := range sim.Time(slots) {
-		a.consider(first+i*length, first+(i+1)*length)
+		from := d.Arrival + i*length
+		if !p.Early {
+			from = d.Deadline - (i+1)*length
+		}
+		a.consider(from, from+length)
 	}
 	portion := max(gangs/max(slots, 1)/int(p.Smoothness), 1)
 	for gangs > 0 {

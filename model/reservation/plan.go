@@ -82,7 +82,7 @@ var errNoRoom = errors.New("no room")
 func (p *Plan) allocate(id int, d *model.ReservationDefinition) (a *Allocation, err error) {
 	free, ok := p.available(d)
 	if !ok {
-		return nil, fmt.Errorf("more is booked within its window than the %v that the queue now has", p.Capacity)
+		return nil, fmt.Errorf("more is booked within its window than the %s that the queue now has", InWords(p.Capacity))
 	}
 	for _, agent := range p.agents() {
 		amounts := agent(d, free)
@@ -102,14 +102,15 @@ func (p *Plan) explainNoRoom(d *model.ReservationDefinition) error {
 	unlimited := *p
 	unlimited.HasQuotas = false
 	if _, err := unlimited.allocate(0, d); err == nil {
-		return fmt.Errorf("user %s may have at most %v booked at a time: see %s", d.User, p.quota(p.Instantaneous), p.InstantaneousKey)
+		return fmt.Errorf("user %s may have at most %s booked at a time: see %s", d.User, InWords(p.quota(p.Instantaneous)), p.InstantaneousKey)
 	}
 	free, _ := unlimited.available(d)
 	least := p.Capacity
 	for _, point := range free.within(d.Arrival, d.Deadline-1) {
 		least = least.Min(point.amount)
 	}
-	return fmt.Errorf("it does not fit: the queue has %v, of which %v are free at the fullest time of its window: see %s", p.Capacity, least, p.CapacityKey)
+	return fmt.Errorf("it does not fit: the queue has %s, of which %s are free at the fullest time of its window: see %s",
+		InWords(p.Capacity), InWords(least), p.CapacityKey)
 }
 
 func newAllocation(id int, d *model.ReservationDefinition, amounts profile) *Allocation {

@@ -38,7 +38,8 @@ func (p *Plan) admit(a *Allocation, free profile) error {
 	}
 	limit := constant(booked[0].time-p.Window, p.quota(p.Average))
 	if _, fits := merge(takeOut, limit, movingAverage(booked, p.Window), from, to); !fits {
-		return fmt.Errorf("user %s would have more than %v booked on average over %s: see %s", a.User, p.quota(p.Average), human.Duration(p.Window), p.AverageKey)
+		return fmt.Errorf("user %s would have more than %s booked on average over %s: see %s",
+			a.User, InWords(p.quota(p.Average)), human.Duration(p.Window), p.AverageKey)
 	}
 	return nil
 }

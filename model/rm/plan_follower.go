@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/model"
 	"yarnsim/model/reservation"
 	"yarnsim/schedulers"
@@ -62,26 +62,28 @@ func (f *planFollower) setAlarm() {
 	}
 	// A round looks at its own epoch time, rounded up to a step.
 	earliest := f.site.RoundUp(slices.Min(changes)) - f.site.Step + 1
-	f.alarm.Background = !slices.ContainsFunc(f.plans, f.mayBringProgress)
+	f.alarm.Background = !slices.ContainsFunc(f.plans, f.isServing)
 	f.rm.clock.Set(&f.alarm, f.site.RoundUp(earliest-f.origin))
 }
 
-// appArrived has the next round look whether an application now waits for a change of a plan.
+// appArrived keeps the run from being called stuck while an application waits in a later window of a booking that repeats.
 func (s *reservationSystem) appArrived(app *schedulers.App) {
-	if s != nil && app.Reservation != nil {
-		s.follower.pulse.Wake()
+	if s == nil {
+		return
+	}
+	if r, now := app.Reservation, s.rm.clock.Now(); r.QueueName() != "" && r.Period > 0 && now >= r.Deadline {
+		closes := now + r.Period - (now-r.Deadline)%r.Period
+		s.rm.clock.At(closes, model.SchedulerMonitor, followerRank-2, func() {})
 	}
 }
 
-// mayBringProgress reports whether a booking is in its first window, or has applications in a later one.
-func (f *planFollower) mayBringProgress(p *plan) bool {
+// isServing reports whether some booking is in its first window.
+func (f *planFollower) isServing(p *plan) bool {
 	now := f.site.RoundUp(f.now())
-	return slices.ContainsFunc(p.Open(now), func(a *reservation.Allocation) bool {
-		return now < a.Deadline || len(p.queue.Apps(p.queue.Child(f.bookings[a.ID].ID))) > 0
-	})
+	return slices.ContainsFunc(p.Open(now), func(a *reservation.Allocation) bool { return now < a.Deadline })
 }
 
-func (p *plan) defaultChild() string { return schedulers.DefaultChild(lastName(p.queue.Path())) }
+func (p *plan) defaultChild() string { return schedulers.DefaultChild(queuepath.Name(p.queue.Path())) }
 
 // synchronize makes, sizes and removes the children of one plan's queue.
 func (f *planFollower) synchronize(p *plan) {
@@ -91,12 +93,12 @@ func (f *planFollower) synchronize(p *plan) {
 	defaultChild := p.queue.Child(p.defaultChild())
 	f.replanIfOverbooked(p, open, now)
 
-	wanted := map[string]bool{lastName(defaultChild.Path): true}
+	wanted := map[string]bool{queuepath.Name(defaultChild.Path): true}
 	for _, a := range open {
 		wanted[f.bookings[a.ID].ID] = true
 	}
 	for _, child := range p.queue.Children() {
-		if !wanted[lastName(child.Path)] {
+		if !wanted[queuepath.Name(child.Path)] {
 			f.expire(p, child, defaultChild)
 		}
 	}
@@ -123,7 +125,7 @@ func (f *planFollower) replanIfOverbooked(p *plan, open []*reservation.Allocatio
 		booked = booked.Plus(a.At(now))
 	}
 	if p.Calculator.Less(f.rm.scheduler.Total, p.Capacity, booked) {
-		f.drop(p.Replan(f.now()), fmt.Sprintf("the queue shrank to %v, and the latest bookings go first", p.Capacity))
+		f.drop(p.Replan(f.now()), fmt.Sprintf("the queue shrank to %s, and the latest bookings go first", reservation.InWords(p.Capacity)))
 		f.pulse.Wake()
 	}
 }
@@ -154,7 +156,7 @@ func (f *planFollower) expire(p *plan, child, defaultChild *schedulers.Queue) {
 func (f *planFollower) shrinkingFirst(p *plan, open []*reservation.Allocation, now sim.Time) []*reservation.Allocation {
 	held := map[string]model.Resource{}
 	for _, child := range p.queue.Children() {
-		_, held[lastName(child.Path)] = p.queue.Entitlement(child)
+		_, held[queuepath.Name(child.Path)] = p.queue.Entitlement(child)
 	}
 	growth := func(a *reservation.Allocation) model.Resource { return a.At(now).Minus(held[f.bookings[a.ID].ID]) }
 	slices.SortStableFunc(open, func(a, b *reservation.Allocation) int {
@@ -174,7 +176,7 @@ func (f *planFollower) fractionOf(p *plan, amount model.Resource) float32 {
 func (f *planFollower) archive(p *plan, now sim.Time) {
 	for _, a := range p.Archive(now) {
 		if a.Period > 0 {
-			f.rm.decide(f.bookings[a.ID], model.ReservationDropped, "Hadoop archives a booking that repeats as if it did not: leave out reservation_period_ms")
+			f.bookings[a.ID].Decide(f.rm.clock.Now(), model.ReservationDropped, "Hadoop archives a booking that repeats as if it did not: leave out reservation_period_ms")
 			f.pulse.Wake()
 		}
 	}
@@ -187,5 +189,3 @@ func (p *plan) entitlements() map[*schedulers.Queue]float32 {
 	}
 	return all
 }
-
-func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

@@ -74,13 +74,9 @@ func (s *reservationSystem) findPlans() {
 func (s *reservationSystem) drop(allocations []*reservation.Allocation, reason string) {
 	for _, a := range allocations {
 		if a.Period > 0 || a.Deadline > s.now() {
-			s.rm.decide(s.bookings[a.ID], model.ReservationDropped, reason)
+			s.bookings[a.ID].Decide(s.rm.clock.Now(), model.ReservationDropped, reason)
 		}
 	}
-}
-
-func (rm *rmContext) decide(r *model.Reservation, state, reason string) {
-	r.State, r.Decided, r.Reason = state, rm.clock.Now(), reason
 }
 
 // recover follows a restart. The state store has kept the plans, if there is one.
@@ -116,7 +112,7 @@ type reservationCall struct {
 func (c reservationCall) Waiting() bool { return true }
 
 func (c reservationCall) giveUp() {
-	c.rm.decide(c.reservation, model.ReservationRefused, "its user gave up trying to reach the ResourceManager")
+	c.reservation.Decide(c.rm.clock.Now(), model.ReservationRefused, "its user gave up trying to reach the ResourceManager")
 }
 
 func (c reservationCall) serve() {
@@ -125,7 +121,7 @@ func (c reservationCall) serve() {
 		err = c.rm.reservations.submit(c.reservation)
 	}
 	if err != nil {
-		c.rm.decide(c.reservation, model.ReservationRefused, err.Error())
+		c.reservation.Decide(c.rm.clock.Now(), model.ReservationRefused, err.Error())
 	}
 }
 
@@ -153,7 +149,7 @@ func (s *reservationSystem) submit(r *model.Reservation) error {
 	if err != nil {
 		return err
 	}
-	s.rm.decide(r, model.ReservationAccepted, "")
+	r.Decide(s.rm.clock.Now(), model.ReservationAccepted, "")
 	r.ID, r.Planned = fmt.Sprintf("reservation_%04d", id+1), allocation.Steps()
 	for i := range r.Planned {
 		r.Planned[i].Time -= s.origin

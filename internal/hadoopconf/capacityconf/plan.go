@@ -8,6 +8,7 @@ import (
 	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/internal/hadoopconf/capacityconf/placement"
 	"yarnsim/model/reservation"
+	"yarnsim/sim"
 )
 
 // A Plan is what a reservable queue has beyond a parent's settings: Hadoop's PlanQueue.
@@ -58,7 +59,7 @@ func (c *Config) readPlanRules(q *Queue) reservation.Rules {
 	r.Calculator, r.MaxAllocation = c.Calculator, c.MaximumAllocation
 	r.CapacityKey, r.InstantaneousKey, r.AverageKey = q.Key("capacity"), q.Key("instantaneous-max-capacity"), q.Key("average-capacity")
 	r.Instantaneous, r.Average = s.Float(r.InstantaneousKey, 100)/100, s.Float(r.AverageKey, 100)/100
-	r.Window = s.Millis(q.Key("reservation-window"), r.Window, 1)
+	r.Window = s.Millis(q.Key("reservation-window"), r.Window, sim.Second)
 	r.EnforcementWindow = s.Millis(q.Key("reservation-enforcement-window"), r.EnforcementWindow, 0)
 	for _, setting := range []string{reservation.AgentSetting, reservation.PolicySetting, reservation.PlannerSetting} {
 		if !s.Has(q.Key(setting)) {

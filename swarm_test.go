@@ -152,6 +152,7 @@ func (w *witness) QueueDefined(now sim.Time, queue *model.QueueReport) {
 func (w *witness) QueueUsed(now sim.Time, queue model.QueueID, usage *model.Usage) {
 	sample := timed[model.Usage]{now, *usage}
 	w.told, w.usage[w.queues[queue]] = append(w.told, queue, sample), append(w.usage[w.queues[queue]], sample)
+	w.notePlanUsage(now, w.queues[queue])
 }
 
 func (w *witness) ContainerAllocated(c *model.ContainerReport) {
@@ -276,9 +277,9 @@ func (w *witness) checkWaits() error {
 		}
 		alone := !slices.ContainsFunc(w.apps, func(other model.AppReport) bool {
 			start, end := w.life(&other)
-			return other.ID != app.ID && other.Queue == app.Queue && start <= to && from <= end
+			return other.ID != app.ID && planOrLeaf(other.Queue) == planOrLeaf(app.Queue) && start <= to && from <= end
 		})
-		pending := w.pendingTime(app.Queue, from, to)
+		pending := w.pendingTime(planOrLeaf(app.Queue), from, to)
 		if all-outage > pending || alone && !w.spread && all < pending || all < app.AMAllocated-app.Submitted || all > to-from {
 			return fmt.Errorf("the causes of %s add up to %d ms; its queue had requests pending for %d ms of its %d (alone: %t)",
 				w.workload.Apps[app.ID].ID, all, pending, to-from, alone)

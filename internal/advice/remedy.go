@@ -77,6 +77,7 @@ func asTraced(prefix string, names ...string) (rows []remedy) {
 // settingFor fills a clue into a name. It returns "" if the clue lacks a part.
 func settingFor(pattern string, found *clue) string {
 	for _, hole := range [][2]string{{"<queue>", found.queue}, {"<branch>", found.branch}, {"<rival>", found.rival}, {"<user>", found.user}, {"<label>", found.label}} {
+		hole[1] = configurable(hole[0], hole[1])
 		if hole[1] == "" && strings.Contains(pattern, hole[0]) {
 			return ""
 		}

@@ -39,6 +39,7 @@ var kinds = []kind{
 	{"calibrate", calibrateSample, "", "cells"},
 	{"tried-folder", triedFolderSample, "", "cells legends tips findings svg csv"},
 	{"tried-file", triedFileSample, "", ""},
+	{"federation", ofExample("federation", "scenario.yaml"), "", ""},
 	{"version-1.0.0", oldSample, "", "cells legends tips svg csv"},
 }
 

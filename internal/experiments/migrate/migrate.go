@@ -122,6 +122,8 @@ func (m *migration) runFair(ctx context.Context) error {
 		return err
 	case scenario.Hadoop.Allocations.Source.File == model.Assumed:
 		return fmt.Errorf("%s has no file for the Fair scheduler, so there is nothing to migrate", m.Inputs.Conf)
+	case scenario.HasOwnFiles():
+		return errors.New("some sub-clusters have their own files; migrate each by itself, with its files and its nodes")
 	case slices.ContainsFunc(scenario.Events, func(e config.Event) bool { return e.Hadoop != nil }):
 		return errors.New("a refresh-queues event brings another Fair configuration; leave it out, and migrate that one by itself")
 	}

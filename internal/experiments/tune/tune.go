@@ -142,6 +142,10 @@ func (t *tuner) writeConf(conf string) error {
 	if err := confedit.WriteNeeded(conf, &scenario.Scenario); err != nil {
 		return err
 	}
+	if scenario.HasOwnFiles() {
+		t.answer.Warnings = append(t.answer.Warnings, "the changes were tried in all sub-clusters, and the script makes them only in the shared files; "+
+			"make them too in the files under "+config.SubClustersFolder+" that replace those")
+	}
 	again := t.asked
 	again.Conf = conf
 	written, err := again.Resolve(t.Workload)

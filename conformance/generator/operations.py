@@ -17,7 +17,7 @@ def operations(r: Dice) -> Case:
     case.yarn["hadoop.user.group.static.mapping.overrides"] = "alice=eng;bob=eng;carol=sales;dave=sales;erin=ops"
     r.maybe(0.6, case.yarn, "yarn.acl.enable", "true")
     r.maybe(0.85, case.yarn, "yarn.admin.acl", "admin", "admin ops")
-    workload(r, case, queues + ["default"], apps=20, mapreduce=0.15, load=1.2)
+    workload(r, case, [*queues, "default"], apps=20, mapreduce=0.15, load=1.2)
     per_app(r, case, "lifetime_ms", *[""] * 6, 45000, 200500)
     per_app(r, case, "modify_acl", "", "", "bob", "erin sales", "*")
     tag_placement(r, case)

@@ -35,7 +35,30 @@ func (cs *scheduler) vetSchedulingRequest(submitted *schedulers.App, ask *model.
 func (cs *scheduler) acceptPlaced(asked *schedulers.Request, node *schedulers.Node) bool {
 	a := cs.appOf(asked.Attempt)
 	proposal := assignment{request: &request{Request: asked, app: a}, node: node}
-	return a.leaf.accept(a, &proposal, respectPartitionExclusivity) && a.user.known
+	if !a.user.known {
+		return false
+	}
+	if a.leaf.cachedLimit != a.leaf.offeredLimit {
+		a.leaf.cachedLimit = a.leaf.offeredLimit
+		cs.skipping.limitsChanged()
+	}
+	return a.leaf.accept(a, &proposal, respectPartitionExclusivity)
+}
+
+// takeOffer reports whether a queue has anything pending for an offer. A leaf that has nothing still notes its limit,
+// which shows only when the placement processor's next container makes that the base of the AM limit.
+func (p *queuePartition) takeOffer(o *offer, parentLimit resource) bool {
+	if l := p.leaf; l != nil {
+		l.catchUp()
+		if limit := l.cs.min(l.roundedMaximum, parentLimit); limit != l.offeredLimit {
+			l.offeredLimit = limit
+			o.recordLeaf(p, queueLimitMoved)
+		}
+	}
+	if o.mode == ignorePartitionExclusivity {
+		return p.queue.inDefault().hasPending()
+	}
+	return p.asks()
 }
 
 func (cs *scheduler) attributesChanged(*schedulers.Node) { cs.skipping.usageChanged() }

@@ -132,3 +132,13 @@ func TestEachQueueOfTheTraceGetsAnEqualShare(t *testing.T) {
 	fair := resolve(t, Inputs{Scheduler: "fair"}, workload).Hadoop.Allocations
 	equal(t, "the weight of x", fairconf.Setting{Owner: "root.x", Element: "weight"}.Text(fair), "3")
 }
+
+func TestNodesHaveAttributes(t *testing.T) {
+	const header = "node,memory_mb,vcores,Attribute.java,attribute.nm.yarn.io/os\n"
+	inFolder(t, "good.csv", header+"a,4096,4,1.8,linux\nb,4096,4,,\n", "bad.csv", header+"a,4096,4,17,Red Hat\n")
+	nodes := resolve(t, Inputs{Cluster: "good.csv"}, nil).Nodes
+	equal(t, "the attributes of a", nodes[0].Attributes, "java=1.8 nm.yarn.io/os=linux")
+	equal(t, "the attributes of b", nodes[1].Attributes, "")
+	_, err := Inputs{Cluster: "bad.csv"}.Resolve(nil)
+	mentions(t, err, "bad.csv:2", `has the value "Red Hat"`)
+}

@@ -30,6 +30,9 @@ func (cs *scheduler) updateLabelsOnNode(node *schedulers.Node, to *schedulers.Pa
 	if c := node.Reservation; c != nil {
 		cs.appOf(c.Attempt).unreserve(c)
 	}
+	if cs.multiNode != nil {
+		cs.multiNode.nodeRelabelling(node, to)
+	}
 	cs.async.enqueue(node)
 }
 

@@ -65,3 +65,14 @@ func TestAnEnforcedPartitionIsForAllContainersOrNone(t *testing.T) {
 		expect(t, "the partition of a task that asks for "+asked, app.Tasks()[0].Node.Partition.Name, amLabel)
 	}
 }
+
+func TestMultiNodePlacementOverlooksANodeThatLosesItsLabel(t *testing.T) {
+	r := newRig(t, 1, oneQueue+labels+sorted+everyOffer+"yarn.scheduler.skip.node.multiplier=1000")
+	freed := r.addNode("r1", "gpu")
+	if err := r.ReplaceLabel(freed.ID, model.NodeSpec{Label: "gpu"}, freed, ""); err != nil {
+		t.Fatal(err)
+	}
+	app := r.runTasks("u", "a", 12)
+	expect(t, "the GiB held", held(app), []int64{8})
+	expect(t, "the cause", app.WaitsFor().Cause, model.NodeNotOffered)
+}

@@ -63,21 +63,34 @@ func (p *queuePartition) takeOffer(o *offer, parentLimit resource) bool {
 
 func (cs *scheduler) attributesChanged(*schedulers.Node) { cs.skipping.usageChanged() }
 
-// endsOnUnsuitableNode reports whether the last node that an offer has for the request fails its constraint.
+// precheckNode reports whether a node is in the request's partition, where that counts, and meets its constraint.
+func (r *request) precheckNode(node *schedulers.Node, mode schedulingMode) bool {
+	return (node.Partition == r.Partition || mode == ignorePartitionExclusivity) && r.app.leaf.cs.cluster.Satisfies(node, r.Request)
+}
+
+// partitionIn returns the partition of the nodes that an offer has for the request.
+func (r *request) partitionIn(o *offer) *schedulers.Partition {
+	if o.mode == ignorePartitionExclusivity {
+		return o.partition
+	}
+	return r.Partition
+}
+
+// endsOnUnsuitableNode reports whether the last node that an offer has for the request fails that check.
 // Hadoop goes by the last node's answer, and that one lets the application's next request have its turn.
 func (r *request) endsOnUnsuitableNode(o *offer) bool {
 	cs, nodes := r.app.leaf.cs, o.nodes
 	if cs.multiNode != nil {
 		nodes = cs.multiNode.preferredNodes(r.app, o.candidateNodeSet)
 	}
-	return len(nodes) > 0 && !cs.cluster.Satisfies(nodes[len(nodes)-1], r.Request)
+	return len(nodes) > 0 && !r.precheckNode(nodes[len(nodes)-1], o.mode)
 }
 
 // allocateOnEarlierNode is allocate for such an offer, in which only multi-node placement has further nodes.
 func (r *request) allocateOnEarlierNode(o *offer, limits *resourceLimits) assignment {
 	cs := r.app.leaf.cs
 	mayLook := cs.config.ReservationsContinueLooking || r.shouldAllocOrReserveNewContainer()
-	if len(o.nodes) > 1 && mayLook && r.checkHeadroom(o.partition, limits) {
+	if len(o.nodes) > 1 && mayLook && r.checkHeadroom(r.partitionIn(o), limits) {
 		return r.allocate(o, limits)
 	}
 	o.recordRequest(r, constraintUnmet)

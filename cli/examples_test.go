@@ -49,6 +49,7 @@ func TestEachExampleShowsWhatItIsAbout(t *testing.T) {
 		"eight-day-job": `(?s)1 finished, 1 failed.*backfill: .*had reached its maximum life`,
 		"federation":    `(?s)Sub-clusters:.*\n  west +4 +6 .* 8\d% .*MISSED`,
 		"late-move":     `(?s)queue-maximum.*root.adhoc.maximum-capacity.*MISSED`,
+		"one-per-node":  `setting\n  constraint +\d+(\.\d)?% +2h`,
 		"node-failure":  `max\(lateness\) < 0s +MISSED`,
 	}
 	inCopyOfExamples(t)

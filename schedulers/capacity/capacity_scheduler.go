@@ -123,6 +123,7 @@ func (cs *scheduler) NodeRemoved(node *schedulers.Node) {
 	cs.skipping.resize.request()
 	if cs.multiNode != nil {
 		cs.multiNode.sorter.nodeRemoved(node)
+		cs.multiNode.nodeRemoved(node)
 	}
 }
 
@@ -130,6 +131,9 @@ func (cs *scheduler) NodeRemoved(node *schedulers.Node) {
 func (cs *scheduler) nodeResized(node *schedulers.Node, was resource) {
 	if c := node.Reservation; c != nil && node.Total != was {
 		cs.appOf(c.Attempt).unreserve(c)
+	}
+	if cs.multiNode != nil && node.Total != was {
+		cs.multiNode.nodeResized(node)
 	}
 	cs.skipping.resize.request()
 	cs.async.enqueue(node)

@@ -11,6 +11,8 @@ type leafQueue struct {
 	// cachedLimit is what its ancestors left it in the latest offer that got past its maximum. The AM limit
 	// and headroom follow that, however old it is. It is Hadoop's cachedResourceLimitsForHeadroom.
 	cachedLimit resource
+	// offeredLimit is the same for the latest offer of any kind. It is kept up only under the placement processor.
+	offeredLimit resource
 	// roundedMaximum is its maximum in the default partition, in whole minimum allocations.
 	roundedMaximum resource
 	ordering       orderingPolicy // the active applications
@@ -29,6 +31,7 @@ func (l *leafQueue) reinitialize() {
 func (l *leafQueue) updateClusterResource(parentLimit resource) {
 	l.roundedMaximum = l.cs.RoundDown(l.inDefault().maximum, l.cs.minimumAllocation)
 	l.cachedLimit = l.cs.min(l.roundedMaximum, parentLimit)
+	l.offeredLimit = l.cachedLimit
 	l.users.updateClusterResource()
 	l.activateApplications()
 	l.users.userLimitNeedsRecompute()

@@ -13,6 +13,8 @@ type multiNodePlacement struct {
 	passes passSkipping
 	// obstacles says, for the wait causes, why the latest pass could not carry out its proposal.
 	obstacles byPartition[model.Refusal]
+	// moved holds the nodes whose label has changed. It is nil until one has.
+	moved map[*schedulers.Node]listing
 	// The memory of these serves each pass in turn.
 	candidates, sorted []*schedulers.Node
 }
@@ -48,7 +50,7 @@ func (m *multiNodePlacement) allocateContainersToNodes(partition *schedulers.Par
 func (m *multiNodePlacement) getCandidateNodeSet(partition *schedulers.Partition) candidateNodeSet {
 	m.candidates = m.candidates[:0]
 	for _, node := range m.cs.cluster.Nodes {
-		if node.Partition == partition && !node.Decommissioning && m.sorter.isHeartbeated(node) {
+		if m.listingOf(node).includes(partition) && !node.Decommissioning && m.sorter.isHeartbeated(node) {
 			m.candidates = append(m.candidates, node)
 		}
 	}
@@ -107,12 +109,16 @@ func (m *multiNodePlacement) offerSettled(partition *schedulers.Partition, propo
 	}
 	if known := m.obstacles.in(partition); known.Cause != obstacle.Cause || known.Setting != obstacle.Setting {
 		*known = obstacle
-		m.cs.queues.root.walk(func(q *queue) {
-			for _, a := range q.leaf.ordering.asking {
-				m.cs.cluster.Reconsider(a.Attempt)
-			}
-		})
+		m.reconsiderAll()
 	}
+}
+
+func (m *multiNodePlacement) reconsiderAll() {
+	m.cs.queues.root.walk(func(q *queue) {
+		for _, a := range q.leaf.ordering.asking {
+			m.cs.cluster.Reconsider(a.Attempt)
+		}
+	})
 }
 
 // heldUpBy blames a cluster that is nearly full before the placement, since the little room that is left would not go far.
@@ -131,7 +137,7 @@ func (m *multiNodePlacement) refusal(a *app, r *schedulers.Request) model.Refusa
 	if obstacle := *m.obstacles.in(r.Partition); obstacle.Cause != model.NoCause {
 		return obstacle
 	}
-	if !a.sortsNodes {
+	if !a.sortsNodes || r.Partition.Index == 0 && m.overlooksNodes() {
 		return model.Refusal{Cause: model.NodeNotOffered, Setting: capacityconf.MultiNodeKey}
 	}
 	return model.Refusal{}

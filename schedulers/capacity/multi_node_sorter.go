@@ -29,7 +29,7 @@ type multiNodeSorter struct {
 
 type sortedNode struct {
 	*schedulers.Node
-	partition *schedulers.Partition
+	listed listing
 }
 
 func (s *multiNodeSorter) start(placement *multiNodePlacement, settings capacityconf.MultiNode) {
@@ -79,8 +79,9 @@ func (s *multiNodeSorter) Fire() {
 	}
 	for i := range s.order {
 		node := &s.order[i]
-		changed = changed || node.partition != node.Partition
-		node.partition = node.Partition
+		listed := s.placement.listingOf(node.Node)
+		changed = changed || node.listed != listed
+		node.listed = listed
 	}
 	byUsage := func(a, b sortedNode) int { return compareUsage(a.Node, b.Node) }
 	if changed || !slices.IsSortedFunc(s.order, byUsage) {
@@ -106,7 +107,7 @@ func (s *multiNodeSorter) appendPreferred(nodes []*schedulers.Node, candidates c
 		return nodes
 	}
 	for _, node := range s.order {
-		if node.partition == candidates.partition && node.Partition == candidates.partition && s.isHeartbeated(node.Node) {
+		if node.listed.includes(candidates.partition) && s.isHeartbeated(node.Node) {
 			nodes = append(nodes, node.Node)
 		}
 	}

@@ -20,6 +20,9 @@ func (q parentQueue) assignContainers(o *offer, p *queuePartition, parentLimit r
 	var blocked resource
 	for _, child := range q.childrenToOffer(o, p) {
 		limit := q.limitOfChild(child, available)
+		if cs.cluster.ProcessesPlacements() && !child.takeOffer(o, limit) {
+			continue
+		}
 		var answer assignment
 		if child.leaf != nil {
 			answer = child.leaf.assignContainers(o, child, limit)
@@ -44,6 +47,9 @@ func (q parentQueue) assignContainers(o *offer, p *queuePartition, parentLimit r
 
 // childrenToOffer lists in order the children that have requests for an offer.
 func (q parentQueue) childrenToOffer(o *offer, p *queuePartition) []*queuePartition {
+	if q.cs.cluster.ProcessesPlacements() {
+		return slices.SortedFunc(slices.Values(p.children()), compareQueues)
+	}
 	if o.mode == respectPartitionExclusivity {
 		return p.askingChildren.queues
 	}

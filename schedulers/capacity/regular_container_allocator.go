@@ -16,11 +16,11 @@ func (a *app) assignContainers(o *offer, limits *resourceLimits) assignment {
 		wanted = cs.cluster.Partitions[0]
 	}
 	for _, asked := range a.Requests {
-		if asked.Partition != wanted {
+		if asked.Partition != wanted && !a.takesOtherPartitions(o) {
 			continue
 		}
 		r := a.request(asked)
-		if asked.IsSchedulingRequest() && r.endsOnUnsuitableNode(o) {
+		if (asked.IsSchedulingRequest() || cs.mixesPartitions()) && r.endsOnUnsuitableNode(o) {
 			if answer := r.allocateOnEarlierNode(o, limits); answer.reason == allocated {
 				return answer
 			}
@@ -30,7 +30,7 @@ func (a *app) assignContainers(o *offer, limits *resourceLimits) assignment {
 			o.recordRequest(r, enoughReserved)
 			continue
 		}
-		if !r.checkHeadroom(o.partition, limits) {
+		if !r.checkHeadroom(r.partitionIn(o), limits) {
 			o.recordRequest(r, overQueueHeadroom)
 			return skipped(overQueueHeadroom)
 		}
@@ -66,7 +66,7 @@ func (r *request) allocate(o *offer, limits *resourceLimits) (answer assignment)
 
 func (r *request) tryAllocateOnNode(node *schedulers.Node, mode schedulingMode, limits *resourceLimits) assignment {
 	cs := r.app.leaf.cs
-	if !cs.cluster.Satisfies(node, r.Request) {
+	if !r.precheckNode(node, mode) {
 		return skipped(constraintUnmet)
 	}
 	if r.mayIgnoreExclusivity() {

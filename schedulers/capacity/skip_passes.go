@@ -48,7 +48,7 @@ func (s *passSkipping) init(placement *multiNodePlacement) {
 func (s *passSkipping) isWanted(partition *schedulers.Partition) bool {
 	cs := s.placement.cs
 	top := cs.queues.root.in(partition)
-	return cs.skipping.isWanted(top) || !top.reserved.IsZero()
+	return cs.skipping.isWanted(top) || !top.reserved.IsZero() || cs.mixesPartitions() && cs.anyIsReserved()
 }
 
 // couldChange reports whether a pass over the partition could do anything.

@@ -15,7 +15,7 @@ func (cs *scheduler) noteWaitCauses(o *offer) {
 	for _, activity := range o.activities {
 		switch r := activity.request; activity.reason {
 		case overQueueHeadroom:
-			if activity.mode == respectPartitionExclusivity {
+			if activity.mode == respectPartitionExclusivity && r.Partition == o.partition {
 				r.app.leaf.in(o.partition).noteBlocker(r.Request)
 			}
 		case localityDelay:

@@ -105,6 +105,8 @@ public final class Agent implements ClassFileTransformer, Opcodes {
         hook(caller.endsWith("/FSPreemptionThread") ? "fairKill" : other, "(Ljava/lang/Object;" + type.substring(1));
       } else if (owner.startsWith("java/util/concurrent/Scheduled") && name.equals("scheduleAtFixedRate")) {
         hook(PERIODIC.getOrDefault(caller.substring(caller.lastIndexOf('/') + 1), "drop"), "(Ljava/lang/Object;" + type.substring(1));
+      } else if (caller.endsWith("/FifoCandidatesSelector") && name.equals("keySet")) {
+        hook("keysAsOfNow", "(Ljava/util/Map;)Ljava/util/Set;");
       } else if (caller.endsWith("/FairScheduler") && name.equals("triggerUpdate")) {
         hook("fairUpdateNow", "(Ljava/lang/Object;)V");
       } else {

@@ -1,5 +1,8 @@
 package referee;
 
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.TimerTask;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -68,6 +71,14 @@ public final class Hooks {
   public static void drop(Object timer, TimerTask task, long delay) {}
 
   public static void drop(Object timer, TimerTask task, long delay, long period) {}
+
+  /**
+   * Preemption drops a partition from a table as it goes through the keys, which throws unless that key is the last.
+   * In Java's own order a lone label is the last, and in insertion order it is not.
+   */
+  public static <K> Set<K> keysAsOfNow(Map<K, ?> table) {
+    return new LinkedHashSet<>(table.keySet());
+  }
 
   public static void containerEvent(Object container, Object event) {
     Results.observe((RMContainer) container, (RMContainerEvent) event);

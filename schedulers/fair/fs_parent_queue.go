@@ -7,10 +7,15 @@ type fsParentQueue struct {
 	children     []*fsQueue // in order of creation
 	// These are the latest divisions of its fairShare and its steadyFairShare.
 	division, steadyDivision division
+	// hasWeightlessChild is set only by the plan follower.
+	hasWeightlessChild bool
 }
 
 // assignContainer offers a node to the children in the policy's order, until one takes it or reserves it.
 func (p *fsParentQueue) assignContainer(o *offer) bool {
+	if p.hasWeightlessChild {
+		return p.assignAmongWeightless(o)
+	}
 	for child := range p.childrenToOffer(o) {
 		if child.assignContainer(o) {
 			return true

@@ -114,7 +114,7 @@ func (t *Tasks) checkPlacement() error {
 	case t.Execution != Guaranteed:
 		return errors.New("it has allocation_tags or a constraint, and such requests are guaranteed; leave execution_type empty in all its rows")
 	case t.Label != "" && constraint != nil && constraint.IsComposite():
-		return errors.New("Hadoop finds no label in a constraint with AND or OR; leave label empty, and set the queue's default-node-label-expression")
+		return errors.New("a constraint with AND or OR hides the label from Hadoop; leave label empty, and set the queue's default-node-label-expression")
 	}
 	return nil
 }

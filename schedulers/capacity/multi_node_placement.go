@@ -43,7 +43,8 @@ func (m *multiNodePlacement) allocateContainersToNodes(partition *schedulers.Par
 	if len(candidates.nodes) > 0 {
 		m.cs.allocateContainersToNodes(candidates, maxAssignments)
 	}
-	m.passes.end(partition, hasCandidates || node == nil)
+	// An overlooked node gets its turn once the listed ones are all decommissioning, of which nothing tells.
+	m.passes.end(partition, hasCandidates && !m.overlooksNodes() || node == nil)
 }
 
 // getCandidateNodeSet lists the nodes of a partition that are in service and have been heard from lately.

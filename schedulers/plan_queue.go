@@ -48,6 +48,8 @@ func NotActive(app *App, plan string) error {
 		return fmt.Errorf("its reservation %s was dropped: %s", r.Name, r.Reason)
 	case r.Queue != plan:
 		return fmt.Errorf("its reservation %s is booked in %s, not in %s", r.Name, r.Queue, plan)
+	case r.Decided < r.Arrival && app.Submitted == r.Arrival:
+		return fmt.Errorf("its reservation %s has no queue until the plan follower's next round: submit it at a whole step, or leave out reservation_lead_ms", r.Name)
 	default:
 		return fmt.Errorf("its reservation %s is not active at this time", r.Name)
 	}

@@ -41,10 +41,10 @@ func (a *app) reviewOutsideWait() {
 	var refusal model.Refusal
 	switch t := a.attempt; {
 	case t == nil || t.target != attemptNew: // it is ending
-	case t.opportunistic != nil && t.opportunistic.Refusal().Cause != model.NoCause:
-		refusal = t.opportunistic.Refusal()
-	case a.queued > 0:
+	case a.queued > 0: // a lack of room comes first, since a higher limit would only make the queues longer
 		refusal.Cause = model.NodeQueue
+	case t.opportunistic != nil:
+		refusal = t.opportunistic.Refusal()
 	}
 	a.rm.scheduler.SetOutsideWait(&a.scheduled, refusal)
 }

@@ -23,14 +23,10 @@ type Allocator struct {
 
 // NewAllocator returns nil if opportunistic allocation is off.
 func NewAllocator(scheduler *schedulers.Driver) *Allocator {
-	from := scheduler.Settings
-	if !model.AllocatesOpportunistic(from) {
-		if from.Bool(model.DistributedKey, false) {
-			from.Refuse(model.DistributedKey, "needs %s, or the ResourceManager does not start", model.OpportunisticKey)
-		}
+	if !isOn(scheduler.Settings) {
 		return nil
 	}
-	al := &Allocator{scheduler: scheduler, settings: readSettings(from)}
+	al := &Allocator{scheduler: scheduler, settings: readSettings(scheduler.Settings)}
 	al.init(scheduler.Cluster, &al.settings)
 	return al
 }

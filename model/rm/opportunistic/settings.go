@@ -25,6 +25,23 @@ type settings struct {
 	shortest, longest int
 }
 
+// Review returns the warnings about a configuration, and the setting, if any, with which a ResourceManager does not start.
+func Review(site model.Properties) ([]model.Finding, error) {
+	from := model.NewSettings(site)
+	if isOn(from) {
+		readSettings(from)
+	}
+	return from.Warnings(), from.Err()
+}
+
+func isOn(from *model.Settings) bool {
+	on := model.AllocatesOpportunistic(from)
+	if !on && from.Bool(model.DistributedKey, false) {
+		from.Refuse(model.DistributedKey, "needs %s, or the ResourceManager does not start", model.OpportunisticKey)
+	}
+	return on
+}
+
 func readSettings(from *model.Settings) settings {
 	s := settings{
 		distributed:  from.Bool(model.DistributedKey, false),

@@ -20,14 +20,14 @@ const (
 	LocalityDelay
 	NodeNotOffered     // multi-node placement does not get to a node that has room
 	Declined           // a policy other than Hadoop's was offered room for it, and left that free
-	OpportunisticLimit // the allocator of opportunistic containers has no node for it, or has granted enough for one heartbeat
 	NodeQueue          // it has been granted, and waits on its node
+	OpportunisticLimit // the allocator of opportunistic containers has no node for it, or has granted enough for one heartbeat
 	Heartbeat
 )
 
 func (c Cause) String() string {
 	return [...]string{"", "rm-unavailable", "no-nodes", "cluster-full", "no-node-fits", "constraint", "running-apps-limit",
-		"am-limit", "queue-maximum", "user-limit", "locality-delay", "node-not-offered", "declined", "opportunistic-limit", "node-queue", "heartbeat"}[c]
+		"am-limit", "queue-maximum", "user-limit", "locality-delay", "node-not-offered", "declined", "node-queue", "opportunistic-limit", "heartbeat"}[c]
 }
 
 // IsLackOfRoom reports whether the cause is that no node has room.

@@ -13,6 +13,7 @@ import (
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 	"yarnsim/model/rm"
+	"yarnsim/model/rm/opportunistic"
 	"yarnsim/schedulers"
 )
 
@@ -104,6 +105,11 @@ func (r *Report) fill(in config.Inputs, options Options) error {
 	}
 	r.warn(reviewFrameworks(&resolved.Hadoop)...)
 	r.warn(reviewNodeManagers(&resolved.Hadoop)...)
+	ofQueuing, refusal := opportunistic.Review(resolved.Hadoop.Site)
+	if refusal != nil {
+		return refusal
+	}
+	r.warn(ofQueuing...)
 	return nil
 }
 

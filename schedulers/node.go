@@ -96,6 +96,12 @@ func (d *Driver) ResizeNode(node *Node, size model.Resource) {
 	d.hooks.nodeResized(node, was)
 }
 
+// SetDecommissioning begins or ends the draining of a node.
+func (d *Driver) SetDecommissioning(node *Node, decommissioning bool) {
+	node.Decommissioning = decommissioning
+	d.Changes++
+}
+
 func (d *Driver) noteOvercommit(node *Node) {
 	if !d.Fits(model.Resource{}, node.Free) {
 		node.shrunk = true

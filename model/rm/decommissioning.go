@@ -62,7 +62,7 @@ func (n *node) recommission() {
 func (n *node) markDecommissioning(decommissioning bool) {
 	n.beat.Wake()
 	if n.scheduled != nil {
-		n.scheduled.Decommissioning = decommissioning
+		n.rm.scheduler.SetDecommissioning(n.scheduled, decommissioning)
 	}
 }
 

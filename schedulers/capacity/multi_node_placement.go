@@ -43,8 +43,7 @@ func (m *multiNodePlacement) allocateContainersToNodes(partition *schedulers.Par
 	if len(candidates.nodes) > 0 {
 		m.cs.allocateContainersToNodes(candidates, maxAssignments)
 	}
-	// An overlooked node gets its turn once the listed ones are all decommissioning, of which nothing tells.
-	m.passes.end(partition, hasCandidates && !m.overlooksNodes() || node == nil)
+	m.passes.end(partition, hasCandidates || node == nil)
 }
 
 // getCandidateNodeSet lists the nodes of a partition that are in service and have been heard from lately.

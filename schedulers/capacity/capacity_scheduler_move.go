@@ -51,6 +51,7 @@ func (a *app) checkQueuePartition(to *leafQueue) error {
 
 // move takes an attempt out of its leaf and into another, with what it holds and asks for. One that max-parallel-apps has held
 // back stays so until another ends. If the leaf is the same, Hadoop may drop the user on the way, and so forget what the user holds.
+// The fair order keeps what it last knew of the attempt, until that gets or gives back a container.
 func (a *app) move(to *leafQueue, u *user) {
 	from, runnable := a.leaf, a.state != nonRunnable
 	if from != to {
@@ -67,9 +68,6 @@ func (a *app) move(to *leafQueue, u *user) {
 		to.addApplicationAttempt(a)
 	} else {
 		to.addNonRunnableAttempt(a)
-	}
-	if a.Live+a.ReservedNodes > 0 {
-		to.ordering.entityRequiresReordering(a)
 	}
 	if len(a.Requests) > 0 || a.OpenSchedulingRequests > 0 {
 		to.users.activateApplication(a)

@@ -7,7 +7,7 @@ import (
 )
 
 // This file is the scheduler's small part in opportunistic containers. As in Hadoop, their attempts and nodes list them,
-// so preemption may pick one. But they take no room, and the policy hears neither of their grant nor of their end.
+// so preemption may pick one. But they take no room, and the policy does not hear of their end.
 
 // AllocateOpportunistic gives an attempt a container that its ApplicationMaster hears of at once.
 func (d *Driver) AllocateOpportunistic(a *Attempt, node *Node, key model.RequestKey, size model.Resource, level model.Locality) *Container {
@@ -19,8 +19,17 @@ func (d *Driver) AllocateOpportunistic(a *Attempt, node *Node, key model.Request
 	c.Size, c.Locality, c.Opportunistic = size, level, true
 	d.joinNode(c)
 	d.joinAttempt(c)
+	d.tellOpportunistic(c)
 	d.host.Granted(c)
 	return c
+}
+
+func (d *Driver) tellOpportunistic(c *Container) {
+	for _, h := range d.hooks {
+		if h.OpportunisticAdded != nil {
+			h.OpportunisticAdded(c)
+		}
+	}
 }
 
 // Promote gives the room that was granted for an opportunistic container to that, which must not have ended.
@@ -40,6 +49,7 @@ func (d *Driver) Promote(room *Container) {
 func (d *Driver) Demote(c *Container) {
 	c.Attempt.lastNumber++
 	c.Opportunistic = true
+	d.tellOpportunistic(c)
 	d.use(c.Attempt, c.Size.Times(-1))
 	d.hold(c.Node, c.Size.Times(-1))
 	d.hooks.nodeFreed(c.Node, c)

@@ -92,7 +92,10 @@ def trouble(r: Dice, case: Case) -> None:
 
 
 def preemption(r: Dice, case: Case, scheduler: str) -> None:
-    """Hadoop's preemption picks opportunistic containers too, though they free nothing."""
+    """Hadoop's preemption picks opportunistic containers too, though they free nothing.
+
+    Under Capacity a few cases then cannot be recorded: if such a container ends first, its AM's next heartbeat throws.
+    """
     if scheduler == "capacity":
         case.yarn[MANAGER + "scheduler.monitor.enable"] = "true"
         case.yarn[MANAGER + "monitor.capacity.preemption.max_wait_before_kill"] = 5000

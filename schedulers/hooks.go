@@ -21,6 +21,8 @@ type Hooks struct {
 	NodeFreed func(node *Node, container *Container)
 	// ContainerShrunk is called when a container has given back some of its room. Without this hook no container changes its size.
 	ContainerShrunk func(container *Container, by model.Resource)
+	// OpportunisticAdded is called when a container is granted as opportunistic, or demoted. It takes no room.
+	OpportunisticAdded func(container *Container)
 	// NodeResized is called when a node's Total has changed. Its Free may then be negative.
 	NodeResized func(node *Node, was model.Resource)
 	// ContainerRecovered is called for a running container that the policy did not grant to its attempt: one that

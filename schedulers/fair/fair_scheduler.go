@@ -78,6 +78,7 @@ func (s *scheduler) hooks() schedulers.Hooks {
 		RequestChanged:     s.requestChanged,
 		NodeResized:        s.nodeResized,
 		ContainerRecovered: s.containerRecovered,
+		OpportunisticAdded: s.opportunisticAdded,
 		Vet:                s.validateResourceRequest,
 		MaxAllocation:      s.maximumResourceCapability,
 		SizeSetting:        s.sizeSetting,
@@ -199,7 +200,9 @@ func (s *scheduler) requestChanged(request *schedulers.Request, _ schedulers.Dem
 
 func (s *scheduler) ContainerEnded(c *schedulers.Container) {
 	a := s.attemptOf(c.Attempt)
-	a.untrackContainerForPreemption(c)
+	if !c.Opportunistic { // else it was only demoted
+		a.untrackContainerForPreemption(c)
+	}
 	s.usageChanged(a)
 }
 

@@ -1,4 +1,4 @@
-"""The family of opportunistic containers: the central allocator, the queues on the nodes, promotion, and MapReduce's share."""
+"""The family of opportunistic containers: the central allocator, queues on nodes, promotion and MapReduce's share."""
 
 from case import Case
 from dice import Dice, leaves

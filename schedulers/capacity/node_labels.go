@@ -82,6 +82,17 @@ func (l *leafQueue) borrowedIn(c *schedulers.Container) *schedulers.Partition {
 	return nil
 }
 
+// noteFulfilled follows the grant of a reservation. Hadoop's list of borrowed containers keeps the reservation's record.
+func (l *leafQueue) noteFulfilled(c *schedulers.Container) {
+	if c.Request.Updates != nil || l.borrowedIn(c) == nil {
+		return
+	}
+	if l.borrowedByReservation == nil {
+		l.borrowedByReservation = map[*schedulers.Container]bool{}
+	}
+	l.borrowedByReservation[c] = true
+}
+
 // containerCompleted forgets a container, unless Hadoop fails to.
 func (r *relabelled) containerCompleted(c *schedulers.Container) {
 	if partition := r.borrowedIn[c]; partition == nil || partition == c.Node.Partition {

@@ -133,12 +133,16 @@ func (a *app) fulfil(c *schedulers.Container, locality model.Locality) {
 	a.leaf.cs.cluster.Fulfil(c, locality)
 	a.fulfilling = false
 	a.keepPending(c.Request)
+	a.leaf.noteFulfilled(c)
 }
 
 // containerCompleted follows the end of a container or a reservation.
 func (a *app) containerCompleted(c *schedulers.Container) {
 	if c.Reserved {
 		a.reservationEnded(c)
+	}
+	if a.leaf.borrowedByReservation != nil {
+		delete(a.leaf.borrowedByReservation, c)
 	}
 	if a.leaf.relabelled != nil {
 		a.leaf.relabelled.containerCompleted(c)

@@ -34,7 +34,9 @@ func (s fifoCandidatesSelector) preemptIgnoringExclusivity(l *leafQueue, left to
 		return
 	}
 	for _, c := range l.borrowedContainers(left) {
-		s.try(c, left)
+		if s.try(c, left) {
+			s.candidates[len(s.candidates)-1].outdated = l.borrowedByReservation[c]
+		}
 	}
 }
 

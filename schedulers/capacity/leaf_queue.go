@@ -18,8 +18,10 @@ type leafQueue struct {
 	ordering       orderingPolicy // the active applications
 	users          usersManager
 	pending        pendingIndex
-	nonRunnable    []*app
-	relabelled     *relabelled // nil until a node with one of its containers gets another label
+	// borrowedByReservation holds the containers that it has borrowed in another partition by first reserving a node.
+	borrowedByReservation map[*schedulers.Container]bool
+	nonRunnable           []*app
+	relabelled            *relabelled // nil until a node with one of its containers gets another label
 }
 
 // reinitialize brings the leaf in line with its settings.

@@ -41,6 +41,8 @@ type preemptionRound struct {
 type candidate struct {
 	*schedulers.Container
 	wait sim.Time
+	// outdated says that Hadoop has selected the record of its reservation, and killing that does nothing.
+	outdated bool
 }
 
 // A tempQueue is a queue's figures in one partition during a round: Hadoop's TempQueuePerPartition.
@@ -102,7 +104,9 @@ func (policy *preemptionPolicy) preemptOrKillSelectedContainersAfterWait(r *pree
 		if since, ok := marked[c.ID]; !ok {
 			marked[c.ID] = now
 		} else if since+c.wait <= now {
-			toKill = append(toKill, c.Container)
+			if !c.outdated {
+				toKill = append(toKill, c.Container)
+			}
 			delete(marked, c.ID)
 		}
 	}

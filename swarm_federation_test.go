@@ -114,8 +114,6 @@ func TestOneSubClusterGivesTheTablesOfNoFederation(t *testing.T) {
 			continue
 		}
 		c.letMastersOutlastNodes()
-		// A ResourceManager that restarts is not active at first, and a router that saw this would have nowhere to send an application.
-		c.properties["yarn.federation.cache-ttl.secs"] = "86400"
 		dir := filepath.Join(scratch, fmt.Sprint(seed))
 		alone, err := c.tables(t, dir, "false")
 		federated, err2 := c.tables(t, dir, "true")

@@ -86,6 +86,11 @@ func (w *witness) ContainerChanged(now sim.Time, before, after *model.ContainerR
 	w.told, w.corrections = append(w.told, added, takenOff), append(w.corrections, added, takenOff)
 }
 
-func movesApps(scenario *config.Scenario) bool {
-	return slices.ContainsFunc(scenario.Events, func(event config.Event) bool { return event.Action == "move-app" })
+func movedApps(scenario *config.Scenario) (ids []string) {
+	for _, event := range scenario.Events {
+		if event.Action == "move-app" {
+			ids = append(ids, event.Target)
+		}
+	}
+	return ids
 }

@@ -125,7 +125,7 @@ type witness struct {
 	lastRelease map[model.AppID]sim.Time
 	ended       []model.ContainerReport
 	corrections []model.ContainerReport // to those, for containers that have changed
-	movesApps   bool
+	moved       []string                // the applications that an event tries to move
 }
 
 type timed[T any] struct {
@@ -135,7 +135,7 @@ type timed[T any] struct {
 
 func witnessRun(ctx context.Context, scenario config.Scenario, workload *traces.Workload) (w *witness, err error) {
 	w = &witness{workload: workload, held: map[[3]int32]bool{}, queues: map[model.QueueID]string{}, usage: map[string][]timed[model.Usage]{},
-		lastRelease: map[model.AppID]sim.Time{}, spread: isSpread(&scenario), movesApps: movesApps(&scenario)}
+		lastRelease: map[model.AppID]sim.Time{}, spread: isSpread(&scenario), moved: movedApps(&scenario)}
 	w.outcome, err = yarnsim.Simulate(ctx, &scenario, workload, w, yarnsim.Hooks{})
 	w.tellStatements()
 	return w, err
@@ -264,12 +264,15 @@ func (w *witness) checkWaits() error {
 			if all += wait.Length; wait.Cause == model.RMUnavailable || wait.Cause == model.OpportunisticLimit || wait.Cause == model.NodeQueue {
 				outage += wait.Length
 			}
+			if queued := w.queuedTime(app.ID); wait.Cause == model.NodeQueue && wait.Length > queued {
+				return fmt.Errorf("%s waited %d ms for the queues of nodes, and its containers were there for %d", w.workload.Apps[app.ID].ID, wait.Length, queued)
+			}
 		}
 		if app.Queue == "" {
 			continue
 		}
 		from, to := w.life(app)
-		if hasPool || w.movesApps { // a query waits outside YARN and in several queues, and a session that fails is opened again later
+		if hasPool { // a query waits outside YARN and in several queues, and a session that fails is opened again later
 			if all > to-from {
 				return fmt.Errorf("the causes of %s add up to %d ms of its %d", w.workload.Apps[app.ID].ID, all, to-from)
 			}
@@ -280,12 +283,27 @@ func (w *witness) checkWaits() error {
 			return other.ID != app.ID && planOrLeaf(other.Queue) == planOrLeaf(app.Queue) && start <= to && from <= end
 		})
 		pending := w.pendingTime(planOrLeaf(app.Queue), from, to)
+		if slices.Contains(w.moved, w.workload.Apps[app.ID].ID) { // it may have waited in any queue
+			for queue := range w.usage {
+				pending += w.pendingTime(queue, from, to)
+			}
+		}
+		alone = alone && len(w.moved) == 0
 		if all-outage > pending || alone && !w.spread && all < pending || all < app.AMAllocated-app.Submitted || all > to-from {
 			return fmt.Errorf("the causes of %s add up to %d ms; its queue had requests pending for %d ms of its %d (alone: %t)",
 				w.workload.Apps[app.ID].ID, all, pending, to-from, alone)
 		}
 	}
 	return nil
+}
+
+func (w *witness) queuedTime(app model.AppID) (total sim.Time) {
+	for _, c := range w.ended {
+		if c.App == app {
+			total += c.Queued
+		}
+	}
+	return total
 }
 
 func (w *witness) life(app *model.AppReport) (from, to sim.Time) {

@@ -24,12 +24,12 @@ type export struct {
 // exportedFiles gives the file for each name that a manager has for it.
 var exportedFiles = map[string]string{
 	"capacity-scheduler": hadoopconf.CapacityFile, "resource-types": "resource-types.xml", "node-resources": "node-resources.xml",
-	"core-site": "core-site.xml", "mapred-site": "mapred-site.xml", "yarn-site": hadoopconf.SiteFile, "tez-site": tezSite,
+	"core-site": "core-site.xml", "hdfs-site": hdfsSite, "mapred-site": "mapred-site.xml", "yarn-site": hadoopconf.SiteFile, "tez-site": tezSite,
 	"spark-defaults": sparkDefaults, "spark2-defaults": sparkDefaults, "spark3-defaults": sparkDefaults,
 }
 
 // dataprocPrefixes are those that are not the names of exportedFiles.
-var dataprocPrefixes = map[string]string{"core": "core-site", "mapred": "mapred-site", "yarn": "yarn-site", "tez": "tez-site", "spark": "spark-defaults"}
+var dataprocPrefixes = map[string]string{"core": "core-site", "hdfs": "hdfs-site", "mapred": "mapred-site", "yarn": "yarn-site", "tez": "tez-site", "spark": "spark-defaults"}
 
 // addExport reads the ResourceManager's scheduler-conf answer, an Ambari configuration or blueprint,
 // a list of EMR classifications, a Dataproc cluster description, or what Cloudera Manager exports.

@@ -73,7 +73,7 @@ func (r *resolver) hadoopConfig(f folder) (config model.Config, err error) {
 	if err != nil {
 		return config, err
 	}
-	if err := readPropertyFiles(f, config.Site); err != nil {
+	if err := r.readPropertyFiles(f, config.Site); err != nil {
 		return config, err
 	}
 	config.Capacity = config.Site

@@ -25,7 +25,7 @@ var propertyFiles = []propertyFile{
 }
 
 // readPropertyFiles adds the resource profiles and the preprocessor's commands to the site. A property that is set already stays.
-func readPropertyFiles(f folder, site model.Properties) error {
+func (r *resolver) readPropertyFiles(f folder, site model.Properties) error {
 	settings := model.NewSettings(site)
 	for _, kind := range propertyFiles {
 		if !settings.Bool(kind.enabledKey, false) {
@@ -38,8 +38,10 @@ func readPropertyFiles(f folder, site model.Properties) error {
 		case len(settings.Keys(kind.prefix)) > 0, name == ".": // the properties stand in for it, or the site names none
 			continue
 		default:
-			settings.Refuse(kind.enabledKey, "it needs the file %s, which is not in --conf; copy it there", name)
-			return settings.Err()
+			// An export has the switch and not the file, and most workloads do without it.
+			r.warn(site[kind.enabledKey].Source, kind.enabledKey, "is taken as false, since the file %.80s is not in --conf; copy it there", name)
+			delete(site, kind.enabledKey)
+			continue
 		}
 		text, err := readText(file)
 		if err != nil {

@@ -19,6 +19,21 @@ func (s *Settings) Duration(key string, fallback, unit sim.Time) sim.Time {
 	if text == "" {
 		return fallback
 	}
+	span, ok := ParseDuration(text, unit)
+	if !ok {
+		s.Refuse(key, "%q is not a time; write a whole number and one of ms, s, m, h and d, such as 30s", text)
+		return fallback
+	}
+	return span
+}
+
+// Seconds returns a span that is given in whole seconds, and may be negative.
+func (s *Settings) Seconds(key string, fallback int64) sim.Time {
+	return withinCentury(float64(s.Int(key, fallback)) * float64(sim.Second))
+}
+
+// ParseDuration reads the value of a Duration.
+func ParseDuration(text string, unit sim.Time) (sim.Time, bool) {
 	number, millis := strings.ToLower(text), float64(unit)
 	for _, known := range timeUnits {
 		if rest, found := strings.CutSuffix(number, known.suffix); found {
@@ -27,10 +42,11 @@ func (s *Settings) Duration(key string, fallback, unit sim.Time) sim.Time {
 		}
 	}
 	n, err := strconv.ParseInt(number, 10, 64)
-	if err != nil {
-		s.Refuse(key, "%q is not a time; write a whole number and one of ms, s, m, h and d, such as 30s", text)
-		return fallback
-	}
+	return withinCentury(float64(n) * millis), err == nil
+}
+
+// withinCentury keeps a span far from overflow.
+func withinCentury(millis float64) sim.Time {
 	const century = float64(100 * 365 * 24 * sim.Hour)
-	return sim.Time(max(-century, min(float64(n)*millis, century)))
+	return sim.Time(max(-century, min(millis, century)))
 }

@@ -76,6 +76,17 @@ func (s *Settings) Int(key string, fallback int64) int64 {
 	return n
 }
 
+// Threads returns the size of a pool of threads.
+func (s *Settings) Threads(key string, fallback int64) int {
+	const most = 100_000
+	n := s.Int(key, fallback)
+	if n < 1 || n > most {
+		s.Refuse(key, "must be from 1 to %d, not %d", most, n)
+		return 1
+	}
+	return int(n)
+}
+
 // Millis returns a span of milliseconds, which must be no less than least.
 func (s *Settings) Millis(key string, fallback, least sim.Time) sim.Time {
 	if !s.Has(key) {

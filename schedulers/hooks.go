@@ -86,6 +86,8 @@ type Hooks struct {
 	// AccessTo applies the ACLs of the queue with a name. For a name that stands for no queue it allows all.
 	AccessTo func(queue, user string) QueueAccess
 
+	// Restarted is called when the ResourceManager has lost its attempts and nodes. The applications stay.
+	Restarted func()
 	// Refresh takes a new configuration in mid-run. If it refuses, it must have changed nothing.
 	Refresh func(config *model.Config) error
 	// PlanQueues lists the reservable queues. It is asked only while the reservation system is on.
@@ -149,6 +151,14 @@ func (l hookList) containerRecovered(container *Container) {
 	for _, h := range l {
 		if h.ContainerRecovered != nil {
 			h.ContainerRecovered(container)
+		}
+	}
+}
+
+func (l hookList) restarted() {
+	for _, h := range l {
+		if h.Restarted != nil {
+			h.Restarted()
 		}
 	}
 }

@@ -86,6 +86,7 @@ func (d *Driver) RemoveAllNodes() {
 		d.RemoveNode(node)
 	}
 	d.placements.forget()
+	d.hooks.restarted()
 }
 
 // ForgetNodeSizes lets the maximum allocation follow the nodes that are in service.

@@ -3,6 +3,7 @@ package traces
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -108,7 +109,7 @@ func (t *Tasks) checkPlacement() error {
 	case err != nil:
 		return fmt.Errorf("constraint: %w", err)
 	case t.Placement != nil && slices.ContainsFunc(t.Placement.Tags, unreadable):
-		return fmt.Errorf("allocation_tags is %.80q; write names with blanks between, and without any of / , : ( ) =", strings.Join(t.Placement.Tags, " "))
+		return fmt.Errorf("allocation_tags is %.80q; write names with blanks between, and with none of the signs / , : ( ) = in them", strings.Join(t.Placement.Tags, " "))
 	case len(t.Hosts) > 0:
 		return errors.New("it has allocation_tags or a constraint, and such requests name no hosts; leave hosts empty in all its rows")
 	case t.Execution != Guaranteed:
@@ -117,4 +118,24 @@ func (t *Tasks) checkPlacement() error {
 		return errors.New("a constraint with AND or OR hides the label from Hadoop; leave label empty, and set the queue's default-node-label-expression")
 	}
 	return nil
+}
+
+// ConstraintLeaves yields each part of each constraint that is not composite, with its application.
+func (w *Workload) ConstraintLeaves() iter.Seq2[*App, *placementspec.Constraint] {
+	return func(yield func(*App, *placementspec.Constraint) bool) {
+		for i := range w.Apps {
+			app := &w.Apps[i]
+			for j := range app.Tasks {
+				if app.Tasks[j].Placement == nil {
+					continue
+				}
+				constraint, _ := app.Tasks[j].Constraint() // the workload has checked it
+				for leaf := range constraint.Leaves() {
+					if !yield(app, leaf) {
+						return
+					}
+				}
+			}
+		}
+	}
 }

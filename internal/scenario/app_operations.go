@@ -22,6 +22,10 @@ func init() {
 	actions["set-priority"] = operation("the priority, such as 5", func(text string) (appChange, bool) {
 		priority, err := strconv.ParseInt(text, 10, 32)
 		return func(s *script, id model.AppID, caller rm.Caller) {
+			const maximumKey = "yarn.cluster.max-application-priority"
+			if most := s.settings.Int(maximumKey, 0); priority > most {
+				s.settings.Warn(maximumKey, "is %d, so set-priority gives no more than that", most)
+			}
 			s.managerOfApp(id).Clients.SetPriority(id, int32(priority), caller)
 		}, err == nil
 	})

@@ -37,6 +37,8 @@ type action struct {
 	usually sim.Time
 	// does is what it may do to those that it hits.
 	does model.Effect
+	// administered says that it is done with yarn rmadmin, through the ResourceManager of the node that it hits.
+	administered bool
 	// takesValue says that it reads the event's value.
 	takesValue bool
 	// prepare checks an event, other than its target if that names nodes or an application.
@@ -79,6 +81,7 @@ func (s *script) init() error {
 		}
 		s.steps = append(s.steps, step)
 	}
+	s.warnOfUnknownAttribute()
 	return s.prepareProcesses()
 }
 

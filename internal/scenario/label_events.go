@@ -16,8 +16,8 @@ import (
 
 func init() {
 	maps.Copy(actions, map[string]action{
-		"node-label":      {on: onNodes, undone: true, takesValue: true, prepare: prepareLabel},
-		"node-attributes": {on: onNodes, takesValue: true, prepare: prepareAttributes},
+		"node-label":      {on: onNodes, administered: true, undone: true, takesValue: true, prepare: prepareLabel},
+		"node-attributes": {on: onNodes, administered: true, takesValue: true, prepare: prepareAttributes},
 	})
 }
 
@@ -46,13 +46,14 @@ func (s *script) knowsLabel(label string) bool {
 	if !s.settings.Bool("yarn.node-labels.enabled", true) {
 		return true // the nodes have lost their labels, and the event will say that it does nothing
 	}
-	configs := []*model.Config{&s.scenario.Hadoop}
+	configs, subClusters := []*model.Config{&s.scenario.Hadoop}, s.scenario.SubClusters
 	for _, event := range s.scenario.Events {
-		if event.Hadoop != nil {
-			configs = append(configs, event.Hadoop)
-		}
+		configs, subClusters = append(configs, event.Hadoop), slices.Concat(subClusters, event.SubClusters)
 	}
-	for _, hadoop := range configs {
+	for _, subCluster := range subClusters {
+		configs = append(configs, subCluster.Own)
+	}
+	for _, hadoop := range slices.DeleteFunc(configs, func(hadoop *model.Config) bool { return hadoop == nil }) {
 		for name := range hadoop.Capacity {
 			if key, _ := capacityconf.ParseKey(name); key.Label == label {
 				return true
@@ -60,6 +61,31 @@ func (s *script) knowsLabel(label string) bool {
 		}
 	}
 	return false
+}
+
+// warnOfUnknownAttribute finds a slip in a constraint: an attribute that no node has, and that no event gives to one.
+func (s *script) warnOfUnknownAttribute() {
+	known := map[string]bool{}
+	learn := func(attributes placementspec.Attributes) {
+		for name := range attributes.All() {
+			known[name] = true
+		}
+	}
+	for _, spec := range s.planned {
+		learn(spec.Attributes)
+	}
+	for _, event := range slices.Concat(s.scenario.Events, s.scenario.Faults) {
+		if event.Action == "node-attributes" {
+			_, attributes, _ := parseAttributeChange(event.Value) // it has been checked
+			learn(attributes)
+		}
+	}
+	for app, leaf := range s.workload.ConstraintLeaves() {
+		if leaf.Attribute != "" && !known[leaf.Attribute] {
+			s.settings.Warn("", "a constraint of %.80q names the attribute %.80q, which no node has", app.ID, leaf.Attribute)
+			return
+		}
+	}
 }
 
 var attributeOperations = map[string]schedulers.AttributeOperation{

@@ -82,14 +82,11 @@ func (w *world) skipsNothing() bool {
 // perform does an action to the subject with an id, or undoes it. What an operator does with yarn rmadmin waits for
 // the ResourceManager to take it.
 func (s *script) perform(event *config.Event, id int, step func()) {
-	switch event.Action {
-	case "refresh-queues", "refresh-nodes":
-		step() // it commands each ResourceManager
-	case "decommission", "recommission", "node-resize", "node-label", "node-attributes":
+	if actions[event.Action].administered {
 		s.managerOfNode(model.NodeID(id)).Admin.Command(step)
-	default:
-		step()
+		return
 	}
+	step()
 }
 
 // outage returns an effect that leaves its undoing to the ResourceManager.

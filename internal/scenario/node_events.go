@@ -39,10 +39,10 @@ func init() {
 		"node-healthy":   switching(unhealthy, (*nm.NodeManagers).FailHealthCheck, false),
 		"disk-failure":   switching(diskFailed, (*nm.NodeManagers).FailDisks, true),
 		"disk-repair":    switching(diskFailed, (*nm.NodeManagers).FailDisks, false),
-		"recommission":   once(recommission),
+		"recommission":   administered(once(recommission)),
 		"node-slow":      {on: onNodes, undone: true, does: model.Slows, takesValue: true, prepare: prepareSlow},
-		"decommission":   {on: onNodes, undone: true, does: model.Breaks, takesValue: true, prepare: prepareDecommission},
-		"node-resize":    {on: onNodes, undone: true, does: model.Breaks, takesValue: true, prepare: prepareResize},
+		"decommission":   {on: onNodes, administered: true, undone: true, does: model.Breaks, takesValue: true, prepare: prepareDecommission},
+		"node-resize":    {on: onNodes, administered: true, undone: true, does: model.Breaks, takesValue: true, prepare: prepareResize},
 		"node-add":       {undone: true, does: model.Grows, takesValue: true, prepare: prepareAdd},
 		"refresh-nodes":  {takesValue: true, prepare: prepareRefreshNodes},
 	})
@@ -310,4 +310,9 @@ func (s *script) addNodes(specs []model.NodeSpec) (undo func()) {
 			s.managerFor(spec).Admin.Decommission(spec.Name, model.DecommissionTimeout(s.settings))
 		}
 	}
+}
+
+func administered(a action) action {
+	a.administered = true
+	return a
 }

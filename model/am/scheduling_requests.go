@@ -24,26 +24,33 @@ func (e *Env) loadPlacements(workload *traces.Workload) {
 	for id := range workload.Apps {
 		e.appIDs[workload.Apps[id].ID] = model.AppID(id)
 	}
-	for i := range workload.Apps {
-		if name, found := e.unknownAppIn(&workload.Apps[i]); found {
-			e.Settings.Warn("", "a constraint of %.80q names the application %.80q, which the trace lacks", workload.Apps[i].ID, name)
-			return
-		}
-	}
+	e.warnOfUnknownTarget(workload)
 }
 
-func (e *Env) unknownAppIn(app *traces.App) (name string, found bool) {
-	for i := range app.Tasks {
-		constraint, _ := app.Tasks[i].Constraint()
-		for leaf := range constraint.Leaves() {
-			for _, target := range leaf.Targets {
-				if _, known := e.appIDs[target.Of]; target.Namespace == placementspec.AppID && !known {
-					return target.Of, true
+// warnOfUnknownTarget finds a slip in a constraint: an application or a tag that the trace lacks.
+func (e *Env) warnOfUnknownTarget(workload *traces.Workload) {
+	tags := map[string]bool{}
+	for i := range workload.Apps {
+		if app := &workload.Apps[i]; app.HasPlacements() {
+			for j := range app.Tasks {
+				for _, tag := range app.Tasks[j].AllocationTags() {
+					tags[tag] = true
 				}
 			}
 		}
 	}
-	return "", false
+	for app, leaf := range workload.ConstraintLeaves() {
+		for _, target := range leaf.Targets {
+			if _, known := e.appIDs[target.Of]; target.Namespace == placementspec.AppID && !known {
+				e.Settings.Warn("", "a constraint of %.80q names the application %.80q, which the trace lacks", app.ID, target.Of)
+				return
+			}
+			if !tags[target.Tag] {
+				e.Settings.Warn("", "a constraint of %.80q names the tag %.80q, which no container carries", app.ID, target.Tag)
+				return
+			}
+		}
+	}
 }
 
 // SchedulingRequest returns what the asks for a row carry as their Scheduling. That is nil unless the

@@ -41,9 +41,9 @@ type stateStore struct {
 func (s *stateStore) init(f *Federation) {
 	settings := f.Settings
 	s.f = f
-	s.interval = positiveOr(seconds(settings, "yarn.federation.state-store.heartbeat-interval-secs", 0), 5*sim.Minute)
+	s.interval = positiveOr(settings.Seconds("yarn.federation.state-store.heartbeat-interval-secs", 0), 5*sim.Minute)
 	s.initialDelay = positiveOr(settings.Duration("yarn.federation.state-store.heartbeat.initial-delay", 0, sim.Second), 30*sim.Second)
-	s.timeToLive = seconds(settings, "yarn.federation.cache-ttl.secs", 5*sim.Minute)
+	s.timeToLive = max(0, settings.Seconds("yarn.federation.cache-ttl.secs", 300))
 	s.patience = settings.Duration("yarn.router.subcluster.heartbeat.expiration.time", 30*sim.Minute, 1)
 	if settings.Bool("yarn.router.deregister.subcluster.enabled", true) {
 		const key = "yarn.router.subcluster.cleaner.interval.time"
@@ -93,7 +93,11 @@ func (s *stateStore) heartbeat(subCluster int) {
 }
 
 // active returns the running sub-clusters as they were when the cache was filled. The caller must not change them.
+// A lone one always counts, since it mostly stands for one part of a federation whose others are not simulated.
 func (s *stateStore) active() []membership {
+	if len(s.members) == 1 {
+		return s.members
+	}
 	if now := s.f.Clock.Now(); now >= s.cachedUntil {
 		s.cached = slices.DeleteFunc(slices.Clone(s.members), func(m membership) bool { return !m.running })
 		s.cachedUntil = now + s.timeToLive
@@ -118,8 +122,4 @@ func positiveOr(span, fallback sim.Time) sim.Time {
 		return span
 	}
 	return fallback
-}
-
-func seconds(settings *model.Settings, key string, fallback sim.Time) sim.Time {
-	return sim.Time(max(0, min(settings.Int(key, int64(fallback/sim.Second)), 1<<31-1))) * sim.Second
 }

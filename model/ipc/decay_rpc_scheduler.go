@@ -50,7 +50,7 @@ func readDecayRules(settings *model.Settings, own namespace, levels int, callMic
 		percent, err := strconv.Atoi(item)
 		return float64(percent) / 100, err == nil
 	})
-	slowest = readList(settings, own.key("decay-scheduler.backoff.responsetime.thresholds"), slowest, "a time above 0, such as 10s or 500ms", parseDuration)
+	slowest = readList(settings, own.key("decay-scheduler.backoff.responsetime.thresholds"), slowest, "a time above 0, such as 10s or 500ms", parseThreshold)
 	if settings.Bool(own.key("decay-scheduler.backoff.responsetime.enable"), false) {
 		r.slowest = slowest
 	}

@@ -2,7 +2,6 @@ package ipc
 
 import (
 	"strconv"
-	"strings"
 
 	"yarnsim/model"
 	"yarnsim/sim"
@@ -57,15 +56,9 @@ func readWeights(settings *model.Settings, key string, fallback []int) []int {
 	})
 }
 
-var timeUnits = map[string]sim.Time{"": 1, "ms": 1, "s": sim.Second, "m": sim.Minute, "h": sim.Hour, "d": 24 * sim.Hour}
-
-// parseDuration reads a time as Hadoop's Configuration does. A bare number is of milliseconds.
-func parseDuration(text string) (sim.Time, bool) {
-	text = strings.ToLower(text)
-	digits := strings.TrimRight(text, "dhms")
-	amount, err := strconv.ParseInt(digits, 10, 32)
-	span := sim.Time(amount) * timeUnits[text[len(digits):]]
-	return span, err == nil && span > 0
+func parseThreshold(text string) (sim.Time, bool) {
+	span, ok := model.ParseDuration(text, 1)
+	return span, ok && span > 0
 }
 
 // A namespace is the start of the settings of the server on one port, such as "ipc.8030.".

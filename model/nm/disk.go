@@ -49,21 +49,15 @@ func readDiskRules(settings *model.Settings) diskRules {
 		rules.toFill.freeMB = settings.Int(prefix+"min-free-space-per-disk-mb", 0)
 		rules.toStayFull.freeMB = max(rules.toFill.freeMB, settings.Int(prefix+"min-free-space-per-disk-watermark-high-mb", 0))
 	}
-	rules.deleteDelay = readSeconds(settings, "yarn.nodemanager.delete.debug-delay-sec", 0)
+	rules.deleteDelay = settings.Seconds("yarn.nodemanager.delete.debug-delay-sec", 0)
 	if rules.deleteDelay == -sim.Second {
 		rules.deleteDelay = sim.Never
 	} else {
 		rules.deleteDelay = max(0, rules.deleteDelay)
 	}
 	rules.deleteTakes = settings.Millis("yarnsim.disk.delete-ms", 0, 0)
-	rules.deleteThreads = readThreads(settings, "yarn.nodemanager.delete.thread-count", 4)
+	rules.deleteThreads = settings.Threads("yarn.nodemanager.delete.thread-count", 4)
 	return rules
-}
-
-// readSeconds keeps a span far from overflow.
-func readSeconds(settings *model.Settings, key string, fallback int64) sim.Time {
-	const longest = 1 << 32
-	return sim.Time(max(-longest, min(settings.Int(key, fallback), longest))) * sim.Second
 }
 
 // A disk stands for all of a node's, until the node stops. The methods of a nil *disk do nothing.

@@ -24,7 +24,7 @@ func readLocalizerRules(settings *model.Settings) localizerRules {
 		appDownload:    settings.Millis("yarnsim.localization.application-ms", 0, 0),
 		sharedDownload: settings.Millis("yarnsim.localization.public-ms", 0, 0),
 		mbPerSecond:    settings.Double(speedKey, 100),
-		publicThreads:  readThreads(settings, "yarn.nodemanager.localizer.fetch.thread-count", 4),
+		publicThreads:  settings.Threads("yarn.nodemanager.localizer.fetch.thread-count", 4),
 		failure:        settings.Double(failureKey, 0),
 	}
 	if rules.mbPerSecond < 0.001 {

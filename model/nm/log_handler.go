@@ -27,7 +27,7 @@ func readLogRules(settings *model.Settings) logRules {
 		for _, key := range settings.Keys("yarnsim.logs.") {
 			settings.Warn(key, "has no effect, since yarn.log-aggregation-enable is not true")
 		}
-		return logRules{retention: max(0, readSeconds(settings, prefix+"log.retain-seconds", 10800))}
+		return logRules{retention: max(0, settings.Seconds(prefix+"log.retain-seconds", 10800))}
 	}
 	const usualThreads = 100 // also for a number that cannot be used
 	rules := logRules{
@@ -41,8 +41,8 @@ func readLogRules(settings *model.Settings) logRules {
 		settings.Refuse(speedKey, "must be at least 0.001, not %g", rules.mbPerSecond)
 	}
 	const rollKey = prefix + "log-aggregation.roll-monitoring-interval-seconds"
-	if roll := readSeconds(settings, rollKey, -1); roll > 0 {
-		rules.roll = max(roll, readSeconds(settings, rollKey+".min", 3600))
+	if roll := settings.Seconds(rollKey, -1); roll > 0 {
+		rules.roll = max(roll, settings.Seconds(rollKey+".min", 3600))
 	}
 	return rules
 }

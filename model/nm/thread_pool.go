@@ -1,10 +1,8 @@
 package nm
 
 import (
-	"math"
 	"slices"
 
-	"yarnsim/model"
 	"yarnsim/sim"
 )
 
@@ -23,12 +21,4 @@ func (p *threadPool) run(threads int, from, length sim.Time) sim.Time {
 	place, _ := slices.BinarySearch(p.busyUntil, end+1)
 	p.busyUntil = slices.Insert(p.busyUntil, place, end)
 	return end
-}
-
-func readThreads(settings *model.Settings, key string, fallback int64) int {
-	threads := settings.Int(key, fallback)
-	if threads < 1 {
-		settings.Refuse(key, "must be at least 1, not %d", threads)
-	}
-	return int(max(1, min(threads, math.MaxInt32)))
 }

@@ -31,7 +31,7 @@ type launcherTask struct {
 
 func (l *launcher) init(rm *rmContext, settings *model.Settings) {
 	l.rm = rm
-	l.threads = readThreads(settings, "yarn.resourcemanager.amlauncher.thread-count", 50)
+	l.threads = settings.Threads("yarn.resourcemanager.amlauncher.thread-count", 50)
 	l.call = readDelay(settings, "yarnsim.rm.launcher.call-ms", 0, 0)
 	l.retries = ipc.NMProxy(settings)
 }

@@ -51,15 +51,6 @@ var serverSettings = [servers]struct {
 	model.AdminServer:   {"admin.client.thread-count", 1, "admin.address", "8033"},
 }
 
-func readThreads(settings *model.Settings, key string, fallback int64) int {
-	n := settings.Int(key, fallback)
-	if n < 1 || n > 10_000 {
-		settings.Refuse(key, "must be from 1 to 10000, not %d", n)
-		return 1
-	}
-	return int(n)
-}
-
 // readServer returns how many handlers a server has, and the rules of its queue, which go by its port.
 func readServer(settings *model.Settings, part model.ManagerPart, cost micros) (int, *ipc.QueueRules) {
 	const prefix = "yarn.resourcemanager."
@@ -72,7 +63,7 @@ func readServer(settings *model.Settings, part model.ManagerPart, cost micros) (
 	if colon := strings.LastIndexByte(address, ':'); colon >= 0 {
 		port = address[colon+1:]
 	}
-	handlers := readThreads(settings, prefix+own.threadsKey, own.threads)
+	handlers := settings.Threads(prefix+own.threadsKey, own.threads)
 	return handlers, ipc.ReadQueueRules(settings, port, handlers, int64(cost))
 }
 
@@ -81,7 +72,7 @@ func (s *server) init(l *load, part model.ManagerPart, settings *model.Settings)
 	handlers, rules := readServer(settings, part, s.cost)
 	s.freeAt, s.rules = make([]micros, handlers), rules
 	initBackground(&s.timer, model.ManagerStep, handlerRank+uint64(part), s)
-	s.readers = make([]reader, readThreads(settings, "ipc.server.read.threadpool.size", 1))
+	s.readers = make([]reader, settings.Threads("ipc.server.read.threadpool.size", 1))
 	for i := range s.readers {
 		r := &s.readers[i]
 		r.server = s

@@ -1,6 +1,8 @@
 package capacity
 
 import (
+	"slices"
+
 	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model"
@@ -74,6 +76,7 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		SetPriority:        cs.updateApplicationPriority,
 		MaxLifetime:        cs.maxLifetime,
 		AccessTo:           cs.accessTo,
+		Restarted:          cs.forgetUsers,
 		Refresh:            cs.reinitialize,
 		PlanQueues:         cs.planQueues,
 		CheckInvariants:    cs.checkInvariants,
@@ -98,6 +101,20 @@ func (cs *scheduler) reinitialize(hadoop *model.Config) error {
 	cs.configure(config)
 	cs.enforcer.updateRunnabilityOnReload()
 	return nil
+}
+
+// forgetUsers follows a restart. The end of an attempt leaves Hadoop's counts of its user as they were, and a new process has none.
+func (cs *scheduler) forgetUsers() {
+	for _, a := range cs.apps {
+		if a != nil {
+			a.leaf.users.deactivateApplication(a)
+		}
+	}
+	cs.queues.root.walk(func(q *queue) {
+		for _, u := range slices.Clone(q.leaf.users.knownUsers) {
+			q.leaf.users.removeUser(u)
+		}
+	})
 }
 
 func (cs *scheduler) configure(config *capacityconf.Config) {

@@ -209,7 +209,7 @@ func (r *Result) join(parts []sourced) (traces.App, error) {
 	bySubmission := slices.SortedStableFunc(slices.Values(parts), func(a, b sourced) int { return cmp.Compare(b.Submission.Trust, a.Submission.Trust) })
 	byWork := slices.SortedStableFunc(slices.Values(parts), func(a, b sourced) int { return cmp.Compare(b.Work.Trust, a.Work.Trust) })
 	first, best := bySubmission[0], byWork[0]
-	app := traces.App{ID: first.ID, SubmitMs: first.SubmitMs, Tasks: best.Tasks, Conf: maps.Clone(best.Conf)}
+	app := traces.App{ID: first.ID, SubmitMs: first.SubmitMs, UnmanagedAM: best.UnmanagedAM, Tasks: best.Tasks, Conf: maps.Clone(best.Conf)}
 	if first.Submission.Trust == Unknown {
 		return app, fmt.Errorf("%s: only %s mentions it, without its submission", app.ID, first.format.Name)
 	}
@@ -257,6 +257,9 @@ func fillSubmission(app, from *traces.App) {
 	app.DeadlineMs = cmp.Or(app.DeadlineMs, from.DeadlineMs)
 	app.KilledMs = cmp.Or(app.KilledMs, from.KilledMs)
 	app.Reservation = cmp.Or(app.Reservation, from.Reservation)
+	app.LifetimeMs = cmp.Or(app.LifetimeMs, from.LifetimeMs)
+	app.ModifyACL = cmp.Or(app.ModifyACL, from.ModifyACL)
+	app.SubmitHost = cmp.Or(app.SubmitHost, from.SubmitHost)
 	app.ParentApp = cmp.Or(app.ParentApp, from.ParentApp)
 	if app.AfterApps == nil {
 		app.AfterApps, app.ThinkMs = from.AfterApps, from.ThinkMs

@@ -79,6 +79,9 @@ func splitChildren(text string) (children []string, ok bool) {
 	return nil, false
 }
 
+// countsTags finds a constraint on tags among other words.
+var countsTags = regexp.MustCompile(`(?i)(^|,)\s*(IN|NOTIN|CARDINALITY)\s*,\s*(NODE|RACK)\s*,`)
+
 func parseComparison(text string) (*Constraint, error) {
 	name, value, _ := strings.Cut(text, "=")
 	c := &Constraint{Operator: Equal, Value: strings.TrimSpace(value)}
@@ -87,6 +90,8 @@ func parseComparison(text string) (*Constraint, error) {
 		c.Operator = NotEqual
 	}
 	switch {
+	case countsTags.MatchString(text):
+		return nil, fmt.Errorf("cannot read %.80q; join several constraints with a colon, as AND(first:second), and give the number of containers under count", text)
 	case strings.Contains(value, ","):
 		return nil, fmt.Errorf("%.80q has several values, of which Hadoop would test only one; write OR(name=first:name=second)", text)
 	case c.Value == "":

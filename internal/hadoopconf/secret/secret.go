@@ -35,8 +35,8 @@ var (
 
 // Is reports whether the property must reach no output.
 func Is(key, value string) bool {
-	// These hold the names of queues, and a queue may be called "tokenizer".
-	if strings.HasPrefix(key, capacityconf.Prefix) {
+	// These hold the names of queues or of files, and either may be called "tokenizer".
+	if strings.HasPrefix(key, capacityconf.Prefix) || strings.HasPrefix(key, "yarnsim.localization.") && !strings.Contains(value, "://") {
 		return hadoopKeys.Match(key)
 	}
 	return hadoopKeys.Match(key) || sparkKeys.MatchString(key) || secretInValue.MatchString(value) || setsHadoopSecret(value)

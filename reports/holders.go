@@ -32,7 +32,7 @@ func (e *Evidence) addRoomHolders(p *Page) {
 	p.Table(t)
 	var lines []string
 	if len(h.Apps) > 1 {
-		lines = append(lines, "By queue: "+groupShares(h.By(byQueue.of))+".", "By user: "+groupShares(h.By(byUser.of))+".")
+		lines = append(lines, "By queue: "+groupShares(h.ByQueue())+".", "By user: "+groupShares(h.ByUser())+".")
 	}
 	lines = append(lines, fmt.Sprintf("The waiting application itself held %s. AMs held %s of it all, and containers without a task %s.",
 		human.Percent(h.Own), human.Percent(h.AMs), human.Percent(h.Idle)))

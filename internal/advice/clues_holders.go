@@ -50,7 +50,7 @@ func (c *Case) noteHolders(q *queueTime) {
 func (c *Case) noteRivals(q *queueTime, holders *results.Holders) {
 	belowGuarantee := c.shareBelowGuarantee(q)
 	rivals := 0
-	for _, group := range holders.By(func(a *results.App) string { return a.Queue }) {
+	for _, group := range holders.ByQueue() {
 		found := clue{weight: q.blamed * group.Share, queue: q.path, label: labelOf(q.partition)}
 		if group.Name == q.path {
 			// Another order helps only if a few hold much.
@@ -137,7 +137,7 @@ func (c *Case) noteMasters(q *queueTime) {
 		return
 	}
 	found := clue{sign: masters, weight: holders.AMs * float64(holders.Waited) / c.total, queue: q.path}
-	if queues := holders.By(func(a *results.App) string { return a.Queue }); len(queues) > 0 {
+	if queues := holders.ByQueue(); len(queues) > 0 {
 		found.queue = queues[0].Name
 	}
 	if c.filledByAMs {

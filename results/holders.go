@@ -225,16 +225,25 @@ type HolderGroup struct {
 	OverGuarantee bool // that of its largest holder
 }
 
-// By sums the holders by a name that they share, largest first.
-func (h *Holders) By(name func(*App) string) []HolderGroup {
+// ByQueue sums the holders by the queue in which they held the room, which they may have left since. The largest comes first.
+func (h *Holders) ByQueue() []HolderGroup {
+	return h.by(func(holder Holder) string { return holder.Queue })
+}
+
+// ByUser sums them by user.
+func (h *Holders) ByUser() []HolderGroup {
+	return h.by(func(holder Holder) string { return holder.User })
+}
+
+func (h *Holders) by(name func(Holder) string) []HolderGroup {
 	var groups []HolderGroup
 	index := map[string]int{}
 	for _, holder := range h.Apps {
-		at, known := index[name(holder.App)]
+		at, known := index[name(holder)]
 		if !known {
 			at = len(groups)
-			index[name(holder.App)] = at
-			groups = append(groups, HolderGroup{Name: name(holder.App), OverGuarantee: holder.OverGuarantee})
+			index[name(holder)] = at
+			groups = append(groups, HolderGroup{Name: name(holder), OverGuarantee: holder.OverGuarantee})
 		}
 		groups[at].Share += holder.Share
 	}

@@ -28,6 +28,7 @@ type scheduler struct {
 	// reservationThreshold is the smallest size that may reserve a node.
 	reservationThreshold model.Resource
 	groups               acl.Groups
+	aclsEnabled          bool
 
 	maxRunningEnforcer maxRunningAppsEnforcer
 	updateThread       updateThread
@@ -43,6 +44,8 @@ func New(cluster *schedulers.Cluster) (schedulers.Scheduler, error) {
 		cluster: cluster,
 		site:    fairconf.ReadSite(cluster.Settings, *cluster.Config),
 		groups:  acl.ReadGroups(cluster.Settings),
+
+		aclsEnabled: cluster.Settings.Bool("yarn.acl.enable", false),
 	}
 	validateConf(cluster.Settings, cluster.Rules)
 	if err := cluster.Settings.Err(); err != nil {

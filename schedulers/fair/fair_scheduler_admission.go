@@ -12,7 +12,7 @@ import (
 )
 
 // AddApp places an application by the rules, and checks the ACLs. Hadoop's Fair scheduler does that
-// whether yarn.acl.enable is set or not.
+// whether yarn.acl.enable is set or not, but only once it has created the queue. With that setting the ResourceManager checks first.
 func (s *scheduler) AddApp(app *schedulers.App) error {
 	path, err := s.placeApplication(app)
 	if err != nil {
@@ -21,11 +21,12 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 	if path, err = s.leafOfBooking(app, path); err != nil {
 		return err
 	}
-	if nearest := s.queues.nearest(path); nearest.accessOf(app.User) == (schedulers.QueueAccess{}) {
-		return fmt.Errorf("user %s may not submit to %s: see %s aclSubmitApps", app.User, path, nearest.Path)
+	refusal := s.queues.nearest(path).checkSubmitter(app.User, path)
+	if refusal != nil && s.aclsEnabled {
+		return refusal
 	}
 	q, err := s.queues.getOrCreate(path, true)
-	if err != nil {
+	if err := cmp.Or(refusal, err); err != nil {
 		return err
 	}
 	if !q.isLeaf() {
@@ -35,6 +36,14 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 	app.Queue = q.Queue
 	if !s.site.AbsolutePriority {
 		app.Priority = 0
+	}
+	return nil
+}
+
+// checkSubmitter refuses a user who may neither submit to a path nor administer it. q is the nearest queue that exists.
+func (q *fsQueue) checkSubmitter(user, path string) error {
+	if q.accessOf(user) == (schedulers.QueueAccess{}) {
+		return fmt.Errorf("user %s may not submit to %s: see %s aclSubmitApps", user, path, q.Path)
 	}
 	return nil
 }

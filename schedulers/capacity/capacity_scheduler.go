@@ -171,7 +171,8 @@ func (cs *scheduler) AttemptAdded(attempt *schedulers.Attempt) {
 
 func (cs *scheduler) AttemptRemoved(attempt *schedulers.Attempt) {
 	a := cs.appOf(attempt)
-	wasRunnable := a.state != nonRunnable
+	wasRunnable := a.runnable
+	a.renewHeadroomProvider()
 	a.leaf.removeApplicationAttempt(a)
 	cs.enforcer.untrackApp(a, wasRunnable)
 	cs.skipping.usageChanged()
@@ -199,6 +200,9 @@ func (cs *scheduler) ContainerEnded(c *schedulers.Container) {
 // containerRecovered counts the container for its attempt, which need not be active yet.
 func (cs *scheduler) containerRecovered(c *schedulers.Container) {
 	a := cs.appOf(c.Attempt)
+	if a.active {
+		a.leaf.ordering.entityRequiresReordering(a)
+	}
 	a.leaf.allocateResource(a, c.Node.Partition, c.Size)
 	cs.skipping.usageChanged()
 }

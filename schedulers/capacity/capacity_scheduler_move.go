@@ -9,7 +9,7 @@ import (
 )
 
 // moveApplication takes an application to a leaf that exists. That must accept one more application, but need not have
-// room for what this one holds. Its AM is held to the leaf's limit afresh: until it fits, the application gets nothing more.
+// room for what this one holds. Its AM is held to the leaf's limit afresh: until it fits, the application is pending.
 func (cs *scheduler) moveApplication(moved *schedulers.App, name string) error {
 	name = cs.leafOfPlan(name)
 	if _, kind := cs.config.Lookup(name); kind != placement.Leaf {
@@ -28,7 +28,7 @@ func (cs *scheduler) moveApplication(moved *schedulers.App, name string) error {
 	from := a.leaf
 	from.addApps(-1)
 	to.addApps(1)
-	if a.state == noAttempt {
+	if !a.runnable && !a.nonRunnable {
 		from.users.deactivateApplication(a)
 		a.leaf, a.user = to, u
 	} else {
@@ -53,9 +53,12 @@ func (a *app) checkQueuePartition(to *leafQueue) error {
 // back stays so until another ends. If the leaf is the same, Hadoop may drop the user on the way, and so forget what the user holds.
 // The fair order keeps what it last knew of the attempt, until that gets or gives back a container.
 func (a *app) move(to *leafQueue, u *user) {
-	from, runnable := a.leaf, a.state != nonRunnable
+	from, runnable := a.leaf, a.runnable
+	a.moveHeadroomProvider(to)
 	if from != to {
 		a.countInLeaf(-1)
+	} else {
+		a.reattachContainers()
 	}
 	from.removeApplicationAttempt(a)
 	from.users.deactivateApplication(a)
@@ -74,9 +77,21 @@ func (a *app) move(to *leafQueue, u *user) {
 	}
 }
 
+// reattachContainers is for a move within one leaf. It changes no amount, but puts the user limits out of date.
+func (a *app) reattachContainers() {
+	for _, c := range a.containersAndReservations() {
+		a.leaf.allocateResource(a, c.Node.Partition, c.Room().Times(-1))
+		a.leaf.allocateResource(a, c.Node.Partition, c.Room())
+	}
+}
+
+func (a *app) containersAndReservations() []*schedulers.Container {
+	return slices.AppendSeq(slices.Collect(a.Containers()), a.Reservations())
+}
+
 func (a *app) countInLeaf(sign int) {
 	l := a.leaf
-	for _, c := range slices.AppendSeq(slices.Collect(a.Containers()), a.Reservations()) {
+	for _, c := range a.containersAndReservations() {
 		l.allocateResource(a, c.Node.Partition, c.Room().Times(sign))
 		if l.relabelled != nil && sign < 0 {
 			l.relabelled.containerCompleted(c)

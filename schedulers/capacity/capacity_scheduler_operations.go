@@ -13,21 +13,27 @@ func (cs *scheduler) updateApplicationPriority(changed *schedulers.App, user str
 	if err != nil || int32(priority) == changed.Priority {
 		return err
 	}
-	switch l := a.leaf; a.state {
-	case active:
-		l.ordering.removeSchedulableEntity(a)
-		a.priority = int32(priority)
-		l.ordering.add(a)
-	case pending:
-		l.pending.remove(a)
-		a.priority = int32(priority)
-		l.pending.add(a)
-	default:
-		a.priority = int32(priority)
-	}
+	a.setPriority(int32(priority))
 	cs.cluster.Changes++
 	cs.skipping.limitsChanged()
 	return nil
+}
+
+// setPriority sorts the attempt afresh. Hadoop takes any that is not active for a pending one, so the leaf's
+// next activation can start one that max-parallel-apps holds back.
+func (a *app) setPriority(priority int32) {
+	l, pending := a.leaf, a.isPending()
+	if pending {
+		l.pending.remove(a)
+	}
+	l.ordering.removeSchedulableEntity(a)
+	a.priority = priority
+	if a.active {
+		l.ordering.add(a)
+	}
+	if pending || a.nonRunnable && !a.active {
+		l.pending.add(a)
+	}
 }
 
 // resetPriority is for a new attempt. After a restart the application has the priority that was saved last.

@@ -11,5 +11,6 @@ func (r *request) isPassedOver(why reason) bool {
 func (cs *scheduler) containerShrunk(c *schedulers.Container, by resource) {
 	a := cs.appOf(c.Attempt)
 	cs.nodeFreed(c.Node, c)
+	a.leaf.ordering.entityRequiresReordering(a)
 	a.leaf.allocateResource(a, c.Node.Partition, by.Times(-1))
 }

@@ -135,7 +135,7 @@ func (e *maxRunningAppsEnforcer) updateAppsRunnability(lists [][]*app, most int)
 		if len(lists) == 0 {
 			break
 		}
-		if a := takeOldest(lists); a.state == nonRunnable && e.tryToRun(a) {
+		if a := takeOldest(lists); a.nonRunnable && e.tryToRun(a) {
 			runnable = append(runnable, a)
 		}
 	}

@@ -27,6 +27,7 @@
 //	abstract_cs_queue.go                           a queue's capacities and usage in each partition
 //	priority_utilization_queue_ordering_policy.go  the order of a parent's children
 //	ordering_policy.go                             the fifo and fair orders of a leaf's applications
+//	capacity_headroom_provider.go                  the headroom that an application is told
 //	resource_calculator.go                         comparisons against the size of the cluster
 //
 // An application comes to run through these:

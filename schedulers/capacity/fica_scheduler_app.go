@@ -16,7 +16,11 @@ type app struct {
 	// partitions holds those that the attempt has ever asked for.
 	partitions []*schedulers.Partition
 
-	state          appState
+	// Hadoop keeps its lists apart, so an attempt can be runnable or not, active, and pending in almost any combination.
+	runnable       bool // it counts for max-parallel-apps
+	nonRunnable    bool // that limit holds it back
+	active         bool // it is offered nodes
+	leftBehind     bool // it only stands for an attempt that has gone; see leaveBehind
 	listedAsAsking bool // in its leaf's appIndex
 	countsAsAsking bool // among its user's askingApps
 	fulfilling     bool // one of its reservations is being granted
@@ -27,6 +31,8 @@ type app struct {
 	fair           fairOrder
 	stalePending   *byPartition[resource] // see keepPending; nil without scheduling requests
 
+	staleProvider *headroomProvider // nil while its headroom is that of its own leaf and user
+
 	am           schedulers.Demand     // what its ApplicationMaster needs
 	amPartition  *schedulers.Partition // that it asks for; am follows a node that gets another label
 	pendingGroup *userGroup            // while it is pending
@@ -34,14 +40,8 @@ type app struct {
 	heldBy       parallelLimit // while it is not runnable
 }
 
-type appState uint8
-
-const (
-	noAttempt   appState = iota
-	nonRunnable          // max-parallel-apps holds it back
-	pending              // it waits for room under the AM limits
-	active
-)
+// isPending reports whether the attempt waits for room under the AM limits.
+func (a *app) isPending() bool { return a.pendingGroup != nil }
 
 // A request is what an attempt wants under one key, with what Hadoop counts for it.
 type request struct {
@@ -90,7 +90,7 @@ func (a *app) updateResourceRequest(r *schedulers.Request, was *schedulers.Deman
 	} else if len(a.Requests) == 0 && a.OpenSchedulingRequests == 0 && !a.Stopped {
 		l.users.deactivateApplication(a)
 	}
-	if a.state == active {
+	if a.active {
 		l.ordering.setAsking(a, len(a.Requests) > 0)
 	}
 }
@@ -110,6 +110,7 @@ func (a *app) tryCommit(proposal *assignment, mode schedulingMode) bool {
 	if proposal.unreserve != nil {
 		a.unreserve(proposal.unreserve)
 	}
+	a.leaf.ordering.entityRequiresReordering(a)
 	a.leaf.allocateResource(a, node.Partition, r.Size)
 	return true
 }
@@ -147,6 +148,7 @@ func (a *app) containerCompleted(c *schedulers.Container) {
 	if a.leaf.relabelled != nil {
 		a.leaf.relabelled.containerCompleted(c)
 	}
+	a.leaf.ordering.entityRequiresReordering(a)
 	a.leaf.allocateResource(a, c.Node.Partition, c.Size.Times(-1))
 }
 
@@ -162,21 +164,6 @@ func (a *app) addReserved(partition *schedulers.Partition, change resource) {
 	*own = own.Plus(change)
 	usage.reserved = usage.reserved.Plus(change)
 	a.leaf.in(partition).addReserved(change)
-}
-
-// headroom is what the application's user may still take, summed over the partitions that it has asked for.
-func (a *app) headroom() (sum resource) {
-	for _, partition := range a.partitions {
-		sum = sum.Plus(a.leaf.headroom(a, partition))
-	}
-	return sum
-}
-
-// refreshUserLimits is for where Hadoop asks for the headroom and does not use it. See cachedUserLimit.
-func (a *app) refreshUserLimits() {
-	for _, partition := range a.partitions {
-		a.leaf.users.cachedUserLimit(a.leaf.in(partition), forActiveUsers)
-	}
 }
 
 // pendingIn sums what the application asks for in one partition.

@@ -47,5 +47,8 @@ func insertSorted(list []*app, a *app, compare func(a, b *app) int) []*app {
 
 func removeSorted(list []*app, a *app, compare func(a, b *app) int) []*app {
 	i, _ := slices.BinarySearchFunc(list, a, compare)
+	for list[i] != a { // what an attempt has left behind can tie with it
+		i++
+	}
 	return slices.Delete(list, i, i+1)
 }

@@ -76,7 +76,7 @@ func (s intraQueueCandidatesSelector) computeAppsIdealAllocation(q *tempQueue) {
 func (s intraQueueCandidatesSelector) createTempApps(q *tempQueue) (apps []*tempApp) {
 	p, l := q.real, &q.real.queue.leaf
 	q.users = map[*user]*tempUser{}
-	for _, a := range slices.Concat(l.pending.apps, l.ordering.all) {
+	for _, a := range l.allApplications() {
 		u := a.user
 		l.users.addIfAbsent(u)
 		if q.users[u] == nil {

@@ -24,7 +24,7 @@ func (cs *scheduler) checkInvariants() error {
 
 func (q *queue) checkInvariants(check func(holds bool, what string)) {
 	l := &q.leaf
-	runnable := len(l.pending.apps) + len(l.ordering.all)
+	runnable := len(slices.DeleteFunc(l.allApplications(), func(a *app) bool { return !a.runnable }))
 	for _, child := range q.children {
 		runnable += child.numRunnableApps
 	}
@@ -40,7 +40,7 @@ func (q *queue) checkInvariants(check func(holds bool, what string)) {
 		used = used.Plus(p.used)
 		want := p.recount()
 		check(p.used == want.used && p.reserved == want.reserved, "what it holds")
-		check(p.ams.used == want.ams.used, "what its AMs hold")
+		check(p.ams.used == want.ams.used.Plus(p.ams.miscounted), "what its AMs hold")
 		check(p.requests == want.requests, "the count of requests")
 		check(slices.Equal(p.askingChildren.queues, want.askingChildren.queues), "the order of its children")
 		check(p.parent == nil || p.order.usedCapacity == p.usedCapacity(), "its used capacity")
@@ -62,7 +62,8 @@ func (p *queuePartition) recount() (sum queuePartition) {
 	if l.relabelled != nil {
 		sum.used = sum.used.Plus(*l.relabelled.misplaced.in(p.partition))
 	}
-	for _, a := range slices.Concat(l.nonRunnable, l.pending.apps, l.ordering.all) {
+	others := slices.DeleteFunc(l.allApplications(), func(a *app) bool { return a.nonRunnable })
+	for _, a := range slices.Concat(l.nonRunnable, others) {
 		for _, c := range slices.AppendSeq(slices.Collect(a.Reservations()), a.Containers()) {
 			if c.Node.Partition != p.partition {
 				continue
@@ -77,7 +78,7 @@ func (p *queuePartition) recount() (sum queuePartition) {
 				sum.requests++
 			}
 		}
-		if a.state == active && a.am.Partition == p.partition {
+		if a.active && a.am.Partition == p.partition {
 			sum.ams.used = sum.ams.used.Plus(a.am.Size)
 		}
 	}

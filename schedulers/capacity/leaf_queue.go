@@ -1,7 +1,6 @@
 package capacity
 
 import (
-	"yarnsim/internal/hadoopconf/calc"
 	"yarnsim/schedulers"
 )
 
@@ -21,6 +20,7 @@ type leafQueue struct {
 	// borrowedByReservation holds the containers that it has borrowed in another partition by first reserving a node.
 	borrowedByReservation map[*schedulers.Container]bool
 	nonRunnable           []*app
+	stale                 staleHeadrooms
 	relabelled            *relabelled // nil until a node with one of its containers gets another label
 }
 
@@ -37,6 +37,7 @@ func (l *leafQueue) updateClusterResource(parentLimit resource) {
 	l.users.updateClusterResource()
 	l.activateApplications()
 	l.users.userLimitNeedsRecompute()
+	l.renewHeadroomProviders()
 	if len(l.ordering.all) > 0 {
 		l.users.cachedUserLimit(l.inDefault(), forActiveUsers) // Hadoop works out each one's headroom here
 	}
@@ -68,7 +69,8 @@ func (l *leafQueue) assignContainers(o *offer, p *queuePartition, parentLimit re
 		if atLimit && !p.canAssignAfterUnreserving(limit, a.reserved.inDefault) {
 			return skipped(queueAtMaximum)
 		}
-		if !l.canAssignToUser(a, p, userLimit, &limits) {
+		a.renewHeadroomProvider()
+		if !l.mayServeUser(a, p, o.mode, userLimit, &limits) {
 			overLimit++
 			continue
 		}
@@ -96,6 +98,20 @@ func (l *leafQueue) setQueueResourceLimitsInfo(o *offer, p *queuePartition, pare
 	}
 }
 
+// mayServeUser is canAssignToUser with Hadoop's CachedUserLimit: a refusal stands until the user limits go out of date, except
+// for an application that has reserved more. That matters only if the user is dropped meanwhile, and so seems to hold nothing.
+func (l *leafQueue) mayServeUser(a *app, p *queuePartition, mode schedulingMode, userLimit resource, limits *resourceLimits) bool {
+	refusal := &a.user.refusals.in(p.partition)[userLimitFor(mode)]
+	if refusal.version == l.users.version && a.reserved.inDefault.FitsIn(refusal.reserved) {
+		return false
+	}
+	if l.canAssignToUser(a, p, userLimit, limits) {
+		return true
+	}
+	*refusal = cachedRefusal{l.users.version, a.reserved.inDefault}
+	return false
+}
+
 // canAssignToUser reports whether an application's user is within the limit, or would be without the application's
 // reservations. A user who is exactly at the limit may still take one container. It sets limits.amountNeededUnreserve.
 func (l *leafQueue) canAssignToUser(a *app, p *queuePartition, userLimit resource, limits *resourceLimits) bool {
@@ -113,6 +129,7 @@ func (l *leafQueue) canAssignToUser(a *app, p *queuePartition, userLimit resourc
 // accept checks a proposal against the user's limit, and against the maximum of the leaf and each ancestor.
 func (l *leafQueue) accept(a *app, proposal *assignment, mode schedulingMode) bool {
 	p := l.in(proposal.node.Partition)
+	a.renewHeadroomProvider()
 	var released resource
 	if proposal.unreserve != nil {
 		released = proposal.unreserve.Size
@@ -127,30 +144,6 @@ func (l *leafQueue) accept(a *app, proposal *assignment, mode schedulingMode) bo
 // allocateResource counts a container or a reservation for its user and its queues. A negative size releases one.
 func (l *leafQueue) allocateResource(a *app, partition *schedulers.Partition, size resource) {
 	p := l.in(partition)
-	l.ordering.entityRequiresReordering(a)
 	p.addUsed(size)
 	l.users.updateUserResourceUsage(a.user, p, size)
-}
-
-// userLimitInHeadroom refreshes the cached limit, unless the AM runs while its application is not active, as after a move.
-// Hadoop does not ask this leaf then.
-func (l *leafQueue) userLimitInHeadroom(a *app, p *queuePartition) resource {
-	if a.state != active && a.Beat != nil {
-		return l.users.upToDateUserLimit(p)
-	}
-	return l.users.cachedUserLimit(p, forActiveUsers)
-}
-
-// headroom is what an application's user may still take in one partition.
-func (l *leafQueue) headroom(a *app, partition *schedulers.Partition) resource {
-	cs, p, u := l.cs, l.in(partition), a.user
-	queueLimit := l.cachedLimit
-	if partition.Index > 0 {
-		queueLimit = p.maximum
-	}
-	userLimit := l.users.weigh(l.userLimitInHeadroom(a, p), u)
-	ofUser := calc.Remainder(userLimit, u.usage.in(partition).used)
-	ofQueue := calc.Remainder(queueLimit, p.used)
-	ofPartition := partition.Total.Minus(cs.queues.root.in(partition).used)
-	return cs.Min(partition.Total, ofPartition, cs.RoundDown(ofUser.Min(ofQueue), cs.minimumAllocation))
 }

@@ -1,11 +1,18 @@
 package capacity
 
-import "yarnsim/model"
+import (
+	"slices"
+
+	"yarnsim/model"
+	"yarnsim/schedulers"
+)
 
 // partitionAMs is what a leaf's ApplicationMasters (AMs) hold and may hold in one partition.
 type partitionAMs struct {
-	used  resource
-	limit resource // as of the latest activateApplications
+	used resource
+	// miscounted is by how much used exceeds the AMs of the active attempts.
+	miscounted resource
+	limit      resource // as of the latest activateApplications
 	// userLimit is the limit on one user. It is unbounded until activateApplications first needs it.
 	userLimit resource
 	limitKey  string // names the setting behind limit
@@ -22,10 +29,12 @@ const (
 
 // addApplicationAttempt takes a runnable attempt, which is pending until its AM fits under the limits.
 func (l *leafQueue) addApplicationAttempt(a *app) {
-	a.state = pending
+	a.runnable, a.nonRunnable = true, false
 	l.cs.cluster.Reconsider(a.Attempt)
 	l.users.countApplications(a.user, 1, 0)
-	l.pending.add(a)
+	if !a.isPending() {
+		l.pending.add(a)
+	}
 	if l.cs.cluster.Total.Memory > 0 {
 		l.activateApplications()
 	}
@@ -33,30 +42,56 @@ func (l *leafQueue) addApplicationAttempt(a *app) {
 
 // addNonRunnableAttempt takes an attempt that max-parallel-apps holds back.
 func (l *leafQueue) addNonRunnableAttempt(a *app) {
-	a.state = nonRunnable
+	a.nonRunnable = true
 	l.users.addIfAbsent(a.user)
 	l.nonRunnable = append(l.nonRunnable, a)
 }
 
 // removeApplicationAttempt takes out an attempt in any state.
 func (l *leafQueue) removeApplicationAttempt(a *app) {
-	switch a.state {
-	case active:
+	if a.active {
 		l.users.countApplications(a.user, 0, -1)
-		l.ordering.removeSchedulableEntity(a)
 		l.addAMUsed(a, a.am.Size.Times(-1))
-	case pending:
-		l.users.countApplications(a.user, -1, 0)
+	} else {
+		l.users.countApplications(a.user, -1, 0) // even for a non-runnable attempt, which Hadoop never counted
+	}
+	l.ordering.removeSchedulableEntity(a)
+	if a.isPending() {
 		l.pending.remove(a)
-	default:
-		l.users.countApplications(a.user, -1, 0) // Hadoop does this too, though it never counted the attempt
+		if a.active {
+			l.leaveBehind(a)
+		}
+	}
+	if a.nonRunnable {
 		l.nonRunnable = without(l.nonRunnable, a)
 	}
-	a.state = noAttempt
+	a.runnable, a.nonRunnable, a.active = false, false, false
 	if a.user.pendingApps+a.user.activeApps == 0 {
+		l.freezeHeadroomProviders(a.user)
 		l.users.removeUser(a.user)
 	}
 	l.activateApplications()
+}
+
+// leaveBehind is for an attempt that goes while it is both active and pending. Hadoop takes it off the active list alone.
+// What stays is activated like any other, and then counts against the leaf's limits on AMs and applications for ever.
+func (l *leafQueue) leaveBehind(a *app) {
+	l.pending.add(&app{
+		Attempt:    &schedulers.Attempt{App: a.App, Started: a.Started, Recovered: a.Recovered, Stopped: true},
+		leaf:       l,
+		user:       a.user,
+		leftBehind: true,
+		priority:   a.priority,
+		sequence:   a.sequence,
+		fair:       a.fair,
+		am:         a.am,
+	})
+}
+
+// allApplications lists the pending and the active attempts, each once.
+func (l *leafQueue) allApplications() []*app {
+	pendingOnly := slices.DeleteFunc(slices.Clone(l.pending.apps), func(a *app) bool { return a.active })
+	return append(pendingOnly, l.ordering.all...)
 }
 
 // activateApplications starts the pending applications whose AMs fit. It steps over those that do not.
@@ -80,7 +115,7 @@ func (l *leafQueue) activateApplications() {
 // checkAMLimits lets the first AM of a partition start whatever its size.
 func (l *leafQueue) checkAMLimits(a *app) activation {
 	cs, p := l.cs, l.in(a.am.Partition)
-	first := p.ams.used.IsZero()
+	first := len(l.ordering.all) == 0 || !cs.less(resource{}, p.ams.used)
 	if !first && !cs.Fits(p.ams.used.Plus(a.am.Size), p.ams.limit) {
 		return overQueueAMLimit
 	}
@@ -94,12 +129,33 @@ func (l *leafQueue) checkAMLimits(a *app) activation {
 	return activated
 }
 
+// activate counts an attempt's AM. If the attempt is active already, it may be counted for the second time.
 func (l *leafQueue) activate(a *app) {
-	a.state = active
-	l.cs.cluster.Reconsider(a.Attempt)
 	l.users.countApplications(a.user, -1, 1)
 	l.addAMUsed(a, a.am.Size)
+	if a.active {
+		l.miscountAM(a, 1)
+		return
+	}
+	a.active = true
 	l.ordering.add(a)
+	if !a.leftBehind {
+		l.cs.cluster.Reconsider(a.Attempt)
+	}
+}
+
+// activateByReordering is for an attempt that the fair order takes in past all limits. It stays pending, and its AM is not counted.
+func (l *leafQueue) activateByReordering(a *app) {
+	l.users.pendingOnly.catchUp(l)
+	a.active = true
+	l.miscountAM(a, -1)
+	l.cs.cluster.Reconsider(a.Attempt)
+	l.cs.skipping.limitsChanged()
+}
+
+func (l *leafQueue) miscountAM(a *app, times int) {
+	ams := &l.in(a.am.Partition).ams
+	ams.miscounted = ams.miscounted.Plus(a.am.Size.Times(times))
 }
 
 func (l *leafQueue) addAMUsed(a *app, change resource) {

@@ -61,10 +61,17 @@ func (a *app) nodePartitionUpdated(c *schedulers.Container, to *schedulers.Parti
 		return
 	}
 	l.relabelled.borrowedIn[c] = l.borrowedIn(c)
-	if c == a.AM && a.state == active {
+	if c == a.AM && a.active {
+		pending := a.isPending()
+		if pending { // the index goes by the AM's partition
+			l.pending.remove(a)
+		}
 		l.addAMUsed(a, a.am.Size.Times(-1))
 		a.am.Partition = to
 		l.addAMUsed(a, a.am.Size)
+		if pending {
+			l.pending.add(a)
+		}
 	}
 }
 

@@ -69,7 +69,9 @@ func (o *orderingPolicy) configure(fair, sizeBasedWeight bool) {
 }
 
 func (o *orderingPolicy) removeSchedulableEntity(a *app) {
-	o.remove(a)
+	if a.active {
+		o.remove(a)
+	}
 	if a.fair.toReorder {
 		a.fair.toReorder = false
 		o.toReorder = without(o.toReorder, a)
@@ -77,7 +79,7 @@ func (o *orderingPolicy) removeSchedulableEntity(a *app) {
 }
 
 func (o *orderingPolicy) entityRequiresReordering(a *app) {
-	if o.fair && !a.fair.toReorder && a.state == active {
+	if o.fair && !a.fair.toReorder && (a.runnable || a.nonRunnable) {
 		a.fair.toReorder = true
 		o.toReorder = append(o.toReorder, a)
 	}
@@ -89,10 +91,14 @@ func (o *orderingPolicy) demandUpdated(a *app) {
 	}
 }
 
-// reorderScheduleEntities refreshes the fair order.
+// reorderScheduleEntities refreshes the fair order. Hadoop puts each attempt back without asking whether it was there.
 func (o *orderingPolicy) reorderScheduleEntities() {
 	for _, a := range o.toReorder {
-		o.remove(a)
+		if a.active {
+			o.remove(a)
+		} else {
+			a.leaf.activateByReordering(a)
+		}
 		a.fair = fairOrder{magnitude: float64(a.Used.Memory), demand: float64(a.Used.Memory + a.Pending.Memory + a.stalePendingMemory())}
 		if o.sizeBasedWeight && a.fair.magnitude != 0 {
 			a.fair.magnitude /= math.Log1p(a.fair.demand) / math.Ln2

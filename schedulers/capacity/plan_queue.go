@@ -2,7 +2,6 @@ package capacity
 
 import (
 	"fmt"
-	"slices"
 
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/model/reservation"
@@ -82,8 +81,10 @@ func (p planQueue) of(child *schedulers.Queue) *queue { return p.q.cs.queues.of(
 // Apps leaves out those that max-parallel-apps holds back, as Hadoop does.
 func (p planQueue) Apps(child *schedulers.Queue) (apps []*schedulers.App) {
 	leaf := &p.of(child).leaf
-	for _, a := range slices.Concat(leaf.pending.apps, leaf.ordering.all) {
-		apps = append(apps, a.App)
+	for _, a := range leaf.allApplications() {
+		if !a.leftBehind {
+			apps = append(apps, a.App)
+		}
 	}
 	return apps
 }

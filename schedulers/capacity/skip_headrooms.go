@@ -61,7 +61,8 @@ func (c *pendingOnlyCount) catchUp(l *leafQueue) {
 
 // hasAMHeartbeatAfter looks at the heartbeats, run or slept through, of the AMs whose headroom covers a partition.
 func (l *leafQueue) hasAMHeartbeatAfter(moment sim.Moment, p *queuePartition) bool {
-	return slices.ContainsFunc(l.ordering.all, func(a *app) bool {
-		return a.Beat != nil && moment.Before(a.Beat.Last()) && slices.Contains(a.partitions, p.partition)
-	})
+	beats := func(a *app) bool {
+		return a.Beat != nil && moment.Before(a.Beat.Last()) && slices.Contains(a.partitions, p.partition) && a.headroomProvider().leaf == l
+	}
+	return slices.ContainsFunc(l.ordering.all, beats) || slices.ContainsFunc(l.stale.readers, beats)
 }

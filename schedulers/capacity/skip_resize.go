@@ -49,9 +49,15 @@ type leafLag struct {
 // resize is leafQueue.updateClusterResource, which an idle leaf puts off.
 func (q *queue) resize(parentLimit resource) {
 	q.lag = leafLag{lags: true, parentLimit: parentLimit}
-	if q.numApps > 0 || q.cs.cluster.EveryHeartbeat {
+	if !q.isIdle() || q.cs.cluster.EveryHeartbeat {
 		q.catchUp()
 	}
+}
+
+// isIdle is false for a leaf without applications if one that has gone still counts there, or takes its headroom from there.
+func (q *queue) isIdle() bool {
+	l := &q.leaf
+	return q.numApps+len(l.pending.apps)+len(l.ordering.all)+len(l.stale.readers) == 0
 }
 
 // catchUp comes before anything reads the limits of a leaf without applications.

@@ -23,10 +23,10 @@ func (l *leafQueue) overLimitMark(mode schedulingMode) overLimitMark {
 }
 
 // appsToOffer lists in order the applications that an offer must visit. In a leaf that is at its limit,
-// even those that ask for nothing have a say.
+// even those that ask for nothing have a say. They may also have a stale headroom, which the visit renews.
 func (l *leafQueue) appsToOffer(o *offer, p *queuePartition, atLimit bool) []*app {
 	switch {
-	case atLimit:
+	case atLimit, len(l.stale.own) > 0:
 		return l.ordering.all
 	case p.users.allOverSeen == l.overLimitMark(o.mode):
 		return nil

@@ -33,6 +33,16 @@ type user struct {
 	name                    string
 	pendingApps, activeApps int
 	askingApps              int
+
+	// These outlive Hadoop's record of the user.
+	refusals  byPartition[[forAllUsers]cachedRefusal] // by userLimitKind
+	droppedIn uint64                                  // the version in which the record was last dropped
+}
+
+// A cachedRefusal says that a user was over the limit, even without what some application had reserved.
+type cachedRefusal struct {
+	version  uint64
+	reserved resource
 }
 
 // userUsage is what a user holds in one partition.
@@ -180,7 +190,7 @@ func (m *usersManager) removeUser(u *user) {
 	}
 	m.knownUsers = without(m.knownUsers, u)
 	m.activeUsers = without(m.activeUsers, u)
-	*u = user{name: u.name, weight: u.weight, askingApps: u.askingApps}
+	*u = user{name: u.name, weight: u.weight, askingApps: u.askingApps, refusals: u.refusals, droppedIn: m.version}
 	m.sumWeights()
 }
 

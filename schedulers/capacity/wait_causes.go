@@ -131,9 +131,9 @@ func (cs *scheduler) userRefusal(of *schedulers.User, partition *schedulers.Part
 
 func (cs *scheduler) ownRefusal(r *schedulers.Request) model.Refusal {
 	switch a := cs.appOf(r.Attempt); {
-	case a.state == nonRunnable:
+	case a.nonRunnable && !a.active:
 		return a.heldBy.refusal(a.runningUser)
-	case a.state == pending:
+	case a.isPending() && !a.active:
 		return a.amLimitRefusal()
 	case r.Places() > 0 && a.request(r).holdsOut:
 		return model.Refusal{Cause: model.LocalityDelay, Setting: capacityconf.Prefix + "node-locality-delay"}
@@ -218,7 +218,7 @@ func (p *queuePartition) userAMLimitSetting(needed resource) string {
 // stallRefusal finds a request that is over its queue's headroom. Hadoop serves nobody after it in that queue, and
 // withholds the headroom from the other queues, so the request counts as used.
 func (cs *scheduler) stallRefusal(r *schedulers.Request) (refusal model.Refusal) {
-	if a := cs.appOf(r.Attempt); !a.user.known { // Hadoop miscounts when a non-runnable attempt ends, and may drop its user
+	if a := cs.appOf(r.Attempt); !a.user.known || a.user.droppedIn == a.leaf.users.version { // Hadoop miscounts when a non-runnable attempt ends, and may drop its user
 		return parallelLimit{a.leaf.maxParallelKey, a.leaf.queue}.refusal(a.runningUser)
 	}
 	samePartition := func(other *schedulers.Request) bool { return other.Partition == r.Partition }

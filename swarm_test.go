@@ -272,6 +272,9 @@ func (w *witness) checkWaits() error {
 			continue
 		}
 		from, to := w.life(app)
+		if over(app) {
+			to = app.Finished
+		}
 		if hasPool { // a query waits outside YARN and in several queues, and a session that fails is opened again later
 			if all > to-from {
 				return fmt.Errorf("the causes of %s add up to %d ms of its %d", w.workload.Apps[app.ID].ID, all, to-from)

@@ -184,7 +184,9 @@ type Submission struct {
 	FailureWindow sim.Time
 	// KeepContainers lets running containers outlive a failed attempt, and pass to the next.
 	KeepContainers bool
-	Launch         *LaunchContext // may be nil
+	// StartsAfresh says that a new attempt does all the work again.
+	StartsAfresh bool
+	Launch       *LaunchContext // may be nil
 	// SystemService has it started again by a ResourceManager that has forgotten it.
 	SystemService bool
 	// NewMaster returns the process for an attempt's first container.

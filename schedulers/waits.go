@@ -39,6 +39,7 @@ type waiter struct {
 	user    *userGates // that it is behind, if any
 	outside *gate      // that it is behind while it asks the policy for nothing, if any
 	waited  []model.Wait
+	ended   bool
 
 	account *model.Account
 	settled sim.Time // when it last told that
@@ -64,7 +65,7 @@ func (w *waits) findExplainers() {
 // the scheduler. The scheduler need not know the application.
 func (d *Driver) SetUnavailable(app *App, unavailable bool) {
 	waiter, now := &app.waits, d.Clock.Now()
-	if app.waitsElsewhere || unavailable == (waiter.parent == &d.waits.unavailable) {
+	if !app.countsWaits() || unavailable == (waiter.parent == &d.waits.unavailable) {
 		return
 	}
 	waiter.leave(now)
@@ -75,6 +76,14 @@ func (d *Driver) SetUnavailable(app *App, unavailable bool) {
 		d.Reconsider(app.Attempt)
 	}
 }
+
+// EndWaits follows an application's finish. What its attempt still asks for until it is removed holds nobody up.
+func (d *Driver) EndWaits(app *App) {
+	app.waits.leave(d.Clock.Now())
+	app.waits.ended = true
+}
+
+func (a *App) countsWaits() bool { return !a.waitsElsewhere && !a.waits.ended }
 
 // Waits returns what an application has waited for up to now. If the run ends while it waits, that wait is open.
 func (d *Driver) Waits(app *App, runEnds bool) []model.Wait {
@@ -155,7 +164,7 @@ func (w *waits) judgeQueueGate(q *Queue, g *gate) {
 // judgeApp puts an application behind the gates of its most urgent request.
 func (w *waits) judgeApp(app *App) {
 	waiter, now := &app.waits, w.cluster.Clock.Now()
-	if waiter.parent == &w.unavailable || app.waitsElsewhere {
+	if waiter.parent == &w.unavailable || !app.countsWaits() {
 		return
 	}
 	request := app.Attempt.mostUrgent()
@@ -164,6 +173,9 @@ func (w *waits) judgeApp(app *App) {
 		return
 	}
 	want := Want{request.Size, request.Partition, request.ForAM, app.DataCentre, request.onlyNode()}
+	if want.node != nil { // an update may ask for less than a node must have free in order to be offered
+		want.Size = want.Size.Max(w.cluster.Rules.Minimum)
+	}
 	if waiter.parent == nil || waiter.want != want {
 		waiter.leave(now)
 		waiter.want = want

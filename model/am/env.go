@@ -184,6 +184,7 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 		Obstacle:  func() string { return e.obstacleOf(id) },
 		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },
 	}
+	_, submission.StartsAfresh = e.frameworks[app.Type].(Forgetter)
 	submission.Host, submission.ModifyACL = app.SubmitHost, app.ModifyACL
 	submission.SystemService, _ = e.isSystemService(app) // Load has checked it
 	if app.UnmanagedAM {

@@ -97,3 +97,6 @@ type Timing struct {
 func DefaultTiming() Timing {
 	return Timing{Launch: 5124, Heartbeat: 1000, ContainerLaunch: 134, Finish: 253, Exit: 248}
 }
+
+// A Forgetter is a Framework whose new attempt runs again the containers that an earlier one has seen succeed.
+type Forgetter interface{ StartsAfresh() }

@@ -222,6 +222,7 @@ func (a *app) conclude(target appState) {
 	a.finished = a.rm.clock.Now()
 	a.lifetime.unregister()
 	a.reviewWait()
+	a.rm.scheduler.EndWaits(&a.scheduled)
 	if a.submission.Finished != nil {
 		a.submission.Finished(a.finalStatus())
 	}

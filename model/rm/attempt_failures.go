@@ -126,3 +126,10 @@ func (a *app) hostsToAvoid() []model.ResourceName {
 	}
 	return nil
 }
+
+// keepsStartingAfresh reports that so many attempts have lost all their work that this one's is not taken as done for good.
+// Only attempts that do not count as failures can be so many.
+func (a *app) keepsStartingAfresh() bool {
+	const many = 10
+	return a.submission.StartsAfresh && a.attempts > many
+}

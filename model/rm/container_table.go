@@ -75,7 +75,7 @@ func (t *containerTable) Ended(ended *schedulers.Container, exit model.Exit, sta
 		return
 	}
 	switch {
-	case exit == model.Succeeded:
+	case exit == model.Succeeded && !c.attempt.app.keepsStartingAfresh():
 		t.rm.clock.Achieve()
 	case exit == model.Preempted:
 		t.rm.clock.SetBack()

@@ -23,6 +23,8 @@ func init() {
 
 type framework struct{}
 
+func (framework) StartsAfresh() {}
+
 // Prepare keeps nothing across attempts: a new AM starts from the first stage.
 func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	return func(m *am.Master) am.Attempt {

@@ -10,7 +10,7 @@ import (
 // namedExecutors is how many of them an obstacle names.
 const namedExecutors = 4
 
-// Obstacle says what holds a stage up in an application with executors of several sizes.
+// Obstacle says what holds a stage up for ever, though Spark has executors.
 func (a *allocator) Obstacle() string {
 	d := a.driver
 	var starved *stage
@@ -22,6 +22,9 @@ func (a *allocator) Obstacle() string {
 		case set.waiting > 0 && d.scheduler.excludesAll(func(e *executor) bool { return e.profile != set.stage.profile || set.excludesNextTask(e) }):
 			return fmt.Sprintf("a task of stage %s is excluded from every executor of its size (spark.excludeOnFailure.enabled), "+
 				"which Spark does not notice while it has others", set.stage.Name)
+		case set.waiting > 0 && d.scheduler.excludesAll(func(e *executor) bool { return e.killed || set.excludesNextTask(e) }):
+			return fmt.Sprintf("a task of stage %s is excluded from every executor (spark.excludeOnFailure.enabled) but for some that Spark has "+
+				"released, and that YARN has lost track of and never stops", set.stage.Name)
 		}
 	}
 	if starved == nil {

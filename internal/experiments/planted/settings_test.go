@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
+	"testing"
 
 	"yarnsim/internal/hadoopconf/catalog"
 )
@@ -30,12 +32,44 @@ var leftOut = []*regexp.Regexp{
 	// What the simulator is told about its inputs.
 	regexp.MustCompile(`^yarnsim\.(conf\.lacks|default\.|recorded\.|node-labels\.ignored|spark\.version)`),
 	// What counts only with tokens, ranges of ports, cached files or disks of a known size, which these clusters lack.
-	regexp.MustCompile(`^yarnsim\.(disk|logs|hdfs)\.|token|keytab|authentication|proxy-user|system-credentials|port-range$|commit-window$`),
-	regexp.MustCompile(`log-?aggregation|nodemanager\.(localizer|delete|log)\.|disk-health-checker\.(disk|m..)-`),
+	regexp.MustCompile(`^yarnsim\.(disk|logs|hdfs)\.`),
+	exactly("", "hadoop.security.authentication", "spark.kerberos.keytab"),
+	exactly("dfs.namenode.delegation.token.", "renew-interval", "max-lifetime"),
+	exactly("yarn.resourcemanager.", "proxy-user-privileges.enabled", "system-credentials.valid-time-remaining",
+		"container-tokens.master-key-rolling-interval-secs", "nm-tokens.master-key-rolling-interval-secs", "am-rm-tokens.master-key-rolling-interval-secs"),
+	exactly("yarn.app.mapreduce.am.", "job.client.port-range", "webapp.port-range"),
+	exactly("tez.am.", "client.am.port-range", "task.am.port-range"),
+	exactly("yarn.", "log-aggregation-enable", "log-aggregation.enable-local-cleanup"),
+	exactly("yarn.nodemanager.", "localizer.fetch.thread-count", "localizer.cache.target-size-mb", "localizer.cache.cleanup.interval-ms",
+		"delete.thread-count", "delete.debug-delay-sec", "log.retain-seconds", "logaggregation.threadpool-size-max",
+		"log-aggregation.roll-monitoring-interval-seconds", "log-aggregation.roll-monitoring-interval-seconds.min"),
+	exactly("yarn.nodemanager.disk-health-checker.", "disk-utilization-threshold.enabled", "max-disk-utilization-per-disk-percentage",
+		"disk-utilization-watermark-low-per-disk-percentage", "disk-free-space-threshold.enabled", "min-free-space-per-disk-mb",
+		"min-free-space-per-disk-watermark-high-mb"),
 	// The shape of the queue tree.
 	regexp.MustCompile(`<queue>\.queues$`),
 	// The choice of scheduler, and the policies that are not Hadoop's.
 	regexp.MustCompile(`scheduler\.class$|allocation\.file$|^yarnsim\.(policy|packing|exec)\.`),
+}
+
+// exactly matches these names and no others, so that a new setting is planted until somebody gives a reason against it.
+func exactly(prefix string, names ...string) *regexp.Regexp {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = regexp.QuoteMeta(prefix + name)
+	}
+	return regexp.MustCompile("^(" + strings.Join(quoted, "|") + ")$")
+}
+
+func TestOnlyTheNamedSettingsAreLeftOut(t *testing.T) {
+	for _, name := range []string{"yarn.new.token-limit", "yarn.new.keytab", "yarn.new.port-range", "yarn.nodemanager.localizer.new", "yarn.log-aggregation.new"} {
+		if isLeftOut(name) {
+			t.Errorf("%s would be left out, though nobody has given a reason", name)
+		}
+	}
+	if !isLeftOut("spark.kerberos.keytab") {
+		t.Error("spark.kerberos.keytab would be planted")
+	}
 }
 
 // autoscalerKeys are those of a scenario's autoscaling, but for boot, which is the cloud's latency.
@@ -78,10 +112,9 @@ func settingsInOrderOf(seed uint64) []setting {
 }
 
 func isPlantable(entry catalog.Entry) bool {
-	if !entry.IsModelled() {
-		return false
-	}
-	return !slices.ContainsFunc(leftOut, func(pattern *regexp.Regexp) bool {
-		return pattern.MatchString(entry.Pattern)
-	})
+	return entry.IsModelled() && !isLeftOut(entry.Pattern)
+}
+
+func isLeftOut(name string) bool {
+	return slices.ContainsFunc(leftOut, func(pattern *regexp.Regexp) bool { return pattern.MatchString(name) })
 }

@@ -69,8 +69,10 @@ func addWithout(p *Page, without *results.Without, s *results.Summary) {
 		return
 	}
 	instead := "where it does not now"
-	if without.App.Completed() {
-		instead = "and not at " + shortMoment(without.App.Finished, s)
+	if now := shortMoment(without.App.Finished, s); without.App.Completed() && now == shortMoment(without.Finish, s) {
+		instead = "as it does now"
+	} else if without.App.Completed() {
+		instead = "and not at " + now
 	}
 	p.Textf("Without %s, which held %s of the room that it lacked, %s would have finished at %s, %s. To run that, add %s",
 		label(without.Holder.App), human.Percent(without.Holder.Share), label(without.App), moment(without.Finish, s), instead, without.Flags)
@@ -105,7 +107,7 @@ func addTrials(p *Page, a *results.Advice) {
 				value += ", for some"
 			}
 			if j == 0 {
-				add(setting, value, &trial.After, shiftNote(trial.Effect))
+				add(setting, value, &trial.After, effectNote(a, trial))
 			} else {
 				t.Add(append([]any{"  with " + setting, value}, slices.Repeat([]any{""}, len(t.Columns)-2)...)...)
 			}
@@ -211,6 +213,9 @@ func remaining(a *results.Advice, trial *results.Trial) string {
 		text += " A target is still missed."
 	case !before:
 		text += " Every target is met."
+	}
+	if phrases, _ := promiseShifts(&a.Before, &trial.After); len(phrases) > 0 {
+		text += " That gets " + human.List(phrases) + "."
 	}
 	return text
 }

@@ -143,7 +143,7 @@ func comparisonFindings(c *results.Comparison) []page.Note {
 			notes = append(notes, page.Note{Text: fmt.Sprintf("Under %s, %s did not complete, and the durations leave them out.", runs.Name, human.Plural(n, "application")), Tone: page.Bad})
 		}
 	}
-	notes = append(notes, targetFindings(c)...)
+	notes = slices.Concat(notes, targetFindings(c), bookingFindings(c))
 	// One that completes less has not won by being quick with the rest.
 	eligible := slices.DeleteFunc(slices.Clone(c.Runs), func(r results.Runs) bool { return r.Estimate(incompleteApps.of).Mean > fewest })
 	if len(eligible) == 1 {

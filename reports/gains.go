@@ -85,6 +85,8 @@ func addShifts(t *page.Table, by grouping, shifts []results.Shift) {
 	}
 }
 
+const noDifference = "no difference"
+
 func shiftNote(shift results.Shift) page.Note {
 	var parts []string
 	if shift.Freed > 0 {
@@ -97,7 +99,7 @@ func shiftNote(shift results.Shift) page.Note {
 		parts = append(parts, change(shift.Before.Mean, shift.After.Mean))
 	}
 	tone := map[int]page.Tone{1: page.Good, -1: page.Bad}[shift.Compare(results.Shift{})]
-	return page.Note{Text: cmp.Or(human.List(parts), "no difference"), Tone: tone, Value: new(page.Float(shift.After.Mean/shift.Before.Mean - 1))}
+	return page.Note{Text: cmp.Or(human.List(parts), noDifference), Tone: tone, Value: new(page.Float(shift.After.Mean/shift.Before.Mean - 1))}
 }
 
 // Gains is the part of a comparison that says who gains and who loses.

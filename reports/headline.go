@@ -18,15 +18,23 @@ type headline struct{ who, why string }
 func headlineOf(r *results.Result, a *results.App, period results.Period, rank string) headline {
 	s := &r.Summary
 	path := r.Workflows().Behind([]*results.App{a}, period)
-	lost := losses(results.Parts(path))
-	h := headline{who: label(a) + rank + ": it " + strings.Join(suffering(r, a, path, lost, period), ", and ") + "."}
+	parts := results.Parts(path)
+	lost, delayed := losses(parts), delays(parts)
+	isSlowToLaunch := len(delayed) > 0 && delayed[0].Kind == model.Launching
+	phrases := suffering(r, a, path, lost, period)
+	if isSlowToLaunch && !r.HasFailed(a) {
+		phrases[len(phrases)-1] = "spent " + human.Duration(delayed[0].Length) + " on launching containers" // in place of its smaller losses
+	}
+	h := headline{who: label(a) + rank + ": it " + strings.Join(phrases, ", and ") + "."}
 	switch {
 	case a.Submitted == sim.Never:
 		h.why = neverSubmitted(a, s)
 	case r.HasFailed(a) && a.Diagnostics != "":
 		h.why = "The cause: " + strings.TrimRight(a.Diagnostics, ". \n") + "."
 	case s.Stuck && a.OpenWait() != nil:
-		h.why = "It " + waitSentence(a.OpenWait(), s) + "." + becauseOfWhom(r, path)
+		h.why = "It " + waitSentence(a.OpenWait(), s) + "." + rootOfWait(r, a, parts) + becauseOfWhom(r, path)
+	case isSlowToLaunch:
+		h.why = "That was " + human.Percent(delayed[0].Share) + " of its time." + rootOf(r, &delayed[0])
 	case len(lost) > 0:
 		h.why = whyLost(r, a, lost, path, period)
 	}
@@ -73,7 +81,7 @@ func suffering(r *results.Result, a *results.App, path []results.Stretch, lost [
 
 // whyLost gives the largest loss. Holders belong to a wait, so where that loss is none, the longest wait comes before them.
 func whyLost(r *results.Result, a *results.App, lost []results.PartTotal, path []results.Stretch, period results.Period) string {
-	text, whom := mostly(r, a, &lost[0])+idlePartitions(r, &lost[0], period), becauseOfWhom(r, path)
+	text, whom := mostly(r, a, &lost[0])+rootOf(r, &lost[0])+idlePartitions(r, &lost[0], period), becauseOfWhom(r, path)
 	if kind := lost[0].Kind; kind == model.Unnoticed || kind == model.Redone {
 		hit := func(i results.Incident) bool {
 			return i.Struck <= lost[0].Period.To && slices.Contains(i.Apps, lost[0].Worst.ID)

@@ -40,7 +40,7 @@ func distributionMetric(measure results.Measure, statistic string) metric {
 }
 
 func metrics() []metric {
-	all := []metric{incompleteApps, meanDuration}
+	all := []metric{incompleteApps, missedDeadlines, lostBookings, meanDuration}
 	for _, measure := range []results.Measure{results.Duration, results.Start, results.Slowdown} {
 		for _, statistic := range []string{"p50", "p95", "p99"} {
 			all = append(all, distributionMetric(measure, statistic))

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"yarnsim/internal/advice"
@@ -45,14 +46,25 @@ func addParts(p *Page, heading string, parts []results.PartTotal) {
 
 // costliest has a few sentences for each of the parts that cost the most, with the numbers of its worst case.
 func (e *Evidence) costliest(parts []results.PartTotal, most int) (items []string) {
+	said := map[string]bool{}
 	for _, part := range costliestParts(parts, most) {
-		items = append(items, e.partSentences(part))
+		text := e.partSentences(part)
+		if root := rootOf(e.result, part); !said[root] {
+			said[root] = true
+			text += root
+		}
+		items = append(items, text)
 	}
 	return items
 }
 
+// delays returns the losses, and launching too if that was slow.
+func delays(parts []results.PartTotal) []results.PartTotal {
+	return slices.DeleteFunc(slices.Clone(parts), func(part results.PartTotal) bool { return !results.IsLoss(part.Kind) && !advice.IsSlowLaunch(&part) })
+}
+
 func costliestParts(parts []results.PartTotal, most int) (costliest []*results.PartTotal) {
-	lost := first(losses(parts), most)
+	lost := first(delays(parts), most)
 	for i := range lost {
 		if part := &lost[i]; i == 0 || float64(part.Length) >= leastPart*float64(lost[0].Length) && part.Cause != model.Heartbeat {
 			costliest = append(costliest, part)

@@ -68,6 +68,7 @@ func life(a *results.App, s *results.Summary) []string {
 	default:
 		lines = append(lines, fmt.Sprintf("It started %s later, and was granted %s.", human.Duration(a.AMAllocated-a.Submitted), human.Plural(a.Containers, "container")))
 	}
+	lines = append(lines, moveSentences(a, s)...)
 	if a.Attempts > 1 {
 		lines = append(lines, "It took "+human.Plural(a.Attempts, "attempt")+".")
 	}

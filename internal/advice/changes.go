@@ -29,9 +29,7 @@ func (c *Case) set(found *clue, value string) []results.Change {
 
 // afterFault keeps a remedy to the runs in which some kind of fault cost work.
 func afterFault(faults ...string) func(*Case, string) bool {
-	return func(c *Case, _ string) bool {
-		return slices.ContainsFunc(c.Result.Summary.Losses, func(loss results.Loss) bool { return slices.Contains(faults, loss.Fault) })
-	}
+	return func(c *Case, _ string) bool { return lostTo(c.Result, faults...) }
 }
 
 // isRounded reports whether a step of memory rounds some request up. Without the workload only an unusual step counts.

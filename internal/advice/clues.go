@@ -118,7 +118,7 @@ func (c *Case) gatherClues() {
 		q.parts = results.Parts(q.stretches)
 		for i := range q.parts {
 			c.total += float64(q.parts[i].Length)
-			if results.IsLoss(q.parts[i].Kind) {
+			if results.IsLoss(q.parts[i].Kind) || IsSlowLaunch(&q.parts[i]) {
 				c.lost += float64(q.parts[i].Length)
 			}
 		}
@@ -134,6 +134,7 @@ func (c *Case) gatherClues() {
 		c.noteHolders(q)
 	}
 	c.noteFailures()
+	c.noteLostBookings()
 }
 
 // A queueTime is the part of a case that lies in one queue.

@@ -12,7 +12,7 @@ import (
 // This file has the clues in applications that failed, or lost work.
 
 // settingName matches what may be a property, or an element of the Fair scheduler's file with its owner.
-var settingName = regexp.MustCompile(`(root[\w.-]*|user \S+) [a-z]+[A-Z]\w+|\b[a-z]+[A-Z]\w+Default\b|\b(yarn|spark|tez|hive|mapreduce|yarnsim)(\.[\w/-]+)+`)
+var settingName = regexp.MustCompile(`(root[\w.-]*|user \S+) [a-z]+[A-Z]\w+|\b[a-z]+[A-Z]\w+Default\b|\b(yarn|spark|tez|hive|mapreduce|dfs|yarnsim)(\.[\w/-]+)+`)
 
 // incompleteWeight makes applications that do not complete count for more than any wait.
 const incompleteWeight = 4
@@ -67,8 +67,15 @@ func (c *Case) noteIncomplete(a *results.App, weight float64) {
 		found.doubtful = true // its spans say more
 	}
 	c.clues = append(c.clues, found)
-	for _, setting := range settingName.FindAllString(a.Diagnostics, -1) {
-		found.sign, found.setting, found.doubtful = named, strings.TrimRight(setting, "."), false
+	c.noteNamedIn(a.Diagnostics, found)
+}
+
+// noteNamedIn makes a clue like another of each setting that a message names.
+func (c *Case) noteNamedIn(message string, found clue) {
+	for _, setting := range settingName.FindAllString(message, -1) {
+		found.sign, found.setting = named, strings.TrimRight(setting, ".")
+		// A further attempt has the same token as the last.
+		found.doubtful = strings.HasSuffix(found.setting, "max-attempts") && found.apps[0].Fault == model.FaultDelegationToken.String()
 		c.clues = append(c.clues, found)
 	}
 }

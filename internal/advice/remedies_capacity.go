@@ -59,6 +59,7 @@ var capacityRemedies = slices.Concat([]remedy{
 	{setting: inQueue + "auto-create-child-queue.enabled", calledBy: named, values: on},
 	{setting: inQueue + "auto-queue-creation-v2.enabled", calledBy: named, values: on},
 	{setting: "yarn.node-labels.enabled", calledBy: named, values: on},
+	{setting: model.PlacementHandlerKey, calledBy: named, values: "scheduler", applies: isUnderCapacity},
 	{setting: inQueue + "auto-create-child-queue.max-queues", calledBy: named, values: up},
 	{setting: inQueue + "auto-queue-creation-v2.max-queues", calledBy: named, values: up},
 
@@ -208,3 +209,5 @@ func sortMoreOften(c *Case, _ *clue, interval string) (changes []results.Change)
 	}
 	return changes
 }
+
+func isUnderCapacity(c *Case, _ string) bool { return c.Result.Summary.Scheduler == "capacity" }

@@ -3,6 +3,8 @@ package advice
 import (
 	"slices"
 	"strings"
+
+	"yarnsim/model"
 )
 
 const (
@@ -21,6 +23,7 @@ var clusterRemedies = slices.Concat([]remedy{
 	{setting: policyAMShare, calledBy: masters, values: fewer, admits: true},
 
 	// Sizes.
+	{setting: model.ProfilesKey, calledBy: named, values: on},
 	{setting: "yarn.scheduler.maximum-allocation-mb", calledBy: named, values: up},
 	{setting: "yarn.scheduler.maximum-allocation-vcores", calledBy: named, values: up},
 	{setting: "yarn.resource-types.<label>.maximum-allocation", calledBy: named, values: up},
@@ -72,6 +75,7 @@ var clusterRemedies = slices.Concat([]remedy{
 		"resource-tracker.client.thread-count", "scheduler.client.thread-count", "client.thread-count"),
 	atDefault(managerAway, "", "hadoop.zk.timeout-ms", "ipc.server.handler.queue.size", "ipc.backoff.enable",
 		"yarn.client.failover-sleep-base-ms", "yarn.client.failover-sleep-max-ms", "yarn.client.failover-max-attempts"),
+	atDefault(managerAway|heldBack, mapReduceAM, "job.committer.commit-window"), // a longer one might let two attempts of a job commit
 	atDefault(heartbeats|crowding, manager+"nodemanagers.heartbeat-interval-", "scaling-enable", "min-ms", "max-ms", "speedup-factor", "slowdown-factor"),
 	atDefault(managerAway, "", "ipc.client.connect.max.retries", "ipc.client.connect.retry.interval", "ipc.client.connect.timeout", "ipc.client.rpc-timeout.ms",
 		"ipc.server.read.threadpool.size", "yarn.client.failover-retries", "yarn.client.nodemanager-connect.max-wait-ms", "yarn.client.nodemanager-connect.retry-interval-ms"),

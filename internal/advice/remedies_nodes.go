@@ -3,6 +3,8 @@ package advice
 import (
 	"slices"
 
+	"yarnsim/model"
+	"yarnsim/results"
 	"yarnsim/traces"
 )
 
@@ -13,6 +15,9 @@ var afterFullDisk = afterFault("disk-full")
 // nodeRemedies are for tokens, and for what a node keeps on its disks.
 var nodeRemedies = slices.Concat([]remedy{
 	{setting: manager + "proxy-user-privileges.enabled", calledBy: named, values: on},
+	{setting: traces.HDFSAccessKey, calledBy: named, values: "keytab", changes: setForEach},
+	{setting: model.TokenLifetimeKey, calledBy: named, values: up},
+	{setting: model.TokenRenewalKey, calledBy: named, values: up},
 	{setting: nodeManager + "localizer.cache.target-size-mb", hintedAt: slowLaunch, values: "x2 x4 x10", applies: hasCachedFiles},
 	{setting: nodeManager + "localizer.fetch.thread-count", hintedAt: slowLaunch, values: "8 16", applies: hasCachedFiles},
 	{setting: nodeManager + "localizer.cache.target-size-mb", calledBy: lostWork, values: down, applies: afterFullDisk},
@@ -20,7 +25,7 @@ var nodeRemedies = slices.Concat([]remedy{
 	{setting: nodeManager + "log.retain-seconds", calledBy: lostWork, values: down, applies: afterFullDisk},
 	{setting: nodeManager + "log-aggregation.roll-monitoring-interval-seconds", calledBy: lostWork, values: "3600",
 		onlyIf: "yarn.log-aggregation-enable=true", applies: afterFullDisk},
-	{setting: diskChecker + "max-disk-utilization-per-disk-percentage", calledBy: lostWork, values: "90 95 98", applies: afterFullDisk},
+	{setting: diskChecker + "max-disk-utilization-per-disk-percentage", calledBy: lostWork, hintedAt: lacksRoom, values: "90 95 98", applies: afterFullDisk},
 },
 	atDefaultAfter(failed, mapReduceAM, "job.client.port-range", "webapp.port-range"),
 	atDefaultAfter(failed, "tez.am.", "client.am.port-range", "task.am.port-range"),
@@ -30,6 +35,22 @@ var nodeRemedies = slices.Concat([]remedy{
 	atDefault(lostWork, diskChecker, "disk-utilization-watermark-low-per-disk-percentage", "min-free-space-per-disk-mb",
 		"min-free-space-per-disk-watermark-high-mb"),
 )
+
+// setForEach gives the applications in the evidence a value of their own, or sets it for all if they have many names.
+func setForEach(c *Case, found *clue, value string) (changes []results.Change) {
+	const mostNames = 10
+	for _, a := range found.apps {
+		scope := ScopeOf(a)
+		if slices.ContainsFunc(changes, func(change results.Change) bool { return change.Scope == scope }) {
+			continue
+		}
+		if len(changes) == mostNames {
+			return c.set(found, value)
+		}
+		changes = append(changes, within(scope, c.knobOf(found.setting, []*results.App{a}).Change(value)))
+	}
+	return changes
+}
 
 // hasCachedFiles reports whether any application names files for the nodes' caches.
 func hasCachedFiles(c *Case, _ string) bool {

@@ -47,7 +47,7 @@ const (
 )
 
 var catalogue = slices.Concat(capacityRemedies, fairRemedies, sparkRemedies, mapReduceRemedies, tezRemedies, nodeRemedies, clusterRemedies,
-	opportunisticRemedies, federationRemedies)
+	opportunisticRemedies, federationRemedies, bookingRemedies)
 
 // atDefault makes the rows of settings for which nothing but their default is worth trying.
 func atDefault(hintedAt sign, prefix string, names ...string) (rows []remedy) {

@@ -26,9 +26,10 @@ func (c *Case) Suggestions() []Suggestion {
 		leastSure = 0.01 // of all the time
 		leastPart = 0.1  // of the time that was lost, and of the first one's evidence
 	)
+	c = c.ofTheStuck()
 	levers := c.leversOfClues()
 	slices.SortStableFunc(levers, func(a, b *Lever) int { return cmp.Compare(b.Sure, a.Sure) })
-	suggestions := []Suggestion{}
+	suggestions := c.moreDisk()
 	var said []*Lever
 	for _, lever := range levers {
 		if len(said) == most || lever.Sure < max(leastSure, leastPart*c.lost/c.total, leastPart*levers[0].Sure) {
@@ -42,8 +43,29 @@ func (c *Case) Suggestions() []Suggestion {
 	return suggestions
 }
 
+// ofTheStuck narrows a case to the applications that do not complete, if some of them wait for ever. What only speeds up the others is then beside the point.
+func (c *Case) ofTheStuck() *Case {
+	failed := slices.DeleteFunc(slices.Clone(c.Stretches), func(s results.Stretch) bool { return !c.Result.HasFailed(s.App) })
+	if !slices.ContainsFunc(failed, func(s results.Stretch) bool { return s.App.OpenWait() != nil }) {
+		return c
+	}
+	return &Case{Result: c.Result, Stretches: failed, Workload: c.Workload}
+}
+
+// moreDisk has the suggestion for nodes that full disks took out of service, which is no setting's to mend.
+func (c *Case) moreDisk() []Suggestion {
+	for _, found := range c.clues {
+		if found.part != nil && found.weight >= leastWeight && HasFullDisks(c.Result, found.part) {
+			return []Suggestion{{results.NodesSetting, "add nodes, or give them larger disks", found.part, found.apps, found.queue}}
+		}
+	}
+	return []Suggestion{}
+}
+
 // Sentence gives the suggestion, and says that no run has tested it.
-func (s Suggestion) Sentence() string { return "Not tried: " + s.Text + "." }
+func (s Suggestion) Sentence() string {
+	return strings.TrimSpace("Not tried: " + s.Text + ". " + standsFor[s.Setting])
+}
 
 func (l *Lever) inWords() string {
 	changes := l.At(l.Values[l.Probe()])

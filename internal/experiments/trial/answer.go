@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/advice"
 	"yarnsim/internal/experiments"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
@@ -57,12 +58,20 @@ func (s *search) trials() []results.Trial {
 	} else if larger != nil {
 		unhelpful = append(unhelpful, larger)
 	}
+	if isStuck(s.start) && slices.ContainsFunc(listed, runsToItsEnd) {
+		// A setting that only speeds up the others is no advice then. What more nodes would do is always worth knowing.
+		listed = keep(listed, func(st *state) bool { return runsToItsEnd(st) || st.nodes > 0 })
+	}
 	trials := []results.Trial{}
 	for _, st := range append(listed, unhelpful...) {
 		trials = append(trials, results.Trial{Change: summed(st.changes), Changes: st.changes, After: st.runs, Effect: s.effectOf(st), Helps: s.helps(st)})
 	}
 	return trials
 }
+
+func isStuck(st *state) bool { return st.runs.Summaries[0].Stuck }
+
+func runsToItsEnd(st *state) bool { return !isStuck(st) }
 
 // hasAllSettings reports whether a state pulls every setting that another does.
 func hasAllSettings(st, other *state) bool {
@@ -92,21 +101,28 @@ func summed(changes []results.Change) results.Change {
 }
 
 // moreNodes tries a cluster that is larger by a quarter, and if that is not enough by as much again, where room or cores were lacking.
+// Where applications did not complete for full disks it goes on doubling, since nothing is gained until all their data fits.
 func (s *search) moreNodes() (larger *state) {
 	const leastLack = 0.02
 	var lack float64
 	r := s.start.runs.Result
+	lacksDisk := slices.ContainsFunc(s.focusedIn(r), func(a *results.App) bool { return r.HasFailed(a) && a.Fault == model.FaultDiskFull.String() })
 	for _, part := range results.Parts(r.Workflows().Behind(s.focusedIn(r), s.Period)) {
-		if part.Cause.IsLackOfRoom() || part.Kind == model.Crowding {
+		lacksDisk = lacksDisk || advice.HasFullDisks(r, &part)
+		if part.Cause.IsLackOfRoom() || part.Cause == model.NoNodes || part.Kind == model.Crowding {
 			lack += part.Share
 		}
 	}
 	scenario, err := s.inputs.Resolve(s.Runner.Workload)
-	if lack < leastLack || err != nil {
+	if lack < leastLack && !lacksDisk || err != nil {
 		return nil
 	}
 	nodes := len(scenario.Nodes)
-	for _, more := range []int{nodes + (nodes+3)/4, 2 * nodes} {
+	sizes := []int{nodes + (nodes+3)/4, 2 * nodes}
+	if lacksDisk {
+		sizes = append(sizes, 4*nodes, 8*nodes)
+	}
+	for _, more := range sizes {
 		st := &state{nodes: more, changes: []results.Change{
 			{Setting: results.NodesSetting, From: strconv.Itoa(nodes), To: strconv.Itoa(more), Flags: "--nodes " + strconv.Itoa(more)},
 		}}
@@ -114,7 +130,7 @@ func (s *search) moreNodes() (larger *state) {
 		if st.outcome == judged && (larger == nil || s.helps(st)) {
 			larger = st
 		}
-		if s.helps(st) || s.isTight() {
+		if s.helps(st) || s.isTight() && !lacksDisk {
 			break
 		}
 	}

@@ -19,6 +19,7 @@ const (
 // A score is how a state fares. Its counts come before its time.
 type score struct {
 	incomplete, missed, late int // over all seeds
+	unbooked                 int // those to help whose reservation was refused or dropped
 	// time is the mean duration of the applications to help. One that is named counts from when it was due.
 	// While a target or a deadline is missed, the mean of the urgent ones is added: they weigh as much as all the rest.
 	time results.Estimate
@@ -27,7 +28,7 @@ type score struct {
 }
 
 func (a score) compareCounts(b score) int {
-	return cmp.Or(cmp.Compare(a.incomplete, b.incomplete), cmp.Compare(a.missed, b.missed), cmp.Compare(a.late, b.late))
+	return cmp.Or(cmp.Compare(a.incomplete, b.incomplete), cmp.Compare(a.missed, b.missed), cmp.Compare(a.late, b.late), cmp.Compare(a.unbooked, b.unbooked))
 }
 
 func (a score) compare(b score) int {
@@ -52,6 +53,7 @@ func (s *search) scoreOf(runs *results.Runs) (sc score) {
 			sc.late++
 		}
 	}
+	sc.unbooked = countUnbooked(r, focused)
 	if s.focused != nil { // the others' failures only count against a change
 		incomplete, missed := failuresIn(&s.start.runs)
 		sc.incomplete, sc.missed, sc.late = max(sc.incomplete, incomplete), max(sc.missed, missed), len(r.Missing(focused))
@@ -65,6 +67,21 @@ func (s *search) scoreOf(runs *results.Runs) (sc score) {
 	}
 	sc.everybody = runs.Estimate(func(s *results.Summary) float64 { return s.Totals.Duration.Mean }).Mean
 	return sc
+}
+
+func countUnbooked(r *results.Result, apps []*results.App) (count int) {
+	isLost := map[string]bool{}
+	for _, booking := range r.Summary.LostReservations() {
+		for _, id := range booking.Apps {
+			isLost[id] = true
+		}
+	}
+	for _, a := range apps {
+		if isLost[a.ID] {
+			count++
+		}
+	}
+	return count
 }
 
 // failuresIn counts, over all seeds, the applications that did not complete and the targets that were missed.

@@ -28,6 +28,9 @@ func (a *Account) LeftQueue(path string) {
 		h.advance()
 		h.cut()
 	}
+	if now := a.now(); len(a.holdings) == 0 || a.holdings[len(a.holdings)-1].To < now {
+		a.holdings = append(a.holdings, Holding{From: now, To: now}) // it held nothing, and this row keeps the time of the move
+	}
 	for i := len(a.holdings) - 1; i >= 0 && a.holdings[i].FormerQueue == ""; i-- {
 		a.holdings[i].FormerQueue = path
 	}

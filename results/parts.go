@@ -121,7 +121,8 @@ func (s *partSum) add(app *App, span model.Span) {
 	}
 	t.Length += span.Length
 	t.Period = Period{min(t.Period.From, span.From), max(t.Period.To, span.To)}
-	if span.AlsoSetting == "" {
+	isShareOfNothing := span.Cause == model.NoNodes && span.AlsoCause.IsLimit() && span.AlsoCause != model.RunningAppsLimit
+	if span.AlsoSetting == "" || isShareOfNothing {
 		return
 	}
 	if i := slices.IndexFunc(t.Also, func(also Also) bool { return also.Setting == span.AlsoSetting && also.Queue == span.AlsoQueue }); i >= 0 {

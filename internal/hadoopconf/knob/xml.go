@@ -38,7 +38,7 @@ func FileOf(key string) string {
 	for _, home := range [][2]string{
 		{capacityconf.Prefix, hadoopconf.CapacityFile}, {"hadoop.", "core-site.xml"}, {"ipc.", "core-site.xml"},
 		{"mapreduce.", "mapred-site.xml"}, {"yarn.app.mapreduce.", "mapred-site.xml"}, {"hive.", "hive-site.xml"}, {"tez.", "tez-site.xml"},
-		{"spark.", SparkDefaults}, {"yarnsim.", ""},
+		{"dfs.", "hdfs-site.xml"}, {"spark.", SparkDefaults}, {"yarnsim.", ""},
 	} {
 		if strings.HasPrefix(key, home[0]) {
 			return home[1]

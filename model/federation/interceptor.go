@@ -58,7 +58,8 @@ type interceptor struct {
 
 	relayers []*relayer // by sub-cluster; nil for one that was never asked
 	// speaker is the one whose waits count, if any, since an application that waits in several places loses that time only once.
-	speaker *relayer
+	speaker  *relayer
+	finished bool // its application has, so nobody speaks any more
 	// wanted has the totals that the ApplicationMaster has asked for and not been granted.
 	wanted map[model.RequestKey]model.Ask
 	// orphaned says that a lost sub-cluster has taken some of those with it.
@@ -298,7 +299,7 @@ func (i *interceptor) chooseSpeaker() {
 }
 
 func (i *interceptor) setSpeaker(r *relayer) {
-	if r == i.speaker {
+	if r == i.speaker || i.finished {
 		return
 	}
 	if i.speaker != nil {

@@ -168,6 +168,7 @@ func (a *application) sendTo(home int) {
 	forwarded.Ended = func(*model.AppReport) { a.endAtHome() }
 	if a.numbers != nil {
 		forwarded.Share = &model.Share{Numbers: a.numbers}
+		forwarded.Finished = a.finishAtHome
 	}
 	a.moving = false
 	a.home().Clients.Submit(&forwarded)
@@ -194,6 +195,17 @@ func (a *application) tryElsewhere(report *model.AppReport) bool {
 
 func (a *application) unrouted(state string) model.AppReport {
 	return model.AppReport{ID: a.id(), State: state, AMAllocated: sim.Never, Finished: sim.Never}
+}
+
+// finishAtHome ends its waits in the other sub-clusters too, which hear of the finish only later.
+func (a *application) finishAtHome(status model.FinalStatus) {
+	if a.interceptor != nil {
+		a.interceptor.setSpeaker(nil)
+		a.interceptor.finished = true
+	}
+	if a.submission.Finished != nil {
+		a.submission.Finished(status)
+	}
 }
 
 func (a *application) refuse(err error) {

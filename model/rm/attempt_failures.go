@@ -133,3 +133,10 @@ func (a *app) keepsStartingAfresh() bool {
 	const many = 10
 	return a.submission.StartsAfresh && a.attempts > many
 }
+
+// achieve takes an application's submission or end as progress. A guest from another sub-cluster comes and goes with each attempt there.
+func (a *app) achieve() {
+	if share := a.submission.Share; share == nil || !share.IsGuest {
+		a.rm.clock.Achieve()
+	}
+}

@@ -25,7 +25,7 @@ var _ model.ClientService = (*ClientService)(nil)
 func (s *ClientService) Submit(submission *model.Submission) {
 	a := newApp(s.rm, submission)
 	s.rm.apps.add(a)
-	s.rm.clock.Achieve()
+	a.achieve()
 	refusal := s.rules.apply(&a.scheduled, submission.Host)
 	s.rm.rpc.call(model.ClientServer, int32(submission.App), submitCall{a, refusal})
 	a.reviewWait()

@@ -158,7 +158,7 @@ func (e appRemovedEvent) Fire() {
 	}
 	rm.apps.remove(a)
 	rm.renewer.remove(a)
-	rm.clock.Achieve()
+	a.achieve()
 	report := a.report(false)
 	a.tell(&report)
 	if a.submission.Ended != nil {

@@ -35,7 +35,8 @@ func (s *stateStore) init(rm *rmContext, delay sim.Time) {
 }
 
 func (s *stateStore) write(saved sim.Handler) {
-	if s.isInstant() || s.rm.restarts.down || s.rm.restarts.frozen {
+	isAway := s.rm.restarts.down || s.rm.restarts.frozen
+	if s.isInstant() || isAway && len(s.writes) == 0 { // it must not overtake another
 		s.rm.events.post(saved)
 		return
 	}
@@ -65,12 +66,11 @@ func (s *stateStore) Fire() {
 
 // flush ends every write now, each with all that follows from it.
 func (s *stateStore) flush() {
-	s.rm.clock.Cancel(&s.timer)
-	for _, saved := range s.writes {
-		saved.Fire()
+	for len(s.writes) > 0 {
+		takeFirst(&s.writes).Fire()
 		s.rm.events.Drain()
 	}
-	s.writes = nil
+	s.rm.clock.Cancel(&s.timer)
 }
 
 // takeFirst takes the oldest item out of a queue.

@@ -194,7 +194,7 @@ func (w *witness) inCircles() bool {
 func (w *witness) work() []any {
 	var work []any
 	for _, item := range w.told {
-		if c, is := item.(model.ContainerReport); is && (!w.inCircles() || c.Exit == model.Succeeded) {
+		if c, is := item.(model.ContainerReport); is && (!w.inCircles() || c.Exit == model.Succeeded && w.isDoneForGood(&c)) {
 			c.Queued = 0 // it grows for as long as one is stuck on its node
 			work = append(work, c)
 		}
@@ -298,6 +298,11 @@ func (w *witness) checkWaits() error {
 		}
 	}
 	return nil
+}
+
+// isDoneForGood is false for the members of a gang, which its next attempt runs again.
+func (w *witness) isDoneForGood(c *model.ContainerReport) bool {
+	return c.IsAM || w.workload.Apps[c.App].Type != traces.Gang
 }
 
 func (w *witness) queuedTime(app model.AppID) (total sim.Time) {

@@ -303,8 +303,8 @@ def multi_node(r: Dice) -> Case:
     if r.random() < 0.7:
         conf[policy] = name
     else:
-        for queue in [key.removesuffix(".capacity") for key in conf if key.endswith(".capacity") and "label" not in key]:
-            r.maybe(0.85, conf, f"{queue}.{policy}", name)
+        for key in [key for key in conf if key.endswith(".capacity") and "label" not in key]:
+            r.maybe(0.85, conf, key.removesuffix("capacity") + policy, name)
     return case
 
 

@@ -100,7 +100,7 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	}
 	w.warnings = append(w.warnings, w.nodeManagers.Warnings()...)
 	if cause := w.clock.CircleCause(); outcome.Stuck && w.clock.InCircles() && cause != "" {
-		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("the run goes round in circles: for %d hours no task has finished, and %s", sim.CircleHours, cause)})
+		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("the run goes round in circles: for %d hours no work has been done for good, and %s", sim.CircleHours, cause)})
 	} else if outcome.Stuck && w.clock.InCircles() {
 		w.warnings = append(w.warnings, model.Finding{Message: fmt.Sprintf("preemption goes round in circles: for %d hours containers "+
 			"have been preempted and no task has finished; let it wait longer before a kill, or take less in a round", sim.CircleHours)})

@@ -221,6 +221,9 @@ func (cs *scheduler) stallRefusal(r *schedulers.Request) (refusal model.Refusal)
 	if a := cs.appOf(r.Attempt); !a.user.known || a.user.droppedIn == a.leaf.users.version { // Hadoop miscounts when a non-runnable attempt ends, and may drop its user
 		return parallelLimit{a.leaf.maxParallelKey, a.leaf.queue}.refusal(a.runningUser)
 	}
+	if c := r.Updates; c != nil && !cs.Fits(cs.minimumAllocation, c.Node.Free) { // such a node is never offered, even if the increase would fit
+		return model.Refusal{Cause: model.NoNodeFits, Used: c.Node.Total.Minus(c.Node.Free), Limit: c.Node.Total}
+	}
 	samePartition := func(other *schedulers.Request) bool { return other.Partition == r.Partition }
 	cs.queues.root.walk(func(q *queue) {
 		for _, a := range q.leaf.ordering.asking {

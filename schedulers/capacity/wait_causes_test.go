@@ -50,3 +50,13 @@ func TestALabelWithoutCapacityNamesTheLeafsCapacity(t *testing.T) {
 	r.Fill()
 	expect(t, "the setting", app.WaitsFor().Setting, capacityconf.Prefix+"root.p.a.accessible-node-labels.gpu.capacity")
 }
+
+func TestAnIncreaseStallsOnANodeWithoutAFreeVCore(t *testing.T) {
+	r := newRig(t, 0, oneQueue+elastic+"resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator")
+	r.Join(model.NodeSpec{Rack: "r1", Capacity: model.Resource{Memory: 8 << 10, VCores: 2}})
+	app := r.runTasks("u", "a", 1)
+	r.AskForUpdate(app.Tasks()[0], model.Resource{Memory: 1 << 10})
+	r.Fill()
+	expect(t, "GiB", held(app), []int64{2})
+	expect(t, "its cause", r.cs.stallRefusal(app.Requests[0]).Cause, model.NoNodeFits)
+}

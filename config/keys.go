@@ -41,7 +41,7 @@ func (r *resolver) reviewKeys(p model.Properties) {
 			r.reviewUnknownOverride(key, property.Source)
 		case !known && !catalog.IsReal(key):
 			r.reviewUnknown(key, property.Source)
-		case entry.Status == catalog.Ignored && !entry.IsDefault(property.Value):
+		case entry.Status == catalog.Ignored && strings.TrimSpace(property.Value) != "" && !entry.IsDefault(property.Value):
 			r.warn(property.Source, key, "%s", strings.TrimSpace("is not modelled. "+entry.Note))
 		}
 	}

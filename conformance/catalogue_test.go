@@ -57,7 +57,7 @@ func TestTheCatalogueHasEveryKeyOfYarnDefault(t *testing.T) {
 		switch entry, known := catalog.Lookup(strings.TrimSpace(p.Name)); {
 		case !known:
 			t.Errorf("%s is not in the catalogue", p.Name)
-		case entry.Status == catalog.Ignored && !entry.IsDefault(p.Value) && !strings.Contains(p.Value, "${"):
+		case entry.Status == catalog.Ignored && strings.TrimSpace(p.Value) != "" && !entry.IsDefault(p.Value) && !strings.Contains(p.Value, "${"):
 			t.Errorf("%s would get a warning for Hadoop's own default, %q", p.Name, p.Value)
 		}
 	}

@@ -270,6 +270,9 @@ func (a *attempt) killed() { a.saveAs(attemptKilled) }
 func (a *attempt) saveAs(target attemptState) {
 	a.target = target
 	a.liveness.unregister()
+	if target == attemptFailed || target == attemptKilled {
+		a.wake() // to find that its heartbeats get no answer
+	}
 	a.app.reviewWait()
 	a.store(onAttemptUpdateSaved)
 }

@@ -264,7 +264,7 @@ func (w *witness) checkWaits() error {
 			if all += wait.Length; wait.Cause == model.RMUnavailable || wait.Cause == model.OpportunisticLimit || wait.Cause == model.NodeQueue {
 				outage += wait.Length
 			}
-			if queued := w.queuedTime(app.ID); wait.Cause == model.NodeQueue && wait.Length > queued {
+			if queued := w.queuedTime(app.ID); wait.Cause == model.NodeQueue && wait.Length > queued && !hasPool { // a query runs in its session's containers
 				return fmt.Errorf("%s waited %d ms for the queues of nodes, and its containers were there for %d", w.workload.Apps[app.ID].ID, wait.Length, queued)
 			}
 		}

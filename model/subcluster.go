@@ -47,6 +47,8 @@ type Share struct {
 	Numbers ContainerNumbers
 	// IsGuest says that its home is elsewhere. Its waits then count only on request.
 	IsGuest bool
+	// AttemptGivenUp, if set, is called when an attempt in its home has failed or been killed. It may only call CountWaits.
+	AttemptGivenUp func()
 }
 
 // ContainerNumbers has the last number that each attempt has used in any sub-cluster. Hadoop keeps them apart by an epoch for each.

@@ -59,7 +59,7 @@ type interceptor struct {
 	relayers []*relayer // by sub-cluster; nil for one that was never asked
 	// speaker is the one whose waits count, if any, since an application that waits in several places loses that time only once.
 	speaker  *relayer
-	finished bool // its application has, so nobody speaks any more
+	finished bool // its attempt has, so the speaker stays
 	// wanted has the totals that the ApplicationMaster has asked for and not been granted.
 	wanted map[model.RequestKey]model.Ask
 	// orphaned says that a lost sub-cluster has taken some of those with it.

@@ -167,7 +167,7 @@ func (a *application) sendTo(home int) {
 	forwarded.Report = a.keepReport
 	forwarded.Ended = func(*model.AppReport) { a.endAtHome() }
 	if a.numbers != nil {
-		forwarded.Share = &model.Share{Numbers: a.numbers}
+		forwarded.Share = &model.Share{Numbers: a.numbers, AttemptGivenUp: a.waitAtHome}
 		forwarded.Finished = a.finishAtHome
 	}
 	a.moving = false
@@ -197,12 +197,16 @@ func (a *application) unrouted(state string) model.AppReport {
 	return model.AppReport{ID: a.id(), State: state, AMAllocated: sim.Never, Finished: sim.Never}
 }
 
-// finishAtHome ends its waits in the other sub-clusters too, which hear of the finish only later.
-func (a *application) finishAtHome(status model.FinalStatus) {
-	if a.interceptor != nil {
-		a.interceptor.setSpeaker(nil)
-		a.interceptor.finished = true
+// waitAtHome follows the end of an attempt, of which the other sub-clusters hear only later. Its waits there count no more.
+func (a *application) waitAtHome() {
+	if i := a.interceptor; i != nil {
+		i.setSpeaker(i.homeRelayer())
+		i.finished = true
 	}
+}
+
+func (a *application) finishAtHome(status model.FinalStatus) {
+	a.waitAtHome()
 	if a.submission.Finished != nil {
 		a.submission.Finished(status)
 	}

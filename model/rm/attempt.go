@@ -272,6 +272,9 @@ func (a *attempt) saveAs(target attemptState) {
 	a.liveness.unregister()
 	if target == attemptFailed || target == attemptKilled {
 		a.wake() // to find that its heartbeats get no answer
+		if share := a.app.submission.Share; share != nil && share.AttemptGivenUp != nil {
+			share.AttemptGivenUp()
+		}
 	}
 	a.app.reviewWait()
 	a.store(onAttemptUpdateSaved)

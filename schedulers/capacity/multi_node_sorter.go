@@ -47,12 +47,14 @@ func (s *multiNodeSorter) now() sim.Time { return s.placement.cs.cluster.Clock.N
 func (s *multiNodeSorter) nodeAdded(node *schedulers.Node) {
 	s.heardAt[node] = s.now()
 	s.nodesChanged = true
+	s.pulse.Wake()
 }
 
 func (s *multiNodeSorter) nodeRemoved(node *schedulers.Node) {
 	// A heartbeat that takes its node out of service does not reach the scheduler.
 	s.heardAt[node] = max(s.heardAt[node], node.Beat.LastBeforeNow())
 	s.nodesChanged = true
+	s.pulse.Wake()
 }
 
 // isHeartbeated reports whether a node has been heard from lately. One that has not may be dead.

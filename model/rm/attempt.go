@@ -262,6 +262,9 @@ func (a *attempt) masterExited() {
 
 func (a *attempt) timedOut() {
 	a.app.failures.timedOut(a.rm.clock.Now())
+	if a.scheduled.Beat == nil { // it never registered, as when it waits in its node's queue
+		a.app.noteRecurringFailure()
+	}
 	a.saveAs(attemptFailed)
 }
 

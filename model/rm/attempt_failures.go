@@ -103,9 +103,16 @@ func (f *failures) masterExited(master *container, now sim.Time) {
 	}
 	if fault := master.token().Fault; fault != model.NoFault && fault != model.FaultAM {
 		f.latest += fmt.Sprintf(" (fault: %v)", fault) + master.attempt.app.submission.Launch.Note(master.token())
-		if fault.ComesByItself() && master.attempt.app.submission.FailureWindow > 0 {
-			master.attempt.rm.clock.SetBackBy("an application's attempts fail too slowly to use up their limit: " + f.latest)
+		if fault.ComesByItself() {
+			master.attempt.app.noteRecurringFailure()
 		}
+	}
+}
+
+// noteRecurringFailure follows a failure that needs no event in order to come again, and so may for ever if old ones are forgotten.
+func (a *app) noteRecurringFailure() {
+	if a.submission.FailureWindow > 0 {
+		a.rm.clock.SetBackBy("an application's attempts fail too slowly to use up their limit: " + a.failures.latest)
 	}
 }
 

@@ -50,7 +50,7 @@ func (c *Config) readPlan(q *Queue) {
 	}
 	if !s.Has(reservation.MendKey) {
 		s.Warn(q.Key("reservable"), "in Hadoop 3.4.1 the queues below %s get no capacity until the cluster's size next changes, and run one "+
-			"application at a time; set %s to true to have them work as Hadoop's manual says, or to false to keep that", q.Path, reservation.MendKey)
+			"application at a time; set %s to true to see them with a patch that a real cluster would need too, or to false to keep that", q.Path, reservation.MendKey)
 	}
 }
 

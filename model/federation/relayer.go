@@ -154,7 +154,7 @@ func (r *relayer) submit() {
 	r.beat.Init(proxy.f.Clock, model.MasterStep, proxy.rank(r.subCluster), proxy.beat.Period(), true, r)
 	r.member.Clients.Submit(&model.Submission{
 		App: own.App, Name: own.Name, Type: own.Type, Tags: own.Tags, Queue: proxy.queue, User: own.User, Priority: own.Priority,
-		Lifetime: own.Lifetime, EarlierAttempts: proxy.attempt.Attempt - 1, Share: &model.Share{Numbers: proxy.numbers, IsGuest: true},
+		Lifetime: own.Lifetime, MayComeAgain: true, EarlierAttempts: proxy.attempt.Attempt - 1, Share: &model.Share{Numbers: proxy.numbers, IsGuest: true},
 		Unmanaged: func(model.AttemptID) {
 			if r.state == submitted {
 				r.state = launched

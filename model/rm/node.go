@@ -226,9 +226,7 @@ func (n *node) noteApp(id model.AppID) {
 	case a != nil && a.reportedOn.has(n.id):
 	case a == nil || a.isOver():
 		n.endedApps = append(n.endedApps, id)
-		if n.awaitsAppEnds {
-			n.beat.Wake()
-		}
+		n.beat.Wake() // it may come again, and would then find its files still there
 	default:
 		a.reportedOn.add(n.id)
 		a.ranOn.add(n.id)

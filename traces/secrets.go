@@ -7,8 +7,6 @@ import (
 	"yarnsim/internal/hadoopconf/sparkconf"
 )
 
-var keytabKeys = []string{sparkconf.KeytabKey, sparkconf.OtherName(sparkconf.KeytabKey)}
-
 // dropSecrets takes out the properties that must reach no output. No simulation depends on them.
 func dropSecrets(apps []App) {
 	verdicts := map[[2]string]bool{} // most properties recur in many applications
@@ -29,9 +27,9 @@ func dropSecrets(apps []App) {
 			maps.DeleteFunc(apps[i].Conf, func(key, _ string) bool { return patterns[own].Match(key) && !sparkconf.Knows(key) })
 		}
 		maps.DeleteFunc(apps[i].Conf, isSecret)
-		for _, key := range keytabKeys {
+		for _, key := range sparkconf.KeytabKeys {
 			if apps[i].Conf[key] != "" {
-				apps[i].Conf[key] = "keytab" // nothing is read but that there is one
+				apps[i].Conf[key] = sparkconf.AnyKeytab
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package am
 
 import (
+	"slices"
 	"strings"
 
 	"yarnsim/internal/hadoopconf/sparkconf"
@@ -54,7 +55,7 @@ func (i *tokenIssuer) credentialsOf(app *traces.App, settings *model.Settings) *
 // hasKeytab is true of YARN's services and of HiveServer2, since neither starts on a secured cluster without one.
 // An unmanaged ApplicationMaster runs under its user's own login.
 func hasKeytab(app *traces.App, settings *model.Settings) bool {
-	namesOne := settings.String(sparkconf.KeytabKey, "") != "" || settings.String(sparkconf.OtherName(sparkconf.KeytabKey), "") != ""
+	namesOne := slices.ContainsFunc(sparkconf.KeytabKeys, func(key string) bool { return settings.String(key, "") != "" })
 	return app.Type == traces.Service || app.PooledSession || app.UnmanagedAM || app.Type == traces.Spark && namesOne
 }
 

@@ -21,7 +21,7 @@ const (
 
 // launchKeys are all the settings that a launch context is made from.
 var launchKeys = slices.Concat(traces.LaunchKeys,
-	[]string{mapReducePortsKey, mapReduceWebPortsKey, tezClientPortsKey, tezTaskPortsKey, sparkconf.KeytabKey, sparkconf.OtherName(sparkconf.KeytabKey)})
+	[]string{mapReducePortsKey, mapReduceWebPortsKey, tezClientPortsKey, tezTaskPortsKey}, sparkconf.KeytabKeys)
 
 // readLaunchContexts makes none if neither the site nor any application has such a setting, and the cluster is not secured.
 func (e *Env) readLaunchContexts(workload *traces.Workload) error {

@@ -155,8 +155,8 @@ func (r *renamer) value(key, value string, entry catalog.Entry) string {
 		})
 	case setting == "port-range" && strings.Trim(value, "0123456789-, \n") == "":
 		return value
-	case key == sparkconf.KeytabKey, key == sparkconf.OtherName(sparkconf.KeytabKey):
-		return "keytab" // nothing is read but that there is one
+	case slices.Contains(sparkconf.KeytabKeys, key):
+		return sparkconf.AnyKeytab
 	case isForFederation(key):
 		return r.federationValue(key, value, entry)
 	case setting == "data-centre":

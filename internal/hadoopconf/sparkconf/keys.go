@@ -8,6 +8,12 @@ import (
 // KeytabKey names the keytab with which an application outlives its delegation tokens.
 const KeytabKey = "spark.kerberos.keytab"
 
+// KeytabKeys are its present name and its older one.
+var KeytabKeys = []string{KeytabKey, OtherName(KeytabKey)}
+
+// AnyKeytab stands in outputs for a keytab's path, of which nothing is read but that there is one.
+const AnyKeytab = "keytab"
+
 // Keys are all of Spark's properties that bear on a simulation.
 var Keys = slices.Concat(ExecutorMemoryKeys, MasterSizeKeys, []string{
 	"spark.yarn.isPython", "spark.yarn.maxAppAttempts", "spark.yarn.am.attemptFailuresValidityInterval",

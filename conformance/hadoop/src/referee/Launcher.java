@@ -57,7 +57,7 @@ final class Launcher extends ServerProxy {
   }
 
   private void connect(AMLauncherEvent event, int retries) {
-    Node node = run.node(event.getAppAttempt().getMasterContainer());
+    Node node = run.nodeOf(event.getAppAttempt().getMasterContainer());
     if (node.isUp()) {
       idleThreads++;
       if (awaitsLaunch(event)) {

@@ -194,10 +194,6 @@ public final class Run {
     return apps.get(id.getId() - 1);
   }
 
-  Node node(Container container) {
-    return nodes.get(container.getNodeId().getHost());
-  }
-
   Node.Process start(Container container, Runnable onDeath) {
     return nodeOf(container).start(container, onDeath);
   }

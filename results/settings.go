@@ -9,6 +9,7 @@ import (
 	"yarnsim/internal/files/table"
 	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/internal/hadoopconf/fairconf"
+	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/model"
 )
 
@@ -37,6 +38,9 @@ func settingsOf(scenario *config.Scenario) map[string]string {
 		for key, property := range properties {
 			if isModelled(key) {
 				settings[key] = strings.TrimSpace(property.Value)
+			}
+			if settings[key] != "" && slices.Contains(sparkconf.KeytabKeys, strings.TrimPrefix(key, model.DefaultPrefix)) {
+				settings[key] = sparkconf.AnyKeytab
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -147,16 +148,38 @@ func (e Entry) Rewrite(key string, change func(placeholder, text string) string)
 }
 
 // Lookup returns the entry that describes key most closely.
-func Lookup(key string) (best Entry, found bool) {
+func Lookup(key string) (Entry, bool) {
+	index := entryIndex()
+	if entry, found := index.byKey[key]; found {
+		return *entry, true
+	}
+	for _, entry := range index.families {
+		if entry.matches(key) {
+			return *entry, true
+		}
+	}
+	return Entry{}, false
+}
+
+type index struct {
+	byKey    map[string]*Entry // those without a placeholder
+	families []*Entry          // the others, the most literal first
+}
+
+var entryIndex = sync.OnceValue(func() index {
+	x := index{byKey: map[string]*Entry{}}
 	for _, topic := range Topics() {
 		for i := range topic.Entries {
-			if entry := &topic.Entries[i]; entry.literal > best.literal && entry.matches(key) {
-				best, found = *entry, true
+			if entry := &topic.Entries[i]; entry.matcher == nil {
+				x.byKey[entry.Pattern] = entry
+			} else {
+				x.families = append(x.families, entry)
 			}
 		}
 	}
-	return best, found
-}
+	slices.SortStableFunc(x.families, func(a, b *Entry) int { return b.literal - a.literal })
+	return x
+})
 
 // IsDefault reports whether value means the same as the entry's default.
 func (e Entry) IsDefault(value string) bool {

@@ -7,14 +7,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // CentralPrefix is that of the attributes which an operator sets. A name without a prefix has it.
 const CentralPrefix = "rm.yarn.io/"
 
+// Counted repeats are slow to compile, and most runs have no attributes.
 var (
-	attributeName  = regexp.MustCompile(`^([0-9a-zA-Z][\w.-]{0,254}/)?[0-9a-zA-Z][\w-]{0,254}$`)
-	attributeValue = regexp.MustCompile(`^([0-9a-zA-Z][\w.-]{0,254})?$`)
+	attributeName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([0-9a-zA-Z][\w.-]{0,254}/)?[0-9a-zA-Z][\w-]{0,254}$`)
+	})
+	attributeValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([0-9a-zA-Z][\w.-]{0,254})?$`)
+	})
 )
 
 // Attributes are those of one node, as "java=17 os=linux" in order of name. They are a text so that nodes can be compared.
@@ -53,9 +59,9 @@ func AttributesOf(values map[string]string) Attributes {
 func checkAttribute(name, value string) (string, error) {
 	name = strings.TrimPrefix(strings.TrimSpace(name), CentralPrefix)
 	switch {
-	case !attributeName.MatchString(name):
+	case !attributeName().MatchString(name):
 		return "", fmt.Errorf("%.80q is not the name of an attribute; YARN takes letters, digits, - and _, perhaps after a prefix such as nm.yarn.io/", name)
-	case !attributeValue.MatchString(value):
+	case !attributeValue().MatchString(value):
 		return "", fmt.Errorf("the attribute %s has the value %.80q; YARN takes letters, digits, dots, - and _", name, value)
 	}
 	return name, nil

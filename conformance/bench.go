@@ -22,6 +22,7 @@ func benchCommand() *cobra.Command {
 	var nodes, minutes int
 	var alone bool
 	var taskCores float64
+	var otherBuild string
 	cmd := &cobra.Command{
 		Use:     "bench",
 		Short:   "Run yarnsim and Hadoop on the same cases, and print containers per CPU second and peak memory",
@@ -34,19 +35,27 @@ func benchCommand() *cobra.Command {
 	cmd.Flags().IntVar(&minutes, "minutes", 10, "for how long applications arrive")
 	cmd.Flags().BoolVar(&alone, "alone", false, "leave Hadoop out")
 	cmd.Flags().Float64Var(&taskCores, "task-cores", 0, "compare yarnsim with itself, when each task keeps so many cores busy and later stages fetch")
+	cmd.Flags().StringVar(&otherBuild, "against", "", "compare yarnsim with this other build of it; needs Linux's taskset")
+	cmd.MarkFlagsMutuallyExclusive("alone", "task-cores", "against")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
 		sharing := taskCores > 0
 		return inWorkshop(ctx, func(w workshop) error {
-			if !alone && !sharing { // so that building is not timed
+			if !alone && !sharing && otherBuild == "" { // so that building is not timed
 				if _, err := output(w.referee(ctx, "build")); err != nil {
 					return err
 				}
 			}
-			fmt.Fprintf(out, "Containers per CPU second of the whole process, on %d nodes with %d minutes of arrivals\n", nodes, minutes)
-			if sharing {
+			size := fmt.Sprintf("on %d nodes with %d minutes of arrivals", nodes, minutes)
+			switch {
+			case otherBuild != "":
+				fmt.Fprintf(out, "CPU time for a container over that of the other build, in %d pairs of runs %s\n", pairs, size)
+				fmt.Fprintf(out, againstLine, "shape", "scheduler", "peak", "its peak", "median", "least", "most")
+			case sharing:
+				fmt.Fprintln(out, "Containers per CPU second of the whole process,", size)
 				fmt.Fprintf(out, sharingLine, "shape", "scheduler", "containers", "as it is", "competing", "cost")
-			} else {
+			default:
+				fmt.Fprintln(out, "Containers per CPU second of the whole process,", size)
 				fmt.Fprintf(out, benchLine, "shape", "scheduler", "containers", "yarnsim", "peak", "Hadoop", "peak", "ratio")
 			}
 			for _, shape := range shapes {
@@ -56,9 +65,12 @@ func benchCommand() *cobra.Command {
 						return err
 					}
 					var err error
-					if sharing {
+					switch {
+					case otherBuild != "":
+						err = w.benchAgainstBuild(ctx, out, shape, scheduler, folder, otherBuild)
+					case sharing:
 						err = w.benchSharing(ctx, out, shape, scheduler, folder, taskCores)
-					} else {
+					default:
 						err = w.benchAgainstHadoop(cmd, shape, scheduler, folder, alone)
 					}
 					if err != nil {

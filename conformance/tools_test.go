@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -81,5 +82,24 @@ func TestASeedStillMeansTheRecordedCase(t *testing.T) {
 				t.Errorf("%s of %s-1 is not the recorded one", name, family)
 			}
 		}
+	}
+}
+
+func TestABenchAgainstAnotherBuildRunsThatBuild(t *testing.T) {
+	if _, err := exec.LookPath("taskset"); err != nil {
+		t.Skip("it needs taskset")
+	}
+	w := workshop{yarnsim: "yarnsim"}
+	folder := unpacked(t, "testdata/kill-app.txtar")
+	var out strings.Builder
+	if err := w.benchAgainstBuild(t.Context(), &out, "small", "fifo", folder, w.yarnsim); err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`^small +fifo +.*B +.*B( +\d+\.\d{3}){3}\n$`).MatchString(out.String()) {
+		t.Errorf("got %q, want two peaks and three ratios", out.String())
+	}
+	err := w.benchAgainstBuild(t.Context(), &out, "small", "fifo", folder, "no-such-build")
+	if err == nil || !strings.Contains(err.Error(), "no-such-build") {
+		t.Errorf("got %v, want an error that names the missing build", err)
 	}
 }

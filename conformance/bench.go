@@ -36,7 +36,7 @@ func benchCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&alone, "alone", false, "leave Hadoop out")
 	cmd.Flags().Float64Var(&taskCores, "task-cores", 0, "compare yarnsim with itself, when each task keeps so many cores busy and later stages fetch")
 	cmd.Flags().StringVar(&otherBuild, "against", "", "compare yarnsim with this other build of it; needs Linux's taskset")
-	cmd.MarkFlagsMutuallyExclusive("alone", "task-cores", "against")
+	cmd.MarkFlagsMutuallyExclusive("task-cores", "against")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
 		sharing := taskCores > 0

@@ -149,11 +149,11 @@ func (e Entry) Rewrite(key string, change func(placeholder, text string) string)
 
 // Lookup returns the entry that describes key most closely.
 func Lookup(key string) (Entry, bool) {
-	index := entryIndex()
-	if entry, found := index.byKey[key]; found {
+	entries := entryIndex()
+	if entry, found := entries.byKey[key]; found {
 		return *entry, true
 	}
-	for _, entry := range index.families {
+	for _, entry := range entries.families {
 		if entry.matches(key) {
 			return *entry, true
 		}

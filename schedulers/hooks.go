@@ -84,6 +84,7 @@ type Hooks struct {
 	// MaxLifetime returns the longest Lifetime that an application may be given later, or sim.EndOfTime.
 	MaxLifetime func(app *App) sim.Time
 	// AccessTo applies the ACLs of the queue with a name. For a name that stands for no queue it allows all.
+	// It is asked only with yarn.acl.enable.
 	AccessTo func(queue, user string) QueueAccess
 
 	// Restarted is called when the ResourceManager has lost its attempts and nodes. The applications stay.

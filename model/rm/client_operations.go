@@ -69,7 +69,7 @@ type Caller struct {
 // Move takes an application to another queue, to which the caller must be allowed to submit.
 func (s *ClientService) Move(id model.AppID, queue string, caller Caller) {
 	s.modify(id, caller, func(a *app) error {
-		if s.rm.scheduler.AccessTo(queue, caller.User) == (schedulers.QueueAccess{}) {
+		if s.acls.enabled && s.rm.scheduler.AccessTo(queue, caller.User) == (schedulers.QueueAccess{}) {
 			return fmt.Errorf("user %s may not submit to %s", caller.User, queue)
 		}
 		return a.moveTo(queue)

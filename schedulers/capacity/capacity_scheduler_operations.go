@@ -51,10 +51,9 @@ func (cs *scheduler) maxLifetime(of *schedulers.App) sim.Time {
 	return sim.EndOfTime
 }
 
-// accessTo follows the ACLs only with yarn.acl.enable.
 func (cs *scheduler) accessTo(name, user string) schedulers.QueueAccess {
 	q := cs.config.Find(name)
-	if q == nil || !cs.config.EnforceACLs {
+	if q == nil {
 		return schedulers.QueueAccess{Submit: true, Administer: true}
 	}
 	return schedulers.QueueAccess{Submit: q.LetsSubmit(user), Administer: q.LetsAdminister(user)}

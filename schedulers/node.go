@@ -22,6 +22,8 @@ type Node struct {
 	Removed bool
 	// Deactivated is set, just before that, if the ResourceManager has forgotten it too. It remembers an unhealthy one.
 	Deactivated bool
+	// Unheard is set while its heartbeats do not reach the scheduler, as those of an unhealthy node that is draining.
+	Unheard bool
 
 	changed bool
 	shrunk  bool // it was made smaller under its containers, so it may be overcommitted
@@ -31,6 +33,7 @@ type Node struct {
 	// and whose exit the node has yet to report.
 	Containers []*Container
 	Beat       *sim.Pulse
+	LastHeard  sim.Time   // while it is Unheard
 	lastSeen   nodeRoom   // by the wait causes
 	updates    []*Request // for room that has yet to join one of its containers
 	Name       string
@@ -100,6 +103,15 @@ func (d *Driver) ResizeNode(node *Node, size model.Resource) {
 func (d *Driver) SetDecommissioning(node *Node, decommissioning bool) {
 	node.Decommissioning = decommissioning
 	d.Changes++
+}
+
+// SetUnheard is called in a node's heartbeat, and says whether that one is kept from the scheduler.
+func (d *Driver) SetUnheard(node *Node, unheard bool) {
+	if node.Unheard != unheard {
+		node.Unheard = unheard
+		node.LastHeard = node.Beat.LastBeforeNow()
+		d.Changes++
+	}
 }
 
 func (d *Driver) noteOvercommit(node *Node) {

@@ -106,6 +106,8 @@ func (n *node) heardWhileDecommissioning() nodeState {
 	}
 	if !n.unhealthy {
 		n.takeReport()
+	} else if n.scheduled != nil {
+		n.rm.scheduler.SetUnheard(n.scheduled, true)
 	}
 	return nodeDecommissioning
 }

@@ -18,6 +18,7 @@ func (n *node) nodeUpdate() {
 	if n.scheduled == nil {
 		return // it was unhealthy when its decommissioning began
 	}
+	n.rm.scheduler.SetUnheard(n.scheduled, false)
 	if n.state == nodeDecommissioning && !n.scheduled.Free.IsZero() {
 		n.postWith(onResourceUpdate, &nodeDetails{size: n.scheduled.Total.Minus(n.scheduled.Free)})
 	}

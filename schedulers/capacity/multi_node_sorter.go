@@ -51,8 +51,10 @@ func (s *multiNodeSorter) nodeAdded(node *schedulers.Node) {
 }
 
 func (s *multiNodeSorter) nodeRemoved(node *schedulers.Node) {
-	// A heartbeat that takes its node out of service does not reach the scheduler.
-	s.heardAt[node] = max(s.heardAt[node], node.Beat.LastBeforeNow())
+	if !node.Unheard {
+		// A heartbeat that takes its node out of service does not reach the scheduler.
+		s.heardAt[node] = max(s.heardAt[node], node.Beat.LastBeforeNow())
+	}
 	s.nodesChanged = true
 	s.pulse.Wake()
 }
@@ -63,11 +65,14 @@ func (s *multiNodeSorter) isHeartbeated(node *schedulers.Node) bool {
 }
 
 func (s *multiNodeSorter) staysHeartbeated(node *schedulers.Node) bool {
-	return !node.Removed && node.Beat.Running() && node.Beat.Period() <= s.skipNodeInterval
+	return !node.Removed && !node.Unheard && node.Beat.Running() && node.Beat.Period() <= s.skipNodeInterval
 }
 
 func (s *multiNodeSorter) lastHeartbeat(node *schedulers.Node) sim.Time {
-	if node.Removed {
+	switch {
+	case node.Unheard:
+		return max(s.heardAt[node], node.LastHeard)
+	case node.Removed:
 		return s.heardAt[node]
 	}
 	return max(s.heardAt[node], node.Beat.Last().Time)

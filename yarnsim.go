@@ -15,6 +15,7 @@ import (
 	"yarnsim/results"
 	"yarnsim/sim"
 	"yarnsim/traces"
+	"yarnsim/traces/shape"
 )
 
 // Hooks let a caller watch a run. All are optional.
@@ -36,16 +37,25 @@ type Options struct {
 	Observer model.Observer
 	// Simulated, if set, is called when the simulation is over, before its result is made.
 	Simulated func()
+	// Once runs the workload only as it is, although some applications have totals only. Its verdicts then ignore their peaks.
+	Once bool
 }
 
 // Run simulates the workload in the scenario and judges the scenario's targets. A missed target,
 // a failed application and a stuck run are results, not errors. After an error, Out is as it was.
+//
+// If some applications have totals only, it also runs the burstiest workload that fits those, and a target
+// is met only if it is met under both. Hooks and observers follow only the workload that was given.
 func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Workload, options Options) (*results.Result, error) {
+	return run(ctx, scenario, workload, options, observerFactories)
+}
+
+func run(ctx context.Context, scenario *config.Resolved, traced *traces.Workload, options Options, factories []observerFactory) (*results.Result, error) {
 	targets, err := results.ParseTargets(scenario.Targets)
 	if err != nil {
 		return nil, err
 	}
-	workload, err = tez.WithSessionPool(workload, scenario.Hadoop.Site)
+	workload, err := tez.WithSessionPool(traced, scenario.Hadoop.Site)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +71,7 @@ func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Worklo
 		defer folder.Discard()
 	}
 	options.Hooks.Progress = stopWhenRecordingFails(recorder, stop, options.Hooks.Progress)
-	others := registeredObservers(&scenario.Scenario, workload)
+	others := observersOf(factories, &scenario.Scenario, workload)
 	if options.Observer != nil {
 		others = append(others, options.Observer)
 	}
@@ -81,6 +91,13 @@ func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Worklo
 	}
 	annotate(&result.Summary, scenario, options)
 	result.WarnOfFullPaths()
+	if traced.HasTotalsOnly() && !options.Once {
+		bursty, err := runBurstiest(ctx, scenario, traced, options.Tables, folder)
+		if err != nil {
+			return nil, err
+		}
+		result.SetBurstiest(bursty)
+	}
 	result.Summary.Targets, err = result.Judge(targets)
 	if err != nil {
 		return nil, err
@@ -95,13 +112,26 @@ func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Worklo
 	return result, folder.Commit()
 }
 
+// runBurstiest writes its result inside the folder, if there is one.
+func runBurstiest(ctx context.Context, scenario *config.Resolved, workload *traces.Workload, tables string, folder *results.Folder) (*results.Result, error) {
+	options := Options{Tables: tables, Warnings: []string{"this is the burstiest workload that fits the totals of a trace; the folder above has the smoothest"}}
+	if folder != nil {
+		options.Out = folder.BurstiestPath()
+	}
+	scenario = new(*scenario)
+	scenario.Targets = nil // they are judged on both runs together
+	return run(ctx, scenario, shape.Burstiest(workload), options, nil)
+}
+
 // Simulate plays a workload in a scenario, and tells the observer what happens. Unlike Run it adds no applications,
 // and so has no pool of Tez sessions.
 func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.Workload, observer model.Observer, hooks Hooks) (model.Outcome, error) {
 	return world.Simulate(ctx, scenario, workload, observer, hooks)
 }
 
-var observerFactories []func(*config.Scenario, *traces.Workload) model.Observer
+type observerFactory func(*config.Scenario, *traces.Workload) model.Observer
+
+var observerFactories []observerFactory
 
 // RegisterObserver has every Run, and so every command, tell one more observer what happens. Call it before any
 // run starts. The factory is called for each run, and runs may go side by side; it returns nil to pass one by.
@@ -110,8 +140,8 @@ func RegisterObserver(factory func(*config.Scenario, *traces.Workload) model.Obs
 	observerFactories = append(observerFactories, factory)
 }
 
-func registeredObservers(scenario *config.Scenario, workload *traces.Workload) (observers []model.Observer) {
-	for _, factory := range observerFactories {
+func observersOf(factories []observerFactory, scenario *config.Scenario, workload *traces.Workload) (observers []model.Observer) {
+	for _, factory := range factories {
 		if observer := factory(scenario, workload); observer != nil {
 			observers = append(observers, observer)
 		}

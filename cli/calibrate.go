@@ -14,7 +14,8 @@ func newCalibrate() *cobra.Command {
 reports the error in start, duration and memory-seconds by queue and application. It gives each
 framework the latencies that the history measured, or infers the AM's launch from a delay that all
 its applications share, and keeps those that you set. It says so when no latency explains the error.
-It takes up to four runs for each seed.`,
+With --metrics, or a collected folder as TRACE, it also compares the memory that each queue held and
+asked for over time. It takes up to four runs for each seed.`,
 		Example: `  yarnsim calibrate trace.parquet --conf /etc/hadoop/conf --cluster nodes.csv --out fit
   yarnsim run trace.parquet --scenario fit/scenario.yaml --conf new-conf --cluster nodes.csv`,
 		Args: cobra.MinimumNArgs(1),
@@ -22,6 +23,7 @@ It takes up to four runs for each seed.`,
 	flags := addSetupFlags(cmd, "write the latencies as scenario.yaml, and report.html with the plots, to this `DIR`", "target")
 	format := addFormatFlags(cmd)
 	noFit := cmd.Flags().Bool("no-fit", false, "only measure the error, with the latencies as they are")
+	metrics := cmd.Flags().StringArray("metrics", nil, "also compare the queues' use over time with this `PATH`: a collected folder, or saved /jmx dumps; may be repeated")
 	cmd.Flags().Var(&flags.seeds, "seeds", "how many runs, with nudged heartbeats and arrivals, judge each choice (default: 5 for a small trace, else 1)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -32,7 +34,7 @@ It takes up to four runs for each seed.`,
 		if err != nil {
 			return err
 		}
-		return format.answer(commands.Calibrate(cmd.Context(), setup, !*noFit, newWatcher(cmd)))
+		return format.answer(commands.Calibrate(cmd.Context(), setup, !*noFit, *metrics, newWatcher(cmd)))
 	}
 	return cmd
 }

@@ -21,17 +21,25 @@ func newImport() *cobra.Command {
 		Short: "Turn a cluster's history, or another tool's workload, into a trace",
 		Long: `Import reads files and folders, tells their formats by their content, and opens gzip, zstd and zip.
 Sources join by application id. It says what was measured and what had to be estimated.
-A PATH may also be a ResourceManager's address, whose applications, nodes and queues it then reads.
+A PATH may also be the address of a ResourceManager, of its standby, of Knox or of a Timeline Server.
+From a ResourceManager, or from its saved replies, it also writes the nodes and queues.
 
-From clusters:  ResourceManager REST apps (JSON, XML), ResourceManager logs, MapReduce job
-                history (.jhist with _conf.xml), Spark event logs, Tez history (simple,
-                protobuf, the Timeline Server's, or the AM's log as 'yarn logs' gives it)
+From clusters:  ResourceManager REST apps (JSON, XML), ResourceManager logs, the Timeline
+                Server's application history, Timeline Service v2, MapReduce job history
+                (.jhist with _conf.xml), Spark event logs, Tez history (simple, protobuf,
+                the Timeline Server's, or the AM's log as 'yarn logs' gives it)
 From elsewhere: SWIM, SLS, SYNTH, Rumen, DynoYARN, SWF, Alibaba 2017 and 2018, the Workflow
                 Trace Archive, OpenDC, and yarnsim's own traces`,
 		Example: `  yarnsim import apps.json history/done spark-logs -o trace.parquet
   yarnsim import hadoop-yarn-resourcemanager.log* -o trace.csv --skip-damaged
-  yarnsim import http://rm:8088 -o trace.parquet`,
-		Args: cobra.MinimumNArgs(1),
+  yarnsim import http://rm:8088 -o trace.parquet
+  yarnsim import --conf /etc/hadoop/conf --cacert ca.pem -o trace.parquet`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if request.Conf != "" {
+				return nil
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
 	}
 	set := cmd.Flags()
 	set.StringVarP(&request.Out, "out", "o", "", "write the trace to this `FILE`, .parquet or .csv; without it, only say what would be imported")
@@ -42,6 +50,8 @@ From elsewhere: SWIM, SLS, SYNTH, Rumen, DynoYARN, SWF, Alibaba 2017 and 2018, t
 	cmd.MarkFlagsMutuallyExclusive("skip-damaged", "strict")
 	set.Var((*config.Megabytes)(&request.Importer.MaxUnpackedMB), "max-unpacked", "the most that one compressed file may unpack to")
 	set.AddGoFlagSet(request.Importer.Options)
+	set.StringVar(&request.Conf, "conf", "", "also read the ResourceManagers that yarn-site.xml in this `DIR` names")
+	addConnectionFlags(cmd, &request.Connection)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		request.Sources = args

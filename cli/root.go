@@ -59,7 +59,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	message := strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")) // cobra indents its suggestions with a tab
 	fmt.Fprintf(stderr, "yarnsim: %s\n", plain.Lines(message))
 	switch {
-	case errors.Is(err, commands.ErrMissed):
+	case errors.Is(err, commands.ErrMissed), errors.Is(err, commands.ErrCannotTell):
 		return exitMissed
 	case !started || errors.As(err, &commands.UsageError{}):
 		fmt.Fprintf(stderr, "See '%s --help'.\n", command.CommandPath())
@@ -84,7 +84,8 @@ func newRoot() *cobra.Command {
 		Long: `yarnsim plays a workload on a simulated Hadoop YARN cluster, under your own Hadoop XML.
 It says why work waited, and what to change.
 
-Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was missed.`,
+Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was missed,
+or totals cannot tell whether it is met.`,
 		Example: `  yarnsim run --out today
   yarnsim explain today --try
   yarnsim run trace.parquet --conf /etc/hadoop/conf --nodes 200`,
@@ -104,7 +105,7 @@ Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was 
 	}
 	group("Simulate and explain", newRun(), newExplain(), newCompare(), newReport(), newCheck())
 	group("Search for an answer", newPlan(), newTune(), newMigrate(), newSweep())
-	group("Work with traces", newImport(), newInspect(), newGenerate(), newCalibrate(), newAnonymize())
+	group("Work with traces", newImport(), newCollect(), newInspect(), newGenerate(), newCalibrate(), newAnonymize())
 	group("More", newStates(), newCompletion(), newSweepJob())
 	root.SetHelpCommandGroupID("More")
 	return root

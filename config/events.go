@@ -14,7 +14,8 @@ import (
 const (
 	refreshQueues = "refresh-queues"
 	maxEvents     = 1_000_000
-	maxRefreshes  = 2000 // each keeps a whole configuration
+	// MaxRefreshes is the most in a run, since each keeps a whole configuration.
+	MaxRefreshes = 2000
 	// firstEpochMs is where times stop counting from the start of the run, and are dates, as in a trace.
 	firstEpochMs = 100_000_000_000
 )
@@ -32,8 +33,8 @@ func (r *resolver) readEvents() error {
 		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Lasts: sim.Time(step.Lasts), Source: step.source}
 		if step.namesFolder() {
 			refreshes++
-			if refreshes > maxRefreshes {
-				return refusal(step.source, "a run may refresh its queues and nodes at most %d times", maxRefreshes)
+			if refreshes > MaxRefreshes {
+				return refusal(step.source, "a run may refresh its queues and nodes at most %d times", MaxRefreshes)
 			}
 		}
 		switch step.Action {

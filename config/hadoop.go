@@ -162,7 +162,7 @@ func (r *resolver) assumeSite(p model.Properties) {
 	r.assumePrimaryOnly(p)
 	r.assumeEMRLabels(p)
 	r.ignoreUnknownLabels(p)
-	if r.in.Conf != "" && !r.folder.isOnlyForClients() && r.folder.product == "" { // a product sets these to suit its nodes
+	if r.in.Conf != "" && !r.folder.isOnlyForClients() && r.folder.product == "" && !model.LacksSite(p) { // a product sets these to suit its nodes
 		return
 	}
 	largest := model.Resource{Memory: 8192, VCores: 4} // Hadoop's default

@@ -28,6 +28,8 @@ type Scenario struct {
 	Nudge           bool
 	EveryHeartbeat  bool
 	CheckInvariants bool
+	// ShortestHolding, unless it is 0, is how finely the accounts follow what an application holds.
+	ShortestHolding sim.Time
 }
 
 // An Event is something done to the cluster at a set time, or at random.

@@ -5,6 +5,9 @@ import "yarnsim/sim"
 // Accounts follow where the time of each application goes, and what it holds meanwhile. No actor decides by them.
 // A nil *Accounts keeps none.
 type Accounts struct {
+	// ShortestHolding bounds how finely holdings follow an application.
+	ShortestHolding sim.Time
+
 	clock      *sim.Clock
 	originMs   int64
 	open       []*Account  // by application; nil before its submission and after its end
@@ -26,7 +29,7 @@ type Statement struct {
 
 // NewAccounts returns the accounts of a run. originMs is the epoch time of millisecond 0, or 0.
 func NewAccounts(clock *sim.Clock, apps int, originMs int64) *Accounts {
-	return &Accounts{clock: clock, originMs: originMs, open: make([]*Account, apps), statements: make([]Statement, apps), parts: map[Part]*Part{}}
+	return &Accounts{ShortestHolding: sim.Minute, clock: clock, originMs: originMs, open: make([]*Account, apps), statements: make([]Statement, apps), parts: map[Part]*Part{}}
 }
 
 // Open begins an account, at the application's submission.

@@ -17,9 +17,6 @@ type Holding struct {
 	AMMB, IdleMB int64
 }
 
-// shortestHolding bounds how finely holdings follow an application.
-const shortestHolding = sim.Minute
-
 // A holder makes the holdings of one partition. It begins a new one when the amounts have moved by an eighth.
 type holder struct {
 	account *Account
@@ -48,7 +45,7 @@ func (h *holder) advance() {
 	if now == level.To {
 		return
 	}
-	if max(now-level.To, level.To-level.From) >= shortestHolding && h.hasMoved() {
+	if max(now-level.To, level.To-level.From) >= h.account.all.ShortestHolding && h.hasMoved() {
 		h.cut()
 	}
 	length := float64(now - level.To)

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"yarnsim/internal/hadoopconf/placementspec"
 )
@@ -115,3 +116,9 @@ func (n *NodeSpec) RealCores() float64 { return cmp.Or(n.Cores, float64(n.Capaci
 
 // Bandwidth returns the megabytes that the node's link carries in a second.
 func (n *NodeSpec) Bandwidth() float64 { return cmp.Or(n.NetworkMBPerS, UsualNetworkMBPerS) }
+
+// MissingSite stands in the value of ConfLacksKey if yarn-site.xml was not among what was imported.
+const MissingSite = "the settings of yarn-site.xml"
+
+// LacksSite reports whether some properties were imported without yarn-site.xml, so that its defaults may not be the cluster's.
+func LacksSite(p Properties) bool { return strings.Contains(p[ConfLacksKey].Value, MissingSite) }

@@ -187,6 +187,8 @@ type Submission struct {
 	// StartsAfresh says that a new attempt does all the work again.
 	StartsAfresh bool
 	Launch       *LaunchContext // may be nil
+	InPlace      *InPlace       // nil unless it is running when the run begins
+	Admitted     bool           // it is in its queue already, as a recovered one is, whatever the rules and ACLs say
 	// SystemService has it started again by a ResourceManager that has forgotten it.
 	SystemService bool
 	// NewMaster returns the process for an attempt's first container.
@@ -210,6 +212,14 @@ type Submission struct {
 	// Undelivered, if set, is called when its user gives up trying to reach the ResourceManager. With true a router has taken it back.
 	Undelivered func(soFar *AppReport) bool
 	Share       *Share // nil unless the AM proxy may spread it over sub-clusters
+}
+
+// InPlace is what an application holds when a run begins.
+type InPlace struct {
+	AMNode NodeID
+	// Ask is for its other containers, and Nodes has the node of each.
+	Ask   Ask
+	Nodes []NodeID
 }
 
 // ContainerManager is the channel to the NodeManagers: Hadoop's ContainerManagementProtocol.

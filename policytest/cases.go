@@ -31,7 +31,7 @@ func cases() []testCase {
 		inputs.Timeline = steps
 		all = append(all, testCase{name, inputs, workload})
 	}
-	for _, appType := range []string{traces.Generic, traces.MapReduce, traces.Spark, traces.Tez, traces.Service, traces.Gang} {
+	for _, appType := range []string{traces.Generic, traces.MapReduce, traces.Spark, traces.Tez, traces.Service, traces.Gang, traces.Malleable} {
 		add("one "+appType+" application on an idle cluster", []traces.App{{ID: "alone", Type: appType, Tasks: []traces.Tasks{{Count: 3, DurationMs: 10_000}}}})
 	}
 	add("a task as large as a node", []traces.App{{ID: "large", Tasks: []traces.Tasks{{Count: 2, DurationMs: 10_000, MemoryMB: 16 << 10}}}})

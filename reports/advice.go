@@ -128,13 +128,13 @@ func addTrials(p *Page, a *results.Advice) {
 
 // targetsNote adds what was measured for the first target that is missed as things are.
 func targetsNote(before, runs *results.Runs) page.Note {
-	note := verdictNote(runs.TargetsMet())
+	note := RulingNote(runs.Ruling())
 	at := slices.IndexFunc(before.Summaries[0].Targets, func(v results.Verdict) bool { return !v.Met })
 	if at < 0 {
 		return note
 	}
 	if verdict := runs.Summaries[0].Targets[at]; verdict.Value != nil && verdict.Incomplete == 0 {
-		note.Text += " (" + verdict.Measure.Format(*verdict.Value) + ")"
+		note.Text += " (" + verdict.Figure() + ")"
 	}
 	return note
 }
@@ -207,6 +207,8 @@ func remaining(a *results.Advice, trial *results.Trial) string {
 		text += " It leaves " + human.Plural(left, "application") + " incomplete."
 	}
 	switch before, after := a.Before.TargetsMet(), trial.After.TargetsMet(); {
+	case trial.After.Ruling() == results.CannotTell:
+		text += " Totals cannot tell whether every target is then met."
 	case !after && before:
 		text += " A target is then missed."
 	case !after:

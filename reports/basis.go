@@ -49,6 +49,9 @@ func addDoubts(p *Page, basis results.Basis) {
 	} else if basis.Estimated.Apps > 0 {
 		add("Estimated: %s. The trace does not have the real tasks, so times may be far off.", partText(basis.Estimated))
 	}
+	if basis.TotalsOnly != nil {
+		add("%s", totalsSentences(basis.TotalsOnly))
+	}
 	if basis.StillRunning != nil && basis.StillRunning.Apps > 0 {
 		add("Still running when recorded: %s. The trace has only what was done until then.", partText(basis.StillRunning))
 	}

@@ -12,18 +12,21 @@ import (
 // targetFindings says, of each target that any scenario missed, which did.
 func targetFindings(c *results.Comparison) (notes []page.Note) {
 	for _, target := range acrossRuns(c, targetTexts) {
-		var met, missed []string
+		names := map[results.Ruling][]string{}
 		for i := range c.Runs {
-			if verdict := worstVerdict(&c.Runs[i], target); verdict != nil && verdict.Met {
-				met = append(met, c.Runs[i].Name)
-			} else if verdict != nil {
-				missed = append(missed, c.Runs[i].Name)
+			if verdict := worstVerdict(&c.Runs[i], target); verdict != nil {
+				names[verdict.Ruling()] = append(names[verdict.Ruling()], c.Runs[i].Name)
 			}
 		}
-		if text := fmt.Sprintf("The target '%s' is missed under %s", target, human.List(missed)); len(met) == 0 {
-			notes = append(notes, page.Note{Text: text + ".", Tone: page.Bad})
-		} else if len(missed) > 0 {
-			notes = append(notes, page.Note{Text: text + ", and met under " + human.List(met) + ".", Tone: page.Bad})
+		ending := "."
+		if met := names[results.Met]; met != nil {
+			ending = ", and met under " + human.List(met) + "."
+		}
+		if missed := names[results.Missed]; missed != nil {
+			notes = append(notes, page.Note{Text: fmt.Sprintf("The target '%s' is missed under %s", target, human.List(missed)) + ending, Tone: page.Bad})
+		}
+		if untold := names[results.CannotTell]; untold != nil {
+			notes = append(notes, page.Note{Text: fmt.Sprintf("Totals cannot tell whether the target '%s' is met under %s.", target, human.List(untold)), Tone: page.Doubt})
 		}
 	}
 	for _, runs := range c.Runs {
@@ -38,7 +41,9 @@ func targetFindings(c *results.Comparison) (notes []page.Note) {
 func mostLost(runs results.Runs) (most int) {
 	for _, s := range runs.Summaries {
 		for _, verdict := range s.Targets {
-			most = max(most, verdict.Lost)
+			if !verdict.CannotTell {
+				most = max(most, verdict.Lost)
+			}
 		}
 	}
 	return most
@@ -62,8 +67,8 @@ func worstVerdict(runs *results.Runs, target string) (worst *results.Verdict) {
 }
 
 func worse(a, b *results.Verdict) bool {
-	if a.Met != b.Met {
-		return b.Met
+	if a.Ruling() != b.Ruling() {
+		return a.Ruling() > b.Ruling()
 	}
 	return a.Value != nil && b.Value != nil && *a.Value > *b.Value
 }
@@ -75,7 +80,7 @@ func verdictCell(runs *results.Runs, target string) any {
 	}
 	note := verdictWord(*worst)
 	if worst.Value != nil {
-		note.Text += " (" + worst.Measure.Format(*worst.Value) + ")"
+		note.Text += " (" + worst.Figure() + ")"
 	}
 	if worst.Lost > 0 {
 		note.Text += ", " + human.Count(worst.Lost) + " lost"

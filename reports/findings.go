@@ -43,7 +43,9 @@ func findings(e *Evidence, tried *results.Advice) []page.Note {
 	}
 	notes = append(notes, ending...)
 	for _, verdict := range s.Targets {
-		if !verdict.Met {
+		if verdict.CannotTell {
+			notes = append(notes, page.Note{Tone: page.Doubt, Text: untoldSentence(verdict), Link: page.Link{Section: targetsSection}})
+		} else if !verdict.Met {
 			notes = append(notes, page.Note{Tone: page.Bad, Text: fmt.Sprintf("The target '%s' was missed: %s.", verdict.Target, verdict.Detail()),
 				Link: page.Link{Section: targetsSection}})
 		}
@@ -106,7 +108,11 @@ func trialFindings(a *results.Advice) []page.Note {
 	text := fmt.Sprintf("Best of %s: change %s.", human.Plural(a.Tried, "trial"), inWords(best.Changes))
 	for i, was := range a.Before.Summaries[0].Targets {
 		if is := best.After.Summaries[0].Targets[i]; !was.Met && was.Value != nil && is.Value != nil {
-			text += fmt.Sprintf(" For '%s' the figure goes from %s to %s.", was.Target, was.Measure.Format(*was.Value), is.Measure.Format(*is.Value))
+			which := "figure"
+			if was.Burstiest != nil {
+				which = "worse figure"
+			}
+			text += fmt.Sprintf(" For '%s' the %s goes from %s to %s.", was.Target, which, was.Measure.Format(*was.Value), is.Measure.Format(*is.Value))
 		}
 	}
 	if effect := shiftNote(best.Effect); effect.Tone != "" {

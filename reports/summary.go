@@ -77,6 +77,7 @@ func outcome(s *results.Summary) []page.Note {
 	if t.Late > 0 {
 		notes = append(notes, page.Note{Tone: page.Bad, Text: lateSentence(t)})
 	}
+	notes = append(notes, rangeNotes(s)...)
 	notes = append(notes, reservationNotes(s)...)
 	notes = append(notes, leadingTo(useSection, useNotes(s))...)
 	notes = append(notes, leadingTo(appsSection, workflowNotes(s))...)
@@ -111,6 +112,9 @@ func longestWaitFirst(a, b *results.QueueSummary) int {
 	return cmp.Compare(waited(&b.AppStats), waited(&a.AppStats))
 }
 
+// allQueues names the row of the whole run. A queue's path begins with root.
+const allQueues = "all"
+
 func addQueues(p *Page, s *results.Summary) {
 	t := page.Table{Columns: []page.Column{
 		page.Col("queue", page.Words), page.Col("apps", page.Count), page.Col("incomplete", page.Count),
@@ -119,9 +123,8 @@ func addQueues(p *Page, s *results.Summary) {
 		page.Col("memory", page.Percent), page.Col("vcores", page.Percent),
 	}}
 	add := func(name string, q *results.Stats) {
-		t.Add(name, q.Apps, q.Incomplete(), figure(q.Start, q.Start.P50), figure(q.Start, q.Start.P95),
-			figure(q.Duration, q.Duration.P50), figure(q.Duration, q.Duration.P95), figure(q.Duration, q.Duration.Max),
-			q.Utilisation[s.Resources[0]], q.Utilisation[s.Resources[1]])
+		t.Add(slices.Concat([]any{name, q.Apps, q.Incomplete()}, timeCells(q, burstiestStats(s, name)),
+			[]any{q.Utilisation[s.Resources[0]], q.Utilisation[s.Resources[1]]})...)
 	}
 	queues := busyQueues(s)
 	if len(queues) > summaryQueues {
@@ -131,12 +134,27 @@ func addQueues(p *Page, s *results.Summary) {
 		add(q.Queue, &q.Stats)
 	}
 	if len(queues) != 1 || queues[0].Apps != s.Totals.Apps {
-		add("all", &s.Totals)
+		add(allQueues, &s.Totals)
 	}
 	p.Table(t)
 	if len(queues) > summaryQueues {
 		p.Textf("These are the %d of %s queues that waited longest; --json has them all.", summaryQueues, human.Count(len(queues)))
 	}
+}
+
+// timeCells returns a queue's times, as ranges if it has those of the burstiest workload too.
+func timeCells(q, bursty *results.Stats) []any {
+	cells := []any{figure(q.Start, q.Start.P50), figure(q.Start, q.Start.P95),
+		figure(q.Duration, q.Duration.P50), figure(q.Duration, q.Duration.P95), figure(q.Duration, q.Duration.Max)}
+	if bursty == nil {
+		return cells
+	}
+	for i, other := range timeCells(bursty, nil) {
+		if cells[i] != nil && other != nil {
+			cells[i] = RangeCell(page.Duration, cells[i].(float64), other.(float64))
+		}
+	}
+	return cells
 }
 
 // figure is a cell for one of a distribution's figures, which is empty if the distribution is.
@@ -175,15 +193,14 @@ func causeTable(waits []results.WaitTotal, most int) page.Table {
 	return t
 }
 
-func verdictNote(met bool) page.Note {
-	if met {
-		return page.Note{Text: "met", Tone: page.Good}
-	}
-	return page.Note{Text: "MISSED", Tone: page.Bad}
+// RulingNote is the word for a ruling, in its tone.
+func RulingNote(ruling results.Ruling) page.Note {
+	tones := [...]page.Tone{results.Met: page.Good, results.CannotTell: page.Doubt, results.Missed: page.Bad}
+	return page.Note{Text: ruling.String(), Tone: tones[ruling]}
 }
 
 func verdictWord(verdict results.Verdict) page.Note {
-	return page.Note{Text: verdict.Word(), Tone: verdictNote(verdict.Met).Tone}
+	return page.Note{Text: verdict.Word(), Tone: RulingNote(verdict.Ruling()).Tone}
 }
 
 const targetsSection = "Targets"

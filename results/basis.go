@@ -12,10 +12,12 @@ import (
 type Basis struct {
 	// Estimated is the work whose tasks were not measured, and StillRunning that which had not ended when
 	// it was recorded. Both are nil in a result of version 1.0.0, which does not say.
-	Estimated    *Part    `json:"estimated"`
-	StillRunning *Part    `json:"still_running"`
-	LeftOut      []string `json:"left_out"`
-	Warnings     []string `json:"warnings"`
+	Estimated    *Part `json:"estimated"`
+	StillRunning *Part `json:"still_running"`
+	// TotalsOnly is the part of Estimated of which only totals are known, or nil if there is none.
+	TotalsOnly *TotalsPart `json:"totals_only,omitempty"`
+	LeftOut    []string    `json:"left_out"`
+	Warnings   []string    `json:"warnings"`
 	// Hadoop is the release whose decisions were made. It is zero if they are of several, and in a result of version 1.0.0.
 	Hadoop config.ChosenRelease `json:"hadoop,omitzero"`
 }
@@ -31,6 +33,7 @@ func BasisOf(w *traces.Workload, warnings ...[]string) Basis {
 	return Basis{
 		Estimated:    partOf(w, func(r *traces.Recorded) bool { return r.Estimated }),
 		StillRunning: partOf(w, (*traces.Recorded).StillRunning),
+		TotalsOnly:   totalsPartOf(w),
 		LeftOut:      distinct(w.LeftOut),
 		Warnings:     ordered(distinct(warnings...)),
 	}

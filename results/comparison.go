@@ -30,10 +30,10 @@ type Comparison struct {
 	Upgrades []Upgrade `json:"upgrades,omitempty"`
 }
 
-// TargetsMet reports whether every scenario after the first met every target. The first is how
+// Ruling returns the worst of any target in the scenarios after the first. The first is how
 // things stand, and its misses must not fail the change that mends them.
-func (c *Comparison) TargetsMet() bool {
-	return !slices.ContainsFunc(c.Runs[min(1, len(c.Runs)-1):], func(r Runs) bool { return !r.TargetsMet() })
+func (c *Comparison) Ruling() Ruling {
+	return WorstRuling(c.Runs[min(1, len(c.Runs)-1):], func(r Runs) Ruling { return r.Ruling() })
 }
 
 // Subfolder returns the name of the result folder, inside a comparison's, of the scenario at a position.

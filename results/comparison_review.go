@@ -29,6 +29,9 @@ func (c *Comparison) gatherBasis() {
 	for _, runs := range c.Runs {
 		c.Estimated = larger(c.Estimated, runs.Summaries[0].Estimated)
 		c.StillRunning = larger(c.StillRunning, runs.Summaries[0].StillRunning)
+		if own := runs.Summaries[0].TotalsOnly; own != nil && (c.TotalsOnly == nil || own.Share > c.TotalsOnly.Share) {
+			c.TotalsOnly = own
+		}
 	}
 }
 
@@ -92,16 +95,24 @@ func (c *Comparison) noteResources() {
 func (c *Comparison) missWhereWorkIsLost() {
 	for i := 1; i < len(c.Runs); i++ {
 		for seed, s := range c.Runs[i].Summaries {
-			if len(s.Targets) == 0 || s.Totals.Incomplete() == 0 {
-				continue
+			var lost int
+			if len(s.Targets) > 0 && s.Totals.Incomplete() > 0 {
+				lost = lostApps(&c.Runs[0], &c.Runs[i], seed)
 			}
-			lost := lostApps(&c.Runs[0], &c.Runs[i], seed)
+			first := c.Runs[0].Summaries[min(seed, len(c.Runs[0].Summaries)-1)]
 			for j := range s.Targets {
-				s.Targets[j].Lost = lost
-				s.Targets[j].Met = s.Targets[j].Met && lost == 0
+				s.Targets[j].lose(lost, lostInBursts(first, s))
 			}
 		}
 	}
+}
+
+// lostInBursts counts how many more applications the burstiest workload leaves incomplete in the other scenario than in the first.
+func lostInBursts(first, other *Summary) int {
+	if first.Burstiest == nil || other.Burstiest == nil {
+		return 0
+	}
+	return max(0, other.Burstiest.Totals.Incomplete()-first.Burstiest.Totals.Incomplete())
 }
 
 // lostApps counts the applications that complete in the first scenario and not in the other, under one seed.

@@ -19,14 +19,10 @@ type Runs struct {
 }
 
 // TargetsMet reports whether every target was met under every seed.
-func (r *Runs) TargetsMet() bool {
-	for _, s := range r.Summaries {
-		if !s.TargetsMet() {
-			return false
-		}
-	}
-	return true
-}
+func (r *Runs) TargetsMet() bool { return r.Ruling() == Met }
+
+// Ruling returns the worst of any target under any seed.
+func (r *Runs) Ruling() Ruling { return WorstRuling(r.Summaries, (*Summary).Ruling) }
 
 // Estimate sums a figure up over the seeds. A run that lacks the figure gives NaN, and is left out.
 func (r *Runs) Estimate(figure func(*Summary) float64) Estimate {

@@ -50,6 +50,9 @@ func Create(path, tables string, recorder *Recorder) (*Folder, error) {
 	return f, nil
 }
 
+// BurstiestPath is where the result of the burstiest workload goes, to be committed with this one.
+func (f *Folder) BurstiestPath() string { return f.dir.Path(burstiestFolder) }
+
 func (f *Folder) table(name string) string { return f.dir.Path(name + "." + string(f.format)) }
 
 // Discard removes whatever has not been committed. Defer it.

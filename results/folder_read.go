@@ -44,6 +44,9 @@ func Read(dir string) (*Result, error) {
 	if !r.Summary.KeepsSpans {
 		spreadWaits(r)
 	}
+	if r.Summary.Burstiest != nil {
+		return r, r.readBurstiest(dir)
+	}
 	return r, nil
 }
 

@@ -13,6 +13,7 @@ func TestAStoredCommandLosesItsSecrets(t *testing.T) {
 		`yarnsim run -D 'db.password=it'\''s me' --nodes 2`:             `yarnsim run -D db.password=REDACTED --nodes 2`,
 		`yarnsim run --scheduler 'exec:policy --token=abc' --nodes 2`:   `yarnsim run --scheduler 'exec:policy --token=REDACTED' --nodes 2`,
 		`yarnsim run -D yarn.scheduler.capacity.root.tokens.capacity=5`: `yarnsim run -D yarn.scheduler.capacity.root.tokens.capacity=5`,
+		`yarnsim forecast 'http://rm/?delegation=abc&doAs=ann'`:         `yarnsim forecast 'http://rm/?delegation=REDACTED&doAs=ann'`,
 	} {
 		text, _ := json.Marshal(map[string]string{"command": stored})
 		var in results.Inputs

@@ -20,6 +20,9 @@ type Result struct {
 	Sizes    []Size  // likewise
 	// Steps counts the events of the run, which is what it cost. It is not stored.
 	Steps int64
+	// Burstiest is the run of the burstiest workload that fits the totals, if some applications have only those.
+	// All else is then of the smoothest.
+	Burstiest *Result
 
 	settings func() map[string]string
 }
@@ -63,6 +66,7 @@ type Summary struct {
 	Losses        []Loss                  `json:"losses,omitempty"`
 	Opportunistic OpportunisticUse        `json:"opportunistic,omitzero"`
 	FreeComputing *FreeComputing          `json:"free_computing,omitempty"`
+	Burstiest     *Figures                `json:"burstiest,omitempty"` // of Result.Burstiest
 	Targets       []Verdict               `json:"targets"`
 	Assumptions   []string                `json:"assumptions"`
 }
@@ -115,14 +119,10 @@ type QueueSummary struct {
 }
 
 // TargetsMet reports whether every target was met.
-func (s *Summary) TargetsMet() bool {
-	for _, verdict := range s.Targets {
-		if !verdict.Met {
-			return false
-		}
-	}
-	return true
-}
+func (s *Summary) TargetsMet() bool { return s.Ruling() == Met }
+
+// Ruling returns the worst of the targets'.
+func (s *Summary) Ruling() Ruling { return WorstRuling(s.Targets, Verdict.Ruling) }
 
 // The states in which an application ends.
 const (

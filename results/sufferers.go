@@ -11,7 +11,7 @@ import (
 func (r *Result) Missing(apps []*App) []*App {
 	misses := map[*App]bool{}
 	for _, verdict := range r.Summary.Targets {
-		if target, err := parseTarget(verdict.Target); err == nil && !verdict.Met {
+		if target, err := parseTarget(verdict.Target); err == nil && !verdict.Met && !verdict.isMissedOnlyInBursts() {
 			for _, a := range target.Missing(r) {
 				misses[a] = true
 			}

@@ -29,25 +29,9 @@ type Target struct {
 	orEqual   bool
 	limit     float64
 	finishBy  *sim.Time // the time of day, in UTC, in a target on finish
-}
-
-// A Verdict is what a target made of a result.
-type Verdict struct {
-	Target  string  `json:"target"`
-	Met     bool    `json:"met"`
-	Measure Measure `json:"measure"`
-	// Value is the statistic over the applications that have a figure, or nil if none has.
-	// Like Limit it is in milliseconds, except for slowdown.
-	Value *float64 `json:"value"`
-	Limit float64  `json:"limit"`
-	Apps  int      `json:"apps"`
-	// Incomplete counts those among them that failed or never finished. Any such misses the target.
-	Incomplete int `json:"incomplete"`
-	// Lost counts, in a comparison, the applications of any scope that complete under the first scenario
-	// and not under this one. Any such misses the target too.
-	Lost int `json:"lost,omitempty"`
-	// EstimatedShare is that of the run's Basis, so that a verdict is never quoted without it.
-	EstimatedShare float64 `json:"estimated_share,omitempty"`
+	// MayStartLateBy is for a run that begins amid work. What was under way by then, and had begun up to so long after
+	// the time of day, is late: it does not get the next day's.
+	MayStartLateBy sim.Time
 }
 
 var (
@@ -215,21 +199,30 @@ func (t Target) judge(r *Result) (Verdict, error) {
 	if len(apps) == 0 {
 		return Verdict{}, fmt.Errorf("target %q matches no application%s", t.text, t.hint(r))
 	}
-	verdict := Verdict{Target: t.text, Measure: t.measure, Limit: t.limit, Apps: len(apps)}
+	measured := t.asMeasured(r, apps)
+	own := t.read(measured)
+	verdict := Verdict{Target: t.text, Met: own.Met, Measure: t.measure, Value: own.Value, Limit: t.limit, Apps: len(apps), Incomplete: own.Incomplete}
 	if r.Summary.Estimated != nil {
 		verdict.EstimatedShare = r.Summary.Estimated.Share
 	}
-	for _, a := range apps {
-		if !a.Completed() {
-			verdict.Incomplete++
-		}
-	}
-	if sorted, _ := t.measure.Values(t.asMeasured(r, apps)); len(sorted) > 0 {
-		value := tidy(t.apply(sorted))
-		verdict.Value = &value
-		verdict.Met = verdict.Incomplete == 0 && (value < t.limit || t.orEqual && value == t.limit)
+	if r.Burstiest != nil {
+		verdict.between(own, t.read(r.inBurstiest(measured)))
 	}
 	return verdict, nil
+}
+
+func (t Target) read(apps []*App) (reading Reading) {
+	for _, a := range apps {
+		if !a.Completed() {
+			reading.Incomplete++
+		}
+	}
+	if sorted, _ := t.measure.Values(apps); len(sorted) > 0 {
+		value := tidy(t.apply(sorted))
+		reading.Value = &value
+		reading.Met = reading.Incomplete == 0 && (value < t.limit || t.orEqual && value == t.limit)
+	}
+	return reading
 }
 
 // asMeasured returns the applications with the deadlines that a target on finish gives them.
@@ -240,7 +233,11 @@ func (t Target) asMeasured(r *Result, apps []*App) []*App {
 	workflows := r.Workflows()
 	measured := make([]*App, len(apps))
 	for i, a := range apps {
-		measured[i] = withDailyDeadline(*a, workflows.Due(a), *t.finishBy, r.Summary.OriginMs)
+		since := workflows.Due(a)
+		if since <= 0 {
+			since -= t.MayStartLateBy
+		}
+		measured[i] = withDailyDeadline(*a, since, *t.finishBy, r.Summary.OriginMs)
 	}
 	return measured
 }
@@ -309,7 +306,7 @@ func (t Target) hint(r *Result) string {
 	return "; the queues in use are " + strings.Join(busy, ", ")
 }
 
-// Judge applies each target to the result.
+// Judge applies each target to the result, and to its burstiest workload if it has one.
 func (r *Result) Judge(targets []Target) ([]Verdict, error) {
 	verdicts := make([]Verdict, len(targets))
 	for i, target := range targets {
@@ -328,28 +325,4 @@ func (m Measure) Format(value float64) string {
 		return human.Number(value) + "×"
 	}
 	return human.Duration(value)
-}
-
-// Detail says what was measured, such as "4m12s over 96 applications".
-func (v Verdict) Detail() string {
-	text := "no figure for " + human.Plural(v.Apps, "application")
-	if v.Value != nil {
-		text = v.Measure.Format(*v.Value) + " over " + human.Plural(v.Apps, "application")
-	}
-	if v.Incomplete > 0 {
-		text += ", of which " + human.Count(v.Incomplete) + " failed or never finished"
-	}
-	return text
-}
-
-// Word is "met" or "MISSED", with the doubt that goes with it.
-func (v Verdict) Word() string {
-	word := "MISSED"
-	if v.Met {
-		word = "met"
-	}
-	if v.EstimatedShare > 0 {
-		word += " on " + human.Percent(v.EstimatedShare) + " estimated work"
-	}
-	return word
 }

@@ -37,6 +37,7 @@ type App struct {
 	AMLabel          string         // as asked
 	HasPriority      bool           // whether the submission gave one
 	Unmanaged        bool           // its ApplicationMaster runs outside the cluster, so no attempt has an AM
+	Admitted         bool           // it is in QueueName already, so no placement rule, ACL, state or count of applications applies
 
 	// TaggedUser, if set, is the user for whom placement rules are to choose its queue, provided that User may submit there.
 	TaggedUser string

@@ -57,6 +57,19 @@ func (d *Driver) Recover(a *Attempt, node *Node, c *Container, want Want) {
 	}
 }
 
+// PutInPlace grants one container of a request if the node has room, whatever the policy's order and limits.
+func (d *Driver) PutInPlace(a *Attempt, node *Node, key model.RequestKey) {
+	request := a.request(key)
+	if request.Count <= 0 || !d.Fits(request.Size, node.Free) {
+		return
+	}
+	c := d.Allocate(node, request, model.OffSwitch)
+	if c.IsAM() {
+		a.AM = c
+	}
+	d.hooks.containerRecovered(c)
+}
+
 // Resumed returns a record with which a removed attempt can be added again. It asks for nothing.
 func (a *Attempt) Resumed() *Attempt {
 	return &Attempt{ID: a.ID, App: a.App, AM: a.AM, Recovered: true, lastNumber: a.lastNumber, blacklist: maps.Clone(a.blacklist)}

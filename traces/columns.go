@@ -55,6 +55,7 @@ var appColumns = append([]column[App]{
 	recorded(numberColumn("recorded_memory_seconds", 0, math.MaxInt64, func(r *Recorded) *int64 { return &r.MemorySeconds })),
 	recorded(textColumn("recorded_state", func(r *Recorded) *string { return &r.State })),
 	recorded(estimatedColumn()),
+	totalsOnlyColumn(),
 }, laterAppColumns...)
 
 // laterAppColumns came with planVersion.

@@ -165,7 +165,7 @@ func (a *App) check() (row int, err error) {
 
 // checkType refuses only a misspelt type, because a program may bring frameworks of its own.
 func checkType(appType string) error {
-	types := []string{Generic, MapReduce, Spark, Service, Gang, Tez}
+	types := []string{Generic, MapReduce, Spark, Service, Gang, Tez, Malleable}
 	if slices.Contains(types, appType) || len(appType) > 20 {
 		return nil
 	}

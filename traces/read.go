@@ -210,6 +210,7 @@ func (r *reader) takeApps() ([]App, error) {
 	apps := make([]App, len(r.apps))
 	for i, app := range r.apps {
 		apps[i] = *app
+		apps[i].settleTotals(r.given[i]&totalsOnlyBit != 0)
 		if !r.handWritten {
 			apps[i].forgetWrittenDefaults()
 		}

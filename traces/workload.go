@@ -10,6 +10,7 @@ const (
 	Service   = "service"
 	Gang      = "gang"
 	Tez       = "tez"
+	Malleable = "malleable"
 )
 
 // A Workload is a list of applications, with every default filled in. Runs share it and never change it.
@@ -58,6 +59,10 @@ type App struct {
 	Tasks    []Tasks // may be empty: the AM then starts and ends
 	// PooledSession marks a Tez session of HiveServer2, which a run adds after the applications of its trace.
 	PooledSession bool
+	// Admitted says that a real ResourceManager has put it in its Queue, so no rule places or refuses it again. No trace stores this.
+	Admitted bool
+	// InPlace is nil unless it is running when the run begins. It is then submitted before all others.
+	InPlace *InPlace
 }
 
 // Recorded is what became of an application on the cluster that the trace comes from.
@@ -68,6 +73,8 @@ type Recorded struct {
 	MemorySeconds int64
 	State         string // FINISHED, FAILED or KILLED; empty if it had not ended
 	Estimated     bool   // its tasks were estimated, not measured
+	// TotalsOnly says that they are estimated from its memory-seconds and its run time alone, evenly spread.
+	TotalsOnly bool
 }
 
 // StillRunning reports whether the application had started, and not ended, when it was recorded.

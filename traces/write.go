@@ -19,18 +19,21 @@ func (w *Workload) WriteFile(path string) error {
 }
 
 // WriteCSV is WriteFile for a stream.
-func (w *Workload) WriteCSV(out io.Writer) error {
-	layout := w.layout()
-	rows := table.NewWriter(out, table.CSV, layout.columns())
-	layout.writeRows(rows)
+func (w *Workload) WriteCSV(out io.Writer) error { return w.layout().writeCSV(out) }
+
+func (l layout) writeCSV(out io.Writer) error {
+	rows := table.NewWriter(out, table.CSV, l.columns())
+	l.writeRows(rows)
 	return rows.Close()
 }
 
 // Digest identifies the workload's content, whatever file it came from, whatever was left out of that, and whichever Hadoop ran it.
 func (w *Workload) Digest() string {
 	hash := sha256.New()
-	content := Workload{Apps: w.Apps, OriginMs: w.OriginMs}
-	_ = content.WriteCSV(hash) // a hash takes every write
+	layout := (&Workload{Apps: w.Apps, OriginMs: w.OriginMs}).layout()
+	// The results of release 1.0.0 have the digests of their traces without this column.
+	layout.app = slices.DeleteFunc(layout.app, func(c column[App]) bool { return c.Name == totalsOnlyName })
+	_ = layout.writeCSV(hash) // a hash takes every write
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 

@@ -9,7 +9,7 @@ var noRemedy = []struct{ pattern, reason string }{
 		"It is the site's policy on which work goes to which sub-cluster."},
 	{`^yarnsim\.autoscaling\.(<group>\.min|minimum-capacity-units)$`, "It pays for more nodes all the time, which is tried as such."},
 	{`^yarnsim\.autoscaling\.maximum-(core|on-demand)-capacity-units$`, "It says which kind of nodes to buy, which is for tune --autoscaling."},
-	{`^yarnsim\.(localization|am|container|rm|task|mapreduce|spark|tez|fair|conf|default|recorded|hadoop)\.|^yarnsim\.node-labels\.ignored$`,
+	{`^yarnsim\.(localization|am|container|rm|task|malleable|mapreduce|spark|tez|fair|conf|default|recorded|hadoop)\.|^yarnsim\.node-labels\.ignored$`,
 		"It tells the simulator how the cluster behaves, and changes nothing on a real one."},
 	{`scheduler\.class$|legacy-queue-mode|^yarnsim\.(policy\.memory-only|packing|exec)`, "It chooses or belongs to another scheduler, which is for compare and migrate."},
 	{`allocation\.file$|\.address(\.<rm-id>)?$|ha\.rm-ids$|^ipc\.<port>|tag-prefix$|group\.static\.mapping|aux-services\.manifest`, "It says where something is, or what it is called."},

@@ -8,6 +8,7 @@ import (
 
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
+	"yarnsim/results"
 )
 
 // An Answer is what a command has found, once for people and once for programs.
@@ -23,11 +24,18 @@ type Answer struct {
 // ErrMissed is the Failure of an answer in which a target was missed.
 var ErrMissed = errors.New("a target was missed")
 
-func missedUnless(met bool) error {
-	if met {
+// ErrCannotTell begins the Failure of an answer in which a target is met under only one of the workloads that fit the totals.
+var ErrCannotTell = errors.New("cannot tell from totals whether a target is met")
+
+func failureOf(ruling results.Ruling, basis results.Basis) error {
+	switch {
+	case ruling == results.Met:
 		return nil
+	case ruling == results.CannotTell && basis.TotalsOnly != nil:
+		return fmt.Errorf("%w; %s", ErrCannotTell, basis.TotalsOnly.WouldTell())
+	default:
+		return ErrMissed
 	}
-	return ErrMissed
 }
 
 // A UsageError says that a command was asked wrongly, rather than that an input is bad or a run has failed.

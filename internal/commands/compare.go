@@ -76,7 +76,7 @@ func CompareResults(ctx context.Context, dirs, targets []string, out string, w W
 }
 
 func comparisonAnswer(c *results.Comparison) *Answer {
-	return &Answer{Page: reports.Comparison(c), Data: c, Warnings: c.Warnings, Failure: missedUnless(c.TargetsMet())}
+	return &Answer{Page: reports.Comparison(c), Data: c, Warnings: c.Warnings, Failure: failureOf(c.Ruling(), c.Basis)}
 }
 
 // writeReportFolder refuses to replace a result with the report about it.

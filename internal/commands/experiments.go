@@ -12,6 +12,7 @@ import (
 	"yarnsim/internal/experiments/sweep"
 	"yarnsim/internal/experiments/tune"
 	"yarnsim/internal/text/human"
+	"yarnsim/results"
 )
 
 // Plan, Tune, Migrate and Sweep take their experiment's own question, and fill in its Setup and Progress.
@@ -46,7 +47,7 @@ func Plan(ctx context.Context, s Setup, q plan.Question, w Watcher) (_ *Answer, 
 	if err != nil {
 		return nil, err
 	}
-	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Nodes != nil)}, nil
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: failureOf(found.Ruling(), found.Basis)}, nil
 }
 
 // Tune finds the fewest changes to a configuration that meet the targets.
@@ -67,7 +68,7 @@ func Tune(ctx context.Context, s Setup, q tune.Question, w Watcher) (_ *Answer, 
 	if err != nil {
 		return nil, err
 	}
-	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Met)}, nil
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: failureOf(results.RulingOf(found.Met, found.CannotTell), found.Basis)}, nil
 }
 
 // Migrate turns a Fair configuration into a Capacity one that behaves the same.
@@ -82,7 +83,7 @@ func Migrate(ctx context.Context, s Setup, q migrate.Question, w Watcher) (_ *An
 	if err != nil {
 		return nil, err
 	}
-	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Met())}, nil
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: failureOf(found.Ruling(), found.Basis)}, nil
 }
 
 // Sweep runs a grid of settings. A run that fails is a row of the answer, and also its Failure.
@@ -103,7 +104,7 @@ func Sweep(ctx context.Context, s Setup, grid sweep.Sweep, w Watcher) (_ *Answer
 	if found.Resumed > 0 {
 		w.Note(fmt.Sprintf("Kept %s from the sweep that was interrupted.", human.Plural(found.Resumed, "run")))
 	}
-	answer := &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Met())}
+	answer := &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: failureOf(found.Ruling(), found.Basis)}
 	if found.Failed() > 0 {
 		answer.Failure = fmt.Errorf("%s of %s failed", human.Count(found.Failed()), human.Plural(len(found.Rows), "run"))
 	}
@@ -111,14 +112,24 @@ func Sweep(ctx context.Context, s Setup, grid sweep.Sweep, w Watcher) (_ *Answer
 }
 
 // Calibrate replays history and says how far the simulation is from it. With fit, it also fits the cluster's latencies.
-func Calibrate(ctx context.Context, s Setup, fit bool, w Watcher) (*Answer, error) {
+// Metrics are paths with the queues' recorded use. Without any, the trace's collected folders give that.
+func Calibrate(ctx context.Context, s Setup, fit bool, metrics []string, w Watcher) (*Answer, error) {
 	trace, err := s.Trace.open(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	named := len(metrics) > 0
+	if !named {
+		metrics = collectedFolders(s.Trace.Paths)
+	}
+	readings, err := calibrate.ReadMetrics(ctx, metrics)
 	if err != nil {
 		return nil, err
 	}
 	defer w.EndProgress()
 	found, err := calibrate.Run(ctx, trace.Workload, s.Inputs, calibrate.Options{
 		NoFit: !fit, Seeds: s.Seeds, Out: s.Out, Warnings: trace.Warnings,
+		Readings: readings, NeedsReadings: named, SomeQueues: len(s.Trace.Queues) > 0,
 		Progress: func(share float64) { w.Progress(share, "replaying") },
 	})
 	if err != nil {

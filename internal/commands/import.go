@@ -11,7 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/commands/collect"
 	"yarnsim/internal/commands/livecluster"
+	"yarnsim/internal/files/input"
 	"yarnsim/internal/files/outdir"
 	"yarnsim/internal/text/human"
 	"yarnsim/traces/importer"
@@ -20,8 +22,12 @@ import (
 
 // An ImportRequest says what history to read, and where to write it.
 type ImportRequest struct {
-	// Sources are files and folders, and at most one address of a ResourceManager.
+	// Sources are files and folders, and the addresses of one cluster's ResourceManagers and Timeline Server.
 	Sources []string
+	// Conf, if not empty, is a folder of Hadoop's XML that names more ResourceManagers.
+	Conf string
+	// Connection says how to log in at an address.
+	Connection livecluster.Connection
 	// Importer comes from formats.NewImporter, and holds the options for reading.
 	Importer       *importer.Importer
 	InferWorkflows bool
@@ -79,46 +85,107 @@ func Import(ctx context.Context, r ImportRequest, w Watcher) (_ *Imported, err e
 	return imported, err
 }
 
-// read also returns what the ResourceManager said of itself, if one is among the sources.
-func (r ImportRequest) read(ctx context.Context, w Watcher) (result *importer.Result, live *livecluster.Snapshot, err error) {
-	paths, address, err := r.splitSources()
+// read also returns the cluster's nodes and settings, if the sources have them.
+func (r ImportRequest) read(ctx context.Context, w Watcher) (*importer.Result, *livecluster.Snapshot, error) {
+	paths, addresses, err := splitSources(r.Sources)
 	if err != nil {
 		return nil, nil, err
 	}
-	var replies []importer.Reply
-	if address != "" {
-		live, err = livecluster.Fetch(ctx, address)
-		if err != nil {
-			return nil, nil, err
-		}
-		replies = live.Replies
-		w.Warn(live.Warnings)
+	live, err := r.fetch(ctx, addresses, w)
+	if err != nil {
+		return nil, nil, err
 	}
 	r.Importer.Progress = readingProgress(w)
-	r.Importer.Exclude = r.Out
-	result, err = r.Importer.Import(ctx, paths, replies...)
+	r.Importer.Exclude = []string{r.Out}
+	if !r.readsFromClusterDir(paths) {
+		r.Importer.Exclude = append(r.Importer.Exclude, r.clusterDir())
+	}
+	result, err := r.Importer.Import(ctx, paths, live.Replies...)
 	w.EndProgress()
 	if err != nil {
 		return nil, nil, err
 	}
+	if live.Hidden > 0 {
+		result.Workload.NoteLeftOut(livecluster.HiddenMessage(live.Hidden))
+	}
 	w.Warn(result.Messages())
-	return result, live, nil
+	cluster := live
+	switch folders := collectedFolders(paths); {
+	case len(folders) > 0 && r.clusterDir() != "":
+		cluster, err = collect.Cluster(folders, result.Workload)
+	case !live.HasCluster():
+		cluster, err = r.readSavedCluster(paths, w)
+	}
+	if err == nil && cluster != nil && cluster != live {
+		w.Warn(cluster.Warnings)
+	}
+	return result, cluster, err
 }
 
-func (r ImportRequest) splitSources() (paths []string, address string, err error) {
-	paths = slices.DeleteFunc(slices.Clone(r.Sources), livecluster.IsAddress)
-	if at := slices.IndexFunc(paths, lacksScheme); at >= 0 {
-		return nil, "", fmt.Errorf("%s: there is no such file; for a ResourceManager, write http://%[1]s", paths[at])
+// fetch returns an empty snapshot if no server is named.
+func (r ImportRequest) fetch(ctx context.Context, addresses []string, w Watcher) (*livecluster.Snapshot, error) {
+	if len(addresses) == 0 && r.Conf == "" {
+		return &livecluster.Snapshot{}, nil
 	}
-	switch addresses := len(r.Sources) - len(paths); {
-	case addresses > 1:
-		return nil, "", Usagef("name one ResourceManager at a time")
-	case addresses == 1:
-		address = r.Sources[slices.IndexFunc(r.Sources, livecluster.IsAddress)]
-	case r.ClusterOut != "":
-		return nil, "", Usagef("--cluster-out needs the address of a ResourceManager, such as http://rm:8088")
+	live, err := livecluster.Fetch(ctx, addresses, r.Conf, r.Connection)
+	if err != nil {
+		return nil, err
 	}
-	return paths, address, nil
+	if live.Hidden > 0 && !r.Importer.SkipDamaged {
+		return nil, hiddenError(live.Hidden)
+	}
+	w.Warn(live.Warnings)
+	return live, nil
+}
+
+// readSavedCluster returns nil if there is none to write.
+func (r ImportRequest) readSavedCluster(paths []string, w Watcher) (*livecluster.Snapshot, error) {
+	saved, warnings, err := livecluster.ReadSavedCluster(paths...)
+	w.Warn(warnings)
+	switch {
+	case err != nil:
+		return nil, err
+	case saved == nil && r.ClusterOut != "":
+		return nil, Usagef("--cluster-out needs the address of a ResourceManager, such as http://rm:8088, or its saved nodes or scheduler")
+	case r.clusterDir() == "", r.ClusterOut == "" && r.readsFromClusterDir(paths):
+		return nil, nil
+	}
+	return saved, nil
+}
+
+func splitSources(sources []string) (paths, addresses []string, err error) {
+	for _, source := range sources {
+		switch {
+		case livecluster.IsAddress(source):
+			addresses = append(addresses, source)
+		case lacksScheme(source):
+			return nil, nil, fmt.Errorf("%s: there is no such file; for a ResourceManager, write http://%[1]s", source)
+		default:
+			paths = append(paths, source)
+		}
+	}
+	return paths, addresses, nil
+}
+
+// hiddenError refuses a list in which the user may not view some applications.
+func hiddenError(hidden int) error {
+	return fmt.Errorf("%s, or add --skip-damaged to go on without them", livecluster.HiddenMessage(hidden))
+}
+
+// clusterDir returns "" if the request names no place to write to.
+func (r ImportRequest) clusterDir() string {
+	if r.ClusterOut != "" || r.Out == "" {
+		return r.ClusterOut
+	}
+	return strings.TrimSuffix(r.Out, filepath.Ext(r.Out)) + "-cluster"
+}
+
+// readsFromClusterDir reports whether a source is that folder, or lies in it.
+func (r ImportRequest) readsFromClusterDir(paths []string) bool {
+	dir := input.RealPath(r.clusterDir()) + string(filepath.Separator)
+	return slices.ContainsFunc(paths, func(path string) bool {
+		return strings.HasPrefix(input.RealPath(path)+string(filepath.Separator), dir)
+	})
 }
 
 // lacksScheme reports whether a path is no file, and looks like host:port.
@@ -131,10 +198,10 @@ func lacksScheme(path string) bool {
 
 // saveCluster returns nil if the request names no place to write to.
 func (r ImportRequest) saveCluster(live *livecluster.Snapshot) (*SavedCluster, error) {
-	if r.ClusterOut == "" && r.Out == "" {
+	dir := r.clusterDir()
+	if dir == "" {
 		return nil, nil
 	}
-	dir := cmp.Or(r.ClusterOut, strings.TrimSuffix(r.Out, filepath.Ext(r.Out))+"-cluster")
 	if err := live.Save(dir); err != nil {
 		return nil, err
 	}

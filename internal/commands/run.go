@@ -46,7 +46,7 @@ func Run(ctx context.Context, s Setup, log EventLog, w Watcher) (*Answer, error)
 	summary := &result.Summary
 	brief := reports.Summary(summary)
 	addFirstFailure(brief, result)
-	return &Answer{Page: brief, Data: summary, Warnings: summary.Warnings, Failure: missedUnless(summary.TargetsMet())}, nil
+	return &Answer{Page: brief, Data: summary, Warnings: summary.Warnings, Failure: failureOf(summary.Ruling(), summary.Basis)}, nil
 }
 
 // addFirstFailure adds a cause, which the summary does not hold. Without a result folder it is the only place to learn one.

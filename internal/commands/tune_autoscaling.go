@@ -5,6 +5,7 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/internal/experiments/tune"
+	"yarnsim/results"
 )
 
 // TuneAutoscaling finds the cheapest autoscaling policy that meets the targets.
@@ -20,7 +21,7 @@ func TuneAutoscaling(ctx context.Context, s Setup, q tune.Question, w Watcher) (
 	if err != nil {
 		return nil, err
 	}
-	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: missedUnless(found.Met)}, nil
+	return &Answer{Page: found.Page(), Data: found, Warnings: found.Warnings, Failure: failureOf(results.RulingOf(found.Met, found.CannotTell), found.Basis)}, nil
 }
 
 func needsAutoscaling(in config.Inputs) error {

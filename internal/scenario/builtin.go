@@ -4,6 +4,7 @@ package scenario
 import (
 	_ "yarnsim/model/am/gang"
 	_ "yarnsim/model/am/generic"
+	_ "yarnsim/model/am/malleable"
 	_ "yarnsim/model/am/mapreduce"
 	_ "yarnsim/model/am/service"
 	_ "yarnsim/model/am/spark"

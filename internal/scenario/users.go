@@ -39,6 +39,9 @@ func (u *users) start() error {
 		if u.workload.Apps[i].PooledSession {
 			u.clock.At(sim.Time(u.workload.Apps[0].SubmitMs), model.ManagerStep, poolRank, func() { u.submit(model.AppID(i)) })
 		}
+		if u.workload.Apps[i].InPlace != nil {
+			u.clock.At(0, model.AppSubmission, uint64(i), func() { u.submit(model.AppID(i)) })
+		}
 	}
 	u.expect(0)
 	return nil
@@ -57,7 +60,7 @@ func (u *users) noteEnd(id model.AppID) {
 
 // expect waits for one application's arrival, and only then for the next, so that those to come cost nothing.
 func (u *users) expect(id model.AppID) {
-	for u.workflows.submits(id) {
+	for u.workflows.submits(id) || int(id) < len(u.workload.Apps) && u.workload.Apps[id].InPlace != nil {
 		id++
 	}
 	if int(id) == len(u.workload.Apps) || u.workload.Apps[id].PooledSession { // those come last

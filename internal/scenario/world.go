@@ -141,6 +141,7 @@ func (w *world) connect() error {
 	w.nodeManagers = nm.New(w.clock, w.settings, everyHeartbeat)
 	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
 	w.accounts = model.NewAccounts(w.clock, len(w.workload.Apps), w.workload.OriginMs)
+	w.accounts.ShortestHolding = cmp.Or(s.ShortestHolding, w.accounts.ShortestHolding)
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
 		Nodes: w.nodeManagers, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
 		Accounts: w.accounts, TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}

@@ -170,6 +170,9 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 		AMSize: e.Size(&traces.Tasks{MemoryMB: app.AMMemoryMB, VCores: app.AMVCores, Resources: app.AMResources}), AMLabel: app.AMLabel}
 	newAttempt := e.frameworks[app.Type].Prepare(job)
 	_ = e.applyLatencies(&job.Timing, app) // Load has checked them
+	if app.InPlace != nil {
+		job.Timing.Launch = 0
+	}
 	job.Account.SetLaunches(job.Timing.Launch, job.Timing.ContainerLaunch)
 	if job.Client != nil {
 		e.clients[id] = job.Client
@@ -187,6 +190,7 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 	_, submission.StartsAfresh = e.frameworks[app.Type].(Forgetter)
 	submission.Host, submission.ModifyACL = app.SubmitHost, app.ModifyACL
 	submission.SystemService, _ = e.isSystemService(app) // Load has checked it
+	submission.InPlace, submission.Admitted = e.inPlace(app), app.Admitted
 	if app.UnmanagedAM {
 		e.unmanage(submission, job)
 	}

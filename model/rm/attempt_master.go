@@ -23,6 +23,7 @@ func (a *attempt) register(beat *sim.Pulse) {
 	a.post(onRegistered, nil)
 	a.rm.events.Drain()
 	a.passOnAsks()
+	a.putTasksInPlace()
 }
 
 // inherited lists the containers of earlier attempts whose end the ApplicationMaster has yet to hear of.

@@ -11,6 +11,7 @@ func (a *attempt) schedule() attemptState {
 	} else {
 		a.state = attemptScheduled
 		a.askForMaster()
+		a.putMasterInPlace()
 	}
 	return a.state
 }

@@ -77,6 +77,9 @@ func (r *submissionRules) commandsFor(host string) (commands hostCommands) {
 
 // apply changes an application that has just been submitted from a host, or refuses it.
 func (r *submissionRules) apply(app *schedulers.App, host string) error {
+	if app.Admitted {
+		return nil
+	}
 	if err := r.checkTags(app.Tags); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package capacity
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/capacityconf/placement"
@@ -59,9 +60,9 @@ func (s *submission) getOrCreateQueue() (*leafQueue, error) {
 	}
 	s.Priority = min(s.Priority, int32(config.MaxPriority))
 	switch {
-	case !settings.Admits(s.User):
+	case !s.Admitted && !settings.Admits(s.User):
 		return nil, fmt.Errorf("user %s may not submit to %s: see %s", s.User, settings.Path, settings.Key("acl_submit_applications"))
-	case queues.root.numApps >= config.MaxApps:
+	case !s.Admitted && queues.root.numApps >= config.MaxApps:
 		return nil, fmt.Errorf("the cluster has %d applications already: see %smaximum-applications", queues.root.numApps, capacityconf.Prefix)
 	case !exists:
 		if err := queues.createQueue(settings); err != nil {
@@ -103,6 +104,10 @@ func (s *submission) placeApplication() (*capacityconf.Queue, error) {
 // applyMappingRules places the application for the user of its tag, if its own user may submit there, and otherwise for that one.
 func (s *submission) applyMappingRules(asked string) (path string, err error) {
 	config := s.cs.config
+	// Only the rules know the parent of a queue that is made on demand, and that an early release names by its last part.
+	if _, kind := config.Lookup(asked); s.Admitted && (kind == placement.Leaf || strings.HasPrefix(asked, "root.")) {
+		return asked, nil
+	}
 	placeFor := func(user string) (string, error) {
 		return config.Rules.Place(placement.App{User: user, Name: s.Name, Queue: asked, Groups: config.Groups[user]}, config)
 	}
@@ -141,6 +146,10 @@ func (s *submission) applyDefaults(q *capacityconf.Queue) error {
 
 // validate holds a new application to its leaf.
 func (s *submission) validate(l *leafQueue) error {
+	if s.Admitted {
+		l.users.addIfAbsent(s.userIn(l))
+		return nil
+	}
 	if l.isManaged() && !s.mapped {
 		return fmt.Errorf("%s was created on demand, and takes only what a queue mapping sends there", l.Path)
 	}

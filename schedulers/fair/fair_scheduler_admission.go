@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/queuepath"
@@ -22,6 +23,9 @@ func (s *scheduler) AddApp(app *schedulers.App) error {
 		return err
 	}
 	refusal := s.queues.nearest(path).checkSubmitter(app.User, path)
+	if app.Admitted {
+		refusal = nil
+	}
 	if refusal != nil && s.aclsEnabled {
 		return refusal
 	}
@@ -60,6 +64,9 @@ func (s *scheduler) leafOfPlan(path string) string {
 func (s *scheduler) placeApplication(app *schedulers.App) (string, error) {
 	placeFor := func(user string) (string, error) {
 		return s.queues.allocations.Place(fairconf.Submission{Queue: app.QueueName, User: user, Groups: s.groups[user]}, &s.queues)
+	}
+	if app.Admitted && strings.HasPrefix(app.QueueName, "root.") {
+		return app.QueueName, nil
 	}
 	if app.TaggedUser != "" {
 		path, err := placeFor(app.TaggedUser)

@@ -5,6 +5,7 @@ import (
 	"flag"
 
 	"yarnsim/traces/formats/alibaba"
+	"yarnsim/traces/formats/collected"
 	"yarnsim/traces/formats/dynoyarn"
 	"yarnsim/traces/formats/jhist"
 	"yarnsim/traces/formats/native"
@@ -29,8 +30,10 @@ var all = []func(*flag.FlagSet) importer.Format{
 	spark.Format,
 	tez.Format,
 	rmlog.Format,
+	collected.Format,
 	rest.Format,
 	rest.Others,
+	rest.Metrics,
 
 	// From other tools and archives.
 	rumen.Format,

@@ -33,6 +33,8 @@ type Format struct {
 	// the attempts of one application, and is also called for a single part. They come in the order
 	// of their files. Without it they are joined like the parts of different formats.
 	Combine func(parts []Part) Part
+	// Absorbs is optional, and names another format. Where both know an application, this one's Combine gets the parts of both.
+	Absorbs string
 	// Codecs are compressions that only this format uses. Gzip, zstd and zip are always known.
 	Codecs []Codec
 }

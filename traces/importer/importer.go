@@ -17,6 +17,8 @@ import (
 	"yarnsim/internal/files/table"
 )
 
+const usualMaxUnpackedMB = 16 << 10
+
 // An Importer reads files of the formats that it was made with.
 type Importer struct {
 	// Options holds the formats' own settings, to be set before Import.
@@ -27,8 +29,8 @@ type Importer struct {
 	Strict bool
 	// MaxUnpackedMB is the most that one compressed file, or one member of an archive, may unpack to.
 	MaxUnpackedMB int64
-	// Exclude is a file to pass over in folders, such as the output of an earlier import.
-	Exclude string
+	// Exclude has files and folders to pass over in folders, such as the output of an earlier import.
+	Exclude []string
 	// Progress, if set, is told how many of the files' bytes have been read. Calls do not overlap.
 	Progress func(done, total int64)
 
@@ -39,7 +41,7 @@ type Importer struct {
 // New returns an importer. Each argument declares a format's options and returns the format.
 // A file belongs to the first format that recognises it.
 func New(formats ...func(options *flag.FlagSet) Format) *Importer {
-	im := &Importer{Options: flag.NewFlagSet("import", flag.ContinueOnError), MaxUnpackedMB: 16 << 10, codecs: slices.Clone(commonCodecs)}
+	im := &Importer{Options: flag.NewFlagSet("import", flag.ContinueOnError), MaxUnpackedMB: usualMaxUnpackedMB, codecs: slices.Clone(commonCodecs)}
 	for _, newFormat := range formats {
 		format := newFormat(im.Options)
 		im.formats = append(im.formats, format)
@@ -98,7 +100,9 @@ func (r reworded) Unwrap() error { return r.err }
 func (im *Importer) Import(ctx context.Context, paths []string, replies ...Reply) (*Result, error) {
 	list := listing{seen: map[string]bool{}}
 	defer list.close()
-	list.exclude(im.Exclude)
+	for _, name := range im.Exclude {
+		list.exclude(name)
+	}
 	for _, reply := range replies {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(reply.Body)), nil }
 		size := int64(len(reply.Body))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/text/human"
 	"yarnsim/traces"
 )
@@ -190,6 +191,13 @@ func firstFew(messages []string) []string {
 // combine lets each format that wants to make one part of its own parts of an application.
 func combine(parts []sourced) []sourced {
 	var combined []sourced
+	if at := slices.IndexFunc(parts, func(part sourced) bool { return part.format.Absorbs != "" }); at >= 0 {
+		for i := range parts {
+			if parts[i].format.Name == parts[at].format.Absorbs {
+				parts[i].format = parts[at].format
+			}
+		}
+	}
 	for _, part := range parts {
 		sameFormat := func(other sourced) bool { return other.format == part.format }
 		if part.format.Combine == nil {
@@ -220,6 +228,8 @@ func (r *Result) join(parts []sourced) (traces.App, error) {
 	for _, part := range bySubmission {
 		fillSubmission(&app, &part.App)
 	}
+	// Hive and Sqoop name a job by its query or command.
+	app.Name, app.Tags = secret.CommandLine(app.Name), secret.CommandLine(app.Tags)
 	for _, part := range byWork {
 		app.Type = cmp.Or(app.Type, part.Type)
 		app.AMMemoryMB = cmp.Or(app.AMMemoryMB, part.AMMemoryMB)
@@ -234,6 +244,7 @@ func (r *Result) join(parts []sourced) (traces.App, error) {
 	}
 	if app.Recorded != nil {
 		app.Recorded.Estimated = best.Work.Trust <= Estimated || best.Recorded != nil && best.Recorded.Estimated
+		app.Recorded.TotalsOnly = best.Work.Trust == Estimated && best.HasTotalsOnly()
 	}
 	if best.Joined != nil {
 		best.Joined(&app)

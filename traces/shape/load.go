@@ -148,7 +148,7 @@ func doubtsOf(record *traces.Recorded) *traces.Recorded {
 	case record.StillRunning():
 		return record
 	case record != nil && record.Estimated:
-		return &traces.Recorded{Estimated: true}
+		return &traces.Recorded{Estimated: true, TotalsOnly: record.TotalsOnly}
 	default:
 		return nil
 	}

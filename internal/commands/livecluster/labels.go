@@ -6,9 +6,9 @@ import (
 )
 
 // readSharedLabels returns the labels whose nodes also take the containers of the default partition.
-func readSharedLabels(rm server) ([]string, error) {
+func readSharedLabels(rm pages) ([]string, error) {
 	var reply any
-	if err := rm.getJSON(api+"get-node-labels", &reply); err != nil {
+	if err := getJSON(rm, labelsPage, &reply); err != nil {
 		return nil, err
 	}
 	return slices.Sorted(slices.Values(sharedLabels(reply))), nil

@@ -1,18 +1,15 @@
-// Package livecluster reads the applications, nodes and queue settings of a running ResourceManager.
-// It sends nothing but GET requests, and only to the address that it is given.
+// Package livecluster reads the applications, nodes and queue settings of a running cluster, or of its saved replies.
+// It sends nothing but GET requests, and only to the addresses that it is given.
 package livecluster
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
+	"maps"
 	"os"
-	"regexp"
+	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -20,16 +17,28 @@ import (
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/versionsign"
 	"yarnsim/model"
+	"yarnsim/traces/formats/rest"
 	"yarnsim/traces/importer"
 )
 
+// The paths of a ResourceManager's pages.
 const (
-	api           = "/ws/v1/cluster/"
-	maxReplyBytes = 512 << 20
-	replyTimeout  = 5 * time.Minute
-	// ScenarioFile is the file of a saved snapshot that names the others.
-	ScenarioFile = "scenario.yaml"
+	api = "/ws/v1/cluster/"
+
+	AppsPage      = api + "apps"
+	InfoPage      = api + "info"
+	MetricsPage   = api + "metrics"
+	NodesPage     = api + "nodes"
+	SchedulerPage = api + "scheduler"
+	ConfPage      = "/conf"
+
+	statisticsPage   = api + "appstatistics"
+	labelsPage       = api + "get-node-labels"
+	storedQueuesPage = api + "scheduler-conf"
 )
+
+// ScenarioFile is the file of a saved snapshot that names the others.
+const ScenarioFile = "scenario.yaml"
 
 // A Snapshot is what a ResourceManager said of itself.
 type Snapshot struct {
@@ -37,33 +46,50 @@ type Snapshot struct {
 	Replies []importer.Reply
 	// Warnings name what could not be read, or only in part.
 	Warnings []string
-	files    map[string][]byte
+	// MomentMs is when the applications were listed, on the ResourceManager's clock, if a collector has noted that. Else it is 0.
+	MomentMs int64
+	// Saved is when the file with the list was written, if there is one.
+	Saved time.Time
+	// Doubts are those of the Warnings which say that the list lacks applications.
+	Doubts []string
+	// Hidden is that of the AppList, and one of the Warnings if above 0.
+	Hidden int
+	files  map[string][]byte
 }
 
-// IsAddress reports whether an argument names a server rather than a file.
-func IsAddress(argument string) bool {
-	return strings.HasPrefix(argument, "http://") || strings.HasPrefix(argument, "https://")
-}
-
-// pagePath is what follows the server's own address when that is copied from a browser or from curl.
-var pagePath = regexp.MustCompile(`(/ws/v1/cluster(/.*)?|/cluster(/(apps|nodes|scheduler|cluster)(/.*)?)?|/ui2(/.*)?)?/*$`)
-
-// Fetch reads the ResourceManager at address. Only the applications are required.
-func Fetch(ctx context.Context, address string) (*Snapshot, error) {
-	base, err := url.Parse(address)
-	if err != nil || base.Hostname() == "" {
-		return nil, errors.New("the address is not valid; write it as http://HOST:8088")
+// Apps returns the reply that lists the applications, or nil.
+func (s *Snapshot) Apps() *importer.Reply {
+	if len(s.Replies) == 0 || rest.PageOf(s.Replies[0].Body) == path.Base(InfoPage) {
+		return nil
 	}
-	base.Path, base.RawPath = pagePath.ReplaceAllString(base.Path, ""), ""
-	rm := server{ctx, base}
-	apps, err := rm.get(api+"apps", "application/json")
+	return &s.Replies[0]
+}
+
+// pages are what a ResourceManager says: now, or in replies that were saved.
+type pages interface {
+	// get returns the page at a path such as /ws/v1/cluster/nodes.
+	get(path string) ([]byte, error)
+	// name is how messages speak of the page.
+	name(path string) string
+}
+
+func getJSON(rm pages, path string, into any) error {
+	body, err := rm.get(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s := &Snapshot{Replies: []importer.Reply{{Name: rm.name(api + "apps"), Body: apps}}, files: map[string][]byte{}}
+	if err := json.Unmarshal(body, into); err != nil {
+		return fmt.Errorf("%s: %w", rm.name(path), err)
+	}
+	return nil
+}
+
+// readCluster reads all but the applications. Whatever cannot be read becomes a warning.
+func readCluster(rm pages) *Snapshot {
+	s := &Snapshot{files: map[string][]byte{}}
 	scenario := "format_version: 1\n"
 	version := s.readVersion(rm)
-	if nodes, err := rm.get(api+"nodes", "application/json"); err != nil {
+	if nodes, err := rm.get(NodesPage); err != nil {
 		s.warnf("the nodes are not saved: %v", err)
 	} else {
 		s.files["nodes.json"], scenario = nodes, scenario+"cluster: nodes.json\n"
@@ -79,35 +105,38 @@ func Fetch(ctx context.Context, address string) (*Snapshot, error) {
 		scenario += fmt.Sprintf("hadoop_version: %q\n", version)
 	}
 	s.files[ScenarioFile] = []byte(scenario)
-	return s, ctx.Err()
+	return s
 }
+
+// Files returns what Save writes, by paths such as nodes.json and conf/yarn-site.xml. The same settings give the same bytes.
+func (s *Snapshot) Files() map[string][]byte { return maps.Clone(s.files) }
 
 func (s *Snapshot) warnf(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
 // readVersion returns that of Hadoop, or "".
-func (s *Snapshot) readVersion(rm server) string {
-	info, err := rm.get(api+"info", "application/json")
+func (s *Snapshot) readVersion(rm pages) string {
+	info, err := rm.get(InfoPage)
 	if err != nil {
 		s.warnf("Hadoop's release is not saved, so name it with --hadoop-version: %v", err)
 		return ""
 	}
 	version, _ := versionsign.InInfo(info)
 	if _, err := model.ParseRelease(version); err != nil || version == "" {
-		s.warnf("Hadoop's release is not saved, so name it with --hadoop-version: %s names none that yarnsim knows", rm.name(api+"info"))
+		s.warnf("Hadoop's release is not saved, so name it with --hadoop-version: %s names none that yarnsim knows", rm.name(InfoPage))
 		return ""
 	}
-	s.Replies = append(s.Replies, importer.Reply{Name: rm.name(api + "info"), Body: info})
+	s.Replies = append(s.Replies, importer.Reply{Name: rm.name(InfoPage), Body: info})
 	return version
 }
 
 // readSettings reports whether it found any.
-func (s *Snapshot) readSettings(rm server) bool {
+func (s *Snapshot) readSettings(rm pages) bool {
 	var lacks []string // these travel with the files, so they name no address
 	site, err := readSite(rm)
 	if err != nil {
-		lacks = append(lacks, "the settings of yarn-site.xml")
+		lacks = append(lacks, model.MissingSite)
 		s.warnf("yarn-site.xml is not saved, so its settings have their defaults: %v", err)
 	}
 	queues, err := readQueues(rm, site)
@@ -141,6 +170,9 @@ func (s *Snapshot) readSettings(rm server) bool {
 	return true
 }
 
+// HasCluster reports whether there is anything to Save. A Timeline Server knows neither nodes nor settings.
+func (s *Snapshot) HasCluster() bool { return s.files != nil }
+
 // Content names what Save writes.
 func (s *Snapshot) Content() string {
 	switch hasNodes, hasSettings := s.files["nodes.json"] != nil, s.files["conf/yarn-site.xml"] != nil; {
@@ -162,80 +194,13 @@ func (s *Snapshot) Save(path string) error {
 		return err
 	}
 	defer dir.Discard()
-	if err := os.Mkdir(dir.Path("conf"), 0o777); err != nil {
-		return err
-	}
 	for name, text := range s.files {
+		if err := os.MkdirAll(filepath.Dir(dir.Path(name)), 0o777); err != nil {
+			return err
+		}
 		if err := os.WriteFile(dir.Path(name), text, 0o666); err != nil {
 			return err
 		}
 	}
 	return dir.Commit()
-}
-
-type server struct {
-	ctx  context.Context
-	base *url.URL
-}
-
-// name leaves out the password and the query, either of which may be a secret.
-func (s server) name(path string) string {
-	return s.base.Scheme + "://" + s.base.Host + s.base.Path + path
-}
-
-func (s server) get(path, accept string) ([]byte, error) {
-	body, err := s.request(path, accept)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name(path), err)
-	}
-	return body, nil
-}
-
-func (s server) request(path, accept string) ([]byte, error) {
-	target := *s.base
-	target.Path += path
-	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, target.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Accept", accept)
-	client := http.Client{Timeout: replyTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	elsewhere, _ := response.Location() // nil without one
-	switch status := response.StatusCode; {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return nil, fmt.Errorf("it answers %s; with Kerberos, save the reply with 'curl --negotiate -u :' and import the file", response.Status)
-	case status/100 == 3 && elsewhere != nil:
-		return nil, fmt.Errorf("it redirects to %s://%s, as a standby ResourceManager does; name that address if you mean it", elsewhere.Scheme, elsewhere.Host)
-	case status != http.StatusOK:
-		return nil, fmt.Errorf("it answers %s", response.Status)
-	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(body) > maxReplyBytes:
-		return nil, fmt.Errorf("the reply is longer than the limit of %d MiB; save it with curl and import the file", maxReplyBytes>>20)
-	case accept == "application/json" && !json.Valid(body):
-		return nil, errors.New("the reply is not JSON; name the web address of the active ResourceManager, usually on port 8088")
-	}
-	return body, nil
-}
-
-func (s server) getJSON(path string, into any) error {
-	body, err := s.get(path, "application/json")
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(body, into); err != nil {
-		return fmt.Errorf("%s: %w", s.name(path), err)
-	}
-	return nil
 }

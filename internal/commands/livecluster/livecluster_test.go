@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"yarnsim"
 	"yarnsim/config"
+	"yarnsim/internal/commands/livecluster/clustertest"
 	"yarnsim/internal/files/testfiles"
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/capacityconf"
@@ -22,18 +22,13 @@ import (
 
 // serve answers on loopback with replies by path, and fails the test on anything but GET.
 func serve(t *testing.T, replies map[string]string) string {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodGet {
-			t.Errorf("%s %s", r.Method, r.URL)
-		}
+	return clustertest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if reply, known := replies[r.URL.Path]; known {
 			_, _ = io.WriteString(w, reply)
 		} else {
 			http.Error(w, "no", http.StatusBadRequest)
 		}
 	}))
-	t.Cleanup(server.Close)
-	return server.URL
 }
 
 func corpus(t *testing.T, name string) string {
@@ -58,7 +53,7 @@ func corpus(t *testing.T, name string) string {
 
 func fetch(t *testing.T, address string) *Snapshot {
 	t.Helper()
-	s, err := Fetch(t.Context(), address)
+	s, err := Fetch(t.Context(), []string{address}, "", Connection{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -192,23 +187,6 @@ func TestWhatCouldNotBeReadTravelsWithTheFiles(t *testing.T) {
 	}
 	if got := s.Content(); !strings.Contains(got, "no nodes") {
 		t.Errorf("it claims to hold %s", got)
-	}
-}
-
-func TestRefusalsAreExplainedWithoutThePassword(t *testing.T) {
-	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
-	defer other.Close()
-	for want, handler := range map[string]http.HandlerFunc{
-		"redirects to " + other.URL: http.RedirectHandler(other.URL+api+"apps", http.StatusTemporaryRedirect).ServeHTTP,
-		"curl --negotiate":          func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) },
-		"is not JSON":               func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") },
-	} {
-		server := httptest.NewServer(handler)
-		_, err := Fetch(t.Context(), strings.Replace(server.URL, "//", "//ann:secret@", 1))
-		server.Close()
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
-			t.Errorf("got %v, want %q", err, want)
-		}
 	}
 }
 

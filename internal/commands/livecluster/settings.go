@@ -1,7 +1,9 @@
 package livecluster
 
 import (
+	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,17 +41,17 @@ func document(root any) []byte {
 }
 
 // readSite returns the site's own settings that bear on scheduling. The rest, which may hold secrets, is dropped.
-func readSite(rm server) (properties, error) {
+func readSite(rm pages) (properties, error) {
 	site := properties{}
-	body, err := rm.get("/conf", "application/xml")
+	body, err := rm.get(ConfPage)
 	if err != nil {
 		return site, err
 	}
-	var all configuration
-	if err := xml.Unmarshal(body, &all); err != nil {
-		return site, fmt.Errorf("%s: %w", rm.name("/conf"), err)
+	all, err := parseConf(body)
+	if err != nil {
+		return site, fmt.Errorf("%s: %w", rm.name(ConfPage), err)
 	}
-	for _, p := range all.Properties {
+	for _, p := range all {
 		isDefault := len(p.Sources) > 0 && strings.HasSuffix(p.Sources[0], "-default.xml")
 		entry, known := catalog.Lookup(p.Name)
 		if matters := known && entry.Status != catalog.NoEffect || strings.HasPrefix(p.Name, "yarn.scheduler."); matters && !isDefault && !catalog.IsSecret(p.Name, p.Value) {
@@ -57,6 +59,25 @@ func readSite(rm server) (properties, error) {
 		}
 	}
 	return site, nil
+}
+
+// parseConf reads the page in XML, or in the JSON that curl gets if it asks for that.
+func parseConf(body []byte) (all []property, err error) {
+	if hadoopconf.IsXML(body) {
+		var page configuration
+		err = xml.Unmarshal(body, &page)
+		return page.Properties, err
+	}
+	var page struct {
+		Properties []struct{ Key, Value, Resource string }
+	}
+	if json.Unmarshal(body, &page) != nil || len(page.Properties) == 0 {
+		return nil, errors.New("the reply is not a list of settings")
+	}
+	for _, p := range page.Properties {
+		all = append(all, property{p.Key, p.Value, []string{p.Resource}})
+	}
+	return all, nil
 }
 
 // A queueFile is a scheduler's own file.
@@ -67,7 +88,7 @@ type queueFile struct {
 }
 
 // readQueues adds to site what the queues show of it.
-func readQueues(rm server, site properties) (queueFile, error) {
+func readQueues(rm pages, site properties) (queueFile, error) {
 	var reply struct {
 		Scheduler struct {
 			SchedulerInfo struct {
@@ -77,7 +98,7 @@ func readQueues(rm server, site properties) (queueFile, error) {
 			}
 		}
 	}
-	if err := rm.getJSON(api+"scheduler", &reply); err != nil {
+	if err := getJSON(rm, SchedulerPage, &reply); err != nil {
 		return queueFile{}, err
 	}
 	switch info := reply.Scheduler.SchedulerInfo; info.Type {
@@ -101,10 +122,10 @@ func readQueues(rm server, site properties) (queueFile, error) {
 
 // storedQueues returns the Capacity Scheduler's settings as written. It answers only if they are kept in
 // a store, and only to an administrator, so a refusal is no error.
-func storedQueues(rm server) properties {
+func storedQueues(rm pages) properties {
 	settings := properties{}
 	var stored configuration
-	if rm.getJSON(api+"scheduler-conf", &stored) == nil {
+	if getJSON(rm, storedQueuesPage, &stored) == nil {
 		for _, p := range stored.Properties {
 			if strings.HasPrefix(p.Name, capacityconf.Prefix) && !catalog.IsSecret(p.Name, p.Value) {
 				settings[p.Name] = p.Value

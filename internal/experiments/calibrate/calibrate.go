@@ -24,6 +24,12 @@ type Options struct {
 	// Seeds is how many runs judge each choice of latencies, all but the first with nudged heartbeats
 	// and arrivals. 0 means five for a small trace, where chance matters most, and else one.
 	Seeds int
+	// Readings, if any, are the queues' recorded use, to set the run beside.
+	Readings []Reading
+	// NeedsReadings makes it an error, and not a warning, if none of them is of the workload's time.
+	NeedsReadings bool
+	// SomeQueues says that the workload has been cut to some queues, so the others' readings do not count.
+	SomeQueues bool
 	// Warnings are those from reading the workload. The answer begins with them.
 	Warnings []string
 	// Out, if set, is the folder to write.
@@ -42,6 +48,8 @@ type Calibration struct {
 	// Before is the error without the fitted latencies; the rest is with them.
 	Before Error `json:"before"`
 	Replay
+	// Use is nil without readings.
+	Use *QueueUse `json:"queue_use,omitempty"`
 	// SeedMedians is the median error in duration under each seed. Replay is the first.
 	SeedMedians []float64 `json:"median_duration_error_by_seed"`
 	// Diagnosis says what a large error points to. It is empty if the replay is close.
@@ -74,6 +82,12 @@ func fit(ctx context.Context, w *traces.Workload, in config.Inputs, options Opti
 	if err != nil {
 		return nil, err
 	}
+	options.Readings, err = readingsDuring(w, options.Readings)
+	if err != nil && options.NeedsReadings {
+		return nil, err
+	} else if err != nil {
+		options.Warnings = append(slices.Clip(options.Warnings), err.Error())
+	}
 	given := model.NewSettings(scenario.Hadoop.Site)
 	replayer := newReplayer(w, in, options)
 	before, err := replayer.try(ctx, nil)
@@ -94,6 +108,7 @@ func fit(ctx context.Context, w *traces.Workload, in config.Inputs, options Opti
 		Measured:    measured,
 		Before:      before.replay.Error,
 		Replay:      best.replay,
+		Use:         best.use,
 		SeedMedians: best.medians,
 		Diagnosis:   diagnose(best.replay.Error, !options.NoFit),
 		Assumptions: best.summary.Assumptions,

@@ -101,7 +101,7 @@ func predict(t *testing.T, from recording, against []recording, latencies string
 	case asDefault:
 		w = withoutLatencies(w)
 	}
-	runs, err := newReplayer(w, against[0].inputs, Options{Seeds: 10}).run(t.Context(), fitted)
+	runs, err := newReplayer(w, against[0].inputs, Options{Seeds: 10}).run(t.Context(), fitted, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

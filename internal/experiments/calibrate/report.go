@@ -41,6 +41,9 @@ func (c *Calibration) page(mostApps int) *page.Page {
 	}
 	p.Heading(queuesSection)
 	p.Table(c.queueTable())
+	if c.Use != nil {
+		c.Use.addTo(p)
+	}
 	if len(c.Apps) > mostApps {
 		p.Heading(fmt.Sprintf("The %s applications that are furthest off", human.Count(mostApps)))
 	} else {
@@ -65,6 +68,9 @@ func (c *Calibration) findings() []page.Note {
 		verdict.Text += " " + c.Diagnosis
 	}
 	notes := []page.Note{verdict}
+	if c.Use != nil {
+		notes = append(notes, c.Use.finding())
+	}
 	add := func(format string, args ...any) { notes = append(notes, page.Note{Text: fmt.Sprintf(format, args...)}) }
 	if c.Before.MedianDuration != c.Error.MedianDuration {
 		add("Before the latencies were fitted, the error in duration was %s.", human.Percent(c.Before.MedianDuration))

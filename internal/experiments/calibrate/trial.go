@@ -7,8 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"yarnsim"
 	"yarnsim/config"
 	"yarnsim/internal/experiments"
+	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/traces"
 )
@@ -27,6 +29,7 @@ type trial struct {
 	losses    []float64 // by seed, as are the medians
 	medians   []float64
 	replay    Replay
+	use       *QueueUse
 	summary   results.Summary
 }
 
@@ -50,10 +53,13 @@ type replayer struct {
 	seeds          int
 	progress       func(float64)
 	tried, planned int
+	readings       []Reading
+	someQueues     bool
 }
 
 func newReplayer(w *traces.Workload, in config.Inputs, options Options) *replayer {
-	r := &replayer{workload: w, inputs: in, seeds: options.Seeds, progress: options.Progress, planned: mostTrials}
+	r := &replayer{workload: w, inputs: in, seeds: options.Seeds, progress: options.Progress, planned: mostTrials,
+		readings: options.Readings, someQueues: options.SomeQueues}
 	if options.NoFit {
 		r.planned = 1
 	}
@@ -70,8 +76,8 @@ func newReplayer(w *traces.Workload, in config.Inputs, options Options) *replaye
 	return r
 }
 
-// run returns a result for each seed.
-func (r *replayer) run(ctx context.Context, latencies []Latency) ([]results.Runs, error) {
+// run returns a result for each seed. The observer, which may be nil, follows the first.
+func (r *replayer) run(ctx context.Context, latencies []Latency, observer model.Observer) ([]results.Runs, error) {
 	in := r.inputs
 	for _, latency := range latencies {
 		in = in.With(latency.Setting, strconv.FormatInt(latency.Ms, 10))
@@ -79,10 +85,11 @@ func (r *replayer) run(ctx context.Context, latencies []Latency) ([]results.Runs
 	// The runner's own repeats keep no applications, so each seed is a variant.
 	var variants []experiments.Variant
 	for range r.seeds {
-		variants = append(variants, experiments.Variant{Inputs: in})
+		variants = append(variants, experiments.Variant{Inputs: in, Options: yarnsim.Options{Once: true}})
 		in.Seed++
 		in.Nudge = true
 	}
+	variants[0].Options.Observer = observer
 	runner := experiments.Runner{Workload: r.workload}
 	if r.progress != nil {
 		runner.Progress = func(done float64, runs int) { r.progress((float64(r.tried) + done/float64(runs)) / float64(r.planned)) }
@@ -93,11 +100,15 @@ func (r *replayer) run(ctx context.Context, latencies []Latency) ([]results.Runs
 }
 
 func (r *replayer) try(ctx context.Context, latencies []Latency) (trial, error) {
-	runs, err := r.run(ctx, latencies)
+	sampler := newSampler(r.workload, r.readings)
+	runs, err := r.run(ctx, latencies, sampler)
 	if err != nil {
 		return trial{}, err
 	}
 	t := trial{latencies: latencies, summary: runs[0].Result.Summary}
+	if len(r.readings) > 0 {
+		t.use = compareUse(sampler, r.readings, &t.summary, r.someQueues)
+	}
 	for seed, run := range runs {
 		replay := compare(r.workload, run.Result)
 		if seed == 0 {

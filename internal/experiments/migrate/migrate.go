@@ -64,8 +64,8 @@ type Answer struct {
 	table    runs.Table
 }
 
-// Met reports whether the conversion meets the targets, if there are any.
-func (a *Answer) Met() bool { return a.Compared[1].TargetsMet() }
+// Ruling returns the worst of the targets' under the new configuration.
+func (a *Answer) Ruling() results.Ruling { return a.Compared[1].Ruling() }
 
 type migration struct {
 	Question

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"yarnsim/internal/experiments/runs"
+	"yarnsim/results"
 	shaping "yarnsim/traces/shape"
 )
 
@@ -23,6 +24,8 @@ type Growth struct {
 	// MeetsUpTo is 0 if even the least load that was tried misses, and FirstMiss is 0 if even the most does not.
 	MeetsUpTo float64 `json:"meets_up_to_load"`
 	FirstMiss float64 `json:"first_miss_load"`
+	// CannotTell says that FirstMiss misses under only one of the workloads that fit the totals.
+	CannotTell bool `json:"cannot_tell,omitempty"`
 	// Month is the first in which the load reaches FirstMiss, if there is a rate: 0 is now.
 	Month  *int `json:"month,omitempty"`
 	points map[int]runs.Point
@@ -54,6 +57,7 @@ func (p *planner) growth() (*Growth, error) {
 	p.Warnings = slices.Concat(p.Warnings, inexact[meets], inexact[misses])
 	g.MeetsUpTo = float64(meets) / todaysLoad
 	g.FirstMiss = float64(misses) / todaysLoad
+	g.CannotTell = g.points[misses].Ruling() == results.CannotTell
 	if misses > 0 && p.MonthlyRate > 0 {
 		g.Month = new(int(max(0, math.Ceil(math.Log(g.FirstMiss)/math.Log1p(p.MonthlyRate)))))
 	}

@@ -28,11 +28,16 @@ func setbackOf(nodes int, result *results.Result, texts []string) setback {
 		if verdict.Met {
 			continue
 		}
-		apps := targets[i].Apps(result)
-		waits := result.Describe(apps).Waits
+		missing := result.MissingRun(verdict)
+		apps := targets[i].Apps(missing)
+		waits := missing.Describe(apps).Waits
 		s.wantsRoom = s.wantsRoom || len(waits) > 0 && waits[0].Cause == model.ClusterFull.String()
-		s.obstacles = append(s.obstacles, fmt.Sprintf("'%s' is still missed on %s, with %s. %s",
-			verdict.Target, human.Plural(nodes, "node"), verdict.Detail(), obstacle(result, targets[i], verdict)))
+		fate := "is still missed"
+		if verdict.CannotTell {
+			fate = "may still be missed"
+		}
+		s.obstacles = append(s.obstacles, fmt.Sprintf("'%s' %s on %s, with %s. %s",
+			verdict.Target, fate, human.Plural(nodes, "node"), verdict.Detail(), obstacle(missing, targets[i], verdict)))
 	}
 	return s
 }

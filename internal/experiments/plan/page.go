@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/reports"
+	"yarnsim/results"
 )
 
 const sizesSection = "Sizes tried"
@@ -22,7 +24,9 @@ func (a *Answer) Page() *reports.Page {
 	if len(a.Options) > 1 {
 		t := page.Table{Columns: []page.Column{{Name: "shape"}, page.Col("nodes", page.Count), page.Col("cost per hour", page.Number)}}
 		for _, option := range slices.SortedStableFunc(slices.Values(a.Options), cheaperFirst) {
-			if option.Nodes == nil {
+			if option.ruling() == results.CannotTell {
+				t.Add(option.Shape, reports.RulingNote(results.CannotTell), nil)
+			} else if option.Nodes == nil {
 				t.Add(option.Shape, page.Note{Text: "no size helps", Tone: page.Bad}, nil)
 			} else {
 				t.Add(option.Shape, *option.Nodes, option.CostPerHour)
@@ -52,12 +56,16 @@ func (a *Answer) report() *page.Page {
 
 func (a *Answer) findings() (notes []page.Note) {
 	if a.Nodes == nil {
-		notes = append(notes, page.Note{Text: "No size meets every target.", Tone: page.Bad})
+		notes = append(notes, a.noSizeFinding())
 		for _, obstacle := range a.Obstacles {
 			notes = append(notes, page.Note{Text: obstacle})
 		}
 	} else {
 		notes = append(notes, page.Note{Text: a.verdict(), Tone: page.Good, Link: page.Link{Section: sizesSection}})
+	}
+	if a.Nodes != nil && a.NodesAtLeast != nil && *a.NodesAtLeast < *a.Nodes {
+		notes = append(notes, page.Note{Tone: page.Doubt, Text: fmt.Sprintf("By these totals it takes %s to %s. Fewer miss a target under both workloads, and in between totals cannot tell.",
+			human.Count(*a.NodesAtLeast), human.Plural(*a.Nodes, "node"))})
 	}
 	if a.Today != nil {
 		notes = append(notes, a.todayFinding())
@@ -69,6 +77,13 @@ func (a *Answer) findings() (notes []page.Note) {
 		notes = append(notes, page.Note{Text: a.Growth.verdict(a.question.MonthlyRate)})
 	}
 	return notes
+}
+
+func (a *Answer) noSizeFinding() page.Note {
+	if a.NodesAtLeast == nil {
+		return page.Note{Text: "No size meets every target.", Tone: page.Bad}
+	}
+	return page.Note{Tone: page.Doubt, Text: fmt.Sprintf("Totals cannot tell whether any size meets every target. It takes at least %s.", human.Plural(*a.NodesAtLeast, "node"))}
 }
 
 func (a *Answer) verdict() string {
@@ -91,15 +106,19 @@ func (a *Answer) verdict() string {
 
 func (g *Growth) verdict(rate float64) string {
 	cluster := "Today's cluster of " + human.Plural(g.Nodes, "node")
+	misses, firstMisses := "misses", "first misses"
+	if g.CannotTell {
+		misses, firstMisses = "may miss", "may first miss"
+	}
 	switch {
 	case g.FirstMiss == 0:
 		return fmt.Sprintf("%s still meets the targets at %g times the load.", cluster, g.MeetsUpTo)
 	case g.MeetsUpTo == 0:
-		return fmt.Sprintf("%s misses a target even at %g times the load.", cluster, g.FirstMiss)
+		return fmt.Sprintf("%s %s a target even at %g times the load.", cluster, misses, g.FirstMiss)
 	case g.FirstMiss <= 1:
-		return fmt.Sprintf("%s misses a target already. It meets them up to %g times the load.", cluster, g.MeetsUpTo)
+		return fmt.Sprintf("%s %s a target already. It meets them up to %g times the load.", cluster, misses, g.MeetsUpTo)
 	}
-	text := fmt.Sprintf("%s meets the targets up to %g times the load, and first misses at %g.", cluster, g.MeetsUpTo, g.FirstMiss)
+	text := fmt.Sprintf("%s meets the targets up to %g times the load, and %s at %g.", cluster, g.MeetsUpTo, firstMisses, g.FirstMiss)
 	if g.Month != nil {
 		text += fmt.Sprintf(" At %s a month, that is in month %d.", human.Percent(rate), *g.Month)
 	}
@@ -130,7 +149,7 @@ func (a *Answer) addCurve(p *page.Page, x page.Axis, points map[int]runs.Point, 
 	var curve runs.Curve
 	for _, key := range slices.Sorted(maps.Keys(points)) {
 		isToday := a.Today != nil && a.Shape == "" && key == a.Today.Nodes
-		if answer != nil && (key > 2**answer || key < *answer/2) && !isToday {
+		if answer != nil && (key > 2**answer || key < *cmp.Or(a.NodesAtLeast, answer)/2) && !isToday {
 			continue
 		}
 		row := []any{float64(key) / per, len(points[key])}

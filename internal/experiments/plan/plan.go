@@ -38,36 +38,45 @@ type Question struct {
 type Answer struct {
 	results.Basis
 	// Nodes is nil if no size meets the targets. Obstacles then says what is in the way.
-	Nodes       *int     `json:"nodes"`
-	Shape       string   `json:"shape,omitempty"`
-	CostPerHour float64  `json:"cost_per_hour,omitempty"`
-	Obstacles   []string `json:"obstacles,omitempty"`
-	Options     []Option `json:"options"`
-	Today       *Today   `json:"today,omitempty"`
-	Growth      *Growth  `json:"growth,omitempty"`
-	Runs        int      `json:"runs"`
-	Assumptions []string `json:"assumptions"`
-	table       runs.Table
-	question    Question
-	chosen      *Option
+	Nodes *int `json:"nodes"`
+	// NodesAtLeast is set where some applications have totals only. On fewer nodes a target is missed under both
+	// workloads that fit them, and from there up to Nodes they cannot tell.
+	NodesAtLeast *int     `json:"nodes_at_least,omitempty"`
+	Shape        string   `json:"shape,omitempty"`
+	CostPerHour  float64  `json:"cost_per_hour,omitempty"`
+	Obstacles    []string `json:"obstacles,omitempty"`
+	Options      []Option `json:"options"`
+	Today        *Today   `json:"today,omitempty"`
+	Growth       *Growth  `json:"growth,omitempty"`
+	Runs         int      `json:"runs"`
+	Assumptions  []string `json:"assumptions"`
+	table        runs.Table
+	question     Question
+	chosen       *Option
 }
 
 // An Option is the answer for one shape of node.
 type Option struct {
-	Shape       string   `json:"shape,omitempty"`
-	Nodes       *int     `json:"nodes"`
-	CostPerHour float64  `json:"cost_per_hour,omitempty"`
-	Obstacles   []string `json:"obstacles,omitempty"`
-	Tried       []Size   `json:"tried"`
-	points      map[int]runs.Point
-	memoryMB    int64
+	Shape        string   `json:"shape,omitempty"`
+	Nodes        *int     `json:"nodes"`
+	NodesAtLeast *int     `json:"nodes_at_least,omitempty"`
+	CostPerHour  float64  `json:"cost_per_hour,omitempty"`
+	Obstacles    []string `json:"obstacles,omitempty"`
+	Tried        []Size   `json:"tried"`
+	points       map[int]runs.Point
+	memoryMB     int64
 }
 
 // A Size is a number of nodes that was tried.
 type Size struct {
-	Nodes int  `json:"nodes"`
-	Seeds int  `json:"seeds"`
-	Met   bool `json:"met"`
+	Nodes      int  `json:"nodes"`
+	Seeds      int  `json:"seeds"`
+	Met        bool `json:"met"`
+	CannotTell bool `json:"cannot_tell,omitempty"`
+}
+
+func sizeOf(nodes int, point runs.Point) Size {
+	return Size{nodes, len(point), point.Met(), point.Ruling() == results.CannotTell}
 }
 
 // A planner makes the runs, and keeps their rows.
@@ -120,6 +129,7 @@ func (p *planner) plan() error {
 	}
 	a.chosen = new(slices.MinFunc(a.Options, cheaperFirst))
 	a.Nodes, a.Shape, a.CostPerHour, a.Obstacles = a.chosen.Nodes, a.chosen.Shape, a.chosen.CostPerHour, a.chosen.Obstacles
+	a.NodesAtLeast = a.chosen.NodesAtLeast
 	chosen := shapes[slices.IndexFunc(shapes, func(s shape) bool { return s.name == a.Shape })].inputs
 	chosen.Nodes = config.Count(a.chosen.Tried[len(a.chosen.Tried)-1].Nodes)
 	if a.Nodes != nil {
@@ -137,9 +147,16 @@ func (p *planner) plan() error {
 	return err
 }
 
+// Ruling says whether some size meets the targets.
+func (a *Answer) Ruling() results.Ruling { return a.chosen.ruling() }
+
+func (o Option) ruling() results.Ruling {
+	return results.RulingOf(o.Nodes != nil, o.NodesAtLeast != nil)
+}
+
 func cheaperFirst(a, b Option) int {
 	if a.Nodes == nil || b.Nodes == nil {
-		return cmp.Compare(len(a.Obstacles), len(b.Obstacles))
+		return cmp.Or(cmp.Compare(a.ruling(), b.ruling()), cmp.Compare(len(a.Obstacles), len(b.Obstacles)))
 	}
 	return cmp.Or(cmp.Compare(a.CostPerHour, b.CostPerHour), cmp.Compare(*a.Nodes, *b.Nodes))
 }

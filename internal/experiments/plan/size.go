@@ -50,12 +50,28 @@ func (p *planner) size(shape shape) (Option, error) {
 		start = max(start, 2)
 	}
 	s := &search{planner: p, shape: shape, points: map[int]runs.Point{}}
-	for sizes, seeds := []int{start}, 1; len(sizes) > 0; sizes, seeds = s.next() {
-		if err := s.try(sizes, seeds); err != nil {
+	if err := s.try([]int{start}, 1); err != nil {
+		return Option{}, err
+	}
+	if p.Workload.HasTotalsOnly() {
+		if err := s.find(results.CannotTell); err != nil {
 			return Option{}, err
 		}
 	}
+	if err := s.find(results.Met); err != nil {
+		return Option{}, err
+	}
 	return s.option()
+}
+
+// find tries sizes until the fewest nodes are known whose ruling is no worse than the wanted one.
+func (s *search) find(wanted results.Ruling) error {
+	for sizes, seeds := s.next(wanted); len(sizes) > 0; sizes, seeds = s.next(wanted) {
+		if err := s.try(sizes, seeds); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // try runs the sizes until each has this many seeds.
@@ -95,12 +111,12 @@ func (s *search) note(nodes int, result *results.Result) {
 	s.largest = now
 }
 
-// best returns the smallest size that meets the targets along with its larger neighbours, and the size tried just below. 0 is none.
-func (s *search) best() (nodes, below int) {
+// best returns the smallest size that does as well as wanted along with its larger neighbours, and the size tried just below. 0 is none.
+func (s *search) best(wanted results.Ruling) (nodes, below int) {
 	sizes := slices.Sorted(maps.Keys(s.points))
 	for i, size := range sizes {
 		spoils := func(other int) bool {
-			return other <= size+max(1, int(neighbourhood*float64(size))) && !s.points[other].Met()
+			return other <= size+max(1, int(neighbourhood*float64(size))) && s.points[other].Ruling() > wanted
 		}
 		if !slices.ContainsFunc(sizes[i:], spoils) {
 			return size, below
@@ -111,8 +127,8 @@ func (s *search) best() (nodes, below int) {
 }
 
 // next returns the sizes to try, and none once the answer is confirmed or there can be none.
-func (s *search) next() (sizes []int, seeds int) {
-	nodes, below := s.best()
+func (s *search) next(wanted results.Ruling) (sizes []int, seeds int) {
+	nodes, below := s.best(wanted)
 	switch gap := nodes - below; {
 	case nodes == 0 && (below >= mostNodes || below >= futileGrowth*s.lastGain):
 		return nil, 0
@@ -130,6 +146,9 @@ func (s *search) next() (sizes []int, seeds int) {
 	sizes = s.lacking(s.Seeds, below, s.near(nodes+precision(nodes), precision(nodes)-1))
 	if len(sizes) > 0 {
 		return sizes, s.Seeds
+	}
+	if wanted != results.Met {
+		return nil, 0
 	}
 	for _, factor := range []float64{0.9, 1.1, 0.75, 1.25} { // for the curve
 		sizes = append(sizes, s.near(int(math.Round(factor*float64(nodes))), nodes/25))
@@ -156,9 +175,12 @@ func (s *search) lacking(seeds int, sizes ...int) []int {
 func (s *search) option() (Option, error) {
 	option := Option{Shape: s.shape.name, points: s.points}
 	for _, size := range slices.Sorted(maps.Keys(s.points)) {
-		option.Tried = append(option.Tried, Size{size, len(s.points[size]), s.points[size].Met()})
+		option.Tried = append(option.Tried, sizeOf(size, s.points[size]))
 	}
-	nodes, _ := s.best()
+	if least, _ := s.best(results.CannotTell); least > 0 && s.Workload.HasTotalsOnly() {
+		option.NodesAtLeast = &least
+	}
+	nodes, _ := s.best(results.Met)
 	if nodes == 0 {
 		option.Obstacles = s.largest.obstacles
 		return option, nil

@@ -9,6 +9,8 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/model"
+	"yarnsim/reports"
+	"yarnsim/results"
 )
 
 // Today is how the cluster that was given fares, with the same nodes lost as every other size.
@@ -16,6 +18,7 @@ type Today struct {
 	Nodes       int     `json:"nodes"`
 	CostPerHour float64 `json:"cost_per_hour,omitempty"`
 	Met         bool    `json:"met"`
+	CannotTell  bool    `json:"cannot_tell,omitempty"`
 	point       runs.Point
 	memoryMB    int64
 }
@@ -31,15 +34,15 @@ func (p *planner) today() (*Today, error) {
 		t.point = slices.Clone(p.answer.chosen.points[t.Nodes])
 	}
 	var probes []probe
-	for repeat := len(t.point); repeat < p.Seeds && t.point.Met(); repeat++ { // one miss decides
+	for repeat := len(t.point); repeat < p.Seeds && t.point.Ruling() != results.Missed; repeat++ { // one miss decides
 		probes = append(probes, probe{shape: shape{inputs: p.Inputs}, nodes: t.Nodes, load: 1, repeat: repeat})
 	}
 	rows, _, err := p.run("today's nodes", probes)
 	t.point = append(t.point, rows...)
-	t.Met = t.point.Met()
+	t.Met, t.CannotTell = t.point.Met(), t.point.Ruling() == results.CannotTell
 	if chosen := p.answer.chosen; p.Shapes == "" && chosen.points[t.Nodes] != nil {
 		chosen.points[t.Nodes] = t.point
-		chosen.Tried[slices.IndexFunc(chosen.Tried, func(s Size) bool { return s.Nodes == t.Nodes })] = Size{t.Nodes, len(t.point), t.Met}
+		chosen.Tried[slices.IndexFunc(chosen.Tried, func(s Size) bool { return s.Nodes == t.Nodes })] = sizeOf(t.Nodes, t.point)
 	}
 	return t, err
 }
@@ -60,7 +63,7 @@ func (a *Answer) todayFinding() page.Note {
 	}
 	note := page.Note{Text: text + ".", Link: page.Link{Section: sizesSection}}
 	if !t.Met {
-		note.Tone = page.Bad
+		note.Tone = reports.RulingNote(t.point.Ruling()).Tone
 	}
 	if a.Nodes == nil {
 		return note
@@ -93,9 +96,12 @@ func (t *Today) fares(figures []runs.Figure) string {
 	}
 	var misses []string
 	for i, figure := range figures {
-		if at := slices.IndexFunc(t.point, func(row runs.Row) bool { return !row.Targets[i].Met }); at >= 0 {
+		if at := slices.IndexFunc(t.point, func(row runs.Row) bool { return row.Targets[i].Ruling() == t.point.Ruling() }); at >= 0 {
 			misses = append(misses, fmt.Sprintf("'%s', with %s", figure.Name, t.point[at].Targets[i].Detail()))
 		}
+	}
+	if t.CannotTell {
+		return "may miss " + strings.Join(misses, "; and ")
 	}
 	return "misses " + strings.Join(misses, "; and ")
 }

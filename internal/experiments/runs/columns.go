@@ -3,9 +3,11 @@ package runs
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"yarnsim/internal/files/table"
+	"yarnsim/results"
 )
 
 // ReleaseKey is the key whose values are versions of Hadoop.
@@ -34,13 +36,10 @@ func (t *Table) columns() []column {
 	for _, name := range counts {
 		add(name, table.Int, func(w *table.Writer, r *Row) { w.IntIf(int64(r.Figures[name]), r.Error == "") })
 	}
-	number := func(name string) { add(name, table.Float, func(w *table.Writer, r *Row) { w.Float(r.figure(name)) }) }
-	for _, measure := range measures {
-		for _, statistic := range statistics {
-			number(fmt.Sprintf(measure, statistic))
-		}
+	number := func(name string) {
+		add(name, table.Float, func(w *table.Writer, r *Row) { w.Float(figureOf(r.Figures, name)) })
 	}
-	for _, name := range shares {
+	for _, name := range slices.Concat(timeColumns(), shares) {
 		number(name)
 	}
 	add("top_cause", table.Text, func(w *table.Writer, r *Row) { w.Text(r.Cause) })
@@ -51,7 +50,40 @@ func (t *Table) columns() []column {
 	for i := range t.Targets {
 		number(targetColumn(i))
 	}
+	if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Burstiest != nil }) {
+		columns = append(columns, t.rangeColumns()...)
+	}
 	return columns
+}
+
+// rangeColumns follow the others where some applications have totals only.
+func (t *Table) rangeColumns() (columns []column) {
+	add := func(name string, figure func(*Row) float64) {
+		columns = append(columns, column{table.Column{Name: name, Type: table.Float}, func(w *table.Writer, r *Row) { w.Float(figure(r)) }})
+	}
+	if len(t.Targets) > 0 {
+		columns = append(columns, column{table.Column{Name: "cannot_tell", Type: table.Bool},
+			func(w *table.Writer, r *Row) { w.Bool(r.Ruling() == results.CannotTell) }})
+	}
+	names := timeColumns()
+	for i := range t.Targets {
+		add("smoothest_"+targetColumn(i), func(r *Row) float64 { return figureOf(r.Smoothest, targetColumn(i)) })
+		names = append(names, targetColumn(i))
+	}
+	for _, name := range names {
+		add("burstiest_"+name, func(r *Row) float64 { return figureOf(r.Burstiest, name) })
+	}
+	return columns
+}
+
+// timeColumns names each statistic of each measure.
+func timeColumns() (names []string) {
+	for _, measure := range measures {
+		for _, statistic := range statistics {
+			names = append(names, fmt.Sprintf(measure, statistic))
+		}
+	}
+	return names
 }
 
 // Numeric reports whether every value of the i-th key is a number.

@@ -7,6 +7,7 @@ import (
 
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
+	"yarnsim/reports"
 	"yarnsim/results"
 )
 
@@ -33,28 +34,38 @@ func (t *Table) TargetFigures() (figures []Figure) {
 	return figures
 }
 
-// Cell is the point's figure with its interval.
-func (f Figure) Cell(p Point) page.Note { return f.Unit.Cell(p.Estimate(f.Column).Interval()) }
+// Cell is the point's figure with its interval. Where only totals are known, a time or a ratio is the range of its two means.
+func (f Figure) Cell(p Point) page.Note {
+	cell := f.Unit.Cell(p.Estimate(f.Column).Interval())
+	burstiest := p.estimate(f.Column, func(r Row) map[string]float64 { return r.Burstiest })
+	if burstiest.N > 0 && (f.Unit == page.Duration || f.Unit == page.Ratio) {
+		smoothest, _ := p.estimate(f.Column, func(r Row) map[string]float64 { return r.Smoothest }).Interval()
+		cell.Text = reports.RangeCell(f.Unit, smoothest, burstiest.Mean).Text
+	}
+	return cell
+}
 
 // Verdict says under how many seeds the point met the targets.
 func (p Point) Verdict() page.Note {
-	met, incomplete := 0, 0.0
+	ruling, ruled, incomplete := p.Ruling(), 0, 0.0
 	for _, row := range p {
 		if row.Error != "" {
 			return page.Note{Text: "failed to run", Tone: page.Bad}
 		}
 		incomplete = max(incomplete, row.Figures["incomplete"])
-		if row.Met() {
-			met++
+		if row.Ruling() == ruling {
+			ruled++
 		}
 	}
-	note := page.Note{Text: "MISSED", Tone: page.Bad}
-	if met == len(p) && len(p[0].Targets) > 0 {
-		return page.Note{Text: p[0].Targets[0].Word(), Tone: page.Good}
-	} else if met == len(p) {
-		return page.Note{Text: "met", Tone: page.Good}
-	} else if met > 0 {
-		note.Text += " under " + human.Count(len(p)-met) + " of " + human.Plural(len(p), "seed")
+	note := reports.RulingNote(ruling)
+	if ruling == results.Met {
+		if len(p[0].Targets) > 0 {
+			note.Text = p[0].Targets[0].Word()
+		}
+		return note
+	}
+	if ruled < len(p) {
+		note.Text += " under " + human.Count(ruled) + " of " + human.Plural(len(p), "seed")
 	}
 	if incomplete > 0 {
 		note.Text += ", " + human.Count(int64(incomplete)) + " incomplete"

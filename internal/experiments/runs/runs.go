@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -24,11 +25,14 @@ type Row struct {
 	Hadoop   config.ChosenRelease `json:"hadoop,omitzero"`
 	Error    string               `json:"error,omitempty"`
 	Figures  map[string]float64   `json:"figures,omitempty"` // by column; one that the run lacks is left out
-	Stuck    bool                 `json:"stuck,omitempty"`
-	Cause    string               `json:"top_cause,omitempty"`
-	Setting  string               `json:"top_setting,omitempty"`
-	Targets  []results.Verdict    `json:"targets,omitempty"`
-	Warnings []string             `json:"warnings,omitempty"`
+	// Smoothest and Burstiest have the Figures of the two workloads that fit the totals, where some applications have only those.
+	Smoothest map[string]float64 `json:"smoothest_figures,omitempty"`
+	Burstiest map[string]float64 `json:"burstiest_figures,omitempty"`
+	Stuck     bool               `json:"stuck,omitempty"`
+	Cause     string             `json:"top_cause,omitempty"`
+	Setting   string             `json:"top_setting,omitempty"`
+	Targets   []results.Verdict  `json:"targets,omitempty"`
+	Warnings  []string           `json:"warnings,omitempty"`
 }
 
 // Nudged returns the inputs of a repeat, as experiments.Runner makes them: the first is unchanged.
@@ -73,31 +77,62 @@ func Of(s *results.Summary, settings ...string) Row {
 			row.Figures[targetColumn(i)] = *verdict.Value
 		}
 	}
+	if bursty := s.AsBurstiest(); bursty != nil {
+		row.addRange(Of(bursty).Figures)
+	}
 	if len(t.Waits) > 0 {
 		row.Cause, row.Setting = t.Waits[0].Cause, t.Waits[0].Setting
 	}
 	return row
 }
 
+// addRange takes the figures of the burstiest workload. Among the row's own, that of a target is the worse of the two.
+func (r *Row) addRange(burstiest map[string]float64) {
+	r.Smoothest, r.Burstiest = maps.Clone(r.Figures), burstiest
+	set := func(figures map[string]float64, column string, reading *results.Reading) {
+		delete(figures, column)
+		if reading != nil && reading.Value != nil {
+			figures[column] = *reading.Value
+		}
+	}
+	for i, verdict := range r.Targets {
+		set(r.Smoothest, targetColumn(i), verdict.Smoothest)
+		set(r.Burstiest, targetColumn(i), verdict.Burstiest)
+	}
+}
+
 // targetColumn names the figure that was measured for the i-th target.
 func targetColumn(i int) string { return fmt.Sprintf("target_%d", i+1) }
 
 // Met reports whether the run worked and met every target.
-func (r Row) Met() bool {
-	return r.Error == "" && !slices.ContainsFunc(r.Targets, func(v results.Verdict) bool { return !v.Met })
+func (r Row) Met() bool { return r.Ruling() == results.Met }
+
+// Ruling returns the worst of the targets'. A run that failed has missed them.
+func (r Row) Ruling() results.Ruling {
+	if r.Error != "" {
+		return results.Missed
+	}
+	return results.WorstRuling(r.Targets, results.Verdict.Ruling)
 }
 
 // A Point is the runs of one scenario, under several seeds.
 type Point []Row
 
 // Met reports whether every run met every target.
-func (p Point) Met() bool { return !slices.ContainsFunc(p, func(r Row) bool { return !r.Met() }) }
+func (p Point) Met() bool { return p.Ruling() == results.Met }
+
+// Ruling returns the worst of the runs'.
+func (p Point) Ruling() results.Ruling { return results.WorstRuling(p, Row.Ruling) }
 
 // Estimate sums a figure up over the runs that have it.
 func (p Point) Estimate(column string) results.Estimate {
+	return p.estimate(column, func(r Row) map[string]float64 { return r.Figures })
+}
+
+func (p Point) estimate(column string, figures func(Row) map[string]float64) results.Estimate {
 	var values []float64
 	for _, row := range p {
-		if value, has := row.Figures[column]; has {
+		if value, has := figures(row)[column]; has {
 			values = append(values, value)
 		}
 	}
@@ -171,8 +206,8 @@ func (t *Table) Write(dir *outdir.Dir, format string, report *page.Page, answer 
 	return dir.Commit()
 }
 
-func (r *Row) figure(name string) float64 {
-	if value, has := r.Figures[name]; has {
+func figureOf(figures map[string]float64, name string) float64 {
+	if value, has := figures[name]; has {
 		return value
 	}
 	return math.NaN()

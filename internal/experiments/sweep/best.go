@@ -18,7 +18,8 @@ const leastDifference = 0.01
 
 // A standing is what ranks a point. Less is better, and the first difference decides.
 type standing struct {
-	missed, incomplete float64
+	// missed counts the verdicts that are not met, and surelyMissed leaves out those that cannot be told.
+	missed, surelyMissed, incomplete float64
 	// excess is how far it is over the limits that it misses, each as a share of that limit.
 	excess float64
 	// These count only if it meets every target. A load is borne and not chosen, so lightness is the load's negative.
@@ -33,6 +34,9 @@ func (a *Answer) standingOf(point runs.Point) standing {
 			if !verdict.Met {
 				s.missed++
 				s.excess += excessOf(verdict)
+			}
+			if verdict.Ruling() == results.Missed {
+				s.surelyMissed++
 			}
 		}
 	}
@@ -56,7 +60,7 @@ func excessOf(verdict results.Verdict) float64 {
 
 func (s standing) compare(other standing) int {
 	inOrder := func(s standing) []float64 {
-		return []float64{s.missed, s.incomplete, s.excess, s.lightness, s.cost, s.memory, s.vcores, s.duration}
+		return []float64{s.surelyMissed, s.missed, s.incomplete, s.excess, s.lightness, s.cost, s.memory, s.vcores, s.duration}
 	}
 	return slices.Compare(inOrder(s), inOrder(other))
 }
@@ -126,6 +130,8 @@ func (a *Answer) whyBest(ranking []rankedPoint) string {
 	}
 	var among string
 	switch {
+	case best.Ruling() == results.CannotTell:
+		return "totals cannot tell whether it meets the targets, and at worst it misses them by the least"
 	case best.missed > 0:
 		return "it misses the targets by the least"
 	case best.lightness != 0:

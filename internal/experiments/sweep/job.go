@@ -12,6 +12,7 @@ import (
 	"yarnsim/config"
 	"yarnsim/internal/experiments/runs"
 	"yarnsim/internal/hadoopconf/secret"
+	"yarnsim/results"
 	"yarnsim/traces"
 	"yarnsim/traces/shape"
 )
@@ -48,9 +49,9 @@ func (j job) repeated(repeat int) job {
 	return j
 }
 
-// digestOf changes with the applications, and with which of them are counted.
+// digestOf changes with the applications, and with which of them are counted or have totals only.
 func digestOf(w *traces.Workload) string {
-	return fmt.Sprintln(w.Digest(), w.MeasureFromMs, w.MeasureToMs, w.CopyMark, w.LeftOut)
+	return fmt.Sprintln(w.Digest(), results.BasisOf(w).TotalsOnly, w.MeasureFromMs, w.MeasureToMs, w.CopyMark, w.LeftOut)
 }
 
 // key changes with anything that the job's result depends on.

@@ -10,6 +10,7 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/reports"
+	"yarnsim/results"
 )
 
 const (
@@ -52,8 +53,14 @@ func (a *Answer) Failed() (n int) {
 	return n
 }
 
-// Met reports whether some combination met every target under every seed.
-func (a *Answer) Met() bool { return slices.ContainsFunc(a.points(), runs.Point.Met) }
+// Ruling returns that of the combination which does best.
+func (a *Answer) Ruling() results.Ruling {
+	best := results.Missed
+	for _, point := range a.points() {
+		best = min(best, point.Ruling())
+	}
+	return best
+}
 
 // Page returns the answer in brief.
 func (a *Answer) Page() *reports.Page {
@@ -99,8 +106,15 @@ func (a *Answer) opening() *page.Page {
 	p.Findings(a.bestFinding()...)
 	if len(a.Targets) > 0 {
 		all := human.Plural(len(points), "combination")
-		met := slices.DeleteFunc(points, func(p runs.Point) bool { return !p.Met() })
-		p.Findings(page.Note{Link: page.Link{Section: pointsSection}, Text: fmt.Sprintf("Every target is met by %s of %s.", human.Count(len(met)), all)})
+		counts := map[results.Ruling]int{}
+		for _, point := range points {
+			counts[point.Ruling()]++
+		}
+		text := fmt.Sprintf("Every target is met by %s of %s.", human.Count(counts[results.Met]), all)
+		if untold := counts[results.CannotTell]; untold > 0 {
+			text += fmt.Sprintf(" For %s, totals cannot tell.", human.Count(untold))
+		}
+		p.Findings(page.Note{Link: page.Link{Section: pointsSection}, Text: text})
 	}
 	return p
 }
@@ -262,7 +276,7 @@ func (a *Answer) addHeatMaps(p *page.Page, points []runs.Point) {
 				cell := figure.Cell(point)
 				cell.Heat = new((*cell.Value - page.Float(least)) / page.Float(most-least))
 				if !point.Met() {
-					cell.Text += " MISSED"
+					cell.Text += " " + point.Ruling().String()
 				}
 				row = append(row, cell)
 			}

@@ -14,11 +14,11 @@ const mostLevers = 10
 
 // moves returns what is worth trying, going by where the time went of the applications that miss their targets.
 func (t *tuner) moves(ctx context.Context, p part, state *climb.State) (moves []climb.Move) {
-	r := state.Result
 	for i, target := range t.targets {
 		if !slices.ContainsFunc(state.Summaries, func(s *results.Summary) bool { return !s.Targets[i].Met }) {
 			continue
 		}
+		r := state.Result.MissingRun(state.Summaries[0].Targets[i])
 		evidence := &advice.Case{Result: r, Stretches: target.Stretches(r), Workload: p.Runner.Workload}
 		levers := slices.DeleteFunc(evidence.Levers(), func(l *advice.Lever) bool { return !t.allowed(l.At(l.Values[0])) })
 		for _, lever := range levers[:min(len(levers), mostLevers)] {

@@ -70,6 +70,14 @@ func (a *Answer) opening() *page.Page {
 	return p
 }
 
+func untoldNote(changes []results.Change) page.Note {
+	note := page.Note{Tone: page.Doubt, Text: "Totals cannot tell whether every target is met, and no change that was tried makes it sure."}
+	if len(changes) > 0 {
+		note.Text += fmt.Sprintf(" Changing %s comes nearest.", human.Plural(len(changes), "value"))
+	}
+	return note
+}
+
 func longestLoss(totals *results.Stats) string {
 	switch wait, use := totals.Waits[0], &totals.Use; {
 	case wait.Forever > 0 || wait.Length >= max(use.Crowding(), use.Copying()):
@@ -88,6 +96,8 @@ func (a *Answer) verdict() page.Note {
 		return page.Note{Tone: page.Good, Text: "Every target is met already, so nothing is changed."}
 	case a.Met:
 		return page.Note{Tone: page.Good, Text: fmt.Sprintf("Change %s, and every target is met.", values)}
+	case a.CannotTell:
+		return untoldNote(a.Changes)
 	case a.MetInSearch:
 		return page.Note{Tone: page.Bad, Text: fmt.Sprintf("Changing %s met the targets in the search, but one is missed on the rest of the trace.", values)}
 	case len(a.Changes) == 0:

@@ -18,8 +18,9 @@ import (
 // A PolicyAnswer is the cheapest autoscaling policy that was found to meet the targets, or else the nearest.
 type PolicyAnswer struct {
 	results.Basis
-	Met     bool             `json:"met"`
-	Changes []results.Change `json:"changes"`
+	Met        bool             `json:"met"`
+	CannotTell bool             `json:"cannot_tell,omitempty"` // as in an Answer
+	Changes    []results.Change `json:"changes"`
 	// Measure is what was made least: "cost", or "node-hours" without prices.
 	Measure    string  `json:"measure"`
 	CostBefore float64 `json:"cost_before"`
@@ -134,6 +135,7 @@ func (a *PolicyAnswer) find(ctx context.Context, q Question, knobs []knob) error
 	}
 	a.Before, a.After, a.is = &both[0].Runs, &both[1].Runs, tuned.Scaling
 	a.Met, a.CostBefore, a.CostAfter = a.After.TargetsMet(), a.cost(a.Before).Mean, a.cost(a.After).Mean
+	a.CannotTell = a.After.Ruling() == results.CannotTell
 	a.policyFile, a.Policy, err = a.is.VendorFile()
 	if err != nil {
 		a.Warnings = append(a.Warnings, "the policy is not given in its vendor's form, since "+err.Error())

@@ -57,6 +57,8 @@ func (a *PolicyAnswer) verdict() page.Note {
 		return page.Note{Tone: page.Good, Text: "Every target is met already, and no policy that was tried meets them for less."}
 	case a.Met:
 		return page.Note{Tone: page.Good, Text: fmt.Sprintf("Change %s, and every target is met. %s.", values, cost)}
+	case a.CannotTell:
+		return untoldNote(a.Changes)
 	case len(a.Changes) == 0:
 		return page.Note{Tone: page.Bad, Text: "No policy that was tried comes nearer to the targets."}
 	default:

@@ -34,8 +34,10 @@ type Question struct {
 // An Answer is the best changes that were found, and their effect on the part of the trace that the search did not see.
 type Answer struct {
 	results.Basis
-	Met     bool             `json:"met"`
-	Changes []results.Change `json:"changes"`
+	Met bool `json:"met"`
+	// CannotTell says that the targets are not met, but are missed under only one of the workloads that fit the totals.
+	CannotTell bool             `json:"cannot_tell,omitempty"`
+	Changes    []results.Change `json:"changes"`
 	// Diff is empty if it would have to show more of a file than a run needs. Apply always makes the changes.
 	Diff  string         `json:"diff"`
 	Apply confedit.HowTo `json:"apply"`
@@ -131,6 +133,7 @@ func (t *tuner) tune(ctx context.Context, dir *outdir.Dir) error {
 		return fmt.Errorf("the changed files do not load: %w", err)
 	}
 	a.Before.Name, a.After.Name, a.Met = "before", "after", a.After.TargetsMet() && a.MetInSearch
+	a.CannotTell = max(a.After.Ruling(), best.Ruling()) == results.CannotTell
 	runs.Relocate(a.After, conf, filepath.Join(cmp.Or(t.Out, "."), "conf"))
 	a.Warnings = append(runs.Warnings(&searched.start.Runs, a.Before, a.After), a.Warnings...)
 	return nil

@@ -117,6 +117,14 @@ func List(words []string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
 }
 
+// Range writes two amounts as "a to b", or as one if they read the same.
+func Range(least, most string) string {
+	if least == most {
+		return most
+	}
+	return least + " to " + most
+}
+
 // Scheduler writes a scheduler's name as prose has it, such as "FIFO scheduler".
 func Scheduler(name string) string {
 	known := map[string]string{"fifo": "FIFO", "capacity": "Capacity", "fair": "Fair"}

@@ -10,8 +10,8 @@ import (
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/jobconf"
-	"yarnsim/traces/internal/rmreport"
 	"yarnsim/traces/internal/usage"
+	"yarnsim/traces/rmreport"
 )
 
 // part returns the job as an application whose tasks hold their own work, without the old cluster's queueing.

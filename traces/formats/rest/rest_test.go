@@ -162,7 +162,7 @@ func TestRecordedDumpsMatchWhatWasObserved(t *testing.T) {
 		dir := "recorded/" + run + "/rest/"
 		w := importtest.Corpus(t, Format, dir+"apps.json", dir+"busy-apps.json").Workload
 		importtest.CheckObserved(t, w, run, 1000)
-		if importtest.Corpus(t, Format, dir+"apps.xml").Workload.Digest() != w.Digest() {
+		if importtest.Corpus(t, Format, dir+"apps.xml", dir+"busy-apps.json").Workload.Digest() != w.Digest() {
 			t.Errorf("%s: the XML dump gives another trace", run)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"yarnsim/traces"
 	"yarnsim/traces/importer"
-	"yarnsim/traces/internal/rmreport"
+	"yarnsim/traces/rmreport"
 )
 
 // An app is what lines say of one application. Its times are local, except in the summary.
@@ -134,6 +134,7 @@ func (a *app) addContainers(part *importer.Part, zoneMs int64) {
 	// The log shows containers, not the tasks within them, so no framework's AM can replay them.
 	part.Type, part.Tasks = traces.Generic, stages(workers)
 	part.Work = importer.Basis{Trust: importer.Inferred, Note: "container lifetimes"}
+	part.Recorded.TotalsOnly = false
 	part.Recorded.Estimated = workers[0].memoryMB == 0 // no line gave a size
 	if len(masters) == 1 {
 		a.keepLatencies(&part.App, masters[0], workers, zoneMs)

@@ -9,7 +9,7 @@ import (
 
 	"yarnsim/internal/files/testfiles"
 	"yarnsim/traces/internal/importtest"
-	"yarnsim/traces/internal/rmreport"
+	"yarnsim/traces/rmreport"
 )
 
 // oldLog is in the manner of Hadoop 2.8, five and a half hours ahead of UTC: audit lines have no sizes,

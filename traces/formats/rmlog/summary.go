@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"yarnsim/traces/internal/rmreport"
+	"yarnsim/traces/rmreport"
 )
 
 // parseSummary reads the key=value pairs of a summary line, of which later releases write more.

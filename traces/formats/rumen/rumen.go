@@ -10,8 +10,8 @@ import (
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/foreign"
 	"yarnsim/traces/internal/jobconf"
-	"yarnsim/traces/internal/rmreport"
 	"yarnsim/traces/internal/usage"
+	"yarnsim/traces/rmreport"
 )
 
 // Format returns the format.

@@ -10,7 +10,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
-	"yarnsim/traces/internal/rmreport"
+	"yarnsim/traces/rmreport"
 )
 
 // devices gives, for Spark's names of the resources that it asks YARN for, the property that may hold YARN's name.

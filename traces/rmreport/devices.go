@@ -11,7 +11,7 @@ import (
 
 // Totals are resource-seconds by type.
 type Totals struct {
-	Entries []Total `xml:"entry"`
+	Entries []Total `json:"entry,omitempty" xml:"entry"`
 }
 
 // A Total is the resource-seconds of one type.

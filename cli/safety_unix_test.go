@@ -3,8 +3,10 @@
 package cli_test
 
 import (
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -63,8 +65,10 @@ properties:
 `
 
 var plantedReplies = map[string]string{
-	"/ws/v1/cluster/apps": `{"apps":{"app":[{"id":"application_1700000000000_0001","user":"u","queue":"a","state":"FINISHED","finalStatus":"SUCCEEDED",
-		"startedTime":1700000000000,"launchTime":1700000001000,"finishedTime":1700000100000,"memorySeconds":500000,"vcoreSeconds":480}]}}`,
+	"/ws/v1/cluster/apps": `{"apps":{"app":[{"id":"application_1700000000000_0001","user":"u","queue":"a","diagnostics":"password=hunter2-diagnostics","state":"FINISHED","finalStatus":"SUCCEEDED",
+		"startedTime":1700000000000,"launchTime":1700000001000,"finishedTime":1700000100000,"memorySeconds":500000,"vcoreSeconds":480},
+		{"id":"application_1700000000000_0002","user":"u","queue":"a","name":"sqoop import --password hunter2-name","state":"RUNNING","startedTime":1700000100000,"elapsedTime":60000,
+		"launchTime":1700000101000,"allocatedMB":2048,"allocatedVCores":2,"runningContainers":2,"memorySeconds":120000}]}}`,
 	"/ws/v1/cluster/nodes": `{"nodes":{"node":[{"id":"n1:8041","nodeHostName":"n1","rack":"/r","state":"RUNNING","availMemoryMB":32768,"usedMemoryMB":0,"availableVirtualCores":32,"usedVirtualCores":0}]}}`,
 	"/ws/v1/cluster/scheduler": `{"scheduler":{"schedulerInfo":{"type":"capacityScheduler","queueName":"root","capacity":100,"maxCapacity":100,
 		"queues":{"queue":[{"type":"capacitySchedulerLeafQueueInfo","queueName":"a","state":"RUNNING","capacity":100,"maxCapacity":100}]}}}}`,
@@ -111,6 +115,8 @@ var products = map[string]product{
 	"mapping":          fileProduct("anonymize trace.csv"+scenarioArgs+" --out copy --mapping", "out.csv"),
 	"live import": {args: "import $RM trace.csv -o live.csv --cluster-out out", file: "out/scenario.yaml",
 		makesInput: "anonymize trace.csv --out out", input: "trace.csv", part: "out/trace.parquet"},
+	"forecast":           {args: "forecast $RM --history trace.csv --history eventlog" + scenarioArgs + " --out out", file: "out/answer.json"},
+	"collect":            {args: "collect $RM --once --out out", file: "out/collection.json"},
 	"report":             {needs: "run" + runArgs + " --out result", args: "report result -o out.html", file: "out.html"},
 	"trials":             {needs: "run" + runArgs + " --out result", args: "explain result --try --out out.html", file: "out.html"},
 	"trials in a folder": {needs: "run" + runArgs + " --out result", args: "explain result --try --out out", file: "out/answer.json"},
@@ -129,7 +135,7 @@ type desk struct {
 var hazards = map[string]func(desk){
 	"an input inside the output": func(d desk) {
 		if d.makesInput == "" {
-			d.t.Skip("a report reads only results, and none of their files is HTML")
+			d.t.Skip("it reads no file of a kind that it writes")
 		}
 		d.succeeds(d.makesInput)
 		d.refuses(strings.Replace(d.args, " "+d.input, " "+d.part, 1))
@@ -178,6 +184,11 @@ var hazards = map[string]func(desk){
 		for name, text := range texts {
 			if filepath.Ext(name) == ".parquet" {
 				text += d.cells(name)
+			}
+			if packed, err := gzip.NewReader(strings.NewReader(text)); err == nil {
+				unpacked, err := io.ReadAll(packed)
+				must(d.t, err)
+				text = string(unpacked)
 			}
 			if at := strings.Index(text, plantedWord); at >= 0 {
 				d.t.Errorf("%s has %.20s", name, text[at:])

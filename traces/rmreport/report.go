@@ -84,13 +84,19 @@ const (
 // Ended reports whether the application had ended when it was reported.
 func (r *Report) Ended() bool { return r.FinishedMs > 0 && r.FinishedMs >= r.StartedMs }
 
+// isRecovered reports whether a ResourceManager has read the ended application from its state store. Hadoop then
+// gives all that it used as preempted too, and what really was is unknown.
+func (r *Report) isRecovered() bool {
+	return r.Ended() && r.MemorySeconds > 0 && r.PreemptedMemorySeconds == r.MemorySeconds
+}
+
 // Later returns the more advanced of two reports of one application; b if they are level.
 func Later(a, b *Report) *Report {
 	if a.Ended() != b.Ended() && a.Ended() || !a.Ended() && !b.Ended() && a.ElapsedMs > b.ElapsedMs {
 		return a
 	}
-	// A restarted ResourceManager can report an application that has ended without its totals.
-	if a.Ended() && a.MemorySeconds > b.MemorySeconds {
+	// A restarted ResourceManager can report an application that has ended without its totals, or with less true ones.
+	if a.Ended() && (a.MemorySeconds > b.MemorySeconds || a.MemorySeconds == b.MemorySeconds && b.isRecovered()) {
 		return a
 	}
 	return b

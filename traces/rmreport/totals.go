@@ -55,12 +55,22 @@ func (r *Report) startUpMs() int64 {
 	}
 }
 
+// keptSeconds returns the totals, less what is known to have been preempted.
+func (r *Report) keptSeconds() (memory, vcores float64) {
+	memory, vcores = float64(r.MemorySeconds), float64(r.VCoreSeconds)
+	if r.isRecovered() {
+		return memory, vcores
+	}
+	return memory - float64(r.PreemptedMemorySeconds), vcores - float64(r.PreemptedVCoreSeconds)
+}
+
 // spread returns containers that run side by side, so that both the run time and the memory-seconds are
 // kept: as many as the average width holds, and a shorter one for the rest.
 func (r *Report) spread(amMB int32) []traces.Tasks {
 	run, work := float64(r.runMs())/1000, r.workMs()
-	memory := max(0, float64(r.MemorySeconds)-float64(r.PreemptedMemorySeconds)-float64(amMB)*run)
-	vcores := float64(r.VCoreSeconds) - float64(r.PreemptedVCoreSeconds) - float64(min(amMB, 1))*run
+	memory, vcores := r.keptSeconds()
+	memory = max(0, memory-float64(amMB)*run)
+	vcores -= float64(min(amMB, 1)) * run
 	task := traces.Tasks{MemoryMB: stepMB, VCores: 1, DurationMs: work}
 	// With less than this, the ratio is mostly rounding and the error in the AM's size.
 	if perVCore := memory / vcores; vcores > max(1, run/10) && memory > 0 {

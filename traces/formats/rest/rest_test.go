@@ -54,6 +54,26 @@ func TestEveryFormOfADumpGivesTheSame(t *testing.T) {
 	}
 }
 
+// recovered is the finished application as a ResourceManager lists it after a restart or a failover.
+var recovered = strings.Replace(finished, `"vcoreSeconds":355`, `"vcoreSeconds":355,"preemptedMemorySeconds":1131520,"preemptedVcoreSeconds":355`, 1)
+
+func TestAnApplicationKeepsItsWorkAcrossAFailover(t *testing.T) {
+	app := importtest.MustTexts(t, Format, "apps", dump(recovered)).Workload.Apps[0]
+	if got, want := importtest.Rows(app), "main 2x95000ms 4096MB; main 1x60000ms 4096MB"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestADumpFromBeforeAFailoverTellsWhatWasPreempted(t *testing.T) {
+	preempted := strings.Replace(finished, `"vcoreSeconds":355`, `"vcoreSeconds":355,"preemptedMemorySeconds":245760,"preemptedVcoreSeconds":60`, 1)
+	for _, both := range []string{dump(preempted) + dump(recovered), dump(recovered) + dump(preempted)} {
+		app := importtest.MustTexts(t, Format, "apps", both).Workload.Apps[0]
+		if got, want := importtest.Rows(app), "main 2x95000ms 4096MB"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestBadDumpsAreExplained(t *testing.T) {
 	for content, want := range map[string]string{
 		dump(finished, running)[:420]:                                    "breaks off at application 2",

@@ -45,7 +45,9 @@ func Combine(parts []importer.Part) importer.Part {
 	}
 	slices.SortStableFunc(all.samples, func(a, b Sample) int { return cmp.Compare(a.AtMs, b.AtMs) })
 	all.samples = slices.CompactFunc(all.samples, func(a, b Sample) bool { return a.AtMs == b.AtMs })
+	all.bridgeRestarts()
 	part := all.Latest.Part()
 	all.addDemand(&part)
+	all.noteUnseenRestart(&part)
 	return part
 }

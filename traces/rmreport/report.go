@@ -33,6 +33,8 @@ type Report struct {
 	ElapsedMs  int64 `json:"elapsedTime" xml:"elapsedTime"`
 	// LaunchMs is when the first AM was launched. Older releases do not say.
 	LaunchMs *int64 `json:"launchTime" xml:"launchTime"`
+	// ActiveSinceMs is when the ResourceManager that reports became the active one.
+	ActiveSinceMs int64 `json:"clusterId" xml:"clusterId"`
 	// MemorySeconds and VCoreSeconds include the AM, and the work that preemption threw away.
 	MemorySeconds          int64 `json:"memorySeconds" xml:"memorySeconds"`
 	VCoreSeconds           int64 `json:"vcoreSeconds" xml:"vcoreSeconds"`
@@ -83,12 +85,6 @@ const (
 
 // Ended reports whether the application had ended when it was reported.
 func (r *Report) Ended() bool { return r.FinishedMs > 0 && r.FinishedMs >= r.StartedMs }
-
-// isRecovered reports whether a ResourceManager has read the ended application from its state store. Hadoop then
-// gives all that it used as preempted too, and what really was is unknown.
-func (r *Report) isRecovered() bool {
-	return r.Ended() && r.MemorySeconds > 0 && r.PreemptedMemorySeconds == r.MemorySeconds
-}
 
 // Later returns the more advanced of two reports of one application; b if they are level.
 func Later(a, b *Report) *Report {

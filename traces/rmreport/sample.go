@@ -16,6 +16,7 @@ type Sample struct {
 	Demand
 	// watchedMs is how much of the time since the sample before it lay between two reports that were close together.
 	watchedMs int64
+	restartMs int64 // as its report's RestartMs
 }
 
 // A Demand is what an application holds, with its AM, and what more it asks for.
@@ -28,7 +29,7 @@ type Demand struct {
 
 // Sample returns the report's moment. It is for an application that has not ended.
 func (r *Report) Sample() Sample {
-	s := Sample{AtMs: r.StartedMs + r.ElapsedMs, MemorySeconds: max(0, r.MemorySeconds), Preempted: r.PreemptedContainers}
+	s := Sample{AtMs: r.StartedMs + r.ElapsedMs, MemorySeconds: max(0, r.MemorySeconds), Preempted: r.PreemptedContainers, restartMs: r.RestartMs()}
 	s.HeldMB, s.HeldVCores, s.Containers = max(0, r.AllocatedMB), max(0, r.AllocatedVCores), max(0, r.RunningContainers)
 	var most int64
 	for _, request := range r.Requests {

@@ -111,6 +111,20 @@ func TestAStarvedJobIsPlacedByItsWorkAndNotItsAge(t *testing.T) {
 	wantAbout(t, "its rest", f.Apps[0].Remaining, 40)
 }
 
+func TestWorkFromBeforeAFailoverStillCounts(t *testing.T) {
+	// For 45 minutes of its 60 it has run 4 short tasks at a time. The new ResourceManager knows of those of the last 5.
+	now := int64(midnight + 45*minuteMs)
+	r, history := running("load", midnight, now, 4, 0), []traces.App{earlier("load", 0, 4, hourMs)}
+	undisturbed := ask(t, Question{Inputs: tenGiB}, history, r).Apps[0].Remaining
+	r.ActiveSinceMs, r.MemorySeconds = now-5*minuteMs, gib*45*60+4*gib*5*60
+	f := ask(t, Question{Inputs: tenGiB}, history, r)
+	wantAbout(t, "its rest by an earlier run", f.Apps[0].Remaining, undisturbed.Median/minuteMs)
+
+	r.Type, r.Progress = "TEZ", 75
+	f = ask(t, Question{Inputs: tenGiB}, nil, r)
+	wantAbout(t, "its rest by its progress", f.Apps[0].Remaining, 15)
+}
+
 func TestNamesAgreeWithoutTheirDates(t *testing.T) {
 	now := int64(midnight + 20*minuteMs)
 	f := ask(t, Question{Inputs: tenGiB}, []traces.App{earlier("load-2024-10-06", 0, 4, hourMs), earlier("load-2024-10-07", dayMs, 4, hourMs)},

@@ -84,6 +84,7 @@ func ReadPresent(name string, apps, nodes []byte, momentMs int64) (*Present, err
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	p.noteHiddenRequests()
+	p.allowForRestart()
 	p.readUse(nodes)
 	return p, nil
 }
@@ -98,6 +99,24 @@ func (p *Present) noteHiddenRequests() {
 	p.Warnings = append(p.Warnings, "the list of applications has no resourceRequests, so what the running ones ask for is known only from their earlier runs")
 	for _, a := range p.live {
 		a.mayAskForMore = true
+	}
+}
+
+// allowForRestart raises the memory-seconds of the applications that have outlived a ResourceManager, as if each had
+// held the same before as since. Both what it holds now and its total over the time since are too high a measure of that.
+func (p *Present) allowForRestart() {
+	var count int
+	for _, a := range p.live {
+		if a.RestartMs() == 0 {
+			continue
+		}
+		meanMB := min(float64(a.now.HeldMB), 1000*float64(a.now.MemorySeconds)/float64(a.now.AtMs-a.RestartMs()))
+		a.now.MemorySeconds = max(a.now.MemorySeconds, int64(meanMB*a.ranMs()/1000))
+		count++
+	}
+	if count > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("a restart or failover of the ResourceManager has forgotten the earlier containers of %s, "+
+			"so their work until then is estimated", human.Plural(count, "running application")))
 	}
 }
 

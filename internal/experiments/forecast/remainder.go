@@ -145,8 +145,9 @@ func (s *subject) weigh(p proposal, random *rand.Rand, signs ...sign) proposal {
 	// Its time is scaled in place of the phases.
 	ranMs := max(0, s.ranMs()+slackMs*random.NormFloat64()) / longer
 	held := max(0, s.heldByTasks()-s.lostToPreemption(like, random.Float64())) * math.Exp(heldSpread*random.NormFloat64()) / longer / p.wider
-	if like.HasTotalsOnly() && random.IntN(2) == 0 {
+	if (like.HasTotalsOnly() || s.RestartMs() > 0) && random.IntN(2) == 0 {
 		// Totals do not say when it held how much, so what it has held may only be the shape of its own demand.
+		// After a restart, what it has held is itself a guess.
 		return s.byAgeAlone(p, ranMs)
 	}
 	// Where it has held about as much as the replay had at its age, it has likely waited as that did.

@@ -153,6 +153,15 @@ func TestNothingIsLostAcrossARestartOrAnOutage(t *testing.T) {
 	}
 }
 
+func TestAResourceManagerThatIsStillStartingHasForgottenNothing(t *testing.T) {
+	c := newCluster(t, everyMinute(10)...)
+	c.changes[5*minute] = func() { c.isStarting = true }
+	c.changes[6*minute] = func() { c.isStarting = false }
+	c.collectUntil(12 * minute)
+	c.hasAllJobs()
+	contains(t, c.warnings, "still starting", "keeps trying")
+}
+
 func TestNoPollIsLostInAFailover(t *testing.T) {
 	c := newCluster(t, everyMinute(10)...)
 	var active atomic.Int32

@@ -106,6 +106,10 @@ type cluster struct {
 	// remembered is how many ended applications it lists. It has forgotten all that started before restarted.
 	remembered int
 	restarted  time.Duration
+	// isStarting makes it list no applications, as while it reads its state store.
+	isStarting bool
+	// scheduler is the page's schedulerInfo.
+	scheduler string
 	// refused is the status with which a page fails; "" stands for all.
 	refused map[string]int
 	latency time.Duration
@@ -123,9 +127,10 @@ type cluster struct {
 
 func newCluster(t *testing.T, jobs ...job) *cluster {
 	c := &cluster{t: t, dir: filepath.Join(t.TempDir(), "polls"), jobs: jobs, remembered: 1000, maxMB: 1 << 10,
-		nodes:   []map[string]any{node("n1", "RUNNING", 65536), node("n2", "RUNNING", 65536)},
-		queues:  map[string]string{"root.queues": "a,b", "root.a.capacity": "50", "root.b.capacity": "50"},
-		refused: map[string]int{}, changes: map[time.Duration]func(){}}
+		nodes:     []map[string]any{node("n1", "RUNNING", 65536), node("n2", "RUNNING", 65536)},
+		queues:    map[string]string{"root.queues": "a,b", "root.a.capacity": "50", "root.b.capacity": "50"},
+		scheduler: `{"type":"capacityScheduler"}`,
+		refused:   map[string]int{}, changes: map[time.Duration]func(){}}
 	server := httptest.NewServer(c)
 	t.Cleanup(server.Close)
 	c.url = server.URL
@@ -174,9 +179,13 @@ func (c *cluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "nodes":
 		reply = map[string]any{"nodes": map[string]any{"node": c.nodes}}
 	case "info":
-		reply = map[string]any{"clusterInfo": map[string]any{"startedOn": epochMs(c.restarted), "haState": "ACTIVE", "resourceManagerVersion": "3.4.1"}}
+		state := "ACTIVE"
+		if c.isStarting {
+			state = "INITIALIZING"
+		}
+		reply = map[string]any{"clusterInfo": map[string]any{"startedOn": epochMs(c.restarted), "haState": state, "resourceManagerVersion": "3.4.1"}}
 	case "scheduler":
-		reply = map[string]any{"scheduler": map[string]any{"schedulerInfo": map[string]any{"type": "capacityScheduler"}}}
+		reply = map[string]any{"scheduler": map[string]any{"schedulerInfo": json.RawMessage(c.scheduler)}}
 	case "get-node-labels":
 		reply = map[string]any{}
 	case "scheduler-conf":
@@ -199,7 +208,7 @@ func (c *cluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (c *cluster) apps(r *http.Request) (listed []map[string]any) {
 	var live, ended []map[string]any
 	for i, j := range c.jobs {
-		if j.start < c.restarted || j.start > c.now {
+		if c.isStarting || j.start < c.restarted || j.start > c.now {
 			continue
 		}
 		if report := j.report(i+1, c.now); report["state"] == "FINISHED" {

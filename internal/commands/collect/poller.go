@@ -46,20 +46,19 @@ func (p *poller) resumeFrom(last *collected.Poll) error {
 
 // poll returns one with the nodes and settings, changed or not. After an error the next call covers its time too.
 func (p *poller) poll(ctx context.Context) (*collected.Poll, error) {
-	live, err := list(ctx, p.client, livecluster.AppsQuery{States: livecluster.LiveStates})
-	if err != nil {
-		return nil, err
+	poll, live, ended, err := p.listApps(ctx)
+	if err == nil && poll.Gap != nil {
+		// A gap is believed only of lists that were made after the ResourceManager had started.
+		if err = p.client.RequireRecovered(ctx); err == nil {
+			poll, live, ended, err = p.listApps(ctx)
+		}
 	}
-	poll := p.begin(live)
-	ended, err := p.known.listEnded(ctx, p.client, live)
 	if err != nil {
 		return nil, err
 	}
 	if err := p.checkCluster(poll, live, ended); err != nil {
 		return nil, err
 	}
-	poll.Hidden, poll.LastEnded = live.hidden+ended.hidden, ended.lastToEnd()
-	poll.Gap = p.known.gap(live, ended, poll.AtMs)
 	reports := slices.Clone(live.reports)
 	for _, report := range ended.reports {
 		if p.known.isNews(report) {
@@ -74,6 +73,19 @@ func (p *poller) poll(ctx context.Context) (*collected.Poll, error) {
 	p.warnOfLosses(poll)
 	p.last, p.known = *poll, knownOf(slices.Concat(live.reports, ended.reports), poll.Header)
 	return poll, nil
+}
+
+// listApps returns the two lists, and a poll with what they say of the whole.
+func (p *poller) listApps(ctx context.Context) (poll *collected.Poll, live, ended listing, err error) {
+	live, err = list(ctx, p.client, livecluster.AppsQuery{States: livecluster.LiveStates})
+	if err != nil {
+		return nil, live, ended, err
+	}
+	poll = p.begin(live)
+	ended, err = p.known.listEnded(ctx, p.client, live)
+	poll.Hidden, poll.LastEnded = live.hidden+ended.hidden, ended.lastToEnd()
+	poll.Gap = p.known.gap(live, ended, poll.AtMs)
+	return poll, live, ended, err
 }
 
 // begin returns a poll with its time, and with all else as it was.
@@ -138,7 +150,7 @@ func (p *poller) takeSettings(poll *collected.Poll, snapshot *livecluster.Snapsh
 			settings.Files[name] = string(text)
 		}
 	}
-	isWorse := poll.Settings != nil && settings.Lacks > poll.Settings.Lacks
+	isWorse := poll.Settings != nil && (settings.Lacks > poll.Settings.Lacks || len(settings.Files) < len(poll.Settings.Files))
 	isNewlyWorse := isWorse && poll.WorseSinceMs == 0
 	if p.last.AtMs == 0 || isNewlyWorse {
 		for _, warning := range snapshot.Warnings {

@@ -84,6 +84,19 @@ func TestAFailoverIsNoChangeOfNodes(t *testing.T) {
 	c.hasEvents()
 }
 
+func TestFairQueuesWithoutNodesAreNoChangeOfSettings(t *testing.T) {
+	page := func(clusterMB int) string {
+		return fmt.Sprintf(`{"type":"fairScheduler","rootQueue":{"queueName":"root","maxApps":9,"clusterResources":{"memory":%[1]d},"maxResources":{"memory":%[1]d},
+			"childQueues":[{"queueName":"root.a","maxApps":9,"steadyFairResources":{"memory":%[1]d}},{"queueName":"root.b","maxApps":9}]}}`, clusterMB)
+	}
+	c := newCluster(t, steady(time.Second, 20*minute))
+	c.scheduler = page(131072)
+	c.changes[4*minute] = func() { c.scheduler = page(0) }
+	c.changes[6*minute] = func() { c.scheduler = page(131072) }
+	c.collectUntil(21 * minute)
+	c.hasEvents()
+}
+
 func TestANodeManagerOnANewPortIsTheSameNode(t *testing.T) {
 	c := newCluster(t, steady(time.Second, 20*minute))
 	c.changes[4*minute] = func() { c.nodes[1]["state"] = "SHUTDOWN" }

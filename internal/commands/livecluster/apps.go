@@ -60,6 +60,19 @@ func (c *Client) Apps(ctx context.Context, query AppsQuery) (*AppList, error) {
 	return list, err
 }
 
+// RequireRecovered is for a ResourceManager without a standby, which answers while it reads its state store.
+// Its list then lacks applications that it has not forgotten.
+func (c *Client) RequireRecovered(ctx context.Context) error {
+	info, err := c.Get(ctx, InfoPage, nil)
+	if failed, isOne := err.(*failure); isOne && failed.isOfThePage() {
+		return nil // a gateway may not pass it on
+	}
+	if readInfo(info).HAState == startingState {
+		return fmt.Errorf("%s: the ResourceManager is still starting, so its list of applications is not whole yet", c.Name(""))
+	}
+	return err
+}
+
 // listAndCount sets the list against the ResourceManager's own count, which no ACL filters. Applications
 // come and go meanwhile, so it takes the lower of a count before and one after.
 func (c *Client) listAndCount(ctx context.Context, query AppsQuery, paged bool) (*AppList, error) {

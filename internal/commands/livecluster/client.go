@@ -145,7 +145,7 @@ func (c *Client) askIfActive(ctx context.Context, s *server, path string, query 
 	return s.get(ctx, path, query)
 }
 
-const activeState = "ACTIVE"
+const activeState, startingState = "ACTIVE", "INITIALIZING"
 
 type clusterInfo struct {
 	ID      int64  // when it became active
@@ -192,6 +192,9 @@ func (c *Client) Cluster(ctx context.Context) (*Snapshot, error) {
 
 // Snapshot returns the applications that fit the query, and what Cluster does. Only the applications are required.
 func (c *Client) Snapshot(ctx context.Context, query AppsQuery) (*Snapshot, error) {
+	if err := c.RequireRecovered(ctx); err != nil {
+		return nil, err
+	}
 	apps, err := c.Apps(ctx, query)
 	if err != nil {
 		return nil, err

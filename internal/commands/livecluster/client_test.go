@@ -122,6 +122,14 @@ func TestWithNoneActiveEachAddressIsExplained(t *testing.T) {
 	requireError(t, err, dead.URL+": dial")
 }
 
+func TestAResourceManagerThatIsStillStartingIsNotTakenForAnIdleOne(t *testing.T) {
+	address := clustertest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"clusterInfo":{"haState":"INITIALIZING"},"apps":null}`)
+	}))
+	_, err := connect(t, Connection{}, address).Snapshot(t.Context(), AppsQuery{})
+	requireError(t, err, "still starting")
+}
+
 func TestOnlyWhatMayPassIsTriedAgain(t *testing.T) {
 	status := func(code int) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }

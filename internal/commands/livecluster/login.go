@@ -9,12 +9,16 @@ import (
 	"os/user"
 	"slices"
 	"strings"
+	"time"
 
 	"yarnsim/internal/commands/livecluster/kerberos"
 )
 
-// sendLoggedIn offers a password or a ticket only to a server that asks for it. One that refuses a password is not sent it again,
-// since a few wrong passwords lock an account.
+// passwordRest is how long a refused password is not sent again. A few wrong ones lock an account unless they are half an hour
+// or so apart, but a gateway also refuses the right one while its directory is away.
+const passwordRest = 35 * time.Minute
+
+// sendLoggedIn offers a password or a ticket only to a server that asks for it.
 func (s *server) sendLoggedIn(request *http.Request) (*reply, *failure) {
 	if s.wantsPassword {
 		return s.sendWithPassword(request)
@@ -75,7 +79,7 @@ func (s *server) sendWithPassword(request *http.Request) (*reply, *failure) {
 		err = errors.New("it asks for a name and a password; give --user-name, and the password in --password-file or $" + PasswordVariable)
 	}
 	refused := fmt.Errorf("it refuses the password of %s", s.connection.UserName)
-	if err == nil && password == s.refusedPassword {
+	if err == nil && password == s.refusedPassword && time.Since(s.refusedAt) < passwordRest {
 		err = refused
 	}
 	if err != nil {
@@ -84,7 +88,7 @@ func (s *server) sendWithPassword(request *http.Request) (*reply, *failure) {
 	request.SetBasicAuth(s.connection.UserName, password)
 	reply, failed := s.send(request)
 	if failed == nil && reply.status == http.StatusUnauthorized {
-		s.refusedPassword = password
+		s.refusedPassword, s.refusedAt = password, time.Now()
 		return nil, &failure{err: refused, status: reply.status}
 	}
 	return reply, failed

@@ -196,6 +196,28 @@ func TestAWrongPasswordIsTriedOnce(t *testing.T) {
 	}
 }
 
+func TestAPasswordThatWasRefusedInPassingIsTriedAgainLater(t *testing.T) {
+	t.Setenv(PasswordVariable, "right")
+	var isDirectoryAway atomic.Bool
+	knox := clustertest.Knox("right", &clustertest.Manager{Apps: clustertest.Apps(1)}, "resourcemanager")
+	address := clustertest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isDirectoryAway.Load() {
+			r.Header.Del("Authorization")
+		}
+		knox.ServeHTTP(w, r)
+	}))
+	client := connect(t, Connection{UserName: "ann"}, address+"/gateway/prod")
+	isDirectoryAway.Store(true)
+	_, err := client.Apps(t.Context(), AppsQuery{})
+	requireError(t, err, "it refuses the password of ann")
+
+	isDirectoryAway.Store(false)
+	client.servers[0].refusedAt = client.servers[0].refusedAt.Add(-passwordRest)
+	if _, err := client.Apps(t.Context(), AppsQuery{}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestNoPasswordCrossesANetworkInClearText(t *testing.T) {
 	t.Setenv(PasswordVariable, "right")
 	mock := clustertest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

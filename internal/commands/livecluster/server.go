@@ -31,6 +31,7 @@ type server struct {
 	// wantsPassword is set once it has asked for one.
 	wantsPassword   bool
 	refusedPassword string
+	refusedAt       time.Time
 }
 
 func newServer(at address, connection Connection, authorities *x509.CertPool) *server {

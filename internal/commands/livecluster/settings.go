@@ -113,6 +113,9 @@ func readQueues(rm pages, site properties) (queueFile, error) {
 		file.text = settings.xml()
 		return file, nil
 	case "fairScheduler":
+		if info.RootQueue.ClusterResources.Memory == 0 {
+			return queueFile{}, errors.New("the Fair Scheduler shows no weights or maxima until nodes have registered")
+		}
 		return queueFile{hadoopconf.FairFile, hadoopconf.Classes["fair"], document(allocations{Root: info.RootQueue.element(1)}),
 			"placement rules, ACLs, user limits, AM shares and preemption timeouts, and estimates weights from steady shares"}, nil
 	default:

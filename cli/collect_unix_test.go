@@ -76,7 +76,8 @@ func TestCollectingSurvivesWhatHappensToItsProcess(t *testing.T) {
 		t.Errorf("it made %d polls, and said: %s", polls()-before, said)
 	}
 	d.succeeds("run polls --scenario " + filepath.Join("trace-cluster", "scenario.yaml"))
-	if said := d.succeeds("calibrate polls --no-fit"); !strings.Contains(said, "none is within the trace") { // which is years older
+	fails(commandIn(d.dir, "yarnsim", "calibrate", "polls"), 2, "yarnsim import polls -o trace.parquet")
+	if said := d.succeeds("calibrate polls --no-fit --nodes 2"); !strings.Contains(said, "none is within the trace") { // which is years older
 		t.Error(said)
 	}
 

@@ -101,6 +101,22 @@ func TestImportFindsTheActiveResourceManagerOfASecuredCluster(t *testing.T) {
 	}
 }
 
+func TestAForecastDoesNotGoOnWithoutAPageThatWasRefused(t *testing.T) {
+	for page, want := range map[string]string{"scheduler": "the queues cannot be read", "nodes": "the nodes cannot be read"} {
+		manager := &clustertest.Manager{Apps: clustertest.Apps(1)}
+		address := clustertest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, page) {
+				w.WriteHeader(http.StatusForbidden)
+				return
+			}
+			manager.ServeHTTP(w, r)
+		}))
+		if status, output := command("forecast", address); status != 1 || !strings.Contains(output, want) || !strings.Contains(output, "403 Forbidden") {
+			t.Errorf("status %d\n%s", status, output)
+		}
+	}
+}
+
 func TestImportRefusesAThinnedList(t *testing.T) {
 	apps := clustertest.Apps(5)
 	apps[1].Hidden = true

@@ -242,6 +242,19 @@ func (t Target) asMeasured(r *Result, apps []*App) []*App {
 	return measured
 }
 
+// FirstDue returns the earliest moment that the time of day in a target on finish stands for. It is nil for other targets.
+func (t Target) FirstDue(r *Result) (first *sim.Time) {
+	if t.finishBy == nil {
+		return nil
+	}
+	for _, a := range t.asMeasured(r, t.Apps(r)) {
+		if first == nil || *a.Deadline < *first {
+			first = a.Deadline
+		}
+	}
+	return first
+}
+
 // Missing returns the applications that are over the target's limit themselves, or all that it is about if none is.
 func (t Target) Missing(r *Result) (over []*App) {
 	apps := t.Apps(r)

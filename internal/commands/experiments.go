@@ -24,7 +24,7 @@ func (s Setup) open(ctx context.Context, w Watcher, checks ...func(config.Inputs
 			return experiments.Setup{}, err
 		}
 	}
-	trace, err := s.Trace.open(ctx, w)
+	trace, err := s.openTrace(ctx, w)
 	if err != nil {
 		return experiments.Setup{}, err
 	}
@@ -114,7 +114,7 @@ func Sweep(ctx context.Context, s Setup, grid sweep.Sweep, w Watcher) (_ *Answer
 // Calibrate replays history and says how far the simulation is from it. With fit, it also fits the cluster's latencies.
 // Metrics are paths with the queues' recorded use. Without any, the trace's collected folders give that.
 func Calibrate(ctx context.Context, s Setup, fit bool, metrics []string, w Watcher) (*Answer, error) {
-	trace, err := s.Trace.open(ctx, w)
+	trace, err := s.openTrace(ctx, w)
 	if err != nil {
 		return nil, err
 	}

@@ -141,8 +141,10 @@ func (r ForecastRequest) readHistory(ctx context.Context, q *forecast.Question, 
 		return nil
 	}
 	history, err := Trace{Spec: source.Spec{Paths: paths, SkipDamaged: r.SkipDamaged}}.open(ctx, w)
-	if err != nil {
+	if err != nil && len(r.History) > 0 {
 		return fmt.Errorf("--history: %w", err)
+	} else if err != nil {
+		return err
 	}
 	q.History, q.Warnings = history.Workload, history.Warnings
 	return nil
@@ -177,9 +179,15 @@ func withSnapshot(in config.Inputs, snapshot *livecluster.Snapshot, dir string) 
 		return in, err
 	}
 	if in.Cluster == "" && in.NodeGroups == nil && in.Nodes == 0 {
+		if snapshot.NodesFailure != nil {
+			return in, fmt.Errorf("the nodes cannot be read: %w; or name them with --cluster", snapshot.NodesFailure)
+		}
 		in.Cluster = own.Cluster
 	}
 	if in.Conf == "" {
+		if snapshot.QueuesFailure != nil {
+			return in, fmt.Errorf("the queues cannot be read: %w; or name their files with --conf", snapshot.QueuesFailure)
+		}
 		in.Conf = own.Conf
 	}
 	in.HadoopVersion = cmp.Or(in.HadoopVersion, own.HadoopVersion)

@@ -16,7 +16,7 @@ import (
 // Run simulates a workload once.
 func Run(ctx context.Context, s Setup, log EventLog, w Watcher) (*Answer, error) {
 	s.Inputs.OneScheduler = true
-	trace, err := s.Trace.open(ctx, w)
+	trace, err := s.openTrace(ctx, w)
 	if err != nil {
 		return nil, err
 	}

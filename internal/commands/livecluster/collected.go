@@ -24,7 +24,7 @@ func readCollected(dir string) (*Snapshot, error) {
 	last := segments[len(segments)-1]
 	poll, err := last.Latest()
 	if err != nil && !errors.Is(err, collected.ErrTorn) {
-		return nil, err
+		return nil, fmt.Errorf("%w; so the last poll cannot be read: forecast from the address, with this folder as --history", err)
 	}
 	if poll == nil {
 		return nil, fmt.Errorf("%s: it has no whole poll; copy it again", last.Path)

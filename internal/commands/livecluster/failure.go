@@ -41,6 +41,14 @@ func (f *failure) isOfThePage() bool {
 	return f.status != 0 && f.status != http.StatusUnauthorized && f.outlook != down && f.outlook != standby
 }
 
+// ofAServer returns nil for an error that is not a server's failure to give a page.
+func ofAServer(err error) error {
+	if _, isFailure := errors.AsType[*failure](err); isFailure {
+		return err
+	}
+	return nil
+}
+
 func networkFailure(err error) *failure {
 	_, isPlain := errors.AsType[tls.RecordHeaderError](err)
 	_, isStranger := errors.AsType[x509.UnknownAuthorityError](err)

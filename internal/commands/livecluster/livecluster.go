@@ -54,7 +54,9 @@ type Snapshot struct {
 	Doubts []string
 	// Hidden is that of the AppList, and one of the Warnings if above 0.
 	Hidden int
-	files  map[string][]byte
+	// NodesFailure and QueuesFailure are why a server did not give those pages, if it did not.
+	NodesFailure, QueuesFailure error
+	files                       map[string][]byte
 }
 
 // Apps returns the reply that lists the applications, or nil.
@@ -91,6 +93,7 @@ func readCluster(rm pages) *Snapshot {
 	version := s.readVersion(rm)
 	if nodes, err := rm.get(NodesPage); err != nil {
 		s.warnf("the nodes are not saved: %v", err)
+		s.NodesFailure = ofAServer(err)
 	} else {
 		s.files["nodes.json"], scenario = nodes, scenario+"cluster: nodes.json\n"
 	}
@@ -143,6 +146,7 @@ func (s *Snapshot) readSettings(rm pages) bool {
 	if err != nil {
 		lacks = append(lacks, "the queues")
 		s.warnf("the queues are not saved: %v", err)
+		s.QueuesFailure = ofAServer(err)
 	} else {
 		s.files["conf/"+queues.name] = queues.text
 		site[hadoopconf.ClassKey] = queues.class

@@ -26,7 +26,9 @@ type Forecast struct {
 	HeldMB    int64 `json:"held_mb"`
 	PendingMB int64 `json:"pending_mb"`
 	// Clears is when none of the live applications waits any more, for room or behind a limit.
-	Clears      Range      `json:"backlog_clears_ms"`
+	Clears Range `json:"backlog_clears_ms"`
+	// Stuck says why it never does, if nothing can go on.
+	Stuck       string     `json:"stuck,omitempty"`
 	Apps        []App      `json:"apps"` // in the order of their submission
 	Expected    []Expected `json:"expected"`
 	Deadlines   []Deadline `json:"deadlines"` // the most at risk first
@@ -34,7 +36,10 @@ type Forecast struct {
 	Trials      []Trial    `json:"trials,omitempty"` // the best first
 	Assumptions []string   `json:"assumptions"`
 
-	tried bool
+	// triedFutures is how many of the futures the trials have, or 0 if none were asked for.
+	triedFutures int
+	// unexplained counts the applications that have long waited to start, and would do so at once.
+	unexplained int
 }
 
 // An App is a live application.
@@ -79,7 +84,12 @@ type Target struct {
 	Chance  float64         `json:"chance_met"`
 	Measure results.Measure `json:"measure"`
 	Value   Range           `json:"value"`
+	// DueMs is the moment that a time of day in the target was taken for: the first, if it stands for several.
+	DueMs *int64 `json:"due_ms,omitempty"`
 }
+
+// A start within promptMs is at once, and a wait of longWaitMs is more than any cluster's own delay.
+const promptMs, longWaitMs = 10_000, 2 * minuteMs
 
 // likely is the share of the futures that a range holds, and that must meet a target or a deadline.
 const likely = 0.9
@@ -127,8 +137,14 @@ func (r Range) MarshalJSON() ([]byte, error) {
 }
 
 func (s *study) summarize(scenario *config.Resolved, outcomes []*outcome) (f *Forecast, err error) {
-	f = &Forecast{NowMs: s.Present.NowMs, Futures: len(outcomes), HorizonMs: s.HorizonMs, Nodes: len(scenario.Nodes), tried: s.Try,
+	f = &Forecast{NowMs: s.Present.NowMs, Futures: len(outcomes), HorizonMs: s.HorizonMs, Nodes: len(scenario.Nodes),
 		Apps: []App{}, Clears: clears(outcomes), Expected: expected(outcomes), Deadlines: deadlines(outcomes)}
+	if s.Try {
+		f.triedFutures = len(toTry(outcomes))
+	}
+	if math.IsInf(f.Clears.Median, 1) {
+		f.Stuck = outcomes[0].result.Summary.StuckReason
+	}
 	var warnings []string
 	for _, finding := range scenario.Warnings {
 		if lacks := scenario.Hadoop.Site[model.ConfLacksKey]; lacks.Value != "" && finding.Source == lacks.Source {
@@ -145,6 +161,9 @@ func (s *study) summarize(scenario *config.Resolved, outcomes []*outcome) (f *Fo
 	for i, subject := range s.subjects {
 		f.Apps = append(f.Apps, s.appOf(i, outcomes))
 		f.HeldMB, f.PendingMB = f.HeldMB+subject.now.HeldMB, f.PendingMB+subject.now.PendingMB
+		if start := f.Apps[i].Start; start != nil && start.High < promptMs && subject.ElapsedMs > longWaitMs {
+			f.unexplained++
+		}
 	}
 	f.Assumptions = slices.Concat([]string{s.outlook.inWords()}, s.inferred, scenario.Assumptions)
 	if s.grain > 1 {
@@ -273,6 +292,7 @@ func (s *study) judge(outcomes []*outcome) ([]Target, error) {
 				value = *verdict.Value
 			}
 			values, target.Target, target.Measure = append(values, value), verdict.Target, verdict.Measure
+			target.DueMs = cmp.Or(target.DueMs, (*int64)(verdict.due))
 			if verdict.Met {
 				target.Chance++
 			}

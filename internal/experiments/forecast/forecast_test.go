@@ -150,6 +150,48 @@ func TestWithoutEarlierRuns(t *testing.T) {
 	}
 }
 
+// mapping returns the report of a MapReduce job of 8 maps at a time, which has done a share of them. With its AM it fills tenGiB.
+func mapping(ranMs int64, done float64, asks int64) rmreport.Report {
+	r := running("maps", midnight, midnight+ranMs, 8, asks)
+	r.Type, r.Progress, r.AllocatedMB, r.MemorySeconds = "MAPREDUCE", 5+90*done, 10*gib, 10*gib*ranMs/1000
+	return r
+}
+
+func TestAJobWhoseProgressShowsItLargerIsNotTakenForAUsualOne(t *testing.T) {
+	history := []traces.App{earlier("maps", 0, 8, hourMs)}
+	usual := ask(t, Question{Inputs: tenGiB}, history, mapping(30*minuteMs, 0.5, 40)).Apps[0]
+	wantAbout(t, "the rest of a usual run", usual.Remaining, 30)
+	large := ask(t, Question{Inputs: tenGiB}, history, mapping(30*minuteMs, 0.125, 328)).Apps[0]
+	wantAbout(t, "the rest of one that is four times as large", large.Remaining, 210)
+	if usual.Basis != FromRuns || large.Basis != FromProgress {
+		t.Errorf("the bases are %q and %q", usual.Basis, large.Basis)
+	}
+}
+
+func TestAJobInItsLastWaveKeepsItsContainers(t *testing.T) {
+	const ranMs = 30 * minuteMs
+	f := ask(t, Question{Inputs: tenGiB}, nil, mapping(ranMs, 0.5, 0), waiting("next", midnight+minuteMs, midnight+ranMs))
+	wantAbout(t, "the start of the next job", *f.Apps[1].Start, 30)
+}
+
+func TestAWaitThatTheSettingsDoNotExplainIsNamed(t *testing.T) {
+	for waitedMs, want := range map[int64]int{1000: 0, 20 * minuteMs: 1} {
+		if f := ask(t, Question{Inputs: tenGiB}, nil, waiting("alone", midnight, midnight+waitedMs)); f.unexplained != want {
+			t.Errorf("after %d ms, %d waits are unexplained", waitedMs, f.unexplained)
+		}
+	}
+}
+
+func TestADeadlockIsCalledOne(t *testing.T) {
+	var live []rmreport.Report
+	for i := range 10 {
+		live = append(live, running(fmt.Sprint("load", i), midnight, midnight+hourMs, 0, 4))
+	}
+	if f := ask(t, Question{Inputs: tenGiB}, nil, live...); !strings.Contains(f.Stuck, "10 AMs and no task") {
+		t.Errorf("the backlog clears at %v, and is stuck by %q", f.Clears, f.Stuck)
+	}
+}
+
 func TestAJobThatHasOutlastedItsEarlierRunsIsNotTakenToEndNow(t *testing.T) {
 	now := int64(midnight + 10*hourMs)
 	f := ask(t, Question{Inputs: tenGiB}, []traces.App{earlier("load", 0, 4, 10*minuteMs)}, running("load", midnight, now, 4, 0))
@@ -235,16 +277,17 @@ func TestAJobThatStartsAfterItsTimeOfDayIsLate(t *testing.T) {
 	for _, c := range []struct {
 		target string
 		met    bool
+		dueMs  int64 // from midnight
 	}{
-		{"name=ingest: max(finish) < 02:00", false},
-		{"name=report: max(finish) < 02:00", false}, // it follows the late one
-		{"name=ingest: max(finish) < 04:00", true},
-		{"name=ingest: max(finish) < 22:00", true}, // that is long past, so the coming one is meant
+		{"name=ingest: max(finish) < 02:00", false, 2 * hourMs},
+		{"name=report: max(finish) < 02:00", false, 2 * hourMs}, // it follows the late one
+		{"name=ingest: max(finish) < 04:00", true, 4 * hourMs},
+		{"name=ingest: max(finish) < 22:00", true, 22 * hourMs}, // that is long past, so the coming one is meant
 	} {
 		const startMs = midnight + 130*minuteMs
 		q := Question{Inputs: tenGiB, HorizonMs: DefaultHorizonMs}
 		q.Inputs.Targets = []string{c.target}
-		if f := ask(t, q, nights(), running("ingest", startMs, startMs+15*minuteMs, 4, 0)); f.Met() != c.met {
+		if f := ask(t, q, nights(), running("ingest", startMs, startMs+15*minuteMs, 4, 0)); f.Met() != c.met || f.NowMs+*f.Targets[0].DueMs != midnight+c.dueMs {
 			t.Errorf("%+v", f.Targets)
 		}
 	}
@@ -449,6 +492,16 @@ func TestSettingsThatWereNotSavedFollowThePresent(t *testing.T) {
 	f := ask(t, Question{Inputs: config.Inputs{Conf: conf, Nodes: 1, NodeMemory: 64 * gib, NodeVCores: 17}}, nil, large, waiting("next", now, now))
 	if f.Apps[0].Failure != "" || f.Apps[1].Start.Median < 10*minuteMs {
 		t.Errorf("%+v\n%+v\n%q", f.Apps[0], f.Apps[1].Start, f.Assumptions)
+	}
+}
+
+func TestNodesThatStopAtTheirLastVCoreShowTheDominantCalculator(t *testing.T) {
+	nodes := []model.NodeSpec{{Name: "n1"}}
+	nodes[0].Capacity.Memory, nodes[0].Capacity.VCores = 20*gib, 5
+	for use, want := range map[nodeUse]bool{{10 * gib, 5}: true, {20 * gib, 5}: false, {8 * gib, 4}: false, {12 * gib, 6}: false} {
+		if p := (Present{used: map[string]nodeUse{"n1": use}}); p.isHeldByVCores(nodes) != want {
+			t.Errorf("with %+v in use, it is not %v", use, want)
+		}
 	}
 }
 

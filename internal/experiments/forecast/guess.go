@@ -33,7 +33,7 @@ const (
 // draw gives the application some remainders, which are all equally likely.
 func (s *subject) draw(count int, peers peers, random *rand.Rand) {
 	s.remainders, s.basis = s.fromExamples(count, random), FromRuns
-	if s.remainders != nil {
+	if s.remainders != nil && !s.isBehind(s.remainders) {
 		if logged, _ := readLog(s.log, s.examples[0]); logged.sigma > 0 {
 			s.basis = FromLog
 		} else if s.examples[0].HasTotalsOnly() {

@@ -86,6 +86,8 @@ func (f *Forecast) backlogNotes() []page.Note {
 		return []page.Note{{Text: "Nothing runs or waits now."}}
 	case slices.ContainsFunc(f.Apps, func(a App) bool { return a.Failure != "" }):
 		return []page.Note{{Text: "When the backlog clears cannot be told, since some live applications would not run under these settings.", Tone: page.Bad}}
+	case f.Stuck != "":
+		return []page.Note{{Text: "The backlog does not clear by itself. " + f.Stuck, Tone: page.Bad}}
 	case f.Clears.Median == 0:
 		return []page.Note{{Text: "There is no backlog: no live application waits for room or behind a limit.", Tone: page.Good}}
 	case toStart+toGrow == 0:
@@ -108,8 +110,12 @@ func (f *Forecast) targetNotes() (notes []page.Note) {
 			}
 			return t.Measure.Format(x)
 		}
-		notes = append(notes, page.Note{Tone: tone, Text: fmt.Sprintf("Target %s: %s. It holds in %s of the futures, with a %s of %s (%s to %s).",
-			t.Target, word, human.Percent(t.Chance), t.Measure, figure(t.Value.Median), figure(t.Value.Low), figure(t.Value.High))})
+		text := fmt.Sprintf("Target %s: %s. It holds in %s of the futures, with a %s of %s (%s to %s).",
+			t.Target, word, human.Percent(t.Chance), t.Measure, figure(t.Value.Median), figure(t.Value.Low), figure(t.Value.High))
+		if t.DueMs != nil {
+			text += " That counts from " + time.UnixMilli(f.NowMs+*t.DueMs).UTC().Format("15:04 UTC on Jan 2") + "."
+		}
+		notes = append(notes, page.Note{Tone: tone, Text: text})
 	}
 	return notes
 }
@@ -140,6 +146,10 @@ func (f *Forecast) doubtNotes() (notes []page.Note) {
 		notes = append(notes, page.Note{Tone: page.Doubt, Text: fmt.Sprintf("For %s, only the totals of earlier runs are known, which hide their peaks and pauses. "+
 			"Event logs or 'yarnsim collect' would show those.", human.Plural(len(totals), "live application"))})
 	}
+	if f.unexplained > 0 {
+		notes = append(notes, page.Note{Tone: page.Doubt, Text: fmt.Sprintf("These settings do not explain the wait of %s, which would start at once under them, "+
+			"so the forecast is too early. Name the cluster's own files with --conf.", human.Plural(f.unexplained, "application"))})
+	}
 	failing := slices.DeleteFunc(slices.Clone(f.Apps), func(a App) bool { return a.Failure == "" })
 	if len(failing) > 0 {
 		notes = append(notes, page.Note{Tone: page.Doubt, Text: fmt.Sprintf("%s would not finish under these settings, so check that they are the cluster's. %s: %s",
@@ -156,7 +166,7 @@ func words(names ...string) (columns []page.Column) {
 }
 
 func (f *Forecast) addTrials(p *page.Page) {
-	if !f.tried {
+	if f.triedFutures == 0 {
 		return
 	}
 	p.Heading("What could be done now")
@@ -183,6 +193,7 @@ func (f *Forecast) addTrials(p *page.Page) {
 		t.Add(row[:len(t.Columns)]...)
 	}
 	p.Table(t)
+	p.Textf("Both sides of each arrow are of the same %d futures, so the first may differ from the figures of all %d.", f.triedFutures, f.Futures)
 	if f.Trials[0].Before.Missed > 1-likely && f.Trials[0].merit.missed <= 0 {
 		p.Textf("None of these saves a deadline or a target.")
 	}

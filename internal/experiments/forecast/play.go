@@ -41,6 +41,7 @@ func (l life) isLate() bool { return l.finishMs > l.dueMs }
 
 type judged struct {
 	results.Verdict
+	due *sim.Time
 	err error
 }
 
@@ -110,7 +111,7 @@ func (s *study) outcomeOf(f *future, result *results.Result) *outcome {
 		if err != nil {
 			verdicts = make([]results.Verdict, 1)
 		}
-		o.verdicts = append(o.verdicts, judged{verdicts[0], err})
+		o.verdicts = append(o.verdicts, judged{verdicts[0], target.FirstDue(&asTheyWere), err})
 	}
 	return o
 }

@@ -15,9 +15,13 @@ import (
 // inferSettings adds them to the inputs, and returns words for them.
 func (s *study) inferSettings(scenario *config.Resolved) (assumptions []string) {
 	site := model.NewSettings(scenario.Hadoop.Site)
+	isSet := func(key string) bool {
+		_, isOfTheQueues := scenario.Hadoop.Capacity[key]
+		return isOfTheQueues || site.Has(key)
+	}
 	assume := func(why string, keysAndValues ...string) {
 		for pair := range slices.Chunk(keysAndValues, 2) {
-			if _, isSet := scenario.Hadoop.Capacity[pair[0]]; isSet || site.Has(pair[0]) {
+			if isSet(pair[0]) {
 				return
 			}
 		}
@@ -27,9 +31,14 @@ func (s *study) inferSettings(scenario *config.Resolved) (assumptions []string) 
 		assumptions = append(assumptions, why)
 	}
 	isCapacity := scenario.Scheduler == "capacity"
-	if site.Has(model.ConfLacksKey) && isCapacity && slices.ContainsFunc(s.Present.live, (*liveApp).hasWideContainers) {
-		assume("the dominant resource calculator, since running containers have several vcores",
-			capacityconf.CalculatorKey, capacityconf.DominantCalculator)
+	switch key := capacityconf.CalculatorKey; {
+	case !site.Has(model.ConfLacksKey) || !isCapacity:
+	case slices.ContainsFunc(s.Present.live, (*liveApp).hasWideContainers):
+		assume("the dominant resource calculator, since running containers have several vcores", key, capacityconf.DominantCalculator)
+	case s.Present.isHeldByVCores(scenario.Nodes):
+		assume("the dominant resource calculator, since most nodes stop at their last vcore with memory to spare", key, capacityconf.DominantCalculator)
+	case !isSet(key):
+		assumptions = append(assumptions, "the default resource calculator, which counts only memory ("+key+")")
 	}
 	if !model.LacksSite(scenario.Hadoop.Site) {
 		return assumptions
@@ -54,6 +63,21 @@ func (s *study) inferSettings(scenario *config.Resolved) (assumptions []string) 
 
 // hasWideContainers is never true under the default calculator, which gives each container one vcore.
 func (a *liveApp) hasWideContainers() bool { return a.now.HeldVCores > a.now.Containers }
+
+// isHeldByVCores is all but impossible under the default calculator, which grants past a node's vcores.
+func (p *Present) isHeldByVCores(nodes []model.NodeSpec) bool {
+	var held int
+	for _, node := range nodes {
+		use, vcores := p.used[node.Name], int64(node.Capacity.VCores)
+		if use.vcores > vcores {
+			return false
+		}
+		if use.vcores == vcores && vcores > 0 && use.memoryMB+use.memoryMB/vcores <= node.Capacity.Memory {
+			held++
+		}
+	}
+	return 2*held > len(nodes)
+}
 
 const usualStepMB = 1024
 

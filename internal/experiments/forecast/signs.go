@@ -45,6 +45,28 @@ func mapReduceDone(progress float64, earlier *run) float64 {
 	return (maps*min(2*tasks, 1) + reduces*max(2*tasks-1, 0)) / (maps + reduces)
 }
 
+// isBehind reports whether a MapReduce job has done clearly less of its work than some remainders take it to have.
+// Then today's job is larger than its earlier runs, which its age and what it has held do not show.
+func (s *subject) isBehind(remainders []remainder) bool {
+	const margin = 0.1
+	most := progressOf(s.liveApp, nil).done
+	if s.app.Type != traces.MapReduce || s.Progress == 0 || s.now.Pending == 0 {
+		return false
+	}
+	if !hasOnlyMaps(s.examples[0].App) {
+		most = min(2*most, 1) // its maps are half of its progress, and may be nearly all of its work
+	}
+	most += (1 - most) * s.holdsMB() / s.wantsMB() // a running task may report nothing until it ends
+	done := max(0, s.heldByTasks()-s.lostToPreemption(nil, 0.5))
+	left := rangeOver(remainders, func(r remainder) (held float64) {
+		for _, p := range r.phases {
+			held += p.heldMB() * p.ms
+		}
+		return held
+	})
+	return done > (most+margin)*(done+left.Median)
+}
+
 // hasOneDAG tells a query from a session, whose progress is that of its latest DAG alone.
 func hasOneDAG(app *traces.App) bool {
 	dagOf := func(row traces.Tasks) string {
@@ -53,6 +75,10 @@ func hasOneDAG(app *traces.App) bool {
 	}
 	return app.Type == traces.Tez && len(app.Tasks) > 0 && strings.Contains(app.Tasks[0].Stage, "/") &&
 		!slices.ContainsFunc(app.Tasks, func(row traces.Tasks) bool { return dagOf(row) != dagOf(app.Tasks[0]) })
+}
+
+func hasOnlyMaps(app *traces.App) bool {
+	return app.Type == traces.MapReduce && !slices.ContainsFunc(app.Tasks, func(row traces.Tasks) bool { return row.Stage != "map" })
 }
 
 type stageWork struct{ tasks, ms float64 }

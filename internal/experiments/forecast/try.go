@@ -46,10 +46,15 @@ type Score struct {
 // A merit is what a trial gains, as shares of what there is to gain.
 type merit struct{ missed, time float64 }
 
-// try plays the first few futures again with each action. They draw the same work, so a few tell the actions apart.
-func (s *study) try(ctx context.Context, scenario *config.Resolved, outcomes []*outcome) ([]Trial, error) {
+// toTry returns the first few. They draw the same work with each action, so a few tell the actions apart.
+func toTry(outcomes []*outcome) []*outcome {
 	const leastFutures = 7
-	some := outcomes[:min(len(outcomes), max(leastFutures, len(outcomes)/3))]
+	return outcomes[:min(len(outcomes), max(leastFutures, len(outcomes)/3))]
+}
+
+// try plays some futures again with each action.
+func (s *study) try(ctx context.Context, scenario *config.Resolved, outcomes []*outcome) ([]Trial, error) {
+	some := toTry(outcomes)
 	trials := []Trial{}
 	if !slices.ContainsFunc(some, (*outcome).hasWaits) {
 		return trials, nil

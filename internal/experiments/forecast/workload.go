@@ -53,6 +53,9 @@ func (s *study) liveApp(subject *subject, future int) traces.App {
 	left := subject.remainders[future]
 	app := subject.goingOn(left, s.grain)
 	s.setHabits(&app, subject.app.Type, left.like)
+	if subject.holdsMB() > 0 && subject.now.Pending == 0 && !subject.mayAskForMore {
+		delete(app.Conf, traces.TurnoverKey) // its tasks are the last, so no container is given back for another
+	}
 	return app
 }
 

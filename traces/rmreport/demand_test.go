@@ -104,6 +104,17 @@ func TestContainersOfTwoSizesAreNotTakenForAHugeAM(t *testing.T) {
 	}
 }
 
+func TestAMeanOfTwoSizesIsNotTakenForASize(t *testing.T) {
+	// It has two maps of 3 GiB and two reduces of 2 GiB.
+	r := Report{Type: "MAPREDUCE", AllocatedMB: 12 * 1024, AllocatedVCores: 5, RunningContainers: 5}
+	for _, askedMB := range []int32{3072, 2560} {
+		r.Requests = []Request{{"*", 4, Size{askedMB, 1}}}
+		if got := TaskSize([]Sample{r.Sample()}, Size{2048, 1}); got.Memory != askedMB {
+			t.Errorf("asking for %d MB, a task has %d", askedMB, got.Memory)
+		}
+	}
+}
+
 func TestThePhasesKeepTheWorkInAnyOrderOfTheReports(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		life := []stretch{{10, 0, 0}, {70, 5, 0}}

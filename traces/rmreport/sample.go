@@ -70,13 +70,14 @@ func TaskSize(samples []Sample, master Size) Size {
 	masters := int64(min(master.Memory, 1))
 	votes := map[Size]int64{}
 	var mean Size
+	step := sizeStep(samples)
 	for _, s := range samples {
 		if s.Containers >= masters && s.Pending > 0 {
 			votes[s.Asked]++ // what it holds says more, since it may ask for the size of its next stage
 		}
 		if tasks := s.Containers - masters; tasks > 0 && s.HeldMB > int64(master.Memory) {
 			mean = Size{int32((s.HeldMB - int64(master.Memory)) / tasks), int32(max(1, (s.HeldVCores-int64(master.VCores))/tasks))}
-			if mean.Memory%(stepMB/2) == 0 {
+			if mean.Memory%step == 0 {
 				votes[mean] += 1 + tasks
 			}
 		}
@@ -85,6 +86,17 @@ func TaskSize(samples []Sample, master Size) Size {
 		return Size{cmp.Or(mean.Memory/stepMB*stepMB, mean.Memory), mean.VCores}
 	}
 	return winner(votes)
+}
+
+// sizeStep returns what a mean must be a multiple of to pass for the size of like containers. A mean of two sizes
+// often falls on a half step. If all requests are for whole steps, such a container would be granted as a larger one.
+func sizeStep(samples []Sample) int32 {
+	asks := func(s Sample) bool { return s.Containers > 0 && s.Pending > 0 }
+	asksForAPart := func(s Sample) bool { return s.Asked.Memory%stepMB != 0 }
+	if slices.ContainsFunc(samples, asks) && !slices.ContainsFunc(samples, asksForAPart) {
+		return stepMB
+	}
+	return stepMB / 2
 }
 
 // MasterSize works out the size of an application's AM, of which the ResourceManager gives only the sum with the

@@ -68,7 +68,7 @@ func (a *liveApp) hasWideContainers() bool { return a.now.HeldVCores > a.now.Con
 func (p *Present) isHeldByVCores(nodes []model.NodeSpec) bool {
 	var held int
 	for _, node := range nodes {
-		use, vcores := p.used[node.Name], int64(node.Capacity.VCores)
+		use, vcores := p.used[node.Name], node.Capacity.VCores
 		if use.vcores > vcores {
 			return false
 		}

@@ -178,7 +178,7 @@ func withSnapshot(in config.Inputs, snapshot *livecluster.Snapshot, dir string) 
 	if err != nil {
 		return in, err
 	}
-	if in.Cluster == "" && in.NodeGroups == nil && in.Nodes == 0 {
+	if !namesNodes(in) {
 		if snapshot.NodesFailure != nil {
 			return in, fmt.Errorf("the nodes cannot be read: %w; or name them with --cluster", snapshot.NodesFailure)
 		}

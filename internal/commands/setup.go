@@ -30,12 +30,16 @@ type Setup struct {
 // openTrace is for a command that runs the trace. It invents no cluster for a folder that has recorded the real one.
 // Nor does it take that from there, since a result names files from which it can be run again.
 func (s Setup) openTrace(ctx context.Context, w Watcher) (*source.Opened, error) {
-	hasNodes := s.Inputs.Cluster != "" || s.Inputs.NodeGroups != nil || s.Inputs.Nodes > 0 || s.Inputs.NodeMemory > 0
+	hasNodes := namesNodes(s.Inputs) || s.Inputs.NodeMemory > 0
 	if folders := collectedFolders(s.Trace.Paths); len(folders) > 0 && !hasNodes {
 		return nil, Usagef("name the cluster to run %s on. For the one that it has recorded, first run\n  %s\nand then add --scenario trace-cluster/scenario.yaml",
 			folders[0], human.Command(slices.Concat([]string{"yarnsim", "import"}, folders, []string{"-o", "trace.parquet"})))
 	}
 	return s.Trace.open(ctx, w)
+}
+
+func namesNodes(in config.Inputs) bool {
+	return in.Cluster != "" || in.NodeGroups != nil || in.Nodes != 0
 }
 
 // provenance is what a result keeps of how it was made. Paths stay as they were given.

@@ -64,7 +64,7 @@ func (c *Client) Apps(ctx context.Context, query AppsQuery) (*AppList, error) {
 // Its list then lacks applications that it has not forgotten.
 func (c *Client) RequireRecovered(ctx context.Context) error {
 	info, err := c.Get(ctx, InfoPage, nil)
-	if failed, isOne := err.(*failure); isOne && failed.isOfThePage() {
+	if pageFailure(err) != nil {
 		return nil // a gateway may not pass it on
 	}
 	if readInfo(info).HAState == startingState {
@@ -101,7 +101,7 @@ func (c *Client) count(ctx context.Context, states []string) (headcount, error) 
 		return headcount{}, nil
 	}
 	body, err := c.Get(ctx, statisticsPage, nil)
-	if failed, isOne := err.(*failure); isOne && failed.isOfThePage() {
+	if failed := pageFailure(err); failed != nil {
 		c.lacksStatistics = failed.outlook == refused
 		return headcount{}, nil
 	}

@@ -41,6 +41,14 @@ func (f *failure) isOfThePage() bool {
 	return f.status != 0 && f.status != http.StatusUnauthorized && f.outlook != down && f.outlook != standby
 }
 
+// pageFailure returns nil unless an error of Get is that of one server, which may well give other pages.
+func pageFailure(err error) *failure {
+	if failed, isOne := err.(*failure); isOne && failed.isOfThePage() {
+		return failed
+	}
+	return nil
+}
+
 // ofAServer returns nil for an error that is not a server's failure to give a page.
 func ofAServer(err error) error {
 	if _, isFailure := errors.AsType[*failure](err); isFailure {

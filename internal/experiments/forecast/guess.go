@@ -55,7 +55,7 @@ func (s *subject) guess(peers peers) (func(chance float64) []phase, Basis) {
 	if s.app.Type == traces.Tez {
 		progressSpread *= 2 // it is of the latest DAG, and a session may have others before and after
 	}
-	done := max(0, s.heldByTasks()-s.lostToPreemption(nil, 0.5))
+	done := s.workDone()
 	progress := progressOf(s.liveApp, nil)
 	larger := peers.largerThan(s, done, leastPeers)
 	switch {

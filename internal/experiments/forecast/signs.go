@@ -49,15 +49,15 @@ func mapReduceDone(progress float64, earlier *run) float64 {
 // Then today's job is larger than its earlier runs, which its age and what it has held do not show.
 func (s *subject) isBehind(remainders []remainder) bool {
 	const margin = 0.1
-	most := progressOf(s.liveApp, nil).done
 	if s.app.Type != traces.MapReduce || s.Progress == 0 || s.now.Pending == 0 {
 		return false
 	}
+	most := progressOf(s.liveApp, nil).done
 	if !hasOnlyMaps(s.examples[0].App) {
 		most = min(2*most, 1) // its maps are half of its progress, and may be nearly all of its work
 	}
 	most += (1 - most) * s.holdsMB() / s.wantsMB() // a running task may report nothing until it ends
-	done := max(0, s.heldByTasks()-s.lostToPreemption(nil, 0.5))
+	done := s.workDone()
 	left := rangeOver(remainders, func(r remainder) (held float64) {
 		for _, p := range r.phases {
 			held += p.heldMB() * p.ms

@@ -46,6 +46,9 @@ func (s *subject) heldByTasks() float64 {
 	return max(0, 1000*float64(s.now.MemorySeconds)-float64(s.master.Memory)*s.ranMs())
 }
 
+// workDone is that, less a middling guess at what preemption has thrown away.
+func (s *subject) workDone() float64 { return max(0, s.heldByTasks()-s.lostToPreemption(nil, 0.5)) }
+
 // holdsMB and wantsMB leave out its AM too.
 func (s *subject) holdsMB() float64 { return max(0, float64(s.now.HeldMB-int64(s.master.Memory))) }
 func (s *subject) wantsMB() float64 { return s.holdsMB() + float64(s.now.PendingMB) }

@@ -2,7 +2,6 @@ package forecast
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"yarnsim/results"
@@ -50,32 +49,24 @@ type job struct {
 	isLoose bool
 }
 
-type jobKey struct {
-	user, name string
-	isLoose    bool
-}
-
-// numbers are what changes in a name from run to run: dates, counters and ids.
-var numbers = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:xdigit:]]*\d[[:xdigit:]]*`)
-
 // A history is the applications that have ended: those of --history, and those that the ResourceManager lists.
 type history struct {
-	runs    []*run // in order of time
-	jobs    map[jobKey]*job
-	repeats map[jobKey]int // how often each exact name comes
+	runs  []*run // in order of time
+	jobs  map[traces.Job]*job
+	names traces.Jobs
 	// logs has what the history knows of applications that are still live, by id.
 	logs map[string]*traces.App
 }
 
 func newHistory(p *Present, given *traces.Workload) *history {
-	h := &history{jobs: map[jobKey]*job{}, repeats: map[jobKey]int{}, logs: map[string]*traces.App{}}
+	h := &history{jobs: map[traces.Job]*job{}, names: traces.Jobs{}, logs: map[string]*traces.App{}}
 	byID := h.gather(p, given)
 	slices.SortStableFunc(h.runs, func(a, b *run) int { return cmp.Compare(a.submitMs(), b.submitMs()) })
 	for _, r := range h.runs {
-		h.repeats[jobKey{user: r.User, name: r.Name}]++
+		h.names.Add(r.App)
 	}
 	for _, a := range p.live {
-		h.repeats[jobKey{user: a.User, name: a.Name}]++
+		h.names.Add(&a.app)
 	}
 	for _, r := range h.runs {
 		r.job, r.held = h.jobOf(r.App), r.MemoryTime()
@@ -132,14 +123,10 @@ func (h *history) gather(p *Present, given *traces.Workload) (byID map[string]*r
 	return byID
 }
 
-// jobOf goes by the name as it is if that comes more than once, and else by the name without its numbers.
 func (h *history) jobOf(app *traces.App) *job {
-	key := jobKey{user: app.User, name: app.Name}
-	if h.repeats[key] < 2 || app.Name == "" {
-		key.name, key.isLoose = numbers.ReplaceAllString(app.Name, "0"), true
-	}
+	key := h.names.Of(app)
 	if h.jobs[key] == nil {
-		h.jobs[key] = &job{isLoose: key.isLoose}
+		h.jobs[key] = &job{isLoose: key.IsLoose}
 	}
 	return h.jobs[key]
 }

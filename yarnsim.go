@@ -47,6 +47,10 @@ type Options struct {
 // If some applications have totals only, it also runs the burstiest workload that fits those, and a target
 // is met only if it is met under both. Hooks and observers follow only the workload that was given.
 func Run(ctx context.Context, scenario *config.Resolved, workload *traces.Workload, options Options) (*results.Result, error) {
+	if workload.Day > 0 { // each drawn day has its own heartbeats and faults
+		scenario = new(*scenario)
+		scenario.Seed += uint64(workload.Day)
+	}
 	return run(ctx, scenario, workload, options, observerFactories)
 }
 

@@ -19,38 +19,65 @@ func newCompare() *cobra.Command {
 configurations or releases of Hadoop. Given result folders, it compares those. The first is the
 one to beat, so only the others fail the command when they miss a --target.
 
+With --what-if and nothing else to compare, it sets the trace as it is against the changed one.
+
 Between two releases, it reruns the trace to find the behaviours that are the reason.
 A scheduler that has no queue file gets the nearest equivalent of the one that has.`,
 		Example: `  yarnsim compare trace.parquet --nodes 200 --seeds 5 --out comparison
-  yarnsim compare trace.parquet --conf conf --conf proposed --format markdown
+  yarnsim compare trace.parquet --conf conf --conf proposed --no-worse-than 10% --format markdown
+  yarnsim compare trace.parquet --conf conf --nodes 200 --what-if 'name=backfill: drop'
   yarnsim compare trace.parquet --conf conf --hadoop-version 3.1 --hadoop-version 3.4
   yarnsim compare trace.parquet --nodes 200 --federation -D yarnsim.federation.subclusters=4
   yarnsim compare before after`,
 	}
 	flags := addExperimentFlags(cmd, 1, "write report.html, comparison.json and each result to this `DIR`", "scheduler", "conf")
+	flags.addDaysFlags()
 	format := addFormatFlags(cmd)
 	schedulers := cmd.Flags().StringArray("scheduler", nil, "a scheduler's `NAME`: "+schedulerChoices()+"; repeatable (default: Hadoop's three and any that this program adds, or with several --conf the one that each names)")
 	confs := cmd.Flags().StringArray("conf", nil, "a `DIR` that holds Hadoop's XML; repeatable")
 	federation := cmd.Flags().Bool("federation", false, "set the nodes as one cluster against the same nodes in their sub-clusters")
+	worse := cmd.Flags().String("no-worse-than", "", "give exit status 3 if a queue gets slower by more than this `PERCENT` beyond chance, such as 10%; it makes 5 the default of --seeds")
 	allowReleases(cmd, "a `RELEASE` of Hadoop; repeatable (default: as the configuration or the trace says, else 3.4.1)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		noWorseThan, err := parseWorse(*worse, cmd.Flags().Changed("no-worse-than"))
+		if err != nil {
+			return err
+		}
+		if noWorseThan != nil && !cmd.Flags().Changed("seeds") {
+			flags.seeds = gateSeeds
+		}
 		if slices.ContainsFunc(args, commands.IsResult) {
 			if err := refuseRunFlags(cmd); err != nil {
 				return err
 			}
-			return format.answer(commands.CompareResults(cmd.Context(), args, flags.scenario.targets, flags.out, newWatcher(cmd)))
+			return format.answer(commands.CompareResults(cmd.Context(), args, flags.scenario.targets, noWorseThan, flags.out, newWatcher(cmd)))
 		}
 		*schedulers = splitSchedulers(*schedulers)
 		setup, err := flags.setup(args)
 		if err != nil {
 			return err
 		}
-		contest := experiments.Contest{Schedulers: *schedulers, Confs: *confs, Federation: *federation}
+		contest := experiments.Contest{Schedulers: *schedulers, Confs: *confs, Federation: *federation, NoWorseThan: noWorseThan}
 		contest.Releases = takeReleases(&setup)
 		return format.answer(commands.Compare(cmd.Context(), setup, contest, newWatcher(cmd)))
 	}
 	return cmd
+}
+
+// gateSeeds are enough to tell chance, without which a gate would fail at random.
+const gateSeeds = 5
+
+// parseWorse reads the value of --no-worse-than, and returns nil if that is not given.
+func parseWorse(text string, given bool) (*float64, error) {
+	if !given {
+		return nil, nil
+	}
+	percent, isPercent, err := parseNumber(text)
+	if err != nil || !isPercent || !(percent >= 0 && percent <= 10_000) {
+		return nil, commands.Usagef("--no-worse-than takes a percentage with its sign, such as 10%%")
+	}
+	return new(percent / 100), nil
 }
 
 // splitSchedulers also takes "fair,capacity". A command keeps its commas.
@@ -67,7 +94,7 @@ func splitSchedulers(values []string) (names []string) {
 
 func refuseRunFlags(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"format", "json", "out", "target"}, flag.Name) {
+		if !slices.Contains([]string{"format", "json", "out", "target", "no-worse-than"}, flag.Name) {
 			err = commands.Usagef("--%s describes a run, and these results have been run already", flag.Name)
 		}
 	})

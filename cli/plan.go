@@ -20,14 +20,16 @@ neighbours under several seeds. A list of nodes keeps its mix as it grows and sh
 Where no size helps, it says what is in the way, and the exit status is 3.`,
 		Example: `  yarnsim plan trace.parquet --conf conf --target 'p95(start) < 60s' --out plan
   yarnsim plan trace.parquet --target 'max(lateness) < 0s' --shapes prices.csv --racks 4 --survive rack
+  yarnsim plan trace.parquet --conf conf --target 'name=billing: max(finish) < 06:00 on 95% of days'
   yarnsim plan trace.parquet --cluster nodes.csv --target 'p95(start) < 60s' --growth-rate 4%`,
 	}
 	flags := addExperimentFlags(cmd, 3, "write the runs table and report.html to this `DIR`")
+	flags.addDaysFlags()
 	format := addFormatFlags(cmd)
 	var q plan.Question
 	cmd.Flags().StringVar(&q.Shapes, "shapes", "", "choose the cheapest kind of node from this CSV `FILE` of node,memory_mb,vcores,cost_per_hour")
 	survive := cmd.Flags().String("survive", "", "meet the targets with this `LOSS`: a number of nodes, or 'rack'")
-	cmd.Flags().BoolVar(&q.Growth, "growth", false, "also find the load at which today's cluster first misses")
+	cmd.Flags().BoolVar(&q.Growth, "growth", false, "also find the load at which today's cluster first misses; and with 3 weeks of history, the month, by each queue's own trend")
 	rate := cmd.Flags().String("growth-rate", "", "as --growth, and the month at this monthly `PERCENT`, such as 4%")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -14,10 +14,12 @@ func newRun() *cobra.Command {
 What you leave out is assumed to suit the trace, and the summary says what that was.`,
 		Example: `  yarnsim run
   yarnsim run trace.parquet --conf /etc/hadoop/conf --nodes 200 --out today
-  yarnsim run trace.parquet --conf conf --target 'root.etl: p95(start) < 60s' --format markdown`,
+  yarnsim run trace.parquet --conf conf --target 'root.etl: p95(start) < 60s' --format markdown
+  yarnsim run trace.parquet --conf conf --days 40 --target 'max(lateness) < 0s on 95% of days'`,
 	}
 	flags := addSetupFlags(cmd, "write the tables, summary.json and report.html to this `DIR`")
 	flags.addTablesFlag()
+	flags.addDaysFlags()
 	format := addFormatFlags(cmd)
 	var log commands.EventLog
 	cmd.Flags().StringVar(&log.Path, "log-events", "", "write every transition of every state machine to this .csv or .parquet `FILE`")

@@ -47,7 +47,7 @@ func fixedSettings(in *config.Inputs) *pflag.FlagSet {
 	set.StringVar(&in.Conf, "conf", in.Conf, "the `DIR` that holds Hadoop's XML, or one such file, or a cluster manager's export")
 	set.StringVar(&in.HadoopVersion, "hadoop-version", in.HadoopVersion, "the `RELEASE` of Hadoop whose decisions to make (default: as the configuration or the trace says, else 3.4.1)")
 	set.StringVar(&in.Cluster, "cluster", in.Cluster, "a `FILE` of nodes: a CSV of node,rack,memory_mb,vcores, the REST nodes answer, or an SLS or Rumen topology")
-	set.Var(&in.Nodes, "nodes", "how many equal nodes (default: enough for the trace)")
+	set.Var(&in.Nodes, "nodes", "how many equal nodes, or to how many --cluster is scaled (default: enough for the trace)")
 	set.Var(&in.NodeMemory, "node-memory", "the memory of each node (default: as in yarn-site.xml, else 64GiB)")
 	set.Var(&in.NodeVCores, "node-vcores", "the vcores of each node (default: as in yarn-site.xml, else 16)")
 	set.Var(&in.Racks, "racks", "how many racks the nodes are spread over (default 1)")
@@ -134,7 +134,7 @@ func (f *scenarioFlags) setField(field *pflag.Flag, text string) error {
 	if field.Value.String() == "0" {
 		return commands.Usagef("--%s must be at least 1", field.Name)
 	}
-	if f.set.Changed("cluster") && f.set.Changed(field.Name) && (field.Name == "nodes" || field.Name == "racks") {
+	if f.set.Changed("cluster") && f.set.Changed(field.Name) && field.Name == "racks" {
 		return commands.Usagef("--cluster lists the nodes, so it does not go with --%s", field.Name)
 	}
 	return nil

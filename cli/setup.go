@@ -8,12 +8,13 @@ import (
 
 // setupFlags make a commands.Setup, which every command that simulates takes.
 type setupFlags struct {
-	cmd      *cobra.Command
-	scenario *scenarioFlags
-	workload *workloadFlags
-	out      string
-	tables   choice
-	seeds    seedCount
+	cmd       *cobra.Command
+	scenario  *scenarioFlags
+	workload  *workloadFlags
+	out       string
+	tables    choice
+	seeds     seedCount
+	days, day seedCount
 }
 
 // addSetupFlags gives a command --out, the workload's flags, and the scenario's except those named.
@@ -30,6 +31,17 @@ func addSetupFlags(cmd *cobra.Command, outUsage string, except ...string) *setup
 
 func (f *setupFlags) addTablesFlag() {
 	f.cmd.Flags().Var(&f.tables, "tables", "the format of the tables in --out")
+}
+
+// addDaysFlags comes after any --seeds.
+func (f *setupFlags) addDaysFlags() {
+	set := f.cmd.Flags()
+	set.Var(&f.days, "days", "run on so many plausible days, drawn from the trace (default: none, or enough for a target with 'on 95% of days')")
+	set.Var(&f.day, "day", "run on the drawn day with this number alone")
+	f.cmd.MarkFlagsMutuallyExclusive("days", "day")
+	if set.Lookup("seeds") != nil { // each day has a seed of its own
+		f.cmd.MarkFlagsMutuallyExclusive("days", "seeds")
+	}
 }
 
 // addExperimentFlags is addSetupFlags for a command of many runs, which also takes --tables and --seeds.
@@ -49,8 +61,10 @@ func (f *setupFlags) setup(paths []string) (commands.Setup, error) {
 	if err := f.workload.check(); err != nil {
 		return commands.Setup{}, err
 	}
+	trace := f.workload.trace(paths)
+	trace.Day = int(f.day)
 	return commands.Setup{
-		Trace: f.workload.trace(paths), Inputs: in, Command: commandLine(f.cmd, paths),
-		Seeds: int(f.seeds), Out: f.out, Tables: f.tables.String(),
+		Trace: trace, Inputs: in, Command: commandLine(f.cmd, paths),
+		Seeds: int(f.seeds), Days: int(f.days), Out: f.out, Tables: f.tables.String(),
 	}, nil
 }

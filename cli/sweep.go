@@ -14,15 +14,18 @@ func newSweep() *cobra.Command {
 		Use:   "sweep [TRACE...] --vary KEY=VALUES",
 		Short: "Run a grid of settings, sizes and loads, and write one table of the runs",
 		Long: `Sweep runs every combination of the values given. A key is any property, or one of scheduler,
-conf, cluster, events, nodes, node-memory, node-vcores, racks and load.
+conf, cluster, events, nodes, node-memory, node-vcores, racks, load and what-if. What-ifs have
+semicolons between them, and "none" is the trace as it is.
 
 After an interruption, the same command with the same --out goes on where it stopped. With
 --target, the exit status is 3 if no combination meets every target.`,
 		Example: `  yarnsim sweep trace.parquet --vary scheduler=capacity,fair --vary nodes=100..500:100 --seeds 5 --out grid
   yarnsim sweep trace.parquet --conf conf --vary 'root.etl maxResources=40%;81920 mb, 40 vcores' --out grid
+  yarnsim sweep trace.parquet --nodes 200 --vary 'what-if=name=backfill: drop; root.etl: load=1..2:0.25'
   yarnsim sweep trace.parquet --vary load=1..3:0.1 --out grid --engine spark --spark-arg=--master=yarn`,
 	}
 	flags := addExperimentFlags(cmd, 1, "write the runs table and report.html to this `DIR`")
+	flags.addDaysFlags()
 	format := addFormatFlags(cmd)
 	vary := cmd.Flags().StringArray("vary", nil, "`KEY=VALUES`, as a,b,c or as 100..500:100; repeatable")
 	engine := &choice{words: []string{"local", "spark"}}

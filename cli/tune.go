@@ -22,6 +22,7 @@ meets the targets, and prints it as Dataproc or EMR takes it. That needs no --co
   yarnsim tune trace.parquet --scenario dataproc.yaml --autoscaling --target 'p95(duration) < 30m'`,
 	}
 	flags := addExperimentFlags(cmd, 3, "write apply.sh, conf/, changes.diff, the runs table and report.html to this `DIR`")
+	flags.addDaysFlags()
 	format := addFormatFlags(cmd)
 	var q tune.Question
 	cmd.Flags().StringArrayVar(&q.Pins, "pin", nil, "leave this `NAME` as it is: a queue, a setting, or a pattern with *; repeatable")

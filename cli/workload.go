@@ -25,7 +25,7 @@ func addWorkloadFlags(cmd *cobra.Command) *workloadFlags {
 	set.StringSliceVar(&f.spec.Queues, "only-queue", nil, "keep what is submitted to this `QUEUE` or below it; repeatable")
 	f.spec.Load = 1
 	set.Var((*factor)(&f.spec.Load), "load", "scale the work in each queue by this `FACTOR`, keeping the daily shape")
-	set.StringArrayVar(&f.spec.WhatIf, "what-if", nil, "change some applications, by a `'SCOPE: CHANGE'` such as 'name=backfill: drop' or 'user=ann: memory=0.5x'; repeatable")
+	set.StringArrayVar(&f.spec.WhatIf, "what-if", nil, "change some applications, by a `'SCOPE: CHANGE'` such as 'user=ann: load=1.3'. The changes are drop, load=1.3, shift=2h, queue=root.x, memory=8GiB or 0.5x, duration=1.2x, copy=TEAM and PROPERTY=VALUE; repeatable")
 	set.BoolVar(&f.spec.SkipDamaged, "skip-damaged", false, skipDamagedHelp)
 	return f
 }

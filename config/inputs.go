@@ -41,6 +41,9 @@ type Inputs struct {
 
 	Autoscaling *Autoscaling `json:"autoscaling,omitempty" yaml:"autoscaling"`
 
+	// WhatIf changes the workload, so whoever opens that must take these out of the inputs. A result stores them with its trace.
+	WhatIf []string `json:"-" yaml:"what_if"`
+
 	Targets         []string `json:"targets,omitempty" yaml:"targets"`
 	Seed            Count    `json:"seed" yaml:"seed"`
 	Until           Span     `json:"until_ms,omitempty" yaml:"until"`

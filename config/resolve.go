@@ -90,6 +90,9 @@ type resolver struct {
 // Resolve reads the files that in names, and assumes what they leave open so that it suits the
 // workload. Without a workload (nil), it assumes one queue and ten nodes.
 func (in Inputs) Resolve(workload *traces.Workload) (*Resolved, error) {
+	if len(in.WhatIf) > 0 {
+		return nil, errors.New("the scenario's what_if changes a trace, and has been applied to none here; leave it out, or in a program move it to the source.Spec")
+	}
 	r := in.newResolver(workload)
 	if err := r.readSite(); err != nil {
 		return nil, err

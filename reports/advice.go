@@ -120,7 +120,7 @@ func addTrials(p *Page, a *results.Advice) {
 	p.Table(t)
 	p.Textf("These are the best values of %s.%s", human.Plural(a.Tried, "trial"), droppedSentence(a.Dropped))
 	if seeds := len(a.Before.Summaries); seeds > 1 {
-		p.Textf("Means of %d seeds, with 95%% intervals. The effect is on the mean duration of those that complete either way.", seeds)
+		p.Textf("%s The effect is on the mean duration of those that complete either way.", Intervals(seeds, false))
 	} else {
 		p.Textf("The effect is on the mean duration of those that complete either way. The figures are of one seed; --seeds 5 adds intervals.")
 	}
@@ -154,7 +154,7 @@ func addBest(p *Page, a *results.Advice, best *results.Trial) {
 		addShifts(&gains, byApp, []results.Shift{best.Effect})
 	}
 	var moreGain, moreLose []string
-	for _, by := range groupings(a.Before.Result) {
+	for _, by := range groupings(&a.Before) {
 		gain, lose := affected(&a.Before, &best.After, by)
 		if by.kind != byApp.kind {
 			moreGain = append(moreGain, addGainers(&gains, by, gain)...)

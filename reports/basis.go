@@ -9,6 +9,7 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/results"
+	"yarnsim/traces/shape"
 )
 
 // Begin names the release at the end of a page's head, and puts any cause for doubt before all else.
@@ -55,8 +56,11 @@ func addDoubts(p *Page, basis results.Basis) {
 	if basis.StillRunning != nil && basis.StillRunning.Apps > 0 {
 		add("Still running when recorded: %s. The trace has only what was done until then.", partText(basis.StillRunning))
 	}
+	if basis.Drawn != "" {
+		add("%s", basis.Drawn)
+	}
 	for _, line := range basis.LeftOut {
-		if strings.HasPrefix(line, "--what-if") {
+		if shape.IsOfWhatIf(line) || strings.Contains(line, ": --what-if ") {
 			add("%s", line)
 		} else {
 			add("Left out: %s", line)

@@ -30,6 +30,9 @@ func ComparisonHTML(c *results.Comparison) ([]byte, error) {
 	p := comparisonHead(c)
 	addGains(p, c, reportLosers/max(1, len(c.Runs)-1))
 	addUpgrades(p, c)
+	if c.Runs[0].IsOverDays() {
+		p.Textf("The views below are of day %d.", c.Runs[0].Summaries[0].Day)
+	}
 	p.Append(Explorer(c.Runs))
 	p.Heading("Inputs")
 	p.List(c.Attributed(func(s *results.Summary) []string {
@@ -60,6 +63,9 @@ func comparisonHead(c *results.Comparison) *Page {
 	if len(c.Runs) > 4 {
 		p.Title = "Comparison of " + human.Plural(len(c.Runs), "scenario")
 	}
+	if base.IsOverDays() {
+		p.Subtitle = human.Plural(len(base.Summaries), "drawn day")
+	}
 	cluster := base.Summaries[0].Cluster
 	if !slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Cluster.MemoryMB != cluster.MemoryMB }) {
 		p.Subtitle += fmt.Sprintf(" on %s (%s)", human.Plural(cluster.Nodes, "node"), human.Memory(cluster.MemoryMB))
@@ -69,15 +75,19 @@ func comparisonHead(c *results.Comparison) *Page {
 	}
 	Begin(p, c.Basis)
 	p.Findings(comparisonFindings(c)...)
+	addGate(p, c)
 	p.Heading(sideBySideSection)
 	p.Table(sideBySide(c))
-	if seeds := len(base.Summaries); seeds > 1 {
-		p.Textf("Means of %d seeds, with 95%% intervals. Changes are against %s; (=) is no difference: the intervals overlap, or it is under 1%%.", seeds, base.Name)
+	if runs := len(base.Summaries); runs > 1 {
+		p.Textf("%s Changes are against %s, run by run; (=) is within chance, or under 1%%.", Intervals(runs, base.IsOverDays()), base.Name)
 	} else {
 		p.Textf("Changes are against %s; (=) is under 1%%. Each ran once, so a small difference may be chance: 'compare --seeds 5' tells.", base.Name)
 	}
 	if slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return !completeAlike(base, &r) }) {
 		p.Textf("Times that cover different applications are not set against each other.")
+	}
+	if slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Totals.Apps != base.Summaries[0].Totals.Apps }) {
+		p.Textf("Each column is of its own applications. Gains and losses are of those that both sides have.")
 	}
 	return p
 }
@@ -117,7 +127,7 @@ func sideBySide(c *results.Comparison) page.Table {
 			if m.ofCompleted() && !completeAlike(&c.Runs[0], &c.Runs[i+1]) {
 				row = append(row, m.unit.Cell(e.Interval()))
 			} else {
-				row = append(row, m.against(base, e))
+				row = append(row, m.against(&c.Runs[0], &c.Runs[i+1]))
 			}
 		}
 		if known > 0 {
@@ -148,14 +158,14 @@ func comparedCauses(c *results.Comparison) (t page.Table) {
 }
 
 func comparisonFindings(c *results.Comparison) []page.Note {
-	var notes []page.Note
+	notes := gateFindings(c)
 	fewest := math.Inf(1)
 	for i := range c.Runs {
 		runs := &c.Runs[i]
 		fewest = min(fewest, runs.Estimate(incompleteApps.of).Mean)
 		if at := slices.IndexFunc(runs.Summaries, isStuck); at >= 0 {
 			notes = append(notes, page.Note{Text: "Under " + runs.Name + ", the run is stuck. " + runs.Summaries[at].StuckReason, Tone: page.Bad})
-		} else if n := runs.Summaries[0].Totals.Incomplete(); n > 0 {
+		} else if n := int(slices.Max(runs.Figures(incompleteApps.of))); n > 0 {
 			notes = append(notes, page.Note{Text: fmt.Sprintf("Under %s, %s did not complete, and the durations leave them out.", runs.Name, human.Plural(n, "application")), Tone: page.Bad})
 		}
 	}
@@ -185,7 +195,7 @@ func winner(runs []results.Runs, m metric, words string) []page.Note {
 	}
 	var level, behind []string
 	for i := range runs {
-		if e := runs[i].Estimate(m.of); !m.differs(best, e) {
+		if e := runs[i].Estimate(m.of); !m.differs(&runs[0], &runs[i]) {
 			level = append(level, runs[i].Name)
 		} else {
 			behind = append(behind, estimateText(e, m.unit)+" for "+runs[i].Name)

@@ -51,7 +51,7 @@ func costs(base, other *results.Runs) string {
 	switch {
 	case !completeAlike(base, other):
 		return text + " and not " + human.Number(was.Mean) + ", but for other work"
-	case m.differs(was, is):
+	case m.differs(base, other):
 		return fmt.Sprintf("%s and not %s (%s)", text, human.Number(was.Mean), change(was.Mean, is.Mean))
 	default:
 		return text + ", which is no different"
@@ -60,7 +60,7 @@ func costs(base, other *results.Runs) string {
 
 // payer names the widest group that loses by a change.
 func payer(before, after *results.Runs) string {
-	for _, by := range groupings(before.Result) {
+	for _, by := range groupings(before) {
 		if _, lose := affected(before, after, by); len(lose) > 0 {
 			return fmt.Sprintf("The %s %s pays most: %s.", by.kind, lose[0].Name, shiftNote(lose[0]).Text)
 		}

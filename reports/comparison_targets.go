@@ -14,7 +14,7 @@ func targetFindings(c *results.Comparison) (notes []page.Note) {
 	for _, target := range acrossRuns(c, targetTexts) {
 		names := map[results.Ruling][]string{}
 		for i := range c.Runs {
-			if verdict := worstVerdict(&c.Runs[i], target); verdict != nil {
+			if verdict := overallVerdict(&c.Runs[i], target); verdict != nil {
 				names[verdict.Ruling()] = append(names[verdict.Ruling()], c.Runs[i].Name)
 			}
 		}
@@ -39,8 +39,9 @@ func targetFindings(c *results.Comparison) (notes []page.Note) {
 }
 
 func mostLost(runs results.Runs) (most int) {
-	for _, s := range runs.Summaries {
-		for _, verdict := range s.Targets {
+	for _, verdicts := range runs.Verdicts() {
+		ranked, needed := results.Ranked(verdicts)
+		for _, verdict := range ranked[:needed] {
 			if !verdict.CannotTell {
 				most = max(most, verdict.Lost)
 			}
@@ -56,34 +57,29 @@ func targetTexts(s *results.Summary) (texts []string) {
 	return texts
 }
 
-// worstVerdict calls a target met only if it is under every seed. It is nil if the scenario has no such target.
-func worstVerdict(runs *results.Runs, target string) (worst *results.Verdict) {
-	for _, s := range runs.Summaries {
-		if at := slices.Index(targetTexts(s), target); at >= 0 && (worst == nil || worse(&s.Targets[at], worst)) {
-			worst = &s.Targets[at]
-		}
+// overallVerdict is nil if the scenario has no such target.
+func overallVerdict(runs *results.Runs, target string) *results.Verdict {
+	at := slices.Index(targetTexts(runs.Summaries[0]), target)
+	if at < 0 {
+		return nil
 	}
-	return worst
-}
-
-func worse(a, b *results.Verdict) bool {
-	if a.Ruling() != b.Ruling() {
-		return a.Ruling() > b.Ruling()
-	}
-	return a.Value != nil && b.Value != nil && *a.Value > *b.Value
+	return new(results.Overall(runs.Verdicts()[at]))
 }
 
 func verdictCell(runs *results.Runs, target string) any {
-	worst := worstVerdict(runs, target)
-	if worst == nil {
+	verdict := overallVerdict(runs, target)
+	if verdict == nil {
 		return nil
 	}
-	note := verdictWord(*worst)
-	if worst.Value != nil {
-		note.Text += " (" + worst.Figure() + ")"
+	note := verdictWord(*verdict)
+	if verdict.Value != nil {
+		note.Text += " (" + verdict.Figure() + ")"
 	}
-	if worst.Lost > 0 {
-		note.Text += ", " + human.Count(worst.Lost) + " lost"
+	if verdict.Odds != nil {
+		note.Text += fmt.Sprintf(", %d of %d days", verdict.Odds.Met, verdict.Odds.Days)
+	}
+	if verdict.Lost > 0 {
+		note.Text += ", " + human.Count(verdict.Lost) + " lost"
 	}
 	return note
 }

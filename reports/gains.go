@@ -26,14 +26,19 @@ var (
 	byQueue = grouping{"queue", func(a *results.App) string { return a.Queue }}
 	byUser  = grouping{"user", func(a *results.App) string { return a.User }}
 	byApp   = grouping{"application", label}
+	byJob   = grouping{"job", func(a *results.App) string { return a.Name }}
 )
 
-// groupings leaves out users if there is but one, who would only repeat the totals.
-func groupings(r *results.Result) []grouping {
-	if slices.ContainsFunc(r.Apps, func(a results.App) bool { return a.User != r.Apps[0].User }) {
-		return []grouping{byQueue, byUser, byApp}
+// groupings leaves out users if there is but one, who would only repeat the totals. Over days, a name stands for its runs.
+func groupings(runs *results.Runs) []grouping {
+	apps, narrowest := runs.Result.Apps, byApp
+	if runs.IsOverDays() {
+		narrowest = byJob
 	}
-	return []grouping{byQueue, byApp}
+	if slices.ContainsFunc(apps, func(a results.App) bool { return a.User != apps[0].User }) {
+		return []grouping{byQueue, byUser, narrowest}
+	}
+	return []grouping{byQueue, narrowest}
 }
 
 // affected returns the groups that gain and those that lose, each from the largest change down.
@@ -56,9 +61,9 @@ func addGainers(t *page.Table, by grouping, gain []results.Shift) []string {
 	return addSome(t, by, gain, mostGainers)
 }
 
-// addLosers is addGainers for those that lose, of which only applications can be too many to list.
+// addLosers is addGainers for those that lose, of which only applications and jobs can be too many to list.
 func addLosers(t *page.Table, by grouping, lose []results.Shift, mostApps int) []string {
-	if by.kind != byApp.kind {
+	if by.kind != byApp.kind && by.kind != byJob.kind {
 		return addSome(t, by, lose, len(lose))
 	}
 	return addSome(t, by, lose, mostApps)
@@ -115,7 +120,7 @@ func addGains(p *Page, c *results.Comparison, mostApps int) {
 	for i := range c.Runs[1:] {
 		other, t := &c.Runs[i+1], shiftTable()
 		var moreGain, moreLose []string
-		for _, by := range groupings(base.Result) {
+		for _, by := range groupings(base) {
 			gain, lose := affected(base, other, by)
 			moreGain = append(moreGain, addGainers(&t, by, gain)...)
 			moreLose = append(moreLose, addLosers(&t, by, lose, mostApps)...)

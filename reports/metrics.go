@@ -7,6 +7,7 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
 	"yarnsim/results"
+	"yarnsim/sim"
 )
 
 // A metric is a figure of a whole run, or NaN where a run has none.
@@ -51,7 +52,7 @@ func metrics() []metric {
 			if s.Totals.Unfinished > 0 {
 				return math.NaN()
 			}
-			return float64(s.End)
+			return float64(s.End - dayStart(s))
 		}, -1},
 		metric{"memory in use", page.Percent, func(s *results.Summary) float64 { return s.Totals.Utilisation[s.Resources[0]] }, 0},
 		metric{"idle while work waited", page.Percent, func(s *results.Summary) float64 { return s.Totals.IdleWhileWaiting }, -1},
@@ -79,23 +80,34 @@ func metrics() []metric {
 	)
 }
 
+// dayStart is when a drawn day begins, which has the place of any day of its history. It is 0 for another run.
+func dayStart(s *results.Summary) sim.Time {
+	if s.Day == 0 {
+		return 0
+	}
+	return s.MeasureFrom
+}
+
 func estimateText(e results.Estimate, unit page.Unit) string { return unit.Estimate(e.Interval()) }
 
-// differs reports whether two figures are apart by more than their intervals, and by enough to be worth a word.
-func (m metric) differs(a, b results.Estimate) bool {
+// differs reports whether a figure differs between two scenarios beyond chance, and by enough to be worth a word.
+func (m metric) differs(first, second *results.Runs) bool {
 	const least = 0.01
-	return a.Differs(b) && m.unit.Format(a.Mean) != m.unit.Format(b.Mean) && math.Abs(a.Mean-b.Mean) >= least*max(a.Mean, b.Mean)
+	a, b := first.Estimate(m.of).Mean, second.Estimate(m.of).Mean
+	isClear := results.Difference(first.Figures(m.of), second.Figures(m.of)).IsClear()
+	return isClear && m.unit.Format(a) != m.unit.Format(b) && math.Abs(a-b) >= least*max(a, b)
 }
 
 // ofCompleted reports whether the figure leaves out the applications that did not complete.
 func (m metric) ofCompleted() bool { return m.unit == page.Duration || m.unit == page.Ratio }
 
 // against writes a figure, and how it stands to the first scenario's: = where there is no difference.
-func (m metric) against(base, e results.Estimate) page.Note {
+func (m metric) against(first, other *results.Runs) page.Note {
+	base, e := first.Estimate(m.of), other.Estimate(m.of)
 	note := m.unit.Cell(e.Interval())
 	switch {
 	case e.N == 0 || base.N == 0:
-	case !m.differs(base, e):
+	case !m.differs(first, other):
 		note.Text += " (=)"
 	default:
 		note.Tone = map[int]page.Tone{1: page.Good, -1: page.Bad}[m.better*cmp.Compare(e.Mean, base.Mean)]

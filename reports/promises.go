@@ -34,7 +34,7 @@ func promiseShifts(before, after *results.Runs) (phrases []string, tone page.Ton
 		noun, kept, broken string
 	}{{missedDeadlines, "deadline", "met", "missed"}, {lostBookings, "reservation", "accepted", "refused or dropped"}} {
 		was, is := before.Estimate(promise.of), after.Estimate(promise.of)
-		if was.N == 0 || is.N == 0 || !promise.differs(was, is) {
+		if was.N == 0 || is.N == 0 || !promise.differs(before, after) {
 			continue
 		}
 		verb, own := promise.kept, page.Good

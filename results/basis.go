@@ -16,8 +16,10 @@ type Basis struct {
 	StillRunning *Part `json:"still_running"`
 	// TotalsOnly is the part of Estimated of which only totals are known, or nil if there is none.
 	TotalsOnly *TotalsPart `json:"totals_only,omitempty"`
-	LeftOut    []string    `json:"left_out"`
-	Warnings   []string    `json:"warnings"`
+	// Drawn says how its days are drawn from a history, if they are.
+	Drawn    string   `json:"drawn,omitempty"`
+	LeftOut  []string `json:"left_out"`
+	Warnings []string `json:"warnings"`
 	// Hadoop is the release whose decisions were made. It is zero if they are of several, and in a result of version 1.0.0.
 	Hadoop config.ChosenRelease `json:"hadoop,omitzero"`
 }
@@ -34,6 +36,7 @@ func BasisOf(w *traces.Workload, warnings ...[]string) Basis {
 		Estimated:    partOf(w, func(r *traces.Recorded) bool { return r.Estimated }),
 		StillRunning: partOf(w, (*traces.Recorded).StillRunning),
 		TotalsOnly:   totalsPartOf(w),
+		Drawn:        w.Drawn,
 		LeftOut:      distinct(w.LeftOut),
 		Warnings:     ordered(distinct(warnings...)),
 	}

@@ -4,21 +4,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"yarnsim/internal/files/input"
 	"yarnsim/internal/files/outdir"
-	"yarnsim/internal/files/table"
 	"yarnsim/internal/text/human"
 )
 
-const (
-	comparisonFile = "comparison.json"
-	repeatsFile    = "repeats.parquet"
-)
+const comparisonFile = "comparison.json"
 
 // A Comparison is one workload in several scenarios. The others are measured against the first.
 type Comparison struct {
@@ -26,6 +21,8 @@ type Comparison struct {
 	Basis
 	Notes []string `json:"notes"` // what a reader must know to trust it
 	Runs  []Runs   `json:"runs"`
+	// Gate is nil unless the queues are held to the first scenario's.
+	Gate *Gate `json:"gate,omitempty"`
 	// Upgrades has one for each scenario that ran on another release of Hadoop than the first.
 	Upgrades []Upgrade `json:"upgrades,omitempty"`
 }
@@ -47,19 +44,6 @@ func Subfolder(position int, name string) string {
 	return string(safe)
 }
 
-type repeatRow struct {
-	run, repeat, app, duration int64 // positions, but for the duration
-}
-
-func repeatFields() []field[repeatRow] {
-	return []field[repeatRow]{
-		wholeField("run", func(row *repeatRow) *int64 { return &row.run }),
-		wholeField("repeat", func(row *repeatRow) *int64 { return &row.repeat }),
-		wholeField("app", func(row *repeatRow) *int64 { return &row.app }),
-		wholeField("duration_ms", func(row *repeatRow) *int64 { return &row.duration }),
-	}
-}
-
 // Write puts the comparison's own files in dir, beside a result folder for each scenario.
 func (c *Comparison) Write(dir string) error {
 	text, err := json.MarshalIndent(c, "", "  ")
@@ -69,17 +53,7 @@ func (c *Comparison) Write(dir string) error {
 	if err := os.WriteFile(filepath.Join(dir, comparisonFile), append(text, '\n'), 0o666); err != nil {
 		return err
 	}
-	return writeTable(filepath.Join(dir, repeatsFile), repeatFields(), func(yield func(*repeatRow)) {
-		for run := range c.Runs {
-			for repeat, durations := range c.Runs[run].Repeats {
-				for app, duration := range durations {
-					if !math.IsNaN(duration) {
-						yield(&repeatRow{int64(run), int64(repeat), int64(app), int64(duration)})
-					}
-				}
-			}
-		}
-	})
+	return c.writeRepeats(dir)
 }
 
 // IsComparison reports whether path is a folder with a comparison.json.
@@ -135,29 +109,20 @@ func readWritten(dir string) (*Comparison, error) {
 		if err != nil {
 			return nil, err
 		}
-		for range runs.Summaries[1:] {
-			runs.Repeats = append(runs.Repeats, slices.Repeat([]float64{math.NaN()}, len(runs.Result.Apps)))
-		}
 	}
-	err = readTable(filepath.Join(dir, repeatsFile), repeatFields(), len(repeatFields()), func(reader *table.Reader, row *repeatRow) {
-		if !has(c.Runs, row.run) || !has(c.Runs[row.run].Repeats, row.repeat) || !has(c.Runs[row.run].Result.Apps, row.app) {
-			reader.Failf("it does not belong to this %s", comparisonFile)
-			return
-		}
-		c.Runs[row.run].Repeats[row.repeat][row.app] = float64(row.duration)
-	})
-	if err != nil {
+	if err := c.readRepeats(dir); err != nil {
 		return nil, err
 	}
 	c.Review()
 	return c, nil
 }
 
-func has[T any](items []T, index int64) bool { return index >= 0 && index < int64(len(items)) }
-
 // Judge adds verdicts on more targets. Only the first seed has the applications to judge them by.
 func (c *Comparison) Judge(targets []Target) error {
 	for _, runs := range c.Runs {
+		if runs.IsOverDays() && len(targets) > 0 {
+			return errors.New("of drawn days only the first is kept whole, so more targets cannot be judged; compare the trace again with them")
+		}
 		verdicts, err := runs.Result.Judge(targets)
 		if err != nil {
 			return fmt.Errorf("%s: %w", runs.Name, err)

@@ -19,7 +19,7 @@ func (c *Comparison) Review() {
 // gatherBasis takes the most doubtful of the scenarios' workloads, which are usually the same one.
 func (c *Comparison) gatherBasis() {
 	c.Basis = Basis{
-		Estimated: &Part{}, StillRunning: &Part{},
+		Estimated: &Part{}, StillRunning: &Part{}, Drawn: c.Runs[0].Summaries[0].Drawn,
 		LeftOut:  c.Attributed(func(s *Summary) []string { return s.LeftOut }),
 		Warnings: c.Attributed(func(s *Summary) []string { return s.Warnings }),
 	}
@@ -115,14 +115,15 @@ func lostInBursts(first, other *Summary) int {
 	return max(0, other.Burstiest.Totals.Incomplete()-first.Burstiest.Totals.Incomplete())
 }
 
-// lostApps counts the applications that complete in the first scenario and not in the other, under one seed.
+// lostApps counts the applications that complete in the first scenario and not in the other, under one seed or on one day.
 func lostApps(first, other *Runs, seed int) (lost int) {
-	before, after := first.durations(), other.durations()[seed]
+	firstApps, before := first.repeat(seed)
+	otherApps, after := other.repeat(seed)
 	completed := map[string]bool{}
-	for i, duration := range before[min(seed, len(before)-1)] {
-		completed[first.Result.Apps[i].ID] = !math.IsNaN(duration)
+	for i, duration := range before {
+		completed[firstApps[i].ID] = !math.IsNaN(duration)
 	}
-	for i, app := range other.Result.Apps {
+	for i, app := range otherApps {
 		if completed[app.ID] && math.IsNaN(after[i]) && !app.Cancelled && !app.WarmUp {
 			lost++
 		}

@@ -2,38 +2,51 @@ package results
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Runs is one scenario run under one or more seeds.
+// Runs is one scenario run under one or more seeds, or on several drawn days.
 type Runs struct {
 	Name string `json:"name"`
 	// Result is the whole of the first run.
 	Result *Result `json:"-"`
-	// Summaries has one for each seed, starting with Result's.
+	// Summaries has one for each seed or day, starting with Result's.
 	Summaries []*Summary `json:"summaries"`
-	// Repeats has the Durations of each run after the first.
-	Repeats [][]float64 `json:"-"`
+	// Repeats has the Durations under each seed after the first, and LaterDays the AppTimes of each day after the first.
+	Repeats   [][]float64 `json:"-"`
+	LaterDays [][]AppTime `json:"-"`
 }
 
-// TargetsMet reports whether every target was met under every seed.
+// IsOverDays reports whether the runs are of several drawn days.
+func (r *Runs) IsOverDays() bool {
+	return len(r.Summaries) > 1 && r.Summaries[0].Day != r.Summaries[1].Day
+}
+
+// Verdicts returns those of each target.
+func (r *Runs) Verdicts() [][]Verdict {
+	return ByTarget(r.Summaries, func(s *Summary) []Verdict { return s.Targets })
+}
+
+// TargetsMet reports whether every target was met under every seed, or on enough days.
 func (r *Runs) TargetsMet() bool { return r.Ruling() == Met }
 
-// Ruling returns the worst of any target under any seed.
-func (r *Runs) Ruling() Ruling { return WorstRuling(r.Summaries, (*Summary).Ruling) }
+// Ruling returns the worst of the targets'.
+func (r *Runs) Ruling() Ruling { return OverallRuling(r.Verdicts()) }
 
-// Estimate sums a figure up over the seeds. A run that lacks the figure gives NaN, and is left out.
-func (r *Runs) Estimate(figure func(*Summary) float64) Estimate {
-	var values []float64
-	for _, s := range r.Summaries {
-		if value := figure(s); !math.IsNaN(value) {
-			values = append(values, value)
-		}
+// Figures returns a figure of each run, which is NaN where that lacks it.
+func (r *Runs) Figures(figure func(*Summary) float64) []float64 {
+	figures := make([]float64, len(r.Summaries))
+	for i, s := range r.Summaries {
+		figures[i] = figure(s)
 	}
-	return EstimateOf(values)
+	return figures
 }
+
+// Estimate sums a figure up over the runs that have it.
+func (r *Runs) Estimate(figure func(*Summary) float64) Estimate { return EstimateOf(r.Figures(figure)) }
 
 // An Estimate is the mean of a figure over N runs. The 95% confidence interval is Mean ± Margin.
 type Estimate struct {
@@ -42,8 +55,9 @@ type Estimate struct {
 	Margin float64 `json:"margin"` // 0 for a single run, which says nothing of chance
 }
 
-// EstimateOf returns the mean of the values, with Student's interval.
+// EstimateOf returns the mean of the values, with Student's interval. It leaves out any NaN.
 func EstimateOf(values []float64) Estimate {
+	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	e := Estimate{N: len(values)}
 	if e.N > 0 {
 		e.Mean = tidy(stat.Mean(values, nil))
@@ -63,7 +77,23 @@ func (e Estimate) Interval() (mean, margin float64) {
 	return e.Mean, e.Margin
 }
 
-// Differs reports whether the two intervals lie apart. A difference inside them is no difference.
-func (e Estimate) Differs(other Estimate) bool {
-	return e.N > 0 && other.N > 0 && math.Abs(e.Mean-other.Mean) > e.Margin+other.Margin
+// Difference estimates by how much a figure changes. Two scenarios meet the same luck under one seed or on
+// one day, so it goes by the difference within each pair. Lists of unlike length cannot be paired.
+func Difference(before, after []float64) Estimate {
+	if len(before) != len(after) {
+		return EstimateOf(after).Minus(EstimateOf(before))
+	}
+	differences := make([]float64, len(before))
+	for i := range before {
+		differences[i] = after[i] - before[i]
+	}
+	return EstimateOf(differences)
 }
+
+// Minus is the difference of two figures that are not paired. It is clear only if their intervals lie apart.
+func (e Estimate) Minus(other Estimate) Estimate {
+	return Estimate{N: min(e.N, other.N), Mean: e.Mean - other.Mean, Margin: e.Margin + other.Margin}
+}
+
+// IsClear reports whether the interval of a difference leaves out 0.
+func (e Estimate) IsClear() bool { return e.N > 0 && math.Abs(e.Mean) > e.Margin }

@@ -27,7 +27,7 @@ func (r *Recorder) Finish(outcome model.Outcome) (*Result, error) {
 	result := &Result{
 		Summary: Summary{
 			FormatVersion: FormatVersion, Version: version.Number, Scheduler: secret.Scheduler(r.scenario.Scheduler), Seed: r.scenario.Seed,
-			OriginMs: r.workload.OriginMs, MeasureFrom: r.measureFrom, MeasureTo: sim.Time(r.workload.MeasureToMs),
+			Day: r.workload.Day, OriginMs: r.workload.OriginMs, MeasureFrom: r.measureFrom, MeasureTo: sim.Time(r.workload.MeasureToMs),
 			End: end, Interval: intervalFor(end), Resources: r.resources, Stuck: outcome.Stuck,
 			Queues: []QueueSummary{}, Targets: []Verdict{}, Assumptions: []string{},
 			Basis: BasisOf(r.workload, outcome.Warnings), SchedulerCounts: countsAll,

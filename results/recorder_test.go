@@ -129,11 +129,18 @@ func TestGaugeAgreesWithPlainSums(t *testing.T) {
 	})
 }
 
-func TestADifferenceInsideTheIntervalsIsNone(t *testing.T) {
+func TestADifferenceGoesByPairs(t *testing.T) {
 	e := EstimateOf([]float64{10, 12, 14})
 	expect(t, map[string][2]float64{"mean": {e.Mean, 12}, "margin": {e.Margin, 4.302653 * 2 / math.Sqrt(3)}})
-	if e.Differs(EstimateOf([]float64{18, 20, 22})) || !e.Differs(EstimateOf([]float64{20, 22, 24})) {
-		t.Error("intervals that overlap must not differ, and those that lie apart must")
+	before := []float64{10, 50, 90, math.NaN()}
+	if d := Difference(before, []float64{12, 52.1, 91.9, 7}); d.N != 3 || d.Mean != 2 || !d.IsClear() {
+		t.Errorf("a small change in every pair is %+v", d)
+	}
+	if d := Difference(before, []float64{92, 52, 12, 7}); d.IsClear() {
+		t.Errorf("changes of both signs are %+v", d)
+	}
+	if d := Difference(before, []float64{12, 52, 92}); d.IsClear() {
+		t.Errorf("without pairs, intervals that overlap give %+v", d)
 	}
 }
 
@@ -143,7 +150,8 @@ func TestShiftsCompareOnlyWhatCompletesInBoth(t *testing.T) {
 	after.Apps[1].Finished += 50_000
 	slices.Reverse(after.Apps)
 	got := Shifts(&Runs{Result: before}, &Runs{Result: after}, func(a *App) string { return a.Queue })
-	want := Shift{Name: "root.etl", Apps: 1, Freed: 1, Before: Estimate{N: 1, Mean: 50_000}, After: Estimate{N: 1, Mean: 100_000}}
+	want := Shift{Name: "root.etl", Apps: 1, Freed: 1, Before: Estimate{N: 1, Mean: 50_000}, After: Estimate{N: 1, Mean: 100_000},
+		Change: Estimate{N: 1, Mean: 50_000}}
 	if len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

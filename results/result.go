@@ -39,6 +39,8 @@ type Summary struct {
 	// Preemption says that the scheduler's preemption was switched on.
 	Preemption bool   `json:"preemption,omitempty"`
 	Seed       uint64 `json:"seed"`
+	// Day is the number of the drawn day that it ran, if it ran one.
+	Day int `json:"day,omitempty"`
 	// OriginMs is the epoch time of millisecond 0, or 0 if the trace has no calendar.
 	OriginMs int64 `json:"origin_ms,omitempty"`
 	// MeasureFrom and MeasureTo, if not 0, bound the submissions that statistics count. Uncounted is how many

@@ -8,30 +8,24 @@ import (
 	"yarnsim/sim"
 )
 
-// Durations returns the duration of each application, or NaN for one that did not complete.
-func (r *Result) Durations() []float64 {
-	durations := make([]float64, len(r.Apps))
-	for i := range r.Apps {
-		duration, completed := Duration.Of(&r.Apps[i])
-		if !completed {
-			duration = math.NaN()
-		}
-		durations[i] = duration
-	}
-	return durations
-}
-
 // A Shift is how a group of applications fares in one scenario against another.
 type Shift struct {
 	Name string `json:"name"`
 	// Apps counts those that complete in both, under every seed. Before and After are their mean duration.
-	// If there are none, Before is that of the lost, and After that of the freed.
+	// If there are none, Before is that of the lost, and After that of the freed. Counts are summed over drawn days.
 	Apps   int      `json:"apps"`
 	Before Estimate `json:"before_ms"`
 	After  Estimate `json:"after_ms"`
+	// Change is After less Before, seed by seed or day by day.
+	Change Estimate `json:"change_ms"`
 	// Freed complete only after, and Lost only before.
 	Freed int `json:"freed"`
 	Lost  int `json:"lost"`
+}
+
+// UnpairedShift returns that of one figure, of which only the estimates are at hand.
+func UnpairedShift(before, after Estimate) Shift {
+	return Shift{Apps: 1, Before: before, After: after, Change: after.Minus(before)}
 }
 
 // The least change in duration that is worth a reader's attention, whatever the intervals say.
@@ -43,7 +37,7 @@ const (
 // Gain is the time saved over all the group's applications, or 0 if the change is slight or within chance.
 func (s Shift) Gain() float64 {
 	saved := s.Before.Mean - s.After.Mean
-	if s.Apps == 0 || !s.Before.Differs(s.After) || math.Abs(saved) < max(leastTime, leastShare*s.Before.Mean) {
+	if s.Apps == 0 || !s.Change.IsClear() || math.Abs(saved) < max(leastTime, leastShare*s.Before.Mean) {
 		return 0
 	}
 	return saved * float64(s.Apps)
@@ -56,33 +50,74 @@ func (s Shift) Compare(other Shift) int {
 
 // Shifts compares the applications that two scenarios share, by id, from the best news to the worst.
 // Group names the group of each of before's applications, or returns "" to leave it out.
-func Shifts(before, after *Runs, group func(*App) string) []Shift {
-	inAfter := make(map[string]int, len(after.Result.Apps))
-	for i := range after.Result.Apps {
-		inAfter[after.Result.Apps[i].ID] = i
+func Shifts(before, after *Runs, group func(*App) string) (shifts []Shift) {
+	for _, p := range pairUp(before, after, group, "mean") {
+		shifts = append(shifts, p.shift())
 	}
-	var shifts []Shift
-	type positions struct{ before, after, lost, freed []int }
-	var members []positions // by group
-	groups := map[string]int{}
-	old, now := before.durations(), after.durations()
-	for i := range before.Result.Apps {
-		a := &before.Result.Apps[i]
+	slices.SortStableFunc(shifts, func(a, b Shift) int { return b.Compare(a) })
+	return shifts
+}
+
+// A pairing gathers a Shift. Its lists have a statistic of durations for each seed or day: of the
+// applications that complete in both scenarios, and of the lost and the freed.
+type pairing struct {
+	Shift
+	before, after, lost, freed []float64
+}
+
+func (p *pairing) shift() Shift {
+	shift := p.Shift
+	shift.Before, shift.After, shift.Change = EstimateOf(p.before), EstimateOf(p.after), Difference(p.before, p.after)
+	if shift.Apps == 0 {
+		shift.Before, shift.After = EstimateOf(p.lost), EstimateOf(p.freed)
+	}
+	return shift
+}
+
+// pairUp returns the groups in the order in which they first come.
+func pairUp(before, after *Runs, group func(*App) string, statistic string) (pairings []*pairing) {
+	byName := map[string]*pairing{}
+	for at := range min(before.cohorts(), after.cohorts()) {
+		old, now := before.cohort(at), after.cohort(at)
+		for _, m := range membersOf(old, now, group) {
+			p := byName[m.name]
+			if p == nil {
+				p = &pairing{Shift: Shift{Name: m.name}}
+				byName[m.name], pairings = p, append(pairings, p)
+			}
+			p.Apps, p.Freed, p.Lost = p.Apps+len(m.before), p.Freed+len(m.freed), p.Lost+len(m.lost)
+			p.before, p.lost = append(p.before, old.bySeed(statistic, m.before)...), append(p.lost, old.bySeed(statistic, m.lost)...)
+			p.after, p.freed = append(p.after, now.bySeed(statistic, m.after)...), append(p.freed, now.bySeed(statistic, m.freed)...)
+		}
+	}
+	return pairings
+}
+
+// members are the positions of a group's applications in two cohorts.
+type members struct {
+	name                       string
+	before, after, lost, freed []int
+}
+
+func membersOf(old, now cohort, group func(*App) string) (groups []*members) {
+	inAfter := make(map[string]int, len(now.apps))
+	for i := range now.apps {
+		inAfter[now.apps[i].ID] = i
+	}
+	byName := map[string]*members{}
+	for i := range old.apps {
+		a := &old.apps[i]
 		j, shared := inAfter[a.ID]
 		name := group(a)
 		if !shared || a.WarmUp || name == "" {
 			continue
 		}
-		at, known := groups[name]
-		if !known {
-			at = len(shifts)
-			groups[name] = at
-			shifts = append(shifts, Shift{Name: name})
-			members = append(members, positions{})
+		m := byName[name]
+		if m == nil {
+			m = &members{name: name}
+			byName[name], groups = m, append(groups, m)
 		}
-		m := &members[at]
-		was, is := old.alwaysHas(i), now.alwaysHas(j)
-		switch {
+		switch was, is := old.alwaysHas(i), now.alwaysHas(j); {
 		case was && is:
 			m.before, m.after = append(m.before, i), append(m.after, j)
 		case is:
@@ -91,39 +126,25 @@ func Shifts(before, after *Runs, group func(*App) string) []Shift {
 			m.lost = append(m.lost, i)
 		}
 	}
-	for i, m := range members {
-		shift := &shifts[i]
-		shift.Apps = len(m.before)
-		shift.Freed = len(m.freed)
-		shift.Lost = len(m.lost)
-		if shift.Apps == 0 {
-			m.before, m.after = m.lost, m.freed
-		}
-		shift.Before, shift.After = old.mean(m.before), now.mean(m.after)
-	}
-	slices.SortStableFunc(shifts, func(a, b Shift) int { return b.Compare(a) })
-	return shifts
+	return groups
 }
 
-// bySeed holds the Durations under each seed.
-type bySeed [][]float64
-
-func (r *Runs) durations() bySeed { return append(bySeed{r.Result.Durations()}, r.Repeats...) }
-
-func (d bySeed) alwaysHas(app int) bool {
-	return !slices.ContainsFunc(d, func(durations []float64) bool { return math.IsNaN(durations[app]) })
+func (c cohort) alwaysHas(app int) bool {
+	return !slices.ContainsFunc(c.durations, func(durations []float64) bool { return math.IsNaN(durations[app]) })
 }
 
-func (d bySeed) mean(apps []int) Estimate {
+// bySeed returns a statistic of some applications' durations under each seed, or nil if there are none.
+func (c cohort) bySeed(statistic string, apps []int) (figures []float64) {
 	if len(apps) == 0 {
-		return Estimate{}
+		return nil
 	}
-	means := make([]float64, len(d))
-	for seed, durations := range d {
-		for _, app := range apps {
-			means[seed] += durations[app]
+	own := make([]float64, len(apps))
+	for _, durations := range c.durations {
+		for i, app := range apps {
+			own[i] = durations[app]
 		}
-		means[seed] /= float64(len(apps))
+		slices.Sort(own)
+		figures = append(figures, statisticOf(statistic, own))
 	}
-	return EstimateOf(means)
+	return figures
 }

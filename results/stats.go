@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 
 	"yarnsim/model"
 	"yarnsim/sim"
+	"yarnsim/traces/scope"
 )
 
 // A Measure is a figure that an application has. All but Slowdown are in milliseconds.
@@ -103,6 +105,19 @@ func (m Measure) Over(apps []*App) Distribution {
 	}
 	at := func(percent int) float64 { return tidy(percentile(sorted, percent)) }
 	return Distribution{len(sorted), missing, tidy(stat.Mean(sorted, nil)), at(50), at(90), at(95), at(99), at(100)}
+}
+
+// statisticOf takes "mean", "max", or a percentile such as "p95".
+func statisticOf(statistic string, sorted []float64) float64 {
+	switch statistic {
+	case "mean":
+		return stat.Mean(sorted, nil)
+	case "max":
+		return sorted[len(sorted)-1]
+	default:
+		percent, _ := strconv.Atoi(statistic[1:])
+		return percentile(sorted, percent)
+	}
 }
 
 func percentile(sorted []float64, percent int) float64 {
@@ -208,7 +223,7 @@ func (r *Result) Select(keep func(*App) bool) []*App {
 // Find returns the application with this id, or else those whose id or name matches it, with * and ? as in a shell,
 // or else those in it as the scope of a target.
 func (r *Result) Find(text string) ([]*App, error) {
-	pattern := glob("^", text, "$")
+	pattern := scope.Glob(text)
 	var found []*App
 	for i := range r.Apps {
 		if a := &r.Apps[i]; a.ID == text {
@@ -217,8 +232,8 @@ func (r *Result) Find(text string) ([]*App, error) {
 			found = append(found, a)
 		}
 	}
-	if scope, err := parseTarget(text + ": max(duration) < 1s"); len(found) == 0 && err == nil {
-		found = scope.Apps(r)
+	if target, err := parseTarget(text + ": max(duration) < 1s"); len(found) == 0 && err == nil {
+		found = target.Apps(r)
 	}
 	if len(found) == 0 {
 		return nil, fmt.Errorf("no application has the id or name %q; * stands for any text, and a target's scope such as root.etl or user=ana will do too", text)

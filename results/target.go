@@ -10,11 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
-
 	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/text/human"
 	"yarnsim/sim"
+	"yarnsim/traces"
+	"yarnsim/traces/scope"
+	"yarnsim/traces/shape"
 )
 
 const day = 24 * sim.Hour
@@ -22,13 +23,14 @@ const day = 24 * sim.Hour
 // A Target is a condition on a result, such as "root.etl: p95(start) < 60s". Make one with parseTarget.
 type Target struct {
 	text      string
-	scope     []func(*App, *Summary) bool
-	byClock   bool // it needs the trace's calendar
+	scope     scope.Scope
 	statistic string
 	measure   Measure
 	orEqual   bool
 	limit     float64
 	finishBy  *sim.Time // the time of day, in UTC, in a target on finish
+	// OnDays is the share of drawn days on which it must be met, or 0 if it does not say.
+	OnDays float64
 	// MayStartLateBy is for a run that begins amid work. What was under way by then, and had begun up to so long after
 	// the time of day, is late: it does not get the next day's.
 	MayStartLateBy sim.Time
@@ -37,11 +39,11 @@ type Target struct {
 var (
 	targetForm    = regexp.MustCompile(`^(?:(.*):)?\s*(\w+)\s*\(\s*(\w+)\s*\)\s*([<>=≤]+)\s*(.+)$`)
 	statisticForm = regexp.MustCompile(`^(mean|max|p[5-9]\d)$`)
-	scopeBreak    = regexp.MustCompile(`[,\s]\s*(queue|user|name|submitted)\s*=`)
+	oddsForm      = regexp.MustCompile(`(?i)\s+on\s+([\d.]+)\s*%\s+of\s+(?:the\s+|all\s+)?days$`)
 	daysForm      = regexp.MustCompile(`^(\d+)d(.*)$`)
 )
 
-// parseTarget reads "[SCOPE:] STATISTIC(MEASURE) < LIMIT". docs/results.md has the whole grammar.
+// parseTarget reads "[SCOPE:] STATISTIC(MEASURE) < LIMIT [on N% of days]". docs/results.md has the whole grammar.
 func parseTarget(text string) (Target, error) {
 	t := Target{text: strings.TrimSpace(text)}
 	if err := t.parse(); err != nil {
@@ -65,8 +67,12 @@ func ParseTargets(texts []string) ([]Target, error) {
 
 func (t Target) String() string { return t.text }
 
-func (t *Target) parse() error {
-	parts := targetForm.FindStringSubmatch(t.text)
+func (t *Target) parse() (err error) {
+	text, err := t.cutOdds()
+	if err != nil {
+		return err
+	}
+	parts := targetForm.FindStringSubmatch(text)
 	if parts == nil {
 		return errors.New("write it like 'p95(start) < 60s' or 'root.etl: max(duration) < 2h'")
 	}
@@ -81,12 +87,24 @@ func (t *Target) parse() error {
 	if err := t.parseLimit(strings.TrimSpace(parts[5])); err != nil {
 		return err
 	}
-	for term := range strings.SplitSeq(scopeBreak.ReplaceAllString(parts[1], "\n$1="), "\n") {
-		if err := t.parseScope(strings.Trim(term, ", \t")); err != nil {
-			return err
-		}
+	t.scope, err = scope.Parse(parts[1])
+	return err
+}
+
+// cutOdds reads any share of days from the end of the text, and returns the rest.
+func (t *Target) cutOdds() (rest string, err error) {
+	parts := oddsForm.FindStringSubmatch(t.text)
+	if parts == nil && strings.HasSuffix(t.text, "days") && strings.Contains(t.text, " on ") {
+		return "", errors.New("write odds like 'on 95% of days'")
+	} else if parts == nil {
+		return t.text, nil
 	}
-	return nil
+	percent, err := strconv.ParseFloat(parts[1], 64)
+	if err != nil || percent < 1 || percent > 100 {
+		return "", fmt.Errorf("%s%% is not a share of days from 1%% to 100%%", parts[1])
+	}
+	t.OnDays = percent / 100
+	return strings.TrimSuffix(t.text, parts[0]), nil
 }
 
 func (t *Target) parseLimit(text string) (err error) {
@@ -103,7 +121,6 @@ func (t *Target) parseLimit(text string) (err error) {
 		clock, err = human.ParseClock(text)
 		t.measure = Lateness
 		t.finishBy = new(sim.Time(clock))
-		t.byClock = true
 	default:
 		return fmt.Errorf("%q is not a measure; use start, duration, wait, slowdown, lateness or finish", string(t.measure))
 	}
@@ -125,54 +142,6 @@ func parseSpan(text string) (float64, error) {
 
 func timeOfDay(epochMs sim.Time) sim.Time { return sim.Time(human.TimeOfDay(int64(epochMs))) }
 
-func (t *Target) parseScope(term string) error {
-	if term == "" {
-		return nil
-	}
-	key, value, found := strings.Cut(term, "=")
-	if !found {
-		key, value = "queue", term
-	}
-	value = strings.TrimSpace(value)
-	switch strings.TrimSpace(key) {
-	case "queue":
-		// A queue stands for those below it too, and may be named by the end of its path.
-		pattern := glob(`^(.*\.)?`, value, `(\..*)?$`)
-		t.scope = append(t.scope, func(a *App, s *Summary) bool { return pattern.MatchString(a.queueAskedOrGiven(s)) })
-	case "user":
-		pattern := glob("^", value, "$")
-		t.scope = append(t.scope, func(a *App, _ *Summary) bool { return pattern.MatchString(a.User) })
-	case "name":
-		pattern := glob("^", value, "$")
-		t.scope = append(t.scope, func(a *App, _ *Summary) bool {
-			return pattern.MatchString(a.Name) || a.Name == "" && pattern.MatchString(a.ID)
-		})
-	case "submitted":
-		return t.parseHours(value)
-	default:
-		return fmt.Errorf("%q cannot limit a target; use a queue's path, user=, name= or submitted=", key+"=")
-	}
-	return nil
-}
-
-func (t *Target) parseHours(text string) error {
-	hours, err := human.ParseHours(text)
-	if err != nil {
-		return err
-	}
-	t.byClock = true
-	t.scope = append(t.scope, func(a *App, s *Summary) bool {
-		// When one that was never submitted would have been is unknown, so it cannot slip out of the target.
-		return a.Submitted == sim.Never || hours.Include(s.OriginMs+int64(a.Submitted))
-	})
-	return nil
-}
-
-func glob(before, pattern, after string) *regexp.Regexp {
-	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?"))
-	return regexp.MustCompile("(?s)" + before + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(quoted) + after)
-}
-
 // queueAskedOrGiven lets an application that was turned away count against the queue that it asked for.
 // So does every one under FIFO, whose single queue would leave a queue's target nothing to compare.
 func (a *App) queueAskedOrGiven(s *Summary) string {
@@ -185,23 +154,39 @@ func (a *App) queueAskedOrGiven(s *Summary) string {
 // Apps returns the applications of the result that the target is about.
 func (t Target) Apps(r *Result) []*App {
 	return r.Select(func(a *App) bool {
-		outside := func(in func(*App, *Summary) bool) bool { return !in(a, &r.Summary) }
-		return !slices.ContainsFunc(t.scope, outside) && (t.finishBy != nil && Duration.appliesTo(a) || t.measure.appliesTo(a))
+		return (t.finishBy != nil && Duration.appliesTo(a) || t.measure.appliesTo(a)) && t.scope.Includes(a.subject(&r.Summary))
 	})
 }
 
-// judge applies the target to a result. It is an error if the target is about no application.
+func (a *App) subject(s *Summary) *scope.Subject {
+	subject := &scope.Subject{ID: a.ID, Name: a.Name, User: a.User, Type: a.Type, Tags: a.Tags, Queue: a.queueAskedOrGiven(s)}
+	if a.Submitted != sim.Never {
+		subject.SubmittedMs = new(s.OriginMs + int64(a.Submitted))
+	}
+	return subject
+}
+
+// MayCover reports whether the target can be about an application, before a run has shown its queue and its time.
+func (t Target) MayCover(w *traces.Workload, app *traces.App) bool {
+	needsDeadline := t.measure == Lateness && t.finishBy == nil
+	return (app.DeadlineMs != nil || !needsDeadline) && shape.InScope(t.scope.BeforeRun(), w, app)
+}
+
+// judge applies the target to a result. It is an error if the target is about no application, but on a drawn day.
 func (t Target) judge(r *Result) (Verdict, error) {
-	if t.byClock && r.Summary.OriginMs == 0 {
+	if (t.finishBy != nil || t.scope.NeedsCalendar()) && r.Summary.OriginMs == 0 {
 		return Verdict{}, fmt.Errorf("target %q: the trace has no time of day; give it timestamps in submit_ms", t.text)
 	}
 	apps := t.Apps(r)
-	if len(apps) == 0 {
+	if len(apps) == 0 && r.Summary.Day > 0 {
+		return Verdict{Target: t.text, Met: true, Measure: t.measure, Limit: t.limit, OnDays: t.OnDays, Day: r.Summary.Day}, nil
+	} else if len(apps) == 0 {
 		return Verdict{}, fmt.Errorf("target %q matches no application%s", t.text, t.hint(r))
 	}
 	measured := t.asMeasured(r, apps)
 	own := t.read(measured)
-	verdict := Verdict{Target: t.text, Met: own.Met, Measure: t.measure, Value: own.Value, Limit: t.limit, Apps: len(apps), Incomplete: own.Incomplete}
+	verdict := Verdict{Target: t.text, Met: own.Met, Measure: t.measure, Value: own.Value, Limit: t.limit, Apps: len(apps), Incomplete: own.Incomplete,
+		OnDays: t.OnDays, Day: r.Summary.Day}
 	if r.Summary.Estimated != nil {
 		verdict.EstimatedShare = r.Summary.Estimated.Share
 	}
@@ -218,7 +203,7 @@ func (t Target) read(apps []*App) (reading Reading) {
 		}
 	}
 	if sorted, _ := t.measure.Values(apps); len(sorted) > 0 {
-		value := tidy(t.apply(sorted))
+		value := tidy(statisticOf(t.statistic, sorted))
 		reading.Value = &value
 		reading.Met = reading.Incomplete == 0 && (value < t.limit || t.orEqual && value == t.limit)
 	}
@@ -289,18 +274,6 @@ func (t Target) Stretches(r *Result) []Stretch {
 func withDailyDeadline(a App, since, clock sim.Time, originMs int64) *App {
 	a.Deadline = new(since + day - timeOfDay(sim.Time(originMs)+since-clock))
 	return &a
-}
-
-func (t Target) apply(sorted []float64) float64 {
-	switch t.statistic {
-	case "mean":
-		return stat.Mean(sorted, nil)
-	case "max":
-		return sorted[len(sorted)-1]
-	default:
-		percent, _ := strconv.Atoi(t.statistic[1:])
-		return percentile(sorted, percent)
-	}
 }
 
 func (t Target) hint(r *Result) string {

@@ -25,6 +25,12 @@ type Verdict struct {
 	Lost int `json:"lost,omitempty"`
 	// EstimatedShare is that of the run's Basis, so that a verdict is never quoted without it.
 	EstimatedShare float64 `json:"estimated_share,omitempty"`
+	// OnDays is the share of days on which the target asks to be met, or 0. Day is the drawn day that this verdict is of, if any.
+	// A day may have no application for a target, and then counts neither way.
+	OnDays float64 `json:"on_share_of_days,omitempty"`
+	Day    int     `json:"day,omitempty"`
+	// Odds is set in the Overall verdict of several days.
+	Odds *Odds `json:"odds,omitempty"`
 	// Smoothest and Burstiest are set if both workloads that fit the totals were run. Value and Incomplete are then the worse of theirs.
 	Smoothest *Reading `json:"smoothest,omitempty"`
 	Burstiest *Reading `json:"burstiest,omitempty"`
@@ -130,6 +136,12 @@ func (v Verdict) Detail() string {
 	}
 	if v.Incomplete > 0 {
 		text += ", of which " + human.Count(v.Incomplete) + " failed or never finished"
+	}
+	switch {
+	case v.Odds != nil:
+		text += " on day " + human.Count(v.Day) + "; " + v.Odds.String()
+	case v.OnDays > 0:
+		text += ", in this one run"
 	}
 	return text
 }

@@ -26,6 +26,9 @@ type Workload struct {
 	CountedByLinks map[string]bool
 	// CopyMark, if set, is in the id of each application that was added to raise the load, and in no other.
 	CopyMark string
+	// Drawn says how days are drawn from it, if they are. Day is its number, from 1, if it is such a day itself.
+	Drawn string
+	Day   int
 	// LeftOut says what the import of this workload could not read, in a sentence for each kind or file.
 	LeftOut []string
 	// HadoopVersion is that of the cluster which ran it, such as 3.3.3-amzn-1, or "" if it is not known.
@@ -59,7 +62,7 @@ type App struct {
 	Tasks    []Tasks // may be empty: the AM then starts and ends
 	// PooledSession marks a Tez session of HiveServer2, which a run adds after the applications of its trace.
 	PooledSession bool
-	// Admitted says that a real ResourceManager has put it in its Queue, so no rule places or refuses it again. No trace stores this.
+	// Admitted says that a real ResourceManager or a what-if has put it in its Queue, so no rule places or refuses it again. No trace stores this.
 	Admitted bool
 	// InPlace is nil unless it is running when the run begins. It is then submitted before all others.
 	InPlace *InPlace

@@ -10,7 +10,7 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/results"
 	"yarnsim/traces"
-	"yarnsim/traces/shape"
+	"yarnsim/traces/scope"
 )
 
 // A Lever is a setting that the evidence calls for, with the values that are worth trying.
@@ -162,8 +162,8 @@ func (l *Lever) inEachScope() (levers []*Lever) {
 func (c *Case) scopesOf(apps []*results.App, setting string) (scopes []string, isAll bool) {
 	value := c.knobOf(setting, apps).Value
 	for i, a := range apps {
-		if scope := ScopeOf(a); !slices.Contains(scopes, scope) && c.knobOf(setting, apps[i:]).Value == value {
-			scopes = append(scopes, scope)
+		if own := ScopeOf(a); !slices.Contains(scopes, own) && c.knobOf(setting, apps[i:]).Value == value {
+			scopes = append(scopes, own)
 		}
 		if len(scopes) == mostScopes {
 			break
@@ -175,9 +175,9 @@ func (c *Case) scopesOf(apps []*results.App, setting string) (scopes []string, i
 // ScopeOf names every run of an application, as --what-if takes it.
 func ScopeOf(a *results.App) string {
 	if a.Name == "" || a.Name == a.ID {
-		return "id=" + shape.Literal(a.ID)
+		return "id=" + scope.Literal(a.ID)
 	}
-	return "name=" + shape.Literal(a.Name)
+	return "name=" + scope.Literal(a.Name)
 }
 
 // At returns the changes that give the lever a value. Those that are in force already are left out.

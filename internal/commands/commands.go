@@ -24,6 +24,9 @@ type Answer struct {
 // ErrMissed is the Failure of an answer in which a target was missed.
 var ErrMissed = errors.New("a target was missed")
 
+// ErrWorse is the Failure of a comparison in which a queue gets worse than it may.
+var ErrWorse = errors.New("a queue gets worse than --no-worse-than allows")
+
 // ErrCannotTell begins the Failure of an answer in which a target is met under only one of the workloads that fit the totals.
 var ErrCannotTell = errors.New("cannot tell from totals whether a target is met")
 

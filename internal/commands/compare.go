@@ -1,7 +1,9 @@
 package commands
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -15,10 +17,19 @@ import (
 )
 
 // Compare runs a workload under the contest's schedulers, configurations and releases, and fills in the rest of the contest.
-// A scheduler that is named there may be a command, which is then started.
+// A scheduler that is named there may be a command, which is then started. If the contest has no sides, the trace's what-ifs make one.
 func Compare(ctx context.Context, s Setup, contest experiments.Contest, w Watcher) (*Answer, error) {
-	if len(contest.Schedulers) == 1 && len(contest.Confs) < 2 && len(contest.Releases) < 2 && !contest.Federation {
-		return nil, Usagef("there is nothing to compare %s with; name another --scheduler, or two --conf or --hadoop-version", contest.Schedulers[0])
+	if err := cmp.Or(s.Trace.check(), s.allowDays()); err != nil {
+		return nil, err
+	}
+	switch {
+	case contest.HasSides():
+	case len(s.Trace.WhatIf) > 0:
+		contest.WhatIf, s.Trace.WhatIf = s.Trace.WhatIf, nil
+	case len(contest.Schedulers) == 1:
+		return nil, Usagef("there is nothing to compare %s with; name another --scheduler, a --what-if, or two --conf or --hadoop-version", contest.Schedulers[0])
+	case contest.NoWorseThan != nil:
+		return nil, Usagef("--no-worse-than needs a change to judge; name two --conf, --scheduler or --hadoop-version, or a --what-if")
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(contest.Releases)))) < len(contest.Releases) {
 		return nil, Usagef("--hadoop-version names a release twice")
@@ -30,9 +41,14 @@ func Compare(ctx context.Context, s Setup, contest experiments.Contest, w Watche
 	s.Inputs.AllowCommand = len(contest.Schedulers) > 0
 	contest.Inputs, contest.Report = s.Inputs, reports.ComparisonHTML
 	contest.Options = yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reports.HTML, Inputs: s.provenance(trace), Warnings: trace.Warnings}
-	runner := experiments.Runner{Workload: trace.Workload, Seeds: s.Seeds, Progress: runsProgress(w)}
+	runner := experiments.Runner{Workload: trace.Workload, Seeds: s.Seeds, Days: s.daysOf(trace), Progress: runsProgress(w)}
 	contest.Explain = func(c *results.Comparison) error {
-		return upgrade.ExplainAll(ctx, c, false, func(*results.Runs) (experiments.Runner, error) { return runner, nil })
+		return upgrade.ExplainAll(ctx, c, false, func(*results.Runs) (experiments.Runner, error) {
+			if runner.Days != nil {
+				return runner, errors.New("that would take many more runs of every day; leave out --days")
+			}
+			return runner, nil
+		})
 	}
 	defer w.EndProgress()
 	comparison, err := runner.Compare(ctx, contest)
@@ -43,7 +59,8 @@ func Compare(ctx context.Context, s Setup, contest experiments.Contest, w Watche
 }
 
 // CompareResults compares result folders, and writes the report to the folder out if that is set.
-func CompareResults(ctx context.Context, dirs, targets []string, out string, w Watcher) (*Answer, error) {
+// Unless noWorseThan is nil, it holds each queue to that share.
+func CompareResults(ctx context.Context, dirs, targets []string, noWorseThan *float64, out string, w Watcher) (*Answer, error) {
 	if len(dirs) == 1 && !results.IsComparison(dirs[0]) {
 		return nil, Usagef("there is nothing to compare %s with; name a second result folder", dirs[0])
 	}
@@ -57,6 +74,9 @@ func CompareResults(ctx context.Context, dirs, targets []string, out string, w W
 	}
 	if err := comparison.Judge(parsed); err != nil {
 		return nil, err
+	}
+	if noWorseThan != nil {
+		comparison.HoldQueues(*noWorseThan)
 	}
 	if len(dirs) > 1 { // a comparison's own folder has the reasons
 		defer w.EndProgress()
@@ -76,7 +96,11 @@ func CompareResults(ctx context.Context, dirs, targets []string, out string, w W
 }
 
 func comparisonAnswer(c *results.Comparison) *Answer {
-	return &Answer{Page: reports.Comparison(c), Data: c, Warnings: c.Warnings, Failure: failureOf(c.Ruling(), c.Basis)}
+	answer := &Answer{Page: reports.Comparison(c), Data: c, Warnings: c.Warnings, Failure: failureOf(c.Ruling(), c.Basis)}
+	if c.Gate != nil && !c.Gate.Passed {
+		answer.Failure = ErrWorse
+	}
+	return answer
 }
 
 // writeReportFolder refuses to replace a result with the report about it.

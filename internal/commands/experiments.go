@@ -18,7 +18,7 @@ import (
 // Plan, Tune, Migrate and Sweep take their experiment's own question, and fill in its Setup and Progress.
 
 // open reads an experiment's trace. The checks come first, since the trace may take long.
-func (s Setup) open(ctx context.Context, w Watcher, checks ...func(config.Inputs) error) (experiments.Setup, error) {
+func (s *Setup) open(ctx context.Context, w Watcher, checks ...func(config.Inputs) error) (experiments.Setup, error) {
 	for _, check := range checks {
 		if err := check(s.Inputs); err != nil {
 			return experiments.Setup{}, err
@@ -30,14 +30,23 @@ func (s Setup) open(ctx context.Context, w Watcher, checks ...func(config.Inputs
 	}
 	return experiments.Setup{
 		Workload: trace.Workload, Warnings: trace.Warnings, Inputs: s.Inputs,
-		Seeds: s.Seeds, Out: s.Out, Tables: s.Tables, Command: s.Command,
+		Seeds: s.Seeds, Days: s.daysOf(trace), History: trace.History, Out: s.Out, Tables: s.Tables, Command: s.Command,
 	}, nil
+}
+
+// openForDays is open for an experiment that can run on drawn days.
+func (s *Setup) openForDays(ctx context.Context, w Watcher, checks ...func(config.Inputs) error) (experiments.Setup, error) {
+	if err := s.allowDays(); err != nil {
+		return experiments.Setup{}, err
+	}
+	return s.open(ctx, w, checks...)
 }
 
 // Plan finds the fewest nodes that meet the targets.
 func Plan(ctx context.Context, s Setup, q plan.Question, w Watcher) (_ *Answer, err error) {
 	s.Inputs.OneScheduler = true
-	q.Setup, err = s.open(ctx, w, needsTarget)
+	s.Trace.ForTrends = q.Growth && q.MonthlyRate == 0 && s.Trace.Day == 0
+	q.Setup, err = s.openForDays(ctx, w, needsTarget)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +62,7 @@ func Plan(ctx context.Context, s Setup, q plan.Question, w Watcher) (_ *Answer, 
 // Tune finds the fewest changes to a configuration that meet the targets.
 func Tune(ctx context.Context, s Setup, q tune.Question, w Watcher) (_ *Answer, err error) {
 	s.Inputs.OneScheduler = true
-	q.Setup, err = s.open(ctx, w, needsConf, needsTarget)
+	q.Setup, err = s.openForDays(ctx, w, needsConf, needsTarget)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +100,7 @@ func Sweep(ctx context.Context, s Setup, grid sweep.Sweep, w Watcher) (_ *Answer
 	if len(grid.Axes) == 0 {
 		return nil, Usagef("--vary is missing; say what to vary, such as --vary nodes=100..500:100")
 	}
-	grid.Setup, err = s.open(ctx, w)
+	grid.Setup, err = s.openForDays(ctx, w)
 	if err != nil {
 		return nil, err
 	}

@@ -13,9 +13,17 @@ import (
 	"yarnsim/sim"
 )
 
-// Run simulates a workload once.
+// Run simulates a workload once, or once on each of its drawn days.
 func Run(ctx context.Context, s Setup, log EventLog, w Watcher) (*Answer, error) {
 	s.Inputs.OneScheduler = true
+	if err := s.allowDays(); err != nil {
+		return nil, err
+	}
+	if s.Days > 0 && log != (EventLog{}) {
+		return nil, Usagef("--log-events is for one run; choose one of the days with --day")
+	} else if s.Days > 0 {
+		return runDays(ctx, s, w)
+	}
 	trace, err := s.openTrace(ctx, w)
 	if err != nil {
 		return nil, err

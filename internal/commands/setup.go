@@ -10,6 +10,7 @@ import (
 	"yarnsim/internal/commands/livecluster"
 	"yarnsim/internal/text/human"
 	"yarnsim/results"
+	"yarnsim/traces/shape"
 	"yarnsim/traces/source"
 )
 
@@ -22,6 +23,8 @@ type Setup struct {
 	Command string
 	// Seeds is how many runs judge each case, where a command has several cases.
 	Seeds int
+	// Days, if set, is how many drawn days judge each case instead.
+	Days int
 
 	Out    string // the folder to write, if any
 	Tables string // the format of that folder's tables: "parquet", also if empty, or "csv"
@@ -29,7 +32,9 @@ type Setup struct {
 
 // openTrace is for a command that runs the trace. It invents no cluster for a folder that has recorded the real one.
 // Nor does it take that from there, since a result names files from which it can be run again.
-func (s Setup) openTrace(ctx context.Context, w Watcher) (*source.Opened, error) {
+// It hands the scenario's what-ifs over to the trace, before those of the flags.
+func (s *Setup) openTrace(ctx context.Context, w Watcher) (*source.Opened, error) {
+	s.Trace.WhatIf, s.Inputs.WhatIf = slices.Concat(s.Inputs.WhatIf, s.Trace.WhatIf), nil
 	hasNodes := namesNodes(s.Inputs) || s.Inputs.NodeMemory > 0
 	if folders := collectedFolders(s.Trace.Paths); len(folders) > 0 && !hasNodes {
 		return nil, Usagef("name the cluster to run %s on. For the one that it has recorded, first run\n  %s\nand then add --scenario trace-cluster/scenario.yaml",
@@ -42,8 +47,16 @@ func namesNodes(in config.Inputs) bool {
 	return in.Cluster != "" || in.NodeGroups != nil || in.Nodes != 0
 }
 
+// daysOf returns nil unless days are asked for.
+func (s *Setup) daysOf(opened *source.Opened) []shape.Day {
+	if s.Days == 0 {
+		return nil
+	}
+	return opened.History.Draw(s.Days)
+}
+
 // provenance is what a result keeps of how it was made. Paths stay as they were given.
-func (s Setup) provenance(opened *source.Opened) results.Inputs {
+func (s *Setup) provenance(opened *source.Opened) results.Inputs {
 	directory, _ := os.Getwd() // without one, paths are taken from wherever the result is read
 	trace := opened.Spec
 	trace.Paths = s.Trace.Paths
@@ -67,14 +80,21 @@ func (t Trace) open(ctx context.Context, w Watcher) (*source.Opened, error) {
 	if t.Load == 1 {
 		t.Load = 0 // which is how a result stores it
 	}
-	if err := t.Check(); err != nil {
-		return nil, UsageError{err}
+	if err := t.check(); err != nil {
+		return nil, err
 	}
 	opened, err := openWorkload(ctx, t.Spec, w)
 	if err == nil && len(t.Paths) == 0 && t.Expected {
 		opened.Warnings = append(opened.Warnings, "no trace is named, so the workload is the built-in example")
 	}
 	return opened, err
+}
+
+func (t Trace) check() error {
+	if err := t.Check(); err != nil {
+		return UsageError{err}
+	}
+	return nil
 }
 
 func openWorkload(ctx context.Context, spec source.Spec, w Watcher) (*source.Opened, error) {

@@ -11,7 +11,7 @@ import (
 // TuneAutoscaling finds the cheapest autoscaling policy that meets the targets.
 func TuneAutoscaling(ctx context.Context, s Setup, q tune.Question, w Watcher) (_ *Answer, err error) {
 	s.Inputs.OneScheduler = true
-	q.Setup, err = s.open(ctx, w, needsAutoscaling, needsTarget)
+	q.Setup, err = s.openForDays(ctx, w, needsAutoscaling, needsTarget)
 	if err != nil {
 		return nil, err
 	}

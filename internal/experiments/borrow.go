@@ -97,7 +97,7 @@ func observePlacement(ctx context.Context, scenario config.Scenario, workload *t
 	bare.Apps, placed.Apps = make([]traces.App, len(workload.Apps)), slices.Clone(workload.Apps)
 	for i, a := range workload.Apps {
 		bare.Apps[i] = traces.App{ID: a.ID, Name: a.Name, Tags: a.Tags, Type: traces.Generic, Queue: a.Queue, User: a.User,
-			SubmitMs: a.SubmitMs, AMMemoryMB: a.AMMemoryMB, AMVCores: a.AMVCores}
+			SubmitMs: a.SubmitMs, AMMemoryMB: a.AMMemoryMB, AMVCores: a.AMVCores, Admitted: a.Admitted}
 	}
 	plain := config.Scenario{Scheduler: scenario.Scheduler, Hadoop: scenario.Hadoop, Nodes: scenario.Nodes}
 	seen := &placement{placed: &placed}

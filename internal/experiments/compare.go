@@ -16,6 +16,7 @@ import (
 	"yarnsim/results"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/reference"
+	"yarnsim/traces/shape"
 )
 
 // A Contest says what to compare: each of the schedulers under each of the configurations, on each of the releases.
@@ -30,12 +31,21 @@ type Contest struct {
 	Schedulers []string
 	// Federation sets the nodes as one cluster against the same nodes in their sub-clusters.
 	Federation bool
+	// WhatIf, if set, sets the workload as it is against the same with these changes.
+	WhatIf []string
+	// NoWorseThan, if set, is the share by which a queue may get worse than in the first scenario.
+	NoWorseThan *float64
 	// Options go to every run. Their Out is the folder of the whole comparison.
 	Options yarnsim.Options
 	// Explain, if set, may add to the comparison before it is written.
 	Explain func(*results.Comparison) error
 	// Report, if set, makes that folder's report.html.
 	Report func(*results.Comparison) ([]byte, error)
+}
+
+// HasSides reports whether it names several configurations, releases, schedulers or layouts.
+func (contest Contest) HasSides() bool {
+	return len(contest.Schedulers) > 1 || len(contest.Confs) > 1 || len(contest.Releases) > 1 || contest.Federation
 }
 
 // Compare runs the contest. A scheduler that the configuration has no file for gets the nearest
@@ -81,6 +91,9 @@ func (r Runner) runContest(ctx context.Context, contest Contest, variants []Vari
 		return err
 	}
 	c.Review()
+	if contest.NoWorseThan != nil {
+		c.HoldQueues(*contest.NoWorseThan)
+	}
 	if contest.Explain == nil {
 		return nil
 	}
@@ -91,6 +104,7 @@ func (r Runner) runContest(ctx context.Context, contest Contest, variants []Vari
 type cluster struct {
 	name   string // empty if it is the only one
 	inputs config.Inputs
+	whatIf []string
 }
 
 func (contest Contest) clusters() (all []cluster, err error) {
@@ -113,10 +127,23 @@ func (contest Contest) clusters() (all []cluster, err error) {
 			if err != nil {
 				return nil, err
 			}
-			all = append(all, cluster{strings.TrimSpace(one.name + " " + version), in})
+			all = append(all, cluster{name: strings.TrimSpace(one.name + " " + version), inputs: in})
 		}
 	}
 	return all, nil
+}
+
+// whatIfSides keeps a cluster that is assumed from following the change.
+func (r Runner) whatIfSides(in config.Inputs, whatIf []string) ([]cluster, error) {
+	today, err := in.Resolve(r.Workload)
+	if err != nil {
+		return nil, err
+	}
+	changed := in
+	if today.CountAssumed {
+		changed = in.OnClusterOf(today)
+	}
+	return []cluster{{name: "today", inputs: in}, {name: "what-if", inputs: changed, whatIf: whatIf}}, nil
 }
 
 func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comparison) ([]Variant, error) {
@@ -124,13 +151,20 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 		contest.Inputs = contest.Inputs.With(config.FederationKey, "true")
 	}
 	clusters, err := contest.clusters()
+	if err == nil && contest.WhatIf != nil {
+		clusters, err = r.whatIfSides(clusters[0].inputs, contest.WhatIf)
+	}
 	if err != nil {
 		return nil, err
 	}
 	var variants []Variant
 	for _, cluster := range clusters {
 		in := cluster.inputs
-		own, err := in.Resolve(r.Workload)
+		workload, err := shape.WhatIf(r.Workload, cluster.whatIf...)
+		if err != nil {
+			return nil, err
+		}
+		own, err := in.Resolve(workload)
 		if err != nil {
 			return nil, err
 		}
@@ -147,7 +181,8 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 			}
 		}
 		for _, name := range names {
-			variant := Variant{Name: secret.Scheduler(name), Inputs: in, Options: contest.Options}
+			variant := Variant{Name: secret.Scheduler(name), Inputs: in, Workload: workload, Options: contest.Options}
+			variant.Options.Inputs.Trace.WhatIf = slices.Concat(contest.Options.Inputs.Trace.WhatIf, cluster.whatIf)
 			variant.Inputs.Scheduler = name
 			if len(clusters) > 1 && len(names) > 1 {
 				variant.Name = cluster.name + " " + variant.Name
@@ -156,7 +191,7 @@ func (r Runner) contenders(ctx context.Context, contest Contest, c *results.Comp
 			}
 			if in.Conf != "" && !hasQueueFile(name) && hasQueueFile(own.Scheduler) {
 				// A target on a queue must mean the same applications as where there are queues.
-				seen, err := observePlacement(ctx, own.Scenario, r.Workload)
+				seen, err := observePlacement(ctx, own.Scenario, workload)
 				if err != nil {
 					return nil, err
 				}

@@ -17,6 +17,7 @@ import (
 	"yarnsim/results"
 	"yarnsim/sim"
 	"yarnsim/traces"
+	"yarnsim/traces/shape"
 )
 
 // A Runner runs variants of a scenario side by side, over one workload that they share.
@@ -26,9 +27,11 @@ type Runner struct {
 	// Seeds is how often each variant runs; 0 means once. The first run is the variant as it is.
 	// Each further one takes the next seed, and has its heartbeats and arrivals nudged.
 	Seeds int
+	// Days, if set, stand in for the seeds: each variant runs once on each, as drawn from its own workload.
+	Days []shape.Day
 	// Parallel is how many runs go at once; 0 means one for each core.
 	Parallel int
-	// SummariesOnly drops Result and Repeats, whose applications take nearly all the memory.
+	// SummariesOnly drops Result, Repeats and LaterDays, whose applications take nearly all the memory.
 	SummariesOnly bool
 	// Progress, if set, is told how many of a call's runs are done, with fractions. Calls do not overlap.
 	Progress func(done float64, runs int)
@@ -40,6 +43,8 @@ type Variant struct {
 	Inputs config.Inputs
 	// Workload, if set, stands in for the runner's.
 	Workload *traces.Workload
+	// Draw, if set, makes the workload that is run. What is assumed still suits the whole one.
+	Draw func(*traces.Workload) *traces.Workload
 	// Adjust, if set, changes the scenario in ways that Inputs cannot say. It is called once.
 	Adjust func(*config.Resolved) error
 	// Options are for the first run, which alone can be written to a folder. Their Hooks are the runner's to set.
@@ -66,7 +71,7 @@ type Outcome struct {
 // Run returns an outcome for each variant, in their order. One variant's failure does not stop
 // the others, so the only error is that of the context.
 func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) {
-	seeds := max(r.Seeds, 1)
+	seeds := cmp.Or(len(r.Days), max(r.Seeds, 1))
 	outcomes := make([]Outcome, len(variants))
 	errs := make([]error, len(variants)*seeds)
 	progress := &tally{report: r.Progress, shares: make([]float64, len(errs))}
@@ -76,7 +81,9 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 		variant.Workload = cmp.Or(variant.Workload, r.Workload)
 		outcome := &outcomes[i]
 		outcome.Name, outcome.Summaries = variant.Name, make([]*results.Summary, seeds)
-		if !r.SummariesOnly {
+		if !r.SummariesOnly && r.Days != nil {
+			outcome.LaterDays = make([][]results.AppTime, seeds-1)
+		} else if !r.SummariesOnly {
 			outcome.Repeats = make([][]float64, seeds-1)
 		}
 		resolve := sync.OnceValues(variant.resolve)
@@ -87,16 +94,11 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 				scenario, err := resolve()
 				var result *results.Result
 				if err == nil {
-					result, err = variant.run(ctx, *scenario, repeat, func(share float64) { progress.set(at, share) })
+					result, err = r.repeatOf(variant, repeat).run(ctx, *scenario, func(share float64) { progress.set(at, share) })
 				}
 				errs[at] = err
 				if err == nil {
-					outcome.Summaries[repeat] = new(result.Summary)
-					if repeat == 0 && !r.SummariesOnly {
-						outcome.Result = result
-					} else if !r.SummariesOnly {
-						outcome.Repeats[repeat-1] = result.Durations()
-					}
+					r.keep(&outcome.Runs, repeat, result)
 				}
 				return nil
 			})
@@ -114,6 +116,19 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 	return outcomes, nil
 }
 
+func (r Runner) keep(runs *results.Runs, repeat int, result *results.Result) {
+	runs.Summaries[repeat] = new(result.Summary)
+	switch {
+	case r.SummariesOnly:
+	case repeat == 0:
+		runs.Result = result
+	case r.Days != nil:
+		runs.LaterDays[repeat-1] = result.AppTimes()
+	default:
+		runs.Repeats[repeat-1] = result.Durations()
+	}
+}
+
 // RunAll is Run for variants that must all work: the first failure is the error.
 func (r Runner) RunAll(ctx context.Context, variants []Variant) ([]results.Runs, error) {
 	outcomes, err := r.Run(ctx, variants)
@@ -128,6 +143,12 @@ func (r Runner) RunAll(ctx context.Context, variants []Variant) ([]results.Runs,
 			return nil, outcome.Err
 		}
 		runs[i] = outcome.Runs
+		if r.Days == nil {
+			continue
+		}
+		if err := results.CheckDays(outcome.Verdicts()); err != nil {
+			return nil, err
+		}
 	}
 	return runs, nil
 }
@@ -140,13 +161,32 @@ func (v Variant) resolve() (*config.Resolved, error) {
 	return scenario, err
 }
 
-func (v Variant) run(ctx context.Context, scenario config.Resolved, repeat int, progress func(share float64)) (*results.Result, error) {
+// A repeat is one run of a variant.
+type repeat struct {
+	Variant
+	laterSeed uint64 // by how much its seed is after the variant's
+}
+
+func (r Runner) repeatOf(v Variant, at int) repeat {
+	if at > 0 {
+		v.Options.Out = ""
+	}
+	if r.Days == nil {
+		return repeat{v, uint64(at)}
+	}
+	v.Draw, v.Options.Inputs.Trace.Day = r.Days[at].Of, r.Days[at].Number
+	return repeat{Variant: v}
+}
+
+func (v repeat) run(ctx context.Context, scenario config.Resolved, progress func(share float64)) (*results.Result, error) {
 	options := v.Options
 	options.Inputs.Scenario = v.Inputs
-	if repeat > 0 {
-		scenario.Seed, scenario.Nudge = scenario.Seed+uint64(repeat), true
+	if v.laterSeed > 0 {
+		scenario.Seed, scenario.Nudge = scenario.Seed+v.laterSeed, true
 		options.Inputs.Scenario.Seed, options.Inputs.Scenario.Nudge = config.Count(scenario.Seed), true
-		options.Out = ""
+	}
+	if v.Draw != nil {
+		v.Workload = v.Draw(v.Workload)
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

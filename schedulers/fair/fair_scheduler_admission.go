@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/queuepath"
@@ -65,8 +64,8 @@ func (s *scheduler) placeApplication(app *schedulers.App) (string, error) {
 	placeFor := func(user string) (string, error) {
 		return s.queues.allocations.Place(fairconf.Submission{Queue: app.QueueName, User: user, Groups: s.groups[user]}, &s.queues)
 	}
-	if app.Admitted && strings.HasPrefix(app.QueueName, "root.") {
-		return app.QueueName, nil
+	if app.Admitted {
+		return queuepath.Full(app.QueueName), nil
 	}
 	if app.TaggedUser != "" {
 		path, err := placeFor(app.TaggedUser)

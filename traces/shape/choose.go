@@ -203,13 +203,9 @@ func thinned(app traces.App, portion float64) traces.App {
 	return app
 }
 
-// shorten scales a task's times and what it fetches. It keeps as many cores busy as before.
+// shorten scales a task's times and what it fetches.
 func shorten(row *traces.Tasks, scale float64) {
-	cores, known := row.Cores()
-	row.DurationMs = int64(math.Round(scale * float64(row.DurationMs)))
+	scaleDuration(row, scale)
 	row.DelayMs = int64(math.Round(scale * float64(row.DelayMs)))
 	row.ShuffleMB *= scale
-	if known {
-		row.CPUMs = new(int64(math.Round(cores * float64(row.DurationMs))))
-	}
 }

@@ -1,8 +1,6 @@
 package shape
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"yarnsim/traces"
@@ -19,20 +17,24 @@ func without(w *traces.Workload, positions []int) *traces.Workload {
 	for _, i := range r.graph.InOrder() {
 		r.visit(i)
 	}
-	kept := *w
-	kept.Apps, kept.CountedByLinks = nil, map[string]bool{}
-	maps.Copy(kept.CountedByLinks, w.CountedByLinks)
+	var kept []traces.App
+	var counted []bool
 	for i, app := range r.apps {
-		if r.dropped[i] {
-			continue
-		}
-		kept.Apps = append(kept.Apps, app)
-		if counted := w.Counts(&w.Apps[i]); counted != kept.Counts(&app) { // it has moved across an edge of the window
-			kept.CountedByLinks[app.ID] = counted
+		if !r.dropped[i] {
+			kept, counted = append(kept, app), append(counted, w.Counts(&w.Apps[i]))
 		}
 	}
-	slices.SortStableFunc(kept.Apps, func(a, b traces.App) int { return cmp.Compare(a.SubmitMs, b.SubmitMs) })
-	return &kept
+	return withApps(w, kept, func(i int) bool { return counted[i] })
+}
+
+func drop(s selection) (selection, error) {
+	var positions []int
+	for i := range s.Apps {
+		if s.has(&s.Apps[i]) {
+			positions = append(positions, i)
+		}
+	}
+	return selection{Workload: without(s.Workload, positions)}, nil
 }
 
 // A relinker links the followers of dropped applications to what those followed.

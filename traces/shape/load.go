@@ -29,6 +29,15 @@ const (
 // applications out. A workflow keeps all its steps, and is made smaller where a whole one would be too much.
 // With one seed, a higher factor only adds to what a lower one gives. LeftOut tells of a factor that was missed.
 func Load(w *traces.Workload, factor float64, seed uint64) (*traces.Workload, error) {
+	scaled, err := load(w, factor, seed, copyMark(w.Apps))
+	if err == nil && scaled != w && !countsAny(scaled) {
+		return nil, fmt.Errorf("a load of %v leaves none of the trace's %s", factor, human.Plural(len(w.Apps), "application"))
+	}
+	return scaled, err
+}
+
+// load puts the mark in the ids of its copies.
+func load(w *traces.Workload, factor float64, seed uint64, mark string) (*traces.Workload, error) {
 	if !(factor > 0 && factor <= maxLoad) {
 		return nil, fmt.Errorf("the load is %v; write a factor above 0 and up to %d, such as 1.5", factor, maxLoad)
 	}
@@ -39,7 +48,7 @@ func Load(w *traces.Workload, factor float64, seed uint64) (*traces.Workload, er
 		return nil, fmt.Errorf("a load of %v makes more than %s applications, which is the limit", factor, human.Count(maxApps))
 	}
 	w = inTurn(w)
-	chooser, mark := newChooser(w), copyMark(w.Apps)
+	chooser := newChooser(w)
 	scaled := *w
 	for layer := 0; float64(layer) < factor; layer++ {
 		portions := chooser.choose(factor-float64(layer), layer == 0, rand.New(rand.NewPCG(seed, uint64(2*layer))))
@@ -55,9 +64,6 @@ func Load(w *traces.Workload, factor float64, seed uint64) (*traces.Workload, er
 				scaled.Apps = flow.appendCopy(scaled.Apps, w.Apps, fmt.Sprint(mark, layer), moveMs, portions[i])
 			}
 		}
-	}
-	if !slices.ContainsFunc(scaled.Apps, func(app traces.App) bool { return w.Counts(&app) }) {
-		return nil, fmt.Errorf("a load of %v leaves none of the trace's %s", factor, human.Plural(len(w.Apps), "application"))
 	}
 	slices.SortStableFunc(scaled.Apps, func(a, b traces.App) int { return cmp.Compare(a.SubmitMs, b.SubmitMs) })
 	countLinked(&scaled)
@@ -118,11 +124,14 @@ func (f flow) move(w *traces.Workload, random *rand.Rand) int64 {
 }
 
 // copyMark returns what to put between an id and the number of its copy, so that no id comes twice.
-func copyMark(apps []traces.App) string {
-	mark := "+"
+func copyMark(apps []traces.App) string { return markFor(apps, "+") }
+
+// markFor repeats a sign until no id holds that.
+func markFor(apps []traces.App, sign string) string {
+	mark := sign
 	for i := range apps {
 		for strings.Contains(apps[i].ID, mark) {
-			mark += "+"
+			mark += sign
 		}
 	}
 	return mark

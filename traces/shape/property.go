@@ -47,8 +47,7 @@ func parseProperty(key, value string) (change, error) {
 	if !known {
 		return change{}, fmt.Errorf("%.200s is not a property that one application can set; %s", key, insteadOf(key))
 	}
-	edit := func(app traces.App) (traces.App, error) { return app.WithProperty(key, value) }
-	return change{edit: edit, appType: appType}, nil
+	return editing(appType, func(app traces.App) (traces.App, error) { return app.WithProperty(key, value) }), nil
 }
 
 // presentName returns the name that Spark now has for a property.

@@ -51,9 +51,8 @@ func Resample(w *traces.Workload, durationMs int64, seed uint64) (*traces.Worklo
 // period returns the time after which a workload repeats: whole days if it covers most of one, so
 // that the daily shape stays, and otherwise its span and one more gap.
 func period(w *traces.Workload) int64 {
-	const dayMs = 24 * 3_600_000
 	spanMs := w.Apps[len(w.Apps)-1].SubmitMs - w.Apps[0].SubmitMs
-	if spanMs > dayMs*3/4 {
+	if spanMs > mostOfADayMs {
 		return (spanMs + dayMs/2) / dayMs * dayMs
 	}
 	return max(60_000, spanMs+spanMs/int64(max(1, len(w.Apps)-1)))

@@ -3,6 +3,7 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -55,6 +56,19 @@ func leaveOut(w *traces.Workload, format string, args ...any) {
 func within(queue, name string) bool {
 	queue, name = strings.TrimPrefix(queue, "root."), strings.TrimPrefix(name, "root.")
 	return name == "root" || queue == name || strings.HasPrefix(queue, name+".") || strings.HasSuffix(queue, "."+name)
+}
+
+// withApps returns the workload with other applications, which it sorts. Counted says of each position whether that is counted.
+func withApps(w *traces.Workload, apps []traces.App, counted func(position int) bool) *traces.Workload {
+	changed := *w
+	changed.Apps, changed.CountedByLinks = apps, map[string]bool{}
+	for i := range apps {
+		if counts := counted(i); counts != w.InWindow(apps[i].SubmitMs) {
+			changed.CountedByLinks[apps[i].ID] = counts
+		}
+	}
+	slices.SortStableFunc(apps, func(a, b traces.App) int { return cmp.Compare(a.SubmitMs, b.SubmitMs) })
+	return &changed
 }
 
 func keep(w *traces.Workload, wanted func(position int) bool) *traces.Workload {

@@ -3,27 +3,31 @@ package shape
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/text/human"
 	"yarnsim/traces"
+	"yarnsim/traces/scope"
 )
 
-// WhatIf returns the workload with a change made to some of its applications. The text is "SCOPE: CHANGE", such
-// as "name=backfill: drop", "queue=etl, type=spark: memory=0.5x" or "user=ann: spark.executor.cores=2".
-// LeftOut says how many applications it changed, and none is an error.
-func WhatIf(w *traces.Workload, text string) (*traces.Workload, error) {
-	q, err := parseWhatIf(text)
-	if err != nil {
-		return nil, err
+// WhatIf returns the workload with changes made to some of its applications, in order. A text is "SCOPE: CHANGE, ...", such
+// as "name=backfill: drop", "queue=etl, type=spark: memory=0.5x" or "user=ann: copy=risk, queue=root.risk".
+// LeftOut says how many applications each matched, and none is an error.
+func WhatIf(w *traces.Workload, texts ...string) (*traces.Workload, error) {
+	for _, text := range texts {
+		q, err := parseWhatIf(text)
+		if err != nil {
+			return nil, err
+		}
+		w, err = q.apply(w)
+		if err != nil {
+			return nil, fmt.Errorf("--what-if: %w", err)
+		}
 	}
-	changed, err := q.apply(w)
-	if err != nil {
-		return nil, fmt.Errorf("--what-if: %w", err)
-	}
-	return changed, nil
+	return w, nil
 }
 
 // CheckWhatIf finds what is wrong with the text of a what-if whatever the workload is.
@@ -32,27 +36,32 @@ func CheckWhatIf(text string) error {
 	return err
 }
 
+// IsOfWhatIf reports whether a line of LeftOut says what a what-if has changed.
+func IsOfWhatIf(line string) bool { return strings.HasPrefix(line, "--what-if") }
+
 type whatIf struct {
-	scopeText, changeText string
-	scope                 scope
-	change
+	text, scopeText string
+	scope           scope.Scope
+	changes         []change
 }
 
-// A change is what becomes of each application in a scope.
-type change struct {
-	edit    func(traces.App) (traces.App, error) // nil drops it
-	appType string                               // the only type that it bears on, or ""
-}
+// endOfScope is the colon that a change follows. A name or a time of day may hold others.
+var endOfScope = regexp.MustCompile(`^:` + changeStart)
 
 func parseWhatIf(text string) (q whatIf, err error) {
-	scopeText, changeText, found := cutUnescaped(text, ':')
-	if !found {
-		return q, errors.New("--what-if needs a scope, a colon and a change, such as 'name=backfill: drop'")
+	parts := scope.Split(text, endOfScope)
+	if len(parts) == 1 { // the change is misspelt, and the last colon leads to the message that says so
+		parts = []string{text[:max(0, strings.LastIndex(text, ":"))]}
 	}
-	q.scopeText, q.changeText = strings.TrimSpace(scopeText), strings.TrimSpace(changeText)
-	q.scope, err = parseScope(scopeText)
+	q.scopeText = strings.TrimSpace(parts[0])
+	if q.scopeText == "" {
+		return q, errors.New("--what-if needs a scope, a colon and a change, such as 'name=backfill: drop', or '*: load=1.3' for all applications")
+	}
+	changes := text[len(parts[0])+1:]
+	q.text = q.scopeText + ": " + strings.TrimSpace(changes)
+	q.scope, err = scope.Parse(parts[0])
 	if err == nil {
-		q.change, err = parseChange(q.changeText)
+		q.changes, err = parseChanges(changes)
 	}
 	if err != nil {
 		return q, fmt.Errorf("--what-if: %w", err)
@@ -60,76 +69,73 @@ func parseWhatIf(text string) (q whatIf, err error) {
 	return q, nil
 }
 
-func parseChange(text string) (change, error) {
-	key, value, found := strings.Cut(text, "=")
-	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-	switch {
-	case text == "drop":
-		return change{}, nil
-	case found && key == "memory":
-		return parseMemory(value)
-	case found && strings.Contains(key, "."):
-		return parseProperty(key, value)
-	}
-	return change{}, fmt.Errorf("%.80q is not a change; write drop, memory=8GiB, memory=0.5x or PROPERTY=VALUE", key)
+// A selection is a workload that is being changed, with the ids of the applications that the next change is for.
+type selection struct {
+	*traces.Workload
+	ids map[string]bool
 }
 
-func parseMemory(text string) (change, error) {
-	resizeBy := func(resize func(mb float64) float64) change {
-		return change{edit: func(app traces.App) (traces.App, error) { return app.WithTaskMemory(resize) }}
-	}
-	if mb, err := human.ParseMemory(text); err == nil {
-		return resizeBy(func(float64) float64 { return float64(mb) }), nil
-	}
-	number, isFactor := strings.CutSuffix(text, "x")
-	if factor, err := strconv.ParseFloat(number, 64); isFactor && err == nil && factor > 0 {
-		return resizeBy(func(mb float64) float64 { return mb * factor }), nil
-	}
-	return change{}, fmt.Errorf("memory is %.80q; write a size such as 8GiB, or a factor above 0 such as 0.5x", text)
-}
+func (s selection) has(app *traces.App) bool { return s.ids[app.ID] }
 
 func (q whatIf) apply(w *traces.Workload) (*traces.Workload, error) {
-	chosen, err := q.choose(w)
+	s, err := q.choose(w)
 	if err != nil {
 		return nil, err
 	}
-	if q.edit == nil {
-		return q.drop(w, chosen)
-	}
-	changed := *w
-	changed.Apps = slices.Clone(w.Apps)
-	for _, i := range chosen {
-		changed.Apps[i], err = q.edit(w.Apps[i])
+	matched := len(s.ids)
+	for _, c := range q.changes {
+		s, err = c.make(s)
 		if err != nil {
-			return nil, fmt.Errorf("application %.80q: %w", w.Apps[i].ID, err)
+			return nil, err
 		}
 	}
-	leaveOut(&changed, "--what-if changes %s (%s: %s).", human.Plural(len(chosen), "application"), q.scopeText, q.changeText)
+	if !countsAny(s.Workload) {
+		return nil, fmt.Errorf("'%.200s' leaves no application to count", q.text)
+	}
+	changed := *s.Workload
+	switch added := len(s.Apps) - len(w.Apps); {
+	case len(s.ids) == 0:
+		leaveOut(&changed, "--what-if drops %s (%s).", human.Plural(-added, "application"), q.scopeText)
+	case added > 0:
+		leaveOut(&changed, "--what-if matches %s, and adds %s (%s).", human.Plural(matched, "application"), human.Count(added), q.text)
+	case added < 0:
+		leaveOut(&changed, "--what-if matches %s, and drops %s (%s).", human.Plural(matched, "application"), human.Count(-added), q.text)
+	default:
+		leaveOut(&changed, "--what-if changes %s (%s).", human.Plural(matched, "application"), q.text)
+	}
 	return &changed, nil
 }
 
-// choose returns the positions of the applications that the change bears on.
-func (q whatIf) choose(w *traces.Workload) (chosen []int, err error) {
+// choose selects the applications of the scope that some change bears on.
+func (q whatIf) choose(w *traces.Workload) (selection, error) {
+	s, inScope := selection{w, map[string]bool{}}, false
+	if q.scope.NeedsCalendar() && w.OriginMs == 0 {
+		return s, errors.New("the trace has no time of day; give it timestamps in submit_ms")
+	}
 	for i := range w.Apps {
-		if q.scope.includes(w, &w.Apps[i]) {
-			chosen = append(chosen, i)
+		app := &w.Apps[i]
+		if !InScope(q.scope, w, app) {
+			continue
+		}
+		inScope = true
+		if slices.ContainsFunc(q.changes, func(c change) bool { return c.appType == "" || c.appType == app.Type }) {
+			s.ids[app.ID] = true
 		}
 	}
-	if len(chosen) == 0 {
-		return nil, fmt.Errorf("no application matches '%.200s'", q.scopeText)
+	switch {
+	case !inScope:
+		return s, fmt.Errorf("no application matches '%.200s'", q.scopeText)
+	case len(s.ids) == 0:
+		return s, fmt.Errorf("only a %s application reads that property, and none matches '%.200s'", q.changes[0].appType, q.scopeText)
 	}
-	chosen = slices.DeleteFunc(chosen, func(i int) bool { return q.appType != "" && w.Apps[i].Type != q.appType })
-	if len(chosen) == 0 {
-		return nil, fmt.Errorf("only a %s application reads that property, and none matches '%.200s'", q.appType, q.scopeText)
-	}
-	return chosen, nil
+	return s, nil
 }
 
-func (q whatIf) drop(w *traces.Workload, chosen []int) (*traces.Workload, error) {
-	kept := without(w, chosen)
-	if !slices.ContainsFunc(kept.Apps, func(app traces.App) bool { return kept.Counts(&app) }) {
-		return nil, fmt.Errorf("to drop '%.200s' leaves no application to count", q.scopeText)
-	}
-	leaveOut(kept, "--what-if drops %s (%s).", human.Plural(len(w.Apps)-len(kept.Apps), "application"), q.scopeText)
-	return kept, nil
+// InScope goes by the queue that an application is submitted to. A copy has its original's name as well as its own.
+func InScope(s scope.Scope, w *traces.Workload, app *traces.App) bool {
+	subject := scope.Subject{ID: app.ID, Name: app.Name, User: app.User, Type: app.Type, Tags: app.Tags,
+		Queue: queuepath.Full(app.Queue), SubmittedMs: new(w.OriginMs + app.SubmitMs)}
+	asCopy := subject
+	asCopy.Name = w.NameOf(app)
+	return s.Includes(&subject) || asCopy.Name != app.Name && s.Includes(&asCopy)
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"yarnsim/traces"
+	"yarnsim/traces/scope"
 	"yarnsim/traces/shape"
 )
 
@@ -39,7 +40,7 @@ func TestAScopeChoosesByAllItsTerms(t *testing.T) {
 	for scope, want := range map[string]string{
 		"id=a": "bcd", "name=load_?": "cd", "name=d": "abc", "type=Spark": "bcd", " user = bob , name=l* ": "acd",
 		"queue=etl": "cd", "root.etl": "cd", "queue=night": "bcd", "queue=etl*": "c",
-		"name=" + shape.Literal(w.Apps[2].Name): "abd",
+		"name=" + scope.Literal(w.Apps[2].Name): "abd",
 	} {
 		var left string
 		for _, app := range whatIf(t, w, scope+": drop").Apps {

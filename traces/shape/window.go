@@ -19,10 +19,14 @@ func Window(w *traces.Workload, fromMs, toMs int64) (*traces.Workload, error) {
 		window.MeasureToMs = toMs
 	}
 	countLinked(&window)
-	if !slices.ContainsFunc(window.Apps, func(app traces.App) bool { return window.Counts(&app) }) {
+	if !countsAny(&window) {
 		return nil, EmptyWindow(w)
 	}
 	return &window, nil
+}
+
+func countsAny(w *traces.Workload) bool {
+	return slices.ContainsFunc(w.Apps, func(app traces.App) bool { return w.Counts(&app) })
 }
 
 // EmptyWindow is the error for a window that holds none of the workload's applications.
@@ -48,6 +52,11 @@ func countLinked(w *traces.Workload) {
 			w.CountedByLinks[w.Apps[i].ID] = counted
 		}
 	}
+}
+
+// CountOnly stops counting the applications that are not wanted, so that a run ends as soon as the others have.
+func CountOnly(w *traces.Workload, wanted func(*traces.App) bool) *traces.Workload {
+	return withApps(w, slices.Clone(w.Apps), func(i int) bool { return w.Counts(&w.Apps[i]) && wanted(&w.Apps[i]) })
 }
 
 // Counted returns only the applications that are counted.

@@ -43,10 +43,32 @@ func (s Spec) rules() int {
 }
 
 // shape sets the window before it scales the load, so that the counted work grows by the factor.
-func (s Spec) shape(w *traces.Workload) (_ *traces.Workload, err error) {
+// The history comes before that too, so that a change does not change which days are drawn.
+func (s Spec) shape(w *traces.Workload) (_ *traces.Workload, history *shape.History, err error) {
 	if s.Digest != "" && s.Rules != s.rules() {
-		return nil, errors.New("that run was made when --from, --to and --load gave another workload than they do in this yarnsim; run it again")
+		return nil, nil, errors.New("that run was made when --from, --to and --load gave another workload than they do in this yarnsim; run it again")
 	}
+	w, err = s.cut(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.ForDays || s.Day > 0 {
+		history, err = shape.NewHistory(w)
+		if err != nil {
+			return nil, nil, err
+		}
+		w.Drawn = history.Describe()
+	} else if s.ForTrends {
+		history, _ = shape.NewHistory(w) // a window of under a day has no trend either
+	}
+	w, err = s.change(w)
+	if err == nil && s.Day > 0 {
+		w = shape.Day{History: history, Number: s.Day}.Of(w)
+	}
+	return w, history, err
+}
+
+func (s Spec) cut(w *traces.Workload) (_ *traces.Workload, err error) {
 	if len(s.Queues) > 0 {
 		w, err = shape.Queues(w, s.Queues)
 		if err != nil {
@@ -54,24 +76,19 @@ func (s Spec) shape(w *traces.Workload) (_ *traces.Workload, err error) {
 		}
 	}
 	if s.From != "" || s.To != "" || s.WarmUp != "" {
-		w, err = s.window(w)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if s.Load != 0 {
-		w, err = shape.Load(w, s.Load, 1)
-		if err != nil {
-			return nil, err
-		}
-	}
-	for _, text := range s.WhatIf {
-		w, err = shape.WhatIf(w, text)
-		if err != nil {
-			return nil, err
-		}
+		return s.window(w)
 	}
 	return w, nil
+}
+
+func (s Spec) change(w *traces.Workload) (_ *traces.Workload, err error) {
+	if s.Load != 0 {
+		w, err = shape.Load(w, s.Load, shape.LoadSeed)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return shape.WhatIf(w, s.WhatIf...)
 }
 
 func (s Spec) window(w *traces.Workload) (*traces.Workload, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"yarnsim/traces"
+	"yarnsim/traces/shape"
 )
 
 // A Spec says how to get a workload. A result folder keeps it as JSON, to load the same one again.
@@ -25,6 +26,10 @@ type Spec struct {
 	Load   float64  `json:"load,omitempty"` // 0 means 1
 	// WhatIf are changes to some applications, each as shape.WhatIf reads it. They are made last, in order.
 	WhatIf []string `json:"what_if,omitempty"`
+	// Day, if set, makes the workload that one of the days which can be drawn from it. They count from 1.
+	Day int `json:"day,omitempty"`
+	// ForDays asks for the History that days are drawn from, and ForTrends for one if there can be one.
+	ForDays, ForTrends bool `json:"-"`
 	// SkipDamaged leaves out history that cannot be read, instead of failing.
 	SkipDamaged bool `json:"skip_damaged,omitempty"`
 	// Rules is the version of the shaping, which Open sets. With a Digest, Open refuses any other.
@@ -37,6 +42,8 @@ type Spec struct {
 type Opened struct {
 	Workload *traces.Workload
 	Warnings []string
+	// History is the workload before its load and what-ifs, or nil unless the Spec asks for it.
+	History *shape.History
 	// Spec gives the same workload again, from any working directory, or fails.
 	Spec Spec
 }
@@ -60,7 +67,7 @@ func (s Spec) Open(ctx context.Context, progress func(done, total int64)) (*Open
 		opened.Spec.Paths = append(opened.Spec.Paths, path)
 	}
 	opened.Spec.Rules = s.rules()
-	opened.Workload, err = s.shape(w)
+	opened.Workload, opened.History, err = s.shape(w)
 	return opened, err
 }
 
@@ -87,6 +94,9 @@ func (s Spec) Args() []string {
 	}
 	for _, text := range s.WhatIf {
 		args = append(args, "--what-if", text)
+	}
+	if s.Day > 0 {
+		args = append(args, "--day", strconv.Itoa(s.Day))
 	}
 	if s.SkipDamaged {
 		args = append(args, "--skip-damaged")

@@ -27,8 +27,10 @@ type Growth struct {
 	// CannotTell says that FirstMiss misses under only one of the workloads that fit the totals.
 	CannotTell bool `json:"cannot_tell,omitempty"`
 	// Month is the first in which the load reaches FirstMiss, if there is a rate: 0 is now.
-	Month  *int `json:"month,omitempty"`
-	points map[int]runs.Point
+	Month *int `json:"month,omitempty"`
+	// Outlook is set if there is no rate, and the history has enough weeks for trends.
+	Outlook *Outlook `json:"outlook,omitempty"`
+	points  map[int]runs.Point
 }
 
 func (p *planner) growth() (*Growth, error) {
@@ -39,16 +41,13 @@ func (p *planner) growth() (*Growth, error) {
 	g := &Growth{Nodes: len(cluster.Nodes), points: map[int]runs.Point{}}
 	inexact := map[int][]string{} // what scaling says of a load that it did not reach
 	for load := todaysLoad; load > 0; load = g.next() {
-		workload, err := shaping.Load(p.Workload, float64(load)/todaysLoad, 1) // the seed of --load
+		workload, err := shaping.Load(p.Workload, float64(load)/todaysLoad, shaping.LoadSeed)
 		if err != nil {
 			return nil, err
 		}
 		inexact[load] = workload.LeftOut[len(p.Workload.LeftOut):]
-		var probes []probe
-		for repeat := range p.Seeds {
-			probes = append(probes, probe{shape{inputs: p.Inputs}, g.Nodes, float64(load) / todaysLoad, workload, repeat})
-		}
-		g.points[load], _, err = p.run(fmt.Sprintf("%d%% of the load", load), probes)
+		like := probe{shape: shape{inputs: p.Inputs}, nodes: g.Nodes, load: float64(load) / todaysLoad, workload: workload}
+		g.points[load], err = p.judge(fmt.Sprintf("%d%% of the load", load), nil, like)
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +60,10 @@ func (p *planner) growth() (*Growth, error) {
 	if misses > 0 && p.MonthlyRate > 0 {
 		g.Month = new(int(max(0, math.Ceil(math.Log(g.FirstMiss)/math.Log1p(p.MonthlyRate)))))
 	}
-	return g, nil
+	if p.MonthlyRate == 0 {
+		g.Outlook, err = p.outlook(g.Nodes)
+	}
+	return g, err
 }
 
 // bracket returns the least load that misses, and the load tried just below it. 0 is none.

@@ -37,9 +37,17 @@ func (a *Answer) Page() *reports.Page {
 	}
 	p.Heading(sizesSection)
 	a.addCurve(p, page.Axis{Name: "nodes", Unit: page.Count}, a.chosen.points, 1, a.Nodes)
+	if days := len(a.question.Days); days > 0 {
+		p.Textf("A size is run on the hardest of the %s first, and on more only while that can change the answer. A figure is of the day that decides among those.", human.Plural(days, "day"))
+	} else if seeds := a.question.Seeds; seeds > 1 {
+		p.Textf("%s A target with 'on 95%% of days' covers that.", reports.Intervals(seeds, false))
+	}
 	if a.Growth != nil {
 		p.Heading("Loads tried on " + human.Plural(a.Growth.Nodes, "node"))
 		a.addCurve(p, page.Axis{Name: "load", Unit: page.Ratio}, a.Growth.points, todaysLoad, nil)
+		if a.Growth.Outlook != nil {
+			a.Growth.Outlook.addTrends(p)
+		}
 	}
 	if len(a.Assumptions) > 0 {
 		p.Heading("Assumed")
@@ -70,11 +78,14 @@ func (a *Answer) findings() (notes []page.Note) {
 	if a.Today != nil {
 		notes = append(notes, a.todayFinding())
 	}
-	if at := slices.IndexFunc(a.chosen.Tried, func(s Size) bool { return s.Met }); a.Nodes != nil && a.chosen.Tried[at].Nodes < *a.Nodes {
+	if at := slices.IndexFunc(a.chosen.Tried, func(s Size) bool { return s.Met }); a.Nodes != nil && a.chosen.Tried[at].Nodes < *a.Nodes && a.question.Days == nil {
 		notes = append(notes, page.Note{Text: human.Plural(a.chosen.Tried[at].Nodes, "node") + " met every target too, but a larger size did not, so that is chance."})
 	}
 	if a.Growth != nil {
 		notes = append(notes, page.Note{Text: a.Growth.verdict(a.question.MonthlyRate)})
+		if a.Growth.Outlook != nil {
+			notes = append(notes, page.Note{Text: a.Growth.Outlook.verdict()})
+		}
 	}
 	return notes
 }
@@ -95,7 +106,12 @@ func (a *Answer) verdict() string {
 	if a.CostPerHour > 0 {
 		text += fmt.Sprintf(", at a cost of %s an hour", human.Number(a.CostPerHour))
 	}
-	text += ". That holds under " + human.Plural(q.Seeds, "seed")
+	if point := a.chosen.points[*a.Nodes]; point.IsOverDays() {
+		met := slices.DeleteFunc(slices.Clone(point), func(row runs.Row) bool { return !row.Met() })
+		text += fmt.Sprintf(". That holds on %s of %s", human.Count(len(met)), human.Plural(len(point), "drawn day"))
+	} else {
+		text += ". That holds under " + human.Plural(q.Seeds, "seed")
+	}
 	if q.LoseRack {
 		text += ", with the largest rack lost"
 	} else if q.LoseNodes > 0 {
@@ -128,7 +144,7 @@ func (g *Growth) verdict(rate float64) string {
 // markedSizes has a dot for the answer, and one for today's size if that lies on the same curve.
 func (a *Answer) markedSizes(figure runs.Figure) []page.Series {
 	dot := func(name, color string, nodes int) page.Series {
-		mean, _ := a.chosen.points[nodes].Estimate(figure.Column).Interval()
+		mean, _ := figure.Interval(a.chosen.points[nodes])
 		return page.Series{Name: name, Color: color, Style: page.Points, X: []float64{float64(nodes)}, Y: []float64{mean}}
 	}
 	dots := []page.Series{dot("the answer", "#44aa99", *a.Nodes)}
@@ -140,8 +156,11 @@ func (a *Answer) markedSizes(figure runs.Figure) []page.Series {
 
 // addCurve shows the points, whose keys count in 1/per of the axis's unit. Those far from the answer are left to the runs table.
 func (a *Answer) addCurve(p *page.Page, x page.Axis, points map[int]runs.Point, per float64, answer *int) {
-	figures := append(a.table.TargetFigures(), runs.Figure{Column: "memory_in_use", Name: "memory in use", Unit: page.Percent})
-	t := page.Table{Columns: []page.Column{page.Col(x.Name, x.Unit), page.Col("seeds", page.Count)}}
+	figures, repeats := a.table.TargetFigures(), "days"
+	if a.question.Days == nil { // a day's run ends with the applications of its targets, so it has no such figure
+		figures, repeats = append(figures, runs.Figure{Column: "memory_in_use", Name: "memory in use", Unit: page.Percent}), "seeds"
+	}
+	t := page.Table{Columns: []page.Column{page.Col(x.Name, x.Unit), page.Col(repeats, page.Count)}}
 	for _, figure := range figures {
 		t.Columns = append(t.Columns, page.Col(figure.Name, figure.Unit))
 	}

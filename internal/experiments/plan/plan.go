@@ -16,10 +16,11 @@ import (
 	"yarnsim/model"
 	"yarnsim/results"
 	"yarnsim/traces"
+	shaping "yarnsim/traces/shape"
 )
 
 // A Question is what to plan for. Its Inputs have the targets, and today's cluster if there is one.
-// The size that is chosen meets them under all its Seeds.
+// The size that is chosen meets them under all its Seeds, or on enough of its Days.
 type Question struct {
 	experiments.Setup
 	// Shapes, if set, is a cluster file with a row for each kind of node to choose from.
@@ -28,6 +29,7 @@ type Question struct {
 	LoseNodes int
 	LoseRack  bool
 	// Growth also asks at what load today's cluster first misses. MonthlyRate, such as 0.05, turns that into a month.
+	// Without one, the trends of a long History do.
 	Growth      bool
 	MonthlyRate float64
 
@@ -70,7 +72,7 @@ type Option struct {
 // A Size is a number of nodes that was tried.
 type Size struct {
 	Nodes      int  `json:"nodes"`
-	Seeds      int  `json:"seeds"`
+	Seeds      int  `json:"seeds"` // or days
 	Met        bool `json:"met"`
 	CannotTell bool `json:"cannot_tell,omitempty"`
 }
@@ -84,11 +86,12 @@ type planner struct {
 	Question
 	ctx    context.Context
 	answer *Answer
+	order  dayOrder
 }
 
 // Plan answers the question.
 func (q Question) Plan(ctx context.Context) (*Answer, error) {
-	q.Seeds = max(q.Seeds, 1)
+	q.Seeds = cmp.Or(len(q.Days), max(q.Seeds, 1))
 	q.Inputs.TasksCompute = true
 	if q.Inputs.Autoscaling != nil {
 		return nil, errors.New("the autoscaler decides this cluster's size; plan without it, or sweep its settings")
@@ -102,7 +105,8 @@ func (q Question) Plan(ctx context.Context) (*Answer, error) {
 		}
 		defer dir.Discard()
 	}
-	p := planner{q, ctx, &Answer{question: q, table: runs.Table{Keys: []string{"shape", "nodes", "load"}, Targets: q.Inputs.Targets}}}
+	p := planner{q, ctx, &Answer{question: q, table: runs.Table{Keys: []string{"shape", "nodes", "load"}, Targets: q.Inputs.Targets}},
+		dayOrder{misses: map[int]int{}, rank: map[int]int{}}}
 	if err := p.plan(); err != nil {
 		return nil, err
 	}
@@ -199,6 +203,20 @@ type probe struct {
 	load     float64
 	workload *traces.Workload
 	repeat   int
+	day      *shaping.Day
+}
+
+// judge adds runs like the probe to a point, until its ruling is known.
+func (p *planner) judge(trying string, point runs.Point, like probe) (runs.Point, error) {
+	if p.Days != nil {
+		return p.onDays(trying, point, like, len(p.Days), nil)
+	}
+	var probes []probe
+	for like.repeat = len(point); like.repeat < p.Seeds && point.Ruling() != results.Missed; like.repeat++ { // one miss decides
+		probes = append(probes, like)
+	}
+	rows, _, err := p.run(trying, probes)
+	return append(point, rows...), err
 }
 
 // run makes the probes side by side. Their results are whole, so the caller should not keep them.
@@ -207,6 +225,9 @@ func (p *planner) run(trying string, probes []probe) ([]runs.Row, []experiments.
 	for i, probe := range probes {
 		variants[i] = experiments.Variant{Inputs: runs.Nudged(probe.shape.inputs, probe.repeat), Workload: probe.workload, Adjust: p.lose}
 		variants[i].Inputs.Nodes = config.Count(probe.nodes)
+		if probe.day != nil {
+			variants[i].Draw = p.draw(*probe.day)
+		}
 	}
 	runner, before := experiments.Runner{Workload: p.Workload}, len(p.answer.table.Rows)
 	if p.Progress != nil {
@@ -215,11 +236,14 @@ func (p *planner) run(trying string, probes []probe) ([]runs.Row, []experiments.
 	outcomes, err := runner.Run(p.ctx, variants)
 	rows := make([]runs.Row, len(outcomes))
 	for i, outcome := range outcomes {
-		settings := []string{probes[i].shape.name, strconv.Itoa(probes[i].nodes), strconv.FormatFloat(probes[i].load, 'f', -1, 64)}
+		settings := []string{probes[i].shape.name, strconv.Itoa(probes[i].nodes), strconv.FormatFloat(probes[i].load, 'g', 4, 64)}
 		if outcome.Err != nil {
 			rows[i] = runs.Row{Settings: settings, Seed: uint64(variants[i].Inputs.Seed), Error: outcome.Err.Error()}
 		} else {
 			rows[i] = runs.Of(outcome.Summaries[0], settings...)
+		}
+		if day := probes[i].day; day != nil {
+			rows[i].Day = day.Number
 		}
 	}
 	p.answer.table.Rows = append(p.answer.table.Rows, rows...)

@@ -76,6 +76,9 @@ func (s *search) find(wanted results.Ruling) error {
 
 // try runs the sizes until each has this many seeds.
 func (s *search) try(sizes []int, seeds int) error {
+	if s.Days != nil {
+		return s.tryDays(sizes, seeds)
+	}
 	var probes []probe
 	for _, nodes := range sizes {
 		for repeat := len(s.points[nodes]); repeat < seeds; repeat++ {
@@ -95,6 +98,25 @@ func (s *search) try(sizes []int, seeds int) error {
 		s.points[probe.nodes] = append(s.points[probe.nodes], rows[i])
 		if probe.nodes >= s.largest.nodes && outcome.Err == nil {
 			s.note(probe.nodes, outcome.Result)
+		}
+	}
+	return nil
+}
+
+func (s *search) tryDays(sizes []int, days int) (err error) {
+	for _, nodes := range sizes {
+		like := probe{shape: s.shape, nodes: nodes, load: 1}
+		s.points[nodes], err = s.onDays(human.Plural(nodes, "node"), s.points[nodes], like, days, func(result *results.Result) {
+			if nodes >= s.largest.nodes {
+				s.note(nodes, result)
+			}
+		})
+		if err != nil {
+			return err
+		}
+		// As under seeds, only a smaller cluster may fail to run.
+		if at := slices.IndexFunc(s.points[nodes], func(row runs.Row) bool { return row.Error != "" }); at >= 0 && nodes > s.largest.nodes {
+			return errors.New(s.points[nodes][at].Error)
 		}
 	}
 	return nil
@@ -143,9 +165,13 @@ func (s *search) next(wanted results.Ruling) (sizes []int, seeds int) {
 	if len(sizes) > 0 {
 		return sizes, s.Seeds
 	}
-	sizes = s.lacking(s.Seeds, below, s.near(nodes+precision(nodes), precision(nodes)-1))
+	seeds = s.Seeds
+	if s.Days != nil { // the hardest days speak for the neighbours
+		seeds = 1
+	}
+	sizes = s.lacking(seeds, below, s.near(nodes+precision(nodes), precision(nodes)-1))
 	if len(sizes) > 0 {
-		return sizes, s.Seeds
+		return sizes, seeds
 	}
 	if wanted != results.Met {
 		return nil, 0
@@ -166,10 +192,12 @@ func (s *search) near(size, within int) int {
 	return size
 }
 
-// lacking keeps the sizes that have been run under fewer seeds than this.
+// lacking keeps the sizes that have been run under fewer seeds than this, or on too few days to tell.
 func (s *search) lacking(seeds int, sizes ...int) []int {
 	slices.Sort(sizes)
-	return slices.DeleteFunc(slices.Compact(sizes), func(size int) bool { return size < 1 || len(s.points[size]) >= seeds })
+	return slices.DeleteFunc(slices.Compact(sizes), func(size int) bool {
+		return size < 1 || len(s.points[size]) >= seeds || s.Days != nil && s.isSettled(s.points[size], seeds)
+	})
 }
 
 func (s *search) option() (Option, error) {

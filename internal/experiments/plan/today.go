@@ -33,12 +33,7 @@ func (p *planner) today() (*Today, error) {
 	if p.Shapes == "" {
 		t.point = slices.Clone(p.answer.chosen.points[t.Nodes])
 	}
-	var probes []probe
-	for repeat := len(t.point); repeat < p.Seeds && t.point.Ruling() != results.Missed; repeat++ { // one miss decides
-		probes = append(probes, probe{shape: shape{inputs: p.Inputs}, nodes: t.Nodes, load: 1, repeat: repeat})
-	}
-	rows, _, err := p.run("today's nodes", probes)
-	t.point = append(t.point, rows...)
+	t.point, err = p.judge("today's nodes", t.point, probe{shape: shape{inputs: p.Inputs}, nodes: t.Nodes, load: 1})
 	t.Met, t.CannotTell = t.point.Met(), t.point.Ruling() == results.CannotTell
 	if chosen := p.answer.chosen; p.Shapes == "" && chosen.points[t.Nodes] != nil {
 		chosen.points[t.Nodes] = t.point
@@ -57,7 +52,7 @@ func memoryOf(nodes []model.NodeSpec) (sum int64) {
 // todayFinding sets the answer against today's cluster.
 func (a *Answer) todayFinding() page.Note {
 	t := a.Today
-	text := "Today's cluster of " + human.Plural(t.Nodes, "node") + " " + t.fares(a.table.TargetFigures())
+	text := "Today's cluster of " + human.Plural(t.Nodes, "node") + " " + t.fares()
 	if t.CostPerHour > 0 {
 		text += fmt.Sprintf(", at a cost of %s an hour", human.Number(t.CostPerHour))
 	}
@@ -87,7 +82,7 @@ func difference(more int) string {
 	}
 }
 
-func (t *Today) fares(figures []runs.Figure) string {
+func (t *Today) fares() string {
 	if t.Met {
 		return "meets every target"
 	}
@@ -95,9 +90,9 @@ func (t *Today) fares(figures []runs.Figure) string {
 		return "cannot run it: " + strings.TrimRight(t.point[at].Error, ".")
 	}
 	var misses []string
-	for i, figure := range figures {
-		if at := slices.IndexFunc(t.point, func(row runs.Row) bool { return row.Targets[i].Ruling() == t.point.Ruling() }); at >= 0 {
-			misses = append(misses, fmt.Sprintf("'%s', with %s", figure.Name, t.point[at].Targets[i].Detail()))
+	for _, verdicts := range t.point.Verdicts() {
+		if verdict := results.Overall(verdicts); verdict.Ruling() == t.point.Ruling() {
+			misses = append(misses, fmt.Sprintf("'%s', with %s", verdict.Target, verdict.Detail()))
 		}
 	}
 	if t.CannotTell {

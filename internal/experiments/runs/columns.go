@@ -31,6 +31,9 @@ func (t *Table) columns() []column {
 		}
 	}
 	add("seed", table.Int, func(w *table.Writer, r *Row) { w.Int(int64(r.Seed)) })
+	if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Day > 0 }) {
+		add("day", table.Int, func(w *table.Writer, r *Row) { w.Int(int64(r.Day)) })
+	}
 	add("error", table.Text, func(w *table.Writer, r *Row) { w.Text(r.Error) })
 	add("stuck", table.Bool, func(w *table.Writer, r *Row) { w.Bool(r.Stuck) })
 	for _, name := range counts {

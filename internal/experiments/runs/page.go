@@ -25,18 +25,44 @@ func (t *Table) TargetFigures() (figures []Figure) {
 		return nil
 	}
 	for i, verdict := range t.Rows[at].Targets {
-		figure := Figure{targetColumn(i), verdict.Target, page.Duration, &verdict.Limit}
-		if verdict.Measure == results.Slowdown {
-			figure.Unit = page.Ratio
-		}
-		figures = append(figures, figure)
+		figures = append(figures, Figure{targetColumn(i), verdict.Target, UnitOf(verdict.Measure), &verdict.Limit})
 	}
 	return figures
 }
 
+// UnitOf returns the unit of a measure's figures.
+func UnitOf(measure results.Measure) page.Unit {
+	if measure == results.Slowdown {
+		return page.Ratio
+	}
+	return page.Duration
+}
+
+// Interval returns the mean and the margin of the point's figure. Over days, that of a target is the one of the day that decides.
+func (f Figure) Interval(p Point) (mean, margin float64) {
+	if verdict := f.deciding(p); verdict != nil && verdict.Value != nil {
+		return *verdict.Value, 0
+	}
+	return p.Estimate(f.Column).Interval()
+}
+
+// deciding is nil unless the figure is a target's, and the point is over days.
+func (f Figure) deciding(p Point) *results.Verdict {
+	for _, verdicts := range p.Verdicts() {
+		if p.IsOverDays() && verdicts[0].Target == f.Name {
+			return new(results.Overall(verdicts))
+		}
+	}
+	return nil
+}
+
 // Cell is the point's figure with its interval. Where only totals are known, a time or a ratio is the range of its two means.
 func (f Figure) Cell(p Point) page.Note {
-	cell := f.Unit.Cell(p.Estimate(f.Column).Interval())
+	cell := f.Unit.Cell(f.Interval(p))
+	if verdict := f.deciding(p); verdict != nil {
+		cell.Text = cmp.Or(verdict.Figure(), "-")
+		return cell
+	}
 	burstiest := p.estimate(f.Column, func(r Row) map[string]float64 { return r.Burstiest })
 	if burstiest.N > 0 && (f.Unit == page.Duration || f.Unit == page.Ratio) {
 		smoothest, _ := p.estimate(f.Column, func(r Row) map[string]float64 { return r.Smoothest }).Interval()
@@ -45,7 +71,7 @@ func (f Figure) Cell(p Point) page.Note {
 	return cell
 }
 
-// Verdict says under how many seeds the point met the targets.
+// Verdict says under how many seeds the point missed the targets, or on how many days.
 func (p Point) Verdict() page.Note {
 	ruling, ruled, incomplete := p.Ruling(), 0, 0.0
 	for _, row := range p {
@@ -60,11 +86,16 @@ func (p Point) Verdict() page.Note {
 	note := reports.RulingNote(ruling)
 	if ruling == results.Met {
 		if len(p[0].Targets) > 0 {
-			note.Text = p[0].Targets[0].Word()
+			note.Text = results.Overall(p.Verdicts()[0]).Word()
+		}
+		if p.IsOverDays() {
+			note.Text += " on " + human.Count(ruled) + " of " + human.Plural(len(p), "day")
 		}
 		return note
 	}
-	if ruled < len(p) {
+	if p.IsOverDays() {
+		note.Text += " on " + human.Count(ruled) + " of " + human.Plural(len(p), "day")
+	} else if ruled < len(p) {
 		note.Text += " under " + human.Count(ruled) + " of " + human.Plural(len(p), "seed")
 	}
 	if incomplete > 0 {
@@ -82,6 +113,9 @@ type Curve struct {
 
 // seeds names a curve by what its points are.
 func (c Curve) seeds() string {
+	if slices.ContainsFunc(c.Points, Point.IsOverDays) {
+		return "over days"
+	}
 	if slices.ContainsFunc(c.Points, func(p Point) bool { return len(p) > 1 }) {
 		return "mean over seeds"
 	}
@@ -96,7 +130,7 @@ func (f Figure) Chart(x page.Axis, curves ...Curve) page.Lines {
 		var means, lows, highs []float64
 		spread := false
 		for _, point := range curve.Points {
-			mean, margin := point.Estimate(f.Column).Interval()
+			mean, margin := f.Interval(point)
 			low := mean - margin
 			if mean > 0 && low <= 0 {
 				low = math.NaN()
@@ -120,11 +154,25 @@ func (f Figure) Chart(x page.Axis, curves ...Curve) page.Lines {
 	}
 	if f.Limit != nil && len(all) > 0 {
 		least = min(least, *f.Limit)
-		chart.Series = append(chart.Series, page.Series{Name: "limit", Color: "#777777", Style: page.Dashed,
-			X: []float64{slices.Min(all), slices.Max(all)}, Y: []float64{*f.Limit, *f.Limit}})
+		chart.Series = append(chart.Series, LimitLine(slices.Min(all), slices.Max(all), *f.Limit))
 	}
 	chart.Y.Log = least > 0 && most > 30*least
 	return chart
+}
+
+// LimitLine draws a target's limit across a chart.
+func LimitLine(from, to, limit float64) page.Series {
+	return page.Series{Name: "limit", Color: "#777777", Style: page.Dashed, X: []float64{from, to}, Y: []float64{limit, limit}}
+}
+
+// AddIntervals says what the figures of points like this one are, if it has several runs.
+func AddIntervals(p *page.Page, point Point) {
+	switch {
+	case point.IsOverDays():
+		p.Textf("%s A target has the figure of the day that decides it.", reports.Intervals(len(point), true))
+	case len(point) > 1:
+		p.Textf("%s", reports.Intervals(len(point), false))
+	}
 }
 
 // ChangeTable lists changed values.

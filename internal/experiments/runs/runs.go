@@ -22,6 +22,7 @@ import (
 type Row struct {
 	Settings []string             `json:"settings"` // one for each of the table's keys
 	Seed     uint64               `json:"seed"`
+	Day      int                  `json:"day,omitempty"` // the drawn day that it ran, if any
 	Hadoop   config.ChosenRelease `json:"hadoop,omitzero"`
 	Error    string               `json:"error,omitempty"`
 	Figures  map[string]float64   `json:"figures,omitempty"` // by column; one that the run lacks is left out
@@ -53,7 +54,7 @@ var (
 // Of sums a run up.
 func Of(s *results.Summary, settings ...string) Row {
 	t := &s.Totals
-	row := Row{Settings: settings, Seed: s.Seed, Hadoop: s.Hadoop, Stuck: s.Stuck, Targets: s.Targets, Warnings: s.Warnings, Figures: map[string]float64{
+	row := Row{Settings: settings, Seed: s.Seed, Day: s.Day, Hadoop: s.Hadoop, Stuck: s.Stuck, Targets: s.Targets, Warnings: s.Warnings, Figures: map[string]float64{
 		"cluster_nodes": float64(s.Cluster.Nodes), "apps": float64(t.Apps), "incomplete": float64(t.Incomplete()),
 		"cluster_memory_mb": float64(s.Cluster.MemoryMB), "cluster_vcores": float64(s.Cluster.VCores),
 		"containers": float64(t.Containers), "end_ms": float64(s.End), "memory_in_use": t.Utilisation[s.Resources[0]],
@@ -115,29 +116,56 @@ func (r Row) Ruling() results.Ruling {
 	return results.WorstRuling(r.Targets, results.Verdict.Ruling)
 }
 
-// A Point is the runs of one scenario, under several seeds.
+// A Point is the runs of one scenario, under several seeds or on several drawn days.
 type Point []Row
 
-// Met reports whether every run met every target.
+// Met reports whether every target was met under every seed, or on enough days.
 func (p Point) Met() bool { return p.Ruling() == results.Met }
 
-// Ruling returns the worst of the runs'.
-func (p Point) Ruling() results.Ruling { return results.WorstRuling(p, Row.Ruling) }
+// Ruling returns the worst of the targets'. If a run failed, they are missed.
+func (p Point) Ruling() results.Ruling {
+	if p.HasFailed() {
+		return results.Missed
+	}
+	return results.OverallRuling(p.Verdicts())
+}
+
+// HasFailed reports whether some run gave no result.
+func (p Point) HasFailed() bool {
+	return slices.ContainsFunc(p, func(row Row) bool { return row.Error != "" })
+}
+
+// IsOverDays reports whether the runs are of several drawn days.
+func (p Point) IsOverDays() bool { return len(p) > 1 && p[0].Day != p[1].Day }
+
+// Verdicts returns those of each target.
+func (p Point) Verdicts() [][]results.Verdict {
+	return results.ByTarget(p, func(row Row) []results.Verdict { return row.Targets })
+}
 
 // Estimate sums a figure up over the runs that have it.
 func (p Point) Estimate(column string) results.Estimate {
-	return p.estimate(column, func(r Row) map[string]float64 { return r.Figures })
+	return p.estimate(column, ownFigures)
 }
 
 func (p Point) estimate(column string, figures func(Row) map[string]float64) results.Estimate {
-	var values []float64
-	for _, row := range p {
-		if value, has := figures(row)[column]; has {
-			values = append(values, value)
-		}
-	}
-	return results.EstimateOf(values)
+	return results.EstimateOf(p.values(column, figures))
 }
+
+// values are NaN where a run lacks the figure.
+func (p Point) values(column string, figures func(Row) map[string]float64) (values []float64) {
+	for _, row := range p {
+		values = append(values, figureOf(figures(row), column))
+	}
+	return values
+}
+
+// Differs reports whether a figure differs from another point's beyond chance.
+func (p Point) Differs(other Point, column string) bool {
+	return results.Difference(p.values(column, ownFigures), other.values(column, ownFigures)).IsClear()
+}
+
+func ownFigures(r Row) map[string]float64 { return r.Figures }
 
 // A Table is runs that differ in the settings that Keys names.
 type Table struct {

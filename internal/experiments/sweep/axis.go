@@ -15,6 +15,7 @@ import (
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/text/human"
+	"yarnsim/traces/shape"
 	"yarnsim/traces/source"
 )
 
@@ -28,7 +29,13 @@ type Axis struct {
 	Values []string
 }
 
-const loadKey = "load"
+// The keys that change the workload.
+const (
+	loadKey   = "load"
+	whatIfKey = "what-if"
+	// noWhatIf is the value that leaves it as it is.
+	noWhatIf = "none"
+)
 
 // flags are the keys that are not properties.
 var flags = map[string]func(in *config.Inputs, value string) error{
@@ -46,6 +53,12 @@ var flags = map[string]func(in *config.Inputs, value string) error{
 			return source.Spec{Load: load}.Check()
 		}
 		return fmt.Errorf("%q is not a factor above 0, such as 1.5", value)
+	},
+	whatIfKey: func(_ *config.Inputs, value string) error {
+		if err := shape.CheckWhatIf(value); err != nil && value != noWhatIf {
+			return fmt.Errorf("%w. Put semicolons between what-ifs, and write %s for the trace as it is", err, noWhatIf)
+		}
+		return nil
 	},
 }
 
@@ -65,12 +78,19 @@ func ParseAxis(text string) (Axis, error) {
 	if catalog.IsSecret(axis.Key, list) || secret.Is("", list) {
 		return axis, fmt.Errorf("%s holds a secret, which the table of runs would show, and on which no run depends", axis.Key)
 	}
-	if strings.Contains(list, ";") {
+	if strings.Contains(list, ";") || axis.Key == whatIfKey {
 		separator = ";"
 	}
 	for item := range strings.SplitSeq(list, separator) {
-		values, err := expand(strings.TrimSpace(item))
-		axis.Values = append(axis.Values, values...)
+		before, item := "", strings.TrimSpace(item)
+		if axis.Key == whatIfKey { // its last value may be a range
+			at := strings.LastIndex(item, "=") + 1
+			before, item = item[:at], item[at:]
+		}
+		values, err := expand(item)
+		for _, value := range values {
+			axis.Values = append(axis.Values, before+value)
+		}
 		if err != nil {
 			return axis, fmt.Errorf("%q: %w", text, err)
 		}
@@ -110,7 +130,7 @@ func (a Axis) check() error {
 	if len(a.Values) == 0 {
 		return errors.New("write KEY=a,b,c or KEY=100..500:100")
 	} else if flags[a.Key] == nil && !isElement && !strings.ContainsAny(a.Key, ". ") {
-		return errors.New("vary a property, or one of scheduler, conf, hadoop-version, cluster, events, nodes, node-memory, node-vcores, racks and load")
+		return errors.New("vary a property, or one of scheduler, conf, hadoop-version, cluster, events, nodes, node-memory, node-vcores, racks, load and what-if")
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(a.Values)))) < len(a.Values) {
 		return errors.New("a value is listed twice; separate values that hold commas with semicolons")

@@ -29,8 +29,9 @@ type standing struct {
 
 func (a *Answer) standingOf(point runs.Point) standing {
 	s := standing{incomplete: mean(point, "incomplete"), duration: mean(point, "duration_mean_ms")}
-	for _, row := range point {
-		for _, verdict := range row.Targets {
+	for _, verdicts := range point.Verdicts() {
+		ranked, needed := results.Ranked(verdicts)
+		for _, verdict := range ranked[:needed] {
 			if !verdict.Met {
 				s.missed++
 				s.excess += excessOf(verdict)
@@ -73,10 +74,6 @@ func mean(point runs.Point, column string) float64 {
 	return math.Inf(1)
 }
 
-func hasFailed(point runs.Point) bool {
-	return slices.ContainsFunc(point, func(row runs.Row) bool { return row.Error != "" })
-}
-
 type rankedPoint struct {
 	runs.Point
 	standing
@@ -84,7 +81,7 @@ type rankedPoint struct {
 
 // ranking returns the points that ran, the best first. Costs that are as good as the least count as the same.
 func (a *Answer) ranking() (ranking []rankedPoint) {
-	for _, point := range slices.DeleteFunc(a.points(), hasFailed) {
+	for _, point := range slices.DeleteFunc(a.points(), runs.Point.HasFailed) {
 		ranking = append(ranking, rankedPoint{point, a.standingOf(point)})
 	}
 	byStanding := func(x, y rankedPoint) int { return x.compare(y.standing) }
@@ -153,10 +150,10 @@ func (a *Answer) whyBest(ranking []rankedPoint) string {
 
 // asGood keeps a tie from passing for a win. It is a sentence with a blank before it, or "".
 func asGood(ranked []rankedPoint) string {
-	best, count := ranked[0].Estimate("duration_mean_ms"), 0
+	count := 0
 	for _, point := range ranked[1:] {
 		own, level := point.standing, ranked[0].standing
-		isClose := own.duration <= level.duration*(1+leastDifference) || !best.Differs(point.Estimate("duration_mean_ms"))
+		isClose := own.duration <= level.duration*(1+leastDifference) || !ranked[0].Differs(point.Point, "duration_mean_ms")
 		own.duration = level.duration
 		if isClose && own == level {
 			count++

@@ -20,8 +20,9 @@ import (
 // A job is one run with every file read, so that it means the same on any machine.
 type job struct {
 	Scenario *config.Resolved
-	Load     float64
-	Warnings []string // of scaling the load
+	Change   change
+	Day      int      // the drawn day to run, if any
+	Warnings []string // of the change
 	Queues   []string // if set, each application is submitted to this queue
 }
 
@@ -34,24 +35,23 @@ func shown(values []string) []string {
 	return values
 }
 
-func scaled(workload *traces.Workload, load float64) (*traces.Workload, error) {
-	if load == 1 {
-		return workload, nil
-	}
-	return shape.Load(workload, load, 1) // the seed of --load
+// A change is what the axes make of the workload.
+type change struct {
+	Load   float64
+	WhatIf string // or ""
 }
 
-func (j job) repeated(repeat int) job {
-	if repeat > 0 && j.Scenario != nil {
-		j.Scenario = new(*j.Scenario)
-		j.Scenario.Seed, j.Scenario.Nudge = j.Scenario.Seed+uint64(repeat), true
+func (c change) of(workload *traces.Workload) (*traces.Workload, error) {
+	workload, err := shape.Load(workload, c.Load, shape.LoadSeed)
+	if err != nil || c.WhatIf == "" {
+		return workload, err
 	}
-	return j
+	return shape.WhatIf(workload, c.WhatIf)
 }
 
 // digestOf changes with the applications, and with which of them are counted or have totals only.
 func digestOf(w *traces.Workload) string {
-	return fmt.Sprintln(w.Digest(), results.BasisOf(w).TotalsOnly, w.MeasureFromMs, w.MeasureToMs, w.CopyMark, w.LeftOut)
+	return fmt.Sprintln(w.Digest(), results.BasisOf(w).TotalsOnly, w.MeasureFromMs, w.MeasureToMs, w.CopyMark, w.LeftOut, w.Day)
 }
 
 // key changes with anything that the job's result depends on.
@@ -61,14 +61,17 @@ func (j job) key(workloadDigest string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-// run takes the workload at the job's load.
-func (j job) run(ctx context.Context, workload *traces.Workload) runs.Row {
+// run takes the workload with the job's change made, and the history if the job has a day.
+func (j job) run(ctx context.Context, workload *traces.Workload, history *shape.History) runs.Row {
 	if j.Queues != nil {
 		workload = new(*workload)
 		workload.Apps = slices.Clone(workload.Apps)
 		for i, queue := range j.Queues {
 			workload.Apps[i].Queue = queue
 		}
+	}
+	if j.Day > 0 {
+		workload = shape.Day{History: history, Number: j.Day}.Of(workload)
 	}
 	result, err := yarnsim.Run(ctx, j.Scenario, workload, yarnsim.Options{Warnings: j.Warnings})
 	if err != nil {

@@ -83,7 +83,7 @@ func (a *Answer) report(command string) *page.Page {
 	} else {
 		p.Textf("The best is first.")
 	}
-	listed := append(a.ranked(), slices.DeleteFunc(points, func(point runs.Point) bool { return !hasFailed(point) })...)
+	listed := append(a.ranked(), slices.DeleteFunc(points, func(point runs.Point) bool { return !point.HasFailed() })...)
 	t := a.pointTable(listed[:min(len(listed), reportPoints)])
 	t.Searchable = true
 	p.Table(t)
@@ -93,9 +93,12 @@ func (a *Answer) report(command string) *page.Page {
 }
 
 func (a *Answer) opening() *page.Page {
-	points := a.points()
+	points, repeat := a.points(), "seed"
+	if a.Days > 0 {
+		repeat = "drawn day"
+	}
 	p := &page.Page{Title: "Sweep over " + strings.Join(a.Keys, ", "),
-		Subtitle: fmt.Sprintf("%s, %s each", human.Plural(len(points), "combination"), human.Plural(a.Seeds, "seed"))}
+		Subtitle: fmt.Sprintf("%s, %s each", human.Plural(len(points), "combination"), human.Plural(a.Seeds, repeat))}
 	if releases := a.table().Releases(); len(releases) > 1 {
 		p.Subtitle += reports.AsReleases(releases...)
 	}
@@ -146,9 +149,7 @@ func (a *Answer) pointTable(points []runs.Point) page.Table {
 }
 
 func (a *Answer) addNotes(p *page.Page) {
-	if a.Seeds > 1 {
-		p.Textf("Means over seeds, with 95%% intervals.")
-	}
+	runs.AddIntervals(p, a.Rows[:a.Seeds])
 	var failures []string
 	for _, point := range a.points() {
 		if at := slices.IndexFunc(point, func(r runs.Row) bool { return r.Error != "" }); at >= 0 && len(failures) < shownErrors {

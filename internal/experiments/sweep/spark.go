@@ -31,7 +31,6 @@ const (
 	// which no locale on the way can change.
 	rowForm   = "yarnsim-row %d %x\n"
 	traceName = "trace.parquet"
-	// shapeName is all of the workload but its applications, such as its window, which a trace does not hold.
 	shapeName = "shape.json"
 	logLines  = 15
 )
@@ -85,9 +84,7 @@ func (s *Spark) pack(dir string, workload *traces.Workload, tasks func(yield fun
 	if err != nil {
 		return nil, err
 	}
-	bare := *workload
-	bare.Apps = nil
-	shape, err := json.Marshal(bare)
+	shape, err := json.Marshal(shapeOf(workload))
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +201,7 @@ func RunShipped(ctx context.Context, archivePath string, number int, out io.Writ
 	if err != nil {
 		return err
 	}
-	row, err := json.Marshal(j.run(ctx, workload))
+	row, err := json.Marshal(j.run(ctx, workload, nil))
 	err = cmp.Or(ctx.Err(), err)
 	if err == nil {
 		_, err = fmt.Fprintf(out, rowForm, number, row)
@@ -225,10 +222,30 @@ func readShippedTrace(archive *zip.ReadCloser, j job) (*traces.Workload, error) 
 	if err != nil {
 		return nil, err
 	}
-	var workload traces.Workload
-	if err := json.Unmarshal(shape, &workload); err != nil {
+	var rest workloadShape
+	if err := json.Unmarshal(shape, &rest); err != nil {
 		return nil, err
 	}
-	workload.Apps = trace.Apps
-	return scaled(&workload, j.Load)
+	rest.Apps = trace.Apps
+	for i := range rest.Apps {
+		rest.Apps[i].Admitted = rest.Admitted[rest.Apps[i].ID]
+	}
+	return j.Change.of(&rest.Workload)
+}
+
+// A workloadShape is what a trace does not hold of a workload: its window, and which applications a what-if has moved.
+type workloadShape struct {
+	traces.Workload
+	Admitted map[string]bool
+}
+
+func shapeOf(w *traces.Workload) workloadShape {
+	s := workloadShape{*w, map[string]bool{}}
+	for i := range w.Apps {
+		if w.Apps[i].Admitted {
+			s.Admitted[w.Apps[i].ID] = true
+		}
+	}
+	s.Apps = nil
+	return s
 }

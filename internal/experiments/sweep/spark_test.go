@@ -11,11 +11,11 @@ import (
 )
 
 func TestAnExecutorGetsTheSameWorkload(t *testing.T) {
-	opened, err := source.Spec{From: "5m", To: "30m", Load: 1.3}.Open(t.Context(), nil)
+	opened, err := source.Spec{From: "5m", To: "30m", Change: change{Load: 1}.3}.Open(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir, j := t.TempDir(), job{Scenario: &config.Resolved{}, Load: 1.5}
+	dir, j := t.TempDir(), job{Scenario: &config.Resolved{}, Change: change{Load: 1}.5}
 	if _, err := new(Spark).pack(dir, opened.Workload, func(yield func(task) bool) { yield(task{job: j}) }); err != nil {
 		t.Fatal(err)
 	}

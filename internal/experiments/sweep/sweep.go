@@ -17,9 +17,10 @@ import (
 	"yarnsim/internal/files/outdir"
 	"yarnsim/results"
 	"yarnsim/traces"
+	"yarnsim/traces/shape"
 )
 
-// A Sweep is every combination of the axes' values, each run under Seeds seeds.
+// A Sweep is every combination of the axes' values, each run under Seeds seeds or on its Days.
 // Until it ends, Out also holds the runs that are done.
 type Sweep struct {
 	experiments.Setup
@@ -35,7 +36,8 @@ type Answer struct {
 	Keys    []string   `json:"keys"`
 	Targets []string   `json:"targets"`
 	Rows    []runs.Row `json:"rows"`
-	Seeds   int        `json:"seeds"`
+	Seeds   int        `json:"seeds"`          // the runs of each combination
+	Days    int        `json:"days,omitempty"` // the same, if those are drawn days
 	// Best has the settings of the best combination, unless every one failed to run.
 	Best        []string `json:"best,omitempty"`
 	Assumptions []string `json:"assumptions"`
@@ -61,12 +63,15 @@ type engine func(ctx context.Context, tasks func(yield func(task) bool), done fu
 
 // Run runs the sweep. A run that fails is a row with an error, and does not stop the others.
 func (s Sweep) Run(ctx context.Context) (*Answer, error) {
-	s.Seeds = max(s.Seeds, 1)
+	if s.Days != nil && s.Spark != nil {
+		return nil, errors.New("drawn days run only on this machine; leave out --engine spark")
+	}
+	s.Seeds = cmp.Or(len(s.Days), max(s.Seeds, 1))
 	points, err := grid(s.Axes, s.Seeds)
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]runs.Row, len(points)*s.Seeds), Seeds: s.Seeds, Assumptions: []string{}, axes: s.Axes}
+	answer := &Answer{Targets: s.Inputs.Targets, Rows: make([]runs.Row, len(points)*s.Seeds), Seeds: s.Seeds, Days: len(s.Days), Assumptions: []string{}, axes: s.Axes}
 	for _, axis := range s.Axes {
 		answer.Keys = append(answer.Keys, axis.Key)
 	}
@@ -87,7 +92,12 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 	if err := s.runAll(ctx, points, answer, journal); err != nil {
 		return answer, err
 	}
-	answer.Basis = s.Basis(answer.table().Warnings())
+	for _, point := range answer.points() {
+		if err := results.CheckDays(point.Verdicts()); err != nil && s.Days != nil {
+			return nil, err
+		}
+	}
+	answer.Basis = s.basis(answer.table().Warnings())
 	answer.Hadoop = config.ChosenRelease{}
 	if releases := answer.table().Releases(); len(releases) == 1 {
 		answer.Hadoop = releases[0]
@@ -107,6 +117,13 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 		return nil, err
 	}
 	return answer, journal.remove()
+}
+
+// basis has what the axes' what-ifs matched among the changes to the trace, since that is no warning.
+func (s *Sweep) basis(lines []string) results.Basis {
+	basis := s.Basis(slices.DeleteFunc(slices.Clone(lines), shape.IsOfWhatIf))
+	basis.LeftOut = append(basis.LeftOut, slices.DeleteFunc(lines, func(line string) bool { return !shape.IsOfWhatIf(line) })...)
+	return basis
 }
 
 // pinCluster keeps an assumed cluster from following the load or the size of a node.
@@ -135,7 +152,10 @@ func (s *Sweep) runAll(ctx context.Context, points [][]string, answer *Answer, j
 	keep := func(at int, row runs.Row) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		row.Settings, row.Seed = shown(points[at/s.Seeds]), uint64(runs.Nudged(s.Inputs, at%s.Seeds).Seed)
+		row.Settings = shown(points[at/s.Seeds])
+		if s.Days == nil {
+			row.Seed = uint64(runs.Nudged(s.Inputs, at%s.Seeds).Seed)
+		}
 		answer.Rows[at] = row
 		finished++
 		if s.Progress != nil {
@@ -154,7 +174,7 @@ func (s *Sweep) runAll(ctx context.Context, points [][]string, answer *Answer, j
 			}
 		}
 	}
-	run := engine(runHere)
+	run := engine(s.runHere)
 	if s.Spark != nil {
 		run = s.Spark.engine(s.Workload)
 	}
@@ -165,24 +185,26 @@ func (s *Sweep) runAll(ctx context.Context, points [][]string, answer *Answer, j
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-// tasks yields the runs one load after another, so that few versions of the trace are held at a time.
+// tasks yields the runs one change of the workload after another, so that few versions of the trace are held at a time.
 func (s *Sweep) tasks(ctx context.Context, points [][]string) func(yield func(task, error) bool) {
-	loads, at := []string{"1"}, slices.IndexFunc(s.Axes, func(a Axis) bool { return a.Key == loadKey })
-	if at >= 0 {
-		loads = s.Axes[at].Values
+	var changes []change
+	pointsOf := map[change][]int{}
+	for p, point := range points {
+		c := s.changeAt(point)
+		if pointsOf[c] == nil {
+			changes = append(changes, c)
+		}
+		pointsOf[c] = append(pointsOf[c], p)
 	}
 	return func(yield func(task, error) bool) {
 		digest := digestOf(s.Workload)
-		for _, load := range loads {
-			workload := sync.OnceValues(func() (*traces.Workload, error) { return scaled(s.Workload, runs.Number(load)) })
-			for p, point := range points {
-				if at >= 0 && point[at] != load {
-					continue
-				}
-				base, err := s.prepare(ctx, point, workload)
-				base.Load = runs.Number(load)
+		for _, c := range changes {
+			workload := sync.OnceValues(func() (*traces.Workload, error) { return c.of(s.Workload) })
+			for _, p := range pointsOf[c] {
+				base, err := s.prepare(ctx, points[p], workload)
+				base.Change = c
 				for repeat := range s.Seeds {
-					t := task{row: p*s.Seeds + repeat, job: base.repeated(repeat), workload: workload}
+					t := task{row: p*s.Seeds + repeat, job: s.repeated(base, repeat), workload: workload}
 					if err == nil {
 						t.key, err = t.job.key(digest)
 					}
@@ -193,6 +215,30 @@ func (s *Sweep) tasks(ctx context.Context, points [][]string) func(yield func(ta
 			}
 		}
 	}
+}
+
+func (s *Sweep) changeAt(point []string) change {
+	c := change{Load: 1}
+	for i, axis := range s.Axes {
+		switch {
+		case axis.Key == loadKey:
+			c.Load = runs.Number(point[i])
+		case axis.Key == whatIfKey && point[i] != noWhatIf:
+			c.WhatIf = point[i]
+		}
+	}
+	return c
+}
+
+func (s *Sweep) repeated(j job, repeat int) job {
+	switch {
+	case s.Days != nil:
+		j.Day = s.Days[repeat].Number
+	case repeat > 0 && j.Scenario != nil:
+		j.Scenario = new(*j.Scenario)
+		j.Scenario.Seed, j.Scenario.Nudge = j.Scenario.Seed+uint64(repeat), true
+	}
+	return j
 }
 
 func (s *Sweep) prepare(ctx context.Context, point []string, workload func() (*traces.Workload, error)) (j job, err error) {
@@ -225,7 +271,7 @@ func (s *Sweep) prepare(ctx context.Context, point []string, workload func() (*t
 	return j, err
 }
 
-func runHere(ctx context.Context, tasks func(yield func(task) bool), done func(task, runs.Row) error) error {
+func (s *Sweep) runHere(ctx context.Context, tasks func(yield func(task) bool), done func(task, runs.Row) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for t := range tasks {
@@ -234,7 +280,7 @@ func runHere(ctx context.Context, tasks func(yield func(task) bool), done func(t
 		}
 		group.Go(func() error {
 			workload, _ := t.workload() // prepare has had it without an error
-			row := t.job.run(ctx, workload)
+			row := t.job.run(ctx, workload, s.History)
 			if ctx.Err() != nil {
 				return nil // it was cut short, which is no result
 			}

@@ -11,6 +11,7 @@ import (
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
 	"yarnsim/results"
+	"yarnsim/traces/scope"
 	"yarnsim/traces/shape"
 )
 
@@ -170,7 +171,7 @@ func (s *search) withoutHolder() *results.Without {
 	if len(holders) == 0 || holders[0].Share < leastShare || slices.ContainsFunc(path, isOnPath) {
 		return nil
 	}
-	whatIf := "id=" + shape.Literal(holders[0].ID) + ": drop"
+	whatIf := "id=" + scope.Literal(holders[0].ID) + ": drop"
 	workload, err := shape.WhatIf(s.Runner.Workload, whatIf)
 	if err != nil {
 		return nil // a pooled session is not in the trace

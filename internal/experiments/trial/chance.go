@@ -22,7 +22,7 @@ func (s *search) isChance(st *state) bool {
 	if s.nudgedStart.N == 0 {
 		s.nudgedStart = s.nudgedTime(s.start)
 	}
-	return results.Shift{Apps: 1, Before: s.nudgedStart, After: s.nudgedTime(st)}.Gain() <= 0
+	return results.UnpairedShift(s.nudgedStart, s.nudgedTime(st)).Gain() <= 0
 }
 
 // nudgedTime returns a state's time over the seeds after the first, without an interval.

@@ -133,6 +133,7 @@ func (s *search) effectOf(st *state) (effect results.Shift) {
 	}
 	if s.Apps != nil && effect.Freed+effect.Lost == 0 {
 		effect.Before, effect.After = s.start.score.time, st.score.time
+		effect.Change = effect.After.Minus(effect.Before)
 	}
 	return effect
 }
@@ -141,7 +142,7 @@ func (s *search) helps(st *state) bool {
 	if st.outcome != judged {
 		return false
 	}
-	saved := results.Shift{Apps: 1, Before: s.start.score.time, After: st.score.time}
+	saved := results.UnpairedShift(s.start.score.time, st.score.time)
 	return cmp.Or(s.start.score.compareCounts(st.score), cmp.Compare(saved.Gain(), 0)) > 0
 }
 

@@ -64,10 +64,18 @@ func (a *Answer) opening() *page.Page {
 	p.Table(runs.ChangeTable(a.Changes))
 	p.Heading(targetsSection)
 	p.Table(targetTable(&a.table, a.Before, a.After))
+	runs.AddIntervals(p, runs.PointFor(a.After, 0))
 	if totals := &a.After.Summaries[0].Totals; !a.Met && len(totals.Waits) > 0 {
 		p.Textf("%s. 'yarnsim plan' says whether more nodes would help.", longestLoss(totals))
 	}
 	return p
+}
+
+func (a *Answer) unseen() string {
+	if a.After.IsOverDays() {
+		return "too many other days"
+	}
+	return "the rest of the trace"
 }
 
 func untoldNote(changes []results.Change) page.Note {
@@ -99,7 +107,7 @@ func (a *Answer) verdict() page.Note {
 	case a.CannotTell:
 		return untoldNote(a.Changes)
 	case a.MetInSearch:
-		return page.Note{Tone: page.Bad, Text: fmt.Sprintf("Changing %s met the targets in the search, but one is missed on the rest of the trace.", values)}
+		return page.Note{Tone: page.Bad, Text: fmt.Sprintf("Changing %s met the targets in the search, but one is missed on %s.", values, a.unseen())}
 	case len(a.Changes) == 0:
 		return page.Note{Tone: page.Bad, Text: "No change that was tried comes nearer to the targets."}
 	default:

@@ -115,7 +115,7 @@ func (a *PolicyAnswer) cost(r *results.Runs) results.Estimate {
 
 // find searches with summaries alone, and then runs the start and the best in full.
 func (a *PolicyAnswer) find(ctx context.Context, q Question, knobs []knob) error {
-	climber := &climb.Climber{Runner: experiments.Runner{Workload: q.Workload, Seeds: q.Seeds, SummariesOnly: true}, Start: q.Inputs,
+	climber := &climb.Climber{Runner: experiments.Runner{Workload: q.Workload, Seeds: q.Seeds, Days: q.Days, SummariesOnly: true}, Start: q.Inputs,
 		Score: shortfall, Table: &a.table, Part: "the whole trace", Progress: q.Progress}
 	search := &policySearch{climber: climber, knobs: knobs, settings: a.was.Settings(), maxChanges: q.MaxChanges,
 		cost: func(s *climb.State) float64 { return a.cost(&s.Runs).Mean }}
@@ -132,6 +132,11 @@ func (a *PolicyAnswer) find(ctx context.Context, q Question, knobs []knob) error
 	tuned, err := best.Inputs.Resolve(q.Workload)
 	if err = errors.Join(err, both[0].Err, both[1].Err); err != nil {
 		return err
+	}
+	if q.Days != nil {
+		if err := results.CheckDays(both[0].Verdicts()); err != nil {
+			return err
+		}
 	}
 	a.Before, a.After, a.is = &both[0].Runs, &both[1].Runs, tuned.Scaling
 	a.Met, a.CostBefore, a.CostAfter = a.After.TargetsMet(), a.cost(a.Before).Mean, a.cost(a.After).Mean

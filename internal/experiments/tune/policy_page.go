@@ -24,6 +24,7 @@ func (a *PolicyAnswer) Page() *reports.Page {
 	t.Add(a.Measure, page.Number.Cell(a.cost(a.Before).Interval()), "", page.Number.Cell(a.cost(a.After).Interval()), "")
 	p.Heading(targetsSection)
 	p.Table(t)
+	runs.AddIntervals(p, runs.PointFor(a.After, 0))
 	if totals := &a.After.Summaries[0].Totals; !a.Met && len(totals.Waits) > 0 {
 		p.Textf("%s. 'yarnsim tune' without --autoscaling searches the queues' settings.", longestLoss(totals))
 	}

@@ -20,10 +20,11 @@ const (
 	leastGain = 0.05
 )
 
-// shortfall is 0 if every target is met under every seed. Otherwise it grows with the distance from the limits.
+// shortfall is 0 if every target is met under every seed, or on enough days. Otherwise it grows with the distance from the limits.
 func shortfall(runs *results.Runs) (score float64) {
-	for _, s := range runs.Summaries {
-		for _, v := range s.Targets {
+	for _, verdicts := range runs.Verdicts() {
+		ranked, needed := results.Ranked(verdicts)
+		for _, v := range ranked[:needed] {
 			if v.Met {
 				continue
 			}

@@ -16,7 +16,10 @@ const leastPerHalf = 50
 // split returns the halves of what is counted, each with the other as work that takes its room:
 // first the one that misses the targets by more, which has the most to teach.
 func (t *tuner) split(ctx context.Context) (searched, judged part, err error) {
-	whole, err := t.begin(ctx, "the whole trace", t.Workload)
+	if t.Days != nil {
+		return t.splitDays(ctx)
+	}
+	whole, err := t.begin(ctx, "the whole trace", t.Workload, nil)
 	if err != nil || whole.start.TargetsMet() {
 		return whole, whole, err
 	}
@@ -39,10 +42,10 @@ func (t *tuner) split(ctx context.Context) (searched, judged part, err error) {
 	}
 	late, err := shape.Window(t.Workload, middle, 0)
 	if err == nil {
-		searched, err = t.begin(ctx, earlyName, early)
+		searched, err = t.begin(ctx, earlyName, early, nil)
 	}
 	if err == nil {
-		judged, err = t.begin(ctx, lateName, late)
+		judged, err = t.begin(ctx, lateName, late, nil)
 	}
 	if err == nil && judged.start.Score > searched.start.Score {
 		searched, judged = judged, searched

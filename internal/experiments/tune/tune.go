@@ -18,6 +18,7 @@ import (
 	"yarnsim/internal/hadoopconf/confedit"
 	"yarnsim/results"
 	"yarnsim/traces"
+	"yarnsim/traces/shape"
 )
 
 // A Question is what to tune. Its Inputs have the configuration and the targets.
@@ -112,16 +113,38 @@ func (t *tuner) tune(ctx context.Context, dir *outdir.Dir) error {
 	if err := t.checkPins(slices.Concat(searched.start.Summaries[0].Queues, judged.start.Summaries[0].Queues)); err != nil {
 		return err
 	}
+	if err := t.try(ctx, searched, judged, dir); err != nil {
+		return err
+	}
+	a := t.answer
+	for searches := 1; t.Days != nil && a.MetInSearch && !a.Met && searches < mostSearches; searches++ {
+		searched, err = t.withDecidingDays(ctx, a.After, searched.Runner.Days)
+		if err == nil {
+			err = t.try(ctx, searched, judged, dir)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := t.writeChanges(dir); err != nil {
+		return err
+	}
+	a.Warnings = append(runs.Warnings(&searched.start.Runs, a.Before, a.After), a.Warnings...)
+	return nil
+}
+
+// try searches one part, and judges the configuration that it writes on the other.
+func (t *tuner) try(ctx context.Context, searched, judged part, dir *outdir.Dir) error {
 	best, err := t.search(ctx, searched)
 	if err != nil {
 		return err
 	}
 	a := t.answer
 	a.Searched, a.Judged, a.Before = searched.Part, judged.Part, &judged.start.Runs
-	a.Changes = append(a.Changes, best.Changes...)
+	a.Changes = append([]results.Change{}, best.Changes...)
 	a.MetInSearch = best.TargetsMet()
 	conf := dir.Path("conf")
-	if err := cmp.Or(t.writeConf(conf), t.writeChanges(dir)); err != nil {
+	if err := cmp.Or(os.RemoveAll(conf), t.writeConf(conf)); err != nil {
 		return err
 	}
 	written := t.Inputs
@@ -132,10 +155,9 @@ func (t *tuner) tune(ctx context.Context, dir *outdir.Dir) error {
 	if err != nil {
 		return fmt.Errorf("the changed files do not load: %w", err)
 	}
-	a.Before.Name, a.After.Name, a.Met = "before", "after", a.After.TargetsMet() && a.MetInSearch
-	a.CannotTell = max(a.After.Ruling(), best.Ruling()) == results.CannotTell
+	a.Before.Name, a.After.Name, a.Met = "before", "after", a.After.TargetsMet() && (a.MetInSearch || t.Days != nil)
+	a.CannotTell = !a.Met && max(a.After.Ruling(), best.Ruling()) == results.CannotTell
 	runs.Relocate(a.After, conf, filepath.Join(cmp.Or(t.Out, "."), "conf"))
-	a.Warnings = append(runs.Warnings(&searched.start.Runs, a.Before, a.After), a.Warnings...)
 	return nil
 }
 
@@ -196,8 +218,8 @@ type part struct {
 	milder map[string][]climb.Move
 }
 
-func (t *tuner) begin(ctx context.Context, name string, workload *traces.Workload) (part, error) {
-	c := &climb.Climber{Runner: experiments.Runner{Workload: workload, Seeds: t.Seeds}, Start: t.Inputs, Score: shortfall,
+func (t *tuner) begin(ctx context.Context, name string, workload *traces.Workload, days []shape.Day) (part, error) {
+	c := &climb.Climber{Runner: experiments.Runner{Workload: workload, Seeds: t.Seeds, Days: days}, Start: t.Inputs, Score: shortfall,
 		Table: &t.answer.table, Part: name, Progress: t.Progress}
 	states, err := c.Try(ctx, nil)
 	if err != nil {

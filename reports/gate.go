@@ -1,0 +1,54 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+
+	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
+	"yarnsim/results"
+)
+
+const gateSection = "Queues that get worse"
+
+func gateFindings(c *results.Comparison) []page.Note {
+	if c.Gate == nil {
+		return nil
+	}
+	var failing []string
+	for _, s := range c.Gate.Setbacks {
+		name := s.Name
+		if len(c.Runs) > 2 {
+			name += " under " + s.Scenario
+		}
+		if s.Fails && !slices.Contains(failing, name) {
+			failing = append(failing, name)
+		}
+	}
+	limit, link := human.Percent(c.Gate.Share), page.Link{Section: gateSection}
+	switch {
+	case len(failing) > 0:
+		return []page.Note{{Tone: page.Bad, Link: link, Text: fmt.Sprintf("FAILED: the limit of %s worse is passed in %s.", limit, human.List(failing))}}
+	case len(c.Gate.Setbacks) > 0:
+		return []page.Note{{Tone: page.Doubt, Link: link, Text: fmt.Sprintf("Passed: no queue is more than %s worse beyond chance. Some may be, which more seeds or days would tell.", limit)}}
+	default:
+		return []page.Note{{Tone: page.Good, Text: fmt.Sprintf("Passed: no queue is more than %s worse.", limit)}}
+	}
+}
+
+func addGate(p *Page, c *results.Comparison) {
+	if c.Gate == nil || len(c.Gate.Setbacks) == 0 {
+		return
+	}
+	t := page.Table{Columns: []page.Column{{Name: "under"}, {Name: "queue"}, {Name: "duration"},
+		page.Col("before", page.Duration), page.Col("more by", page.Duration), {Name: "change"}, {Name: "verdict"}}}
+	for _, s := range c.Gate.Setbacks {
+		verdict := page.Note{Text: "may be chance", Tone: page.Doubt}
+		if s.Fails {
+			verdict = page.Note{Text: "FAILED", Tone: page.Bad}
+		}
+		t.Add(s.Scenario, s.Name, s.Figure, s.Before.Mean, page.Duration.Cell(s.Change.Interval()), shiftNote(s.Shift), verdict)
+	}
+	p.Heading(gateSection)
+	p.Table(t)
+}

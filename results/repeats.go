@@ -1,0 +1,138 @@
+package results
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+
+	"yarnsim/internal/files/table"
+)
+
+// This file has what is kept of each application in the runs after the first: under further seeds, or on further days.
+
+// Durations returns the duration of each application, or NaN for one that did not complete.
+func (r *Result) Durations() []float64 {
+	durations := make([]float64, len(r.Apps))
+	for i := range r.Apps {
+		duration, completed := Duration.Of(&r.Apps[i])
+		if !completed {
+			duration = math.NaN()
+		}
+		durations[i] = duration
+	}
+	return durations
+}
+
+// An AppTime is a counted application of a drawn day. Its Duration is NaN if it did not complete.
+type AppTime struct {
+	ID, Name, Queue, User string
+	Duration              float64
+}
+
+// AppTimes returns those of the result.
+func (r *Result) AppTimes() (times []AppTime) {
+	for i, duration := range r.Durations() {
+		if a := &r.Apps[i]; !a.WarmUp && (!a.Cancelled || !math.IsNaN(duration)) {
+			times = append(times, AppTime{a.ID, a.Name, a.Queue, a.User, duration})
+		}
+	}
+	return times
+}
+
+// A cohort is the same applications under one or more seeds. Each drawn day is one.
+type cohort struct {
+	apps      []App
+	durations [][]float64 // by seed
+}
+
+func (r *Runs) cohorts() int { return 1 + len(r.LaterDays) }
+
+func (r *Runs) cohort(at int) cohort {
+	if at == 0 {
+		return cohort{r.Result.Apps, append([][]float64{r.Result.Durations()}, r.Repeats...)}
+	}
+	var apps []App
+	var durations []float64
+	for _, a := range r.LaterDays[at-1] {
+		apps, durations = append(apps, App{ID: a.ID, Name: a.Name, Queue: a.Queue, User: a.User}), append(durations, a.Duration)
+	}
+	return cohort{apps, [][]float64{durations}}
+}
+
+// repeat returns the applications and durations of the run at a position, or of the last.
+func (r *Runs) repeat(at int) ([]App, []float64) {
+	c := r.cohort(min(at, len(r.LaterDays)))
+	return c.apps, c.durations[min(at, len(c.durations)-1)]
+}
+
+const repeatsFile = "repeats.parquet"
+
+type repeatRow struct {
+	run, repeat, app int64 // positions
+	AppTime
+}
+
+// repeatFields begin with the four that a comparison of version 1.0.0 has.
+var repeatFields = []field[repeatRow]{
+	wholeField("run", func(row *repeatRow) *int64 { return &row.run }),
+	wholeField("repeat", func(row *repeatRow) *int64 { return &row.repeat }),
+	wholeField("app", func(row *repeatRow) *int64 { return &row.app }),
+	{whole("duration_ms"),
+		func(w *table.Writer, row *repeatRow) { w.IntIf(int64(row.Duration), !math.IsNaN(row.Duration)) },
+		func(r *table.Reader, column int, row *repeatRow) {
+			row.Duration = math.NaN()
+			if ms, ok := r.Int(column); ok {
+				row.Duration = float64(ms)
+			}
+		}},
+	textField("app_id", func(row *repeatRow) *string { return &row.ID }),
+	textField("name", func(row *repeatRow) *string { return &row.Name }),
+	textField("queue", func(row *repeatRow) *string { return &row.Queue }),
+	textField("user", func(row *repeatRow) *string { return &row.User }),
+}
+
+func (c *Comparison) writeRepeats(dir string) error {
+	return writeTable(filepath.Join(dir, repeatsFile), repeatFields, func(yield func(*repeatRow)) {
+		for run, runs := range c.Runs {
+			for repeat, durations := range runs.Repeats {
+				for app, duration := range durations {
+					if a := &runs.Result.Apps[app]; !math.IsNaN(duration) {
+						yield(&repeatRow{int64(run), int64(repeat), int64(app), AppTime{a.ID, a.Name, a.Queue, a.User, duration}})
+					}
+				}
+			}
+			for repeat, times := range runs.LaterDays {
+				for app, time := range times {
+					yield(&repeatRow{int64(run), int64(repeat), int64(app), time})
+				}
+			}
+		}
+	})
+}
+
+// readRepeats comes after each scenario's first result has been read.
+func (c *Comparison) readRepeats(dir string) error {
+	for i := range c.Runs {
+		runs := &c.Runs[i]
+		for range runs.Summaries[1:] {
+			if runs.IsOverDays() {
+				runs.LaterDays = append(runs.LaterDays, nil)
+			} else {
+				runs.Repeats = append(runs.Repeats, slices.Repeat([]float64{math.NaN()}, len(runs.Result.Apps)))
+			}
+		}
+	}
+	return readTable(filepath.Join(dir, repeatsFile), repeatFields, 4, func(reader *table.Reader, row *repeatRow) {
+		switch {
+		case has(c.Runs, row.run) && has(c.Runs[row.run].LaterDays, row.repeat):
+			day := &c.Runs[row.run].LaterDays[row.repeat]
+			*day = append(*day, row.AppTime)
+		case has(c.Runs, row.run) && has(c.Runs[row.run].Repeats, row.repeat) && has(c.Runs[row.run].Result.Apps, row.app):
+			c.Runs[row.run].Repeats[row.repeat][row.app] = row.Duration
+		default:
+			reader.Failf("it does not belong to this %s", comparisonFile)
+		}
+	})
+}
+
+func has[T any](items []T, index int64) bool { return index >= 0 && index < int64(len(items)) }

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"archive/zip"
+	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -11,11 +12,11 @@ import (
 )
 
 func TestAnExecutorGetsTheSameWorkload(t *testing.T) {
-	opened, err := source.Spec{From: "5m", To: "30m", Change: change{Load: 1}.3}.Open(t.Context(), nil)
+	opened, err := source.Spec{From: "5m", To: "30m", Load: 1.3, WhatIf: []string{"queue=etl: queue=root.night"}}.Open(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir, j := t.TempDir(), job{Scenario: &config.Resolved{}, Change: change{Load: 1}.5}
+	dir, j := t.TempDir(), job{Scenario: &config.Resolved{}, Change: change{1.5, "name=etl_orders: drop"}}
 	if _, err := new(Spark).pack(dir, opened.Workload, func(yield func(task) bool) { yield(task{job: j}) }); err != nil {
 		t.Fatal(err)
 	}
@@ -28,9 +29,9 @@ func TestAnExecutorGetsTheSameWorkload(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return digestOf(w)
+		return fmt.Sprint(digestOf(w), shapeOf(w).Admitted)
 	}
-	if there, here := digest(readShippedTrace(archive, j)), digest(scaled(opened.Workload, j.Load)); there != here {
+	if there, here := digest(readShippedTrace(archive, j)), digest(j.Change.of(opened.Workload)); there != here {
 		t.Errorf("the executor has %s, and this machine %s", there, here)
 	}
 }

@@ -15,7 +15,7 @@ type checked struct {
 }
 
 // Check says whether a configuration loads, and what each queue gets. If it does not load, the answer
-// has a Failure and no Page. With strict, a warning is a Failure too.
+// has a Failure and no Page. If only the refresh is refused, it has both. With strict, a warning is a Failure too.
 func Check(in config.Inputs, options check.Options, strict bool) (*Answer, error) {
 	if err := needsConf(in); err != nil {
 		return nil, err
@@ -29,11 +29,13 @@ func Check(in config.Inputs, options check.Options, strict bool) (*Answer, error
 	}
 	if len(report.Errors) > 0 {
 		answer.Failure = report.Errors[0]
+	}
+	if answer.Failure != nil && report.Changes == nil {
 		return answer, nil
 	}
 	answer.Page = report.Page()
 	answer.Page.Title += fmt.Sprintf(" It is read as by %s.", release)
-	if strict && len(report.Warnings) > 0 {
+	if strict && answer.Failure == nil && len(report.Warnings) > 0 {
 		answer.Failure = fmt.Errorf("%s, and --strict allows none", human.Plural(len(report.Warnings), "warning"))
 	}
 	return answer, nil

@@ -4,7 +4,6 @@ package check
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"yarnsim/config"
@@ -32,20 +31,33 @@ type Report struct {
 	Assumptions []string        `json:"assumptions"`
 	Nodes       int             `json:"nodes"`
 	AMMemoryMB  int64           `json:"am_memory_mb"`
+	// Changes is nil unless both this configuration and a previous one load. An error is then the refresh's.
+	Changes []Change `json:"changes,omitzero"`
 
-	refresh    bool
-	memoryOnly bool
-	types      []string
+	countedBefore    []string // the resources that the previous scheduler counts
+	previousMemoryMB int64    // of the nodes that the previous configuration describes, if they are others
+	memoryOnly       bool
+	types            []string
 }
 
 // A Queue is what one queue really gets in one partition.
 type Queue struct {
-	Path       string  `json:"queue"`
-	SubCluster string  `json:"subcluster,omitempty"` // in a federation of several
-	Partition  string  `json:"partition"`
-	Leaf       bool    `json:"leaf"`
-	Guarantee  Amounts `json:"guarantee"`
-	Maximum    Amounts `json:"maximum"`
+	Place
+	Leaf bool `json:"leaf"`
+	Figures
+}
+
+// A Place is a queue in a partition.
+type Place struct {
+	Path       string `json:"queue"`
+	SubCluster string `json:"subcluster,omitempty"` // in a federation of several
+	Partition  string `json:"partition"`
+}
+
+// Figures are what a queue gets.
+type Figures struct {
+	Guarantee Amounts `json:"guarantee"`
+	Maximum   Amounts `json:"maximum"`
 	// The rest is for leaves.
 	UserMaximum Amounts `json:"user_maximum,omitempty"`
 	AMs         *int    `json:"ams,omitempty"`
@@ -56,7 +68,7 @@ type Amounts map[string]int64
 
 // Run checks a configuration. Whatever keeps it from loading is in the report's Errors.
 func Run(in config.Inputs, options Options) *Report {
-	report := &Report{Errors: []model.Finding{}, Warnings: []model.Finding{}, Queues: []Queue{}, Assumptions: []string{}, refresh: options.Previous != ""}
+	report := &Report{Errors: []model.Finding{}, Warnings: []model.Finding{}, Queues: []Queue{}, Assumptions: []string{}}
 	if err := report.fill(in, options); err != nil {
 		finding, ok := errors.AsType[model.Finding](err)
 		if !ok {
@@ -89,17 +101,11 @@ func (r *Report) fill(in config.Inputs, options Options) error {
 	site := model.NewSettings(resolved.Hadoop.Site)
 	r.AMMemoryMB = cmp.Or(int64(options.AMMemory), max(site.Int(amMemoryKey, 1536), 1))
 	amSize := model.Resource{Memory: r.AMMemoryMB, VCores: 1}
-	var previous *config.Resolved
-	if options.Previous != "" {
-		if previous, err = readPrevious(in, options.Previous, resolved.Scheduler); err != nil {
-			return err
-		}
-	}
 	if err := r.reviewFederation(resolved); err != nil {
 		return err
 	}
 	for _, name := range managerNames(resolved) {
-		if err := r.inspect(factory, partOf(resolved, name), partOf(previous, name), amSize, name); err != nil {
+		if err := r.inspect(factory, partOf(resolved, name), amSize, name); err != nil {
 			return inSubCluster(name, err)
 		}
 	}
@@ -110,11 +116,21 @@ func (r *Report) fill(in config.Inputs, options Options) error {
 		return refusal
 	}
 	r.warn(ofQueuing...)
-	return nil
+	if options.Previous == "" {
+		return nil
+	}
+	previous, err := readPrevious(in, options.Previous)
+	if err != nil {
+		return inPrevious(err)
+	}
+	if err := r.compare(resolved, previous, amSize); err != nil {
+		return inPrevious(err)
+	}
+	return r.refreshOver(factory, resolved, previous, amSize, options.Previous)
 }
 
-// inspect checks one ResourceManager. The previous configuration is nil unless this one is to be refreshed over it.
-func (r *Report) inspect(factory schedulers.Factory, resolved, previous *config.Resolved, amSize model.Resource, subCluster string) error {
+// inspect checks one ResourceManager.
+func (r *Report) inspect(factory schedulers.Factory, resolved *config.Resolved, amSize model.Resource, subCluster string) error {
 	// Even what is only to be refreshed must survive the next restart.
 	inspection, err := schedulers.Inspect(factory, &resolved.Hadoop, nil, resolved.Nodes, amSize)
 	if err != nil {
@@ -124,13 +140,6 @@ func (r *Report) inspect(factory schedulers.Factory, resolved, previous *config.
 	r.warn(reviewSizes(resolved, inspection.Rules)...)
 	if err := rm.CheckMasterKeys(resolved.Hadoop.Site); err != nil {
 		return err
-	}
-	if previous != nil {
-		refreshed, err := schedulers.Inspect(factory, &resolved.Hadoop, &previous.Hadoop, resolved.Nodes, amSize)
-		if err != nil {
-			return err
-		}
-		r.warn(refreshed.Warnings...)
 	}
 	r.describe(inspection, subCluster)
 	return nil
@@ -146,20 +155,6 @@ func readsAnything(hadoop *model.Config) bool {
 	return hadoop.Allocations != nil && hadoop.Allocations.Source.Line > 0
 }
 
-// readPrevious leaves the overrides out: they are part of the change.
-func readPrevious(in config.Inputs, conf, scheduler string) (*config.Resolved, error) {
-	in.Conf, in.Properties = conf, nil
-	previous, err := in.Resolve(nil)
-	if err != nil {
-		return nil, err
-	}
-	if previous.Scheduler != scheduler {
-		return nil, model.Finding{Source: model.Source{File: conf},
-			Message: fmt.Sprintf("is for the %s scheduler, and no refresh can change to the %s one; restart the ResourceManager", previous.Scheduler, secret.Scheduler(scheduler))}
-	}
-	return previous, nil
-}
-
 func (r *Report) warn(warnings ...model.Finding) {
 	for _, warning := range warnings {
 		if !slices.Contains(r.Warnings, warning) {
@@ -171,7 +166,8 @@ func (r *Report) warn(warnings ...model.Finding) {
 func (r *Report) describe(inspection *schedulers.Inspection, subCluster string) {
 	r.memoryOnly = inspection.Rules.MemoryOnly
 	for _, facts := range inspection.Queues {
-		queue := Queue{Path: facts.Path, SubCluster: subCluster, Partition: facts.Partition, Leaf: facts.Leaf, Guarantee: r.amounts(facts.Guarantee), Maximum: r.amounts(facts.Maximum)}
+		queue := Queue{Place: Place{Path: facts.Path, SubCluster: subCluster, Partition: facts.Partition}, Leaf: facts.Leaf}
+		queue.Guarantee, queue.Maximum = r.amounts(facts.Guarantee), r.amounts(facts.Maximum)
 		if facts.Leaf {
 			queue.UserMaximum, queue.AMs = r.amounts(facts.UserMaximum), &facts.AMs
 		}

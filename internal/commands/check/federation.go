@@ -36,7 +36,7 @@ func managerNames(resolved *config.Resolved) []string {
 
 // partOf returns the configuration and the nodes of one of managerNames.
 func partOf(resolved *config.Resolved, name string) *config.Resolved {
-	if resolved == nil || len(resolved.SubClusters) == 0 {
+	if len(resolved.SubClusters) == 0 {
 		return resolved
 	}
 	part := *resolved
@@ -57,8 +57,8 @@ func inSubCluster(name string, err error) error {
 	return err
 }
 
-// place ends the heading of the queue's table.
-func (q *Queue) place() (text string) {
+// heading ends the heading of the queue's table.
+func (q Place) heading() (text string) {
 	if q.Partition != "" {
 		text = " in the partition " + q.Partition
 	}

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,17 +11,23 @@ import (
 	"yarnsim/internal/web/page"
 )
 
-// Page words a report that has no error, without its warnings.
+// Page words a report of a configuration that loads, without its warnings.
 func (r *Report) Page() *page.Page {
 	verdict := "starts on this configuration"
-	if r.refresh {
+	switch {
+	case len(r.Errors) > 0:
+		verdict = "takes this configuration at a restart, but not as a refresh"
+	case r.Changes != nil:
 		verdict = "takes this configuration, as a refresh and at a restart"
 	}
 	p := &page.Page{Title: fmt.Sprintf("The %s %s, with %s.", human.Scheduler(r.Scheduler), verdict, human.Plural(len(r.Warnings), "warning"))}
+	if r.Changes != nil {
+		r.addChanges(p)
+	}
 	var partitions []string
 	for _, queue := range r.Queues {
-		if !slices.Contains(partitions, queue.place()) {
-			partitions = append(partitions, queue.place())
+		if !slices.Contains(partitions, queue.heading()) {
+			partitions = append(partitions, queue.heading())
 		}
 	}
 	for _, partition := range partitions {
@@ -38,26 +46,45 @@ func (r *Report) Page() *page.Page {
 
 func (r *Report) queueTable(partition string) page.Table {
 	table := page.Table{Columns: []page.Column{page.Col("queue", page.Words), page.Col("guarantee", page.Memory), page.Col("maximum", page.Memory),
-		page.Col("one user", page.Memory), page.Col("AMs of "+human.Memory(r.AMMemoryMB), page.Count)}}
+		page.Col("one user", page.Memory), page.Col(r.amsTitle(), page.Count)}}
 	for _, queue := range r.Queues {
 		switch {
-		case queue.place() != partition:
+		case queue.heading() != partition:
 		case queue.Leaf:
-			table.Add(queue.Path, r.text(queue.Guarantee), r.text(queue.Maximum), r.text(queue.UserMaximum), *queue.AMs)
+			table.Add(queue.Path, queue.Guarantee.text(), queue.Maximum.text(), queue.UserMaximum.text(), *queue.AMs)
 		default:
-			table.Add(queue.Path, r.text(queue.Guarantee), r.text(queue.Maximum), "", "")
+			table.Add(queue.Path, queue.Guarantee.text(), queue.Maximum.text(), "", "")
 		}
 	}
 	return table
 }
 
-func (r *Report) text(amounts Amounts) string {
-	parts := []string{human.Memory(amounts["memory_mb"])}
-	if !r.memoryOnly {
-		parts = append(parts, human.Plural(amounts["vcores"], "vcore"))
-		for _, name := range r.types {
-			parts = append(parts, human.Count(amounts["resource."+name])+" "+name)
-		}
+func (r *Report) amsTitle() string { return "AMs of " + human.Memory(r.AMMemoryMB) }
+
+func (a Amounts) text() string {
+	if a == nil {
+		return none
+	}
+	var parts []string
+	for _, name := range a.names() {
+		parts = append(parts, amountText(name, a[name]))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// names returns memory and vcores first.
+func (a Amounts) names() []string {
+	rank := map[string]int{"memory_mb": -2, "vcores": -1}
+	return slices.SortedFunc(maps.Keys(a), func(x, y string) int { return cmp.Or(rank[x]-rank[y], cmp.Compare(x, y)) })
+}
+
+func amountText(name string, amount int64) string {
+	switch name {
+	case "memory_mb":
+		return human.Memory(amount)
+	case "vcores":
+		return human.Plural(amount, "vcore")
+	default:
+		return human.Count(amount) + " " + strings.TrimPrefix(name, "resource.")
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"yarnsim/traces"
+	"yarnsim/traces/airflow"
 )
 
 // A Format reads one kind of file. Its functions are called from several goroutines at once.
@@ -63,6 +64,8 @@ type Part struct {
 	Warnings []string
 	// Step is the application's place in a workflow, if the source declares one.
 	Step *Step
+	// Airflow is what the application's properties say of the task instance that submitted it.
+	Airflow airflow.Label
 	// Damage is what Damagedf would say, for what only Combine can see. Like Warnings, it counts only if this part's Work is used.
 	Damage []string
 	// Joined is optional. If this part's Work is used, it may adjust the application to what other sources knew.

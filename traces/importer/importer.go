@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"yarnsim/internal/files/table"
+	"yarnsim/traces/airflow"
 )
 
 const usualMaxUnpackedMB = 16 << 10
@@ -31,6 +32,8 @@ type Importer struct {
 	MaxUnpackedMB int64
 	// Exclude has files and folders to pass over in folders, such as the output of an earlier import.
 	Exclude []string
+	// Airflow, if set, has the task instances by which applications are linked into workflows.
+	Airflow *airflow.Export
 	// Progress, if set, is told how many of the files' bytes have been read. Calls do not overlap.
 	Progress func(done, total int64)
 

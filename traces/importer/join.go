@@ -11,6 +11,7 @@ import (
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/internal/text/human"
 	"yarnsim/traces"
+	"yarnsim/traces/airflow"
 )
 
 // A Result is an imported workload, and how it came about.
@@ -22,9 +23,10 @@ type Result struct {
 	Skipped  []Skipped
 	Warnings []string
 
-	files       []Count  // the files read, by format
-	submissions []Count  // as Work, for the source of the submission
-	linked      int      // the applications whose place in a workflow their properties, name or tags gave
+	files       []Count // the files read, by format
+	submissions []Count // as Work, for the source of the submission
+	linked      int     // the applications whose place in a workflow their properties, name or tags gave
+	airflow     airflow.Counts
 	damage      []string // what history was left out
 	leftOut     []string // for the workload
 	sightings   []sighting
@@ -105,7 +107,8 @@ func (im *Importer) assemble(tasks []*task, unread []Skipped, sorter sorter) (*R
 	for i := range im.formats {
 		rank[&im.formats[i]] = i
 	}
-	apps, steps := make([]traces.App, 0, len(ids)), map[string]*Step{}
+	apps := make([]traces.App, 0, len(ids))
+	known := signs{steps: map[string]*Step{}, labels: map[string]airflow.Label{}, export: im.Airflow}
 	for _, id := range ids {
 		parts := combine(byID[id])
 		slices.SortStableFunc(parts, func(a, b sourced) int { return rank[a.format] - rank[b.format] })
@@ -116,9 +119,7 @@ func (im *Importer) assemble(tasks []*task, unread []Skipped, sorter sorter) (*R
 		}
 		apps = append(apps, app)
 		for _, part := range parts {
-			if part.Step != nil {
-				steps[id] = part.Step
-			}
+			known.note(part.Part)
 		}
 	}
 	if len(apps) == 0 {
@@ -127,17 +128,21 @@ func (im *Importer) assemble(tasks []*task, unread []Skipped, sorter sorter) (*R
 	if len(result.damage) > 0 && !im.SkipDamaged {
 		return nil, damageError(result.damage)
 	}
-	return result, result.finish(apps, steps)
+	return result, result.finish(apps, known)
 }
 
 // finish makes a workload of the joined applications.
-func (r *Result) finish(apps []traces.App, steps map[string]*Step) (err error) {
+func (r *Result) finish(apps []traces.App, known signs) (err error) {
 	if n := alignWithCalendar(apps); n > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the times of %s have no date, and count from the first submission that has one", human.Plural(n, "application")))
 	}
-	r.linked = linkWorkflows(apps, steps)
+	r.linked = linkWorkflows(apps, known.steps)
 	if n := traces.DropMissingLinks(apps); n > 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("dropped links from %s to others that are not among the files", human.Plural(n, "application")))
+	}
+	r.airflow, err = linkAirflow(apps, known)
+	if err != nil {
+		return err
 	}
 	r.Workload, err = traces.New(apps)
 	if err != nil {

@@ -51,6 +51,9 @@ func (r *Result) WriteSummary(out io.Writer) error {
 	if r.linked > 0 {
 		fmt.Fprintf(w, "\nLinked %s into workflows, by properties, names and tags.\n", human.Plural(r.linked, "application"))
 	}
+	if lines := r.airflow.Lines(); lines != nil {
+		fmt.Fprintf(w, "\nAirflow\n  %s\n", strings.Join(lines, "\n  "))
+	}
 	return w.Flush()
 }
 

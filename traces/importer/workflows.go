@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"yarnsim/traces"
+	"yarnsim/traces/airflow"
 	"yarnsim/traces/internal/usage"
 )
 
@@ -16,6 +17,22 @@ type Step struct {
 	Node     string
 	// Upstream holds every node that must end before Node, directly or not. Some of them run no application.
 	Upstream []string
+}
+
+// signs are what is known of workflows, besides the applications' names and tags. The maps are by id.
+type signs struct {
+	steps  map[string]*Step
+	labels map[string]airflow.Label
+	export *airflow.Export // may be nil
+}
+
+func (s signs) note(part *Part) {
+	if part.Step != nil {
+		s.steps[part.ID] = part.Step
+	}
+	if part.Airflow != (airflow.Label{}) {
+		s.labels[part.ID] = part.Airflow
+	}
 }
 
 var (
@@ -61,9 +78,7 @@ func linkWorkflows(apps []traces.App, steps map[string]*Step) (linked int) {
 		workflows.add(workflowOf(app, steps[app.ID]), app)
 	}
 	for _, members := range workflows {
-		for i, app := range members {
-			follow(app, members[max(0, i-maxLookBack):i], steps)
-		}
+		followEach(members, steps)
 	}
 	for _, app := range free {
 		if own := children[app.ID]; own != nil {
@@ -74,6 +89,25 @@ func linkWorkflows(apps []traces.App, steps map[string]*Step) (linked int) {
 		}
 	}
 	return linked
+}
+
+// linkAirflow comes after linkWorkflows, since a task of Airflow's may be a whole query of Hive's.
+func linkAirflow(apps []traces.App, known signs) (airflow.Counts, error) {
+	workflows, err := airflow.Match(apps, known.labels, known.export)
+	if err != nil {
+		return airflow.Counts{}, err
+	}
+	workflows.Link(func(members []*traces.App) { followEach(members, known.steps) })
+	return workflows.Counts, nil
+}
+
+// followEach links the members of a workflow that follow nothing yet. They are in order of submission.
+func followEach(members []*traces.App, steps map[string]*Step) {
+	for i, app := range members {
+		if len(app.AfterApps) == 0 {
+			follow(app, members[max(0, i-maxLookBack):i], steps)
+		}
+	}
 }
 
 // workflowOf returns the key of the applications among which app may have predecessors, or "".

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"yarnsim/internal/hadoopconf/versionsign"
+	"yarnsim/traces/airflow"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/foreign"
 	"yarnsim/traces/internal/jobconf"
@@ -71,7 +72,7 @@ func read(file *importer.File, out *importer.Output, keepHosts bool) error {
 		}
 		c := jobconf.New(all)
 		id = jobOf(file, c)
-		part.Detail = c
+		part.Detail, part.Airflow = c, airflow.LabelIn(all)
 		if id == "" {
 			return errors.New("it does not say which job it configures; name it after the job, as in job_1700000000000_0001_conf.xml")
 		}
@@ -108,10 +109,11 @@ func jobOf(file *importer.File, c jobconf.Conf) string {
 func combine(parts []importer.Part) importer.Part {
 	var latest *job
 	var c jobconf.Conf
+	var label airflow.Label
 	for _, part := range parts {
 		switch detail := part.Detail.(type) {
 		case jobconf.Conf:
-			c = detail
+			c, label = detail, part.Airflow
 		case *job:
 			if latest == nil || detail.lastMs > latest.lastMs {
 				latest = detail
@@ -123,6 +125,7 @@ func combine(parts []importer.Part) importer.Part {
 		part = latest.part(c)
 	}
 	part.ID = parts[0].ID
+	part.Airflow = label
 	c.Describe(&part.App)
 	return part
 }

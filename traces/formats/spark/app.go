@@ -7,6 +7,7 @@ import (
 
 	"yarnsim/internal/hadoopconf/sparkconf"
 	"yarnsim/traces"
+	"yarnsim/traces/airflow"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/internal/usage"
 )
@@ -17,6 +18,7 @@ const warmUpKey = "yarnsim.spark.warm-up-ms"
 type attempt struct {
 	app           traces.App // without its tasks
 	number        int
+	label         airflow.Label
 	program       program
 	shapes        map[int]traces.Tasks // the executor's size, by resource profile
 	start         int64                // of the SparkContext
@@ -32,6 +34,7 @@ func newAttempt(log *eventLog, keepHosts bool) (*attempt, error) {
 	a.number, _ = strconv.Atoi(log.attempt)
 	p := propertiesOf(log)
 	conf := p.conf()
+	a.label = airflow.LabelIn(p)
 	a.app = traces.App{
 		ID: log.id, Name: log.name, User: log.user, Type: traces.Spark, Conf: p.forTrace(), SubmitMs: log.start,
 		Queue: conf.String("spark.yarn.queue"), Tags: conf.String("spark.yarn.tags"),
@@ -101,6 +104,7 @@ func combine(parts []importer.Part) importer.Part {
 		Submission: importer.Basis{Trust: importer.Inferred, Note: "submit time from the driver, which does not see the queue"},
 		Work:       importer.Basis{Trust: importer.Measured, Note: "task times and the driver's own time"},
 		Warnings:   last.warnings,
+		Airflow:    last.label,
 	}
 	part.SubmitMs = first.app.SubmitMs
 	part.Tasks = rowsOf(slices.DeleteFunc(attempts, func(a *attempt) bool { return !a.ended && a != last }))

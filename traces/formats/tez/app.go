@@ -30,6 +30,7 @@ func combine(parts []importer.Part) importer.Part {
 		AMMemoryMB: h.amount(memory.master), AMVCores: h.amount(vcores.master),
 		Tags: h.properties[tagsKey], Conf: h.modelledProperties(), Recorded: &traces.Recorded{},
 	}}
+	part.Airflow = h.label
 	if priority, err := strconv.ParseInt(h.properties[priorityKey], 10, 32); err == nil {
 		part.Priority = &priority
 	}

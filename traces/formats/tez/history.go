@@ -3,6 +3,8 @@ package tez
 import (
 	"cmp"
 	"slices"
+
+	"yarnsim/traces/airflow"
 )
 
 // A form is a way in which history is kept. A set of forms is their union.
@@ -18,6 +20,7 @@ const (
 type history struct {
 	forms       form
 	user, queue string
+	label       airflow.Label
 	properties  map[string]string // nil if no file has the AM's configuration
 	// The submission and the launch are those of the AM's first attempt.
 	submitted, launched int64
@@ -101,7 +104,7 @@ func (h *history) add(id id, e *entity, from form) {
 	switch id.kind {
 	case "application":
 		if info.Config != nil {
-			h.properties = keepProperties(info.Config)
+			h.properties, h.label = keepProperties(info.Config), airflow.LabelIn(info.Config)
 		}
 	case "appattempt":
 		h.submitted = earlier(h.submitted, info.AppSubmitTime)
@@ -191,7 +194,7 @@ func (h *history) merge(other *history) {
 	h.launched = earlier(h.launched, other.launched)
 	h.first = earlier(h.first, other.first)
 	if h.properties == nil {
-		h.properties = other.properties
+		h.properties, h.label = other.properties, other.label
 	}
 	for amAttempt, at := range other.amStarts {
 		h.addAMStart(amAttempt, at)

@@ -32,6 +32,7 @@ From elsewhere: SWIM, SLS, SYNTH, Rumen, DynoYARN, SWF, Alibaba 2017 and 2018, t
                 Trace Archive, OpenDC, and yarnsim's own traces`,
 		Example: `  yarnsim import apps.json history/done spark-logs -o trace.parquet
   yarnsim import hadoop-yarn-resourcemanager.log* -o trace.csv --skip-damaged
+  yarnsim import apps.json --airflow task_instances.csv -o trace.parquet
   yarnsim import http://rm:8088 -o trace.parquet
   yarnsim import --conf /etc/hadoop/conf --cacert ca.pem -o trace.parquet`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -44,6 +45,7 @@ From elsewhere: SWIM, SLS, SYNTH, Rumen, DynoYARN, SWF, Alibaba 2017 and 2018, t
 	set := cmd.Flags()
 	set.StringVarP(&request.Out, "out", "o", "", "write the trace to this `FILE`, .parquet or .csv; without it, only say what would be imported")
 	set.StringVar(&request.ClusterOut, "cluster-out", "", "write a ResourceManager's nodes and settings to this `DIR` (default: beside the trace, as NAME-cluster)")
+	set.StringVar(&request.Airflow, "airflow", "", "link applications into workflows by this `FILE`, an export of Airflow's task instances")
 	set.BoolVar(&request.InferWorkflows, "infer-workflows", false, "chain each user's back-to-back applications, so that a late one delays the next")
 	set.BoolVar(&request.Importer.SkipDamaged, "skip-damaged", false, skipDamagedHelp)
 	set.BoolVar(&request.Importer.Strict, "strict", false, "stop also at a file that is no history")

@@ -16,6 +16,7 @@ import (
 	"yarnsim/internal/files/input"
 	"yarnsim/internal/files/outdir"
 	"yarnsim/internal/text/human"
+	"yarnsim/traces/airflow"
 	"yarnsim/traces/importer"
 	"yarnsim/traces/shape"
 )
@@ -31,6 +32,8 @@ type ImportRequest struct {
 	// Importer comes from formats.NewImporter, and holds the options for reading.
 	Importer       *importer.Importer
 	InferWorkflows bool
+	// Airflow, if not empty, is a table of Airflow's task instances.
+	Airflow string
 	// Out is the trace's file. If it is empty, no trace is written.
 	Out string
 	// ClusterOut is the folder for a ResourceManager's nodes and settings. If it is empty, they go beside the trace.
@@ -58,7 +61,7 @@ type SavedCluster struct {
 func Import(ctx context.Context, r ImportRequest, w Watcher) (_ *Imported, err error) {
 	var file *outdir.File
 	if r.Out != "" {
-		file, err = beginTrace(r.Out, r.Sources)
+		file, err = beginTrace(r.Out, r.inputs())
 		if err != nil {
 			return nil, err
 		}
@@ -85,18 +88,32 @@ func Import(ctx context.Context, r ImportRequest, w Watcher) (_ *Imported, err e
 	return imported, err
 }
 
+// inputs are what the trace must not replace.
+func (r ImportRequest) inputs() []string {
+	if r.Airflow == "" {
+		return r.Sources
+	}
+	return append(slices.Clone(r.Sources), r.Airflow)
+}
+
 // read also returns the cluster's nodes and settings, if the sources have them.
 func (r ImportRequest) read(ctx context.Context, w Watcher) (*importer.Result, *livecluster.Snapshot, error) {
 	paths, addresses, err := splitSources(r.Sources)
 	if err != nil {
 		return nil, nil, err
 	}
+	if r.Airflow != "" {
+		r.Importer.Airflow, err = airflow.ReadExport(r.Airflow)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
 	live, err := r.fetch(ctx, addresses, w)
 	if err != nil {
 		return nil, nil, err
 	}
 	r.Importer.Progress = readingProgress(w)
-	r.Importer.Exclude = []string{r.Out}
+	r.Importer.Exclude = []string{r.Out, r.Airflow}
 	if !r.readsFromClusterDir(paths) {
 		r.Importer.Exclude = append(r.Importer.Exclude, r.clusterDir())
 	}

@@ -93,6 +93,9 @@ func run(ctx context.Context, scenario *config.Resolved, traced *traces.Workload
 	if err != nil {
 		return nil, err
 	}
+	if err := result.CheckMoves(traced); err != nil {
+		return nil, err
+	}
 	annotate(&result.Summary, scenario, options)
 	result.WarnOfFullPaths()
 	if traced.HasTotalsOnly() && !options.Once {

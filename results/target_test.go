@@ -38,15 +38,19 @@ var targetCases = map[string]string{
 	"max(finish) < 06:02":                    "met",
 	"submitted=05:00..07:00: p99(start)<11s": "met",
 
-	"submitted=07:00..05:00: max(start) < 1s": "matches no application",
-	"root.et: max(start) < 1s":                "the queues in use are root.etl",
-	"name=early: max(lateness) < 0s":          "with a deadline_ms",
-	"max(start) < 60":                         "with its unit",
-	"max(start) > 60s":                        "upper limit",
-	"p5(start) < 60s":                         "not a statistic",
-	"max(speed) < 60s":                        "not a measure",
-	"team=a: max(start) < 60s":                "cannot limit a target",
-	"fast":                                    "write it like",
+	"submitted=07:00..05:00: max(start) < 1s":              "matches no application",
+	"root.et: max(start) < 1s":                             "the queues in use are root.etl",
+	"name=early: max(lateness) < 0s":                       "with a deadline_ms",
+	"max(start) < 60":                                      "with its unit",
+	"max(start) > 60s":                                     "upper limit",
+	"p5(start) < 60s":                                      "not a statistic",
+	"max(speed) < 60s":                                     "not a measure",
+	"team=a: max(start) < 60s":                             `a scope has no term "team="`,
+	"type=generic, id=*: max(start) <= 10s on 95% of days": "met",
+	"tag=x: max(start) < 60s":                              "matches no application",
+	"max(start) < 60s on 0.95 of days":                     "write odds like",
+	"max(start) < 60s on 101% of days":                     "not a share of days",
+	"fast":                                                 "write it like",
 }
 
 func TestTargets(t *testing.T) {

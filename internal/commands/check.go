@@ -20,7 +20,7 @@ func Check(in config.Inputs, options check.Options, strict bool) (*Answer, error
 	if err := needsConf(in); err != nil {
 		return nil, err
 	}
-	in.OneScheduler = true
+	in.OneScheduler, in.WhatIf = true, nil // there is no trace to change
 	report := check.Run(in, options)
 	release, _ := in.Release(nil) // the report has any error
 	answer := &Answer{Data: checked{report, release}}

@@ -190,7 +190,7 @@ func (h *History) Describe() string {
 		text += fmt.Sprintf(" The other %s is the same on every day, for lack of more runs of %s.", human.Percent(same/all), human.Plural(sameJobs, "job"))
 	}
 	if len(h.busyDays) < fewDays {
-		text += " Under a week cannot show how whole days differ, so the odds are surer than real ones."
+		text += " Under a week cannot show how whole days differ, so real days will miss more often than these."
 	}
 	if trend, ok := h.wholeTrend(); ok && trend.Low > 0 {
 		text += fmt.Sprintf(" Its work grows by %s a month, and --from leaves out the lighter weeks.", human.Percent(trend.Monthly))

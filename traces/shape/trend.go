@@ -89,7 +89,7 @@ func trendOf(weekly []float64) (Trend, bool) {
 	weeks := float64(len(weekly))
 	standardError := math.Sqrt(squares / (weeks - 2) / (stat.Variance(months, nil) * (weeks - 1)))
 	margin := standardError * distuv.StudentsT{Sigma: 1, Nu: weeks - 2}.Quantile(0.975)
-	rate := func(slope float64) float64 { return math.Round(1e4*math.Expm1(slope)) / 1e4 }
+	rate := func(slope float64) float64 { return float64(int64(math.Round(1e4*math.Expm1(slope)))) / 1e4 } // never -0
 	return Trend{Monthly: rate(slope), Low: rate(slope - margin), High: rate(slope + margin)}, true
 }
 

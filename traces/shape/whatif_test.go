@@ -37,17 +37,17 @@ d,,bob,etl2,generic,0,1
 func TestAScopeChoosesByAllItsTerms(t *testing.T) {
 	w := workloadOf(t, teams)
 	w.Apps[2].Name = ` x*, y: z?\ `
-	for scope, want := range map[string]string{
+	for terms, want := range map[string]string{
 		"id=a": "bcd", "name=load_?": "cd", "name=d": "abc", "type=Spark": "bcd", " user = bob , name=l* ": "acd",
 		"queue=etl": "cd", "root.etl": "cd", "queue=night": "bcd", "queue=etl*": "c",
 		"name=" + scope.Literal(w.Apps[2].Name): "abd",
 	} {
 		var left string
-		for _, app := range whatIf(t, w, scope+": drop").Apps {
+		for _, app := range whatIf(t, w, terms+": drop").Apps {
 			left += app.ID
 		}
 		if left != want {
-			t.Errorf("to drop %s leaves %s, want %s", scope, left, want)
+			t.Errorf("to drop %s leaves %s, want %s", terms, left, want)
 		}
 	}
 }
@@ -59,8 +59,15 @@ func TestAWhatIfThatCanChangeNothingIsRefused(t *testing.T) {
 		"name=load: drop":                  "no application matches 'name=load'",
 		`name=load\*: drop`:                "no application matches",
 		"usr=ann: drop":                    "did you mean user=?",
-		": drop":                           "is empty",
+		": drop":                           "needs a scope",
 		"id=*: drop":                       "leaves no application",
+		"id=a: drop, load=2":               "leaves nothing",
+		"id=a: load=30%":                   "1.3 for 30% more",
+		"id=a: duration=2":                 "such as 1.2x",
+		"id=a: shift=2":                    "such as 2h",
+		"id=a: queue=a b":                  "one queue",
+		"id=a: copy=":                      "one word",
+		"submitted=01:00..02:00: drop":     "no time of day",
 		"id=a: dorp":                       "is not a change",
 		"id=a: memory=8":                   "such as 8GiB",
 		"id=a: memory=NaNx":                "such as 8GiB",

@@ -1,0 +1,49 @@
+package plan_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"yarnsim/config"
+	"yarnsim/internal/experiments"
+	"yarnsim/internal/experiments/plan"
+	"yarnsim/traces"
+	"yarnsim/traces/shape"
+)
+
+// Each night one queue has a batch that grows by a tenth a month. The other is ten times
+// as large, runs by day, and does not grow. So only the first one's own trend gives the month.
+func TestGrowthFollowsEachQueuesOwnTrend(t *testing.T) {
+	const hourMs, days, monthDays = 3_600_000, 28, 365.25 / 12
+	var csv strings.Builder
+	csv.WriteString("app_id,name,queue,submit_ms,duration_ms,memory_mb,am_memory_mb,count\n")
+	for d := range days {
+		wobble := 1 + 0.01*float64(d/7%2)
+		for i := range 20 {
+			minutes := 3 * wobble * math.Pow(1.1, float64(d-days)/monthDays)
+			fmt.Fprintf(&csv, "n%d_%d,night,night,%d,%.0f,40960,1024,1\n", d, i, d*24*hourMs, minutes*60_000)
+		}
+		fmt.Fprintf(&csv, "d%d,day,day,%d,%d,40960,1024,1\n", d, (d*24+12)*hourMs+hourMs/2, 10*hourMs)
+	}
+	fmt.Fprintf(&csv, "last,day,day,%d,1,1024,1024,1\n", days*24*hourMs-1)
+	w, _, err := traces.Read("trace.csv", strings.NewReader(csv.String()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	history, err := shape.NewHistory(w)
+	if err != nil {
+		t.Fatal(err)
+	}
+	in := config.Inputs{Nodes: 1, Scheduler: "fifo", NodeMemory: 96 << 10, Targets: []string{"night: max(duration) < 1h"}}
+	answer, err := plan.Question{Setup: experiments.Setup{Workload: w, Inputs: in, History: history}, Growth: true}.Plan(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Two of the 20 run at once, in 36 minutes. An hour holds about 33, which a tenth a month reaches in month 5 or 6.
+	o := answer.Growth.Outlook
+	if month := *o.Expected.Month; month < 5 || month > 6 || *o.Earliest.Month >= month || *o.Latest.Month <= month {
+		t.Errorf("got %+v", o)
+	}
+}

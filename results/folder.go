@@ -74,6 +74,7 @@ func (f *Folder) Write(r *Result, report func(*Result) ([]byte, error)) error {
 		f.containers.close,
 		tableJob("apps", writeApps),
 		tableJob("waits", writeWaits),
+		tableJob("charges", writeCharges),
 		tableJob("spans", writeSpans),
 		tableJob("holdings", holdings.write),
 		tableJob("asks", asks.write),

@@ -23,19 +23,15 @@ func Read(dir string) (*Result, error) {
 		return nil, err
 	}
 	r.Timeline.Intervals = intervalsUpTo(r.Summary.End)
-	extension := "." + string(table.Parquet)
-	// The user may have saved a copy of a table in the other format beside ours.
-	if _, err := os.Stat(filepath.Join(dir, "apps"+extension)); err != nil || outdir.Wrote(dir, "apps.csv") {
-		extension = "." + string(table.CSV)
-	}
+	pathOf := tablePaths(dir)
 	tables := []tableReader{{"apps", readApps}, {"waits", readWaits}, {"queues", readQueues}, {"nodes", readNodes}, {"resourcemanager", readManager},
 		{"subclusters", readSubClusters}}
 	if r.Summary.KeepsSpans {
 		tables = append(tables, []tableReader{{"spans", readSpans}, {"holdings", holdings.read}, {"asks", asks.read},
-			{"episodes", readEpisodes}, {"events", readEvents}, {"settings", readSettings}, {"cluster", readCluster}}...)
+			{"episodes", readEpisodes}, {"events", readEvents}, {"settings", readSettings}, {"cluster", readCluster}, {"charges", readCharges}}...)
 	}
 	for _, part := range tables {
-		if err := part.read(filepath.Join(dir, part.name+extension), r); errors.Is(err, fs.ErrNotExist) {
+		if err := part.read(pathOf(part.name), r); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s has no %s table; run it again with --out", dir, part.name)
 		} else if err != nil {
 			return nil, err
@@ -48,6 +44,16 @@ func Read(dir string) (*Result, error) {
 		return r, r.readBurstiest(dir)
 	}
 	return r, nil
+}
+
+// tablePaths returns where a folder has the table of each name.
+func tablePaths(dir string) func(name string) string {
+	extension := "." + string(table.Parquet)
+	// The user may have saved a copy of a table in the other format beside ours.
+	if _, err := os.Stat(filepath.Join(dir, "apps"+extension)); err != nil || outdir.Wrote(dir, "apps.csv") {
+		extension = "." + string(table.CSV)
+	}
+	return func(name string) string { return filepath.Join(dir, name+extension) }
 }
 
 type tableReader struct {

@@ -29,7 +29,7 @@ func write(t *testing.T, dir, tables string) *Result {
 }
 
 func isSame(a, b *Result) bool {
-	return reflect.DeepEqual([]any{a.Summary, a.Apps, a.Timeline, a.Settings()}, []any{b.Summary, b.Apps, b.Timeline, b.Settings()})
+	return reflect.DeepEqual([]any{a.Summary, a.Apps, a.Timeline, a.Settings(), a.Charges}, []any{b.Summary, b.Apps, b.Timeline, b.Settings(), b.Charges})
 }
 
 func TestAFolderReadsBackAsItWasWritten(t *testing.T) {

@@ -18,6 +18,8 @@ type Result struct {
 	Timeline Timeline
 	Events   []Event // in order of time
 	Sizes    []Size  // likewise
+	// Charges are in the order of Apps, and nil if the folder has no such table.
+	Charges []Charge
 	// Steps counts the events of the run, which is what it cost. It is not stored.
 	Steps int64
 	// Burstiest is the run of the burstiest workload that fits the totals, if some applications have only those.

@@ -43,6 +43,7 @@ type appWork struct {
 	containers, preempted int64
 	memoryMBMs, vcoreMs   int64
 	measured              MemoryUse
+	charges               []queueCharge
 }
 
 func newTally(apps []App, resourceTypes, startingNodes int, measureFrom sim.Time) *tally {
@@ -128,12 +129,17 @@ func (t *tally) countHolding(c *model.ContainerReport, until sim.Time, sign int6
 		app.measured.UnusedMBMs += max(0, c.Size.Memory-int64(c.PeakMB)) * life
 	}
 	// Like its utilisation, a queue's cost is of all that it holds from the window's start on.
-	paidFor := sign * int64(max(0, until-max(c.Allocated, t.measureFrom)))
-	t.queues[c.Queue].cost += float64(t.nodes[c.Node].price * float64(c.Size.Memory*paidFor))
+	paidFor := sign * timeFrom(t.measureFrom, c.Allocated, until)
+	cost := float64(t.nodes[c.Node].price * float64(c.Size.Memory*paidFor))
+	t.queues[c.Queue].cost += cost
+	charge := app.chargeIn(c.Queue)
+	charge.hold(c.Size, int64(c.PeakMB), paidFor)
+	charge.Cost += cost
 }
 
 func (t *tally) countContainer(c *model.ContainerReport, until sim.Time) {
 	t.countHolding(c, until, 1)
+	t.countLost(c, until)
 	app, queue := &t.apps[c.App], t.queues[c.Queue]
 	life := int64(until - c.Allocated - c.Queued)
 	app.containers++

@@ -83,8 +83,9 @@ func (t *tally) countIdle(leaf *queueRecord, change int64) {
 
 func (q *queueRecord) pendingMB() int64 { return q.types[0].pending.value }
 
-// closeQueues fills in the queues' summaries and series. paid is what was paid for of each resource type.
+// closeQueues fills in the queues' summaries, series and charges. paid is what was paid for of each resource type.
 func (t *tally) closeQueues(result *Result, paid []curve) {
+	result.Charges = t.closeCharges()
 	// Children have higher ids than their parents, so going down the ids sums whole subtrees.
 	for _, q := range slices.Backward(t.queues) {
 		if q.pendingMB() > 0 {

@@ -44,6 +44,7 @@ func Report(e *Evidence, tried *results.Advice) *Page {
 	addReservations(p, s, reportReservations)
 	addLosses(p, s)
 	addCosts(p, s)
+	addUsage(p, r)
 	addRealUse(p, s)
 	addRealUseByApp(p, r, reportUses)
 	addInputs(p, s)

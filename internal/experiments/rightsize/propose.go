@@ -1,0 +1,214 @@
+package rightsize
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/hadoopconf/sparkconf"
+	"yarnsim/model"
+	"yarnsim/model/am"
+	"yarnsim/traces"
+	"yarnsim/traces/shape"
+)
+
+// A Proposal is one size for the runs of a job that ask for more. A job whose runs need different settings for it has several.
+type Proposal struct {
+	User string `json:"user"`
+	Name string `json:"name"`
+	Type string `json:"type"`
+	// Runs are all of the job's, and PeakMB is the highest of them all. Resized counts those that get the new size.
+	Runs    int     `json:"runs"`
+	Resized int     `json:"resized_runs"`
+	PeakMB  int64   `json:"peak_memory_mb"`
+	FromMB  []int64 `json:"memory_mb"` // the sizes that those ask for today
+	ToMB    int64   `json:"new_memory_mb"`
+	// HeldGiBHours and NewHeldGiBHours are of those runs in the two replays.
+	HeldGiBHours    float64  `json:"held_gib_hours"`
+	NewHeldGiBHours float64  `json:"new_held_gib_hours"`
+	Settings        []string `json:"settings"`
+	// WhatIf has the values of the --what-if flags that make the same change.
+	WhatIf []string `json:"what_if"`
+
+	runs []int // the positions of the resized ones in the workload
+}
+
+// Kept is a job that has no proposal.
+type Kept struct {
+	User   string `json:"user"`
+	Name   string `json:"name"`
+	Runs   int    `json:"runs"`
+	Reason Reason `json:"reason"`
+}
+
+// A Reason says why a job, or one of its runs, keeps its size.
+type Reason string
+
+// The reasons.
+const (
+	unknownPeak    Reason = "unknown-peak"
+	notRecurring   Reason = "not-recurring"
+	fits           Reason = "fits"
+	sizedElsewhere Reason = "sized-elsewhere"
+	severalSizes   Reason = "several-sizes"
+	noHeap         Reason = "no-heap"
+)
+
+// A plan is the proposals, and the workload that follows them all.
+type plan struct {
+	rules
+	today, workload *traces.Workload
+	proposals       []Proposal
+	kept            []Kept
+}
+
+// propose looks at each job of which some run is chosen, by its id.
+func propose(w *traces.Workload, isChosen func(id string) bool, r rules) (*plan, error) {
+	p := &plan{rules: r, today: w, workload: new(*w), proposals: []Proposal{}, kept: []Kept{}}
+	p.workload.Apps = slices.Clone(w.Apps)
+	jobs, runsOf := traces.JobsOf(w.Apps), map[traces.Job][]int{}
+	for i := range w.Apps {
+		job := jobs.Of(&w.Apps[i])
+		runsOf[job] = append(runsOf[job], i)
+	}
+	inOrder := func(a, b traces.Job) int {
+		return cmp.Or(cmp.Compare(a.User, b.User), cmp.Compare(a.Name, b.Name), cmp.Compare(runsOf[a][0], runsOf[b][0]))
+	}
+	for _, job := range slices.SortedFunc(maps.Keys(runsOf), inOrder) {
+		if !slices.ContainsFunc(runsOf[job], func(at int) bool { return isChosen(w.Apps[at].ID) }) {
+			continue
+		}
+		if err := p.addJob(job, runsOf[job]); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (p *plan) addJob(job traces.Job, runs []int) error {
+	if len(runs) == 1 {
+		job.Name = p.today.Apps[runs[0]].Name // with its numbers
+	}
+	peak, reason := p.highestPeak(job, runs)
+	var proposals []Proposal
+	if reason == "" {
+		proposals, reason = p.shrink(Proposal{User: job.User, Name: job.Name, Runs: len(runs), PeakMB: int64(peak.MB), ToMB: p.sizeFor(peak)}, runs)
+	}
+	if len(proposals) == 0 {
+		p.kept = append(p.kept, Kept{job.User, job.Name, len(runs), reason})
+	}
+	for _, proposal := range proposals {
+		proposal.WhatIf = p.whatIf(job, &proposal)
+		p.proposals = append(p.proposals, proposal)
+		for _, at := range proposal.runs {
+			resized, err := p.today.Apps[at].WithTaskMemory(func(float64) float64 { return float64(proposal.ToMB) })
+			if err != nil {
+				return fmt.Errorf("application %.80q: %w", resized.ID, err)
+			}
+			p.workload.Apps[at] = resized
+		}
+	}
+	return nil
+}
+
+// highestPeak is over all runs and stages. It comes with a reason if no size can be based on it.
+func (p *plan) highestPeak(job traces.Job, runs []int) (peak model.Peak, _ Reason) {
+	recorded := 0
+	for _, at := range runs {
+		app := &p.today.Apps[at]
+		rows := rowsInContainers(app)
+		if len(rows) == 0 || slices.ContainsFunc(rows, func(row traces.Tasks) bool { return row.PeakMemoryMB == 0 }) {
+			return peak, unknownPeak
+		}
+		for i := range app.Tasks {
+			peak = peak.Max(am.PeakOf(&app.Tasks[i]))
+		}
+		if p.today.NameOf(app) == app.Name { // a copy that --load has made is no further evidence
+			recorded++
+		}
+	}
+	if recorded < 2 || job.Name == "" {
+		return peak, notRecurring
+	}
+	return peak, ""
+}
+
+// rowsInContainers leaves out the time that a Spark driver spends alone.
+func rowsInContainers(app *traces.App) []traces.Tasks {
+	return slices.DeleteFunc(slices.Clone(app.Tasks), func(row traces.Tasks) bool {
+		return app.Type == traces.Spark && row.Stage == sparkconf.DriverStage
+	})
+}
+
+// shrink returns a copy of the draft for each set of settings that some runs need. If there is none, the reason says why.
+func (p *plan) shrink(draft Proposal, runs []int) (proposals []Proposal, reason Reason) {
+	reason = fits
+	positions := map[string]int{}
+	for _, at := range runs {
+		app := &p.today.Apps[at]
+		sizes, obstacle := p.sizesAbove(app, draft.ToMB)
+		settings, hasHeap := p.settingsFor(app, draft.ToMB)
+		if obstacle == "" && !hasHeap {
+			obstacle = noHeap
+		}
+		if obstacle != "" {
+			if obstacle != fits {
+				reason = obstacle
+			}
+			continue
+		}
+		key := app.Type + " " + strings.Join(settings, " ")
+		if _, isKnown := positions[key]; !isKnown {
+			positions[key] = len(proposals)
+			draft.Type, draft.Settings = app.Type, settings
+			proposals = append(proposals, draft)
+		}
+		proposal := &proposals[positions[key]]
+		proposal.Resized++
+		proposal.runs = append(proposal.runs, at)
+		proposal.FromMB = append(proposal.FromMB, sizes...)
+	}
+	for i := range proposals {
+		slices.Sort(proposals[i].FromMB)
+		proposals[i].FromMB = slices.Compact(proposals[i].FromMB)
+	}
+	return proposals, reason
+}
+
+// sizesAbove returns the sizes that a run asks for, or the reason why one smaller size cannot take their place.
+func (p *plan) sizesAbove(app *traces.App, toMB int64) (sizes []int64, _ Reason) {
+	stated, err := app.WithTaskMemory(func(mb float64) float64 { return mb }) // which takes in a size that only a property gives
+	isUnstated := sizingKeys[app.Type] != nil && !stated.StatesMemory()
+	hasSizing := slices.ContainsFunc(app.Tasks, func(row traces.Tasks) bool { return row.Sizing != nil })
+	if err != nil || isUnstated || hasSizing || p.overrules(app) {
+		return nil, sizedElsewhere
+	}
+	for _, row := range rowsInContainers(&stated) {
+		sizes = append(sizes, int64(row.MemoryMB))
+	}
+	least, most := slices.Min(sizes), slices.Max(sizes)
+	switch {
+	case most <= toMB:
+		return nil, fits
+	case least < toMB: // one size would enlarge a stage
+		return nil, severalSizes
+	case least < most && app.Type == traces.Spark: // its program sizes its resource profiles, and no property does
+		return nil, severalSizes
+	default:
+		return sizes, ""
+	}
+}
+
+// whatIf goes by the job's name if that names just the resized runs, and otherwise by each one's id.
+func (p *plan) whatIf(job traces.Job, proposal *Proposal) (texts []string) {
+	change := fmt.Sprintf(": memory=%dMiB", proposal.ToMB)
+	if proposal.Resized == proposal.Runs && !job.IsLoose && job.User != "" && p.today.CopyMark == "" {
+		return []string{"user=" + shape.Literal(job.User) + ", name=" + shape.Literal(job.Name) + change}
+	}
+	for _, at := range proposal.runs {
+		texts = append(texts, "id="+shape.Literal(p.today.Apps[at].ID)+change)
+	}
+	return texts
+}

@@ -103,7 +103,7 @@ or totals cannot tell whether it is met.`,
 		}
 		root.AddCommand(members...)
 	}
-	group("Simulate and explain", newRun(), newExplain(), newForecast(), newCompare(), newReport(), newCheck())
+	group("Simulate and explain", newRun(), newExplain(), newForecast(), newCompare(), newUsage(), newReport(), newCheck())
 	group("Search for an answer", newPlan(), newTune(), newMigrate(), newSweep())
 	group("Work with traces", newImport(), newCollect(), newInspect(), newGenerate(), newCalibrate(), newAnonymize())
 	group("More", newStates(), newCompletion(), newSweepJob())

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"yarnsim/cli"
 	"yarnsim/internal/files/testfiles"
 )
 
@@ -52,16 +53,35 @@ func checkConsoles(t *testing.T, path string) {
 }
 
 func TestTheReadmeQuotesRealOutput(t *testing.T) {
-	text := strings.ReplaceAll(read(t, filepath.Join(testfiles.Root(), "README.md")), "\\\n", "")
+	text := read(t, filepath.Join(testfiles.Root(), "README.md"))
+	inCopyOfExamples(t)
+	checkQuotes(t, text, output)
+}
+
+func TestTheRecipesQuoteRealOutput(t *testing.T) {
+	text, dir := read(t, filepath.Join(testfiles.Root(), "docs", "recipes.md")), t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(testfiles.Shared(t, "faults/day"))); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	checkQuotes(t, text, func(_ *testing.T, args ...string) string {
+		var printed strings.Builder
+		cli.Main(args, &printed, &printed)
+		return printed.String()
+	})
+}
+
+// checkQuotes runs each block of commands that a text follows, whose lines must be in the last command's output.
+func checkQuotes(t *testing.T, page string, run func(*testing.T, ...string) string) {
+	text := strings.ReplaceAll(page, "\\\n", "")
 	steps := regexp.MustCompile("```sh\n([^`]*)```\n\n```text\n([^`]*)```").FindAllStringSubmatch(text, -1)
 	if len(steps) == 0 {
 		t.Fatal("it quotes no output")
 	}
-	inCopyOfExamples(t)
 	for _, step := range steps {
 		var got string
 		for command := range strings.Lines(step[1]) {
-			got = output(t, strings.Fields(command)[1:]...)
+			got = run(t, wordsOf(command)[1:]...)
 		}
 		for quote := range strings.Lines(step[2]) {
 			if !strings.Contains(got, strings.TrimSpace(quote)) {
@@ -69,6 +89,14 @@ func TestTheReadmeQuotesRealOutput(t *testing.T) {
 			}
 		}
 	}
+}
+
+// wordsOf splits a command as a shell does, if its only quotes are single ones around whole words.
+func wordsOf(command string) (words []string) {
+	for _, word := range regexp.MustCompile(`'[^']*'|\S+`).FindAllString(command, -1) {
+		words = append(words, strings.Trim(word, "'"))
+	}
+	return words
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {

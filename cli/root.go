@@ -59,7 +59,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	message := strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  ")) // cobra indents its suggestions with a tab
 	fmt.Fprintf(stderr, "yarnsim: %s\n", plain.Lines(message))
 	switch {
-	case errors.Is(err, commands.ErrMissed), errors.Is(err, commands.ErrCannotTell):
+	case errors.Is(err, commands.ErrMissed), errors.Is(err, commands.ErrCannotTell), errors.Is(err, commands.ErrWorse):
 		return exitMissed
 	case !started || errors.As(err, &commands.UsageError{}):
 		fmt.Fprintf(stderr, "See '%s --help'.\n", command.CommandPath())
@@ -85,7 +85,7 @@ func newRoot() *cobra.Command {
 It says why work waited, and what to change.
 
 Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage, 3 a target was missed,
-or totals cannot tell whether it is met.`,
+totals cannot tell whether it is met, or a queue fails --no-worse-than.`,
 		Example: `  yarnsim run --out today
   yarnsim explain today --try
   yarnsim run trace.parquet --conf /etc/hadoop/conf --nodes 200`,

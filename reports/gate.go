@@ -28,7 +28,7 @@ func gateFindings(c *results.Comparison) []page.Note {
 	limit, link := human.Percent(c.Gate.Share), page.Link{Section: gateSection}
 	switch {
 	case len(failing) > 0:
-		return []page.Note{{Tone: page.Bad, Link: link, Text: fmt.Sprintf("FAILED: the limit of %s worse is passed in %s.", limit, human.List(failing))}}
+		return []page.Note{{Tone: page.Bad, Link: link, Text: fmt.Sprintf("FAILED: %s would be more than %s worse.", human.List(failing), limit)}}
 	case len(c.Gate.Setbacks) > 0:
 		return []page.Note{{Tone: page.Doubt, Link: link, Text: fmt.Sprintf("Passed: no queue is more than %s worse beyond chance. Some may be, which more seeds or days would tell.", limit)}}
 	default:

@@ -45,6 +45,19 @@ func (a App) WithTaskMemory(resize func(mb float64) float64) (App, error) {
 	return a, nil
 }
 
+// WithTaskMemoryUpTo is WithTaskMemory for the containers above a size. If there is none, the application stays as it is.
+func (a App) WithTaskMemoryUpTo(mostMB float64) (App, error) {
+	isAbove := false
+	capped, err := a.WithTaskMemory(func(mb float64) float64 {
+		isAbove = isAbove || mb > mostMB
+		return min(mb, mostMB)
+	})
+	if !isAbove {
+		return a, nil
+	}
+	return capped, err
+}
+
 // StatesMemory is false if all rows have the trace's default, which gives way to the properties of Spark and Tez.
 func (a *App) StatesMemory() bool {
 	return slices.ContainsFunc(a.Tasks, func(t Tasks) bool { return t.MemoryMB != sparkconf.UnstatedMB })

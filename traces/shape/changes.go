@@ -23,7 +23,7 @@ type change struct {
 }
 
 // changeStart is how a change begins. The key of a property has a dot.
-const changeStart = `\s*(drop\s*(,|$)|(load|shift|queue|memory|duration|copy|[a-z][\w-]*\.[\w.-]+)\s*=)`
+const changeStart = `\s*(drop\s*(,|$)|(load|shift|queue|memory\s*<?|duration|copy|[a-z][\w-]*\.[\w.-]+)\s*=)`
 
 var (
 	nextChange = regexp.MustCompile(`^,` + changeStart)
@@ -61,6 +61,8 @@ func parseChange(text string) (change, error) {
 		return parseQueue(value)
 	case key == "memory":
 		return parseMemory(value)
+	case strings.TrimRight(key, "< ") == "memory":
+		return parseMostMemory(value)
 	case key == "duration":
 		return parseDuration(value)
 	case key == "copy":
@@ -68,7 +70,7 @@ func parseChange(text string) (change, error) {
 	case strings.Contains(key, "."):
 		return parseProperty(key, value)
 	}
-	return change{}, fmt.Errorf("%.80q is not a change; write drop, load=1.3, shift=2h, queue=root.x, memory=8GiB, memory=0.5x, duration=1.2x, copy=TEAM or PROPERTY=VALUE", key)
+	return change{}, fmt.Errorf("%.80q is not a change; write drop, load=1.3, shift=2h, queue=root.x, memory=8GiB, memory=0.5x, memory<=8GiB, duration=1.2x, copy=TEAM or PROPERTY=VALUE", key)
 }
 
 // editing returns the change that edits each application of a type, or of any if that is "".
@@ -107,6 +109,11 @@ func parseMemory(text string) (change, error) {
 		return resizeBy(func(mb float64) float64 { return mb * factor }), nil
 	}
 	return change{}, fmt.Errorf("memory is %.80q; write a size such as 8GiB, or a factor above 0 such as 0.5x", text)
+}
+
+func parseMostMemory(text string) (change, error) {
+	mb, err := human.ParseMemory(text)
+	return editing("", func(app traces.App) (traces.App, error) { return app.WithTaskMemoryUpTo(float64(mb)) }), err
 }
 
 func parseDuration(text string) (change, error) {

@@ -84,7 +84,8 @@ func trendOf(weekly []float64) (Trend, bool) {
 	level, slope := stat.LinearRegression(months, logs, nil, false)
 	var squares float64
 	for i := range logs {
-		squares += math.Pow(logs[i]-level-slope*months[i], 2)
+		residual := logs[i] - level - slope*months[i]
+		squares += residual * residual
 	}
 	weeks := float64(len(weekly))
 	standardError := math.Sqrt(squares / (weeks - 2) / (stat.Variance(months, nil) * (weeks - 1)))

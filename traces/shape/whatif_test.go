@@ -130,6 +130,8 @@ tez,tez,0,1,4096,,
 		"id=heap: memory=0.5x":                      2253,
 		"id=heap: spark.executor.memory=2g":         2432,
 		"id=rows: spark.executor.memoryOverhead=2g": 6144,
+		"id=hive: memory<=3GiB":                     3072,
+		"id=tez: memory <= 8GiB":                    4096,
 		"id=hive: memory=0.5x":                      2048,
 		"id=tez: tez.task.resource.memory.mb=6000":  6000,
 	} {

@@ -11,7 +11,7 @@ import (
 	"yarnsim/model"
 	"yarnsim/model/am"
 	"yarnsim/traces"
-	"yarnsim/traces/shape"
+	"yarnsim/traces/scope"
 )
 
 // A Proposal is one size for the runs of a job that ask for more. A job whose runs need different settings for it has several.
@@ -100,10 +100,10 @@ func (p *plan) addJob(job traces.Job, runs []int) error {
 		p.kept = append(p.kept, Kept{job.User, job.Name, len(runs), reason})
 	}
 	for _, proposal := range proposals {
-		proposal.WhatIf = p.whatIf(job, &proposal)
+		proposal.WhatIf = p.whatIf(job, &proposal, reason == fits && len(proposals) == 1)
 		p.proposals = append(p.proposals, proposal)
 		for _, at := range proposal.runs {
-			resized, err := p.today.Apps[at].WithTaskMemory(func(float64) float64 { return float64(proposal.ToMB) })
+			resized, err := p.today.Apps[at].WithTaskMemoryUpTo(float64(proposal.ToMB))
 			if err != nil {
 				return fmt.Errorf("application %.80q: %w", resized.ID, err)
 			}
@@ -177,7 +177,7 @@ func (p *plan) shrink(draft Proposal, runs []int) (proposals []Proposal, reason 
 	return proposals, reason
 }
 
-// sizesAbove returns the sizes that a run asks for, or the reason why one smaller size cannot take their place.
+// sizesAbove returns the larger sizes that a run asks for, or the reason why one smaller size cannot take their place.
 func (p *plan) sizesAbove(app *traces.App, toMB int64) (sizes []int64, _ Reason) {
 	stated, err := app.WithTaskMemory(func(mb float64) float64 { return mb }) // which takes in a size that only a property gives
 	isUnstated := sizingKeys[app.Type] != nil && !stated.StatesMemory()
@@ -192,23 +192,23 @@ func (p *plan) sizesAbove(app *traces.App, toMB int64) (sizes []int64, _ Reason)
 	switch {
 	case most <= toMB:
 		return nil, fits
-	case least < toMB: // one size would enlarge a stage
+	case least < toMB && app.Type == traces.Tez: // one property sizes all its stages, and would enlarge one
 		return nil, severalSizes
 	case least < most && app.Type == traces.Spark: // its program sizes its resource profiles, and no property does
 		return nil, severalSizes
 	default:
-		return sizes, ""
+		return slices.DeleteFunc(sizes, func(mb int64) bool { return mb <= toMB }), ""
 	}
 }
 
-// whatIf goes by the job's name if that names just the resized runs, and otherwise by each one's id.
-func (p *plan) whatIf(job traces.Job, proposal *Proposal) (texts []string) {
-	change := fmt.Sprintf(": memory=%dMiB", proposal.ToMB)
-	if proposal.Resized == proposal.Runs && !job.IsLoose && job.User != "" && p.today.CopyMark == "" {
-		return []string{"user=" + shape.Literal(job.User) + ", name=" + shape.Literal(job.Name) + change}
+// whatIf goes by the job's name if all its other runs fit the size, and otherwise by the id of each resized run.
+func (p *plan) whatIf(job traces.Job, proposal *Proposal, othersFit bool) (texts []string) {
+	change := fmt.Sprintf(": memory<=%dMiB", proposal.ToMB)
+	if othersFit && !job.IsLoose && job.User != "" {
+		return []string{"user=" + scope.Literal(job.User) + ", name=" + scope.Literal(job.Name) + change}
 	}
 	for _, at := range proposal.runs {
-		texts = append(texts, "id="+shape.Literal(p.today.Apps[at].ID)+change)
+		texts = append(texts, "id="+scope.Literal(p.today.Apps[at].ID)+change)
 	}
 	return texts
 }

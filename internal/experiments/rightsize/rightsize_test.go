@@ -70,6 +70,7 @@ func TestWhatIsProposed(t *testing.T) {
 		"the highest peak of all runs and stages": {rows: []string{"a,j,tez,m,16384,1000", "a,j,tez,r,16384,5000", "b,j,tez,m,16384,1000"}, want: "6144 6144 6144"},
 		"no run grows":                {rows: []string{"a,j,spark,s,16384,5000", "b,j,spark,s,4096,1000"}, want: "6144 4096"},
 		"no stage grows":              {rows: []string{"a,j,tez,m,2048,1000", "a,j,tez,r,16384,5000", "b,j,tez,m,2048,1000"}, want: "2048 16384 2048 several-sizes"},
+		"small maps stay":             {rows: []string{"a,j,mapreduce,map,2048,1000", "a,j,mapreduce,reduce,16384,5000", "b,j,mapreduce,map,2048,1000"}, want: "2048 6144 2048"},
 		"one run without a peak":      {rows: []string{"a,j,spark,s,16384,5000", "b,j,spark,s,16384,5000", "c,j,spark,s,16384,"}, want: "16384 16384 16384 unknown-peak"},
 		"a driver needs no peak":      {rows: []string{"a,j,spark,s,16384,5000", "a,j,spark,driver,16384,", "b,j,spark,s,16384,5000"}, want: "6144 6144 6144"},
 		"one run":                     {rows: []string{"a,j,spark,s,16384,5000"}, want: "16384 not-recurring"},
@@ -116,6 +117,13 @@ func TestTheSettingsAndTheFlagsGiveTheSizeThatIsReplayed(t *testing.T) {
 	}
 	if !reflect.DeepEqual(byFlags.Apps, p.workload.Apps) {
 		t.Errorf("the flags give\n%+v\nwant\n%+v", byFlags.Apps, p.workload.Apps)
+	}
+}
+
+func TestMapsThatFitGetNoSetting(t *testing.T) {
+	p := planFor(t, config.Inputs{}, "", "a,j,mapreduce,map,2048,1000", "a,j,mapreduce,reduce,16384,5000", "b,j,mapreduce,map,2048,1000")
+	if got := p.proposals[0].Settings; !slices.Equal(got, []string{"mapreduce.reduce.memory.mb=6144", "mapreduce.reduce.java.opts=-Xmx4915m"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

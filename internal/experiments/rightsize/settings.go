@@ -2,6 +2,7 @@ package rightsize
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"yarnsim/internal/hadoopconf/sparkconf"
@@ -27,8 +28,16 @@ func (r rules) settingsFor(app *traces.App, sizeMB int64) ([]string, bool) {
 	case traces.Spark:
 		return r.sparkSettings(app, sizeMB)
 	case traces.MapReduce:
-		return []string{"mapreduce.map.memory.mb=" + size, "mapreduce.map.java.opts=" + heap,
-			"mapreduce.reduce.memory.mb=" + size, "mapreduce.reduce.java.opts=" + heap}, true
+		var settings []string
+		for _, phase := range []string{"map", "reduce"} {
+			isAbove := func(row traces.Tasks) bool {
+				return (row.Stage == "reduce") == (phase == "reduce") && int64(row.MemoryMB) > sizeMB
+			}
+			if slices.ContainsFunc(app.Tasks, isAbove) {
+				settings = append(settings, "mapreduce."+phase+".memory.mb="+size, "mapreduce."+phase+".java.opts="+heap)
+			}
+		}
+		return settings, true
 	case traces.Tez:
 		return []string{hiveSizeKey + "=" + size, "hive.tez.java.opts=" + heap, tezSizeKey + "=" + size}, true
 	default:

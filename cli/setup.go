@@ -37,8 +37,6 @@ func (f *setupFlags) addTablesFlag() {
 func (f *setupFlags) addDaysFlags() {
 	set := f.cmd.Flags()
 	set.Var(&f.days, "days", "run on so many plausible days, drawn from the trace (default: none, or enough for a target with 'on 95% of days')")
-	set.Var(&f.day, "day", "run on the drawn day with this number alone")
-	f.cmd.MarkFlagsMutuallyExclusive("days", "day")
 	if set.Lookup("seeds") != nil { // each day has a seed of its own
 		f.cmd.MarkFlagsMutuallyExclusive("days", "seeds")
 	}

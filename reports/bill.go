@@ -56,7 +56,10 @@ func billNotes(b *results.Bill, s *results.Summary) (notes []page.Note) {
 			human.Number(b.PaidGiBHours), between(b.Period, s), human.Number(b.IdleGiBHours), idleWords[b.Idle])
 	}
 	if s.MeasureFrom > 0 || s.MeasureTo > 0 {
-		add("The bill runs until the counted work has ended. Every application pays for what it held in that time, whenever it was submitted.")
+		add("Every application pays for what it held in that time, whenever it was submitted.")
+	}
+	if s.MeasureTo > 0 {
+		add("This result runs until its counted work has ended. For a bill that ends at --to, name the trace.")
 	}
 	if s.Stuck {
 		add("The run got stuck, and the bill ends where it was stopped.")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"yarnsim/config"
 	"yarnsim/internal/text/human"
@@ -105,6 +106,21 @@ func completeAlike(a, b *results.Runs) bool {
 	return math.Abs(a.Estimate(incompleteApps.of).Mean-b.Estimate(incompleteApps.of).Mean) <= 0.01*float64(a.Summaries[0].Totals.Apps)
 }
 
+// haveLikeWork reports whether two scenarios have as many applications, to within 1%.
+func haveLikeWork(a, b *results.Runs) bool {
+	apps := func(s *results.Summary) float64 { return float64(s.Totals.Apps) }
+	return math.Abs(a.Estimate(apps).Mean-b.Estimate(apps).Mean) <= 0.01*a.Estimate(apps).Mean
+}
+
+// firstFailure is a sentence with a blank before it, or "".
+func firstFailure(r *results.Result) string {
+	failed := r.Select(func(a *results.App) bool { return a.State == results.Failed })
+	if len(failed) == 0 {
+		return ""
+	}
+	return " The first to fail is " + failed[0].ID + ": " + strings.TrimSuffix(failed[0].Diagnostics, ".") + "."
+}
+
 func runNames(c *results.Comparison) []string {
 	names := make([]string, len(c.Runs))
 	for i := range c.Runs {
@@ -166,15 +182,21 @@ func comparisonFindings(c *results.Comparison) []page.Note {
 		if at := slices.IndexFunc(runs.Summaries, isStuck); at >= 0 {
 			notes = append(notes, page.Note{Text: "Under " + runs.Name + ", the run is stuck. " + runs.Summaries[at].StuckReason, Tone: page.Bad})
 		} else if n := int(slices.Max(runs.Figures(incompleteApps.of))); n > 0 {
-			notes = append(notes, page.Note{Text: fmt.Sprintf("Under %s, %s did not complete, and the durations leave them out.", runs.Name, human.Plural(n, "application")), Tone: page.Bad})
+			notes = append(notes, page.Note{Text: fmt.Sprintf("Under %s, %s did not complete, and the durations leave them out.", runs.Name, human.Plural(n, "application")) +
+				firstFailure(runs.Result), Tone: page.Bad})
+		}
+		if phrases, tone := promiseShifts(&c.Runs[0], runs); len(phrases) > 0 {
+			notes = append(notes, page.Note{Text: fmt.Sprintf("Against %s, %s has %s.", c.Runs[0].Name, runs.Name, human.List(phrases)), Tone: tone})
 		}
 	}
 	notes = slices.Concat(notes, targetFindings(c), bookingFindings(c))
 	// One that completes less has not won by being quick with the rest.
 	eligible := slices.DeleteFunc(slices.Clone(c.Runs), func(r results.Runs) bool { return r.Estimate(incompleteApps.of).Mean > fewest })
-	if len(eligible) == 1 {
+	switch {
+	case slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return !haveLikeWork(&c.Runs[0], &r) }): // so none has won by its mix
+	case len(eligible) == 1:
 		notes = append(notes, page.Note{Text: eligible[0].Name + " completes the most applications.", Tone: page.Good})
-	} else {
+	default:
 		notes = append(notes, winner(eligible, meanDuration, "mean duration")...)
 		notes = append(notes, winner(eligible, slowStart, "start at the 95th percentile")...)
 		notes = append(notes, winner(eligible, distributionMetric(results.Slowdown, "p95"), "slowdown at the 95th percentile")...)

@@ -49,6 +49,8 @@ func costs(base, other *results.Runs) string {
 	was, is := base.Estimate(m.of), other.Estimate(m.of)
 	text := fmt.Sprintf(noun, human.Number(is.Mean))
 	switch {
+	case !completeAlike(base, other) && human.Number(was.Mean) == human.Number(is.Mean):
+		return text + " too, but for other work"
 	case !completeAlike(base, other):
 		return text + " and not " + human.Number(was.Mean) + ", but for other work"
 	case m.differs(base, other):

@@ -27,10 +27,12 @@ func gateFindings(c *results.Comparison) []page.Note {
 	}
 	limit, link := human.Percent(c.Gate.Share), page.Link{Section: gateSection}
 	switch {
+	case len(failing) > 0 && !slices.ContainsFunc(c.Gate.Setbacks, func(s results.Setback) bool { return s.Fails && !s.InBursts }):
+		return []page.Note{{Tone: page.Doubt, Link: link, Text: fmt.Sprintf("FAILED, though totals cannot tell: if the work is bursty, %s would be more than %s worse.", human.List(failing), limit)}}
 	case len(failing) > 0:
 		return []page.Note{{Tone: page.Bad, Link: link, Text: fmt.Sprintf("FAILED: %s would be more than %s worse.", human.List(failing), limit)}}
 	case len(c.Gate.Setbacks) > 0:
-		return []page.Note{{Tone: page.Doubt, Link: link, Text: fmt.Sprintf("Passed: no queue is more than %s worse beyond chance. Some may be, which more seeds or days would tell.", limit)}}
+		return []page.Note{{Tone: page.Doubt, Link: link, Text: fmt.Sprintf("Passed: no queue is more than %s worse beyond chance. Some may be, which more seeds would tell.", limit)}}
 	default:
 		return []page.Note{{Tone: page.Good, Text: fmt.Sprintf("Passed: no queue is more than %s worse.", limit)}}
 	}
@@ -47,7 +49,11 @@ func addGate(p *Page, c *results.Comparison) {
 		if s.Fails {
 			verdict = page.Note{Text: "FAILED", Tone: page.Bad}
 		}
-		t.Add(s.Scenario, s.Name, s.Figure, s.Before.Mean, page.Duration.Cell(s.Change.Interval()), shiftNote(s.Shift), verdict)
+		figure := s.Figure
+		if s.InBursts {
+			figure += ", if bursty"
+		}
+		t.Add(s.Scenario, s.Name, figure, page.Duration.Cell(s.Before.Interval()), page.Duration.Cell(s.Change.Interval()), shiftNote(s.Shift), verdict)
 	}
 	p.Heading(gateSection)
 	p.Table(t)

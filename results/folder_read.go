@@ -66,12 +66,23 @@ func IsFolder(path string) bool {
 	return outdir.Holds(path, summaryFile)
 }
 
+// RefuseAnswer returns an error for the folder of an answer from many runs, which keeps none of them whole.
+func RefuseAnswer(path string) error {
+	if !IsFolder(path) && outdir.Wrote(path, "answer.json") {
+		return fmt.Errorf("%s holds an answer with its report.html, and no whole run; 'yarnsim run --out DIR' keeps one, and with --day N one of the drawn days", path)
+	}
+	return nil
+}
+
 func readSummary(dir string, s *Summary) error {
 	if _, err := os.Stat(dir); err != nil {
 		return fmt.Errorf("%s: %w", dir, errors.Unwrap(err))
 	}
 	if IsComparison(dir) {
 		return fmt.Errorf("%s holds a comparison; name one of the result folders inside it", dir)
+	}
+	if err := RefuseAnswer(dir); err != nil {
+		return err
 	}
 	if !IsFolder(dir) {
 		return fmt.Errorf("%s is not a result folder; 'yarnsim run --out DIR' writes one", dir)

@@ -6,13 +6,12 @@ import (
 	"slices"
 
 	"yarnsim/traces"
-	"yarnsim/traces/shape"
 )
 
 // CheckMoves refuses a run in which a what-if has moved applications to a queue that takes none of them.
 // The others would seem to gain by the move, though only because that work is gone.
 func (r *Result) CheckMoves(w *traces.Workload) error {
-	if !slices.ContainsFunc(w.LeftOut, shape.IsOfWhatIf) {
+	if !w.HasMoves {
 		return nil
 	}
 	refusals, takesAny := map[string]string{}, map[string]bool{}

@@ -101,7 +101,7 @@ func CheckDays(byTarget [][]Verdict) error {
 		ranked, _ := Ranked(verdicts)
 		switch first := verdicts[0]; {
 		case len(ranked) == 0:
-			return fmt.Errorf("target %q matches no application on any drawn day", first.Target)
+			return fmt.Errorf("target %q matches no application on any drawn day; what outlasts a day is counted only on the day that it began", first.Target)
 		case len(ranked) < LeastDays(first.OnDays):
 			return fmt.Errorf("target %q has applications on only %d of %s, and such odds take %d; raise --days",
 				first.Target, len(ranked), human.Plural(len(verdicts), "drawn day"), LeastDays(first.OnDays))

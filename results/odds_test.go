@@ -3,6 +3,8 @@ package results
 import (
 	"math"
 	"testing"
+
+	"yarnsim/sim"
 )
 
 // daysOf has a verdict for each figure, against a limit of 100. NaN is a day without an application.
@@ -49,28 +51,70 @@ func TestTheWorstDayThatMustBeMetDecides(t *testing.T) {
 	}
 }
 
-func TestAGateFailsWhatIsWorseBeyondChance(t *testing.T) {
-	runs := func(durations ...float64) Runs {
-		r := Runs{Result: &Result{Apps: []App{{ID: "a", Queue: "root.q", State: Finished, Finished: 100_000}}}}
-		for _, seconds := range durations {
-			r.LaterDays = append(r.LaterDays, []AppTime{{ID: "a", Queue: "root.q", Duration: 1000 * seconds}})
+// runsOf has one application, which takes so many seconds under each seed or on each day.
+func runsOf(overDays bool, seconds ...float64) (r Runs) {
+	for i, duration := range seconds {
+		s := &Summary{}
+		switch {
+		case i == 0:
+			r.Result = &Result{Apps: []App{{ID: "a", Queue: "root.q", State: Finished, Finished: sim.Time(1000 * duration)}}}
+		case overDays:
+			s.Day = i
+			r.LaterDays = append(r.LaterDays, []AppTime{{ID: "a", Queue: "root.q", Duration: 1000 * duration}})
+		default:
+			r.Repeats = append(r.Repeats, []float64{1000 * duration})
 		}
-		r.Result.Apps[0].WarmUp = true // the first day has nothing to count
-		return r
+		r.Summaries = append(r.Summaries, s)
 	}
+	return r
+}
+
+func TestAGateFailsWhatIsWorseBeyondChance(t *testing.T) {
 	for name, c := range map[string]struct {
-		after          Runs
-		listed, passes bool
+		after                    []float64
+		overDays, listed, passes bool
 	}{
-		"within the share":      {runs(109, 218, 436), false, true},
-		"over it on every day":  {runs(140, 250, 470), true, false},
-		"over it on one day":    {runs(100, 200, 900), true, true},
-		"one does not complete": {runs(100, 200, math.NaN()), true, false},
+		"within the share":          {[]float64{109, 218, 436}, false, false, true},
+		"over it under every seed":  {[]float64{140, 250, 470}, false, true, false},
+		"far over it under one":     {[]float64{100, 200, 900}, false, true, true},
+		"far over it on one day":    {[]float64{100, 200, 900}, true, true, false},
+		"a little over it on a day": {[]float64{120, 200, 400}, true, false, true},
+		"one does not complete":     {[]float64{100, 200, math.NaN()}, false, true, false},
 	} {
-		comparison := Comparison{Runs: []Runs{runs(100, 200, 400), c.after}}
-		comparison.HoldQueues(0.1)
-		if g := comparison.Gate; g.Passed != c.passes || (len(g.Setbacks) > 0) != c.listed {
-			t.Errorf("%s: got %+v", name, g)
+		comparison := Comparison{Runs: []Runs{runsOf(c.overDays, 100, 200, 400), runsOf(c.overDays, c.after...)}}
+		err := comparison.HoldQueues(0.1)
+		if g := comparison.Gate; err != nil || g.Passed != c.passes || (len(g.Setbacks) > 0) != c.listed {
+			t.Errorf("%s: got %+v, %v", name, g, err)
 		}
+	}
+}
+
+func TestAGateSeesWhatThePairsOfCountedApplicationsDoNot(t *testing.T) {
+	bursty := func(meanMs float64) *Figures {
+		q := QueueSummary{Queue: "root.q", Leaf: true}
+		q.Duration = Distribution{Count: 1, Mean: meanMs}
+		return &Figures{Queues: []QueueSummary{q}}
+	}
+	for name, change := range map[string]func(before, after *Runs){
+		"a burst is slower": func(before, after *Runs) {
+			before.Summaries[0].Burstiest, after.Summaries[0].Burstiest = bursty(100_000), bursty(120_000)
+		},
+		"a service from before the window fails": func(before, after *Runs) {
+			for runs, state := range map[*Runs]string{before: "RUNNING", after: Failed} {
+				runs.Result.Summary.MeasureFrom = 1
+				runs.Result.Apps = append(runs.Result.Apps, App{ID: "s", Queue: "root.s", State: state, WarmUp: true})
+			}
+		},
+	} {
+		c := Comparison{Runs: []Runs{runsOf(false, 100), runsOf(false, 100)}}
+		change(&c.Runs[0], &c.Runs[1])
+		if err := c.HoldQueues(0.1); err != nil || c.Gate.Passed {
+			t.Errorf("%s: got %+v, %v", name, c.Gate, err)
+		}
+	}
+	apart := Comparison{Runs: []Runs{runsOf(false, 100), runsOf(false, 100)}}
+	apart.Runs[1].Result.Apps[0].ID = "other"
+	if apart.HoldQueues(0.1) == nil {
+		t.Error("a gate judges runs that share nothing")
 	}
 }

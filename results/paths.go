@@ -10,14 +10,16 @@ import (
 // This file follows an application's time back through its workflow, since a late application is often innocent.
 
 // Due returns when an application was due: when the critical path to its submission began.
-func (w *Workflows) Due(a *App) sim.Time {
+func (w *Workflows) Due(a *App) sim.Time { return w.firstOnPath(a).Submitted }
+
+func (w *Workflows) firstOnPath(a *App) *App {
 	if w.began == nil {
 		w.began = w.beginnings()
 	}
 	if began, linked := w.began[a]; linked {
 		return began
 	}
-	return a.Submitted
+	return a
 }
 
 // OwnParts returns parts that add up to an application's time within a period, from when it was due until it or the run ended.

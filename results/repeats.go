@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"yarnsim/internal/files/table"
+	"yarnsim/sim"
 )
 
 // This file has what is kept of each application in the runs after the first: under further seeds, or on further days.
@@ -23,40 +24,63 @@ func (r *Result) Durations() []float64 {
 	return durations
 }
 
-// An AppTime is a counted application of a drawn day. Its Duration is NaN if it did not complete.
+// An AppTime is an application of a drawn day. Its Duration is NaN if it did not complete.
 type AppTime struct {
 	ID, Name, Queue, User string
 	Duration              float64
+	// IsEarlier says that it came before the window, as a service does. Its Duration is then 0, or NaN if it failed or never started.
+	IsEarlier bool
 }
 
-// AppTimes returns those of the result.
+// AppTimes returns those of the counted and of the earlier applications.
 func (r *Result) AppTimes() (times []AppTime) {
 	for i, duration := range r.Durations() {
 		if a := &r.Apps[i]; !a.WarmUp && (!a.Cancelled || !math.IsNaN(duration)) {
-			times = append(times, AppTime{a.ID, a.Name, a.Queue, a.User, duration})
+			times = append(times, AppTime{a.ID, a.Name, a.Queue, a.User, duration, false})
 		}
 	}
-	return times
+	return append(times, r.earlierApps()...)
 }
+
+func (r *Result) earlierApps() (earlier []AppTime) {
+	for i := range r.Apps {
+		a := &r.Apps[i]
+		if !a.WarmUp || a.Cancelled || a.Submitted == sim.Never || a.Submitted >= r.Summary.MeasureFrom {
+			continue
+		}
+		time := AppTime{a.ID, a.Name, a.Queue, a.User, 0, true}
+		if a.State == Failed || a.AMAllocated == sim.Never {
+			time.Duration = math.NaN()
+		}
+		earlier = append(earlier, time)
+	}
+	return earlier
+}
+
+func (a AppTime) asApp() App { return App{ID: a.ID, Name: a.Name, Queue: a.Queue, User: a.User} }
 
 // A cohort is the same applications under one or more seeds. Each drawn day is one.
 type cohort struct {
 	apps      []App
 	durations [][]float64 // by seed
+	earlier   []AppTime
 }
 
 func (r *Runs) cohorts() int { return 1 + len(r.LaterDays) }
 
 func (r *Runs) cohort(at int) cohort {
 	if at == 0 {
-		return cohort{r.Result.Apps, append([][]float64{r.Result.Durations()}, r.Repeats...)}
+		return cohort{r.Result.Apps, append([][]float64{r.Result.Durations()}, r.Repeats...), r.Result.earlierApps()}
 	}
-	var apps []App
-	var durations []float64
+	c := cohort{durations: make([][]float64, 1)}
 	for _, a := range r.LaterDays[at-1] {
-		apps, durations = append(apps, App{ID: a.ID, Name: a.Name, Queue: a.Queue, User: a.User}), append(durations, a.Duration)
+		if a.IsEarlier {
+			c.earlier = append(c.earlier, a)
+		} else {
+			c.apps, c.durations[0] = append(c.apps, a.asApp()), append(c.durations[0], a.Duration)
+		}
 	}
-	return cohort{apps, [][]float64{durations}}
+	return c
 }
 
 // repeat returns the applications and durations of the run at a position, or of the last.
@@ -89,6 +113,7 @@ var repeatFields = []field[repeatRow]{
 	textField("name", func(row *repeatRow) *string { return &row.Name }),
 	textField("queue", func(row *repeatRow) *string { return &row.Queue }),
 	textField("user", func(row *repeatRow) *string { return &row.User }),
+	flagField("warm_up", func(row *repeatRow) *bool { return &row.IsEarlier }),
 }
 
 func (c *Comparison) writeRepeats(dir string) error {
@@ -97,7 +122,7 @@ func (c *Comparison) writeRepeats(dir string) error {
 			for repeat, durations := range runs.Repeats {
 				for app, duration := range durations {
 					if a := &runs.Result.Apps[app]; !math.IsNaN(duration) {
-						yield(&repeatRow{int64(run), int64(repeat), int64(app), AppTime{a.ID, a.Name, a.Queue, a.User, duration}})
+						yield(&repeatRow{int64(run), int64(repeat), int64(app), AppTime{a.ID, a.Name, a.Queue, a.User, duration, false}})
 					}
 				}
 			}

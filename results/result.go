@@ -147,6 +147,7 @@ type App struct {
 	WarmUp                     bool // it is outside the window: it takes its room, and is not counted
 	Attempts                   int64
 	Submitted                  sim.Time
+	Shifted                    sim.Time // by how much a what-if has put that off
 	AMAllocated                sim.Time
 	Finished                   sim.Time
 	Deadline                   *sim.Time // nil without one

@@ -85,7 +85,7 @@ func pairUp(before, after *Runs, group func(*App) string, statistic string) (pai
 				p = &pairing{Shift: Shift{Name: m.name}}
 				byName[m.name], pairings = p, append(pairings, p)
 			}
-			p.Apps, p.Freed, p.Lost = p.Apps+len(m.before), p.Freed+len(m.freed), p.Lost+len(m.lost)
+			p.Apps, p.Freed, p.Lost = p.Apps+len(m.before), p.Freed+len(m.freed), p.Lost+len(m.lost)+m.stopped
 			p.before, p.lost = append(p.before, old.bySeed(statistic, m.before)...), append(p.lost, old.bySeed(statistic, m.lost)...)
 			p.after, p.freed = append(p.after, now.bySeed(statistic, m.after)...), append(p.freed, now.bySeed(statistic, m.freed)...)
 		}
@@ -97,6 +97,8 @@ func pairUp(before, after *Runs, group func(*App) string, statistic string) (pai
 type members struct {
 	name                       string
 	before, after, lost, freed []int
+	// stopped counts those from before the window that run only in the first. Their room must not pass for a gain.
+	stopped int
 }
 
 func membersOf(old, now cohort, group func(*App) string) (groups []*members) {
@@ -105,6 +107,18 @@ func membersOf(old, now cohort, group func(*App) string) (groups []*members) {
 		inAfter[now.apps[i].ID] = i
 	}
 	byName := map[string]*members{}
+	named := func(name string) *members {
+		if byName[name] == nil {
+			byName[name] = &members{name: name}
+			groups = append(groups, byName[name])
+		}
+		return byName[name]
+	}
+	for _, a := range stoppedIn(old, now) {
+		if name := group(&a); name != "" {
+			named(name).stopped++
+		}
+	}
 	for i := range old.apps {
 		a := &old.apps[i]
 		j, shared := inAfter[a.ID]
@@ -112,11 +126,7 @@ func membersOf(old, now cohort, group func(*App) string) (groups []*members) {
 		if !shared || a.WarmUp || name == "" {
 			continue
 		}
-		m := byName[name]
-		if m == nil {
-			m = &members{name: name}
-			byName[name], groups = m, append(groups, m)
-		}
+		m := named(name)
 		switch was, is := old.alwaysHas(i), now.alwaysHas(j); {
 		case was && is:
 			m.before, m.after = append(m.before, i), append(m.after, j)
@@ -127,6 +137,19 @@ func membersOf(old, now cohort, group func(*App) string) (groups []*members) {
 		}
 	}
 	return groups
+}
+
+func stoppedIn(old, now cohort) (stopped []App) {
+	isStopped := map[string]bool{}
+	for _, a := range now.earlier {
+		isStopped[a.ID] = math.IsNaN(a.Duration)
+	}
+	for _, a := range old.earlier {
+		if isStopped[a.ID] && !math.IsNaN(a.Duration) {
+			stopped = append(stopped, a.asApp())
+		}
+	}
+	return stopped
 }
 
 func (c cohort) alwaysHas(app int) bool {

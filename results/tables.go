@@ -153,6 +153,8 @@ func appFields(types []string) []field[appRow] {
 		useFields)
 }
 
+var shiftedField = wholeField("shifted_ms", func(a *appRow) *sim.Time { return &a.Shifted })
+
 // A deadline may lie before the start, so no number can stand for none.
 func writeDeadline(w *table.Writer, a *appRow) {
 	if a.Deadline == nil {
@@ -169,7 +171,11 @@ func readDeadline(r *table.Reader, column int, a *appRow) {
 }
 
 func writeApps(path string, r *Result) error {
-	return writeTable(path, append(appFields(r.Summary.Resources), homeFields(&r.Summary)...), func(yield func(*appRow)) {
+	fields := append(appFields(r.Summary.Resources), homeFields(&r.Summary)...)
+	if slices.ContainsFunc(r.Apps, func(a App) bool { return a.Shifted != 0 }) {
+		fields = append(fields, shiftedField)
+	}
+	return writeTable(path, fields, func(yield func(*appRow)) {
 		var row appRow
 		for _, a := range r.Apps {
 			row = appRow{App: a, after: strings.Join(a.After, " "), forever: r.Summary.Stuck && a.OpenWait() != nil}
@@ -182,7 +188,8 @@ func writeApps(path string, r *Result) error {
 }
 
 func readApps(path string, r *Result) error {
-	return readTable(path, append(appFields(r.Summary.Resources), homeFields(&r.Summary)...), 7, func(_ *table.Reader, row *appRow) {
+	fields := append(appFields(r.Summary.Resources), homeFields(&r.Summary)...)
+	return readTable(path, append(fields, shiftedField), 7, func(_ *table.Reader, row *appRow) {
 		if row.after != "" {
 			row.After = strings.Fields(row.after)
 		}

@@ -218,7 +218,8 @@ func (t Target) asMeasured(r *Result, apps []*App) []*App {
 	workflows := r.Workflows()
 	measured := make([]*App, len(apps))
 	for i, a := range apps {
-		since := workflows.Due(a)
+		first := workflows.firstOnPath(a)
+		since := first.Submitted - first.Shifted
 		if since <= 0 {
 			since -= t.MayStartLateBy
 		}

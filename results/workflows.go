@@ -36,8 +36,8 @@ type LateWorkflow struct {
 type Workflows struct {
 	result    *Result
 	graph     workflow.Graph
-	positions map[string]int    // by id
-	began     map[*App]sim.Time // once Due has been called
+	positions map[string]int // by id
+	began     map[*App]*App  // once Due has been called
 }
 
 // Workflows resolves the links between the applications.
@@ -178,11 +178,11 @@ func (w *Workflows) last(apps []int, blocked bool) int {
 	return slices.MaxFunc(apps, func(a, b int) int { return cmp.Compare(end(a), end(b)) })
 }
 
-// beginnings returns when the critical path to each submission of a workflow began.
-func (w *Workflows) beginnings() map[*App]sim.Time {
-	began := map[*App]sim.Time{}
+// beginnings returns the application with which the critical path to each submission of a workflow began.
+func (w *Workflows) beginnings() map[*App]*App {
+	began := map[*App]*App{}
 	for _, i := range w.graph.InOrder() {
-		began[w.app(i)] = w.app(i).Submitted
+		began[w.app(i)] = w.app(i)
 		if earlier, _ := w.submittedBy(i); earlier >= 0 {
 			began[w.app(i)] = began[w.app(earlier)]
 		}

@@ -26,6 +26,8 @@ type Workload struct {
 	CountedByLinks map[string]bool
 	// CopyMark, if set, is in the id of each application that was added to raise the load, and in no other.
 	CopyMark string
+	// HasMoves says that a what-if has put applications in another queue.
+	HasMoves bool
 	// Drawn says how days are drawn from it, if they are. Day is its number, from 1, if it is such a day itself.
 	Drawn string
 	Day   int
@@ -64,6 +66,8 @@ type App struct {
 	PooledSession bool
 	// Admitted says that a real ResourceManager or a what-if has put it in its Queue, so no rule places or refuses it again. No trace stores this.
 	Admitted bool
+	// ShiftedMs is how much later a what-if has made its SubmitMs. A target's time of day stays that of before. No trace stores this.
+	ShiftedMs int64
 	// InPlace is nil unless it is running when the run begins. It is then submitted before all others.
 	InPlace *InPlace
 }

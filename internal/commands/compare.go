@@ -76,7 +76,9 @@ func CompareResults(ctx context.Context, dirs, targets []string, noWorseThan *fl
 		return nil, err
 	}
 	if noWorseThan != nil {
-		comparison.HoldQueues(*noWorseThan)
+		if err := comparison.HoldQueues(*noWorseThan); err != nil {
+			return nil, err
+		}
 	}
 	if len(dirs) > 1 { // a comparison's own folder has the reasons
 		defer w.EndProgress()

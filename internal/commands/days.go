@@ -22,6 +22,7 @@ func (s *Setup) allowDays() error {
 		return nil
 	}
 	given := s.Days
+	s.daysByDefault = given == 0
 	for _, target := range targets {
 		switch least := results.LeastDays(target.OnDays); {
 		case target.OnDays == 0:

@@ -45,7 +45,7 @@ func (s *Setup) openForDays(ctx context.Context, w Watcher, checks ...func(confi
 // Plan finds the fewest nodes that meet the targets.
 func Plan(ctx context.Context, s Setup, q plan.Question, w Watcher) (_ *Answer, err error) {
 	s.Inputs.OneScheduler = true
-	s.Trace.ForTrends = q.Growth && q.MonthlyRate == 0 && s.Trace.Day == 0
+	s.Trace.ForTrends = q.Growth && q.MonthlyRate == 0
 	q.Setup, err = s.openForDays(ctx, w, needsTarget)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"yarnsim/internal/experiments"
 	"yarnsim/internal/experiments/trial"
@@ -44,6 +45,9 @@ func (s Subject) read() (r reading, err error) {
 		return r, err
 	}
 	r.apps = r.result.Workflows().During(r.apps, r.period)
+	if counted := slices.DeleteFunc(slices.Clone(r.apps), func(a *results.App) bool { return a.WarmUp }); len(counted) > 0 {
+		r.apps = counted // a job's runs outside the window only take their room
+	}
 	if len(r.apps) == 0 {
 		return r, fmt.Errorf("no application with the id or name %q was due or running in that time", *s.App)
 	}

@@ -24,7 +24,8 @@ type Setup struct {
 	// Seeds is how many runs judge each case, where a command has several cases.
 	Seeds int
 	// Days, if set, is how many drawn days judge each case instead.
-	Days int
+	Days          int
+	daysByDefault bool
 
 	Out    string // the folder to write, if any
 	Tables string // the format of that folder's tables: "parquet", also if empty, or "csv"
@@ -52,6 +53,9 @@ func (s *Setup) daysOf(opened *source.Opened) []shape.Day {
 	if s.Days == 0 {
 		return nil
 	}
+	if s.daysByDefault { // so that no day of the history is passed over
+		return opened.History.Draw(min(MaxDays, max(s.Days, opened.History.Days())))
+	}
 	return opened.History.Draw(s.Days)
 }
 
@@ -73,6 +77,11 @@ type Trace struct {
 func (t Trace) open(ctx context.Context, w Watcher) (*source.Opened, error) {
 	if at := slices.IndexFunc(t.Paths, IsResult); at >= 0 {
 		return nil, Usagef("%s holds a result, not a trace; explain, report and compare read those", t.Paths[at])
+	}
+	for _, path := range t.Paths {
+		if err := results.RefuseAnswer(path); err != nil {
+			return nil, err
+		}
 	}
 	if at := slices.IndexFunc(t.Paths, livecluster.IsAddress); at >= 0 {
 		return nil, fmt.Errorf("%s is an address, not a trace; 'yarnsim import ADDRESS -o trace.parquet' makes one of it", t.Paths[at])

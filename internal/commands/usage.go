@@ -1,11 +1,13 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"yarnsim"
+	"yarnsim/config"
 	"yarnsim/internal/experiments"
 	"yarnsim/internal/experiments/rightsize"
 	"yarnsim/reports"
@@ -56,6 +58,10 @@ func (s Setup) readOrRun(ctx context.Context, w Watcher) (*results.Result, error
 	trace, err := s.openTrace(ctx, w)
 	if err != nil {
 		return nil, err
+	}
+	if endMs := trace.Workload.MeasureToMs; endMs > 0 { // so that the bills of two weeks add up to that of both
+		s.Inputs.Until = min(cmp.Or(s.Inputs.Until, config.Span(endMs)), config.Span(endMs))
+		trace.Workload.MeasureToMs = 0
 	}
 	defer w.EndProgress()
 	options := yarnsim.Options{Inputs: s.provenance(trace), Warnings: trace.Warnings, Once: true}

@@ -27,6 +27,8 @@ func beginUsageOutput(out, tableName string) (o usageOutput, err error) {
 	case out == "":
 	case IsResult(out):
 		err = Usagef("%s holds a result, which would be lost; name a file that ends in .csv or .html, or a new folder", out)
+	case slices.Contains([]string{".xlsx", ".xls", ".ods", ".json", ".parquet", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(out))):
+		err = Usagef("usage writes no %s file; name one that ends in .csv or .html, or a folder", filepath.Ext(out))
 	case o.isCSV:
 		o.file, err = outdir.BeginFile(out, usageTable)
 	default:

@@ -92,7 +92,9 @@ func (r Runner) runContest(ctx context.Context, contest Contest, variants []Vari
 	}
 	c.Review()
 	if contest.NoWorseThan != nil {
-		c.HoldQueues(*contest.NoWorseThan)
+		if err := c.HoldQueues(*contest.NoWorseThan); err != nil {
+			return err
+		}
 	}
 	if contest.Explain == nil {
 		return nil

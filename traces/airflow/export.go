@@ -2,6 +2,7 @@ package airflow
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +41,9 @@ var listItem = regexp.MustCompile(`[^\s,;|'"\[\]{}()]+`)
 
 // ReadExport reads a CSV or Parquet file.
 func ReadExport(path string) (*Export, error) {
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		return nil, fmt.Errorf("%s: task instances are read as CSV or Parquet, and not as JSON; export the table task_instance", path)
+	}
 	rows, err := table.Open(path, "dag_id", "task_id", "start_date", "end_date", "state")
 	if err != nil {
 		return nil, err

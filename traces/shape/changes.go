@@ -147,9 +147,14 @@ func parseQueue(name string) (change, error) {
 	if !plainName.MatchString(name) {
 		return change{}, fmt.Errorf("queue is %.80q; write the path of one queue, such as root.adhoc", name)
 	}
-	return editing("", func(app traces.App) (traces.App, error) {
+	move := editing("", func(app traces.App) (traces.App, error) {
 		app.Queue, app.Admitted = name, true // or a placement rule could undo the move without a word
 		app.Reservation = nil                // which was booked in the queue that it leaves
 		return app, nil
-	}), nil
+	})
+	return change{make: func(s selection) (selection, error) {
+		s, err := move.make(s) // which copies the workload
+		s.HasMoves = true
+		return s, err
+	}}, nil
 }

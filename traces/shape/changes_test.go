@@ -98,3 +98,12 @@ func TestLongerTasksKeepTheirCoresAndTheirShuffle(t *testing.T) {
 		t.Errorf("got %+v, with %d ms of a core", row, *row.CPUMs)
 	}
 }
+
+func TestAShiftPassesThroughAStepOutsideItsScope(t *testing.T) {
+	w := workloadOf(t, "app_id,queue,submit_ms,duration_ms,after_apps\na,etl,0,1,\nb,other,0,1,a\nc,etl,0,1,b\n")
+	for _, app := range whatIf(t, w, "etl: shift=1h").Apps {
+		if app.ThinkMs != 0 || (app.ID == "a") != (app.ShiftedMs == hourMs) {
+			t.Errorf("%s is shifted by %d, and waits %d", app.ID, app.ShiftedMs, app.ThinkMs)
+		}
+	}
+}

@@ -13,9 +13,6 @@ import (
 
 // This file draws plausible days from a history.
 
-// warmUpMs is how long before a drawn day the history's own work must be over to be left out, if nothing waits.
-const warmUpMs = 3 * hourMs
-
 // A Day is one that is drawn from a history. It depends on nothing but that and its number, which counts from 1.
 type Day struct {
 	History *History
@@ -112,12 +109,13 @@ func (h *History) isBusy(day int) bool {
 	return found
 }
 
-// around returns the runs that share the cluster with a day: those that reach into it, those that outlast it, and the next day's.
+// around returns the runs that share the cluster with a day: those that outlast it, and those of the days before and after.
+// How long the earlier ones run on depends on the cluster, so it takes all that cannot be over a day before.
 func (h *History) around(day int) (runs []*run) {
 	beginMs, endMs := h.beginOf(day), h.beginOf(day+1)
 	for _, r := range between(h.runs, 0, endMs+h.lengthMs) {
 		isInside := r.startMs >= beginMs && r.startMs < endMs
-		if r.endMs >= beginMs-warmUpMs && (!isInside || r.isStanding()) {
+		if r.endMs >= beginMs-h.lengthMs && (!isInside || r.isStanding()) {
 			runs = append(runs, r)
 		}
 	}
@@ -188,6 +186,9 @@ func (h *History) Describe() string {
 		length, human.Percent(varying/all), human.Percent(rest/all))
 	if sameJobs > 0 {
 		text += fmt.Sprintf(" The other %s is the same on every day, for lack of more runs of %s.", human.Percent(same/all), human.Plural(sameJobs, "job"))
+	}
+	if standing := len(slices.DeleteFunc(slices.Clone(h.runs), func(r *run) bool { return !r.isStanding() })); standing > 0 {
+		text += fmt.Sprintf(" Besides that, what outlasts a day (%s) takes its room, and is counted only on the day that it began.", human.Plural(standing, "run"))
 	}
 	if len(h.busyDays) < fewDays {
 		text += " Under a week cannot show how whole days differ, so real days will miss more often than these."

@@ -113,8 +113,58 @@ func TestAWindowIsTheHistoryIfItHasADay(t *testing.T) {
 	if h := historyOf(t, must(t)(shape.Window(w, 47*dayMs, 0))); h.Days() != 7 {
 		t.Errorf("the last week has %d days", h.Days())
 	}
+	if h := historyOf(t, must(t)(shape.Window(w, 47*dayMs-12*hourMs, 0))); h.Days() != 7 {
+		t.Errorf("half a day more makes %d days", h.Days())
+	}
 	if _, err := shape.NewHistory(must(t)(shape.Window(w, 47*dayMs, 47*dayMs+6*hourMs))); err == nil {
 		t.Error("six hours pass for a day")
+	}
+}
+
+// Two first steps race each other, and the workflow begins in the evening.
+func TestEachNightHasItsWorkflowOnceAndTheEveningBefore(t *testing.T) {
+	csv := "app_id,name,submit_ms,duration_ms,after_apps\n"
+	for d := range 7 {
+		at := d*dayMs + 20*hourMs
+		csv += fmt.Sprintf("x%d,x,%d,1000,\ny%[1]d,y,%[3]d,1000,\nc%[1]d,close,0,1000,x%[1]d y%[1]d\n", d, at+min(1, d), at+1-min(1, d))
+	}
+	w := workloadOf(t, csv)
+	h := historyOf(t, w)
+	withEvening := 0
+	for _, d := range h.Draw(70) {
+		day := d.Of(w)
+		if closes := countedByName(day)["close"]; len(closes) != 1 {
+			t.Fatalf("day %d has %d", d.Number, len(closes))
+		}
+		if slices.ContainsFunc(day.Apps, func(app traces.App) bool { return app.Name == "x" && app.SubmitMs < day.MeasureFromMs }) {
+			withEvening++
+		}
+	}
+	if h.Days() != 7 || withEvening != 60 {
+		t.Errorf("7 nights are %d days, and %d of 70 have the evening before", h.Days(), withEvening)
+	}
+}
+
+func TestTheIntervalOfATrendHoldsTheTruth(t *testing.T) {
+	const histories, monthly = 300, 0.1
+	random := rand.New(rand.NewPCG(2, 2))
+	for _, carried := range []float64{0, 0.4} { // of one day's excess into the next
+		held := 0
+		for range histories {
+			csv, excess := "app_id,submit_ms,duration_ms\n", 0.0
+			for d := range 28 {
+				excess = carried*excess + 0.2*random.NormFloat64()
+				ms := 1e6 * math.Pow(1+monthly, float64(d)*12/365.25) * math.Exp(excess) * float64(1+d%7/5)
+				csv += fmt.Sprintf("a%d,%d,%.0f\n", d, d*dayMs, ms)
+			}
+			if trends, _ := historyOf(t, workloadOf(t, csv)).Trends(); trends[0].Low <= monthly && monthly <= trends[0].High {
+				held++
+			}
+		}
+		t.Logf("with %v carried over, %d of %d", carried, held, histories)
+		if held < 0.87*histories || held > 0.99*histories {
+			t.Errorf("with %v carried over, the interval holds the truth in %d of %d histories", carried, held, histories)
+		}
 	}
 }
 

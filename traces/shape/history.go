@@ -86,15 +86,28 @@ func (h *History) findDays(w *traces.Workload, counted []*run) {
 		return
 	}
 	// A cluster's history also has what began long before it and ran on. It is whole only from the first run to end.
-	const quietMs = 3 * hourMs // that may lie before its first submission and after its last
 	wholeFromMs := slices.MinFunc(counted, func(a, b *run) int { return cmp.Compare(a.endMs, b.endMs) }).startMs
-	h.lengthMs, h.days = dayMs, max(1, int((lastMs-wholeFromMs+quietMs)/dayMs))
+	h.lengthMs, h.days = dayMs, int((lastMs-wholeFromMs)/dayMs)
+	if h.days == 0 || lacksLittle(counted, wholeFromMs, h.days) {
+		h.days++
+	}
 	fullHour := func(ms int64) int64 { return ms - (w.OriginMs+ms)%hourMs }
 	h.beginMs = max(fullHour(firstMs), fullHour(lastMs)+hourMs-int64(h.days)*dayMs)
 }
 
-// Days returns how many days the history has.
-func (h *History) Days() int { return h.days }
+// lacksLittle reports whether one more day would lack under a tenth of a day's runs. That day begins before the history
+// is whole, and the other days show how many runs those hours usually have.
+func lacksLittle(runs []*run, wholeFromMs int64, days int) bool {
+	beginMs := runs[len(runs)-1].startMs + 1 - int64(days+1)*dayMs
+	present, usual := len(between(runs, beginMs, wholeFromMs)), 0
+	for day := range int64(days) {
+		usual += len(between(runs, beginMs+(day+1)*dayMs, wholeFromMs+(day+1)*dayMs))
+	}
+	return 10*(usual-days*present) < len(runs)
+}
+
+// Days returns on how many days of the history anything begins.
+func (h *History) Days() int { return len(h.busyDays) }
 
 func (h *History) beginOf(day int) int64 { return h.beginMs + int64(day)*h.lengthMs }
 
@@ -119,7 +132,7 @@ func (h *History) sort(runs []*run) {
 		if r.isStanding() {
 			continue
 		}
-		name := names.Of(&h.apps[r.apps[0]])
+		name := h.jobOf(r, names)
 		if byName[name] == nil {
 			byName[name] = &job{}
 			all = append(all, byName[name])
@@ -138,6 +151,17 @@ func (h *History) sort(runs []*run) {
 	}
 	slices.SortFunc(rest, func(a, b *run) int { return cmp.Compare(a.apps[0], b.apps[0]) })
 	h.rest = h.byDay(rest)
+}
+
+// jobOf names a workflow by the least of its first steps, which may race each other.
+func (h *History) jobOf(r *run, names traces.Jobs) traces.Job {
+	var roots []traces.Job
+	for _, i := range r.apps {
+		if app := &h.apps[i]; len(app.AfterApps) == 0 && app.ParentApp == "" {
+			roots = append(roots, names.Of(app))
+		}
+	}
+	return slices.MinFunc(roots, traces.Job.Compare)
 }
 
 func (h *History) byDay(runs []*run) [][]*run {

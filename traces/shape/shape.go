@@ -35,12 +35,13 @@ func Queues(w *traces.Workload, names []string) (*traces.Workload, error) {
 	kept := keep(w, func(i int) bool { return queues[w.Apps[i].Queue] })
 	if gone := len(w.Apps) - len(kept.Apps); gone > 0 {
 		leaveOut(kept, "--only-queue leaves out %s of other queues, with %s of the work. What is left neither competes with them nor waits for them.",
-			human.Plural(gone, "application"), human.Percent(1-totalWork(kept)/totalWork(w)))
+			human.Plural(gone, "application"), human.Percent(1-TotalWork(kept)/TotalWork(w)))
 	}
 	return kept, nil
 }
 
-func totalWork(w *traces.Workload) (sum float64) {
+// TotalWork returns the memory of all the applications, times how long they hold it if nothing waits.
+func TotalWork(w *traces.Workload) (sum float64) {
 	for i := range w.Apps {
 		sum += workOf(&w.Apps[i])
 	}

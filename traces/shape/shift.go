@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"yarnsim/internal/text/human"
+	"yarnsim/traces/workflow"
 )
 
 func parseShift(text string) (change, error) {
@@ -22,22 +23,22 @@ func parseShift(text string) (change, error) {
 
 // shift submits the selection later. Deadlines stay, since they are what the move is judged by.
 func shift(s selection, ms int64) selection {
-	apps, heldUp := slices.Clone(s.Apps), 0
+	apps, isLed, heldUp := slices.Clone(s.Apps), s.followers(), 0
 	for i, app := range apps {
 		if !s.has(&app) {
 			continue
 		}
 		isLinked := app.ParentApp != "" || len(app.AfterApps) > 0
-		isLed := s.ids[app.ParentApp] || slices.ContainsFunc(app.AfterApps, func(id string) bool { return s.ids[id] })
 		submitMs, movedMs := app.SubmitMs, ms
 		switch {
-		case isLed: // what it follows takes it along
+		case isLed[i]: // what it follows takes it along
 		case isLinked:
 			movedMs = max(ms, -app.ThinkMs)
 			app.ThinkMs += movedMs
 		default:
 			movedMs = max(ms, -app.SubmitMs)
 			submitMs += movedMs
+			app.ShiftedMs += movedMs
 		}
 		apps[i] = app.Shifted(movedMs)
 		apps[i].SubmitMs, apps[i].DeadlineMs = submitMs, app.DeadlineMs
@@ -51,4 +52,13 @@ func shift(s selection, ms int64) selection {
 			human.Plural(heldUp, "application"))
 	}
 	return s
+}
+
+// followers returns the positions of the applications that depend on a selected one, directly or not.
+func (s selection) followers() map[int]bool {
+	graph, follows := workflow.Of(s.Apps), map[int]bool{}
+	for _, i := range graph.InOrder() {
+		follows[i] = slices.ContainsFunc(graph[i].Needs(), func(needed int) bool { return follows[needed] || s.has(&s.Apps[needed]) })
+	}
+	return follows
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -12,7 +13,7 @@ import (
 	"yarnsim/traces"
 )
 
-// This file finds how fast each queue's work grows. It goes by whole weeks, in which weekdays even out.
+// This file finds how fast each queue's work grows. It sets each day against the same weekday of the other weeks.
 
 const (
 	// LeastWeeks of history give a trend and its uncertainty.
@@ -37,7 +38,7 @@ func (h *History) weeksBack(ms int64) int { return int(max(0, h.beginOf(h.days)-
 
 // Trends returns those of the queues that have work in every week, and the names of the others.
 func (h *History) Trends() (trends []Trend, without []string) {
-	byQueue := h.weeklyWork(func(app *traces.App) string { return queuepath.Full(app.Queue) })
+	byQueue := h.dailyWork(func(app *traces.App) string { return queuepath.Full(app.Queue) })
 	for _, queue := range slices.Sorted(maps.Keys(byQueue)) {
 		if trend, ok := trendOf(byQueue[queue]); ok {
 			trend.Queue = queue
@@ -51,47 +52,68 @@ func (h *History) Trends() (trends []Trend, without []string) {
 
 // wholeTrend returns that of all the work.
 func (h *History) wholeTrend() (Trend, bool) {
-	return trendOf(h.weeklyWork(func(*traces.App) string { return "" })[""])
+	return trendOf(h.dailyWork(func(*traces.App) string { return "" })[""])
 }
 
-// weeklyWork returns each group's work in each week, the latest first. What outlasts a day belongs to no week.
-func (h *History) weeklyWork(groupOf func(*traces.App) string) map[string][]float64 {
+// dailyWork returns each group's work on each day, the latest first. What outlasts a day belongs to none.
+func (h *History) dailyWork(groupOf func(*traces.App) string) map[string][]float64 {
 	work := map[string][]float64{}
-	for _, r := range between(h.runs, h.beginOf(h.days-7*h.Weeks()), h.beginOf(h.days)) {
+	for _, r := range between(h.runs, h.beginMs, h.beginOf(h.days)) {
 		if r.isStanding() {
 			continue
 		}
 		for _, i := range r.apps {
 			group := groupOf(&h.apps[i])
 			if work[group] == nil {
-				work[group] = make([]float64, h.Weeks())
+				work[group] = make([]float64, h.days)
 			}
-			work[group][h.weeksBack(r.startMs)] += workOf(&h.apps[i])
+			work[group][h.days-1-h.dayOf(r.startMs)] += workOf(&h.apps[i])
 		}
 	}
 	return work
 }
 
-// trendOf fits a line to the logarithms, and takes Student's interval of its slope.
-func trendOf(weekly []float64) (Trend, bool) {
-	if len(weekly) < LeastWeeks || slices.Min(weekly) == 0 {
+// trendOf fits a line to the logarithms of the days that have work, and takes Student's interval of its slope.
+func trendOf(daily []float64) (Trend, bool) {
+	const mostRate = 10 // beyond which no month matters
+	weeks := slices.Collect(slices.Chunk(daily, 7))[:len(daily)/7]
+	if len(weeks) < LeastWeeks || slices.ContainsFunc(weeks, func(week []float64) bool { return slices.Max(week) == 0 }) {
 		return Trend{}, false
 	}
-	months, logs := make([]float64, len(weekly)), make([]float64, len(weekly))
-	for back, work := range weekly {
-		months[back], logs[back] = -float64(back)*weekMs/monthMs, math.Log(work)
+	months, logs, weekdays := againstWeekdays(daily)
+	freedom := float64(len(logs) - weekdays - 1)
+	if freedom < 1 {
+		return Trend{}, false
 	}
-	level, slope := stat.LinearRegression(months, logs, nil, false)
-	var squares float64
-	for i := range logs {
-		residual := logs[i] - level - slope*months[i]
-		squares += residual * residual
+	_, slope := stat.LinearRegression(months, logs, nil, true)
+	residuals := floats.AddScaledTo(make([]float64, len(logs)), logs, -slope, months)
+	variance := floats.Dot(residuals, residuals) / freedom / floats.Dot(months, months)
+	if variance > 0 { // Heavy days come in runs, and such days tell less than separate ones would.
+		alike := max(0, floats.Dot(residuals[1:], residuals[:len(residuals)-1])/floats.Dot(residuals, residuals))
+		variance *= (1 + alike) / (1 - alike)
 	}
-	weeks := float64(len(weekly))
-	standardError := math.Sqrt(squares / (weeks - 2) / (stat.Variance(months, nil) * (weeks - 1)))
-	margin := standardError * distuv.StudentsT{Sigma: 1, Nu: weeks - 2}.Quantile(0.975)
-	rate := func(slope float64) float64 { return float64(int64(math.Round(1e4*math.Expm1(slope)))) / 1e4 } // never -0
+	margin := math.Sqrt(variance) * distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
+	rate := func(slope float64) float64 { return (math.Round(1e4*min(math.Exp(slope), 1+mostRate)) - 1e4) / 1e4 }
 	return Trend{Monthly: rate(slope), Low: rate(slope - margin), High: rate(slope + margin)}, true
+}
+
+// againstWeekdays returns the time and the logarithm of the work of each day that has any, less the means of its weekday.
+func againstWeekdays(daily []float64) (months, logs []float64, weekdays int) {
+	var times, values [7][]float64
+	var days []int
+	for back, work := range daily {
+		if work > 0 {
+			month, log := -float64(back)*dayMs/monthMs, math.Log(work)
+			days, months, logs = append(days, back%7), append(months, month), append(logs, log)
+			times[back%7], values[back%7] = append(times[back%7], month), append(values[back%7], log)
+		}
+	}
+	for i, weekday := range days {
+		months[i] -= stat.Mean(times[weekday], nil)
+		logs[i] -= stat.Mean(values[weekday], nil)
+	}
+	slices.Sort(days)
+	return months, logs, len(slices.Compact(days))
 }
 
 // GrowthFactor returns by how much the work of the history's week at a moment has grown, some months after the history's end.

@@ -124,7 +124,7 @@ func (q whatIf) choose(w *traces.Workload) (selection, error) {
 	}
 	switch {
 	case !inScope:
-		return s, fmt.Errorf("no application matches '%.200s'", q.scopeText)
+		return s, fmt.Errorf("no application matches '%.200s'; it must meet every term, in which * stands for any text", q.scopeText)
 	case len(s.ids) == 0:
 		return s, fmt.Errorf("only a %s application reads that property, and none matches '%.200s'", q.changes[0].appType, q.scopeText)
 	}

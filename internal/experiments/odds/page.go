@@ -45,7 +45,7 @@ func (a *Answer) findings() (notes []page.Note) {
 		}
 		text := fmt.Sprintf("'%s' is %s, so its odds are %s.", t.Target, t.Odds, human.Percent(t.Odds.Share))
 		if !t.Met {
-			text += fmt.Sprintf(" It takes %s.", human.Plural(t.Odds.Needed, "day"))
+			text += fmt.Sprintf(" It must be met on %s.", human.Count(t.Odds.Needed))
 		}
 		notes = append(notes, page.Note{Text: text, Tone: reports.RulingNote(t.Ruling()).Tone, Link: page.Link{Section: targetsSection}})
 	}

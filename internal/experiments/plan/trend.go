@@ -11,7 +11,7 @@ import (
 	shaping "yarnsim/traces/shape"
 )
 
-// A trend is followed for up to mostMonths, and only until some queue has mostGrowth times its work.
+// A trend is followed for up to mostMonths, and a queue stops growing at mostGrowth times its work.
 const (
 	mostMonths = 36
 	mostGrowth = 16
@@ -24,15 +24,10 @@ type Outlook struct {
 	// Flat lists the queues that lack work in some week, and are taken not to grow.
 	Flat []string `json:"flat,omitempty"`
 	// Expected follows each queue's trend. Earliest follows the top of each one's interval, and Latest the bottom.
-	Expected Horizon `json:"expected"`
-	Earliest Horizon `json:"earliest"`
-	Latest   Horizon `json:"latest"`
-}
-
-// A Horizon is the first month after the history's end with a miss, where 0 is now. Month is nil if there is none up to Searched.
-type Horizon struct {
-	Month    *int `json:"month"`
-	Searched int  `json:"searched_months"`
+	// Each is the first month after the history's end with a miss, where 0 is now, or nil if there is none within mostMonths.
+	Expected *int `json:"month"`
+	Earliest *int `json:"earliest_month"`
+	Latest   *int `json:"latest_month"`
 }
 
 // outlook returns nil if the history is too short for trends.
@@ -43,7 +38,7 @@ func (p *planner) outlook(nodes int) (_ *Outlook, err error) {
 	o := &Outlook{Weeks: p.History.Weeks()}
 	o.Trends, o.Flat = p.History.Trends()
 	for _, course := range []struct {
-		into *Horizon
+		into **int
 		rate func(shaping.Trend) float64
 	}{
 		{&o.Expected, func(t shaping.Trend) float64 { return t.Monthly }},
@@ -54,7 +49,7 @@ func (p *planner) outlook(nodes int) (_ *Outlook, err error) {
 		for _, trend := range o.Trends {
 			rates[trend.Queue] = course.rate(trend)
 		}
-		*course.into, err = p.horizon(nodes, rates)
+		*course.into, err = p.firstMiss(nodes, rates)
 		if err != nil {
 			return nil, err
 		}
@@ -62,37 +57,25 @@ func (p *planner) outlook(nodes int) (_ *Outlook, err error) {
 	return o, nil
 }
 
-// horizon tries now, doubles the months until a target is missed, and then closes in.
-func (p *planner) horizon(nodes int, rates map[string]float64) (Horizon, error) {
-	h := Horizon{Searched: p.monthsToSearch(rates)}
-	meets, misses := -1, h.Searched+1
+// firstMiss tries now, doubles the months until a target is missed, and then closes in.
+func (p *planner) firstMiss(nodes int, rates map[string]float64) (first *int, _ error) {
+	meets, misses := -1, mostMonths+1
 	for month := 0; misses-meets > 1; {
 		point, err := p.inMonth(nodes, rates, month)
 		if err != nil {
-			return h, err
+			return nil, err
 		}
 		if point.Met() {
 			meets = month
 		} else {
-			misses, h.Month = month, new(month)
+			misses, first = month, new(month)
 		}
 		month = (meets + misses) / 2
-		if h.Month == nil {
-			month = min(h.Searched, max(3, 2*meets))
+		if first == nil {
+			month = min(mostMonths, max(3, 2*meets))
 		}
 	}
-	return h, nil
-}
-
-func (p *planner) monthsToSearch(rates map[string]float64) (months int) {
-	var fastest float64
-	for _, rate := range rates {
-		fastest = max(fastest, rate)
-	}
-	for months < mostMonths && p.History.GrowthFactor(0, fastest, months+1) <= mostGrowth {
-		months++
-	}
-	return months
+	return first, nil
 }
 
 // inMonth runs the history with each of its weeks grown to that month.
@@ -104,31 +87,24 @@ func (p *planner) inMonth(nodes int, rates map[string]float64, month int) (runs.
 	if err != nil {
 		return nil, err
 	}
-	like := probe{shape: shape{inputs: p.Inputs}, nodes: nodes, load: totalWork(workload) / totalWork(p.Workload), workload: workload}
+	like := probe{shape: shape{inputs: p.Inputs}, nodes: nodes, load: shaping.TotalWork(workload) / shaping.TotalWork(p.Workload), workload: workload}
 	return p.judge(fmt.Sprint("month ", month), nil, like)
 }
 
-func totalWork(w *traces.Workload) (sum float64) {
-	for i := range w.Apps {
-		sum += max(1, w.Apps[i].MemoryTime())
-	}
-	return sum
-}
-
-func (h Horizon) String() string {
+func when(month *int) string {
 	switch {
-	case h.Month == nil:
-		return "not within " + human.Plural(h.Searched, "month")
-	case *h.Month == 0:
+	case month == nil:
+		return "over " + human.Plural(mostMonths, "month") + " away"
+	case *month == 0:
 		return "now"
 	default:
-		return fmt.Sprint("in month ", *h.Month)
+		return fmt.Sprint("in month ", *month)
 	}
 }
 
 func (o *Outlook) verdict() string {
-	return fmt.Sprintf("If each queue grows as it did in these %s, the first miss is %s. Within the trends' intervals it is %s at the earliest, and %s at the latest.",
-		human.Plural(o.Weeks, "week"), o.Expected, o.Earliest, o.Latest)
+	return fmt.Sprintf("If each queue grows as it did in these %s, the first miss is %s. At the top of their intervals it is %s, and at the bottom %s.",
+		human.Plural(o.Weeks, "week"), when(o.Expected), when(o.Earliest), when(o.Latest))
 }
 
 func (o *Outlook) addTrends(p *page.Page) {

@@ -20,14 +20,14 @@ func TestGrowthFollowsEachQueuesOwnTrend(t *testing.T) {
 	var csv strings.Builder
 	csv.WriteString("app_id,name,queue,submit_ms,duration_ms,memory_mb,am_memory_mb,count\n")
 	for d := range days {
-		wobble := 1 + 0.01*float64(d/7%2)
+		wobble := 1 + 0.03*float64(d%3-1)
 		for i := range 20 {
 			minutes := 3 * wobble * math.Pow(1.1, float64(d-days)/monthDays)
 			fmt.Fprintf(&csv, "n%d_%d,night,night,%d,%.0f,40960,1024,1\n", d, i, d*24*hourMs, minutes*60_000)
 		}
+		fmt.Fprintf(&csv, "s%d,try,sandbox,%d,%d,1024,1024,1\n", d, (d*24+6)*hourMs, 1<<(2*(d/7))) // too small to matter, however it grows
 		fmt.Fprintf(&csv, "d%d,day,day,%d,%d,40960,1024,1\n", d, (d*24+12)*hourMs+hourMs/2, 10*hourMs)
 	}
-	fmt.Fprintf(&csv, "last,day,day,%d,1,1024,1024,1\n", days*24*hourMs-1)
 	w, _, err := traces.Read("trace.csv", strings.NewReader(csv.String()))
 	if err != nil {
 		t.Fatal(err)
@@ -43,7 +43,7 @@ func TestGrowthFollowsEachQueuesOwnTrend(t *testing.T) {
 	}
 	// Two of the 20 run at once, in 36 minutes. An hour holds about 33, which a tenth a month reaches in month 5 or 6.
 	o := answer.Growth.Outlook
-	if month := *o.Expected.Month; month < 5 || month > 6 || *o.Earliest.Month >= month || *o.Latest.Month <= month {
+	if month := *o.Expected; month < 5 || month > 6 || *o.Earliest >= month || *o.Latest <= month {
 		t.Errorf("got %+v", o)
 	}
 }

@@ -62,19 +62,24 @@ type plan struct {
 	today, workload *traces.Workload
 	proposals       []Proposal
 	kept            []Kept
+	// namesOf has the name of one run of each of a user's jobs.
+	namesOf map[string][]string
 }
 
 // propose looks at each job of which some run is chosen, by its id.
 func propose(w *traces.Workload, isChosen func(id string) bool, r rules) (*plan, error) {
-	p := &plan{rules: r, today: w, workload: new(*w), proposals: []Proposal{}, kept: []Kept{}}
+	p := &plan{rules: r, today: w, workload: new(*w), proposals: []Proposal{}, kept: []Kept{}, namesOf: map[string][]string{}}
 	p.workload.Apps = slices.Clone(w.Apps)
 	jobs, runsOf := traces.JobsOf(w.Apps), map[traces.Job][]int{}
 	for i := range w.Apps {
 		job := jobs.Of(&w.Apps[i])
+		if runsOf[job] == nil {
+			p.namesOf[job.User] = append(p.namesOf[job.User], w.Apps[i].Name)
+		}
 		runsOf[job] = append(runsOf[job], i)
 	}
 	inOrder := func(a, b traces.Job) int {
-		return cmp.Or(cmp.Compare(a.User, b.User), cmp.Compare(a.Name, b.Name), cmp.Compare(runsOf[a][0], runsOf[b][0]))
+		return cmp.Or(a.Compare(b), cmp.Compare(runsOf[a][0], runsOf[b][0]))
 	}
 	for _, job := range slices.SortedFunc(maps.Keys(runsOf), inOrder) {
 		if !slices.ContainsFunc(runsOf[job], func(at int) bool { return isChosen(w.Apps[at].ID) }) {
@@ -204,11 +209,31 @@ func (p *plan) sizesAbove(app *traces.App, toMB int64) (sizes []int64, _ Reason)
 // whatIf goes by the job's name if all its other runs fit the size, and otherwise by the id of each resized run.
 func (p *plan) whatIf(job traces.Job, proposal *Proposal, othersFit bool) (texts []string) {
 	change := fmt.Sprintf(": memory<=%dMiB", proposal.ToMB)
-	if othersFit && !job.IsLoose && job.User != "" {
-		return []string{"user=" + scope.Literal(job.User) + ", name=" + scope.Literal(job.Name) + change}
+	if name, isAlone := p.patternOf(job); othersFit && isAlone && job.User != "" {
+		return []string{"user=" + scope.Literal(job.User) + ", name=" + name + change}
 	}
 	for _, at := range proposal.runs {
 		texts = append(texts, "id="+scope.Literal(p.today.Apps[at].ID)+change)
 	}
 	return texts
+}
+
+// patternOf returns what finds a job's runs by name, and whether that finds no other job of its user.
+func (p *plan) patternOf(job traces.Job) (pattern string, isAlone bool) {
+	if !job.IsLoose {
+		return scope.Literal(job.Name), true
+	}
+	parts := strings.Split(job.Name, "*")
+	start := parts[0]
+	for i := range parts {
+		parts[i] = scope.Literal(parts[i])
+	}
+	pattern = strings.Join(parts, "*")
+	glob, found := scope.Glob(pattern), 0
+	for _, name := range p.namesOf[job.User] {
+		if strings.HasPrefix(name, start) && glob.MatchString(name) {
+			found++
+		}
+	}
+	return pattern, found == 1
 }

@@ -76,6 +76,8 @@ func TestWhatIsProposed(t *testing.T) {
 		"one run":                     {rows: []string{"a,j,spark,s,16384,5000"}, want: "16384 not-recurring"},
 		"no name":                     {rows: twice(",spark,s,16384,5000"), want: "16384 16384 not-recurring"},
 		"names that differ in a date": {rows: []string{"a,j_0101,spark,s,16384,1000", "b,j_0102,spark,s,16384,5000"}, want: "6144 6144"},
+		"a date's retry":              {rows: []string{"a,j_20260101,spark,s,16384,1000", "b,j_20260102,spark,s,16384,5000", "c,j_20260102,spark,s,16384,5000"}, want: "6144 6144 6144"},
+		"a counter's retry":           {rows: []string{"a,j1,spark,s,16384,1000", "b,j2,spark,s,16384,1000", "c,j3,spark,s,16384,1000", "d,j4,spark,s,16384,5000", "e,j4,spark,s,16384,5000"}, want: "6144 6144 6144 6144 6144"},
 		"a size that fits":            {rows: twice("j,spark,s,6000,5000"), want: "6000 6000 fits"},
 		"Capacity's step":             {in: config.Inputs{}.With("yarn.scheduler.minimum-allocation-mb", "4096"), rows: twice("j,spark,s,16384,5000"), want: "8192 8192"},
 		"Fair's step":                 {in: config.Inputs{Scheduler: "fair"}.With("yarn.scheduler.increment-allocation-mb", "100"), rows: twice("j,spark,s,16384,5000"), want: "6000 6000"},
@@ -94,8 +96,9 @@ func TestTheSettingsAndTheFlagsGiveTheSizeThatIsReplayed(t *testing.T) {
 	p := planFor(t, config.Inputs{}, ",conf.yarnsim.recorded.spark.executor.memoryOverhead,conf.yarnsim.recorded.spark.memory.offHeap.enabled,conf.yarnsim.recorded.spark.memory.offHeap.size",
 		"a,j*: x,spark,s,16384,5000,,,", "b,j*: x,spark,s,16384,5000,,,", "c,j2: x,spark,s,16384,,,,",
 		"d,k,spark,s,16384,5000,2g,,", "e,k,spark,s,16384,5000,,true,1g", "f,k,spark,s,2048,1000,,,",
-		"g,q,tez,s,8192,1000,,,", "h,q,tez,s,4096,1000,,,")
-	if len(p.proposals) != 4 {
+		"g,q,tez,s,8192,1000,,,", "h,q,tez,s,4096,1000,,,", "i,x_1,tez,s,8192,1000,,,", "j,x_2,tez,s,8192,1000,,,",
+		"k,y_1,tez,s,8192,1000,,,", "l,y_2,tez,s,8192,1000,,,", "m,y_not,tez,s,8192,1000,,,")
+	if len(p.proposals) != 6 || len(p.proposals[4].WhatIf) != 1 {
 		t.Fatalf("got %+v", p.proposals)
 	}
 	byFlags := p.today

@@ -69,7 +69,7 @@ func positive(n *config.Count, value string) error {
 	return errors.New("it must be at least 1")
 }
 
-var rangeForm = regexp.MustCompile(`^(-?[\d.]*\d)\s*\.\.\s*(-?[\d.]+)(?:\s*:\s*(.*))?$`)
+var rangeForm = regexp.MustCompile(`^(-?[\d.]*\d)([a-zA-Z]*)\s*\.\.\s*(-?[\d.]+)([a-zA-Z]*)(?:\s*:\s*(.*))?$`)
 
 // ParseAxis reads "KEY=a,b,c" or "KEY=100..500:100". Values that hold commas are separated by semicolons.
 func ParseAxis(text string) (Axis, error) {
@@ -108,19 +108,19 @@ func expand(item string) (values []string, err error) {
 	} else if parts == nil {
 		return []string{item}, nil
 	}
-	from, to, step := runs.Number(parts[1]), runs.Number(parts[2]), 1.0
-	if parts[3] != "" {
-		step = runs.Number(parts[3])
+	from, unit, to, step := runs.Number(parts[1]), parts[2], runs.Number(parts[3]), 1.0
+	if parts[5] != "" {
+		step = runs.Number(strings.TrimSuffix(parts[5], unit))
 	}
-	if !(from <= to && step > 0) {
-		return nil, errors.New("a range rises by a step above 0, as in 100..500:100")
+	if !(from <= to && step > 0) || parts[4] != unit {
+		return nil, errors.New("a range rises by a step above 0 and has one unit, as in 100..500:100 or 1h..4h:1h")
 	}
 	steps := math.Floor((to-from)/step + 1e-9)
 	if steps >= maxRuns {
 		return nil, errTooManyRuns
 	}
 	for i := range int(steps) + 1 {
-		values = append(values, strconv.FormatFloat(math.Round((from+float64(i)*step)*1e9)/1e9, 'f', -1, 64))
+		values = append(values, strconv.FormatFloat(math.Round((from+float64(i)*step)*1e9)/1e9, 'f', -1, 64)+unit)
 	}
 	return values, nil
 }

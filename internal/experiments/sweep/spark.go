@@ -228,22 +228,24 @@ func readShippedTrace(archive *zip.ReadCloser, j job) (*traces.Workload, error) 
 	}
 	rest.Apps = trace.Apps
 	for i := range rest.Apps {
-		rest.Apps[i].Admitted = rest.Admitted[rest.Apps[i].ID]
+		app := &rest.Apps[i]
+		app.Admitted, app.ShiftedMs = rest.Admitted[app.ID], rest.ShiftedMs[app.ID]
 	}
 	return j.Change.of(&rest.Workload)
 }
 
-// A workloadShape is what a trace does not hold of a workload: its window, and which applications a what-if has moved.
+// A workloadShape is what a trace does not hold of a workload: its window, and which applications a what-if has moved or shifted.
 type workloadShape struct {
 	traces.Workload
-	Admitted map[string]bool
+	Admitted  map[string]bool
+	ShiftedMs map[string]int64
 }
 
 func shapeOf(w *traces.Workload) workloadShape {
-	s := workloadShape{*w, map[string]bool{}}
-	for i := range w.Apps {
-		if w.Apps[i].Admitted {
-			s.Admitted[w.Apps[i].ID] = true
+	s := workloadShape{*w, map[string]bool{}, map[string]int64{}}
+	for _, app := range w.Apps {
+		if app.Admitted || app.ShiftedMs != 0 {
+			s.Admitted[app.ID], s.ShiftedMs[app.ID] = app.Admitted, app.ShiftedMs
 		}
 	}
 	s.Apps = nil

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAnExecutorGetsTheSameWorkload(t *testing.T) {
-	opened, err := source.Spec{From: "5m", To: "30m", Load: 1.3, WhatIf: []string{"queue=etl: queue=root.night"}}.Open(t.Context(), nil)
+	opened, err := source.Spec{From: "5m", To: "30m", Load: 1.3, WhatIf: []string{"queue=etl: queue=root.night, shift=1m"}}.Open(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func TestAnExecutorGetsTheSameWorkload(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return fmt.Sprint(digestOf(w), shapeOf(w).Admitted)
+		return fmt.Sprint(digestOf(w), shapeOf(w).Admitted, shapeOf(w).ShiftedMs)
 	}
 	if there, here := digest(readShippedTrace(archive, j)), digest(j.Change.of(opened.Workload)); there != here {
 		t.Errorf("the executor has %s, and this machine %s", there, here)

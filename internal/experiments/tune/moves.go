@@ -19,7 +19,7 @@ func (t *tuner) moves(ctx context.Context, p part, state *climb.State) (moves []
 			continue
 		}
 		r := state.Result.MissingRun(state.Summaries[0].Targets[i])
-		evidence := &advice.Case{Result: r, Stretches: target.Stretches(r), Workload: p.Runner.Workload}
+		evidence := &advice.Case{Result: r, Stretches: target.Stretches(r), Workload: p.burst.Workload}
 		levers := slices.DeleteFunc(evidence.Levers(), func(l *advice.Lever) bool { return !t.allowed(l.At(l.Values[0])) })
 		for _, lever := range levers[:min(len(levers), mostLevers)] {
 			for _, value := range lever.SmallAndBold() {

@@ -225,6 +225,9 @@ func (t *tuner) begin(ctx context.Context, name string, workload *traces.Workloa
 	if err != nil {
 		return part{}, err
 	}
+	if days != nil { // the evidence is of the first
+		workload = days[0].Of(workload)
+	}
 	burst := &experiments.Burst{Workload: workload, Inputs: t.Inputs, Result: states[0].Result}
 	return part{c, states[0], burst, map[string][]climb.Move{}}, nil
 }

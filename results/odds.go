@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"yarnsim/internal/text/human"
 )
 
@@ -19,7 +21,24 @@ type Odds struct {
 	Needed int `json:"days_needed"`
 	// Share is Met over one more than Days. A limit that k of n days keep is kept by a new day that often, and not k times in n.
 	Share float64 `json:"share"`
+	// Low and High are Clopper and Pearson's 95% interval, since other days would have given another count.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
+
+func oddsOf(met, days, needed int) *Odds {
+	o := &Odds{Days: days, Met: met, Needed: needed, Share: ratio(float64(met), float64(days+1)), High: 1}
+	if met > 0 {
+		o.Low = tidy(distuv.Beta{Alpha: float64(met), Beta: float64(days - met + 1)}.Quantile(0.025))
+	}
+	if met < days {
+		o.High = tidy(distuv.Beta{Alpha: float64(met + 1), Beta: float64(days - met)}.Quantile(0.975))
+	}
+	return o
+}
+
+// Range returns the interval in words.
+func (o *Odds) Range() string { return human.Range(human.Percent(o.Low), human.Percent(o.High)) }
 
 func (o *Odds) String() string {
 	return fmt.Sprintf("met on %s of %s", human.Count(o.Met), human.Plural(o.Days, "day"))
@@ -72,7 +91,7 @@ func Overall(verdicts []Verdict) Verdict {
 	deciding := ranked[needed-1]
 	if deciding.Day > 0 && !isOneDay(verdicts) {
 		met := len(slices.DeleteFunc(slices.Clone(ranked), func(v Verdict) bool { return !v.Met }))
-		deciding.Odds = &Odds{Days: len(ranked), Met: met, Needed: needed, Share: ratio(float64(met), float64(len(ranked)+1))}
+		deciding.Odds = oddsOf(met, len(ranked), needed)
 	}
 	return deciding
 }

@@ -33,7 +33,7 @@ func TestOddsAllowForTheDayToCome(t *testing.T) {
 func TestTheWorstDayThatMustBeMetDecides(t *testing.T) {
 	none := math.NaN()
 	v := Overall(daysOf(0.6, 300, 10, none, 90, 20))
-	if !v.Met || v.Day != 4 || *v.Odds != (Odds{Days: 4, Met: 3, Needed: 3, Share: 0.6}) {
+	if !v.Met || v.Day != 4 || *v.Odds != (Odds{Days: 4, Met: 3, Needed: 3, Share: 0.6, Low: 0.19412, High: 0.993691}) {
 		t.Errorf("got %+v, with %+v", v, v.Odds)
 	}
 	if v := Overall(daysOf(0, 300, 10, 90, 20)); v.Met || v.Day != 1 {

@@ -43,7 +43,7 @@ func (a *Answer) findings() (notes []page.Note) {
 		if t.Odds == nil { // there is one day
 			continue
 		}
-		text := fmt.Sprintf("'%s' is %s, so its odds are %s.", t.Target, t.Odds, human.Percent(t.Odds.Share))
+		text := fmt.Sprintf("'%s' is %s, so its odds are %s (%s).", t.Target, t.Odds, human.Percent(t.Odds.Share), t.Odds.Range())
 		if !t.Met {
 			text += fmt.Sprintf(" It must be met on %s.", human.Count(t.Odds.Needed))
 		}

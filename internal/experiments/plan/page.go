@@ -71,6 +71,9 @@ func (a *Answer) findings() (notes []page.Note) {
 	} else {
 		notes = append(notes, page.Note{Text: a.verdict(), Tone: page.Good, Link: page.Link{Section: sizesSection}})
 	}
+	if a.Nodes != nil && a.chosen.points[*a.Nodes].IsOverDays() {
+		notes = append(notes, oddsNote(a.chosen.points[*a.Nodes]))
+	}
 	if a.Nodes != nil && a.NodesAtLeast != nil && *a.NodesAtLeast < *a.Nodes {
 		notes = append(notes, page.Note{Tone: page.Doubt, Text: fmt.Sprintf("By these totals it takes %s to %s. Fewer miss a target under both workloads, and in between totals cannot tell.",
 			human.Count(*a.NodesAtLeast), human.Plural(*a.Nodes, "node"))})
@@ -88,6 +91,16 @@ func (a *Answer) findings() (notes []page.Note) {
 		}
 	}
 	return notes
+}
+
+// oddsNote is of the target whose odds are least sure.
+func oddsNote(point runs.Point) page.Note {
+	var odds []*results.Odds
+	for _, verdicts := range point.Verdicts() {
+		odds = append(odds, results.Overall(verdicts).Odds)
+	}
+	least := slices.MinFunc(odds, func(a, b *results.Odds) int { return cmp.Compare(a.Low, b.Low) })
+	return page.Note{Text: "So many days put the odds at " + least.Range() + ", and more --days narrow that."}
 }
 
 func (a *Answer) noSizeFinding() page.Note {

@@ -107,3 +107,16 @@ func TestAShiftPassesThroughAStepOutsideItsScope(t *testing.T) {
 		}
 	}
 }
+
+func TestANightlyJobGrowsEveryNight(t *testing.T) {
+	w := weeks(t, 14, 0)
+	night := func(app *traces.App) string { return fmt.Sprint(app.Name, app.SubmitMs/dayMs) }
+	before := workBy(w, night)
+	for _, factor := range []float64{0.5, 1.3} {
+		for name, work := range workBy(whatIf(t, w, fmt.Sprint("name=weekday: load=", factor)), night) {
+			if got := work / before[name]; strings.HasPrefix(name, "weekday") && math.Abs(got-factor) > 0.01 {
+				t.Errorf("a load of %v gives %s %.2f times its work", factor, name, got)
+			}
+		}
+	}
+}

@@ -28,7 +28,11 @@ const (
 // of the window's edges. Above 1 it adds copies, each near its original in time; below 1 it leaves
 // applications out. A workflow keeps all its steps, and is made smaller where a whole one would be too much.
 // With one seed, a higher factor only adds to what a lower one gives. LeftOut tells of a factor that was missed.
+// If days are drawn from the workload, each of its days gets the factor.
 func Load(w *traces.Workload, factor float64, seed uint64) (*traces.Workload, error) {
+	if w.Drawn != "" {
+		return LoadBy(w, func(*traces.App) float64 { return factor })
+	}
 	scaled, err := load(w, factor, seed, copyMark(w.Apps))
 	if err == nil && scaled != w && !countsAny(scaled) {
 		return nil, fmt.Errorf("a load of %v leaves none of the trace's %s", factor, human.Plural(len(w.Apps), "application"))

@@ -3,13 +3,14 @@ package shape
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
+	"yarnsim/internal/text/human"
 	"yarnsim/traces"
+	"yarnsim/traces/workflow"
 )
 
 // This file adds to some of a workload's applications, or takes from them.
@@ -17,23 +18,27 @@ import (
 // LoadSeed is the seed of --load and of what-ifs, so that a factor always gives the same workload.
 const LoadSeed = 1
 
-// LoadBy is Load with a factor for each application. A copy is linked only to copies that have its factor.
+// LoadBy is Load with a factor for each application, which it reaches on each day. So a nightly job grows
+// every night, and is not run twice on some. A copy is linked only to copies that have its factor.
 func LoadBy(w *traces.Workload, factorOf func(*traces.App) float64) (*traces.Workload, error) {
 	w = inTurn(w)
-	groups, positions := map[float64][]int{}, make(map[string]int, len(w.Apps))
+	var apps float64
+	for i := range w.Apps {
+		apps += factorOf(&w.Apps[i])
+	}
+	if apps > maxApps {
+		return nil, fmt.Errorf("that load makes more than %s applications, which is the limit", human.Count(maxApps))
+	}
+	positions := make(map[string]int, len(w.Apps))
 	for i := range w.Apps {
 		positions[w.Apps[i].ID] = i
-		if factor := factorOf(&w.Apps[i]); factor != 1 {
-			groups[factor] = append(groups[factor], i)
-		}
 	}
 	grown, mark := *w, copyMark(w.Apps)
 	grown.Apps = slices.Clone(w.Apps)
 	var copies []traces.App
 	var dropped []int
-	for _, factor := range slices.Sorted(maps.Keys(groups)) {
-		part := partOf(w, groups[factor])
-		scaled, err := load(part, factor, LoadSeed, mark)
+	for _, b := range batchesOf(w, factorOf) {
+		scaled, err := load(partOf(w, b.apps), b.factor, LoadSeed+uint64(b.day), mark)
 		if err != nil {
 			return nil, err
 		}
@@ -45,10 +50,45 @@ func LoadBy(w *traces.Workload, factorOf func(*traces.App) float64) (*traces.Wor
 				copies = append(copies, app)
 			}
 		}
-		dropped = append(dropped, slices.DeleteFunc(groups[factor], func(i int) bool { return kept[i] })...)
-		grown.LeftOut = slices.Concat(grown.LeftOut, scaled.LeftOut)
+		dropped = append(dropped, slices.DeleteFunc(b.apps, func(i int) bool { return kept[i] })...)
+		if len(grown.LeftOut) == len(w.LeftOut) { // the first factor that is missed speaks for all
+			grown.LeftOut = slices.Concat(w.LeftOut, scaled.LeftOut)
+		}
 	}
 	return withCopies(without(&grown, dropped), copies, mark), nil
+}
+
+// A batch is the applications that have one factor, of the workflows that begin on one day of the trace.
+type batch struct {
+	factor float64
+	day    int64
+	apps   []int // positions, rising
+}
+
+func batchesOf(w *traces.Workload, factorOf func(*traces.App) float64) (batches []*batch) {
+	days := make([]int64, len(w.Apps))
+	for _, members := range workflow.Of(w.Apps).Workflows(len(w.Apps)) {
+		for _, i := range members {
+			days[i] = w.Apps[members[0]].SubmitMs / dayMs
+		}
+	}
+	type key struct {
+		factor float64
+		day    int64
+	}
+	byKey := map[key]*batch{}
+	for i := range w.Apps {
+		k := key{factorOf(&w.Apps[i]), days[i]}
+		if k.factor == 1 {
+			continue
+		}
+		if byKey[k] == nil {
+			byKey[k] = &batch{factor: k.factor, day: k.day}
+			batches = append(batches, byKey[k])
+		}
+		byKey[k].apps = append(byKey[k].apps, i)
+	}
+	return batches
 }
 
 // partOf returns some applications as a workload of their own, without their links to the others.

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 
 	"yarnsim/internal/experiments/runs"
 	"yarnsim/internal/hadoopconf/queuepath"
@@ -103,8 +105,18 @@ func when(month *int) string {
 }
 
 func (o *Outlook) verdict() string {
-	return fmt.Sprintf("If each queue grows as it did in these %s, the first miss is %s. At the top of their intervals it is %s, and at the bottom %s.",
+	text := fmt.Sprintf("If each queue grows as it did in these %s, the first miss is %s. At the top of their intervals it is %s, and at the bottom %s.",
 		human.Plural(o.Weeks, "week"), when(o.Expected), when(o.Earliest), when(o.Latest))
+	var capped []string
+	for _, trend := range o.Trends {
+		if math.Pow(1+trend.Monthly, float64(*cmp.Or(o.Expected, new(mostMonths)))) > mostGrowth {
+			capped = append(capped, trend.Queue)
+		}
+	}
+	if capped != nil {
+		text += fmt.Sprintf(" That has %s stop growing at %d times today's work.", human.List(capped), mostGrowth)
+	}
+	return text
 }
 
 func (o *Outlook) addTrends(p *page.Page) {

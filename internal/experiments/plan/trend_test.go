@@ -36,14 +36,14 @@ func TestGrowthFollowsEachQueuesOwnTrend(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	in := config.Inputs{Nodes: 1, Scheduler: "fifo", NodeMemory: 96 << 10, Targets: []string{"night: max(duration) < 1h"}}
+	in := config.Inputs{Nodes: 1, Scheduler: "fifo", NodeMemory: 120 << 10, Targets: []string{"night: max(duration) < 1h"}}
 	answer, err := plan.Question{Setup: experiments.Setup{Workload: w, Inputs: in, History: history}, Growth: true}.Plan(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Two of the 20 run at once, in 36 minutes. An hour holds about 33, which a tenth a month reaches in month 5 or 6.
+	// Two of the 20 run at once, for 3 minutes and their launch. An hour holds about 37, which a tenth a month passes in month 6 or 7.
 	o := answer.Growth.Outlook
-	if month := *o.Expected; month < 5 || month > 6 || *o.Earliest >= month || *o.Latest <= month {
-		t.Errorf("got %+v", o)
+	if month := *o.Expected; month < 6 || month > 7 || *o.Earliest >= month || *o.Latest <= month {
+		t.Errorf("the first miss is in month %d, from %d to %d, by %+v", month, *o.Earliest, *o.Latest, o.Trends)
 	}
 }

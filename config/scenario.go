@@ -48,3 +48,19 @@ type Event struct {
 	Every, Until sim.Time
 	PerRack      bool
 }
+
+// MemoryMB returns the memory of the nodes that it starts with.
+func (s *Scenario) MemoryMB() (sum int64) {
+	for _, node := range s.Nodes {
+		sum += node.Capacity.Memory
+	}
+	return sum
+}
+
+// CostPerHour returns the price of the nodes that it starts with.
+func (s *Scenario) CostPerHour() (sum float64) {
+	for _, node := range s.Nodes {
+		sum += node.CostPerHour
+	}
+	return sum
+}

@@ -242,5 +242,5 @@ func acrossRuns(c *results.Comparison, lines func(*results.Summary) []string) (a
 }
 
 func addComparedAssumptions(p *Page, c *results.Comparison) {
-	addAssumptions(p, c.Attributed(func(s *results.Summary) []string { return s.Assumptions }))
+	AddAssumptions(p, c.Attributed(func(s *results.Summary) []string { return s.Assumptions }))
 }

@@ -40,8 +40,7 @@ func targetFindings(c *results.Comparison) (notes []page.Note) {
 
 func mostLost(runs results.Runs) (most int) {
 	for _, verdicts := range runs.Verdicts() {
-		ranked, needed := results.Ranked(verdicts)
-		for _, verdict := range ranked[:needed] {
+		for _, verdict := range results.Binding(verdicts) {
 			if !verdict.CannotTell {
 				most = max(most, verdict.Lost)
 			}

@@ -55,7 +55,7 @@ func addInputs(p *Page, s *results.Summary) {
 	p.Heading("Inputs")
 	p.List(inputLines(s)...)
 	addCommand(p, s)
-	addAssumptions(p, s.Assumptions)
+	AddAssumptions(p, s.Assumptions)
 }
 
 func addCommand(p *Page, s *results.Summary) {

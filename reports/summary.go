@@ -36,7 +36,7 @@ func Summary(s *results.Summary) *Page {
 	addLosses(p, s)
 	addCosts(p, s)
 	addTargets(p, s.Targets)
-	addAssumptions(p, s.Assumptions)
+	AddAssumptions(p, s.Assumptions)
 	return p
 }
 
@@ -217,7 +217,8 @@ func addTargets(p *Page, verdicts []results.Verdict) {
 	p.Table(t)
 }
 
-func addAssumptions(p *Page, assumptions []string) {
+// AddAssumptions adds the section of what was assumed, if anything was.
+func AddAssumptions(p *Page, assumptions []string) {
 	if len(assumptions) > 0 {
 		p.Heading("Assumed")
 		p.List(assumptions...)

@@ -28,10 +28,7 @@ type Charge struct {
 func (c *Charge) hold(size model.Resource, peakMB, ms int64) {
 	c.MemoryMBMs += size.Memory * ms
 	c.VCoreMs += size.VCores * ms
-	if peakMB > 0 {
-		c.Measured.HeldMBMs += size.Memory * ms
-		c.Measured.UnusedMBMs += max(0, size.Memory-peakMB) * ms
-	}
+	c.Measured.hold(size.Memory, peakMB, ms)
 }
 
 // timeFrom returns how much of a container's life lies after the window's start.

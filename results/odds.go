@@ -77,6 +77,12 @@ func Ranked(verdicts []Verdict) (ranked []Verdict, needed int) {
 	return ranked, DaysNeeded(ranked[0].OnDays, len(ranked))
 }
 
+// Binding returns those of a target's verdicts that must be met, from the best to the worst.
+func Binding(verdicts []Verdict) []Verdict {
+	ranked, needed := Ranked(verdicts)
+	return ranked[:needed]
+}
+
 // isOneDay reports whether several verdicts are of the same day, under several seeds.
 func isOneDay(verdicts []Verdict) bool {
 	return len(verdicts) > 1 && verdicts[0].Day == verdicts[1].Day

@@ -124,10 +124,7 @@ func (t *tally) countHolding(c *model.ContainerReport, until sim.Time, sign int6
 	life := sign * int64(until-c.Allocated)
 	app.memoryMBMs += c.Size.Memory * life
 	app.vcoreMs += c.Size.VCores * life
-	if c.PeakMB > 0 {
-		app.measured.HeldMBMs += c.Size.Memory * life
-		app.measured.UnusedMBMs += max(0, c.Size.Memory-int64(c.PeakMB)) * life
-	}
+	app.measured.hold(c.Size.Memory, int64(c.PeakMB), life)
 	// Like its utilisation, a queue's cost is of all that it holds from the window's start on.
 	paidFor := sign * timeFrom(t.measureFrom, c.Allocated, until)
 	cost := float64(t.nodes[c.Node].price * float64(c.Size.Memory*paidFor))

@@ -41,6 +41,14 @@ type MemoryUse struct {
 	UnusedMBMs int64 `json:"unused_memory_mb_ms"`
 }
 
+// hold counts a container for some time, or takes it off if that is negative. It passes over one without a peak.
+func (u *MemoryUse) hold(memoryMB, peakMB, ms int64) {
+	if peakMB > 0 {
+		u.HeldMBMs += memoryMB * ms
+		u.UnusedMBMs += max(0, memoryMB-peakMB) * ms
+	}
+}
+
 // orNew returns what a pointer points to, which it makes if need be.
 func orNew[T any](pointer **T) *T {
 	if *pointer == nil {

@@ -14,8 +14,8 @@ import (
 
 // The properties that size a Tez task's container. Hive's come first.
 const (
-	hiveTaskMemoryKey = "hive.tez.container.size"
-	tezTaskMemoryKey  = "tez.task.resource.memory.mb"
+	HiveTaskMemoryKey = "hive.tez.container.size"
+	TezTaskMemoryKey  = "tez.task.resource.memory.mb"
 	hiveTaskVCoresKey = "hive.tez.cpu.vcores"
 	tezTaskVCoresKey  = "tez.task.resource.cpu.vcores"
 )
@@ -65,7 +65,7 @@ func (a *App) StatesMemory() bool {
 
 // takeTezMemory fills in the memory that a Tez application gives only as a property.
 func (a *App) takeTezMemory() {
-	for _, key := range []string{hiveTaskMemoryKey, tezTaskMemoryKey} {
+	for _, key := range []string{HiveTaskMemoryKey, TezTaskMemoryKey} {
 		if mb := positive(a.Conf[key]); mb > 0 && !a.StatesMemory() {
 			for i := range a.Tasks {
 				a.Tasks[i].MemoryMB = mb
@@ -93,10 +93,10 @@ func (a *App) letRowsSizeTasks() {
 			maps.Copy(a.Conf, unstatedExecutor)
 		}
 	case Tez:
-		delete(a.Conf, hiveTaskMemoryKey)
-		delete(a.Conf, tezTaskMemoryKey)
+		delete(a.Conf, HiveTaskMemoryKey)
+		delete(a.Conf, TezTaskMemoryKey)
 		if !a.StatesMemory() {
-			a.Conf[tezTaskMemoryKey] = strconv.Itoa(sparkconf.UnstatedMB)
+			a.Conf[TezTaskMemoryKey] = strconv.Itoa(sparkconf.UnstatedMB)
 		}
 	}
 }
@@ -165,7 +165,7 @@ func (a *App) overruleTezSize(key string, amount int32) {
 		a.AMMemoryMB = amount
 	case "tez.am.resource.cpu.vcores":
 		a.AMVCores = amount
-	case hiveTaskMemoryKey, tezTaskMemoryKey:
+	case HiveTaskMemoryKey, TezTaskMemoryKey:
 		for i := range a.Tasks {
 			a.Tasks[i].MemoryMB = amount
 		}

@@ -30,7 +30,7 @@ const (
 // With one seed, a higher factor only adds to what a lower one gives. LeftOut tells of a factor that was missed.
 // If days are drawn from the workload, each of its days gets the factor.
 func Load(w *traces.Workload, factor float64, seed uint64) (*traces.Workload, error) {
-	if w.Drawn != "" {
+	if w.Drawn != "" && factor != 1 {
 		return LoadBy(w, func(*traces.App) float64 { return factor })
 	}
 	scaled, err := load(w, factor, seed, copyMark(w.Apps))

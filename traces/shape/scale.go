@@ -22,9 +22,9 @@ const LoadSeed = 1
 // every night, and is not run twice on some. A copy is linked only to copies that have its factor.
 func LoadBy(w *traces.Workload, factorOf func(*traces.App) float64) (*traces.Workload, error) {
 	w = inTurn(w)
-	var apps float64
-	for i := range w.Apps {
-		apps += factorOf(&w.Apps[i])
+	batches, apps := batchesOf(w, factorOf), float64(len(w.Apps))
+	for _, b := range batches {
+		apps += (b.factor - 1) * float64(len(b.apps))
 	}
 	if apps > maxApps {
 		return nil, fmt.Errorf("that load makes more than %s applications, which is the limit", human.Count(maxApps))
@@ -37,7 +37,7 @@ func LoadBy(w *traces.Workload, factorOf func(*traces.App) float64) (*traces.Wor
 	grown.Apps = slices.Clone(w.Apps)
 	var copies []traces.App
 	var dropped []int
-	for _, b := range batchesOf(w, factorOf) {
+	for _, b := range batches {
 		scaled, err := load(partOf(w, b.apps), b.factor, LoadSeed+uint64(b.day), mark)
 		if err != nil {
 			return nil, err

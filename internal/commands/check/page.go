@@ -9,6 +9,7 @@ import (
 
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
+	"yarnsim/reports"
 )
 
 // Page words a report of a configuration that loads, without its warnings.
@@ -37,10 +38,7 @@ func (r *Report) Page() *page.Page {
 	if r.memoryOnly {
 		p.Textf("Only memory counts: this scheduler ignores vcores.")
 	}
-	if len(r.Assumptions) > 0 {
-		p.Heading("Assumed")
-		p.List(r.Assumptions...)
-	}
+	reports.AddAssumptions(p, r.Assumptions)
 	return p
 }
 

@@ -43,8 +43,8 @@ func (r *Report) compare(resolved, previous *config.Resolved, amSize model.Resou
 	}
 	r.Changes = changesBetween(before.Queues, r.Queues)
 	r.countedBefore = before.counted()
-	if !previous.MemoryAssumed && memoryOf(previous.Nodes) != memoryOf(resolved.Nodes) {
-		r.previousMemoryMB = memoryOf(previous.Nodes)
+	if !previous.MemoryAssumed && previous.MemoryMB() != resolved.MemoryMB() {
+		r.previousMemoryMB = previous.MemoryMB()
 	}
 	return nil
 }
@@ -71,13 +71,6 @@ func withTypes(nodes []model.NodeSpec, from, to []string) []model.NodeSpec {
 		}
 	}
 	return nodes
-}
-
-func memoryOf(nodes []model.NodeSpec) (mb int64) {
-	for _, node := range nodes {
-		mb += node.Capacity.Memory
-	}
-	return mb
 }
 
 // refreshOver applies the rules of a refresh, which are stricter than those of a start.

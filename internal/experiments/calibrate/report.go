@@ -50,10 +50,7 @@ func (c *Calibration) page(mostApps int) *page.Page {
 		p.Heading("By application")
 	}
 	p.Table(c.appTable(mostApps))
-	if len(c.Assumptions) > 0 {
-		p.Heading("Assumed")
-		p.List(c.Assumptions...)
-	}
+	reports.AddAssumptions(p, c.Assumptions)
 	return p
 }
 

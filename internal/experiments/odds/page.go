@@ -27,10 +27,7 @@ func (a *Answer) Page() *reports.Page {
 	a.addQueues(p)
 	a.addTargets(p)
 	p.Textf("To explain the worst day, run it with '--day %d --out DIR' in place of any --days.", a.worstDay())
-	if len(a.Assumptions) > 0 {
-		p.Heading("Assumed")
-		p.List(a.Assumptions...)
-	}
+	reports.AddAssumptions(p, a.Assumptions)
 	return p
 }
 

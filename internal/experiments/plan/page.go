@@ -49,10 +49,7 @@ func (a *Answer) Page() *reports.Page {
 			a.Growth.Outlook.addTrends(p)
 		}
 	}
-	if len(a.Assumptions) > 0 {
-		p.Heading("Assumed")
-		p.List(a.Assumptions...)
-	}
+	reports.AddAssumptions(p, a.Assumptions)
 	return p
 }
 

@@ -219,14 +219,12 @@ func (s *search) option() (Option, error) {
 	if err != nil {
 		return option, err
 	}
-	option.Nodes, option.CostPerHour, option.memoryMB = &nodes, costPerHour(resolved.Nodes, s.shape.price), memoryOf(resolved.Nodes)
+	option.Nodes, option.CostPerHour, option.memoryMB = &nodes, costPerHour(resolved, s.shape.price), resolved.MemoryMB()
 	return option, nil
 }
 
 // costPerHour adds a shape's price to that of each node.
-func costPerHour(nodes []model.NodeSpec, price float64) (sum float64) {
-	for _, node := range nodes {
-		sum += price + node.CostPerHour
-	}
+func costPerHour(cluster *config.Resolved, price float64) float64 {
+	sum := cluster.CostPerHour() + float64(price*float64(len(cluster.Nodes)))
 	return math.Round(sum*1e6) / 1e6
 }

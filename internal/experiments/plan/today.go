@@ -8,7 +8,6 @@ import (
 	"yarnsim/internal/experiments/runs"
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
-	"yarnsim/model"
 	"yarnsim/reports"
 	"yarnsim/results"
 )
@@ -29,7 +28,7 @@ func (p *planner) today() (*Today, error) {
 	if err != nil || cluster.CountAssumed {
 		return nil, err
 	}
-	t := &Today{Nodes: len(cluster.Nodes), CostPerHour: costPerHour(cluster.Nodes, 0), memoryMB: memoryOf(cluster.Nodes)}
+	t := &Today{Nodes: len(cluster.Nodes), CostPerHour: costPerHour(cluster, 0), memoryMB: cluster.MemoryMB()}
 	if p.Shapes == "" {
 		t.point = slices.Clone(p.answer.chosen.points[t.Nodes])
 	}
@@ -40,13 +39,6 @@ func (p *planner) today() (*Today, error) {
 		chosen.Tried[slices.IndexFunc(chosen.Tried, func(s Size) bool { return s.Nodes == t.Nodes })] = sizeOf(t.Nodes, t.point)
 	}
 	return t, err
-}
-
-func memoryOf(nodes []model.NodeSpec) (sum int64) {
-	for _, node := range nodes {
-		sum += node.Capacity.Memory
-	}
-	return sum
 }
 
 // todayFinding sets the answer against today's cluster.

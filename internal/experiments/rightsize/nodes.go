@@ -144,9 +144,6 @@ func (r *replayer) needOf(s *search) (Need, error) {
 	if err != nil {
 		return need, err
 	}
-	for _, node := range cluster.Nodes {
-		need.CostPerHour += node.CostPerHour
-	}
-	need.Fewest, need.CostPerHour = &fewest, rounded(need.CostPerHour)
+	need.Fewest, need.CostPerHour = &fewest, rounded(cluster.CostPerHour())
 	return need, nil
 }

@@ -35,10 +35,7 @@ func (a *Answer) page(most int) *page.Page {
 		a.addWhatIf(p, most)
 	}
 	a.addKept(p, most)
-	if len(a.assumptions) > 0 {
-		p.Heading("Assumed")
-		p.List(a.assumptions...)
-	}
+	reports.AddAssumptions(p, a.assumptions)
 	return p
 }
 

@@ -51,7 +51,7 @@ func (r rules) sizeFor(peak model.Peak) int64 {
 }
 
 // sizingKeys are the properties by which -D overrules the size of every application of a type.
-var sizingKeys = map[string][]string{traces.Spark: sparkconf.ExecutorMemoryKeys, traces.Tez: {hiveSizeKey, tezSizeKey}}
+var sizingKeys = map[string][]string{traces.Spark: sparkconf.ExecutorMemoryKeys, traces.Tez: {traces.HiveTaskMemoryKey, traces.TezTaskMemoryKey}}
 
 func (r rules) overrules(app *traces.App) bool {
 	return slices.ContainsFunc(sizingKeys[app.Type], func(key string) bool {

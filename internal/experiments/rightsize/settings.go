@@ -11,9 +11,6 @@ import (
 )
 
 const (
-	hiveSizeKey = "hive.tez.container.size"
-	tezSizeKey  = "tez.task.resource.memory.mb"
-
 	// heapShare is the part of a container that MapReduce and Tez give to the heap by default.
 	heapShare = 0.8
 	// leastSparkHeapMB is what Spark's UnifiedMemoryManager needs to start.
@@ -39,7 +36,7 @@ func (r rules) settingsFor(app *traces.App, sizeMB int64) ([]string, bool) {
 		}
 		return settings, true
 	case traces.Tez:
-		return []string{hiveSizeKey + "=" + size, "hive.tez.java.opts=" + heap, tezSizeKey + "=" + size}, true
+		return []string{traces.HiveTaskMemoryKey + "=" + size, "hive.tez.java.opts=" + heap, traces.TezTaskMemoryKey + "=" + size}, true
 	default:
 		return []string{}, true
 	}

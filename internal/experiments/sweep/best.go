@@ -30,8 +30,7 @@ type standing struct {
 func (a *Answer) standingOf(point runs.Point) standing {
 	s := standing{incomplete: mean(point, "incomplete"), duration: mean(point, "duration_mean_ms")}
 	for _, verdicts := range point.Verdicts() {
-		ranked, needed := results.Ranked(verdicts)
-		for _, verdict := range ranked[:needed] {
+		for _, verdict := range results.Binding(verdicts) {
 			if !verdict.Met {
 				s.missed++
 				s.excess += excessOf(verdict)

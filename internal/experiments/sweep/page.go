@@ -160,10 +160,7 @@ func (a *Answer) addNotes(p *page.Page) {
 		p.Heading("Failed")
 		p.List(failures...)
 	}
-	if len(a.Assumptions) > 0 {
-		p.Heading("Assumed")
-		p.List(a.Assumptions...)
-	}
+	reports.AddAssumptions(p, a.Assumptions)
 }
 
 // describe names a point by its settings, less those of two axes.

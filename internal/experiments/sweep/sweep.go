@@ -50,6 +50,18 @@ func (a *Answer) table() *runs.Table {
 	return &runs.Table{Keys: a.Keys, Targets: a.Targets, Rows: a.Rows}
 }
 
+func (a *Answer) checkDays() error {
+	if a.Days == 0 {
+		return nil
+	}
+	for _, point := range a.points() {
+		if err := results.CheckDays(point.Verdicts()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // A task is a job that has yet to be run, and its place in the table.
 type task struct {
 	row      int
@@ -92,10 +104,8 @@ func (s Sweep) Run(ctx context.Context) (*Answer, error) {
 	if err := s.runAll(ctx, points, answer, journal); err != nil {
 		return answer, err
 	}
-	for _, point := range answer.points() {
-		if err := results.CheckDays(point.Verdicts()); err != nil && s.Days != nil {
-			return nil, err
-		}
+	if err := answer.checkDays(); err != nil {
+		return nil, err
 	}
 	answer.Basis = s.basis(answer.table().Warnings())
 	answer.Hadoop = config.ChosenRelease{}

@@ -23,8 +23,7 @@ const (
 // shortfall is 0 if every target is met under every seed, or on enough days. Otherwise it grows with the distance from the limits.
 func shortfall(runs *results.Runs) (score float64) {
 	for _, verdicts := range runs.Verdicts() {
-		ranked, needed := results.Ranked(verdicts)
-		for _, v := range ranked[:needed] {
+		for _, v := range results.Binding(verdicts) {
 			if v.Met {
 				continue
 			}

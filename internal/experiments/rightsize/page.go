@@ -55,7 +55,7 @@ func (a *Answer) findings() (notes []page.Note) {
 		add("With autoscaling they %s node-hours, out of %s.", saving(*a.NodeHoursSaved, human.Number(math.Abs(*a.NodeHoursSaved))), human.Number(a.Before.NodeHours))
 	}
 	if len(a.Targets) > 0 {
-		add("The yardstick is that every application that completes today still does, and: %s.", strings.Join(a.Targets, "; "))
+		add("The yardstick is that every application that completes today still does, and, on the trace as it is and not on drawn days: %s.", strings.Join(a.Targets, "; "))
 	} else {
 		add("The yardstick is that no queue is slower than today, and no deadline is newly missed. --target sets another.")
 	}

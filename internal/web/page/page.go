@@ -49,6 +49,16 @@ type Note struct {
 	Link  Link   `json:"link,omitzero"`
 	Value *Float `json:"value,omitempty"`
 	Heat  *Float `json:"heat,omitempty"`
+	// Remedy is what a finding proposes.
+	Remedy *Remedy `json:"remedy,omitempty"`
+}
+
+// A Remedy is some changes, in the form in which the workbench lays them over a draft.
+type Remedy struct {
+	Text     string            `json:"text"`
+	Settings map[string]string `json:"settings,omitempty"`
+	WhatIf   []string          `json:"what_if,omitempty"`
+	Nodes    string            `json:"nodes,omitempty"`
 }
 
 // A Link is a place in a report: an application or a queue, a range of time, and the heading of a section.

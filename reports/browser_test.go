@@ -13,7 +13,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 // This file has what the tests in a browser share.

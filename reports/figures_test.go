@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"yarnsim/internal/text/human"
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 // The page works its figures out again, to follow the range. This file holds them to those of Go.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 func TestFindingsComeFirstAndLeadToTheirEvidence(t *testing.T) {

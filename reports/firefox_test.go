@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 func TestAReportWorksInFirefox(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 // This file has what must hold for every kind of report.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 // wantRange requires a range in the address, and on every chart of time but the strip that has the whole run.

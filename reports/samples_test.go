@@ -12,7 +12,7 @@ import (
 
 	"yarnsim/cli"
 	"yarnsim/internal/files/testfiles"
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 // A sample is a folder with a report.html, which is made when a test first needs it.

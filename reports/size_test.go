@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 var reportFile = flag.String("report", "", "the absolute path of a run's HTML report, for BenchmarkReport to time")

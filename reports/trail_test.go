@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 // These tests follow an operator from a time or a list to a cause, and back.

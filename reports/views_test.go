@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"yarnsim/reports/internal/browser"
+	"yarnsim/internal/web/browser"
 )
 
 func TestAnApplicationOpensByItsRowItsBarAndItsLink(t *testing.T) {

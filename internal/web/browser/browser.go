@@ -1,4 +1,4 @@
-// Package browser opens HTML reports in headless browsers, for tests.
+// Package browser opens HTML reports and the workbench in headless browsers, for tests.
 package browser
 
 import (
@@ -116,6 +116,8 @@ type Tab struct {
 	ctx    context.Context
 	window *window
 	url    string
+	// served is the address under which the page may ask for things. A file has none.
+	served string
 
 	mutex    sync.Mutex
 	problems []string
@@ -126,6 +128,19 @@ func fileURL(path string) string { return (&url.URL{Scheme: "file", Path: path})
 // Open loads a file at laptop width, with a fragment such as "#app=a" or none. The test fails if,
 // by its end, the page has asked for anything, thrown an exception, opened a dialog or written to the console.
 func Open(t testing.TB, path, fragment string) *Tab {
+	t.Helper()
+	// The query makes it load even where the window still shows that file.
+	return open(&Tab{t: t, url: fmt.Sprint(fileURL(path), "?", chromium.loads.Add(1))}, fragment)
+}
+
+// Visit is Open for a served page, with a rest such as "?job=2". The page may ask for what is under its address, and be refused.
+func Visit(t testing.TB, address, rest string) *Tab {
+	t.Helper()
+	return open(&Tab{t: t, url: address, served: address}, rest)
+}
+
+func open(tab *Tab, rest string) *Tab {
+	t := tab.t
 	t.Helper()
 	program := testfiles.Tool(t, "chromium")
 	chromium.once.Do(func() { chromium.err = start(program) })
@@ -138,12 +153,11 @@ func Open(t testing.TB, path, fragment string) *Tab {
 	}
 	ctx, cancel := context.WithTimeout(w.ctx, patience)
 	t.Cleanup(cancel)
-	// The query makes it load even where the window still shows that file.
-	tab := &Tab{t: t, ctx: ctx, window: w, url: fmt.Sprint(fileURL(path), "?", chromium.loads.Add(1))}
+	tab.ctx, tab.window = ctx, w
 	w.tab.Store(tab)
 	t.Cleanup(tab.Close)
 	tab.emulate("", "light")
-	tab.act(chromedp.EmulateViewport(Laptop, height), chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0), chromedp.Navigate(tab.url+fragment))
+	tab.act(chromedp.EmulateViewport(Laptop, height), chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0), chromedp.Navigate(tab.url+rest))
 	return tab
 }
 
@@ -157,7 +171,7 @@ func (tab *Tab) Close() {
 	for _, problem := range tab.problems {
 		tab.t.Error(problem)
 	}
-	if tab.t.Failed() { // it may be in any state
+	if tab.t.Failed() || tab.served != "" { // it may be in any state, or go on asking
 		tab.window.close()
 		return
 	}
@@ -174,7 +188,7 @@ func (tab *Tab) hear(event any) {
 	case *inspector.EventTargetCrashed: // or it would show only as a call that is never answered
 		problem = "the page's process crashed"
 	case *network.EventRequestWillBeSent:
-		if address := event.Request.URL; address != tab.url && !strings.HasPrefix(address, "data:") {
+		if address := event.Request.URL; !tab.mayAskFor(address) {
 			problem = "the page asked for " + address
 		}
 	case *runtime.EventExceptionThrown:
@@ -182,7 +196,9 @@ func (tab *Tab) hear(event any) {
 	case *runtime.EventConsoleAPICalled:
 		problem = fmt.Sprintf("console.%s was called", event.Type)
 	case *log.EventEntryAdded:
-		problem = "the console says: " + event.Entry.Text
+		if event.Entry.Source != log.EntrySourceNetwork || tab.served == "" {
+			problem = "the console says: " + event.Entry.Text
+		}
 	case *page.EventJavascriptDialogOpening:
 		problem = "a dialog opened: " + event.Message
 	}
@@ -191,6 +207,11 @@ func (tab *Tab) hear(event any) {
 		defer tab.mutex.Unlock()
 		tab.problems = append(tab.problems, problem)
 	}
+}
+
+func (tab *Tab) mayAskFor(address string) bool {
+	isServed := tab.served != "" && strings.HasPrefix(address, tab.served)
+	return isServed || address == tab.url || strings.HasPrefix(address, "data:")
 }
 
 func (tab *Tab) check(err error) {

@@ -47,6 +47,26 @@ func (tab *Tab) Drag(title string, from, to int64) {
 	tab.act(chromedp.DragAndDropXY(a.X, a.Y, b.X, b.Y, 3))
 }
 
+// Slide drags the thumb of a slider from where it is, through some shares of the slider's length.
+func (tab *Tab) Slide(selector string, through ...float64) {
+	tab.t.Helper()
+	path := Call[[]Point](tab, "probe.slide", selector, through)
+	mouse := func(kind input.DispatchMouseEventType, at Point) {
+		tab.act(chromedp.MouseEvent(kind, at.X, at.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	}
+	mouse(input.DispatchMouseEventTypeMousePressed, path[0])
+	for _, at := range path[1:] {
+		mouse(input.DispatchMouseEventTypeMouseMoved, at)
+	}
+	mouse(input.DispatchMouseEventTypeMouseReleased, path[len(path)-1])
+}
+
+// Reload loads the page again.
+func (tab *Tab) Reload() {
+	tab.t.Helper()
+	tab.act(chromedp.Reload())
+}
+
 // Press types keys, such as kb.Enter, wherever the focus is.
 func (tab *Tab) Press(keys string) {
 	tab.t.Helper()
@@ -75,7 +95,7 @@ func (tab *Tab) Choose(label, entry string) {
 // Back goes back in the history, to another place in the same page.
 func (tab *Tab) Back() {
 	tab.t.Helper()
-	Eval[bool](tab, `new Promise((done) => { addEventListener("hashchange", done, {once: true}); history.back() }).then(probe.settled)`)
+	Eval[bool](tab, `new Promise((done) => { addEventListener("popstate", done, {once: true}); history.back() }).then(probe.settled)`)
 }
 
 // A Download is a file that a page has saved.

@@ -26,6 +26,21 @@ func (tab *Tab) Text(selector string) string {
 	return strings.Join(tab.Texts(selector), "\n")
 }
 
+// Await waits until an element that matches a selector has some text in it, and the page has settled.
+func (tab *Tab) Await(selector, text string) {
+	tab.t.Helper()
+	Call[bool](tab, "probe.appears", selector, text)
+}
+
+// Picture gives the window a size, and returns what it shows, as a PNG file.
+func (tab *Tab) Picture(width, height int64) []byte {
+	tab.t.Helper()
+	tab.act(chromedp.EmulateViewport(width, height))
+	picture, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
+	tab.check(err)
+	return picture
+}
+
 // Resize sets the width of the window.
 func (tab *Tab) Resize(width int64) {
 	tab.t.Helper()
@@ -36,7 +51,7 @@ func (tab *Tab) Resize(width int64) {
 func (tab *Tab) PreferDark() {
 	tab.t.Helper()
 	tab.emulate("", "dark")
-	tab.act(chromedp.Reload())
+	tab.Reload()
 }
 
 // CheckLayout requires, at both widths, that every chart is drawn and that the page needs no sideways scrolling.

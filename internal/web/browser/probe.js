@@ -21,6 +21,16 @@ globalThis.probe = (() => {
     return found;
   }
 
+  // The limit only ends a test that hangs, and says what the page showed instead.
+  async function appears(selector, text) {
+    const limit = performance.now() + 90_000;
+    while (!all(selector).some((element) => element.textContent.includes(text))) {
+      if (performance.now() > limit) throw new Error(`no ${selector} came to have "${text}" in:\n${document.body.innerText.slice(0, 4000)}`);
+      await painted();
+    }
+    return settled();
+  }
+
   function titled(title) {
     const found = all(".chart").find((box) => box.ariaLabel.includes(title));
     if (!found) throw new Error(`no chart has the title "${title}"`);
@@ -40,6 +50,14 @@ globalThis.probe = (() => {
   }
 
   const reach = (selector, text) => middle(find(selector, text));
+
+  /** Where a slider's thumb is, and where it would be at some shares of its way. */
+  function slide(selector, shares) {
+    const thumb = 16;
+    const slider = find(selector);
+    const { left, top, width, height } = scrollTo(slider);
+    return [slider.value / slider.max, ...shares].map((share) => ({ x: left + thumb / 2 + share * (width - thumb), y: top + height / 2 }));
+  }
 
   function moment(title, at) {
     const box = titled(title);
@@ -175,7 +193,7 @@ globalThis.probe = (() => {
 
   const charts = () => all(".chart").map(chart);
   return {
-    ...{ all, find, painted, firstPainted, settled, middle, reach, moment, datum, tipAt, stepsTo },
+    ...{ all, find, painted, firstPainted, settled, appears, middle, reach, slide, moment, datum, tipAt, stepsTo },
     ...{ content, charts, ticks, chartFaults, cutOnPaper, violations },
   };
 })();

@@ -10,6 +10,8 @@ const { metafile } = await build({
   entryPoints: [
     { in: "src/main.tsx", out: "page" },
     { in: "src/page.css", out: "page" },
+    { in: "src/workbench/main.tsx", out: "workbench" },
+    { in: "src/workbench/workbench.css", out: "workbench" },
   ],
   outdir: assets,
   bundle: true,

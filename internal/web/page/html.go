@@ -27,15 +27,17 @@ var (
 
 var layout = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(pageLayout)) })
 
-// policy lets only our own scripts run, whatever a name in a trace holds.
-var policy = sync.OnceValue(func() string {
+var reportPolicy = sync.OnceValue(func() string { return policyFor(echartsScript, pageScript) })
+
+// policyFor lets only some scripts run, whatever a name in a trace holds.
+func policyFor(scripts ...string) string {
 	policy := "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src"
-	for _, script := range []string{echartsScript, pageScript} {
+	for _, script := range scripts {
 		hash := sha256.Sum256([]byte(script))
 		policy += " 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 	}
 	return policy
-})
+}
 
 // HTML returns the page as one file that needs no network. The same page gives the same bytes.
 func (p *Page) HTML() ([]byte, error) {
@@ -45,7 +47,7 @@ func (p *Page) HTML() ([]byte, error) {
 	}
 	out := bytes.NewBuffer(make([]byte, 0, len(document)+2*len(echartsScript)))
 	err = layout().Execute(out, map[string]any{
-		"Title": p.Title, "Findings": p.findings(), "Policy": policy(), "Style": template.CSS(pageStyle),
+		"Title": p.Title, "Findings": p.findings(), "Policy": reportPolicy(), "Style": template.CSS(pageStyle),
 		"Document": template.JS(document), "Scripts": []template.JS{template.JS(echartsScript), template.JS(pageScript)},
 	})
 	if err != nil {

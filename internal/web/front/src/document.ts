@@ -18,6 +18,18 @@ export interface Note {
   color?: string;
   /** Its text in pieces, each with a link of its own. */
   pieces?: Note[];
+  /** What a finding proposes. */
+  remedy?: Remedy;
+  /** The application or range that a finding is about, where the reader is there already and needs no link. */
+  about?: Place;
+}
+
+/** Changes that the workbench can lay over a draft. */
+export interface Remedy {
+  text: string;
+  settings?: Record<string, string>;
+  what_if?: string[];
+  nodes?: string;
 }
 
 export type Cell = string | number | null | Note;

@@ -2,12 +2,13 @@ import { effect } from "@preact/signals";
 import { options, render } from "preact";
 import type { PageDocument } from "./document";
 import { fromHash, toHash } from "./place";
-import { PageContext, PageState } from "./state";
+import { showScheme } from "./scheme";
+import { type Host, PageContext, PageState } from "./state";
 import { Page } from "./views/Page";
 
 /** Shows a page in an element, and ties it to the window's address, theme and printing. It returns what undoes that. */
-export function mount(root: HTMLElement, source: PageDocument): () => void {
-  const page = new PageState(source);
+export function mount(root: HTMLElement, source: PageDocument, host?: Host): () => void {
+  const page = new PageState(source, host);
   const listening = new AbortController();
   const { signal } = listening;
   const addressed = (): string => toHash(fromHash(location.hash));
@@ -18,9 +19,6 @@ export function mount(root: HTMLElement, source: PageDocument): () => void {
     if (addressed() !== toHash(page.place.value)) page.place.value = fromHash(location.hash);
   };
   addEventListener("hashchange", followAddress, { signal });
-
-  const darkScheme = matchMedia("screen and (prefers-color-scheme: dark)");
-  page.isDark.value = darkScheme.matches;
 
   // The browser lays the page out for paper as soon as the event is over, so the views must change within it.
   const setPrinting = (isPrinting: boolean): void => {
@@ -36,9 +34,7 @@ export function mount(root: HTMLElement, source: PageDocument): () => void {
     const hash = toHash(page.place.value);
     if (hash !== addressed()) location.hash = hash === "#" ? "#all" : hash; // an empty one would scroll to the top
   });
-  const stopTheme = effect(() => {
-    document.documentElement.dataset.theme = page.isDark.value && !page.isPrinting.value ? "dark" : "light";
-  });
+  const stopTheme = effect(() => showScheme(page.isDark.value && !page.isPrinting.value));
 
   root.replaceChildren();
   render(

@@ -1,18 +1,26 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { createContext } from "preact";
+import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { Clock } from "./clock";
-import type { PageDocument } from "./document";
+import type { Note, PageDocument } from "./document";
 import type { Period } from "./period";
 import type { Place } from "./place";
 import { Run } from "./run/run";
+import { prefersDark } from "./scheme";
+
+/** What a larger page, such as the workbench, gives to one that it shows. */
+export interface Host {
+  isDark: Signal<boolean>;
+  afterFinding: (note: Note) => ComponentChildren;
+  code: (text: string) => JSX.Element;
+}
 
 /** All that the views of a page share. They read nothing else, so a page may come from a file or from a server. */
 export class PageState {
   readonly runs: Run[];
   readonly clock: Clock;
   readonly place: Signal<Place> = signal({});
-  readonly isDark: Signal<boolean> = signal(false);
+  readonly isDark: Signal<boolean>;
   readonly isPrinting: Signal<boolean> = signal(false);
   /** The place from which the reader opened an application. */
   cameFrom: Place = {};
@@ -28,7 +36,11 @@ export class PageState {
   /** An index into the resources of the first run. */
   readonly resource: ReadonlySignal<number>;
 
-  constructor(readonly document: PageDocument) {
+  constructor(
+    readonly document: PageDocument,
+    readonly host?: Host,
+  ) {
+    this.isDark = host?.isDark ?? signal(prefersDark());
     this.runs = document.blocks.flatMap((block) => block.runs ?? []).map((packed) => new Run(packed));
     const end = Math.max(1, ...this.runs.map((run) => run.end));
     this.clock = new Clock(this.runs[0]?.packed.origin ?? 0, end);

@@ -4,14 +4,14 @@ import { Charts, EventsContext } from "../chart/Chart";
 import type { Block, ChartGroup } from "../document";
 import { usePage } from "../state";
 import { Explorer } from "./Explorer";
-import { Findings, Link, Menu } from "./pieces";
+import { Brand, Findings, Link, Menu } from "./pieces";
 import { Table } from "./Table";
 
 export function Page(): JSX.Element {
   const page = usePage();
   const { title, subtitle, blocks } = page.document;
   const place = page.place.value;
-  const main = useRef<HTMLElement>(null);
+  const main = useRef<HTMLDivElement>(null);
   const [headings, setHeadings] = useState<string[]>([]);
   const subject = page.runs.length > 0 ? (place.app ?? place.queue) : undefined;
   const latestSubject = useRef(subject);
@@ -33,18 +33,11 @@ export function Page(): JSX.Element {
     latestSubject.current = subject;
   }, [place]);
 
-  const toggleTheme = (): void => {
-    page.isDark.value = !page.isDark.value;
-  };
+  const Body = page.host ? "div" : "main"; // a host has its own
   return (
     <EventsContext value={page.runs[0]?.events ?? []}>
       <header>
-        <p class="brand">
-          yarnsim
-          <button type="button" aria-pressed={page.isDark.value} onClick={toggleTheme}>
-            Dark theme
-          </button>
-        </p>
+        {!page.host && <Brand isDark={page.isDark} />}
         <h1>{title}</h1>
         {subtitle && <p class="subtitle">{subtitle}</p>}
         <nav aria-label="Sections">
@@ -55,7 +48,7 @@ export function Page(): JSX.Element {
           ))}
         </nav>
       </header>
-      <main ref={main}>{subject === undefined ? whole : <Explorer />}</main>
+      <Body ref={main}>{subject === undefined ? whole : <Explorer />}</Body>
       <footer>Simulated by yarnsim. Charts are drawn by Apache ECharts, under the Apache License 2.0.</footer>
     </EventsContext>
   );
@@ -72,9 +65,10 @@ function Blocks({ blocks }: { blocks: Block[] }): JSX.Element {
 }
 
 function BlockView({ block, heading }: { block: Block; heading: string }): JSX.Element | null {
+  const { host } = usePage();
   if (block.heading) return <Heading text={block.heading} />;
   if (block.text) return <p>{block.text}</p>;
-  if (block.code) return <pre>{block.code}</pre>;
+  if (block.code) return host?.code(block.code) ?? <pre>{block.code}</pre>;
   if (block.findings) return <Findings notes={block.findings} />;
   if (block.table) return <Table title={heading} {...block.table} />;
   if (block.charts) return <Picker {...block.charts} />;

@@ -28,15 +28,15 @@ export function rangeFindings(run: Run, stretches: Stretch[], range: Period, clo
     { text: `Here ${label(app)} suffered most: it ${failure}${miss}${losses(app, path)}`, link: { app: app.id } },
     ...topHolder(holders(run, path)),
     ...worstFaults(eventsIn(run.events, range), clock),
-    ...(sum(path, lost) > 0 && length(range) < run.end ? [{ text: `For what to change in this time, run: ${command}` }] : []),
+    ...(sum(path, lost) > 0 && length(range) < run.end ? [{ text: `For what to change in this time, run: ${command}`, about: range }] : []),
   ];
 }
 
 export function appFindings(run: Run, app: App, path: Stretch[], blamed: Holders, period: Period, clock: Clock): Note[] {
   const faults = eventsIn(run.events, period).filter((event) => path.some((step) => hasHit(event, step.app)));
   return [
-    ...(app.diagnostics ? [{ text: app.diagnostics, tone: app.failed ? ("bad" as const) : undefined }] : []),
-    { text: `It ${losses(app, path)}` },
+    ...(app.diagnostics ? [{ text: app.diagnostics, tone: app.failed ? ("bad" as const) : undefined, about: { app: app.id } }] : []),
+    { text: `It ${losses(app, path)}`, about: sum(path, lost) > 0 ? { app: app.id } : undefined },
     ...topHolder(blamed),
     ...worstFaults(faults, clock),
   ];

@@ -1,4 +1,5 @@
 // The small things that every view is made of.
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
 import type { Column, Note, Unit } from "../document";
@@ -7,10 +8,27 @@ import { usePage } from "../state";
 
 export const col = (name: string, unit: Unit = ""): Column => ({ name, unit });
 
+export function Brand({ isDark }: { isDark: Signal<boolean> }): JSX.Element {
+  const toggleTheme = (): void => {
+    isDark.value = !isDark.value;
+  };
+  return (
+    <p class="brand">
+      yarnsim
+      <button type="button" aria-pressed={isDark.value} onClick={toggleTheme}>
+        Dark theme
+      </button>
+    </p>
+  );
+}
+
+/** With one of these keys held, a click on a link asks for another tab or window. */
+export const wantsAnotherTab = (event: MouseEvent): boolean => event.ctrlKey || event.metaKey || event.shiftKey;
+
 export function Link({ to, children }: { to: Place; children: ComponentChildren }): JSX.Element {
   const page = usePage();
   const follow = (event: MouseEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // the reader wants another tab
+    if (wantsAnotherTab(event)) return;
     event.preventDefault();
     page.follow(to);
   };
@@ -31,13 +49,15 @@ export function Section({ title, children }: { title: string; children: Componen
 }
 
 export function Findings({ notes }: { notes: Note[] }): JSX.Element | null {
+  const { host } = usePage();
   if (notes.length === 0) return null;
   const wordsFor = (link: Place): string => (link.app === undefined ? "See the evidence" : "See this application");
   return (
     <ul class="findings">
-      {notes.map(({ text, tone, link }, i) => (
-        <li key={i} class={tone}>
-          {text} {link && <Link to={link}>{wordsFor(link)}</Link>}
+      {notes.map((note, i) => (
+        <li key={i} class={note.tone}>
+          {note.text} {note.link && <Link to={note.link}>{wordsFor(note.link)}</Link>}
+          {host?.afterFinding(note)}
         </li>
       ))}
     </ul>

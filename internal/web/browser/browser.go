@@ -57,7 +57,7 @@ var chromium struct {
 func start(program string) (err error) {
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(program),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), // keeps the browser itself offline
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), // keeps the browser itself offline, but for a test's own server
 		chromedp.Flag("disable-smooth-scrolling", true),
 		chromedp.Flag("disable-back-forward-cache", true),
 		chromedp.DisableGPU,

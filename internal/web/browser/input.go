@@ -73,6 +73,12 @@ func (tab *Tab) Press(keys string) {
 	tab.act(chromedp.KeyEvent(keys))
 }
 
+// PressWithControl is Press while the Ctrl key is held.
+func (tab *Tab) PressWithControl(keys string) {
+	tab.t.Helper()
+	tab.act(chromedp.KeyEvent(keys, chromedp.KeyModifiers(kb.ModifierCtrl)))
+}
+
 // Fill types over the text of a field.
 func (tab *Tab) Fill(selector, text string) {
 	tab.t.Helper()

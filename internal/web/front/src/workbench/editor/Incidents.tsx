@@ -41,7 +41,8 @@ function IncidentControls({
   const shown = keys.filter((key) => item[key] !== undefined || (applies[key] ?? true)); // what was typed is never hidden
   const choices = new Set(["", ...actions.map((action) => action.name), item.action ?? ""]);
   return (
-    <fieldset class="incident" aria-label={label}>
+    <fieldset class="incident">
+      <legend>{label}</legend>
       <label>
         action
         <select

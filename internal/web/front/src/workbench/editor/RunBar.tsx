@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { plural } from "../../units";
 import type { Order } from "../contract";
 import { changes, draft, load } from "../draft";
@@ -10,7 +10,7 @@ import { Text } from "./fields";
 import { isDrawerOpen, revealMistake } from "./reveal";
 
 const kinds: [Order["kind"], string, string][] = [
-  ["run", "Run", "Run the draft, and set it against the baseline"],
+  ["run", "Run", "Run the draft, and set it against the baseline (Ctrl+Enter)"],
   ["plan", "Plan", "Find the fewest nodes that meet the targets"],
   ["tune", "Tune", "Find settings that meet the targets"],
 ];
@@ -24,6 +24,15 @@ export function RunBar(): JSX.Element {
     await start({ kind, name: name.trim() || undefined, draft: draft.value });
     if (!refusal.value) setName("");
   };
+  // There may be hundreds of fields between the keyboard and Run.
+  useLayoutEffect(() => {
+    const runByKeys = (event: KeyboardEvent): void => {
+      const isOnLink = event.target instanceof HTMLAnchorElement; // there they open another tab
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat && !isOnLink) void order("run");
+    };
+    addEventListener("keydown", runByKeys);
+    return () => removeEventListener("keydown", runByKeys);
+  });
   const toggleDrawer = (): void => {
     isDrawerOpen.value = !isDrawerOpen.value;
   };

@@ -7,6 +7,8 @@ import "yarnsim/sim"
 type Accounts struct {
 	// ShortestHolding bounds how finely holdings follow an application.
 	ShortestHolding sim.Time
+	// Demands is nil unless somebody follows them.
+	Demands DemandObserver
 
 	clock      *sim.Clock
 	originMs   int64
@@ -35,7 +37,7 @@ func NewAccounts(clock *sim.Clock, apps int, originMs int64) *Accounts {
 // Open begins an account, at the application's submission.
 func (all *Accounts) Open(app AppID) *Account {
 	now := all.clock.Now()
-	a := &Account{all: all, since: now, book: book{all: all, began: now}}
+	a := &Account{all: all, app: app, since: now, book: book{all: all, began: now}}
 	a.asking = holder{account: a, level: Holding{From: now, To: now}, into: &a.asks}
 	a.tick.Init(EndOfMillisecond, 1+uint64(app), (*accountTick)(a))
 	a.tick.Background = true
@@ -57,6 +59,7 @@ func (all *Accounts) Close(app AppID) {
 	a.Finish()
 	all.clock.Cancel(&a.tick)
 	a.closeHoldings()
+	a.closeDemands()
 	all.statements[app] = Statement{Spans: a.book.spans, Holdings: a.holdings, Asks: a.asks, Stages: a.closeStages(), Running: a.book.running}
 	all.open[app] = nil
 }
@@ -81,6 +84,7 @@ func (all *Accounts) Statements() []Statement {
 // The methods of a nil *Account do nothing.
 type Account struct {
 	all      *Accounts
+	app      AppID
 	since    sim.Time // up to which its time is booked, unless it waits
 	book     book
 	borrower *book // of the query that runs in this session, if any
@@ -103,6 +107,7 @@ type Account struct {
 	partitions     []*holder
 	asking         holder
 	holdings, asks []Holding
+	demands        []demandLevel
 
 	stages       []*Stage
 	stagesByName map[string]*Stage

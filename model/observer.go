@@ -49,6 +49,12 @@ type ChangeObserver interface {
 	ContainerChanged(now sim.Time, before, after *ContainerReport)
 }
 
+// A NodeStateObserver is an Observer that is told when a node gets another of Hadoop's states, or another label.
+type NodeStateObserver interface {
+	NodeStateChanged(now sim.Time, id NodeID, spec *NodeSpec, state string)
+	NodeRelabelled(now sim.Time, id NodeID, spec *NodeSpec, label string)
+}
+
 // A RentObserver is an Observer that is told of each stretch of time for which a node is paid, at its end.
 type RentObserver interface {
 	NodeRented(node *NodeSpec, from, to sim.Time)

@@ -20,6 +20,7 @@ type batch struct {
 	loads   []nodeLoad
 	ends    []model.ContainerReport
 	changes []containerChange
+	demands []model.DemandReport
 }
 
 type changeKind uint8
@@ -57,8 +58,10 @@ func newBatch() *batch {
 	}
 }
 
-func (b *batch) isFull() bool { return max(len(b.order), len(b.loads), len(b.ends)) >= batchLength }
+func (b *batch) isFull() bool {
+	return max(len(b.order), len(b.loads), len(b.ends), len(b.demands)) >= batchLength
+}
 
 func (b *batch) empty() {
-	*b = batch{b.order[:0], b.nodes[:0], b.queues[:0], b.usages[:0], b.loads[:0], b.ends[:0], b.changes[:0]}
+	*b = batch{b.order[:0], b.nodes[:0], b.queues[:0], b.usages[:0], b.loads[:0], b.ends[:0], b.changes[:0], b.demands[:0]}
 }

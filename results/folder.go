@@ -22,6 +22,7 @@ type Folder struct {
 	format     table.Format
 	recorder   *Recorder
 	containers *containerWriter
+	demands    *demandWriter
 }
 
 // Create starts a result folder at path, which must be new, empty or an earlier result. The tables are "parquet"
@@ -44,8 +45,16 @@ func Create(path, tables string, recorder *Recorder) (*Folder, error) {
 		dir.Discard()
 		return nil, cannotWrite(path, err)
 	}
+	demands, err := os.Create(f.table("demands"))
+	if err != nil {
+		_ = file.Close()
+		dir.Discard()
+		return nil, cannotWrite(path, err)
+	}
+	f.demands = newDemandWriter(path, demands, format, recorder.resources)
 	f.containers = newContainerWriter(path, file, format, recorder.resources[2:], hasPeaks(recorder.workload), recorder.nodesQueue(), recorder.subClusterNames())
-	recorder.tally.containers = f.containers
+	recorder.tally.containers, recorder.tally.demands = f.containers, f.demands
+	recorder.keepsFolder = true
 	recorder.background = startBackground(recorder.tally)
 	return f, nil
 }
@@ -59,6 +68,7 @@ func (f *Folder) table(name string) string { return f.dir.Path(name + "." + stri
 func (f *Folder) Discard() {
 	f.recorder.takeTallyBack()
 	_ = f.containers.file.Close() // after Write it is closed already
+	_ = f.demands.file.Close()
 	f.dir.Discard()
 }
 
@@ -72,6 +82,7 @@ func (f *Folder) Write(r *Result, report func(*Result) ([]byte, error)) error {
 		func() error { return f.writeReport(r, report) },
 		func() error { return cannotWrite(f.path, writeSummary(f.dir.Path(summaryFile), r)) },
 		f.containers.close,
+		f.demands.close,
 		tableJob("apps", writeApps),
 		tableJob("waits", writeWaits),
 		tableJob("charges", writeCharges),
@@ -84,6 +95,7 @@ func (f *Folder) Write(r *Result, report func(*Result) ([]byte, error)) error {
 		tableJob("settings", writeSettings),
 		tableJob("queues", writeQueues),
 		tableJob("nodes", writeNodes),
+		tableJob("node_states", f.recorder.nodeStates.write),
 		tableJob("subclusters", writeSubClusters),
 		tableJob("resourcemanager", writeManager),
 	)

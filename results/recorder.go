@@ -16,10 +16,12 @@ type Recorder struct {
 	workload    *traces.Workload
 	resources   []string
 	measureFrom sim.Time
+	keepsFolder bool
 
 	apps        []App
 	rentals     []rental
 	incidents   incidents
+	nodeStates  nodeStates
 	subClusters []subClusterRecord
 	manager     *managerRecord // nil unless its work has a cost
 
@@ -58,7 +60,7 @@ func NewRecorder(scenario *config.Scenario, workload *traces.Workload) *Recorder
 
 func newApp(a *traces.App) App {
 	return App{
-		ID: a.ID, Tags: a.Tags, Type: a.Type, User: a.User, SubmittedQueue: a.Queue, Conf: a.Conf,
+		ID: a.ID, Tags: a.Tags, Type: a.Type, User: a.User, SubmittedQueue: a.Queue, Conf: a.Conf, Priority: a.Priority, UnmanagedAM: a.UnmanagedAM,
 		State: "NEW", Submitted: sim.Never, Shifted: sim.Time(a.ShiftedMs), AMAllocated: sim.Never, Finished: sim.Never,
 		Deadline: (*sim.Time)(a.DeadlineMs), CriticalPath: sim.Time(a.CriticalPathMs()), After: a.AfterApps, Parent: a.ParentApp,
 	}
@@ -72,6 +74,9 @@ func (r *Recorder) Err() error { return r.err }
 func (r *Recorder) NodeChanged(now sim.Time, node *model.NodeReport) {
 	if !node.Active {
 		r.incidents.onNode[node.ID].notice(now)
+	}
+	if r.keepsFolder {
+		r.nodeStates.noteScheduled(now, node)
 	}
 	r.batch.nodes = append(r.batch.nodes, timed[model.NodeReport]{now, *node})
 	r.noteChange(nodeChanged)

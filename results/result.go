@@ -143,8 +143,10 @@ type App struct {
 	SubCluster                 string // its home, in a federation of several
 	State                      string // Finished, Failed, Killed, or the state that it was left in
 	Diagnostics                string
-	Cancelled                  bool // it was killed when the trace says that its owner killed it
-	WarmUp                     bool // it is outside the window: it takes its room, and is not counted
+	Cancelled                  bool   // it was killed when the trace says that its owner killed it
+	WarmUp                     bool   // it is outside the window: it takes its room, and is not counted
+	UnmanagedAM                bool   // its AM runs outside the cluster
+	Priority                   *int64 // as the trace has it; nil without one
 	Attempts                   int64
 	Submitted                  sim.Time
 	Shifted                    sim.Time // by how much a what-if has put that off

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -110,6 +111,15 @@ func readTable[T any](path string, fields []field[T], required int, take func(*t
 	return r.Err()
 }
 
+// streamTable is readTable for a caller that keeps what it needs of each row, and may refuse one.
+func streamTable[T any](path string, fields []field[T], required int, take func(*T) error) error {
+	return readTable(path, fields, required, func(reader *table.Reader, row *T) {
+		if err := take(row); err != nil {
+			reader.Failf("%v", err)
+		}
+	})
+}
+
 // An appRow is an App with its optional parts spelled out.
 type appRow struct {
 	App
@@ -153,7 +163,22 @@ func appFields(types []string) []field[appRow] {
 		useFields)
 }
 
-var shiftedField = wholeField("shifted_ms", func(a *appRow) *sim.Time { return &a.Shifted })
+// These columns are written only if some application has a value for them.
+var (
+	shiftedField   = wholeField("shifted_ms", func(a *appRow) *sim.Time { return &a.Shifted })
+	unmanagedField = flagField("unmanaged_am", func(a *appRow) *bool { return &a.UnmanagedAM })
+	priorityField  = field[appRow]{whole("priority"), writePriority, readPriority}
+)
+
+func writePriority(w *table.Writer, a *appRow) {
+	w.IntIf(*cmp.Or(a.Priority, new(int64)), a.Priority != nil)
+}
+
+func readPriority(r *table.Reader, column int, a *appRow) {
+	if priority, ok := r.Int(column); ok {
+		a.Priority = &priority
+	}
+}
 
 // A deadline may lie before the start, so no number can stand for none.
 func writeDeadline(w *table.Writer, a *appRow) {
@@ -175,6 +200,12 @@ func writeApps(path string, r *Result) error {
 	if slices.ContainsFunc(r.Apps, func(a App) bool { return a.Shifted != 0 }) {
 		fields = append(fields, shiftedField)
 	}
+	if slices.ContainsFunc(r.Apps, func(a App) bool { return a.UnmanagedAM }) {
+		fields = append(fields, unmanagedField)
+	}
+	if slices.ContainsFunc(r.Apps, func(a App) bool { return a.Priority != nil }) {
+		fields = append(fields, priorityField)
+	}
 	return writeTable(path, fields, func(yield func(*appRow)) {
 		var row appRow
 		for _, a := range r.Apps {
@@ -189,7 +220,7 @@ func writeApps(path string, r *Result) error {
 
 func readApps(path string, r *Result) error {
 	fields := append(appFields(r.Summary.Resources), homeFields(&r.Summary)...)
-	return readTable(path, append(fields, shiftedField), 7, func(_ *table.Reader, row *appRow) {
+	return readTable(path, append(fields, shiftedField, unmanagedField, priorityField), 7, func(_ *table.Reader, row *appRow) {
 		if row.after != "" {
 			row.After = strings.Fields(row.after)
 		}

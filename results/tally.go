@@ -33,6 +33,7 @@ type tally struct {
 
 	held       []model.ContainerReport // those that outlived the run
 	containers *containerWriter        // nil without a folder
+	demands    *demandWriter           // likewise
 	err        error                   // after which nothing more is counted
 }
 
@@ -111,6 +112,9 @@ func (t *tally) countContainers(b *batch) error {
 	for i := range b.ends {
 		c := &b.ends[i]
 		t.containers.write(c, t.apps[c.App].id, &t.nodes[c.Node])
+	}
+	for i := range b.demands {
+		t.demands.write(&b.demands[i], t.apps[b.demands[i].App].id)
 	}
 	return t.containers.err()
 }

@@ -218,6 +218,7 @@ func (c *Cluster) countReservation(reservation *Container, sign int) {
 	reservation.Request.Reservations += sign
 	a.ReservedNodes += sign
 	a.Reserved = a.Reserved.Plus(change)
+	c.Accounts.Of(a.App.ID).Reserves(reservation.Node.Partition.Name, reservation.Size, sign)
 	for q := a.App.Queue; q != nil; q = q.Parent {
 		q.Reserved = q.Reserved.Plus(change)
 	}

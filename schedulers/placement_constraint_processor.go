@@ -232,6 +232,7 @@ func (c *Cluster) addUnplaced(r *Request, containers int) {
 	}
 	change := r.Size.Times(containers)
 	c.Accounts.Of(a.App.ID).Asked(change)
+	r.pend(c.Accounts.Of(a.App.ID), containers)
 	demand.size = demand.size.Plus(change)
 	a.App.Queue.unplaced = a.App.Queue.unplaced.Plus(change)
 	c.changed.noteUsed(a.App.Queue)

@@ -287,13 +287,27 @@ func (c *Cluster) demandChanged(r *Request, was *Demand, change model.Resource) 
 		a.listOrUnlist(r)
 	}
 	a.Pending = a.Pending.Plus(change)
-	c.Accounts.Of(a.App.ID).Asked(change)
+	account := c.Accounts.Of(a.App.ID)
+	account.Asked(change)
+	if was.Size == r.Size && was.Partition == r.Partition {
+		r.pend(account, r.Count-was.Count)
+	} else {
+		was.pend(account, -was.Count)
+		r.pend(account, r.Count)
+	}
 	for q := a.App.Queue; q != nil; q = q.Parent {
 		q.Pending = q.Pending.Plus(change)
 	}
 	c.usageChanged(a.App.Queue)
 	c.Reconsider(a)
 	c.hooks.requestChanged(r, *was)
+}
+
+// pend tells an account that more containers of this kind are wanted, or fewer.
+func (d *Demand) pend(account *model.Account, containers int) {
+	if containers != 0 {
+		account.Pends(d.Partition.Name, d.Size, containers)
+	}
 }
 
 // listOrUnlist keeps Requests right when a count has left 0 or reached it.

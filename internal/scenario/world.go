@@ -142,6 +142,9 @@ func (w *world) connect() error {
 	w.nodeManagers.CountFrom(sim.Time(w.workload.MeasureFromMs))
 	w.accounts = model.NewAccounts(w.clock, len(w.workload.Apps), w.workload.OriginMs)
 	w.accounts.ShortestHolding = cmp.Or(s.ShortestHolding, w.accounts.ShortestHolding)
+	if observer, listens := w.observer.(model.DemandObserver); listens && observer.FollowsDemands() {
+		w.accounts.Demands = observer
+	}
 	w.masters = &am.Env{Clock: w.clock, Config: &s.Hadoop, Settings: w.settings, Topology: topology,
 		Nodes: w.nodeManagers, Observer: w.observer, Seed: s.Seed, EveryHeartbeat: everyHeartbeat,
 		Accounts: w.accounts, TaskCores: s.TaskCores, TaskCoresAssumed: s.TaskCoresAssumed}

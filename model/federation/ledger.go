@@ -161,6 +161,20 @@ func (r *reporter) ContainerChanged(now sim.Time, before, after *model.Container
 	}
 }
 
+// NodeStateChanged implements model.NodeStateObserver.
+func (r *reporter) NodeStateChanged(now sim.Time, id model.NodeID, spec *model.NodeSpec, state string) {
+	if observer, listens := r.Observer.(model.NodeStateObserver); listens {
+		observer.NodeStateChanged(now, id, spec, state)
+	}
+}
+
+// NodeRelabelled implements model.NodeStateObserver.
+func (r *reporter) NodeRelabelled(now sim.Time, id model.NodeID, spec *model.NodeSpec, label string) {
+	if observer, listens := r.Observer.(model.NodeStateObserver); listens {
+		observer.NodeRelabelled(now, id, spec, label)
+	}
+}
+
 // shared returns a report with the id that the observer knows its queue by.
 func (r *reporter) shared(container *model.ContainerReport) model.ContainerReport {
 	report := *container

@@ -90,7 +90,11 @@ func (s *AdminService) ResizeNode(id model.NodeID, size model.Resource, timeout 
 // ReplaceLabelOnNode moves a node, which need not be registered, to the partition with a label. The spec is the one that it registers with.
 func (s *AdminService) ReplaceLabelOnNode(id model.NodeID, spec model.NodeSpec, label string) error {
 	defer s.rm.events.Drain()
-	return s.rm.scheduler.ReplaceLabel(id, spec, s.scheduledNode(id), label)
+	err := s.rm.scheduler.ReplaceLabel(id, spec, s.scheduledNode(id), label)
+	if observer, listens := s.rm.observer.(model.NodeStateObserver); listens && err == nil {
+		observer.NodeRelabelled(s.rm.clock.Now(), id, &spec, label)
+	}
+	return err
 }
 
 // MapAttributesToNode changes the attributes of such a node.

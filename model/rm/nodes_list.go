@@ -80,7 +80,14 @@ func (l *nodesList) deliver(message nodeMessage) {
 		return
 	}
 	l.message = message
+	was := n.state
 	nodeMachine.Fire(l.rm.clock, n, &n.state, message.event)
+	if n.state == was {
+		return
+	}
+	if observer, listens := l.rm.observer.(model.NodeStateObserver); listens {
+		observer.NodeStateChanged(l.rm.clock.Now(), n.id, &n.spec, nodeMachine.StateName(n.state))
+	}
 }
 
 // orderKill has a container's node told to kill it.

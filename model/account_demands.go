@@ -1,0 +1,90 @@
+package model
+
+import (
+	"slices"
+
+	"yarnsim/sim"
+)
+
+// A Demand is what an application has asked for and not been granted, and what is reserved for it meanwhile.
+type Demand struct {
+	Pending, Reserved                     Resource
+	PendingContainers, ReservedContainers int64
+}
+
+// A DemandReport is an application's demand in one partition from a moment on.
+type DemandReport struct {
+	App       AppID
+	Partition string
+	Since     sim.Time
+	Demand
+}
+
+// A DemandObserver is an Observer that is told of each demand that is in force at some whole second.
+// It hears of one when that is over, so only the reports of one application and partition are in order of time.
+type DemandObserver interface {
+	// FollowsDemands is asked once, since a run that keeps no demands need not count them.
+	FollowsDemands() bool
+	DemandChanged(demand *DemandReport)
+}
+
+// A demandLevel is the present demand in one partition, and the last that the observer got.
+type demandLevel struct {
+	DemandReport
+	told Demand
+}
+
+// Pends notes that so many more containers of a size are wanted in a partition, or fewer.
+func (a *Account) Pends(partition string, size Resource, containers int) {
+	if a == nil || a.all.Demands == nil || containers == 0 {
+		return
+	}
+	d := a.changeDemand(partition)
+	d.Pending = d.Pending.Plus(size.Times(containers))
+	d.PendingContainers += int64(containers)
+}
+
+// Reserves notes a reservation on a node of a partition, or with a sign of -1 its end.
+func (a *Account) Reserves(partition string, size Resource, sign int) {
+	if a == nil || a.all.Demands == nil {
+		return
+	}
+	d := a.changeDemand(partition)
+	if sign < 0 && d.ReservedContainers == 0 { // the node has got another label since
+		if i := slices.IndexFunc(a.demands, func(d demandLevel) bool { return d.ReservedContainers > 0 }); i >= 0 {
+			d = a.changeDemand(a.demands[i].Partition)
+		}
+	}
+	d.Reserved = d.Reserved.Plus(size.Times(sign))
+	d.ReservedContainers += int64(sign)
+}
+
+// changeDemand comes before every change.
+func (a *Account) changeDemand(partition string) *demandLevel {
+	i := 0
+	for i < len(a.demands) && a.demands[i].Partition != partition {
+		i++
+	}
+	if i == len(a.demands) {
+		a.demands = append(a.demands, demandLevel{DemandReport: DemandReport{App: a.app, Partition: partition}})
+	}
+	d, now := &a.demands[i], a.now()
+	if nextSecond := (d.Since + sim.Second - 1) / sim.Second * sim.Second; nextSecond < now {
+		a.tellDemand(d)
+	}
+	d.Since = now
+	return d
+}
+
+func (a *Account) tellDemand(d *demandLevel) {
+	if d.Demand != d.told {
+		d.told = d.Demand
+		a.all.Demands.DemandChanged(&d.DemandReport)
+	}
+}
+
+func (a *Account) closeDemands() {
+	for i := range a.demands {
+		a.tellDemand(&a.demands[i])
+	}
+}

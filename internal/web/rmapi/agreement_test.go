@@ -203,7 +203,9 @@ func samplesOf(page string) map[string]string {
 func TestFiftyClientsAtOnceEachGetTheirOwnMoment(t *testing.T) {
 	r := play(t, busyCluster+faults, busyTrace)
 	pages := []string{api + "/scheduler", api + "/apps", api + "/nodes", "/jmx", "/metrics"}
-	question := func(i int) string { return r.ask(sim.Time(i)*5*sim.Second, "GET", pages[i%len(pages)], "").Body.String() }
+	question := func(i int) string {
+		return r.ask(sim.Time(i)*5*sim.Second, "GET", pages[i%len(pages)], "").Body.String()
+	}
 	together := make([]string, 50)
 	var clients sync.WaitGroup
 	for i := range together {

@@ -52,11 +52,13 @@ func TestEveryPageAgreesWithTheSimulatorAtEveryMoment(t *testing.T) {
 		"faults":   {busyCluster + faults, busyTrace},
 		"fair":     {under("fair"), busyTrace},
 		"fifo":     {under("fifo"), busyTrace},
+		"restart":  {busyCluster + "  yarn.resourcemanager.recovery.enabled: true\ntimeline: [{at: 95s, action: rm-restart}]", busyTrace},
+		"custom":   {under("shortest-work"), busyTrace},
 		"labels":   {labelled + "timeline: [{at: 30s, action: node-label, target: big-2}]", labelledTrace},
 	} {
 		t.Run(name, func(t *testing.T) { checkAgreement(t, play(t, run[0], run[1]), 40) })
 	}
-	for _, name := range []string{"booking", "federation", "launcher-burst", "rack-loss", "rm-failover", "spot", "stuck-jobs"} {
+	for _, name := range []string{"booking", "federation", "launcher-burst", "one-per-node", "rack-loss", "rm-failover", "spot", "stuck-jobs"} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Join(testfiles.Root(), "examples", name)
 			in := must(config.ReadScenario(filepath.Join(dir, "scenario.yaml")))
@@ -176,7 +178,12 @@ func checkMoment(t *testing.T, r *rig, at sim.Time) {
 		equal(sample, must(strconv.ParseInt(samples["queue_metrics_"+sample+`{queue="root",context="yarn",hostname="yarnsim"}`], 10, 64)), metrics.int(field))
 	}
 
-	for path, q := range queuesOf(r.get(at, api+"/scheduler")) {
+	queues := queuesOf(r.get(at, api+"/scheduler"))
+	// The API shows no outage of the ResourceManager, and knows a plan's guarantees only as means.
+	if truth.queues[0].Maximum.Memory == offered && r.result.Summary.Scheduler != "fifo" && len(r.result.Summary.Reservations) == 0 {
+		checkGuarantees(t, queues, truth)
+	}
+	for path, q := range queues {
 		if q.at("usedResources").value != nil {
 			equal(path+" on the page", q.int("usedResources/memory"), usageOf(path).Used.Memory)
 		} else if q.at("resources").value != nil {
@@ -185,6 +192,22 @@ func checkMoment(t *testing.T, r *rig, at sim.Time) {
 				used += partition.int("used/memory")
 			}
 			equal(path+" on the page", used, usageOf(path).Used.Memory+usageOf(path).Reserved.Memory)
+		}
+	}
+}
+
+func checkGuarantees(t *testing.T, queues map[string]tree, truth *state) {
+	const rounding = 2
+	for _, want := range truth.queues {
+		var got int64
+		for _, partition := range queues[want.Path].items("capacities/queueCapacitiesByPartition") {
+			got += partition.int("effectiveMinResource/memory")
+		}
+		if queues[want.Path].at("steadyFairResources").value != nil {
+			got = queues[want.Path].int("steadyFairResources/memory")
+		}
+		if want.Path != "root" && max(got-want.Guarantee.Memory, want.Guarantee.Memory-got) > rounding {
+			t.Errorf("%s is guaranteed %d MB, want %d", want.Path, got, want.Guarantee.Memory)
 		}
 	}
 }

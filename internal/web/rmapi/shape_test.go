@@ -73,8 +73,7 @@ properties:
 `
 
 func TestRepliesHaveTheShapeOfRealOnes(t *testing.T) {
-	const preempting = "  yarn.resourcemanager.scheduler.monitor.enable: true\n  yarn.scheduler.capacity.root.etl.user-limit-factor: 4\n"
-	capacity, fair := play(t, flatCluster+preempting, busyTrace), play(t, fairCluster, busyTrace, "fair-scheduler.xml", fairFile)
+	capacity, fair := play(t, flatCluster, busyTrace), play(t, fairCluster, busyTrace, "fair-scheduler.xml", fairFile)
 	for _, page := range []struct {
 		rig                 *rig
 		path, folder, files string
@@ -84,7 +83,7 @@ func TestRepliesHaveTheShapeOfRealOnes(t *testing.T) {
 		{capacity, "/metrics", "live/recorded", "*-1/rest/*metrics.json", ""},
 		{capacity, "/nodes", "live/recorded", "*-1/rest/*nodes.json", ""},
 		{capacity, "/scheduler", "live/recorded", "*-1/rest/*scheduler.json", ""},
-		{capacity, "/apps", "live/recorded", "*-1/rest/*apps.json", "/(trackingUrl|amRPCAddress) "},
+		{play(t, busyCluster, busyTrace), "/apps", "live/recorded", "*-1/rest/*apps.json", "/(trackingUrl|amRPCAddress) "},
 		{capacity, "/apps/" + appID(1) + "/appattempts", "corpus/recorded", "*/rest/appattempts-*.json", ""},
 		{fair, "/scheduler", "corpus/recorded", "mr-fair/rest/*scheduler.json", ""},
 		{fair, "/metrics", "corpus/recorded", "mr-fair/rest/*metrics.json", ""},

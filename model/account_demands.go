@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"yarnsim/sim"
@@ -21,17 +22,17 @@ type DemandReport struct {
 }
 
 // A DemandObserver is an Observer that is told of each demand that is in force at some whole second.
-// It hears of one when that is over, so only the reports of one application and partition are in order of time.
+// It hears of an application's when its account is closed, by partition and then in order of time.
 type DemandObserver interface {
 	// FollowsDemands is asked once, since a run that keeps no demands need not count them.
 	FollowsDemands() bool
 	DemandChanged(demand *DemandReport)
 }
 
-// A demandLevel is the present demand in one partition, and the last that the observer got.
+// A demandLevel is the present demand in one partition, since its last change, with those before it.
 type demandLevel struct {
 	DemandReport
-	told Demand
+	kept []DemandReport
 }
 
 // Pends notes that so many more containers of a size are wanted in a partition, or fewer.
@@ -69,22 +70,41 @@ func (a *Account) changeDemand(partition string) *demandLevel {
 		a.demands = append(a.demands, demandLevel{DemandReport: DemandReport{App: a.app, Partition: partition}})
 	}
 	d, now := &a.demands[i], a.now()
-	if nextSecond := (d.Since + sim.Second - 1) / sim.Second * sim.Second; nextSecond < now {
-		a.tellDemand(d)
+	if d.Since < now {
+		d.keep()
+		d.Since = now
 	}
-	d.Since = now
 	return d
 }
 
-func (a *Account) tellDemand(d *demandLevel) {
-	if d.Demand != d.told {
-		d.told = d.Demand
-		a.all.Demands.DemandChanged(&d.DemandReport)
+// keep takes in what a millisecond has left, so changes that cancel each other within one leave no trace.
+func (d *demandLevel) keep() {
+	if d.Demand == d.lastKept() {
+		return
+	}
+	nextSecond := func(t sim.Time) sim.Time { return (t + sim.Second - 1) / sim.Second }
+	if last := len(d.kept) - 1; last >= 0 && nextSecond(d.kept[last].Since) == nextSecond(d.Since) {
+		d.kept = d.kept[:last]
+	}
+	if d.Demand != d.lastKept() {
+		d.kept = append(d.kept, d.DemandReport)
 	}
 }
 
+func (d *demandLevel) lastKept() Demand {
+	if len(d.kept) == 0 {
+		return Demand{}
+	}
+	return d.kept[len(d.kept)-1].Demand
+}
+
 func (a *Account) closeDemands() {
+	slices.SortFunc(a.demands, func(x, y demandLevel) int { return cmp.Compare(x.Partition, y.Partition) })
 	for i := range a.demands {
-		a.tellDemand(&a.demands[i])
+		d := &a.demands[i]
+		d.keep()
+		for k := range d.kept {
+			a.all.Demands.DemandChanged(&d.kept[k])
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package rmapi
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -60,7 +59,12 @@ func (s *snapshot) appPriorityPage(a *appView, _ *http.Request) (*document, *rem
 }
 
 // name tells the trace's id where nothing else would.
-func (a *appView) name() string { return cmp.Or(a.Name, a.ID) }
+func (a *appView) name() string {
+	if a.Name == "" && a.id != a.ID {
+		return a.ID
+	}
+	return a.Name
+}
 
 func (a *appView) queuePath() string {
 	if a.queue == nil {

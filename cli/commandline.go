@@ -14,7 +14,8 @@ import (
 )
 
 // outputFlags say where and how an answer is made, and never change it.
-var outputFlags = []string{"out", "tables", "format", "json", "log-events", "log-app", "engine", "spark-arg", "spark-binary"}
+var outputFlags = []string{"out", "tables", "format", "json", "log-events", "log-app", "engine", "spark-arg", "spark-binary",
+	"port", "at", "play", "open-api", "max-memory"}
 
 // commandLine returns a command that gives the same answer: this one, less the flags that only direct its output.
 func commandLine(cmd *cobra.Command, args []string) string {

@@ -48,7 +48,7 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
 			flags.seeds = gateSeeds
 		}
 		if slices.ContainsFunc(args, commands.IsResult) {
-			if err := refuseRunFlags(cmd); err != nil {
+			if err := refuseRunFlags(cmd, "format", "json", "out", "target", "no-worse-than"); err != nil {
 				return err
 			}
 			return format.answer(commands.CompareResults(cmd.Context(), args, flags.scenario.targets, noWorseThan, flags.out, newWatcher(cmd)))
@@ -92,9 +92,10 @@ func splitSchedulers(values []string) (names []string) {
 	return names
 }
 
-func refuseRunFlags(cmd *cobra.Command) (err error) {
+// refuseRunFlags refuses all flags but those named, for a command that is given results.
+func refuseRunFlags(cmd *cobra.Command, allowed ...string) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"format", "json", "out", "target", "no-worse-than"}, flag.Name) {
+		if !slices.Contains(allowed, flag.Name) {
 			err = commands.Usagef("--%s describes a run, and these results have been run already", flag.Name)
 		}
 	})

@@ -23,7 +23,7 @@ Where no size helps, it says what is in the way, and the exit status is 3.`,
   yarnsim plan trace.parquet --conf conf --target 'name=billing: max(finish) < 06:00 on 95% of days'
   yarnsim plan trace.parquet --cluster nodes.csv --target 'p95(start) < 60s' --growth-rate 4%`,
 	}
-	flags := addExperimentFlags(cmd, 3, "write the runs table and report.html to this `DIR`")
+	flags := addExperimentFlags(cmd, commands.SearchSeeds, "write the runs table and report.html to this `DIR`")
 	flags.addDaysFlags()
 	format := addFormatFlags(cmd)
 	var q plan.Question

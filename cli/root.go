@@ -103,7 +103,7 @@ totals cannot tell whether it is met, or a queue fails --no-worse-than.`,
 		}
 		root.AddCommand(members...)
 	}
-	group("Simulate and explain", newRun(), newExplain(), newForecast(), newCompare(), newUsage(), newReport(), newCheck())
+	group("Simulate and explain", newRun(), newServe(), newExplain(), newForecast(), newCompare(), newUsage(), newReport(), newCheck())
 	group("Search for an answer", newPlan(), newTune(), newMigrate(), newSweep())
 	group("Work with traces", newImport(), newCollect(), newInspect(), newGenerate(), newCalibrate(), newAnonymize())
 	group("More", newStates(), newCompletion(), newSweepJob())

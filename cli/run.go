@@ -20,8 +20,7 @@ What you leave out is assumed to suit the trace, and the summary says what that 
 	flags := addSetupFlags(cmd, "write the tables, summary.json and report.html to this `DIR`")
 	flags.addTablesFlag()
 	flags.addDaysFlags()
-	cmd.Flags().Var(&flags.day, "day", "run the drawn day with this number alone, to keep or explain it")
-	cmd.MarkFlagsMutuallyExclusive("days", "day")
+	flags.addDayFlag()
 	format := addFormatFlags(cmd)
 	var log commands.EventLog
 	cmd.Flags().StringVar(&log.Path, "log-events", "", "write every transition of every state machine to this .csv or .parquet `FILE`")

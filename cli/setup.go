@@ -42,6 +42,12 @@ func (f *setupFlags) addDaysFlags() {
 	}
 }
 
+// addDayFlag comes after addDaysFlags.
+func (f *setupFlags) addDayFlag() {
+	f.cmd.Flags().Var(&f.day, "day", "run the drawn day with this number alone, to keep or explain it")
+	f.cmd.MarkFlagsMutuallyExclusive("days", "day")
+}
+
 // addExperimentFlags is addSetupFlags for a command of many runs, which also takes --tables and --seeds.
 func addExperimentFlags(cmd *cobra.Command, seeds seedCount, outUsage string, except ...string) *setupFlags {
 	f := addSetupFlags(cmd, outUsage, except...)

@@ -21,7 +21,7 @@ meets the targets, and prints it as Dataproc or EMR takes it. That needs no --co
   yarnsim tune trace.parquet --conf conf --target 'max(lateness) < 0s' --pin root.prod --pin '*preemption*'
   yarnsim tune trace.parquet --scenario dataproc.yaml --autoscaling --target 'p95(duration) < 30m'`,
 	}
-	flags := addExperimentFlags(cmd, 3, "write apply.sh, conf/, changes.diff, the runs table and report.html to this `DIR`")
+	flags := addExperimentFlags(cmd, commands.SearchSeeds, "write apply.sh, conf/, changes.diff, the runs table and report.html to this `DIR`")
 	flags.addDaysFlags()
 	format := addFormatFlags(cmd)
 	var q tune.Question

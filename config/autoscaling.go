@@ -15,22 +15,22 @@ import (
 // Autoscaling is a policy that grows and shrinks node groups, as it is written down. What it leaves
 // out comes from the vendor's file, else from the preset.
 type Autoscaling struct {
-	Preset string `json:"preset,omitempty" yaml:"preset"` // "dataproc", the default, or "emr"
+	Preset string `json:"preset,omitempty" yaml:"preset,omitempty"` // "dataproc", the default, or "emr"
 	// Dataproc is an autoscaling policy file. Its primary and secondary workers are the Groups of those names, or else the first and the second.
-	Dataproc string `json:"dataproc,omitempty" yaml:"dataproc"`
+	Dataproc string `json:"dataproc,omitempty" yaml:"dataproc,omitempty"`
 	// EMR is a file with a managed scaling policy, whose limits span Groups.
-	EMR    string        `json:"emr,omitempty" yaml:"emr"`
-	Groups []ScaledGroup `json:"groups" yaml:"groups"`
+	EMR    string        `json:"emr,omitempty" yaml:"emr,omitempty"`
+	Groups []ScaledGroup `json:"groups" yaml:"groups,omitempty"`
 
-	Cooldown        *Span    `json:"cooldown_ms,omitempty" yaml:"cooldown"`
-	Boot            *Span    `json:"boot_ms,omitempty" yaml:"boot"`
-	GracefulTimeout *Span    `json:"graceful_timeout_ms,omitempty" yaml:"graceful_timeout"`
-	UpFactor        *float64 `json:"up_factor,omitempty" yaml:"up_factor"`
-	DownFactor      *float64 `json:"down_factor,omitempty" yaml:"down_factor"`
-	UpThreshold     *float64 `json:"up_threshold,omitempty" yaml:"up_threshold"`
-	DownThreshold   *float64 `json:"down_threshold,omitempty" yaml:"down_threshold"`
-	WaitForDrain    *bool    `json:"wait_for_drain,omitempty" yaml:"wait_for_drain"`
-	CancelDrain     *bool    `json:"cancel_drain,omitempty" yaml:"cancel_drain"`
+	Cooldown        *Span    `json:"cooldown_ms,omitempty" yaml:"cooldown,omitempty"`
+	Boot            *Span    `json:"boot_ms,omitempty" yaml:"boot,omitempty"`
+	GracefulTimeout *Span    `json:"graceful_timeout_ms,omitempty" yaml:"graceful_timeout,omitempty"`
+	UpFactor        *float64 `json:"up_factor,omitempty" yaml:"up_factor,omitempty"`
+	DownFactor      *float64 `json:"down_factor,omitempty" yaml:"down_factor,omitempty"`
+	UpThreshold     *float64 `json:"up_threshold,omitempty" yaml:"up_threshold,omitempty"`
+	DownThreshold   *float64 `json:"down_threshold,omitempty" yaml:"down_threshold,omitempty"`
+	WaitForDrain    *bool    `json:"wait_for_drain,omitempty" yaml:"wait_for_drain,omitempty"`
+	CancelDrain     *bool    `json:"cancel_drain,omitempty" yaml:"cancel_drain,omitempty"`
 	source          model.Source
 	isExported      bool // it is the export's own, and no scenario's
 }
@@ -39,14 +39,14 @@ func (a *Autoscaling) paths() []*string { return []*string{&a.Dataproc, &a.EMR} 
 
 // A ScaledGroup names a NodeGroup, and bounds its size.
 type ScaledGroup struct {
-	Name   string `json:"name" yaml:"name"`
-	Min    *Count `json:"min,omitempty" yaml:"min"`
-	Max    *Count `json:"max,omitempty" yaml:"max"`
-	Weight *Count `json:"weight,omitempty" yaml:"weight"`
+	Name   string `json:"name" yaml:"name,omitempty"`
+	Min    *Count `json:"min,omitempty" yaml:"min,omitempty"`
+	Max    *Count `json:"max,omitempty" yaml:"max,omitempty"`
+	Weight *Count `json:"weight,omitempty" yaml:"weight,omitempty"`
 	// These are for EMR: "core" or "task", "on-demand" or "spot", and how much of a limit one node takes.
-	Role   string `json:"role,omitempty" yaml:"role"`
-	Market string `json:"market,omitempty" yaml:"market"`
-	Units  *Count `json:"units,omitempty" yaml:"units"`
+	Role   string `json:"role,omitempty" yaml:"role,omitempty"`
+	Market string `json:"market,omitempty" yaml:"market,omitempty"`
+	Units  *Count `json:"units,omitempty" yaml:"units,omitempty"`
 }
 
 // A ScalingVendor says whose rules an autoscaler follows. It is the name of a preset.

@@ -31,7 +31,7 @@ func (r *resolver) readEvents() error {
 	current, refreshes := r.folder, 0
 	for _, step := range steps {
 		event := Event{At: sim.Time(step.At), Action: step.Action, Target: step.Target, Value: step.Value, Lasts: sim.Time(step.Lasts), Source: step.source}
-		if step.namesFolder() {
+		if step.NamesFolder() {
 			refreshes++
 			if refreshes > MaxRefreshes {
 				return refusal(step.source, "a run may refresh its queues and nodes at most %d times", MaxRefreshes)
@@ -99,7 +99,7 @@ func (r *resolver) readEventsFile() ([]Step, error) {
 		if step.Lasts < 0 || step.Lasts > maxTime {
 			rows.Reject(columns("lasts_ms"), "write milliseconds, from 0 to 100 years")
 		}
-		if step.namesFolder() && step.Target != "" {
+		if step.NamesFolder() && step.Target != "" {
 			step.Target = beside(path, step.Target)
 		}
 		steps = append(steps, step)

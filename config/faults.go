@@ -10,14 +10,14 @@ import (
 // A RandomFault is an action that strikes at random, as it is written down.
 type RandomFault struct {
 	Action string `json:"action" yaml:"action"`
-	Target string `json:"target,omitempty" yaml:"target"` // empty for every node or application
-	Value  string `json:"value,omitempty" yaml:"value"`
+	Target string `json:"target,omitempty" yaml:"target,omitempty"` // empty for every node or application
+	Value  string `json:"value,omitempty" yaml:"value,omitempty"`
 	// Every is the mean time from the end of one fault to the next, for each node, rack or application.
 	Every  Span   `json:"every_ms" yaml:"every"`
-	Lasts  Span   `json:"lasts_ms,omitempty" yaml:"lasts"`
-	Per    string `json:"per,omitempty" yaml:"per"` // "rack" makes the nodes of a rack fail together
-	From   Span   `json:"from_ms,omitempty" yaml:"from"`
-	Until  Span   `json:"until_ms,omitempty" yaml:"until"`
+	Lasts  Span   `json:"lasts_ms,omitempty" yaml:"lasts,omitempty"`
+	Per    string `json:"per,omitempty" yaml:"per,omitempty"` // "rack" makes the nodes of a rack fail together
+	From   Span   `json:"from_ms,omitempty" yaml:"from,omitempty"`
+	Until  Span   `json:"until_ms,omitempty" yaml:"until,omitempty"`
 	source model.Source
 }
 

@@ -14,42 +14,42 @@ import (
 // A field with a yaml tag is a key of the scenario file, checked against its type with no more code,
 // and its json tag stores it in a result. Resolve carries it into the Scenario.
 type Inputs struct {
-	Scheduler string `json:"scheduler,omitempty" yaml:"scheduler"`
+	Scheduler string `json:"scheduler,omitempty" yaml:"scheduler,omitempty"`
 	// AllowCommand lets Scheduler be "exec:COMMAND". It is never stored, so that no file can name a command.
 	AllowCommand bool `json:"-" yaml:"-"`
 	// OneScheduler says that no other scheduler is tried, so that a flag which only another one reads is a mistake.
 	OneScheduler  bool   `json:"-" yaml:"-"`
-	Conf          string `json:"conf,omitempty" yaml:"conf"`
-	HadoopVersion string `json:"hadoop_version,omitempty" yaml:"hadoop_version"`
+	Conf          string `json:"conf,omitempty" yaml:"conf,omitempty"`
+	HadoopVersion string `json:"hadoop_version,omitempty" yaml:"hadoop_version,omitempty"`
 	// Properties are laid over the files. A key may also name an element of the Fair scheduler's
 	// file, as model.Refusal's Setting does.
-	Properties map[string]string `json:"properties,omitempty" yaml:"properties"`
+	Properties map[string]string `json:"properties,omitempty" yaml:"properties,omitempty"`
 
 	// Cluster is a file that lists nodes; NodeGroups lists more.
-	Cluster    string      `json:"cluster,omitempty" yaml:"cluster"`
-	NodeGroups []NodeGroup `json:"node_groups,omitempty" yaml:"node_groups"`
+	Cluster    string      `json:"cluster,omitempty" yaml:"cluster,omitempty"`
+	NodeGroups []NodeGroup `json:"node_groups,omitempty" yaml:"node_groups,omitempty"`
 	// Nodes is the size of the cluster. With a list of nodes, it shrinks or grows that list and keeps its mix.
-	Nodes      Count     `json:"nodes,omitempty" yaml:"nodes"`
-	NodeMemory Megabytes `json:"node_memory_mb,omitempty" yaml:"node_memory"`
-	NodeVCores Count     `json:"node_vcores,omitempty" yaml:"node_vcores"`
-	Racks      Count     `json:"racks,omitempty" yaml:"racks"`
+	Nodes      Count     `json:"nodes,omitempty" yaml:"nodes,omitempty"`
+	NodeMemory Megabytes `json:"node_memory_mb,omitempty" yaml:"node_memory,omitempty"`
+	NodeVCores Count     `json:"node_vcores,omitempty" yaml:"node_vcores,omitempty"`
+	Racks      Count     `json:"racks,omitempty" yaml:"racks,omitempty"`
 
 	// Events is a file of timed events; Timeline lists more.
-	Events   string        `json:"events,omitempty" yaml:"events"`
-	Timeline []Step        `json:"timeline,omitempty" yaml:"timeline"`
-	Faults   []RandomFault `json:"faults,omitempty" yaml:"faults"`
+	Events   string        `json:"events,omitempty" yaml:"events,omitempty"`
+	Timeline []Step        `json:"timeline,omitempty" yaml:"timeline,omitempty"`
+	Faults   []RandomFault `json:"faults,omitempty" yaml:"faults,omitempty"`
 
-	Autoscaling *Autoscaling `json:"autoscaling,omitempty" yaml:"autoscaling"`
+	Autoscaling *Autoscaling `json:"autoscaling,omitempty" yaml:"autoscaling,omitempty"`
 
 	// WhatIf changes the workload, so whoever opens that must take these out of the inputs. A result stores them with its trace.
-	WhatIf []string `json:"-" yaml:"what_if"`
+	WhatIf []string `json:"-" yaml:"what_if,omitempty"`
 
-	Targets         []string `json:"targets,omitempty" yaml:"targets"`
-	Seed            Count    `json:"seed" yaml:"seed"`
-	Until           Span     `json:"until_ms,omitempty" yaml:"until"`
-	Nudge           bool     `json:"nudge,omitempty" yaml:"nudge"`
-	EveryHeartbeat  bool     `json:"every_heartbeat,omitempty" yaml:"every_heartbeat"`
-	CheckInvariants bool     `json:"check_invariants,omitempty" yaml:"check_invariants"`
+	Targets         []string `json:"targets,omitempty" yaml:"targets,omitempty"`
+	Seed            Count    `json:"seed" yaml:"seed,omitempty"`
+	Until           Span     `json:"until_ms,omitempty" yaml:"until,omitempty"`
+	Nudge           bool     `json:"nudge,omitempty" yaml:"nudge,omitempty"`
+	EveryHeartbeat  bool     `json:"every_heartbeat,omitempty" yaml:"every_heartbeat,omitempty"`
+	CheckInvariants bool     `json:"check_invariants,omitempty" yaml:"check_invariants,omitempty"`
 	// TasksCompute makes 1 the default of TaskCoresKey, so that no advice rests on computing being free.
 	TasksCompute bool `json:"tasks_compute,omitempty" yaml:"-"`
 
@@ -63,23 +63,23 @@ type Inputs struct {
 
 // A NodeGroup is a number of equal nodes. More than one are named Name-1, Name-2 and so on.
 type NodeGroup struct {
-	Name       string            `json:"name" yaml:"name"`
-	Count      *Count            `json:"count,omitempty" yaml:"count"` // nil means 1
-	Rack       string            `json:"rack,omitempty" yaml:"rack"`
-	DataCentre string            `json:"data_centre,omitempty" yaml:"data_centre"`
-	SubCluster string            `json:"subcluster,omitempty" yaml:"subcluster"`
-	Label      string            `json:"label,omitempty" yaml:"label"`
-	Attributes map[string]string `json:"attributes,omitempty" yaml:"attributes"`
+	Name       string            `json:"name" yaml:"name,omitempty"`
+	Count      *Count            `json:"count,omitempty" yaml:"count,omitempty"` // nil means 1
+	Rack       string            `json:"rack,omitempty" yaml:"rack,omitempty"`
+	DataCentre string            `json:"data_centre,omitempty" yaml:"data_centre,omitempty"`
+	SubCluster string            `json:"subcluster,omitempty" yaml:"subcluster,omitempty"`
+	Label      string            `json:"label,omitempty" yaml:"label,omitempty"`
+	Attributes map[string]string `json:"attributes,omitempty" yaml:"attributes,omitempty"`
 	// InstanceType gives the Memory and VCores that are left out.
-	InstanceType string           `json:"instance_type,omitempty" yaml:"instance_type"`
-	Memory       Megabytes        `json:"memory_mb" yaml:"memory"`
-	VCores       Count            `json:"vcores" yaml:"vcores"`
-	Resources    map[string]Count `json:"resources,omitempty" yaml:"resources"`
-	CostPerHour  float64          `json:"cost_per_hour,omitempty" yaml:"cost_per_hour"`
+	InstanceType string           `json:"instance_type,omitempty" yaml:"instance_type,omitempty"`
+	Memory       Megabytes        `json:"memory_mb" yaml:"memory,omitempty"`
+	VCores       Count            `json:"vcores" yaml:"vcores,omitempty"`
+	Resources    map[string]Count `json:"resources,omitempty" yaml:"resources,omitempty"`
+	CostPerHour  float64          `json:"cost_per_hour,omitempty" yaml:"cost_per_hour,omitempty"`
 	// These are as in model.Hardware, and nil if they are not given.
-	Cores         *float64 `json:"cores,omitempty" yaml:"cores"`
-	Speed         *float64 `json:"speed,omitempty" yaml:"speed"`
-	NetworkMBPerS *float64 `json:"network_mb_per_s,omitempty" yaml:"network_mb_per_s"`
+	Cores         *float64 `json:"cores,omitempty" yaml:"cores,omitempty"`
+	Speed         *float64 `json:"speed,omitempty" yaml:"speed,omitempty"`
+	NetworkMBPerS *float64 `json:"network_mb_per_s,omitempty" yaml:"network_mb_per_s,omitempty"`
 
 	source model.Source
 	// usual is set by a kind of file that may leave sizes out: it stands in if nothing else gives them.
@@ -90,13 +90,14 @@ type NodeGroup struct {
 type Step struct {
 	At     Span   `json:"time_ms" yaml:"at"`
 	Action string `json:"action" yaml:"action"`
-	Target string `json:"target,omitempty" yaml:"target"`
-	Value  string `json:"value,omitempty" yaml:"value"`
-	Lasts  Span   `json:"lasts_ms,omitempty" yaml:"lasts"`
+	Target string `json:"target,omitempty" yaml:"target,omitempty"`
+	Value  string `json:"value,omitempty" yaml:"value,omitempty"`
+	Lasts  Span   `json:"lasts_ms,omitempty" yaml:"lasts,omitempty"`
 	source model.Source
 }
 
-func (s Step) namesFolder() bool { return s.Action == refreshQueues || s.Action == refreshNodes }
+// NamesFolder reports whether the step's target is a path.
+func (s Step) NamesFolder() bool { return s.Action == refreshQueues || s.Action == refreshNodes }
 
 // With returns a copy of in with one more property, as -D gives it: Resolve refuses a key or a queue
 // that does not exist. The value of a secret is not kept.
@@ -118,7 +119,7 @@ func (in Inputs) WithPaths(change func(path string) string) Inputs {
 		paths = append(paths, in.Autoscaling.paths()...)
 	}
 	for i, step := range in.Timeline {
-		if step.namesFolder() {
+		if step.NamesFolder() {
 			paths = append(paths, &in.Timeline[i].Target)
 		}
 	}

@@ -75,6 +75,21 @@ func (m *Megabytes) UnmarshalYAML(node *yaml.Node) error { return atLine(node, m
 // UnmarshalYAML reads the same text as Set.
 func (s *Span) UnmarshalYAML(node *yaml.Node) error { return atLine(node, s.Set(node.Value)) }
 
+// MarshalYAML writes what UnmarshalYAML reads.
+func (m Megabytes) MarshalYAML() (any, error) { return m.String(), nil }
+
+// MarshalYAML writes what UnmarshalYAML reads.
+func (s Span) MarshalYAML() (any, error) { return s.Words(), nil }
+
+// Words is String in the units that people write, where those are exact.
+func (s Span) Words() string {
+	words := human.Duration(s)
+	if ms, err := human.ParseDuration(words); err != nil || Span(ms) != s {
+		return s.String()
+	}
+	return words
+}
+
 func atLine(node *yaml.Node, err error) error {
 	if err == nil {
 		return nil

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/advice"
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/text/human"
+	"yarnsim/internal/web/page"
 	"yarnsim/results"
 )
 
@@ -20,6 +22,22 @@ func inWords(changes []results.Change) string {
 		phrases = append(phrases, fmt.Sprintf("%s from %s to %s%s", change.Setting, orUnset(change.From), orUnset(change.To), forWhom(change, changes)))
 	}
 	return human.List(phrases)
+}
+
+// Remedy returns some changes in the form that the workbench applies to a draft.
+func Remedy(changes []results.Change) page.Remedy {
+	remedy := page.Remedy{Text: "Change " + inWords(changes) + ".", Settings: map[string]string{}}
+	for _, change := range changes {
+		switch {
+		case change.Scope != "":
+			remedy.WhatIf = append(remedy.WhatIf, advice.WhatIf(change))
+		case change.Setting == results.NodesSetting:
+			remedy.Nodes = change.To
+		default:
+			remedy.Settings[change.Property()] = change.To
+		}
+	}
+	return remedy
 }
 
 func isAlike(a, b results.Change) bool { return a.Setting == b.Setting && a.To == b.To }

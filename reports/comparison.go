@@ -27,14 +27,19 @@ func Comparison(c *results.Comparison) *Page {
 }
 
 // ComparisonHTML returns the report of a comparison: one file that needs no network.
-func ComparisonHTML(c *results.Comparison) ([]byte, error) {
+func ComparisonHTML(c *results.Comparison) ([]byte, error) { return mailed.comparison(c).HTML() }
+
+// WholeComparison is the page of that report with all its applications, for a server to send.
+func WholeComparison(c *results.Comparison) *Page { return served.comparison(c) }
+
+func (most bounds) comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
-	addGains(p, c, reportLosers/max(1, len(c.Runs)-1))
+	addGains(p, c, most.losers/max(1, len(c.Runs)-1))
 	addUpgrades(p, c)
 	if c.Runs[0].IsOverDays() {
 		p.Textf("The views below are of day %d.", c.Runs[0].Summaries[0].Day)
 	}
-	p.Append(Explorer(c.Runs))
+	p.Append(most.explorer(c.Runs))
 	p.Heading("Inputs")
 	p.List(c.Attributed(func(s *results.Summary) []string {
 		return append([]string{runTitle(s) + asRelease(s.Basis)}, inputLines(s)...)
@@ -53,7 +58,7 @@ func ComparisonHTML(c *results.Comparison) ([]byte, error) {
 		p.Code(command)
 	}
 	addComparedAssumptions(p, c)
-	return p.HTML()
+	return p
 }
 
 const sideBySideSection = "Side by side"

@@ -18,7 +18,6 @@ import (
 
 // These bounds keep a report small enough to mail and quick to open. The runs of a comparison share them.
 const (
-	runBytes     = 7_000_000 // for its queues, events and sizes, and then its applications
 	queueBytes   = 2_000_000
 	sampledApps  = 80_000
 	reportEvents = 1_500
@@ -48,7 +47,9 @@ type packedRun struct {
 }
 
 // Explorer is the part of a page that shows some runs of one workload over any range of time.
-func Explorer(runs []results.Runs) *Page {
+func Explorer(runs []results.Runs) *Page { return mailed.explorer(runs) }
+
+func (most bounds) explorer(runs []results.Runs) *Page {
 	// All list the same applications: those that lose most against the first run, and then those that stand out in any.
 	var losers, others [][]string
 	for i := range runs {
@@ -60,7 +61,7 @@ func Explorer(runs []results.Runs) *Page {
 	order := append(inTurns(losers...), inTurns(others...)...)
 	var packed []*packedRun
 	for _, run := range runs {
-		packed = append(packed, packRun(run.Name, run.Result, order, len(runs)))
+		packed = append(packed, most.packRun(run.Name, run.Result, order, len(runs)))
 	}
 	p := &Page{}
 	p.Explore(packed)
@@ -68,7 +69,7 @@ func Explorer(runs []results.Runs) *Page {
 }
 
 // packRun takes the applications with some ids, in that order, for as long as they fit in a run's share of the bounds.
-func packRun(name string, r *results.Result, order []string, sharers int) *packedRun {
+func (most bounds) packRun(name string, r *results.Result, order []string, sharers int) *packedRun {
 	s := &r.Summary
 	run := &packedRun{Name: name, Origin: s.OriginMs, End: s.End, Interval: s.Interval, MeasureFrom: s.MeasureFrom,
 		KeepsSpans: s.KeepsSpans, Resources: s.Resources, legend: newLegend(r)}
@@ -79,7 +80,7 @@ func packRun(name string, r *results.Result, order []string, sharers int) *packe
 	used := run.packQueues(r, queueBytes/sharers)
 	run.packEvents(r.Events, reportEvents/sharers)
 	used += len(encode(run.Events)) + len(encode(run.Sizes))
-	if rest := run.packApps(r, order, runBytes/sharers-used); len(rest) > 0 {
+	if rest := run.packApps(r, order, most.runBytes/sharers-used); len(rest) > 0 {
 		run.packRest(r, rest, sharers)
 	}
 	return run

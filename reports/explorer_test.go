@@ -59,7 +59,7 @@ func TestALargeReportStaysSmallAndStillCountsEverything(t *testing.T) {
 		t.Error("it lacks the application that waited longest")
 	}
 
-	run := packRun("", r, byInterest(r), 1)
+	run := mailed.packRun("", r, byInterest(r), 1)
 	all := run.Rest
 	for _, text := range run.Apps {
 		all = append(all, packedApp{})

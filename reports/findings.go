@@ -83,6 +83,9 @@ func leadingTo(section string, notes []page.Note) []page.Note {
 func (e *Evidence) untriedFindings() (notes []page.Note) {
 	for _, suggestion := range e.Untried {
 		note := page.Note{Text: suggestion.Sentence(), Link: page.Link{Queue: suggestion.Queue, Section: holdersSection}}
+		if len(suggestion.Changes) > 0 {
+			note.Remedy = new(Remedy(suggestion.Changes))
+		}
 		if part := suggestion.Part; part != nil {
 			note.Link = linkTo(timeSection, part.Period, &e.result.Summary)
 			note.Link.Queue = part.Worst.Queue

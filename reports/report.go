@@ -9,17 +9,29 @@ import (
 	"yarnsim/results"
 )
 
-// The most rows of a report's tables that do not follow its range of time.
-const (
-	reportLosers = 8_000 // in all the scenarios of a comparison
-	reportUses   = 2_000
+// bounds limit what a page holds of the applications. The runs of a comparison share them.
+type bounds struct {
+	runBytes     int // for a run's queues, events and sizes, and then its applications
+	losers, uses int // the rows of the tables that do not follow the range of time
+}
+
+var (
+	// mailed keeps a report small enough to mail and quick to open.
+	mailed = bounds{runBytes: 7_000_000, losers: 8_000, uses: 2_000}
+	// served stops only short of the longest text that a browser can read.
+	served = bounds{runBytes: 300_000_000, losers: 500_000, uses: 500_000}
 )
 
 // HTML returns the report of a run: one file that needs no network.
 func HTML(r *results.Result) ([]byte, error) { return Report(Examine(r, results.Always), nil).HTML() }
 
 // Report is the page of a run. It opens with some evidence, and with what came of trying changes unless that is nil.
-func Report(e *Evidence, tried *results.Advice) *Page {
+func Report(e *Evidence, tried *results.Advice) *Page { return mailed.report(e, tried) }
+
+// WholeReport is the page of a run with all its applications, for a server to send.
+func WholeReport(r *results.Result) *Page { return served.report(Examine(r, results.Always), nil) }
+
+func (most bounds) report(e *Evidence, tried *results.Advice) *Page {
 	r, s := e.result, &e.result.Summary
 	p, basis := &Page{Title: runTitle(s)}, s.Basis
 	if tried != nil {
@@ -29,7 +41,7 @@ func Report(e *Evidence, tried *results.Advice) *Page {
 	Begin(p, basis)
 	p.Findings(findings(e, tried)...)
 	addGaps(p, s)
-	p.Explore([]*packedRun{packRun("", r, append(e.named(), byInterest(r)...), 1)})
+	p.Explore([]*packedRun{most.packRun("", r, append(e.named(), byInterest(r)...), 1)})
 	addSubClusters(p, s)
 	addSubClusterCharts(p, r)
 	addManager(p, r)
@@ -46,7 +58,7 @@ func Report(e *Evidence, tried *results.Advice) *Page {
 	addCosts(p, s)
 	addUsage(p, r)
 	addRealUse(p, s)
-	addRealUseByApp(p, r, reportUses)
+	addRealUseByApp(p, r, most.uses)
 	addInputs(p, s)
 	return p
 }

@@ -70,8 +70,8 @@ func (s *Summary) InputsAgain() config.Inputs {
 // shellWord matches a word as human.Command writes it.
 var shellWord = regexp.MustCompile(`'('\\''|[^'])*'|\S+`)
 
-// tokenInAddress matches Hadoop's delegation token in the query of an address.
-var tokenInAddress = regexp.MustCompile(`([?&]delegation=)[^&']+`)
+// tokenInAddress matches Hadoop's delegation token in the query of an address, and the secret in one of yarnsim serve.
+var tokenInAddress = regexp.MustCompile(`([?&]delegation=)[^&']+|(:\d+/)` + secret.WorkbenchPrefix + `\w+`)
 
 // WithoutSecrets hides, in a command line, the values of secret properties and the secrets in a scheduler's command.
 func WithoutSecrets(command string) string {
@@ -88,7 +88,7 @@ func WithoutSecrets(command string) string {
 			unquoted := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(word, "'"), "'"), `'\''`, "'")
 			return human.Command([]string{secret.CommandLine(unquoted)})
 		default:
-			return tokenInAddress.ReplaceAllString(word, "${1}"+secret.Hidden)
+			return tokenInAddress.ReplaceAllString(word, "${1}${2}"+secret.Hidden)
 		}
 	})
 }

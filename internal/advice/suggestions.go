@@ -17,6 +17,8 @@ type Suggestion struct {
 	Part  *results.PartTotal `json:"-"`
 	Apps  []*results.App     `json:"-"`
 	Queue string             `json:"-"`
+	// Changes give it the value that a trial would begin with.
+	Changes []results.Change `json:"-"`
 }
 
 // Suggestions returns the few remedies for which the evidence is plain, the most promising first.
@@ -37,7 +39,8 @@ func (c *Case) Suggestions() []Suggestion {
 		}
 		if !slices.ContainsFunc(said, lever.Overlaps) {
 			said = append(said, lever)
-			suggestions = append(suggestions, Suggestion{lever.Setting, lever.inWords(), lever.clue.part, lever.clue.apps, lever.clue.queue})
+			suggestions = append(suggestions, Suggestion{Setting: lever.Setting, Text: lever.inWords(),
+				Part: lever.clue.part, Apps: lever.clue.apps, Queue: lever.clue.queue, Changes: lever.At(lever.Values[lever.Probe()])})
 		}
 	}
 	return suggestions
@@ -56,7 +59,7 @@ func (c *Case) ofTheStuck() *Case {
 func (c *Case) moreDisk() []Suggestion {
 	for _, found := range c.clues {
 		if found.part != nil && found.weight >= leastWeight && HasFullDisks(c.Result, found.part) {
-			return []Suggestion{{results.NodesSetting, "add nodes, or give them larger disks", found.part, found.apps, found.queue}}
+			return []Suggestion{{Setting: results.NodesSetting, Text: "add nodes, or give them larger disks", Part: found.part, Apps: found.apps, Queue: found.queue}}
 		}
 	}
 	return []Suggestion{}

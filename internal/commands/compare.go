@@ -34,7 +34,7 @@ func Compare(ctx context.Context, s Setup, contest experiments.Contest, w Watche
 	if len(slices.Compact(slices.Sorted(slices.Values(contest.Releases)))) < len(contest.Releases) {
 		return nil, Usagef("--hadoop-version names a release twice")
 	}
-	trace, err := s.openTrace(ctx, w)
+	trace, err := s.OpenTrace(ctx, w)
 	if err != nil {
 		return nil, err
 	}

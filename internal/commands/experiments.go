@@ -17,6 +17,9 @@ import (
 
 // Plan, Tune, Migrate and Sweep take their experiment's own question, and fill in its Setup and Progress.
 
+// SearchSeeds is under how many seeds plan and tune confirm what they find, unless they are told otherwise.
+const SearchSeeds = 3
+
 // open reads an experiment's trace. The checks come first, since the trace may take long.
 func (s *Setup) open(ctx context.Context, w Watcher, checks ...func(config.Inputs) error) (experiments.Setup, error) {
 	for _, check := range checks {
@@ -24,7 +27,7 @@ func (s *Setup) open(ctx context.Context, w Watcher, checks ...func(config.Input
 			return experiments.Setup{}, err
 		}
 	}
-	trace, err := s.openTrace(ctx, w)
+	trace, err := s.OpenTrace(ctx, w)
 	if err != nil {
 		return experiments.Setup{}, err
 	}
@@ -123,7 +126,7 @@ func Sweep(ctx context.Context, s Setup, grid sweep.Sweep, w Watcher) (_ *Answer
 // Calibrate replays history and says how far the simulation is from it. With fit, it also fits the cluster's latencies.
 // Metrics are paths with the queues' recorded use. Without any, the trace's collected folders give that.
 func Calibrate(ctx context.Context, s Setup, fit bool, metrics []string, w Watcher) (*Answer, error) {
-	trace, err := s.openTrace(ctx, w)
+	trace, err := s.OpenTrace(ctx, w)
 	if err != nil {
 		return nil, err
 	}

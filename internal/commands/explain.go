@@ -80,7 +80,8 @@ func (s Subject) periodIn(summary *results.Summary) (results.Period, error) {
 	}
 }
 
-func (s Subject) tryCommand() string {
+// TryCommand returns the command line of Try.
+func (s Subject) TryCommand() string {
 	words := []string{"yarnsim", "explain", s.Result}
 	if s.App != nil {
 		words = append(words, *s.App)
@@ -124,7 +125,7 @@ func Explain(subject Subject) (*Answer, error) {
 		answer.Page, answer.Data = reports.Story(evidence), story{summary.Basis, r.result.Describe(r.apps), evidence}
 	}
 	if summary.Inputs.QueuesFrom == "" {
-		answer.Page.Textf("To try changes: %s", subject.tryCommand())
+		answer.Page.Textf("To try changes: %s", subject.TryCommand())
 	}
 	return answer, nil
 }

@@ -24,7 +24,7 @@ func Run(ctx context.Context, s Setup, log EventLog, w Watcher) (*Answer, error)
 	} else if s.Days > 0 {
 		return runDays(ctx, s, w)
 	}
-	trace, err := s.openTrace(ctx, w)
+	trace, err := s.OpenTrace(ctx, w)
 	if err != nil {
 		return nil, err
 	}

@@ -31,10 +31,10 @@ type Setup struct {
 	Tables string // the format of that folder's tables: "parquet", also if empty, or "csv"
 }
 
-// openTrace is for a command that runs the trace. It invents no cluster for a folder that has recorded the real one.
+// OpenTrace is for a command that runs the trace. It invents no cluster for a folder that has recorded the real one.
 // Nor does it take that from there, since a result names files from which it can be run again.
 // It hands the scenario's what-ifs over to the trace, before those of the flags.
-func (s *Setup) openTrace(ctx context.Context, w Watcher) (*source.Opened, error) {
+func (s *Setup) OpenTrace(ctx context.Context, w Watcher) (*source.Opened, error) {
 	s.Trace.WhatIf, s.Inputs.WhatIf = slices.Concat(s.Inputs.WhatIf, s.Trace.WhatIf), nil
 	hasNodes := namesNodes(s.Inputs) || s.Inputs.NodeMemory > 0
 	if folders := collectedFolders(s.Trace.Paths); len(folders) > 0 && !hasNodes {

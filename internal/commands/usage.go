@@ -55,7 +55,7 @@ func (s Setup) readOrRun(ctx context.Context, w Watcher) (*results.Result, error
 	}
 	s.Inputs.OneScheduler = true
 	s.Inputs.Targets = nil // a bill judges none
-	trace, err := s.openTrace(ctx, w)
+	trace, err := s.OpenTrace(ctx, w)
 	if err != nil {
 		return nil, err
 	}

@@ -67,6 +67,24 @@ var actions = map[string]action{
 	}},
 }
 
+// An Action describes what an event or a random fault can do, for whoever writes one.
+type Action struct {
+	Name       string `json:"name"`
+	Target     string `json:"target"` // "nodes", "application" or "other"
+	TakesValue bool   `json:"takes_value"`
+	CanLast    bool   `json:"can_last"`
+}
+
+// Actions returns them all, by name.
+func Actions() (all []Action) {
+	targets := [...]string{onCluster: "other", onNodes: "nodes", onApp: "application"}
+	for _, name := range slices.Sorted(maps.Keys(actions)) {
+		a := actions[name]
+		all = append(all, Action{Name: name, Target: targets[a.on], TakesValue: a.takesValue, CanLast: a.undone})
+	}
+	return all
+}
+
 func (s *script) init() error {
 	s.nodes, s.names, s.numbered = map[string]model.NodeID{}, map[string]int{}, map[string]int{}
 	s.holds = holds{}

@@ -19,7 +19,8 @@ import (
 // A change is what becomes of the applications of a selection.
 type change struct {
 	make    func(selection) (selection, error)
-	appType string // the only type that it bears on, or ""
+	appType string  // the only type that it bears on, or ""
+	adds    float64 // about how many applications it adds for each one that it is for
 }
 
 // changeStart is how a change begins. The key of a property has a dot.

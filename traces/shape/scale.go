@@ -125,7 +125,7 @@ func parseLoad(text string) (change, error) {
 	if err != nil || !(factor > 0 && factor <= maxLoad) {
 		return change{}, fmt.Errorf("load is %.80q; write a factor above 0 and up to %d, such as 1.3 for 30%% more", text, maxLoad)
 	}
-	return change{make: func(s selection) (selection, error) {
+	return change{adds: max(0, factor-1), make: func(s selection) (selection, error) {
 		scaled, err := LoadBy(s.Workload, func(app *traces.App) float64 {
 			if s.has(app) {
 				return factor
@@ -157,7 +157,7 @@ func parseCopy(team string) (change, error) {
 	if !plainName.MatchString(team) {
 		return change{}, fmt.Errorf("copy is %.80q; write one word that names the new team, such as copy=risk", team)
 	}
-	return change{make: func(s selection) (selection, error) { return copyAs(s, team), nil }}, nil
+	return change{adds: 1, make: func(s selection) (selection, error) { return copyAs(s, team), nil }}, nil
 }
 
 // copyAs adds the selection once more, as the work of other users, and selects those copies.

@@ -36,6 +36,24 @@ func CheckWhatIf(text string) error {
 	return err
 }
 
+// AppsAfter returns about how many applications a workload has at most after a what-if, without making them.
+func AppsAfter(w *traces.Workload, text string) (float64, error) {
+	q, err := parseWhatIf(text)
+	if err != nil {
+		return 0, err
+	}
+	s, err := q.choose(w)
+	if err != nil {
+		return 0, fmt.Errorf("--what-if: %w", err)
+	}
+	chosen := float64(len(s.ids))
+	others := float64(len(w.Apps)) - chosen
+	for _, c := range q.changes {
+		chosen *= 1 + c.adds
+	}
+	return others + chosen, nil
+}
+
 // IsOfWhatIf reports whether a line of LeftOut says what a what-if has changed.
 func IsOfWhatIf(line string) bool { return strings.HasPrefix(line, "--what-if") }
 

@@ -48,7 +48,7 @@ func (r *Report) addChange(table *page.Table, change Change) {
 	before, after, difference := change.Before.orNone(), change.After.orNone(), change.Difference
 	add := func(what string, before, after, difference Amounts) {
 		if !difference.isZero() || whole && difference != nil {
-			table.Add(name, what, before.text(), after.text(), difference.signed())
+			table.Add(name, what, before.String(), after.String(), difference.signed())
 		}
 	}
 	add("guarantee", before.Guarantee, after.Guarantee, difference.Guarantee)

@@ -14,12 +14,15 @@ import (
 	"yarnsim/model/rm"
 	"yarnsim/model/rm/opportunistic"
 	"yarnsim/schedulers"
+	"yarnsim/traces"
 )
 
 // Options are what a check takes besides the configuration and the cluster.
 type Options struct {
 	Previous string           // the configuration that is running, if this one is to be refreshed over it
 	AMMemory config.Megabytes // 0 means that of MapReduce's ApplicationMaster
+	// Workload, if set, is what the nodes and queues that are left open must suit, as in a run.
+	Workload *traces.Workload
 }
 
 // A Report is the answer. It has at most one error, since the ResourceManager stops at the first.
@@ -84,7 +87,7 @@ func Run(in config.Inputs, options Options) *Report {
 
 func (r *Report) fill(in config.Inputs, options Options) error {
 	in.Events, in.Timeline = "", nil // they are about a workload
-	resolved, err := in.Resolve(nil)
+	resolved, err := in.Resolve(options.Workload)
 	if err != nil {
 		return err
 	}

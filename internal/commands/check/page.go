@@ -49,9 +49,9 @@ func (r *Report) queueTable(partition string) page.Table {
 		switch {
 		case queue.heading() != partition:
 		case queue.Leaf:
-			table.Add(queue.Path, queue.Guarantee.text(), queue.Maximum.text(), queue.UserMaximum.text(), *queue.AMs)
+			table.Add(queue.Path, queue.Guarantee.String(), queue.Maximum.String(), queue.UserMaximum.String(), *queue.AMs)
 		default:
-			table.Add(queue.Path, queue.Guarantee.text(), queue.Maximum.text(), "", "")
+			table.Add(queue.Path, queue.Guarantee.String(), queue.Maximum.String(), "", "")
 		}
 	}
 	return table
@@ -59,7 +59,8 @@ func (r *Report) queueTable(partition string) page.Table {
 
 func (r *Report) amsTitle() string { return "AMs of " + human.Memory(r.AMMemoryMB) }
 
-func (a Amounts) text() string {
+// String writes the amounts as people read them.
+func (a Amounts) String() string {
 	if a == nil {
 		return none
 	}

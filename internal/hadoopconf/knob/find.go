@@ -122,6 +122,13 @@ func Entry(setting string) (catalog.Entry, bool) {
 	return catalog.Lookup(setting)
 }
 
+// Same reports whether two names are of one setting, which for an element of the Fair scheduler's file has two spellings.
+func Same(a, b string) bool {
+	first, isElement := fairconf.ParseSetting(a)
+	second, _ := fairconf.ParseSetting(b)
+	return a == b || isElement && first == second
+}
+
 // QueueOf returns the queue that a setting belongs to, or "".
 func QueueOf(setting string) string {
 	if element, ok := fairconf.ParseSetting(setting); ok && element.OwnerKind() == "queue" {

@@ -10,6 +10,9 @@ import (
 	"yarnsim/internal/hadoopconf/capacityconf"
 )
 
+// WorkbenchPrefix begins the secret in an address of yarnsim serve, so that it can be told from the rest of a path.
+const WorkbenchPrefix = "key-"
+
 // Hidden stands where a secret's value would.
 const Hidden = "REDACTED"
 

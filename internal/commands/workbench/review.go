@@ -1,0 +1,158 @@
+package workbench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"yarnsim/internal/hadoopconf/capacityconf"
+	"yarnsim/internal/hadoopconf/knob"
+	"yarnsim/internal/hadoopconf/queuepath"
+	"yarnsim/internal/text/human"
+	"yarnsim/model"
+	"yarnsim/results"
+)
+
+// A Review is what check says of a draft. With mistakes, its queues and nodes are those of as much as loads.
+type Review struct {
+	OK        bool      `json:"ok"`
+	Findings  []Finding `json:"findings"`
+	Scheduler string    `json:"scheduler"`
+	Nodes     int       `json:"nodes"`
+	Cluster   string    `json:"cluster"`
+	Racks     []string  `json:"racks,omitempty"`
+	Queues    []Queue   `json:"queues"`
+	Settings  []Setting `json:"settings"`
+}
+
+// A Finding is a message, and the field of the draft or the queue beside which it belongs.
+type Finding struct {
+	Level   string `json:"level"`
+	Message string `json:"message"`
+	Field   string `json:"field,omitempty"`
+	Queue   string `json:"queue,omitempty"`
+}
+
+// The levels of a finding.
+const (
+	isError   = "error"
+	isWarning = "warning"
+	isNote    = "note"
+)
+
+func mistakeIn(field string, err error) Finding {
+	return Finding{Level: isError, Message: err.Error(), Field: field}
+}
+
+// A trial is a draft, and as much of it as loads.
+type trial struct {
+	*loaded
+	inputs   *inputs
+	mistakes []Finding
+}
+
+func (b *Bench) try(ctx context.Context, d Draft) (*trial, error) {
+	in, err := b.currentInputs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	edits, mistakes := readDraft(d, in.workload.OriginMs)
+	most, blamed, mistake := b.loadMost(ctx, in, edits)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case most == nil:
+		return nil, refuse(ErrConflict, "the files that the workbench was started with no longer load: %v", mistake)
+	case mistake == nil:
+	case blamed.field == settingsField:
+		mistakes = append(mistakes, d.place(isError, mistake))
+	default:
+		mistakes = append(mistakes, mistakeIn(blamed.field, mistake))
+	}
+	return &trial{most, in, mistakes}, nil
+}
+
+// Check reviews a draft. It runs nothing.
+func (b *Bench) Check(ctx context.Context, d Draft) (*Review, error) {
+	t, err := b.try(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	r := &Review{OK: len(t.mistakes) == 0, Findings: append([]Finding{}, t.mistakes...), Scheduler: t.report.Scheduler, Settings: []Setting{}}
+	for _, warning := range t.report.Warnings {
+		r.Findings = append(r.Findings, d.place(isWarning, warning))
+	}
+	r.Findings = append(r.Findings, b.judgeTargets(d.Targets)...)
+	r.describeNodes(t.resolved.Nodes)
+	values := t.values()
+	r.Queues = b.queuesOf(t, values)
+	for _, key := range sortedKeys(d.Settings) {
+		r.Settings = append(r.Settings, values.describe(key))
+	}
+	return r, nil
+}
+
+// place puts a finding about a setting beside the field of the draft that is most likely behind it.
+func (d Draft) place(level string, err error) Finding {
+	found, _ := errors.AsType[model.Finding](err)
+	placed := Finding{Level: level, Message: err.Error(), Queue: knob.QueueOf(found.Setting)}
+	if found.Setting == "" {
+		return placed
+	}
+	keys := sortedKeys(d.Settings)
+	at := slices.IndexFunc(keys, func(key string) bool { return knob.Same(key, found.Setting) })
+	if at < 0 && level == isError { // shares that do not add up are refused at the last of them
+		at = slices.IndexFunc(keys, func(key string) bool { return areOfSiblings(key, found.Setting) })
+	}
+	placed.Field = settingField(found.Setting)
+	if at >= 0 {
+		placed.Field, placed.Message, placed.Queue = settingField(keys[at]), found.Message, knob.QueueOf(keys[at])
+	}
+	return placed
+}
+
+// areOfSiblings reports whether two keys name the same setting of queues with the same parent.
+func areOfSiblings(a, b string) bool {
+	first, isOfQueue := capacityconf.ParseKey(a)
+	second, _ := capacityconf.ParseKey(b)
+	first.Queue, second.Queue = queuepath.Parent(first.Queue), queuepath.Parent(second.Queue)
+	return isOfQueue && first == second
+}
+
+// judgeTargets says how each target fares as things are. One that matches nothing there may still match under the draft.
+func (b *Bench) judgeTargets(texts []string) (findings []Finding) {
+	result, err := b.firstResult()
+	if err != nil {
+		return nil // its own view says so
+	}
+	for i, text := range texts[:min(len(texts), mostItems)] {
+		targets, err := results.ParseTargets([]string{text})
+		if err != nil || targets[0].OnDays > 0 {
+			continue
+		}
+		finding := Finding{Level: isNote, Field: itemField("targets", i)}
+		if verdicts, err := result.Judge(targets); err != nil {
+			finding.Level, finding.Message = isWarning, err.Error()
+		} else {
+			finding.Message = fmt.Sprintf("Without the draft: %s, with %s.", strings.ToLower(verdicts[0].Word()), verdicts[0].Detail())
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+func (r *Review) describeNodes(nodes []model.NodeSpec) {
+	const mostRacks = 50
+	var total model.Resource
+	for _, node := range nodes {
+		total = total.Plus(node.Capacity)
+		if rack := cmp.Or(node.Rack, "default-rack"); len(r.Racks) < mostRacks && !slices.Contains(r.Racks, rack) {
+			r.Racks = append(r.Racks, rack)
+		}
+	}
+	r.Nodes = len(nodes)
+	r.Cluster = fmt.Sprintf("%s with %s and %s", human.Plural(len(nodes), "node"), human.Memory(total.Memory), human.Plural(total.VCores, "vcore"))
+}

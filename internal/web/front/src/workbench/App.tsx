@@ -14,7 +14,7 @@ export function App(): JSX.Element {
       <header class="masthead">
         <Brand isDark={isDark} />
         <p class="opened" title={opened && `${opened.title}. Its jobs are kept in ${opened.folder}.`}>
-          {opened?.title}
+          {opened?.title.split(/[/\\]/).findLast(Boolean)}
         </p>
       </header>
       {opened && canRun.value && <Editor bench={opened} />}

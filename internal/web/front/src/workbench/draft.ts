@@ -30,7 +30,7 @@ export function load(next?: Partial<Draft>): void {
 export const edit = (changes: Partial<Draft>): void => load({ ...draft.value, ...changes });
 
 export const textOf = ({ key, base }: Setting): string => draft.value.settings[key] ?? base;
-export const isChanged = ({ key }: Setting): boolean => draft.value.settings[key] !== given.value.settings[key];
+export const isChanged = ({ key }: Setting): boolean => key in draft.value.settings;
 
 /** A setting that is back at its base leaves the draft. */
 export function set(values: [Setting, string][]): void {

@@ -32,7 +32,10 @@ function Parts({ bench, review }: { bench: Workbench; review: Review }): JSX.Ele
     <>
       <Part title="Queues">
         <PlainField field="scheduler" label="Scheduler" unchanged={asGiven(!scheduler, review.scheduler)} choices={bench.schedulers} />
-        <Queues queues={review.queues} />
+        <div class={review.ok ? "" : "doubtful"}>
+          <Queues queues={review.queues} />
+        </div>
+        {!review.ok && <p class="hint">Until the mistakes are mended, these amounts may leave out your changes.</p>}
       </Part>
       <Part title="Targets">
         <TextList field="targets" noun="target" example="root.etl: p95(start) < 60s" />

@@ -51,18 +51,19 @@ export function QueueRow({
 }
 
 function Amounts({ queue }: { queue: Queue }): JSX.Element {
+  // Memory and vcores get a line each. What it was gets one in all, so that no row grows during a drag.
   const amounts = [
-    [queue.was ? `was ${queue.was}` : "guarantee", queue.guarantee],
+    [queue.was ? `was ${queue.was.split(", ")[0]}` : "guarantee", queue.guarantee],
     ["maximum", queue.maximum],
     ["one user", queue.user_maximum],
-    ["AMs", queue.ams !== undefined && count(queue.ams)],
+    ["AMs", queue.ams === undefined ? undefined : count(queue.ams)],
   ].filter(([, amount]) => amount);
   return (
     <dl class="amounts" title={`Its guarantee is ${percent(queue.share)} of the memory.`}>
       {amounts.map(([label, amount], i) => (
         <div key={i} class={i === 0 && queue.was ? "moved" : ""}>
           <dt>{label}</dt>
-          <dd>{amount}</dd>
+          <dd>{amount?.replaceAll(", ", "\n")}</dd>
         </div>
       ))}
     </dl>

@@ -47,7 +47,7 @@ export function Share({ queue, share, family }: Props): JSX.Element {
           {...ties}
           change={(text) => set([[share, text]])}
         />
-        {queue.share_form === "percent" && <span class="hint">%</span>}
+        <span class="hint">{queue.share_form && units[queue.share_form]}</span>
         <Undo what={`the share of ${queue.path}`} isNeeded={isEdited} act={() => undo([share])} />
       </div>
       <Findings {...placed} />
@@ -107,4 +107,5 @@ function WeightSlider({ queue, share, family }: Props): JSX.Element {
   );
 }
 
+const units = { percent: "%", weight: "weight", amounts: "" };
 const sliders = { percent: PercentSlider, weight: WeightSlider, amounts: undefined };

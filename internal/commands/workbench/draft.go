@@ -9,17 +9,17 @@ import (
 )
 
 // A Draft is a scenario as it is typed. Its scheduler, settings and nodes are laid over those that the workbench was
-// started with. Its lists stand in place of those, so that an item can be taken out too.
+// started with. Its lists stand in place of those, so that an item can be taken out too. A list that is nil stays as it was.
 type Draft struct {
 	Scheduler  string            `json:"scheduler,omitempty"`
 	Settings   map[string]string `json:"settings,omitempty"`
 	Nodes      string            `json:"nodes,omitempty"`
 	NodeMemory string            `json:"node_memory,omitempty"`
 	NodeVCores string            `json:"node_vcores,omitempty"`
-	WhatIf     []string          `json:"what_if,omitempty"`
-	Targets    []string          `json:"targets,omitempty"`
-	Timeline   []Step            `json:"timeline,omitempty"`
-	Faults     []Fault           `json:"faults,omitempty"`
+	WhatIf     []string          `json:"what_if,omitzero"`
+	Targets    []string          `json:"targets,omitzero"`
+	Timeline   []Step            `json:"timeline,omitzero"`
+	Faults     []Fault           `json:"faults,omitzero"`
 }
 
 // A Step is a config.Step as it is typed.
@@ -57,6 +57,20 @@ func draftOf(s commands.Setup) Draft {
 		d.Faults = append(d.Faults, Fault{Action{f.Action, f.Target, f.Value, wordsOf(f.Lasts)}, wordsOf(f.Every), f.Per, wordsOf(f.From), wordsOf(f.Until)})
 	}
 	return d
+}
+
+// over returns the draft with the lists that it leaves out taken from the first one.
+func (d Draft) over(first Draft) Draft {
+	d.WhatIf, d.Targets = givenOr(d.WhatIf, first.WhatIf), givenOr(d.Targets, first.Targets)
+	d.Timeline, d.Faults = givenOr(d.Timeline, first.Timeline), givenOr(d.Faults, first.Faults)
+	return d
+}
+
+func givenOr[T any](list, otherwise []T) []T {
+	if list == nil {
+		return otherwise
+	}
+	return list
 }
 
 func wordsOf(span config.Span) string {

@@ -18,7 +18,8 @@ import (
 	"yarnsim/results"
 )
 
-// A folder has a numbered one for each job. Several processes may share it: each takes a number by making that folder.
+// A folder has each job's output, such as run-3, and the rest of it under jobs/3. Several processes may share
+// the folder: each takes a number by making the latter.
 type folder struct {
 	dir  string
 	last int // the highest number that is known to be taken
@@ -26,6 +27,7 @@ type folder struct {
 
 const (
 	markFile      = ".yarnsim-workbench"
+	jobsFolder    = "jobs"
 	recordFile    = "job.json"
 	recordVersion = 1
 	private       = 0o700 // since others may share the machine
@@ -63,7 +65,7 @@ func openFolder(s commands.Setup) (folder, error) {
 	if len(entries) > 0 && !input.IsFile(mark) {
 		return folder{}, fmt.Errorf("%s holds other files than a workbench's; name a new or empty folder", dir)
 	}
-	return folder{dir: dir}, os.WriteFile(mark, nil, 0o666)
+	return folder{dir: dir}, cmp.Or(os.WriteFile(mark, nil, 0o666), os.MkdirAll(filepath.Join(dir, jobsFolder), private))
 }
 
 // chooseFolder gives each trace and configuration a folder of its own, unless one is named.
@@ -81,7 +83,7 @@ func chooseFolder(s commands.Setup) (string, error) {
 
 // load returns the jobs that have ended, the oldest first. It passes over a record that is damaged, and leaves its folder alone.
 func (f *folder) load() (jobs []*job, err error) {
-	entries, err := os.ReadDir(f.dir)
+	entries, err := os.ReadDir(filepath.Join(f.dir, jobsFolder))
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func (f *folder) load() (jobs []*job, err error) {
 			continue
 		}
 		f.last = max(f.last, id)
-		path := filepath.Join(f.dir, entry.Name(), recordFile)
+		path := filepath.Join(f.dir, jobsFolder, entry.Name(), recordFile)
 		var r record
 		text, err := os.ReadFile(path)
 		if err != nil || json.Unmarshal(text, &r) != nil || r.ID != id {
@@ -100,7 +102,9 @@ func (f *folder) load() (jobs []*job, err error) {
 		if r.FormatVersion > recordVersion {
 			return nil, fmt.Errorf("%s: format_version %d is newer than this yarnsim, which reads %d; upgrade yarnsim", path, r.FormatVersion, recordVersion)
 		}
-		jobs = append(jobs, f.jobOf(r))
+		if slices.Contains([]Kind{storedResult, baseline, Run, Plan, Tune, Try}, r.Kind) { // since a path is made of it
+			jobs = append(jobs, f.jobOf(r))
+		}
 	}
 	slices.SortFunc(jobs, func(a, b *job) int { return cmp.Compare(a.ID, b.ID) })
 	return jobs, nil
@@ -111,21 +115,24 @@ func (f *folder) claim(r record) (*job, error) {
 		f.last++
 		r.ID = f.last
 		j := f.jobOf(r)
+		if _, err := os.Lstat(j.ownOutput()); err == nil {
+			continue
+		}
 		if err := os.Mkdir(j.dir, private); !errors.Is(err, fs.ErrExist) {
 			return j, err
 		}
 	}
 }
 
-// jobOf names the output after the job, since that is what a comparison calls it.
 func (f *folder) jobOf(r record) *job {
-	j := &job{record: r, dir: filepath.Join(f.dir, strconv.Itoa(r.ID))}
-	name := fmt.Sprintf("%s-%d", r.Kind, r.ID)
-	if r.Kind == baseline {
-		name = string(baseline)
-	}
-	j.output = cmp.Or(r.Result, filepath.Join(j.dir, name))
+	j := &job{record: r, dir: filepath.Join(f.dir, jobsFolder, strconv.Itoa(r.ID))}
+	j.output = cmp.Or(r.Result, j.ownOutput())
 	return j
+}
+
+// ownOutput is named after the job, since that is what a comparison calls it.
+func (j *job) ownOutput() string {
+	return filepath.Join(j.dir, "..", "..", fmt.Sprintf("%s-%d", j.Kind, j.ID))
 }
 
 func (j *job) path(name string) string { return filepath.Join(j.dir, name) }
@@ -141,4 +148,5 @@ func (j *job) save() error {
 	return os.WriteFile(j.path(recordFile), append(text, '\n'), 0o666)
 }
 
-func (j *job) remove() error { return os.RemoveAll(j.dir) }
+// remove never takes a result that the workbench did not write.
+func (j *job) remove() error { return cmp.Or(os.RemoveAll(j.ownOutput()), os.RemoveAll(j.dir)) }

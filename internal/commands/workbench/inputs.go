@@ -96,6 +96,10 @@ func listFiles(paths []string) (string, error) {
 	return string(sum.Sum(nil)), nil
 }
 
+func noLongerLoads(err error) error {
+	return refuse(ErrConflict, "the files that the workbench was started with no longer load: %v", err)
+}
+
 // currentInputs reads the user's files again.
 func (b *Bench) currentInputs(ctx context.Context) (*inputs, error) {
 	if b.readOnly != nil {
@@ -105,7 +109,7 @@ func (b *Bench) currentInputs(ctx context.Context) (*inputs, error) {
 	defer b.reading.Unlock()
 	in, err := readInputs(ctx, b.start, b.inputs, &progress{})
 	if err != nil {
-		return nil, refuse(ErrConflict, "the files that the workbench was started with no longer load: %v", err)
+		return nil, noLongerLoads(err)
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()

@@ -1,9 +1,11 @@
 package workbench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 
 	"yarnsim"
 	"yarnsim/config"
@@ -84,18 +86,31 @@ func (l *loaded) begin(ctx context.Context) error {
 	return err
 }
 
-// loadMost loads as many of the edits as it can, in their order. It returns the first that it cannot, with its error.
-// If not even none of them loads, the first result is nil.
-func (b *Bench) loadMost(ctx context.Context, in *inputs, edits []edit) (most *loaded, blamed edit, mistake error) {
-	for count := len(edits); count >= 0 && ctx.Err() == nil; count-- {
-		l, err := b.load(ctx, in, edits[:count])
-		if err == nil {
-			return l, blamed, mistake
+// A refusal is the error that an edit brings.
+type refusal struct {
+	field string
+	err   error
+}
+
+// loadMost leaves out the edits that keep the others from loading, and after a few of those all that come later.
+// The error is that of the user's files alone.
+func (b *Bench) loadMost(ctx context.Context, in *inputs, edits []edit) (*loaded, []refusal, error) {
+	const mostRefusals = 3
+	var refusals []refusal
+	for {
+		l, err := b.load(ctx, in, edits)
+		if err == nil || len(edits) == 0 || ctx.Err() != nil {
+			return l, refusals, err
 		}
-		blamed, mistake = edit{}, err
-		if count > 0 {
-			blamed = edits[count-1]
+		blamed := sort.Search(len(edits)-1, func(last int) bool {
+			_, ofFewer := b.load(ctx, in, edits[:last+1])
+			err = cmp.Or(ofFewer, err)
+			return ofFewer != nil
+		})
+		refusals = append(refusals, refusal{edits[blamed].field, err})
+		edits = slices.Delete(edits, blamed, blamed+1)
+		if len(refusals) >= mostRefusals {
+			edits = edits[:blamed]
 		}
 	}
-	return nil, blamed, mistake
 }

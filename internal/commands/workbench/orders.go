@@ -75,8 +75,8 @@ func (b *Bench) addOfDraft(ctx context.Context, o Order) (*job, task, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	name := cmp.Or(o.Name, strings.Join(o.Draft.changesFrom(draftOf(b.start)), ", "), "no changes")
-	j, err := b.add(record{Job: Job{Kind: o.Kind, Name: shortened(name), Draft: o.Draft}, Stamp: t.inputs.stamp})
+	name := cmp.Or(o.Name, strings.Join(t.draft.changesFrom(draftOf(b.start)), ", "), "no changes")
+	j, err := b.add(record{Job: Job{Kind: o.Kind, Name: shortened(name), Draft: t.draft}, Stamp: t.inputs.stamp})
 	if err != nil {
 		return nil, nil, err
 	}

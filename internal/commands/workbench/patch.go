@@ -22,7 +22,7 @@ type patch struct {
 const diffFile = "changes.diff"
 
 func (j *job) writePatch(t *trial) (*patch, error) {
-	settings, removed := settingsToWrite(j.Draft, t)
+	settings, removed := settingsToWrite(t)
 	conf := t.setup.Inputs.Conf
 	if conf == "" {
 		return pastesOf(settings), nil
@@ -54,7 +54,8 @@ func (j *job) writePatch(t *trial) (*patch, error) {
 }
 
 // settingsToWrite returns them under the names that a cluster's files have.
-func settingsToWrite(d Draft, t *trial) (settings map[string]string, removed []string) {
+func settingsToWrite(t *trial) (settings map[string]string, removed []string) {
+	d := t.draft
 	settings = map[string]string{}
 	if class := hadoopconf.Classes[d.Scheduler]; class != "" && d.Scheduler != t.inputs.resolved.Scheduler {
 		settings[hadoopconf.ClassKey] = class

@@ -26,9 +26,9 @@ type Queue struct {
 }
 
 func (b *Bench) queuesOf(t *trial, values values) []Queue {
-	was := map[check.Place]string{}
+	was := map[check.Place]check.Amounts{}
 	for _, q := range check.Run(b.start.Inputs, check.Options{Workload: t.inputs.workload}).Queues {
-		was[q.Place] = q.Guarantee.String()
+		was[q.Place] = q.Guarantee
 	}
 	queues, scheduler := []Queue{}, settingsOf(t.resolved.Scheduler)
 	rootMB := map[check.Place]int64{}
@@ -38,8 +38,10 @@ func (b *Bench) queuesOf(t *trial, values values) []Queue {
 		if q.Leaf {
 			queue.UserMaximum = q.UserMaximum.String()
 		}
-		if was[q.Place] != queue.Guarantee {
-			queue.Was = was[q.Place]
+		for name, amount := range was[q.Place] {
+			if now, isCounted := q.Guarantee[name]; isCounted && now != amount {
+				queue.Was = was[q.Place].String()
+			}
 		}
 		partition, memoryMB := check.Place{SubCluster: q.SubCluster, Partition: q.Partition}, q.Guarantee["memory_mb"]
 		rootMB[partition] = max(rootMB[partition], memoryMB, 1) // the root comes first

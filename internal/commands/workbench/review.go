@@ -50,6 +50,7 @@ func mistakeIn(field string, err error) Finding {
 // A trial is a draft, and as much of it as loads.
 type trial struct {
 	*loaded
+	draft    Draft
 	inputs   *inputs
 	mistakes []Finding
 }
@@ -59,20 +60,20 @@ func (b *Bench) try(ctx context.Context, d Draft) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
+	d = d.over(draftOf(b.start))
 	edits, mistakes := readDraft(d, in.workload.OriginMs)
-	most, blamed, mistake := b.loadMost(ctx, in, edits)
-	switch {
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case most == nil:
-		return nil, refuse(ErrConflict, "the files that the workbench was started with no longer load: %v", mistake)
-	case mistake == nil:
-	case blamed.field == settingsField:
-		mistakes = append(mistakes, d.place(isError, mistake))
-	default:
-		mistakes = append(mistakes, mistakeIn(blamed.field, mistake))
+	most, refusals, err := b.loadMost(ctx, in, edits)
+	if err != nil {
+		return nil, noLongerLoads(err)
 	}
-	return &trial{most, in, mistakes}, nil
+	for _, refused := range refusals {
+		if refused.field == settingsField {
+			mistakes = append(mistakes, d.place(isError, refused.err))
+		} else {
+			mistakes = append(mistakes, mistakeIn(refused.field, refused.err))
+		}
+	}
+	return &trial{most, d, in, mistakes}, nil
 }
 
 // Check reviews a draft. It runs nothing.
@@ -85,7 +86,10 @@ func (b *Bench) Check(ctx context.Context, d Draft) (*Review, error) {
 	for _, warning := range t.report.Warnings {
 		r.Findings = append(r.Findings, d.place(isWarning, warning))
 	}
-	r.Findings = append(r.Findings, b.judgeTargets(d.Targets)...)
+	for _, assumption := range added(t.inputs.resolved.Assumptions, t.resolved.Assumptions) {
+		r.Findings = append(r.Findings, Finding{Level: isNote, Message: "Assumed: " + assumption + "."})
+	}
+	r.Findings = append(r.Findings, b.judgeTargets(t.draft.Targets)...)
 	r.describeNodes(t.resolved.Nodes)
 	values := t.values()
 	r.Queues = b.queuesOf(t, values)

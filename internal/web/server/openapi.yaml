@@ -161,7 +161,7 @@ components:
       description: >-
         A scenario as it is typed, in the words of the flags and of a scenario file. The scheduler, the settings and the
         nodes are laid over what the workbench was started with, and what is empty stays as it was. Each list stands
-        in place of the one that it was started with, which the workbench's own draft holds. An item that is all blank is passed over.
+        in place of the one that it was started with, which the workbench's own draft holds; a list that is left out stays as it was. An item that is all blank is passed over.
       additionalProperties: false
       properties:
         scheduler: {type: string}

@@ -41,7 +41,7 @@ func TestBrowserShowsEachMistakeBesideItsField(t *testing.T) {
 	for _, c := range []struct{ field, wrong, right string }{
 		{"nodes", "many", "9"},
 		{"node_memory", "huge", "48GiB"},
-		{"targets.0", "p95(strat) < 1m", "p95(start) < 1m"},
+		{"targets.0", "p95(patience) < 1m", "p95(start) < 1m"},
 		{"what_if.0", "user=dana: lod=2", "user=dana: load=2"},
 		{"timeline.0.at", "soon", "2h"},
 		{"settings." + browserCapacity("adhoc"), "half", "50"},

@@ -228,8 +228,8 @@ func (p browserPage) wantAsItsCommand() string {
 	return output
 }
 
-// wantRunAsItsCommands does so for each view of a run, and ends in its comparison.
-func (p browserPage) wantRunAsItsCommands() {
+// wantRunAsItsCommands does so for each view of a run, and ends in its comparison. It returns what compare prints.
+func (p browserPage) wantRunAsItsCommands() string {
 	p.t.Helper()
 	output := p.wantAsItsCommand()
 
@@ -243,6 +243,7 @@ func (p browserPage) wantRunAsItsCommands() {
 	output = p.server.shell(browser.Eval[string](p.Tab, `probe.find(".view pre", "yarnsim compare").textContent`))
 	p.openView("Comparison")
 	p.wantPrinted(output, "Side by side")
+	return output
 }
 
 // checkLooks holds the page as it is now to axe-core in both themes, and to both widths.

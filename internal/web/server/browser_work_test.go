@@ -97,7 +97,7 @@ func TestBrowserTriesAndAppliesARemedyUnderFair(t *testing.T) {
 	page.run()
 	page.want(".jobs [aria-current]", "targets met")
 	page.want(".view td", "queue root.reports", "user bi")
-	page.wantRunAsItsCommands()
+	page.wantPrinted(page.wantRunAsItsCommands(), "Who gains and who loses")
 }
 
 func TestBrowserTriesRemediesForOneApplicationOrRange(t *testing.T) {
@@ -246,9 +246,12 @@ var browserPicture = flag.String("picture", "", "save the README's picture of th
 func TestBrowserOpensTheBuiltInExample(t *testing.T) {
 	t.Parallel()
 	page := browserServe(t).visit("")
+	page.Click(".editor button", "Add target")
+	page.enter("targets.0", "root.etl: p95(start) < 80s")
 	page.Slide(browserSlider("root.etl"), 0.6)
+	page.fill(`[aria-label="Name of the job"]`, "60% for etl")
 	page.run()
-	page.want(".view h1", "Comparison")
+	page.want(".jobs [aria-current]", "60% for etl", "targets met")
 	if *browserPicture != "" {
 		if err := os.WriteFile(*browserPicture, page.Picture(1400, 850), 0o666); err != nil {
 			t.Fatal(err)

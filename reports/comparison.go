@@ -16,6 +16,7 @@ import (
 // Comparison sets scenarios side by side, and says who gains and who loses against the first.
 func Comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
+	addSideBySide(p, c)
 	addGains(p, c, losersInText)
 	addUpgrades(p, c)
 	if t := comparedCauses(c); len(t.Rows) > 0 {
@@ -35,6 +36,7 @@ func WholeComparison(c *results.Comparison) *Page { return served.comparison(c) 
 func (most bounds) comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
 	addGains(p, c, most.losers/max(1, len(c.Runs)-1))
+	addSideBySide(p, c)
 	addUpgrades(p, c)
 	if c.Runs[0].IsOverDays() {
 		p.Textf("The views below are of day %d.", c.Runs[0].Summaries[0].Day)
@@ -82,6 +84,11 @@ func comparisonHead(c *results.Comparison) *Page {
 	Begin(p, c.Basis)
 	p.Findings(comparisonFindings(c)...)
 	addGate(p, c)
+	return p
+}
+
+func addSideBySide(p *Page, c *results.Comparison) {
+	base := &c.Runs[0]
 	p.Heading(sideBySideSection)
 	p.Table(sideBySide(c))
 	if runs := len(base.Summaries); runs > 1 {
@@ -95,7 +102,6 @@ func comparisonHead(c *results.Comparison) *Page {
 	if slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Totals.Apps != base.Summaries[0].Totals.Apps }) {
 		p.Textf("Each column is of its own applications. Gains and losses are of those that both sides have.")
 	}
-	return p
 }
 
 func releasesCompared(c *results.Comparison) string {

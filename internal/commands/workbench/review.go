@@ -107,13 +107,19 @@ func (d Draft) place(level string, err error) Finding {
 		return placed
 	}
 	keys := sortedKeys(d.Settings)
-	at := slices.IndexFunc(keys, func(key string) bool { return knob.Same(key, found.Setting) })
-	if at < 0 && level == isError { // shares that do not add up are refused at the last of them
-		at = slices.IndexFunc(keys, func(key string) bool { return areOfSiblings(key, found.Setting) })
+	isBehindIt := knob.Same
+	parent := queuepath.Parent(placed.Queue)
+	if strings.Contains(found.Message, "children of "+parent) { // Hadoop refuses their shares at the last of them
+		isBehindIt = areOfSiblings
 	}
-	placed.Field = settingField(found.Setting)
-	if at >= 0 {
-		placed.Field, placed.Message, placed.Queue = settingField(keys[at]), found.Message, knob.QueueOf(keys[at])
+	keys = slices.DeleteFunc(keys, func(key string) bool { return !isBehindIt(key, found.Setting) })
+	switch len(keys) {
+	case 0:
+		placed.Field = settingField(found.Setting)
+	case 1:
+		placed.Field, placed.Message, placed.Queue = settingField(keys[0]), found.Message, knob.QueueOf(keys[0])
+	default:
+		placed.Message, placed.Queue = found.Message, parent
 	}
 	return placed
 }
@@ -141,7 +147,7 @@ func (b *Bench) judgeTargets(texts []string) (findings []Finding) {
 		if verdicts, err := result.Judge(targets); err != nil {
 			finding.Level, finding.Message = isWarning, err.Error()
 		} else {
-			finding.Message = fmt.Sprintf("Without the draft: %s, with %s.", strings.ToLower(verdicts[0].Word()), verdicts[0].Detail())
+			finding.Message = fmt.Sprintf("Without the draft it is %s: %s.", strings.ToLower(verdicts[0].Word()), verdicts[0].Detail())
 		}
 		findings = append(findings, finding)
 	}

@@ -280,6 +280,19 @@ func prepareAdd(s *script, event *config.Event) (effect, error) {
 	return func(int) func() { return s.addNodes([]model.NodeSpec{spec}) }, nil
 }
 
+// NodesAdded returns how many nodes some timed events add, leaving out those that are written wrongly.
+func NodesAdded(events []config.Event) (nodes int) {
+	for _, event := range events {
+		if event.Action != "node-add" {
+			continue
+		}
+		if o, err := parseNodeOptions(event.Value, addOptions...); err == nil {
+			nodes += max(int(o.count), 1)
+		}
+	}
+	return nodes
+}
+
 func (s *script) checkRoomFor(count int) error {
 	if len(s.planned)+count > mostNodes {
 		return fmt.Errorf("a run may have at most %s nodes, with all that are added", human.Count(mostNodes))

@@ -25,9 +25,6 @@ func (b *Bench) keep(j *job, answer *commands.Answer, hasTargets bool) error {
 	}
 	b.change(func() {
 		j.Remedies = remediesOf(answer.Data)
-		if tuned, ok := answer.Data.(*tune.Answer); ok && b.start.Inputs.Conf != "" {
-			j.Patch = &patch{HowTo: tuned.Apply, Diff: tuned.Diff}
-		}
 		if hasTargets {
 			j.Targets = wordFor(rulingAfter(answer.Failure))
 		}

@@ -27,6 +27,8 @@ const (
 	mostNodes    = 100_000
 )
 
+var errTooManyNodes = fmt.Errorf("the workbench runs at most %s nodes; the command line takes more", human.Count(mostNodes))
+
 // An edit is what one field of a draft does to a setup. All the settings are one edit, since they must agree with each other.
 type edit struct {
 	field string
@@ -90,7 +92,7 @@ func readScheduler(name string) (func(*commands.Setup), error) {
 func readNodes(text string) (func(*commands.Setup), error) {
 	nodes, err := readAmount[config.Count](text)
 	if nodes > mostNodes {
-		err = fmt.Errorf("the workbench runs at most %s nodes; the command line takes more", human.Count(mostNodes))
+		err = errTooManyNodes
 	}
 	return func(s *commands.Setup) { s.Inputs.Nodes = nodes }, err
 }

@@ -234,7 +234,8 @@ func (b *Bench) Delete(id int) error {
 		return err
 	}
 	needsIt := func(other *job) bool {
-		return b.rivalOf(other) == j && (other.isUnfinished() || other.State == done) || other.Of == id && other.isUnfinished()
+		isCompared := b.rivalOf(other) == j && (other.isUnfinished() || other.State == done)
+		return isCompared || other.Of == id && other.isUnfinished() || other.Result == j.ownOutput()
 	}
 	switch at := slices.IndexFunc(b.jobs, needsIt); {
 	case j.isUnfinished():

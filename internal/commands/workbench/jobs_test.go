@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"yarnsim/config"
 	"yarnsim/internal/commands"
 	"yarnsim/internal/commands/workbench"
@@ -108,6 +110,48 @@ func TestARunIsSetAgainstTheFilesAsTheyAreNow(t *testing.T) {
 			t.Errorf("job %d changes nothing, and differs from its baseline", job.ID)
 		}
 	}
+}
+
+func TestAJobIsDroppedIfTheFilesChangeWhileItWaits(t *testing.T) {
+	b, order := endless(t, 4096)
+	ahead := []int{b.start(order).ID, b.start(order).ID}
+	for strings.Count(fmt.Sprint(b.listed()), "running") < 2 {
+		runtime.Gosched()
+	}
+	waiting := b.start(Order{Kind: workbench.Run})
+	edit(t, "nodes.csv", "8192", "4096")
+	if err := errors.Join(b.Cancel(ahead[0]), b.Cancel(ahead[1])); err != nil {
+		t.Fatal(err)
+	}
+	wantIn(t, b.await(waiting.ID).Error, "your files changed")
+}
+
+func TestAJobKeepsItsRecordWhenItsOutputIsServed(t *testing.T) {
+	inFolder(t, "")
+	b := open(t, usual())
+	job := b.run(Draft{Nodes: "5"})
+	b = open(t, setupOf(config.Inputs{}, must(b.ResultOf(job.ID))))
+	if again := must(b.Job(job.ID)); again.Name != "5 nodes" || again.Draft.Nodes != "5" || !errors.Is(b.Delete(job.ID), workbench.ErrConflict) {
+		t.Errorf("it is %+v, or can be deleted", again)
+	}
+}
+
+func TestOnlySoManyJobsAreKept(t *testing.T) {
+	inFolder(t, "")
+	open(t, usual()).Close()
+	records := ""
+	for id := 2; id < 500; id++ {
+		records += fmt.Sprintf("-- jobs/%d/job.json --\n"+`{"id": %[1]d, "kind": "plan", "state": "done"}`+"\n", id)
+	}
+	if err := txtar.Write(txtar.Parse([]byte(records)), "runs"); err != nil {
+		t.Fatal(err)
+	}
+	b := open(t, usual())
+	last := b.run(Draft{})
+	if _, err := b.Start(t.Context(), Order{Kind: workbench.Run}); !errors.Is(err, workbench.ErrBusy) || b.Delete(last.ID) != nil {
+		t.Errorf("job 501: %v", err)
+	}
+	b.run(Draft{})
 }
 
 func TestAClusterThatIsAssumedDoesNotGrowWithAWhatIf(t *testing.T) {

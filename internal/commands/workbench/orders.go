@@ -4,21 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"yarnsim/config"
 	"yarnsim/internal/commands"
-	"yarnsim/internal/experiments/plan"
-	"yarnsim/internal/experiments/tune"
-	"yarnsim/internal/hadoopconf/confedit"
-	"yarnsim/internal/text/human"
 	"yarnsim/results"
 )
-
-// This file turns an order into the call that its command line makes.
 
 // An Order asks for a job. A try has no draft: it is Of a job's result, and may name an application or a time.
 type Order struct {
@@ -30,8 +22,6 @@ type Order struct {
 	FromMs int64  `json:"from_ms"`
 	ToMs   int64  `json:"to_ms"`
 }
-
-const scenarioFile = "scenario.yaml"
 
 // Start takes an order, and returns its job at once.
 func (b *Bench) Start(ctx context.Context, o Order) (Job, error) {
@@ -59,32 +49,29 @@ func (b *Bench) Start(ctx context.Context, o Order) (Job, error) {
 }
 
 func (b *Bench) addOfDraft(ctx context.Context, o Order) (*job, task, error) {
-	t, err := b.try(ctx, o.Draft)
+	l, err := b.loadDraft(ctx, o.Draft)
 	switch {
 	case err != nil:
 		return nil, nil, err
-	case len(t.mistakes) > 0:
-		return nil, nil, refuse(ErrInvalid, "the draft has a mistake: %s", strings.TrimPrefix(t.mistakes[0].Field+": "+t.mistakes[0].Message, ": "))
-	case o.Kind != Run && len(t.setup.Inputs.Targets) == 0:
+	case len(l.mistakes) > 0:
+		return nil, nil, refuse(ErrInvalid, "the draft has a mistake: %s", strings.TrimPrefix(l.mistakes[0].Field+": "+l.mistakes[0].Message, ": "))
+	case o.Kind != Run && len(l.setup.Inputs.Targets) == 0:
 		return nil, nil, refuse(ErrInvalid, "%s needs a target, which says what must hold; add one such as p95(start) < 60s", o.Kind)
-	case o.Kind != Run && t.setup.Trace.Day > 0:
+	case o.Kind != Run && l.setup.Trace.Day > 0:
 		return nil, nil, refuse(ErrInvalid, "%s is for a trace, and this is one of its drawn days; serve the trace itself", o.Kind)
 	case o.Kind == Run:
-		err = b.ensureBaseline(t.inputs)
+		err = b.ensureBaseline(l.inputs)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	name := cmp.Or(o.Name, strings.Join(t.draft.changesFrom(draftOf(b.start)), ", "), "no changes")
-	j, err := b.add(record{Job: Job{Kind: o.Kind, Name: shortened(name), Draft: t.draft}, Stamp: t.inputs.stamp})
+	name := cmp.Or(o.Name, strings.Join(l.draft.changesFrom(draftOf(b.start)), ", "), "no changes")
+	j, err := b.add(record{Job: Job{Kind: o.Kind, Name: shortened(name), Draft: l.draft}, Stamp: l.inputs.stamp})
 	if err != nil {
 		return nil, nil, err
 	}
 	return j, func(ctx context.Context, w commands.Watcher) error {
-		if err := b.prepare(j, t); err != nil {
-			return err
-		}
-		return b.perform(ctx, j, t.setup, w)
+		return b.onSameFiles(ctx, j, func() error { return b.performDraft(ctx, j, l, w) })
 	}, nil
 }
 
@@ -116,71 +103,20 @@ func (b *Bench) addBaseline(in *inputs) (*job, task, error) {
 	s.Days = 0
 	s.Inputs.Targets = slices.DeleteFunc(slices.Clone(s.Inputs.Targets), hasOdds)
 	j, err := b.add(record{Job: Job{Kind: baseline, Name: "as it is", Draft: draftOf(b.start)}, Stamp: in.stamp})
-	return j, func(ctx context.Context, w commands.Watcher) error { return b.perform(ctx, j, s, w) }, err
+	return j, func(ctx context.Context, w commands.Watcher) error {
+		return b.onSameFiles(ctx, j, func() error {
+			answer, err := b.perform(ctx, j, s, w)
+			if err != nil {
+				return err
+			}
+			return b.keep(j, answer, len(s.Inputs.Targets) > 0)
+		})
+	}, err
 }
 
 func hasOdds(target string) bool {
 	parsed, err := results.ParseTargets([]string{target})
 	return err == nil && parsed[0].OnDays > 0
-}
-
-// prepare writes the files that a job of a draft needs or gives, apart from its command's.
-func (b *Bench) prepare(j *job, t *trial) error {
-	switch {
-	case j.Kind == Run:
-		made, err := j.writePatch(t)
-		b.change(func() { j.Patch = made })
-		return err
-	case j.Kind == Tune && t.setup.Inputs.Conf == "": // tune changes files, so it gets the assumed queues as those
-		t.setup.Inputs.Conf = j.path("conf")
-		return confedit.WriteNeeded(t.setup.Inputs.Conf, &t.resolved.Scenario)
-	}
-	return nil
-}
-
-func (b *Bench) perform(ctx context.Context, j *job, s commands.Setup, w commands.Watcher) (err error) {
-	s.Out = j.output
-	s.Command, err = j.commandOf(s)
-	if err != nil {
-		return err
-	}
-	b.change(func() { j.Command = s.Command })
-	var answer *commands.Answer
-	switch j.Kind {
-	case Plan:
-		s.Seeds = commands.SearchSeeds
-		answer, err = commands.Plan(ctx, s, plan.Question{}, w)
-	case Tune:
-		s.Seeds = commands.SearchSeeds
-		answer, err = commands.Tune(ctx, s, tune.Question{}, w)
-	default:
-		answer, err = commands.Run(ctx, s, commands.EventLog{}, w)
-	}
-	if err != nil {
-		return err
-	}
-	return b.keep(j, answer, len(s.Inputs.Targets) > 0)
-}
-
-// commandOf returns the command line that gives a setup. What no flag can say goes in a file of the job.
-func (j *job) commandOf(s commands.Setup) (string, error) {
-	words := []string{"yarnsim", string(j.Kind)}
-	if j.Kind == baseline {
-		words[1] = string(Run)
-	}
-	flags, scenario, err := s.Inputs.Flags()
-	if err != nil {
-		return "", err
-	}
-	words = slices.Concat(words, s.Trace.Args(), flags)
-	if s.Days > 0 {
-		words = append(words, "--days", strconv.Itoa(s.Days))
-	}
-	if scenario != nil {
-		words = append(words, "--scenario", j.path(scenarioFile))
-		err = os.WriteFile(j.path(scenarioFile), scenario, 0o666)
-	}
-	return results.WithoutSecrets(human.Command(words)), err
 }
 
 func (b *Bench) addTry(o Order) (*job, task, error) {

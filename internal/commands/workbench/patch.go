@@ -1,14 +1,19 @@
 package workbench
 
 import (
+	"maps"
 	"os"
 	"strings"
 
+	"yarnsim/config"
+	"yarnsim/internal/commands"
+	"yarnsim/internal/experiments/tune"
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/confedit"
 	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/internal/web/page"
 	"yarnsim/model"
+	"yarnsim/reports"
 )
 
 // A patch takes a draft's scheduler and settings to the user's files.
@@ -17,24 +22,51 @@ type patch struct {
 	Diff string `json:"diff,omitempty"`
 	// Pastes has the XML for each file, where the workbench was started with none.
 	Pastes map[string]string `json:"pastes,omitempty"`
+	// Others are the changes of the draft that no file of Hadoop's holds.
+	Others []string `json:"others,omitempty"`
 }
 
 const diffFile = "changes.diff"
 
-func (j *job) writePatch(t *trial) (*patch, error) {
-	settings, removed := settingsToWrite(t)
-	conf := t.setup.Inputs.Conf
+// addPatch gives a job the patch of its draft. What tune has found is laid over that, and its answer then names this
+// patch, since its own would leave the draft out.
+func (b *Bench) addPatch(j *job, l *loadedDraft, answer *commands.Answer) error {
+	changed := map[string]string{}
+	maps.Copy(changed, l.draft.Settings)
+	tuned, isTuned := answer.Data.(*tune.Answer)
+	if isTuned {
+		maps.Copy(changed, reports.Remedy(tuned.Changes).Settings)
+	}
+	made, err := j.writePatch(l, changed)
+	if err != nil {
+		return err
+	}
+	made.Others = notInFiles(l.draft, draftOf(b.start))
+	if isTuned {
+		tuned.Apply, tuned.Diff = made.HowTo, made.Diff
+		answer.Page = tuned.Page()
+	}
+	b.change(func() { j.Patch = made })
+	return nil
+}
+
+func (j *job) writePatch(l *loadedDraft, changed map[string]string) (*patch, error) {
+	settings, removed := settingsToWrite(changed)
+	if class := hadoopconf.Classes[l.resolved.Scheduler]; class != "" && l.resolved.Scheduler != l.schedulerOfFiles() {
+		settings[hadoopconf.ClassKey] = class
+	}
+	conf := l.setup.Inputs.Conf
 	if conf == "" {
 		return pastesOf(settings), nil
 	}
-	files := confedit.Open(conf, t.withoutSettings().Hadoop)
+	files := confedit.Open(conf, l.withoutSettings().Hadoop)
 	for _, key := range sortedKeys(settings) {
 		if err := files.Set(key, settings[key]); err != nil {
 			return nil, err
 		}
 	}
 	overrides := map[string]string{}
-	for key, value := range t.inputs.given.Properties {
+	for key, value := range l.inputs.given.Properties {
 		if _, isReplaced := settings[key]; !isReplaced {
 			overrides[key] = value
 		}
@@ -54,20 +86,25 @@ func (j *job) writePatch(t *trial) (*patch, error) {
 }
 
 // settingsToWrite returns them under the names that a cluster's files have.
-func settingsToWrite(t *trial) (settings map[string]string, removed []string) {
-	d := t.draft
+func settingsToWrite(changed map[string]string) (settings map[string]string, removed []string) {
 	settings = map[string]string{}
-	if class := hadoopconf.Classes[d.Scheduler]; class != "" && d.Scheduler != t.inputs.resolved.Scheduler {
-		settings[hadoopconf.ClassKey] = class
-	}
-	for _, key := range sortedKeys(d.Settings) {
-		if name := strings.TrimPrefix(key, model.DefaultPrefix); d.Settings[key] == "" {
+	for _, key := range sortedKeys(changed) {
+		if name := strings.TrimPrefix(key, model.DefaultPrefix); changed[key] == "" {
 			removed = append(removed, name)
 		} else {
-			settings[name] = d.Settings[key]
+			settings[name] = changed[key]
 		}
 	}
 	return settings, removed
+}
+
+// schedulerOfFiles returns the one that the files choose without any flag, or "" if they do not load by themselves.
+func (l *loadedDraft) schedulerOfFiles() string {
+	alone, err := config.Inputs{Conf: l.setup.Inputs.Conf}.Resolve(nil)
+	if err != nil {
+		return ""
+	}
+	return alone.Scheduler
 }
 
 func pastesOf(settings map[string]string) *patch {
@@ -90,9 +127,12 @@ func (p *patch) addTo(takeaway *page.Page) {
 		takeaway.Heading("To paste into " + file + ", in place of any value that it has")
 		takeaway.Code(p.Pastes[file])
 	}
+	if len(p.Others) > 0 {
+		takeaway.Heading("What no file of Hadoop's holds")
+		takeaway.List(p.Others...)
+	}
 }
 
-// notInFiles lists the changes of a draft that no patch can make.
 func notInFiles(d, first Draft) []string {
 	if hadoopconf.Classes[d.Scheduler] != "" {
 		d.Scheduler = ""

@@ -25,14 +25,14 @@ type Queue struct {
 	Settings    []Setting `json:"settings"`
 }
 
-func (b *Bench) queuesOf(t *trial, values values) []Queue {
+func (b *Bench) queuesOf(l *loadedDraft, values values) []Queue {
 	was := map[check.Place]check.Amounts{}
-	for _, q := range check.Run(b.start.Inputs, check.Options{Workload: t.inputs.workload}).Queues {
+	for _, q := range check.Run(b.start.Inputs, check.Options{Workload: l.inputs.workload}).Queues {
 		was[q.Place] = q.Guarantee
 	}
-	queues, scheduler := []Queue{}, settingsOf(t.resolved.Scheduler)
+	queues, scheduler := []Queue{}, settingsOf(l.resolved.Scheduler)
 	rootMB := map[check.Place]int64{}
-	for _, q := range t.report.Queues {
+	for _, q := range l.report.Queues {
 		queue := Queue{Path: q.Path, Parent: queuepath.Parent(q.Path), Partition: q.Partition, SubCluster: q.SubCluster, Leaf: q.Leaf,
 			Guarantee: q.Guarantee.String(), Maximum: q.Maximum.String(), AMs: q.AMs, Settings: []Setting{}}
 		if q.Leaf {

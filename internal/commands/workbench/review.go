@@ -13,7 +13,6 @@ import (
 	"yarnsim/internal/hadoopconf/queuepath"
 	"yarnsim/internal/text/human"
 	"yarnsim/model"
-	"yarnsim/results"
 )
 
 // A Review is what check says of a draft. With mistakes, its queues and nodes are those of as much as loads.
@@ -47,52 +46,52 @@ func mistakeIn(field string, err error) Finding {
 	return Finding{Level: isError, Message: err.Error(), Field: field}
 }
 
-// A trial is a draft, and as much of it as loads.
-type trial struct {
+// A loadedDraft is a draft, and as much of it as loads.
+type loadedDraft struct {
 	*loaded
 	draft    Draft
 	inputs   *inputs
 	mistakes []Finding
 }
 
-func (b *Bench) try(ctx context.Context, d Draft) (*trial, error) {
+func (b *Bench) loadDraft(ctx context.Context, d Draft) (*loadedDraft, error) {
 	in, err := b.currentInputs(ctx)
 	if err != nil {
 		return nil, err
 	}
 	d = d.over(draftOf(b.start))
 	edits, mistakes := readDraft(d, in.workload.OriginMs)
-	most, refusals, err := b.loadMost(ctx, in, edits)
+	most, blames, err := b.loadMost(ctx, in, edits)
 	if err != nil {
 		return nil, noLongerLoads(err)
 	}
-	for _, refused := range refusals {
-		if refused.field == settingsField {
-			mistakes = append(mistakes, d.place(isError, refused.err))
+	for _, blamed := range blames {
+		if blamed.field == settingsField {
+			mistakes = append(mistakes, d.place(isError, blamed.err))
 		} else {
-			mistakes = append(mistakes, mistakeIn(refused.field, refused.err))
+			mistakes = append(mistakes, mistakeIn(blamed.field, blamed.err))
 		}
 	}
-	return &trial{most, d, in, mistakes}, nil
+	return &loadedDraft{most, d, in, mistakes}, nil
 }
 
 // Check reviews a draft. It runs nothing.
 func (b *Bench) Check(ctx context.Context, d Draft) (*Review, error) {
-	t, err := b.try(ctx, d)
+	l, err := b.loadDraft(ctx, d)
 	if err != nil {
 		return nil, err
 	}
-	r := &Review{OK: len(t.mistakes) == 0, Findings: append([]Finding{}, t.mistakes...), Scheduler: t.report.Scheduler, Settings: []Setting{}}
-	for _, warning := range t.report.Warnings {
+	r := &Review{OK: len(l.mistakes) == 0, Findings: append([]Finding{}, l.mistakes...), Scheduler: l.report.Scheduler, Settings: []Setting{}}
+	for _, warning := range l.report.Warnings {
 		r.Findings = append(r.Findings, d.place(isWarning, warning))
 	}
-	for _, assumption := range added(t.inputs.resolved.Assumptions, t.resolved.Assumptions) {
+	for _, assumption := range added(l.inputs.resolved.Assumptions, l.resolved.Assumptions) {
 		r.Findings = append(r.Findings, Finding{Level: isNote, Message: "Assumed: " + assumption + "."})
 	}
-	r.Findings = append(r.Findings, b.judgeTargets(t.draft.Targets)...)
-	r.describeNodes(t.resolved.Nodes)
-	values := t.values()
-	r.Queues = b.queuesOf(t, values)
+	r.Findings = append(r.Findings, b.judgeTargets(l)...)
+	r.describeNodes(l.resolved.Nodes)
+	values := l.values()
+	r.Queues = b.queuesOf(l, values)
 	for _, key := range sortedKeys(d.Settings) {
 		r.Settings = append(r.Settings, values.describe(key))
 	}
@@ -130,28 +129,6 @@ func areOfSiblings(a, b string) bool {
 	second, _ := capacityconf.ParseKey(b)
 	first.Queue, second.Queue = queuepath.Parent(first.Queue), queuepath.Parent(second.Queue)
 	return isOfQueue && first == second
-}
-
-// judgeTargets says how each target fares as things are. One that matches nothing there may still match under the draft.
-func (b *Bench) judgeTargets(texts []string) (findings []Finding) {
-	result, err := b.firstResult()
-	if err != nil {
-		return nil // its own view says so
-	}
-	for i, text := range texts[:min(len(texts), mostItems)] {
-		targets, err := results.ParseTargets([]string{text})
-		if err != nil || targets[0].OnDays > 0 {
-			continue
-		}
-		finding := Finding{Level: isNote, Field: itemField("targets", i)}
-		if verdicts, err := result.Judge(targets); err != nil {
-			finding.Level, finding.Message = isWarning, err.Error()
-		} else {
-			finding.Message = fmt.Sprintf("Without the draft it is %s: %s.", strings.ToLower(verdicts[0].Word()), verdicts[0].Detail())
-		}
-		findings = append(findings, finding)
-	}
-	return findings
 }
 
 func (r *Review) describeNodes(nodes []model.NodeSpec) {

@@ -75,8 +75,10 @@ func TestADraftPastALimitIsRefused(t *testing.T) {
 	inFolder(t, "")
 	b := open(t, usual())
 	b.wantMistakes(Draft{Nodes: "100001"}, "nodes: at most 100,000")
-	b.wantMistakes(Draft{WhatIf: []string{"*: load=1000, load=1000"}}, "what_if.0: 500,000 applications")
-	b.wantMistakes(Draft{WhatIf: []string{"*: load=1000", "*: load=1000"}}, "what_if.1: 500,000 applications")
+	b.wantMistakes(Draft{WhatIf: []string{"*: load=1000, load=1000"}}, "what_if.0: 100,000 applications")
+	b.wantMistakes(Draft{WhatIf: []string{"*: load=1000", "*: load=1000"}}, "what_if.1: 100,000 applications")
+	add := workbench.Step{At: "1m", Action: workbench.Action{Name: "node-add", Target: "more", Value: "count=60000"}}
+	b.wantMistakes(Draft{Timeline: []workbench.Step{add, add}}, "timeline.1: at most 100,000")
 	b.wantMistakes(Draft{Targets: slices.Repeat([]string{"max(start) < 1m"}, 101)}, ": 100 items")
 }
 
@@ -106,8 +108,17 @@ func TestTheTreeSaysWhatEachQueueGetsUnderEitherScheduler(t *testing.T) {
 
 func TestATargetIsJudgedAsThingsAreWhileItIsTyped(t *testing.T) {
 	inFolder(t, "")
-	review := must(open(t, usual()).Check(t.Context(), Draft{Targets: []string{"root.a: max(duration) < 1m", "root.c: max(duration) < 1m"}}))
-	wantIn(t, fmt.Sprint(review.Findings), "note Without the draft it is missed", "targets.0", "warning", "matches no application")
+	b := open(t, usual())
+	findings := func() string {
+		return fmt.Sprint(must(b.Check(t.Context(), Draft{Targets: []string{"root.a: max(duration) < 7m", "root.c: max(duration) < 1m"}})).Findings)
+	}
+	wantIn(t, findings(), "note Without the draft it is missed", "targets.0", "warning", "matches no application")
+	edit(t, "trace.csv", "ann,60,", "ann,6,")
+	if got := findings(); got != "[]" {
+		t.Errorf("while the changed files have no baseline: %s", got)
+	}
+	b.run(Draft{})
+	wantIn(t, findings(), "note Without the draft it is met")
 }
 
 func TestASettingIsFoundByItsKeyOrItsMeaning(t *testing.T) {

@@ -27,20 +27,20 @@ type Setting struct {
 
 type values struct{ draft, base knob.Values }
 
-func (t *trial) values() values {
-	return values{knob.Read(t.resolved.Hadoop), knob.Read(t.withoutSettings().Hadoop)}
+func (l *loadedDraft) values() values {
+	return values{knob.Read(l.resolved.Hadoop), knob.Read(l.withoutSettings().Hadoop)}
 }
 
 // withoutSettings is the configuration to which the draft's settings are added: that of the files, as the draft's scheduler reads them.
-func (t *trial) withoutSettings() *config.Resolved {
-	in := t.inputs.given
-	in.Scheduler = t.setup.Inputs.Scheduler
-	if t.workload == t.inputs.workload && in.Scheduler == t.inputs.given.Scheduler {
-		return t.inputs.resolved
+func (l *loadedDraft) withoutSettings() *config.Resolved {
+	in := l.inputs.given
+	in.Scheduler = l.setup.Inputs.Scheduler
+	if l.workload == l.inputs.workload && in.Scheduler == l.inputs.given.Scheduler {
+		return l.inputs.resolved
 	}
-	resolved, err := in.Resolve(t.workload)
+	resolved, err := in.Resolve(l.workload)
 	if err != nil { // only the settings make it load
-		return t.inputs.resolved
+		return l.inputs.resolved
 	}
 	return resolved
 }
@@ -85,7 +85,7 @@ type Search struct {
 // A queue's are there for each queue of the draft, and those of another scheduler are left out.
 func (b *Bench) FindSettings(ctx context.Context, search Search) ([]Setting, error) {
 	const most = 40
-	t, err := b.try(ctx, search.Draft)
+	l, err := b.loadDraft(ctx, search.Draft)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (b *Bench) FindSettings(ctx context.Context, search Search) ([]Setting, err
 	var inKeys, inMeanings []string
 	for _, topic := range catalog.Topics() {
 		for _, entry := range topic.Entries {
-			for _, key := range t.keysOf(entry) {
+			for _, key := range l.keysOf(entry) {
 				if hasAll(key, words) {
 					inKeys = append(inKeys, key)
 				} else if hasAll(key+" "+entry.Note, words) {
@@ -108,7 +108,7 @@ func (b *Bench) FindSettings(ctx context.Context, search Search) ([]Setting, err
 	if _, known := knob.Entry(query); known { // also one of a user or a label, which no list has
 		keys = append([]string{query}, slices.DeleteFunc(keys, func(key string) bool { return key == query })...)
 	}
-	found, values := []Setting{}, t.values()
+	found, values := []Setting{}, l.values()
 	for _, key := range keys[:min(len(keys), most)] {
 		found = append(found, values.describe(key))
 	}
@@ -121,8 +121,8 @@ func hasAll(text string, words []string) bool {
 }
 
 // keysOf returns the keys under which a draft can set an entry of the catalogue.
-func (t *trial) keysOf(entry catalog.Entry) (keys []string) {
-	pattern, scheduler := entry.Pattern, settingsOf(t.resolved.Scheduler)
+func (l *loadedDraft) keysOf(entry catalog.Entry) (keys []string) {
+	pattern, scheduler := entry.Pattern, settingsOf(l.resolved.Scheduler)
 	owner, element, isElement := strings.Cut(pattern, "/")
 	switch isFair := isElement || strings.HasPrefix(pattern, fairconf.Prefix); {
 	case entry.Status == catalog.NoEffect, config.NamesFile(pattern), isElement && fairconf.HoldsElements(element):
@@ -139,8 +139,8 @@ func (t *trial) keysOf(entry catalog.Entry) (keys []string) {
 	if !strings.Contains(pattern, "<queue>") {
 		return []string{pattern}
 	}
-	for _, queue := range t.report.Queues {
-		if queue.Partition == "" && queue.SubCluster == t.report.Queues[0].SubCluster {
+	for _, queue := range l.report.Queues {
+		if queue.Partition == "" && queue.SubCluster == l.report.Queues[0].SubCluster {
 			keys = append(keys, strings.Replace(pattern, "<queue>", queue.Path, 1))
 		}
 	}

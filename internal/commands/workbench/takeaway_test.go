@@ -1,6 +1,8 @@
 package workbench_test
 
 import (
+	"bytes"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,6 +77,42 @@ func TestThePatchedFilesGiveTheSameFigures(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func (b bench) applyScript(id int) {
+	b.t.Helper()
+	apply := exec.Command(testfiles.Tool(b.t, "sh"), "-s", "conf")
+	apply.Stdin = bytes.NewReader(must(b.Download(id, "apply.sh")))
+	if printed, err := apply.CombinedOutput(); err != nil {
+		b.t.Fatalf("%v: %s", err, printed)
+	}
+}
+
+func TestThePatchOfATuningHasTheDraftToo(t *testing.T) {
+	inFolder(t, "")
+	b := open(t, usual())
+	draft := Draft{Settings: settings{root + "a.capacity": "30", root + "b.capacity": "70", root + "b.max-parallel-apps": "7"}, Targets: []string{"root.a: max(duration) < 5m"}}
+	job := b.do(Order{Kind: workbench.Tune, Draft: draft})
+	wantIn(t, b.words(job.ID, "answer"), filepath.Join("jobs", "2", "apply.sh"))
+	maps.Copy(draft.Settings, job.Remedies[0].Settings)
+	want := figuresOf(b.summary(b.run(draft).ID))
+	b.applyScript(job.ID)
+	wantIn(t, string(must(os.ReadFile("conf/capacity-scheduler.xml"))), "max-parallel-apps")
+	if got := figuresOf(b.summary(b.run(Draft{Targets: draft.Targets}).ID)); got != want {
+		t.Errorf("the patched files give\n%s\nand the draft with the remedy\n%s", got, want)
+	}
+}
+
+func TestThePatchHasASchedulerThatAFlagChose(t *testing.T) {
+	inFolder(t, "")
+	s := usual()
+	s.Inputs.Scheduler = "fair"
+	b := open(t, s)
+	job := b.run(Draft{Settings: settings{"root.a weight": "3"}})
+	b.applyScript(job.ID)
+	if got, want := figuresOf(open(t, usual()).summary(3)), figuresOf(b.summary(job.ID)); got != want {
+		t.Errorf("the patched files give\n%s\nand the job\n%s", got, want)
 	}
 }
 

@@ -39,23 +39,19 @@ func (j *job) offers(before *job) (views, downloads []string) {
 		views = append(views, answerView)
 	}
 	for _, name := range []string{reportFile, diffFile, confedit.ScriptFile, scenarioFile} {
-		if j.fileOf(name) != "" {
+		if input.IsFile(j.fileOf(name)) {
 			downloads = append(downloads, name)
 		}
 	}
 	return append(views, takeawayView), downloads
 }
 
-// fileOf returns the path of a download that is on the disk, or "".
+// fileOf returns where a download is, if the job has it.
 func (j *job) fileOf(name string) string {
-	paths := []string{j.path(name)}
-	if name == reportFile || j.Patch != nil { // tune writes its own patch
-		paths = append(paths, filepath.Join(j.output, name))
+	if name == reportFile {
+		return filepath.Join(j.output, name)
 	}
-	if at := slices.IndexFunc(paths, input.IsFile); at >= 0 {
-		return paths[at]
-	}
-	return ""
+	return j.path(name)
 }
 
 // ended returns a job that has succeeded, after which nothing of it changes, and its baseline if that has too.
@@ -110,7 +106,7 @@ func (b *Bench) View(id int, view string) ([]byte, error) {
 		}
 		return reports.WholeReport(result).JSON()
 	case takeawayView:
-		return b.takeaway(j, before)
+		return takeaway(j, before)
 	}
 	return os.ReadFile(j.path(answerFile))
 }
@@ -162,7 +158,7 @@ func targetsOf(r *results.Result) (texts []string) {
 	return texts
 }
 
-func (b *Bench) takeaway(j, before *job) ([]byte, error) {
+func takeaway(j, before *job) ([]byte, error) {
 	p := &page.Page{Title: "To take away", Subtitle: j.Name}
 	if j.Command != "" {
 		p.Heading("The command line")
@@ -179,10 +175,6 @@ func (b *Bench) takeaway(j, before *job) ([]byte, error) {
 	}
 	if j.Patch != nil {
 		j.Patch.addTo(p)
-	}
-	if others := notInFiles(j.Draft, draftOf(b.start)); j.Kind == Run && len(others) > 0 {
-		p.Heading("What no file of Hadoop's holds")
-		p.List(others...)
 	}
 	p.Heading("Where it is kept")
 	p.Code(j.output)

@@ -27,7 +27,8 @@ type Bench struct {
 	readOnly    error
 	maxMemoryMB int64
 	first       *job
-	firstResult func() (*results.Result, error)
+	whatIfs     whatIfs
+	judge       judge
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -90,7 +91,6 @@ func (b *Bench) openTrace(s commands.Setup, w commands.Watcher) (err error) {
 	if err := b.openFolder(s); err != nil {
 		return err
 	}
-	b.firstResult = sync.OnceValues(func() (*results.Result, error) { return results.Read(b.first.output) })
 	b.first = b.baselineOf(b.inputs.stamp)
 	if b.first != nil {
 		return nil
@@ -111,11 +111,10 @@ func (b *Bench) openResult(s commands.Setup, w commands.Watcher) error {
 	if results.IsComparison(dir) {
 		return commands.Usagef("%s holds a comparison; name one of the result folders inside it", b.title)
 	}
-	result, err := results.Read(dir)
+	result, err := b.judge.read(dir)
 	if err != nil {
 		return err
 	}
-	b.firstResult = func() (*results.Result, error) { return result, nil }
 	b.readOnly = b.startFrom(&result.Summary, w)
 	if b.ctx.Err() != nil {
 		return context.Cause(b.ctx)
@@ -123,7 +122,7 @@ func (b *Bench) openResult(s commands.Setup, w commands.Watcher) error {
 	if err := b.openFolder(s); err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(b.jobs, func(j *job) bool { return j.output == dir }); at >= 0 {
+	if at := slices.IndexFunc(b.jobs, func(j *job) bool { return j.Result == dir }); at >= 0 {
 		b.first = b.jobs[at]
 	} else {
 		b.first, err = b.add(record{Job: Job{Kind: storedResult}, Result: dir})
@@ -133,7 +132,10 @@ func (b *Bench) openResult(s commands.Setup, w commands.Watcher) error {
 	}
 	b.first.Name, b.first.Draft, b.first.Command = b.title, draftOf(b.start), result.Summary.Inputs.Command
 	b.first.Targets = rulingOf(&result.Summary)
-	return b.finish(b.first, nil)
+	if b.readOnly == nil { // the stored one holds only from the folder in which it was typed
+		b.first.Command, err = b.first.commandOf(b.start)
+	}
+	return b.finish(b.first, err)
 }
 
 // startFrom takes the trace and the scenario that a result ran.
@@ -209,7 +211,7 @@ func (b *Bench) State() State {
 
 // First returns the id of the job that shows things as they are, and the summary of its result.
 func (b *Bench) First() (int, *results.Summary, error) {
-	result, err := b.firstResult()
+	result, err := b.judge.read(b.first.output)
 	if err != nil {
 		return 0, nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/config"
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/catalog"
@@ -13,16 +14,14 @@ import (
 	"yarnsim/model"
 )
 
-// fileKeys name files of the machine that made the run, which are of no use to a client.
-var fileKeys = []string{fairconf.AllocationFileKey, capacityconf.MappingJSONFileKey, hadoopconf.IncludeKey, hadoopconf.ExcludeKey}
-
-// properties returns those of capacity-scheduler.xml, or else those of the site's files.
+// properties returns those of capacity-scheduler.xml, or else those of the site's files. It leaves out the paths of files,
+// which are of no use to a client.
 func (s *settings) properties(ofCapacity bool) map[string]string {
 	properties := map[string]string{}
 	for key, value := range s.values {
 		_, isElement := fairconf.ParseSetting(key)
 		_, isKnown := catalog.Lookup(strings.TrimPrefix(key, model.DefaultPrefix))
-		if isKnown && !isElement && !slices.Contains(fileKeys, key) && strings.HasPrefix(key, capacityconf.Prefix) == ofCapacity {
+		if isKnown && !isElement && !config.NamesFile(key) && strings.HasPrefix(key, capacityconf.Prefix) == ofCapacity {
 			properties[key] = value
 		}
 	}

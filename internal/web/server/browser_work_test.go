@@ -71,6 +71,14 @@ func TestBrowserKeepsProportionsThroughADrag(t *testing.T) {
 	page.wantValue("settings."+browserCapacity("adhoc"), "6")
 	page.Slide(browserSlider("root.etl"), 0.5)
 	page.want(".runbar output", "No changes")
+
+	// Where several shares are changed, a wrong sum is their parent's, and marks each of them.
+	page.enter("settings."+browserCapacity("ml"), "14")
+	page.enter("settings."+browserCapacity("adhoc"), "6")
+	page.want(browserQueue("root")+".finding", "add up to 70")
+	if mistake := page.mistakeAt("settings." + browserCapacity("ml")); !strings.Contains(mistake, "add up to 70") {
+		t.Errorf("the share is tied to %q", mistake)
+	}
 }
 
 func TestBrowserTriesAndAppliesARemedyUnderFair(t *testing.T) {
@@ -247,7 +255,7 @@ func TestBrowserOpensTheBuiltInExample(t *testing.T) {
 	t.Parallel()
 	page := browserServe(t).visit("")
 	page.Click(".editor button", "Add target")
-	page.enter("targets.0", "root.etl: p95(start) < 80s")
+	page.enter("targets.0", "root.etl: p95(start) < 90s")
 	page.Slide(browserSlider("root.etl"), 0.6)
 	page.fill(`[aria-label="Name of the job"]`, "60% for etl")
 	page.run()

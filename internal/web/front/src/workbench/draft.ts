@@ -23,8 +23,9 @@ export const given: ReadonlySignal<Draft> = computed(() => whole(bench.value?.dr
 export const edited: Signal<Draft | undefined> = signal();
 export const draft: ReadonlySignal<Draft> = computed(() => edited.value ?? given.value);
 
+/** A list that it leaves out stays as it was given. Without a draft, all does. */
 export function load(next?: Partial<Draft>): void {
-  edited.value = next && whole(next);
+  edited.value = next && { ...given.value, ...next };
 }
 
 export const edit = (changes: Partial<Draft>): void => load({ ...draft.value, ...changes });

@@ -64,7 +64,7 @@ func costs(base, other *results.Runs) string {
 func payer(before, after *results.Runs) string {
 	for _, by := range groupings(before) {
 		if _, lose := affected(before, after, by); len(lose) > 0 {
-			return fmt.Sprintf("The %s %s pays most: %s.", by.kind, lose[0].Name, shiftNote(lose[0]).Text)
+			return fmt.Sprintf("The %s %s pays most in time: %s.", by.kind, lose[0].Name, shiftNote(lose[0]).Text)
 		}
 	}
 	return "Nobody is slower."

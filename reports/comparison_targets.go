@@ -23,7 +23,11 @@ func targetFindings(c *results.Comparison) (notes []page.Note) {
 			ending = ", and met under " + human.List(met) + "."
 		}
 		if missed := names[results.Missed]; missed != nil {
-			notes = append(notes, page.Note{Text: fmt.Sprintf("The target '%s' is missed under %s", target, human.List(missed)) + ending, Tone: page.Bad})
+			note := page.Note{Text: fmt.Sprintf("The target '%s' is missed under %s", target, human.List(missed)) + ending, Tone: page.Bad}
+			if len(names[results.Met]) == len(c.Runs)-1 && missed[0] == c.Runs[0].Name { // every change mends it
+				note.Tone = page.Good
+			}
+			notes = append(notes, note)
 		}
 		if untold := names[results.CannotTell]; untold != nil {
 			notes = append(notes, page.Note{Text: fmt.Sprintf("Totals cannot tell whether the target '%s' is met under %s.", target, human.List(untold)), Tone: page.Doubt})

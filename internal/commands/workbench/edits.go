@@ -176,6 +176,8 @@ func (e *editor) readStep(typed Step) (func(*commands.Setup), error) {
 	at, err := source.Moment("its time", strings.TrimSpace(typed.At), e.originMs, -1)
 	if err == nil && at < 0 {
 		err = errors.New("give it a time after the start of the trace, such as 6h")
+	} else if err != nil && e.originMs == 0 {
+		err = errors.New("give it a time since the start, such as 6h; the trace has no dates, and so no time of day")
 	}
 	step.At = config.Span(at)
 	return func(s *commands.Setup) { s.Inputs.Timeline = append(slices.Clip(s.Inputs.Timeline), step) }, err

@@ -66,6 +66,9 @@ func (b *Bench) addOfDraft(ctx context.Context, o Order) (*job, task, error) {
 		return nil, nil, err
 	}
 	name := cmp.Or(o.Name, strings.Join(l.draft.changesFrom(draftOf(b.start)), ", "), "no changes")
+	if o.Name == "" && o.Kind != Run { // whose targets are met only with what it finds
+		name = fmt.Sprintf("%s from %s", o.Kind, name)
+	}
 	j, err := b.add(record{Job: Job{Kind: o.Kind, Name: shortened(name), Draft: l.draft}, Stamp: l.inputs.stamp})
 	if err != nil {
 		return nil, nil, err

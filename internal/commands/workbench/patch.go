@@ -1,8 +1,10 @@
 package workbench
 
 import (
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"yarnsim/config"
@@ -20,8 +22,9 @@ import (
 type patch struct {
 	confedit.HowTo
 	Diff string `json:"diff,omitempty"`
-	// Pastes has the XML for each file, where the workbench was started with none.
-	Pastes map[string]string `json:"pastes,omitempty"`
+	// XML stands in for a Diff, file by file. It is all of each file if those were written to a Folder.
+	XML    map[string]string `json:"xml,omitempty"`
+	Folder string            `json:"folder,omitempty"`
 	// Others are the changes of the draft that no file of Hadoop's holds.
 	Others []string `json:"others,omitempty"`
 }
@@ -51,13 +54,13 @@ func (b *Bench) addPatch(j *job, l *loadedDraft, answer *commands.Answer) error 
 }
 
 func (j *job) writePatch(l *loadedDraft, changed map[string]string) (*patch, error) {
+	conf := l.setup.Inputs.Conf
+	if conf == "" {
+		return j.writeWholeFiles(l, changed)
+	}
 	settings, removed := settingsToWrite(changed)
 	if class := hadoopconf.Classes[l.resolved.Scheduler]; class != "" && l.resolved.Scheduler != l.schedulerOfFiles() {
 		settings[hadoopconf.ClassKey] = class
-	}
-	conf := l.setup.Inputs.Conf
-	if conf == "" {
-		return pastesOf(settings), nil
 	}
 	files := confedit.Open(conf, l.withoutSettings().Hadoop)
 	for _, key := range sortedKeys(settings) {
@@ -80,7 +83,7 @@ func (j *job) writePatch(l *loadedDraft, changed map[string]string) (*patch, err
 	}
 	diff, isWhole := files.Diff()
 	if !isWhole || diff == "" || len(removed) > 0 {
-		return &patch{HowTo: howTo}, nil
+		return &patch{HowTo: howTo, XML: pastesOf(settings)}, nil
 	}
 	return &patch{HowTo: howTo, Diff: diff}, os.WriteFile(j.path(diffFile), []byte(diff), 0o666)
 }
@@ -107,26 +110,59 @@ func (l *loadedDraft) schedulerOfFiles() string {
 	return alone.Scheduler
 }
 
-func pastesOf(settings map[string]string) *patch {
-	p := &patch{Pastes: map[string]string{}}
+// pastesOf returns the XML of some settings, by its file.
+func pastesOf(settings map[string]string) map[string]string {
+	pastes := map[string]string{}
 	for _, key := range sortedKeys(settings) {
 		if file, xml := knob.XML(key, settings[key]); file != "" {
-			p.Pastes[file] += xml
+			pastes[file] += xml
 		}
 	}
-	return p
+	return pastes
+}
+
+// writeWholeFiles is for a workbench that has none to patch. It writes all that a run needs, with what was assumed.
+func (j *job) writeWholeFiles(l *loadedDraft, changed map[string]string) (*patch, error) {
+	in := l.setup.Inputs
+	for key, value := range changed {
+		in = in.With(key, value)
+	}
+	resolved, err := in.Resolve(l.workload)
+	if err != nil {
+		return nil, err
+	}
+	p := &patch{Folder: j.path("files"), XML: map[string]string{}}
+	if err := confedit.WriteNeeded(p.Folder, &resolved.Scenario); err != nil {
+		return nil, err
+	}
+	names, err := fs.Glob(os.DirFS(p.Folder), "*.xml")
+	for _, name := range names {
+		text, err := os.ReadFile(filepath.Join(p.Folder, name))
+		if err != nil {
+			return nil, err
+		}
+		p.XML[name] = string(text)
+	}
+	return p, err
 }
 
 func (p *patch) addTo(takeaway *page.Page) {
-	if p.Diff != "" {
+	switch {
+	case p.Diff != "":
 		takeaway.Heading("The patch")
 		takeaway.Code(p.Diff)
+	case len(p.XML) > 0 && p.Folder != "":
+		takeaway.Heading("The files")
+		takeaway.Textf("The workbench was started with none to patch, so these are whole. --conf takes their folder, %s.", p.Folder)
+	case len(p.XML) > 0:
+		takeaway.Heading("The changes")
+		takeaway.Textf("There is no patch, since that would show more of your files than a run needs, such as a comment on a changed line, or could not make every change.")
+	}
+	for _, file := range sortedKeys(p.XML) {
+		takeaway.Textf("%s:", file)
+		takeaway.Code(p.XML[file])
 	}
 	p.AddTo(takeaway)
-	for _, file := range sortedKeys(p.Pastes) {
-		takeaway.Heading("To paste into " + file + ", in place of any value that it has")
-		takeaway.Code(p.Pastes[file])
-	}
 	if len(p.Others) > 0 {
 		takeaway.Heading("What no file of Hadoop's holds")
 		takeaway.List(p.Others...)

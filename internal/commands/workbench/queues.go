@@ -1,6 +1,8 @@
 package workbench
 
 import (
+	"maps"
+
 	"yarnsim/internal/commands/check"
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
@@ -25,16 +27,16 @@ type Queue struct {
 	Settings    []Setting `json:"settings"`
 }
 
-func (b *Bench) queuesOf(l *loadedDraft, values values) []Queue {
+func (l *loadedDraft) queues(values values) []Queue {
 	was := map[check.Place]check.Amounts{}
-	for _, q := range check.Run(b.start.Inputs, check.Options{Workload: l.inputs.workload}).Queues {
-		was[q.Place] = q.Guarantee
+	for _, q := range l.rowsBefore {
+		was[q.Place] = withoutNoVCores(q.Guarantee)
 	}
 	queues, scheduler := []Queue{}, settingsOf(l.resolved.Scheduler)
 	rootMB := map[check.Place]int64{}
-	for _, q := range l.report.Queues {
+	for _, q := range l.rows {
 		queue := Queue{Path: q.Path, Parent: queuepath.Parent(q.Path), Partition: q.Partition, SubCluster: q.SubCluster, Leaf: q.Leaf,
-			Guarantee: q.Guarantee.String(), Maximum: q.Maximum.String(), AMs: q.AMs, Settings: []Setting{}}
+			Guarantee: withoutNoVCores(q.Guarantee).String(), Maximum: q.Maximum.String(), AMs: q.AMs, Settings: []Setting{}}
 		if q.Leaf {
 			queue.UserMaximum = q.UserMaximum.String()
 		}
@@ -55,6 +57,15 @@ func (b *Bench) queuesOf(l *loadedDraft, values values) []Queue {
 		queues = append(queues, queue)
 	}
 	return queues
+}
+
+// withoutNoVCores is for the guarantees of Fair's policies that share out only memory.
+func withoutNoVCores(amounts check.Amounts) check.Amounts {
+	amounts = maps.Clone(amounts)
+	if amounts["vcores"] == 0 {
+		delete(amounts, "vcores")
+	}
+	return amounts
 }
 
 // settingsOf names the one of Hadoop's schedulers whose file a scheduler reads.

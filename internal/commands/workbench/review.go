@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/commands/check"
 	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/internal/hadoopconf/queuepath"
@@ -17,14 +18,15 @@ import (
 
 // A Review is what check says of a draft. With mistakes, its queues and nodes are those of as much as loads.
 type Review struct {
-	OK        bool      `json:"ok"`
-	Findings  []Finding `json:"findings"`
-	Scheduler string    `json:"scheduler"`
-	Nodes     int       `json:"nodes"`
-	Cluster   string    `json:"cluster"`
-	Racks     []string  `json:"racks,omitempty"`
-	Queues    []Queue   `json:"queues"`
-	Settings  []Setting `json:"settings"`
+	OK          bool      `json:"ok"`
+	Findings    []Finding `json:"findings"`
+	Scheduler   string    `json:"scheduler"`
+	Nodes       int       `json:"nodes"`
+	Cluster     string    `json:"cluster"`
+	NodesListed bool      `json:"nodes_listed,omitempty"`
+	Racks       []string  `json:"racks,omitempty"`
+	Queues      []Queue   `json:"queues"`
+	Settings    []Setting `json:"settings"`
 }
 
 // A Finding is a message, and the field of the draft or the queue beside which it belongs.
@@ -52,6 +54,9 @@ type loadedDraft struct {
 	draft    Draft
 	inputs   *inputs
 	mistakes []Finding
+	// These are set by findQueues.
+	rows, rowsBefore []check.Queue
+	onDemand         []string
 }
 
 func (b *Bench) loadDraft(ctx context.Context, d Draft) (*loadedDraft, error) {
@@ -72,7 +77,7 @@ func (b *Bench) loadDraft(ctx context.Context, d Draft) (*loadedDraft, error) {
 			mistakes = append(mistakes, mistakeIn(blamed.field, blamed.err))
 		}
 	}
-	return &loadedDraft{most, d, in, mistakes}, nil
+	return &loadedDraft{loaded: most, draft: d, inputs: in, mistakes: mistakes}, nil
 }
 
 // Check reviews a draft. It runs nothing.
@@ -91,7 +96,10 @@ func (b *Bench) Check(ctx context.Context, d Draft) (*Review, error) {
 	r.Findings = append(r.Findings, b.judgeTargets(l)...)
 	r.describeNodes(l.resolved.Nodes)
 	values := l.values()
-	r.Queues = b.queuesOf(l, values)
+	b.findQueues(l)
+	r.Queues = l.queues(values)
+	r.Findings = slices.Concat(r.Findings, l.onDemandNotes(), l.doubtfulMoves())
+	r.NodesListed = l.setup.Inputs.Cluster != "" || l.setup.Inputs.NodeGroups != nil
 	for _, key := range sortedKeys(d.Settings) {
 		r.Settings = append(r.Settings, values.describe(key))
 	}
@@ -115,6 +123,9 @@ func (d Draft) place(level string, err error) Finding {
 	switch len(keys) {
 	case 0:
 		placed.Field = settingField(found.Setting)
+		if placed.Queue != "" { // beside which it stands
+			placed.Message = nameOf(found.Setting) + ": " + found.Message
+		}
 	case 1:
 		placed.Field, placed.Message, placed.Queue = settingField(keys[0]), found.Message, knob.QueueOf(keys[0])
 	default:

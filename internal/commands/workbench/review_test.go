@@ -95,7 +95,7 @@ func TestTheTreeSaysWhatEachQueueGetsUnderEitherScheduler(t *testing.T) {
 	}{
 		{"conf", evenShares, "root.a 16 GiB (was 8 GiB) 0.50, percent " + root + "a.capacity=50 from 25"},
 		{"conf", settings{root + "a.capacity": "1w", root + "b.capacity": "3w"}, "root.a 8 GiB (was ) 0.25, weight " + root + "a.capacity=1w from 25"},
-		{"fair", settings{"root.a weight": "0.2", "root.b weight": "1.4"}, "root.a 4 GiB, 0 vcores (was 8 GiB, 0 vcores) 0.12, weight root.a weight=0.2 from 1"},
+		{"fair", settings{"root.a weight": "0.2", "root.b weight": "1.4"}, "root.a 4 GiB (was 8 GiB) 0.12, weight root.a weight=0.2 from 1"},
 	} {
 		b := open(t, setupOf(config.Inputs{Conf: c.conf, Cluster: "nodes.csv"}, "trace.csv"))
 		review := must(b.Check(t.Context(), Draft{Settings: c.set}))
@@ -103,6 +103,30 @@ func TestTheTreeSaysWhatEachQueueGetsUnderEitherScheduler(t *testing.T) {
 		if !review.OK || describe(review.Queues[at]) != c.want {
 			t.Errorf("got %s with %+v, want %s", describe(review.Queues[at]), review.Findings, c.want)
 		}
+	}
+}
+
+func TestTheTreeHasTheQueuesThatFairMakesOnDemand(t *testing.T) {
+	inFolder(t, "")
+	edit(t, "trace.csv", "b1,", "c1,1700000000000,c,cy,1,1000\nb1,")
+	edit(t, "fair/fair-scheduler.xml", "<weight>3", "<weight>2")
+	b := open(t, setupOf(config.Inputs{Conf: "fair", Cluster: "nodes.csv"}, "trace.csv"))
+	tree := func(set settings) (text string) {
+		review := must(b.Check(t.Context(), Draft{Settings: set}))
+		for _, queue := range review.Queues[1:] {
+			text += describe(queue) + "\n"
+		}
+		return text + fmt.Sprint(review.Findings)
+	}
+	wantIn(t, tree(nil), "root.b 16 GiB (was ) 0.50", "root.c 8 GiB (was ) 0.25, weight root.c weight=1", "makes 1 queue on demand under root, such as c")
+	wantIn(t, tree(settings{"root.c weight": "5"}), "root.b 8 GiB (was 16 GiB)", "root.c 20 GiB (was 8 GiB)")
+}
+
+func TestAMoveToAQueueThatIsNotThereGetsAWarning(t *testing.T) {
+	inFolder(t, "")
+	review := must(open(t, usual()).Check(t.Context(), Draft{WhatIf: []string{"user=ann: queue=b", "user=bob: queue=root.nope"}}))
+	if len(review.Findings) != 1 || review.Findings[0].Field != "what_if.1" {
+		t.Errorf("got %+v", review.Findings)
 	}
 }
 

@@ -89,6 +89,7 @@ func (b *Bench) FindSettings(ctx context.Context, search Search) ([]Setting, err
 	if err != nil {
 		return nil, err
 	}
+	b.findQueues(l)
 	query := strings.TrimSpace(search.Query)
 	words := strings.Fields(strings.ToLower(query))
 	var inKeys, inMeanings []string
@@ -139,8 +140,8 @@ func (l *loadedDraft) keysOf(entry catalog.Entry) (keys []string) {
 	if !strings.Contains(pattern, "<queue>") {
 		return []string{pattern}
 	}
-	for _, queue := range l.report.Queues {
-		if queue.Partition == "" && queue.SubCluster == l.report.Queues[0].SubCluster {
+	for _, queue := range l.rows {
+		if queue.Partition == "" && queue.SubCluster == l.rows[0].SubCluster {
 			keys = append(keys, strings.Replace(pattern, "<queue>", queue.Path, 1))
 		}
 	}

@@ -124,8 +124,25 @@ func TestWhatNoPatchCanDoIsSaid(t *testing.T) {
 	if slices.Contains(job.Downloads, "changes.diff") {
 		t.Error("there is a diff that makes only some of the changes")
 	}
-	b = open(t, setupOf(config.Inputs{}))
-	wantIn(t, b.words(b.run(Draft{Settings: settings{root + "etl.maximum-capacity": "50"}}).ID, "takeaway"), "<name>"+root+"etl.maximum-capacity</name>")
+	wantIn(t, b.words(job.ID, "takeaway"), "There is no patch", "<name>"+root+"a.capacity</name>")
+}
+
+func TestWithNoFileToPatchWholeOnesGiveTheSameFigures(t *testing.T) {
+	t.Chdir(t.TempDir())
+	b := open(t, setupOf(config.Inputs{}))
+	job := b.run(Draft{Settings: settings{root + "etl.maximum-capacity": "50"}})
+	path, name := t.TempDir(), ""
+	for _, block := range b.blocks(job.ID, "takeaway") {
+		if strings.HasSuffix(name, ".xml:") {
+			if err := os.WriteFile(filepath.Join(path, strings.TrimSuffix(name, ":")), []byte(block.Code), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		name = block.Text
+	}
+	if got, want := figuresOfCommand(t, "yarnsim run --conf "+path), figuresOf(b.summary(job.ID)); got != want {
+		t.Errorf("the files give\n%s\nand the job\n%s", got, want)
+	}
 }
 
 func TestATargetThatIsAddedIsJudgedInTheBaselineToo(t *testing.T) {

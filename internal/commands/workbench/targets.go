@@ -61,9 +61,16 @@ func (b *Bench) judgeTargets(l *loadedDraft) (findings []Finding) {
 		if verdicts, err := result.Judge(targets); err != nil {
 			finding.Level, finding.Message = isWarning, err.Error()
 		} else {
-			finding.Message = fmt.Sprintf("%s it is %s: %s.", where, strings.ToLower(verdicts[0].Word()), verdicts[0].Detail())
+			finding.Message = fmt.Sprintf("%s it is %s: %s.", where, strings.ToLower(verdicts[0].Word()), detailOf(verdicts[0]))
 		}
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+func detailOf(v results.Verdict) string {
+	if v.Value != nil && *v.Value < 0 {
+		return v.Detail() + ", which is that much early"
+	}
+	return v.Detail()
 }

@@ -169,9 +169,12 @@ func TestBrowserPlansAndTunes(t *testing.T) {
 	page.Await(".alerts", "target")
 	page.Click(".runbar button", "Reset draft")
 
+	page.enter("nodes", "9")
 	page.order(".runbar button", "Tune", "answer")
 	page.wantAsItsCommand()
+	page.Click(".runbar button", "Reset draft")
 	page.Click(".remedies button", "Apply to draft")
+	page.wantValue("nodes", "9") // for which the remedy was found
 
 	page.order(".runbar button", "Plan", "answer")
 	page.wantAsItsCommand()

@@ -38,6 +38,7 @@ func TestEverythingNeedsTheSecret(t *testing.T) {
 			r.want(r.ask("GET", r.root+path, "", "Authorization", wrong), 401, "needs the secret")
 		}
 		r.want(r.ask("GET", r.address+path, ""), 200, "")
+		r.want(r.ask("GET", r.address+"/"+path, ""), 200, "")
 		r.want(r.ask("GET", r.root+path, "", "Authorization", "Bearer "+r.secret), 200, "")
 		r.want(r.ask("GET", r.root+path, "", "Authorization", basic(r.secret)), 200, "")
 	}

@@ -206,6 +206,7 @@ components:
         scheduler: {type: string, description: The one in force.}
         nodes: {type: integer}
         cluster: {type: string, description: The nodes in words.}
+        nodes_listed: {type: boolean, description: "A list gives their sizes, so a draft can change only their count."}
         racks: {type: array, description: "Some racks, as targets for events.", items: {type: string}}
         queues: {type: array, description: Parents come before their children., items: {$ref: "#/components/schemas/Queue"}}
         settings: {type: array, description: Those that the draft sets., items: {$ref: "#/components/schemas/Setting"}}
@@ -295,7 +296,7 @@ components:
         downloads: {type: array, items: {$ref: "#/components/schemas/Download"}}
     Remedy:
       type: object
-      description: Changes to lay over a draft. The what-ifs go after those that it has.
+      description: Changes to lay over the draft of their job. The what-ifs go after those that it has.
       additionalProperties: false
       required: [text]
       properties:

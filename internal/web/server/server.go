@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -104,12 +106,18 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
+var slashes = regexp.MustCompile(`//+`)
+
 // ServeHTTP lets through only what the guards do.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	setSafeHeaders(w.Header())
 	if reason := whyForeign(r); reason != "" {
 		sendError(w, http.StatusForbidden, reason)
 		return
+	}
+	if strings.Contains(r.URL.Path, "//") { // as a path that is added to the printed address has. A redirect would lose the secret.
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = slashes.ReplaceAllString(r.URL.Path, "/"), ""
 	}
 	switch prefix := s.secretPrefix(r); {
 	case prefix != "" && r.URL.Path == prefix: // the page's own addresses are relative to the slash

@@ -40,6 +40,7 @@ export interface Review {
   scheduler: string;
   nodes: number;
   cluster: string;
+  nodes_listed?: boolean;
   racks?: string[];
   queues: Queue[];
   settings: Setting[];

@@ -58,10 +58,11 @@ export function includes(items: Item[], item: Item): boolean {
   return items.some((other) => spell(other) === spelled);
 }
 
+const added = <T extends Item>(list: T[], before: T[]): T[] => list.filter((item) => spell(item) && !includes(before, item));
+
 function changesIn(list: ListField): number {
-  const lacking = (items: Item[], among: Item[]): number => items.filter((item) => spell(item) && !includes(among, item)).length;
   const [now, before] = [draft.value[list], given.value[list]];
-  return Math.max(lacking(now, before), lacking(before, now)); // an item that is edited is one change
+  return Math.max(added<Item>(now, before).length, added<Item>(before, now).length); // an item that is edited is one change
 }
 
 export const changes: ReadonlySignal<number> = computed(() => {
@@ -75,11 +76,19 @@ export function isApplied({ settings = {}, what_if = [], nodes }: Remedy): boole
   return hasSettings && what_if.every((item) => includes(now.what_if, item)) && (!nodes || nodes === now.nodes);
 }
 
-export function apply({ settings, what_if = [], nodes }: Remedy): void {
-  const now = draft.value;
+/** Adds to a list the items that another has, and the given one has not. */
+const joined = <T extends Item>(now: T[], then: T[], first: T[]): T[] => [...now, ...added(then, [...first, ...now])];
+
+/** A remedy holds only with the changes of the draft that it was found for, so those come with it. */
+export function apply({ settings, what_if = [], nodes }: Remedy, foundFor: Partial<Draft>): void {
+  const [now, then, first] = [draft.value, whole(foundFor), given.value];
   edit({
-    settings: { ...now.settings, ...settings },
-    what_if: [...now.what_if, ...what_if.filter((item) => !includes(now.what_if, item))],
-    nodes: nodes || now.nodes,
+    ...Object.fromEntries(textFields.map((field) => [field, then[field] || now[field]])),
+    ...(nodes && { nodes }),
+    settings: { ...now.settings, ...then.settings, ...settings },
+    what_if: joined(joined(now.what_if, then.what_if, first.what_if), what_if, []),
+    targets: joined(now.targets, then.targets, first.targets),
+    timeline: joined(now.timeline, then.timeline, first.timeline),
+    faults: joined(now.faults, then.faults, first.faults),
   });
 }

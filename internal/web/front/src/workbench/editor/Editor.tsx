@@ -27,7 +27,7 @@ export function Editor({ bench }: { bench: Workbench }): JSX.Element {
 
 function Parts({ bench, review }: { bench: Workbench; review: Review }): JSX.Element {
   const asGiven = (isGiven: boolean, inForce: string): string => (isGiven ? `${inForce}, as given` : "as given");
-  const { scheduler, nodes } = draft.value;
+  const { scheduler, nodes, node_memory, node_vcores } = draft.value;
   return (
     <>
       <Part title="Queues">
@@ -46,8 +46,14 @@ function Parts({ bench, review }: { bench: Workbench; review: Review }): JSX.Ele
       <Part title="Nodes">
         <p class="hint">{review.cluster}</p>
         <PlainField field="nodes" label="Count" unchanged={asGiven(!nodes, count(review.nodes))} />
-        <PlainField field="node_memory" label="Memory of each" unchanged="as given" />
-        <PlainField field="node_vcores" label="Vcores of each" unchanged="as given" />
+        {review.nodes_listed && !node_memory && !node_vcores ? (
+          <p class="hint">Your list of nodes gives their sizes. It keeps its mix as it grows and shrinks.</p>
+        ) : (
+          <>
+            <PlainField field="node_memory" label="Memory of each" unchanged="as given" />
+            <PlainField field="node_vcores" label="Vcores of each" unchanged="as given" />
+          </>
+        )}
       </Part>
       <Part title="What-ifs">
         <TextList field="what_if" noun="what-if" example="user=ann: load=1.3" />

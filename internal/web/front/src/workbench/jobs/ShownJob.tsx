@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Remedy } from "../../document";
 import { address } from "../address";
 import { downloadAddress } from "../api";
 import { bench, canRun, isActive, jobOf } from "../bench";
@@ -27,7 +26,7 @@ export function ShownJob(): JSX.Element {
       {isActive(job) && <Progress job={job} />}
       {job.state === "cancelled" && <p class="finding note">This job was cancelled.</p>}
       {job.state === "failed" && <p class="finding error">This job has failed: {job.error}</p>}
-      {view === "answer" && canRun.value && <Remedies remedies={job.remedies ?? []} />}
+      {view === "answer" && canRun.value && <Remedies job={job} />}
       {view && <JobView key={view} job={job.id} view={view} />}
     </div>
   );
@@ -90,14 +89,14 @@ function Origin({ job }: { job: Job }): JSX.Element {
   );
 }
 
-function Remedies({ remedies }: { remedies: Remedy[] }): JSX.Element | null {
+function Remedies({ job: { id, remedies = [] } }: { job: Job }): JSX.Element | null {
   if (remedies.length === 0) return null;
   return (
     <ul class="findings remedies" aria-label="Remedies, the best first">
       {remedies.map((remedy, i) => (
         <li key={i} class="good">
           <span>{remedy.text}</span>
-          <ApplyButton remedy={remedy} />
+          <ApplyButton job={id} remedy={remedy} />
         </li>
       ))}
     </ul>

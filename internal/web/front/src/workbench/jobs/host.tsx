@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import type { Note, Remedy } from "../../document";
 import { prefersDark } from "../../scheme";
 import type { Host } from "../../state";
-import { canRun } from "../bench";
+import { canRun, jobOf } from "../bench";
 import type { Order, View } from "../contract";
 import { apply, isApplied } from "../draft";
 import { revealRemedy } from "../editor/reveal";
@@ -37,15 +37,15 @@ function FindingButtons({ job, note }: { job: number; note: Note }): JSX.Element
       <button type="button" onClick={() => start({ kind: "try", of: job, ...subject })}>
         Try remedies
       </button>
-      {note.remedy && <ApplyButton remedy={note.remedy} />}
+      {note.remedy && <ApplyButton job={job} remedy={note.remedy} />}
     </span>
   );
 }
 
-export function ApplyButton({ remedy }: { remedy: Remedy }): JSX.Element {
+export function ApplyButton({ job, remedy }: { job: number; remedy: Remedy }): JSX.Element {
   const isDone = isApplied(remedy);
   const applyAndReveal = (): void => {
-    apply(remedy);
+    apply(remedy, jobOf(job)?.draft ?? {});
     revealRemedy(remedy);
   };
   return (

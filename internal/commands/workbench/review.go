@@ -98,7 +98,8 @@ func (b *Bench) Check(ctx context.Context, d Draft) (*Review, error) {
 	values := l.values()
 	b.findQueues(l)
 	r.Queues = l.queues(values)
-	r.Findings = slices.Concat(r.Findings, l.onDemandNotes(), l.doubtfulMoves())
+	r.Findings = append(r.Findings, l.onDemandNotes()...)
+	r.Findings = append(r.Findings, l.doubtfulMoves()...)
 	r.NodesListed = l.setup.Inputs.Cluster != "" || l.setup.Inputs.NodeGroups != nil
 	for _, key := range sortedKeys(d.Settings) {
 		r.Settings = append(r.Settings, values.describe(key))

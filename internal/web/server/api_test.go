@@ -21,6 +21,7 @@ const wholeDraft = `{"scheduler": "capacity", "nodes": "12", "node_memory": "64G
 
 func TestTheAPIIsAsItsDescriptionSays(t *testing.T) {
 	api := newRig(t, server.Options{}).described()
+	api.want(api.call("POST", "api/check", "{}"), 200, `"findings":[]`)
 	api.want(api.call("POST", "api/check", wholeDraft), 200, `"ok":true`)
 	api.want(api.call("POST", "api/check", `{"settings": {"yarn.scheduler.capacity.root.etl.capacity": "1"}}`), 200, `"ok":false`)
 	api.want(api.call("POST", "api/settings", `{"query": "preemption", "draft": {}}`), 200, "disable_preemption")

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -63,9 +64,13 @@ func (j *job) writePatch(l *loadedDraft, changed map[string]string) (*patch, err
 		settings[hadoopconf.ClassKey] = class
 	}
 	files := confedit.Open(conf, l.withoutSettings().Hadoop)
+	var byHand []string
+	for _, key := range removed {
+		byHand = append(byHand, key+" is to be taken out")
+	}
 	for _, key := range sortedKeys(settings) {
-		if err := files.Set(key, settings[key]); err != nil {
-			return nil, err
+		if err := files.Set(key, settings[key]); err != nil { // which is no reason to lose the run
+			byHand = append(byHand, fmt.Sprintf("%s = %s (%v)", key, settings[key], err))
 		}
 	}
 	overrides := map[string]string{}
@@ -78,11 +83,9 @@ func (j *job) writePatch(l *loadedDraft, changed map[string]string) (*patch, err
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range removed {
-		howTo.ByHand = append(howTo.ByHand, key+" is to be taken out")
-	}
+	howTo.ByHand = append(howTo.ByHand, byHand...)
 	diff, isWhole := files.Diff()
-	if !isWhole || diff == "" || len(removed) > 0 {
+	if !isWhole || diff == "" || len(byHand) > 0 {
 		return &patch{HowTo: howTo, XML: pastesOf(settings)}, nil
 	}
 	return &patch{HowTo: howTo, Diff: diff}, os.WriteFile(j.path(diffFile), []byte(diff), 0o666)

@@ -125,6 +125,9 @@ func TestWhatNoPatchCanDoIsSaid(t *testing.T) {
 		t.Error("there is a diff that makes only some of the changes")
 	}
 	wantIn(t, b.words(job.ID, "takeaway"), "There is no patch", "<name>"+root+"a.capacity</name>")
+
+	b = open(t, setupOf(config.Inputs{Conf: "fair"}, "trace.csv"))
+	wantIn(t, b.words(b.run(Draft{Settings: settings{"root maxRunningApps": "1"}}).ID, "takeaway"), "root maxRunningApps = 1", "no element for root")
 }
 
 func TestWithNoFileToPatchWholeOnesGiveTheSameFigures(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/config"
 	"yarnsim/internal/commands"
 	"yarnsim/internal/experiments"
 
@@ -83,7 +84,7 @@ func parseWorse(text string, given bool) (*float64, error) {
 // splitSchedulers also takes "fair,capacity". A command keeps its commas.
 func splitSchedulers(values []string) (names []string) {
 	for _, value := range values {
-		if strings.HasPrefix(value, "exec:") {
+		if config.IsCommand(value) {
 			names = append(names, value)
 		} else {
 			names = append(names, strings.Split(value, ",")...)

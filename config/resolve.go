@@ -54,6 +54,9 @@ var hadoopSchedulers = []string{fifoScheduler, capacityScheduler, fairScheduler}
 
 const commandPrefix = "exec:"
 
+// IsCommand reports whether a scheduler is a program to start.
+func IsCommand(scheduler string) bool { return strings.HasPrefix(scheduler, commandPrefix) }
+
 var errCommand = errors.New("a file cannot name a command to run; give this scheduler with --scheduler")
 
 // A resolver fills in a Resolved, step by step.
@@ -159,7 +162,7 @@ func (r *resolver) chooseScheduler() error {
 	name := strings.TrimSpace(class.Value)
 	name = strings.TrimPrefix(name[strings.LastIndex(name, ".")+1:], "SLS") // the load simulator's wrappers
 	switch {
-	case strings.HasPrefix(r.in.Scheduler, commandPrefix) && !r.in.AllowCommand:
+	case IsCommand(r.in.Scheduler) && !r.in.AllowCommand:
 		return errCommand
 	case slices.Contains(hadoopSchedulers, strings.ToLower(r.in.Scheduler)):
 		r.Scheduler = strings.ToLower(r.in.Scheduler)

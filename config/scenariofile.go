@@ -58,7 +58,7 @@ func parseScenario(path string, text []byte) (Inputs, error) {
 		return Inputs{}, yamlError(path, err)
 	}
 	in := file.Inputs
-	if strings.HasPrefix(in.Scheduler, commandPrefix) {
+	if IsCommand(in.Scheduler) {
 		return Inputs{}, refusal(at(field(root, "scheduler")), "%v", errCommand)
 	}
 	if _, err := releaseOf(in.HadoopVersion); err != nil {

@@ -161,7 +161,7 @@ func sideBySide(c *results.Comparison) page.Table {
 			t.Add(row...)
 		}
 	}
-	for _, target := range acrossRuns(c, targetTexts) {
+	for _, target := range acrossRuns(c, (*results.Summary).TargetTexts) {
 		row := []any{target}
 		for i := range c.Runs {
 			row = append(row, verdictCell(&c.Runs[i], target))

@@ -11,7 +11,7 @@ import (
 
 // targetFindings says, of each target that any scenario missed, which did.
 func targetFindings(c *results.Comparison) (notes []page.Note) {
-	for _, target := range acrossRuns(c, targetTexts) {
+	for _, target := range acrossRuns(c, (*results.Summary).TargetTexts) {
 		names := map[results.Ruling][]string{}
 		for i := range c.Runs {
 			if verdict := overallVerdict(&c.Runs[i], target); verdict != nil {
@@ -53,16 +53,9 @@ func mostLost(runs results.Runs) (most int) {
 	return most
 }
 
-func targetTexts(s *results.Summary) (texts []string) {
-	for _, verdict := range s.Targets {
-		texts = append(texts, verdict.Target)
-	}
-	return texts
-}
-
 // overallVerdict is nil if the scenario has no such target.
 func overallVerdict(runs *results.Runs, target string) *results.Verdict {
-	at := slices.Index(targetTexts(runs.Summaries[0]), target)
+	at := slices.Index(runs.Summaries[0].TargetTexts(), target)
 	if at < 0 {
 		return nil
 	}

@@ -31,6 +31,12 @@ func (r *Result) Properties() model.Properties {
 	return properties
 }
 
+// Hadoop returns those as a configuration of the run's release, without the Fair scheduler's file.
+func (r *Result) Hadoop() model.Config {
+	properties := r.Properties()
+	return model.Config{Site: properties, Capacity: properties, ResourceTypes: r.Summary.Resources[2:], Release: r.Summary.Release().With(properties)}
+}
+
 func settingsOf(scenario *config.Scenario) map[string]string {
 	settings := fairconf.Values(scenario.Hadoop.Allocations)
 	maps.Copy(settings, scenario.Scaling.Settings())

@@ -154,3 +154,11 @@ func (v Verdict) Word() string {
 	}
 	return word
 }
+
+// TargetTexts returns the targets that the run was judged by.
+func (s *Summary) TargetTexts() (texts []string) {
+	for _, verdict := range s.Targets {
+		texts = append(texts, verdict.Target)
+	}
+	return texts
+}

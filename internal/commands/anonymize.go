@@ -2,7 +2,6 @@ package commands
 
 import (
 	"context"
-	"path/filepath"
 
 	"yarnsim/internal/commands/anonymize"
 	"yarnsim/internal/files/input"
@@ -81,7 +80,7 @@ func checkAnonymizeOutputs(out, mapping string) error {
 	if mapping == "" {
 		return nil
 	}
-	if inside, err := filepath.Rel(input.RealPath(out), input.RealPath(mapping)); err == nil && filepath.IsLocal(inside) {
+	if input.IsWithin(mapping, out) {
 		return Usagef("--mapping is inside --out, and would be shared with it; put it elsewhere")
 	}
 	if _, err := table.FormatOf(mapping); err != nil {

@@ -199,10 +199,7 @@ func (r ImportRequest) clusterDir() string {
 
 // readsFromClusterDir reports whether a source is that folder, or lies in it.
 func (r ImportRequest) readsFromClusterDir(paths []string) bool {
-	dir := input.RealPath(r.clusterDir()) + string(filepath.Separator)
-	return slices.ContainsFunc(paths, func(path string) bool {
-		return strings.HasPrefix(input.RealPath(path)+string(filepath.Separator), dir)
-	})
+	return slices.ContainsFunc(paths, func(path string) bool { return input.IsWithin(path, r.clusterDir()) })
 }
 
 // lacksScheme reports whether a path is no file, and looks like host:port.

@@ -50,7 +50,7 @@ func openFolder(s commands.Setup) (folder, error) {
 		return folder{}, err
 	}
 	for _, path := range s.Trace.Paths {
-		if inside, err := filepath.Rel(input.RealPath(path), input.RealPath(dir)); err == nil && filepath.IsLocal(inside) {
+		if input.IsWithin(dir, path) {
 			return folder{}, commands.Usagef("the runs would be kept inside %s, which is read; name another folder with --out", path)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"yarnsim/config"
 	"yarnsim/internal/commands"
@@ -49,7 +48,7 @@ func readInputs(ctx context.Context, s commands.Setup, earlier *inputs, w comman
 		return nil, err
 	}
 	parts := []any{version.Full(), in.digest, s.Trace.Args(), s.Inputs, in.resolved}
-	if isProgram(s.Inputs.Scheduler) {
+	if config.IsCommand(s.Inputs.Scheduler) {
 		parts = append(parts, thisProcess)
 	}
 	sum := sha256.New()
@@ -57,8 +56,6 @@ func readInputs(ctx context.Context, s commands.Setup, earlier *inputs, w comman
 	in.stamp = fmt.Sprintf("%.12x", sum.Sum(nil))
 	return in, err
 }
-
-func isProgram(scheduler string) bool { return strings.HasPrefix(scheduler, "exec:") }
 
 func (in *inputs) readTrace(ctx context.Context, s commands.Setup, w commands.Watcher) error {
 	opened, err := s.OpenTrace(ctx, w)

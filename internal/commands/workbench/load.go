@@ -23,7 +23,7 @@ type loaded struct {
 	report   *check.Report
 }
 
-// load makes some edits, and returns the error with which a run would then be blamed.
+// load makes some edits, and returns the error with which a run would then be refused.
 func (b *Bench) load(ctx context.Context, in *inputs, edits []edit) (_ *loaded, err error) {
 	l := &loaded{setup: withoutLists(b.start), workload: in.workload}
 	for _, e := range edits {
@@ -59,7 +59,7 @@ func nodesOf(r *config.Resolved) int { return len(r.Nodes) + scenario.NodesAdded
 func (l *loaded) begin(ctx context.Context) error {
 	brief := l.resolved.Scenario
 	brief.Until = 1
-	if isProgram(brief.Scheduler) { // which must not be started for each key that is typed
+	if config.IsCommand(brief.Scheduler) { // which must not be started for each key that is typed
 		brief.Scheduler = "fifo"
 	}
 	_, err := yarnsim.Simulate(ctx, &brief, l.workload, model.NopObserver{}, yarnsim.Hooks{})

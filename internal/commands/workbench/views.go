@@ -139,7 +139,7 @@ func compare(before, after *job) (_ *results.Comparison, command string, err err
 	}
 	words := append([]string{"yarnsim", "compare"}, dirs...)
 	var more []results.Target
-	for _, text := range added(targetsOf(c.Runs[0].Result), targetsOf(c.Runs[1].Result)) {
+	for _, text := range added(c.Runs[0].Summaries[0].TargetTexts(), c.Runs[1].Summaries[0].TargetTexts()) {
 		target, err := results.ParseTargets([]string{text})
 		if err != nil {
 			return nil, "", err
@@ -149,13 +149,6 @@ func compare(before, after *job) (_ *results.Comparison, command string, err err
 		}
 	}
 	return c, human.Command(words), c.Judge(more)
-}
-
-func targetsOf(r *results.Result) (texts []string) {
-	for _, verdict := range r.Summary.Targets {
-		texts = append(texts, verdict.Target)
-	}
-	return texts
 }
 
 func takeaway(j, before *job) ([]byte, error) {

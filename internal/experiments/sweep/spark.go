@@ -19,6 +19,7 @@ import (
 	"strings"
 	"time"
 
+	"yarnsim/config"
 	"yarnsim/internal/experiments/runs"
 	"yarnsim/traces"
 )
@@ -104,7 +105,7 @@ func (s *Spark) pack(dir string, workload *traces.Workload, tasks func(yield fun
 		return nil, err
 	}
 	for t := range tasks {
-		if t.job.namesCommand() {
+		if config.IsCommand(t.job.Scenario.Scheduler) {
 			return nil, errCommand
 		}
 		entry, err := archive.Create(strconv.Itoa(len(shipped)))
@@ -118,8 +119,6 @@ func (s *Spark) pack(dir string, workload *traces.Workload, tasks func(yield fun
 	}
 	return shipped, errors.Join(archive.Close(), file.Close())
 }
-
-func (j job) namesCommand() bool { return strings.HasPrefix(j.Scenario.Scheduler, "exec:") }
 
 // collect runs spark-submit, and takes the rows out of what it prints.
 func collect(ctx context.Context, submit string, args []string, shipped []task, done func(task, runs.Row) error) error {
@@ -194,7 +193,7 @@ func RunShipped(ctx context.Context, archivePath string, number int, out io.Writ
 	}
 	if err != nil || j.Scenario == nil {
 		return fmt.Errorf("%s has no job %d", archivePath, number)
-	} else if j.namesCommand() {
+	} else if config.IsCommand(j.Scenario.Scheduler) {
 		return errCommand
 	}
 	workload, err := readShippedTrace(archive, j)

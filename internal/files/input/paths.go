@@ -19,3 +19,9 @@ func RealPath(path string) string {
 	}
 	return filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path))
 }
+
+// IsWithin reports whether a path is a folder or lies in it, by whatever links. Neither need exist yet.
+func IsWithin(path, dir string) bool {
+	inside, err := filepath.Rel(RealPath(dir), RealPath(path))
+	return err == nil && filepath.IsLocal(inside)
+}

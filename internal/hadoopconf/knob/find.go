@@ -35,8 +35,7 @@ func Read(hadoop model.Config) Values {
 
 // Of returns the values of a result.
 func Of(r *results.Result) Values {
-	properties := r.Properties()
-	hadoop := model.Config{Site: properties, Capacity: properties, ResourceTypes: r.Summary.Resources[2:], Release: r.Summary.Release().With(properties)}
+	hadoop := r.Hadoop()
 	capacity, _ := capacityconf.Read(hadoop)
 	return Values{r.Settings(), hadoop, capacity}
 }

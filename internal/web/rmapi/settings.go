@@ -34,9 +34,8 @@ type settings struct {
 
 // readSettings does without the queues' settings where they do not load, as in a result of version 1.0.0.
 func readSettings(result *results.Result) *settings {
-	properties := result.Properties()
-	hadoop := model.Config{Site: properties, Capacity: properties, ResourceTypes: result.Summary.Resources[2:], Release: result.Summary.Release().With(properties)}
-	rules := schedulers.ReadRules(model.NewSettings(properties), hadoop.ResourceTypes)
+	hadoop := result.Hadoop()
+	rules := schedulers.ReadRules(model.NewSettings(hadoop.Site), hadoop.ResourceTypes)
 	s := &settings{values: result.Settings(), smallest: rules.Minimum, largest: rules.Maximum}
 	switch scheduler := result.Summary.Scheduler; {
 	case scheduler == fairScheduler:

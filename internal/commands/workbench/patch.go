@@ -32,7 +32,7 @@ type patch struct {
 
 const diffFile = "changes.diff"
 
-// addPatch gives a job the patch of its draft. What tune has found is laid over that, and its answer then names this
+// addPatch gives a job the patch of its draft. What tune has found is laid over that, and its answer and report then name this
 // patch, since its own would leave the draft out.
 func (b *Bench) addPatch(j *job, l *loadedDraft, answer *commands.Answer) error {
 	changed := map[string]string{}
@@ -46,12 +46,17 @@ func (b *Bench) addPatch(j *job, l *loadedDraft, answer *commands.Answer) error 
 		return err
 	}
 	made.Others = notInFiles(l.draft, draftOf(b.start))
-	if isTuned {
-		tuned.Apply, tuned.Diff = made.HowTo, made.Diff
-		answer.Page = tuned.Page()
-	}
 	b.change(func() { j.Patch = made })
-	return nil
+	if !isTuned {
+		return nil
+	}
+	tuned.Apply, tuned.Diff = made.HowTo, made.Diff
+	answer.Page = tuned.Page()
+	report, err := tuned.Report(j.Command).HTML()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(j.fileOf(reportFile), report, 0o666)
 }
 
 func (j *job) writePatch(l *loadedDraft, changed map[string]string) (*patch, error) {

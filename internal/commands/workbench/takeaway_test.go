@@ -95,6 +95,7 @@ func TestThePatchOfATuningHasTheDraftToo(t *testing.T) {
 	draft := Draft{Settings: settings{root + "a.capacity": "30", root + "b.capacity": "70", root + "b.max-parallel-apps": "7"}, Targets: []string{"root.a: max(duration) < 5m"}}
 	job := b.do(Order{Kind: workbench.Tune, Draft: draft})
 	wantIn(t, b.words(job.ID, "answer"), filepath.Join("jobs", "2", "apply.sh"))
+	wantIn(t, string(must(b.Download(job.ID, "report.html"))), "jobs/2/apply.sh", "b.max-parallel-apps\\u003c/name")
 	maps.Copy(draft.Settings, job.Remedies[0].Settings)
 	want := figuresOf(b.summary(b.run(draft).ID))
 	b.applyScript(job.ID)

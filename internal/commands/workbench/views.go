@@ -48,7 +48,7 @@ func (j *job) offers(before *job) (views, downloads []string) {
 
 // fileOf returns where a download is, if the job has it.
 func (j *job) fileOf(name string) string {
-	if name == reportFile {
+	if name == reportFile && j.Kind != Tune { // whose report has the job's own patch
 		return filepath.Join(j.output, name)
 	}
 	return j.path(name)

@@ -27,7 +27,8 @@ func (a *Answer) Page() *reports.Page {
 	return p
 }
 
-func (a *Answer) report(command string) *page.Page {
+// Report is the Page with the diff, the runs before and after, and the command that makes it.
+func (a *Answer) Report(command string) *page.Page {
 	p := a.Page()
 	if a.Diff != "" {
 		p.Heading("The diff")

@@ -84,7 +84,7 @@ func (q Question) Tune(ctx context.Context) (*Answer, error) {
 	if q.Out == "" {
 		return a, nil
 	}
-	return a, a.table.Write(dir, q.Tables, a.report(q.Command), a)
+	return a, a.table.Write(dir, q.Tables, a.Report(q.Command), a)
 }
 
 func (t *tuner) open() (err error) {

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/internal/commands/check"
+	"yarnsim/internal/hadoopconf/capacityconf"
 	"yarnsim/internal/hadoopconf/fairconf"
 	"yarnsim/internal/hadoopconf/knob"
 	"yarnsim/internal/hadoopconf/queuepath"
@@ -17,7 +19,7 @@ import (
 
 // This file is about the queues that the work brings, which check knows nothing of.
 
-// findQueues gives a draft check's rows. Under Fair those include the queues that the baseline made on demand, since they take their shares.
+// findQueues gives a draft check's rows. Those count the queues that the baseline made on demand, since they take their shares.
 func (b *Bench) findQueues(l *loadedDraft) {
 	l.rows, l.rowsBefore = l.report.Queues, check.Run(l.inputs.given, check.Options{Workload: l.inputs.workload}).Queues
 	dir, _ := b.yardstick(l.inputs)
@@ -34,9 +36,9 @@ func (b *Bench) findQueues(l *loadedDraft) {
 	}
 	made = without(made, l.rowsBefore)
 	l.onDemand = without(made, l.rows)
-	if len(made) > 0 && settingsOf(l.resolved.Scheduler) == "fair" {
-		l.rowsBefore = withDeclared(l.rowsBefore, l.inputs.given, l.inputs.resolved, l.inputs.workload, made)
-		l.rows = withDeclared(l.rows, l.setup.Inputs, l.resolved, l.workload, l.onDemand)
+	if len(made) > 0 {
+		l.rowsBefore, _ = withDeclared(l.rowsBefore, l.inputs.given, l.inputs.resolved, l.inputs.workload, made)
+		l.rows, l.countsOnDemand = withDeclared(l.rows, l.setup.Inputs, l.resolved, l.workload, l.onDemand)
 	}
 }
 
@@ -49,21 +51,58 @@ func without(paths []string, rows []check.Queue) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return known[path] })
 }
 
-// withDeclared returns the rows once some queues are declared as the Fair scheduler would make them. If that is refused, they stay as they are.
-func withDeclared(rows []check.Queue, in config.Inputs, resolved *config.Resolved, w *traces.Workload, paths []string) []check.Queue {
-	values, properties := knob.Read(resolved.Hadoop), map[string]string{}
-	for _, path := range paths {
-		properties[fairconf.Setting{Owner: path, Element: "weight"}.String()] = "1"
-		if most := values.Written(fairconf.Setting{Owner: queuepath.Parent(path), Element: "maxChildResources"}.String()); most != "" {
-			properties[fairconf.Setting{Owner: path, Element: "maxResources"}.String()] = most
-		}
+// withDeclared returns the rows once some queues are declared as the scheduler would make them, and whether it takes that.
+// Under Capacity those get no row, since a setting would not declare one.
+func withDeclared(rows []check.Queue, in config.Inputs, resolved *config.Resolved, w *traces.Workload, paths []string) ([]check.Queue, bool) {
+	isFair := settingsOf(resolved.Scheduler) == "fair"
+	declare, values := declareForCapacity, knob.Read(resolved.Hadoop)
+	if isFair {
+		declare = declareForFair
 	}
+	properties := map[string]string{}
 	maps.Copy(properties, in.Properties)
-	in.Properties = properties
-	if report := check.Run(in, check.Options{Workload: w}); len(report.Errors) == 0 {
-		return report.Queues
+	for _, path := range paths {
+		declare(properties, values, path)
 	}
-	return rows
+	in.Properties = properties
+	report := check.Run(in, check.Options{Workload: w})
+	if len(report.Errors) > 0 {
+		return rows, false
+	}
+	if isFair {
+		return report.Queues, true
+	}
+	isDeclared := map[check.Place]bool{}
+	for _, row := range rows {
+		isDeclared[row.Place] = true
+	}
+	return slices.DeleteFunc(report.Queues, func(row check.Queue) bool { return !isDeclared[row.Place] }), true
+}
+
+func declareForFair(properties map[string]string, values knob.Values, path string) {
+	properties[fairconf.Setting{Owner: path, Element: "weight"}.String()] = "1"
+	if most := values.Written(fairconf.Setting{Owner: queuepath.Parent(path), Element: "maxChildResources"}.String()); most != "" {
+		properties[fairconf.Setting{Owner: path, Element: "maxResources"}.String()] = most
+	}
+}
+
+func declareForCapacity(properties map[string]string, values knob.Values, path string) {
+	listKey, shareKey := capacityconf.QueueKey(queuepath.Parent(path), "queues"), capacityconf.QueueKey(path, "capacity")
+	siblings := cmp.Or(properties[listKey], values.Written(listKey))
+	if above := queuepath.Parent(path); siblings == "" && above != "root" && values.Written(capacityconf.QueueKey(above, "capacity")) == "" {
+		properties[capacityconf.QueueKey(above, "capacity")] = shareOfMadeParent(values, above)
+	}
+	properties[listKey] = strings.TrimPrefix(siblings+","+queuepath.Name(path), ",")
+	share, _ := values.Find(shareKey)
+	properties[shareKey] = share.Value
+}
+
+// shareOfMadeParent is needed since the reader takes a queue that it does not know for a leaf.
+func shareOfMadeParent(values knob.Values, path string) string {
+	of := func(template string) string {
+		return values.Written(capacityconf.QueueKey(queuepath.Parent(path), "auto-queue-creation-v2."+template+".capacity"))
+	}
+	return cmp.Or(of("parent-template"), of("template"), capacityconf.Weight("1"))
 }
 
 func (l *loadedDraft) onDemandNotes() (notes []Finding) {
@@ -72,8 +111,10 @@ func (l *loadedDraft) onDemandNotes() (notes []Finding) {
 		children[queuepath.Parent(path)] = append(children[queuepath.Parent(path)], queuepath.Name(path))
 	}
 	ending := "The tree counts them, and a setting declares one."
-	if len(without(l.onDemand, l.rows)) > 0 {
+	if !l.countsOnDemand {
 		ending = "The tree leaves them out."
+	} else if len(without(l.onDemand, l.rows)) > 0 {
+		ending = "The other queues' amounts allow for them."
 	}
 	for _, parent := range slices.Sorted(maps.Keys(children)) {
 		notes = append(notes, Finding{Level: isNote, Queue: parent,

@@ -57,6 +57,7 @@ type loadedDraft struct {
 	// These are set by findQueues.
 	rows, rowsBefore []check.Queue
 	onDemand         []string
+	countsOnDemand   bool
 }
 
 func (b *Bench) loadDraft(ctx context.Context, d Draft) (*loadedDraft, error) {

@@ -9,6 +9,7 @@ import (
 
 	"yarnsim/config"
 	"yarnsim/internal/commands/workbench"
+	"yarnsim/results"
 )
 
 func step(at, action, target string) []workbench.Step {
@@ -120,6 +121,26 @@ func TestTheTreeHasTheQueuesThatFairMakesOnDemand(t *testing.T) {
 	}
 	wantIn(t, tree(nil), "root.b 16 GiB (was ) 0.50", "root.c 8 GiB (was ) 0.25, weight root.c weight=1", "makes 1 queue on demand under root, such as c")
 	wantIn(t, tree(settings{"root.c weight": "5"}), "root.b 8 GiB (was 16 GiB)", "root.c 20 GiB (was 8 GiB)")
+}
+
+func TestTheTreeAllowsForTheQueuesThatCapacityMakesOnDemand(t *testing.T) {
+	inFolder(t, "")
+	edit(t, "trace.csv", "b1,", "c1,1700000000000,root.c,cy,1,1000\nd1,1700000000000,root.team.d,di,1,1000\nb1,")
+	s := usual()
+	s.Inputs.Properties = settings{root + "a.capacity": "1w", root + "b.capacity": "4w",
+		root + "auto-queue-creation-v2.enabled": "true", root + "auto-queue-creation-v2.leaf-template.capacity": "2w"}
+	b := open(t, s)
+	review := must(b.Check(t.Context(), Draft{}))
+	if len(review.Queues) != 3 {
+		t.Fatalf("the tree has %+v", review.Queues)
+	}
+	wantIn(t, describe(review.Queues[2]), "root.b 16 GiB (was ) 0.50") // 4w of 1w, 4w, 2w and a parent's 1w
+	inRun := must(results.Read(must(b.ResultOf(1))))
+	at := slices.IndexFunc(inRun.Summary.Queues, func(q results.QueueSummary) bool { return q.Queue == "root.b" })
+	if mb := inRun.Timeline.Queues[at].At("guarantee_memory_mb", 1); mb != 16384 {
+		t.Errorf("the run guarantees it %v MB", mb)
+	}
+	wantIn(t, fmt.Sprint(review.Findings), "makes 2 queues on demand under root", "allow for them")
 }
 
 func TestAMoveToAQueueThatIsNotThereGetsAWarning(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 var submissionColumns = []column[App]{
 	unmanagedColumn(),
 	spanColumn("lifetime_ms", func(a *App) *int64 { return &a.LifetimeMs }),
+	spanColumn("estimate_ms", func(a *App) *int64 { return &a.EstimateMs }),
 	textColumn("modify_acl", func(a *App) *string { return &a.ModifyACL }),
 	textColumn("submit_host", func(a *App) *string { return &a.SubmitHost }),
 }

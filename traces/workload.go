@@ -52,6 +52,7 @@ type App struct {
 	LifetimeMs     int64  // after which it asks to be killed; 0 leaves that to its queue
 	ModifyACL      string // who else may kill, move or change it, as "user1,user2 group1,group2"
 	SubmitHost     string // from which it is submitted
+	EstimateMs     int64  // how long its user expects it to run; 0 if unknown
 	DeadlineMs     *int64
 	KilledMs       *int64   // its owner kills it then, if it has not ended
 	AfterApps      []string // it is submitted ThinkMs after these end, and not at SubmitMs

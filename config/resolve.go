@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"yarnsim/internal/external"
 	"yarnsim/internal/hadoopconf"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
@@ -52,12 +53,10 @@ const (
 
 var hadoopSchedulers = []string{fifoScheduler, capacityScheduler, fairScheduler}
 
-const commandPrefix = "exec:"
+// IsCommand reports whether a scheduler is a program to start, or to call at a socket.
+func IsCommand(scheduler string) bool { return external.IsProgram(scheduler) }
 
-// IsCommand reports whether a scheduler is a program to start.
-func IsCommand(scheduler string) bool { return strings.HasPrefix(scheduler, commandPrefix) }
-
-var errCommand = errors.New("a file cannot name a command to run; give this scheduler with --scheduler")
+var errCommand = errors.New("a file cannot name a command to run or a socket; give this scheduler with --scheduler")
 
 // A resolver fills in a Resolved, step by step.
 type resolver struct {

@@ -15,5 +15,6 @@ const (
 	ContainerExit
 	NodeHeartbeat
 	MasterStep
+	PolicyTurn // of a policy that decides for the whole cluster
 	EndOfMillisecond
 )

@@ -159,6 +159,9 @@ const (
 	FinalKilled
 )
 
+// State returns the state in which results show an application that has ended so.
+func (s FinalStatus) State() string { return [...]string{"FINISHED", "FAILED", "KILLED"}[s] }
+
 // ClientService is the channel from a user to the ResourceManager.
 type ClientService interface {
 	Submit(submission *Submission)
@@ -178,6 +181,7 @@ type Submission struct {
 	AMLabel          string   // empty leaves it to the queue
 	MaxAttempts      int      // 0 leaves it to the cluster
 	Lifetime         sim.Time // in whole seconds; 0 leaves it to the queue
+	Outline          Outline
 	// Reservation, if the ResourceManager has accepted it, is the booking in whose queue it runs.
 	Reservation *Reservation
 	// FailureWindow is how long a failed attempt counts towards MaxAttempts; 0 for ever.

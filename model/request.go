@@ -3,7 +3,7 @@ package model
 import "cmp"
 
 // An Ask sets how many containers of one request are wanted on one host or rack, or anywhere: Hadoop's
-// ResourceRequest. Size and Label count only where the name is Anywhere, whose count is the total.
+// ResourceRequest. Size, Label and Stage count only where the name is Anywhere, whose count is the total.
 type Ask struct {
 	// The first three fields are the key of the request.
 	Priority      int32
@@ -14,6 +14,8 @@ type Ask struct {
 	Count int32
 	Size  Resource // as asked, before rounding
 	Label string
+	// Stage is that of the tasks for which it is made, or "". Hadoop has no such field, and none of its rules reads it.
+	Stage string
 	// Scheduling is nil unless the request has allocation tags. Such a request names no host or rack.
 	Scheduling *SchedulingRequest
 }

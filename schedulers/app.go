@@ -3,6 +3,8 @@ package schedulers
 import (
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 
 	"yarnsim/model"
 	"yarnsim/sim"
@@ -38,6 +40,12 @@ type App struct {
 	HasPriority      bool           // whether the submission gave one
 	Unmanaged        bool           // its ApplicationMaster runs outside the cluster, so no attempt has an AM
 	Admitted         bool           // it is in QueueName already, so no placement rule, ACL, state or count of applications applies
+
+	// Outline is what its user has said of it. None of Hadoop's schedulers reads that.
+	model.Outline
+	// Finished and FinalStatus are set just before AppRemoved, unless it was refused. Until then Finished is sim.Never.
+	Finished    sim.Time
+	FinalStatus model.FinalStatus
 
 	// TaggedUser, if set, is the user for whom placement rules are to choose its queue, provided that User may submit there.
 	TaggedUser string
@@ -99,6 +107,9 @@ func (a *Attempt) Blacklisted(node *Node) bool {
 	return len(a.blacklist) > 0 && (a.blacklist[node.Host] || a.blacklist[node.Rack])
 }
 
+// Blacklist returns the hosts and racks that the attempt refuses, whatever their data centre.
+func (a *Attempt) Blacklist() []model.ResourceName { return slices.Sorted(maps.Keys(a.blacklist)) }
+
 // HasBlacklist reports whether the attempt refuses any node.
 func (a *Attempt) HasBlacklist() bool { return len(a.blacklist) > 0 || a.App.DataCentre != "" }
 
@@ -151,6 +162,9 @@ func (d *Driver) AddAttempt(a *Attempt, avoid []model.ResourceName) {
 // SetMaster notes which container is the attempt's ApplicationMaster.
 func (d *Driver) SetMaster(a *Attempt, c *Container) {
 	a.AM = c
+	if len(a.blacklist) > 0 {
+		d.hooks.placesChanged(a)
+	}
 	a.blacklist = nil
 }
 
@@ -186,5 +200,8 @@ func (d *Driver) UpdateBlacklist(a *Attempt, add, remove []model.ResourceName) {
 	for _, name := range remove {
 		delete(a.blacklist, name)
 		d.Changes++
+	}
+	if len(add)+len(remove) > 0 {
+		d.hooks.placesChanged(a)
 	}
 }

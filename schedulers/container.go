@@ -21,6 +21,8 @@ type Container struct {
 	Acquired bool // its ApplicationMaster has been told of it
 	Running  bool // its node has reported it running
 	Ended    bool // it has left its attempt and queue
+	// Exit says why it has Ended. It is NotExited for one that runs on, to be recovered by another attempt or after a restart.
+	Exit model.Exit
 
 	holdsNode    bool
 	older, newer *Container // in one of its attempt's lists
@@ -28,6 +30,9 @@ type Container struct {
 
 // IsAM reports whether the container is for an ApplicationMaster.
 func (c *Container) IsAM() bool { return c.Request.ForAM }
+
+// HoldsNode reports whether it takes room on its node, as one that was killed while it ran does until its exit is reported.
+func (c *Container) HoldsNode() bool { return c.holdsNode }
 
 // Want returns the kind of container that it was asked for as.
 func (c *Container) Want() Want {
@@ -129,7 +134,7 @@ func (c *Cluster) end(container *Container, exit model.Exit, status model.ExitSt
 	if container.Ended {
 		return
 	}
-	container.Ended = true
+	container.Ended, container.Exit = true, exit
 	if container.Reserved {
 		c.dropReservation(container)
 	} else {

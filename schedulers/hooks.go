@@ -14,8 +14,10 @@ import (
 type Hooks struct {
 	// RequestChanged is called each time that a request's Demand is set, even to the same again: by its
 	// ApplicationMaster, by Allocate or Fulfil, by the return of a container that was never acquired, or by
-	// the attempt's end. A change of hosts and racks alone only moves Cluster.Changes.
+	// the attempt's end. It is not called for a change of hosts and racks alone.
 	RequestChanged func(request *Request, was Demand)
+	// PlacesChanged is called when an attempt's blacklist changes, or its ApplicationMaster sets the hosts and racks of a request.
+	PlacesChanged func(attempt *Attempt)
 	// NodeFreed is called when a container stops holding its node. That is just before ContainerEnded or,
 	// for one that was killed while it ran, when the node reports its exit.
 	NodeFreed func(node *Node, container *Container)
@@ -25,6 +27,8 @@ type Hooks struct {
 	OpportunisticAdded func(container *Container)
 	// NodeResized is called when a node's Total has changed. Its Free may then be negative.
 	NodeResized func(node *Node, was model.Resource)
+	// NodeFellSilent is called when the heartbeats of a node stop reaching the policy. The next one that does ends the silence.
+	NodeFellSilent func(node *Node)
 	// ContainerRecovered is called for a running container that the policy did not grant to its attempt: one that
 	// a node reports to a restarted ResourceManager, or one that an attempt inherits. No limit has been checked.
 	// The policy has seen the same record in ContainerEnded, with the Attempt that it had then.
@@ -128,6 +132,14 @@ func (l hookList) requestChanged(request *Request, was Demand) {
 	for _, h := range l {
 		if h.RequestChanged != nil {
 			h.RequestChanged(request, was)
+		}
+	}
+}
+
+func (l hookList) placesChanged(attempt *Attempt) {
+	for _, h := range l {
+		if h.PlacesChanged != nil {
+			h.PlacesChanged(attempt)
 		}
 	}
 }

@@ -112,6 +112,18 @@ func (d *Driver) SetUnheard(node *Node, unheard bool) {
 		node.Unheard = unheard
 		node.LastHeard = node.Beat.LastBeforeNow()
 		d.Changes++
+		if unheard {
+			d.NodeFellSilent(node)
+		}
+	}
+}
+
+// NodeFellSilent is called when the policy is to get no more heartbeats of a node, for now.
+func (d *Driver) NodeFellSilent(node *Node) {
+	for _, h := range d.hooks {
+		if h.NodeFellSilent != nil {
+			h.NodeFellSilent(node)
+		}
 	}
 }
 

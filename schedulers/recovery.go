@@ -41,6 +41,9 @@ func (d *Driver) Recover(a *Attempt, node *Node, c *Container, want Want) {
 	if request.Partition == nil {
 		request.Size, request.Partition = want.Size, want.Partition
 	}
+	if c.Request != nil && request.Stage == "" {
+		request.Stage = c.Request.Stage
+	}
 	if c.Request != nil && c.Request.IsSchedulingRequest() {
 		d.schedulingRequestFor(a, c.RequestKey, c.Request.SchedulingRequest())
 	}
@@ -83,7 +86,7 @@ func (a *Attempt) Asks() []model.Ask {
 			continue
 		}
 		total := r.Ask(model.Anywhere, r.Count)
-		total.Size, total.Label, total.Scheduling = r.Size, r.Partition.Name, r.SchedulingRequest()
+		total.Size, total.Label, total.Stage, total.Scheduling = r.Size, r.Partition.Name, r.Stage, r.SchedulingRequest()
 		asks = append(asks, total)
 		for name, count := range r.Preferences() {
 			asks = append(asks, r.Ask(name, count))

@@ -16,6 +16,8 @@ type Request struct {
 	Demand
 	model.RequestKey
 	ForAM bool
+	// Stage is that of the tasks for which it is made. It is empty for an ApplicationMaster and for Spark's executors.
+	Stage string
 	// Updates is the container to which it adds room, on that one's node; or nil if it is for new containers.
 	Updates *Container
 	// Index numbers the attempt's requests from 0, in the order in which they were first made.
@@ -246,6 +248,7 @@ func (d *Driver) Update(a *Attempt, asks []model.Ask) {
 			request = a.request(ask.Key())
 			d.Changes++
 			d.Reconsider(a)
+			d.hooks.placesChanged(a)
 			if request.Reservations > 0 && request.Places() == 0 {
 				a.wakeReservedNodes()
 			}
@@ -261,6 +264,7 @@ func (d *Driver) Update(a *Attempt, asks []model.Ask) {
 		if ask.Count <= 0 {
 			request.places = nil
 		}
+		request.Stage = ask.Stage
 		request.noteTotal()
 		d.setDemand(request, Demand{max(int(ask.Count), 0), ask.Size, d.Partition(ask.Label)})
 	}

@@ -1,30 +1,36 @@
-// Package external runs a scheduling policy that is a program of its own. The two speak JSON lines
-// over the program's standard input and output, as docs/protocol.md describes.
+// Package external runs a scheduling policy that is a program of its own. The two speak JSON lines,
+// over the program's standard input and output or over a socket, as docs/protocol.md describes.
 package external
 
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 	"yarnsim/schedulers"
 	"yarnsim/schedulers/simple"
-	"yarnsim/sim"
 )
 
-// Lookup is schedulers.Lookup that also takes "exec:COMMAND". The factory then starts the program.
-// Call stop when the run is over, however it ends: it returns once the program is gone, with an error
+const (
+	// version changes only if a program that ignores unknown fields would break.
+	version = 1
+
+	execPrefix, socketPrefix = "exec:", "socket:"
+	settingPrefix            = "yarnsim.program."
+)
+
+// Lookup is schedulers.Lookup that also takes "exec:COMMAND" and "socket:PATH". The factory then starts or calls the program.
+// Call stop when the run is over, however it ends: it returns once the program has done, with an error
 // if that had to be killed or has failed.
 func Lookup(ctx context.Context, name string) (factory schedulers.Factory, stop func() error, err error) {
-	command, isProgram := strings.CutPrefix(name, prefix)
-	if !isProgram {
+	if !IsProgram(name) {
 		factory, err = schedulers.Lookup(name)
 		return factory, func() error { return nil }, err
 	}
-	p := &policy{ctx: ctx, command: command, declined: map[model.NodeID]decline{}}
+	p := &program{ctx: ctx, name: name}
 	return p.start, p.stop, nil
 }
 
@@ -36,84 +42,124 @@ func Inspectable(name string) (schedulers.Factory, error) {
 	return schedulers.Lookup(name)
 }
 
-// IsProgram reports whether a scheduler's name is a command to run.
-func IsProgram(name string) bool { return strings.HasPrefix(name, prefix) }
-
-const prefix = "exec:"
-
-// A policy puts the offers of a simple.Policy to a program.
-type policy struct {
-	ctx       context.Context
-	command   string
-	process   *process
-	cluster   *schedulers.Cluster
-	oracle    bool
-	declined  map[model.NodeID]decline
-	deferrals deferrals
+// IsProgram reports whether a scheduler's name is a command to run, or a socket to call.
+func IsProgram(name string) bool {
+	return strings.HasPrefix(name, execPrefix) || strings.HasPrefix(name, socketPrefix)
 }
 
-// A decline is the latest offer of a node that the program turned down. It holds until something changes.
-type decline struct {
-	changes uint64 // Cluster.Changes at the time
-	until   sim.Time
+// A start is the first message, and a greeting the answer to it.
+type start struct {
+	Type       string            `json:"type"`
+	Protocol   int               `json:"protocol"`
+	Seed       uint64            `json:"seed"`
+	Resources  []string          `json:"resources"` // the order of every list of amounts
+	MemoryOnly bool              `json:"memory_only"`
+	Minimum    []int64           `json:"minimum"`
+	Settings   map[string]string `json:"settings"`
 }
 
-func (p *policy) start(cluster *schedulers.Cluster) (_ schedulers.Scheduler, err error) {
+type greeting struct {
+	Protocol int      `json:"protocol"`
+	Oracle   bool     `json:"oracle"`
+	Changes  bool     `json:"changes"`
+	Settings []string `json:"settings"` // those that it reads
+}
+
+// A program is the other side of one run.
+type program struct {
+	ctx     context.Context
+	name    string
+	talk    *conversation
+	cluster *schedulers.Cluster
+	oracle  bool
+	turns   *turns // nil unless it has asked for changes
+}
+
+func (p *program) start(cluster *schedulers.Cluster) (_ schedulers.Scheduler, err error) {
 	p.cluster = cluster
-	patience := cluster.Settings.Millis(timeoutKey, 30*sim.Second, 1)
-	if err := cluster.Settings.Err(); err != nil {
+	simple.ReadRules(cluster)
+	if p.talk, err = p.connect(); err != nil {
 		return nil, err
 	}
-	if p.process, err = startProcess(p.ctx, p.command, time.Duration(min(patience, 24*sim.Hour))*time.Millisecond); err != nil {
+	answer, err := p.greet()
+	if err != nil {
 		return nil, p.blame(err)
-	}
-	var answer greeting
-	hello := start{Type: "start", Protocol: version, Seed: cluster.Seed, Resources: append([]string{"memory_mb", "vcores"}, cluster.Config.ResourceTypes...)}
-	if err := p.process.ask(hello, &answer); err != nil {
-		return nil, p.blame(err)
-	}
-	if answer.Protocol != version {
-		return nil, p.blame(fmt.Errorf(`speaks protocol %d; its first answer must be {"protocol": %d}`, answer.Protocol, version))
 	}
 	p.oracle = answer.Oracle
-	return simple.Policy{Place: p.place, Oracle: p.oracle}.New(cluster)
+	if answer.Changes {
+		p.turns = newTurns(p)
+		return simple.Policy{Decide: p.turns.decide, Observe: p.turns.observe, Oracle: p.oracle}.New(cluster)
+	}
+	return simple.Policy{Place: newOffers(p).place, Oracle: p.oracle}.New(cluster)
 }
 
-func (p *policy) stop() error {
-	if p.process == nil {
+func (p *program) connect() (talk *conversation, err error) {
+	path, isSocket := strings.CutPrefix(p.name, socketPrefix)
+	patience := patienceOf(p.cluster.Settings, isSocket)
+	if err := p.cluster.Settings.Err(); err != nil {
+		return nil, err
+	}
+	if isSocket {
+		talk, err = callSocket(p.ctx, path, patience)
+	} else {
+		talk, err = startProcess(p.ctx, strings.TrimPrefix(p.name, execPrefix), patience)
+	}
+	if err != nil {
+		return nil, p.blame(err)
+	}
+	return talk, nil
+}
+
+func (p *program) greet() (answer greeting, err error) {
+	c := p.cluster
+	hello := start{Type: "start", Protocol: version, Seed: c.Seed, Resources: append([]string{"memory_mb", "vcores"}, c.Config.ResourceTypes...),
+		MemoryOnly: c.Rules.MemoryOnly, Minimum: p.amounts(c.Round(model.Resource{}, c.Rules.Maximum)), Settings: map[string]string{}}
+	keys := c.Settings.Keys(settingPrefix)
+	for _, key := range keys {
+		hello.Settings[strings.TrimPrefix(key, settingPrefix)] = c.Settings.String(key, "")
+	}
+	if err := p.talk.ask(hello, &answer); err != nil {
+		return answer, err
+	}
+	if answer.Protocol != version {
+		return answer, fmt.Errorf(`speaks protocol %d; its first answer must be {"protocol": %d}`, answer.Protocol, version)
+	}
+	for _, key := range keys {
+		if !slices.Contains(answer.Settings, strings.TrimPrefix(key, settingPrefix)) {
+			c.Settings.Warn(key, "is not among the settings that the policy says it reads: %.200q", answer.Settings)
+		}
+	}
+	return answer, nil
+}
+
+func (p *program) stop() error {
+	if p.talk == nil {
 		return nil
 	}
-	if err := p.process.stop(); err != nil {
+	if p.turns != nil {
+		p.turns.end()
+	}
+	if err := p.talk.stop(); err != nil {
 		return p.blame(err)
 	}
 	return nil
 }
 
-func (p *policy) blame(err error) error {
-	return fmt.Errorf("the policy %q %w", secret.CommandLine(p.command), err)
+func (p *program) blame(err error) error {
+	return fmt.Errorf("the policy %q %w", secret.CommandLine(strings.TrimPrefix(p.name, execPrefix)), err)
 }
 
-// place panics with an error to stop the run, as a Scheduler's methods return none.
-func (p *policy) place(node *schedulers.Node, jobs []*simple.Job) *simple.Job {
-	now := p.cluster.Clock.Now()
-	if last, was := p.declined[node.ID]; was && last.changes == p.cluster.Changes && now < last.until {
-		return nil
-	}
-	var answer decision
-	if err := p.process.ask(p.describe(node, jobs), &answer); err != nil {
-		panic(p.blame(err))
-	}
-	job, err := answer.pick(jobs, node)
+// must stops the run at an error, by a panic, as a Scheduler's methods return none.
+func (p *program) must(err error) {
 	if err != nil {
 		panic(p.blame(err))
 	}
-	if job == nil {
-		until := sim.EndOfTime
-		if answer.AskAgainAt != nil {
-			until = *answer.AskAgainAt
-			p.deferrals.promise(p.cluster.Clock, p.cluster.Changes, until)
-		}
-		p.declined[node.ID] = decline{p.cluster.Changes, until}
+}
+
+func (p *program) amounts(r model.Resource) []int64 {
+	list := make([]int64, 2+len(p.cluster.Config.ResourceTypes))
+	for i := range list {
+		list[i] = r.Amount(i)
 	}
-	return job
+	return list
 }

@@ -155,7 +155,7 @@ func TestAProgramThatMisbehavesEndsTheRun(t *testing.T) {
 		{`greet; hear; echo '{"grnat": 0}'`, `unknown field "grnat"`},
 		{`greet; hear; echo 0`, `an answer must be a JSON object`},
 		{`greet; hear; echo '{"grant": null, "ask_again_at_ms": "soon"}'`, `"ask_again_at_ms" cannot be a string`},
-		{`greet; hear; printf '%070000d\n' 0`, `wrote a line of more than 65536 bytes`},
+		{`greet; hear; head -c 34000000 /dev/zero`, `wrote a line of more than 32 MiB`},
 	} {
 		if _, err := run(t.Context(), t, config.Inputs{}.With("yarnsim.exec.timeout-ms", "2000"), c.script); err == nil || !regexp.MustCompile(c.want).MatchString(err.Error()) {
 			t.Errorf("%s: got %v, want %s", c.script, err, c.want)

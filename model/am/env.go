@@ -183,6 +183,7 @@ func (e *Env) Submission(id model.AppID, app *traces.App, launcher *Launcher) *m
 		Priority: app.Priority, AMSize: job.AMSize, AMLabel: job.AMLabel, MaxAttempts: job.MaxAttempts,
 		FailureWindow: job.FailureWindow, KeepContainers: e.keepContainers && canKeep,
 		Lifetime:  (sim.Time(app.LifetimeMs) + sim.Second - 1) / sim.Second * sim.Second,
+		Outline:   e.outlineOf(app),
 		Launch:    e.LaunchContexts.Of(id),
 		Obstacle:  func() string { return e.obstacleOf(id) },
 		NewMaster: func(c *model.Container) model.Process { return newMaster(e, job, c, newAttempt) },

@@ -266,7 +266,7 @@ func (a *app) report(runEnds bool) model.AppReport {
 	report := model.AppReport{ID: a.scheduled.ID, State: appMachine.StateName(a.state), Diagnostics: a.diagnostics,
 		Submitted: a.scheduled.Submitted, AMAllocated: a.amAllocated, Finished: a.finished}
 	if a.state == appFinished {
-		report.State = [...]string{model.FinalSucceeded: "FINISHED", model.FinalFailed: "FAILED", model.FinalKilled: "KILLED"}[a.verdict]
+		report.State = a.verdict.State()
 	}
 	if a.attempt != nil {
 		report.Queue, report.Attempts = a.scheduled.Queue.Path, int(a.attempts)

@@ -35,7 +35,7 @@ func newApp(rm *rmContext, s *model.Submission) *app {
 	a := &app{rm: rm, submission: s, attempts: s.EarlierAttempts, amAllocated: sim.Never, finished: sim.Never, scheduled: schedulers.App{
 		ID: s.App, Name: s.Name, Type: s.Type, Tags: s.Tags, User: s.User, QueueName: s.Queue, Submitted: rm.clock.Now(),
 		AMSize: s.AMSize, AMLabel: s.AMLabel, Reservation: s.Reservation, Lifetime: s.Lifetime, Unmanaged: s.Unmanaged != nil,
-		Admitted: s.Admitted,
+		Admitted: s.Admitted, Outline: s.Outline, Finished: sim.Never,
 	}}
 	a.scheduled.SetShare(s.Share)
 	if s.Priority != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"yarnsim/model"
+	"yarnsim/sim"
 )
 
 // A ResourceTrackerService takes the calls of the NodeManagers.
@@ -56,7 +57,7 @@ func (s *ResourceTrackerService) register(registration *model.NodeRegistration, 
 	}
 	n.awaitsAppEnds = registration.AwaitsAppEnds
 	rm.monitors.node.register(&n.liveness, n, rm.clock.Now())
-	n.liveness.follow(n.beat)
+	n.followHeartbeats()
 	n.postWith(event, &nodeDetails{registration: new(*registration)})
 	reply.Registered(&model.NodeOrders{Keys: rm.keys})
 	n.heard()
@@ -139,6 +140,18 @@ func (s *ResourceTrackerService) UnregisterNode(id model.NodeID) {
 		if n := s.rm.nodes.get(id); n != nil {
 			n.post(onShutdown)
 			s.rm.events.Drain()
+		}
+	})
+}
+
+// followHeartbeats tells both the liveness monitor and the scheduler when they stop.
+func (n *node) followHeartbeats() {
+	n.liveness.follow(n.beat)
+	monitor := n.beat.OnStop
+	n.beat.OnStop = sim.Func(func() {
+		monitor.Fire()
+		if n.scheduled != nil && !n.scheduled.Removed {
+			n.rm.scheduler.NodeFellSilent(n.scheduled)
 		}
 	})
 }

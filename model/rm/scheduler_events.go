@@ -155,6 +155,7 @@ type appRemovedEvent struct{ app *app }
 func (e appRemovedEvent) Fire() {
 	a, rm := e.app, e.app.rm
 	if a.accepted {
+		a.scheduled.Finished, a.scheduled.FinalStatus = a.finished, a.finalStatus()
 		rm.scheduler.RemoveApp(&a.scheduled)
 	}
 	rm.apps.remove(a)

@@ -8,6 +8,7 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/schedulers"
+	"yarnsim/sim"
 	"yarnsim/traces"
 )
 
@@ -24,17 +25,19 @@ type scheduler struct {
 	jobs     map[*schedulers.App]*Job
 	asking   []*Job // in order of submission
 	wanted   []want // so that a node without room for anybody is passed over at once
-	offered  []*Job // reused
 	amShare  float64
 	amUsed   model.Resource
 }
 
-var _ schedulers.Pacer = (*scheduler)(nil)
+// ReadRules sets the cluster's Rules as [Policy.New] does, for a factory that needs them before that.
+func ReadRules(cluster *schedulers.Cluster) {
+	cluster.Rules.MemoryOnly = cluster.Settings.Bool("yarnsim.policy.memory-only", false)
+}
 
 func newScheduler(policy Policy, cluster *schedulers.Cluster) *scheduler {
 	s := &scheduler{Policy: policy, cluster: cluster, root: cluster.NewQueue(nil, "root"), jobs: map[*schedulers.App]*Job{}}
 	s.queues, s.parents = map[string]*schedulers.Queue{"root": s.root}, map[*schedulers.Queue]bool{s.root: true}
-	cluster.Rules.MemoryOnly = cluster.Settings.Bool("yarnsim.policy.memory-only", false)
+	ReadRules(cluster)
 	s.amShare = float64(cluster.Settings.Float(amShareKey, 0.5))
 	if s.amShare <= 0 {
 		cluster.Settings.Refuse(amShareKey, "must be above 0, not %v", s.amShare)
@@ -68,7 +71,7 @@ func (s *scheduler) AddApp(app *schedulers.App) (err error) {
 	if app.Queue, err = s.leaf(app.QueueName); err != nil {
 		return err
 	}
-	job := &Job{App: app, scheduler: s}
+	job := &Job{App: app, Started: sim.Never, scheduler: s}
 	s.jobs[app] = job
 	if s.workload != nil {
 		job.work = s.workOf(&s.workload.Apps[app.ID])
@@ -97,31 +100,29 @@ func (s *scheduler) leaf(name string) (*schedulers.Queue, error) {
 	return q, nil
 }
 
-// workOf returns the memory-time of an application's tasks, in containers of the size that is granted.
-func (s *scheduler) workOf(app *traces.App) int64 {
-	var work float64
-	for i := range app.Tasks {
-		row := &app.Tasks[i]
-		memory := s.cluster.Round(model.Resource{Memory: int64(row.MemoryMB)}, s.cluster.Rules.Maximum).Memory
-		if app.Type == traces.Spark { // a task is one core of its executor
-			memory /= int64(max(1, row.VCores))
-		}
-		work += float64(float64(memory) * float64(row.Count) * float64(row.DurationMs))
-	}
-	return int64(min(work, 1<<62))
-}
-
 func (s *scheduler) containerRecovered(c *schedulers.Container) { s.count(c, 1) }
 func (s *scheduler) ContainerEnded(c *schedulers.Container)     { s.count(c, -1) }
 
 // count notes that a container begins or ends now.
 func (s *scheduler) count(c *schedulers.Container, sign int) {
 	size := c.Size.Times(sign)
+	job, now := s.jobs[c.Attempt.App], s.cluster.Clock.Now()
+	if job != nil && job.Started == sim.Never {
+		job.Started = now
+	}
 	if c.IsAM() {
 		s.amUsed = s.amUsed.Plus(size)
-	} else if job := s.jobs[c.Attempt.App]; job != nil {
-		job.taskMB += size.Memory
-		job.servedAtZero -= size.Memory * int64(s.cluster.Clock.Now())
+		return
+	}
+	if job == nil {
+		return
+	}
+	job.taskMB += size.Memory
+	job.servedAtZero -= size.Memory * int64(now)
+	if c.Exit == model.Succeeded {
+		if stage := job.Stage(c.Request.Stage); stage != nil {
+			stage.Done++
+		}
 	}
 }
 
@@ -143,7 +144,7 @@ func (s *scheduler) file(job *Job, next *schedulers.Request) {
 	}
 	job.Next = next
 	if next != nil {
-		job.filed = kind{next.Size, next.ForAM}
+		job.filed = kindOf(next)
 		s.countWant(job.filed, 1)
 	}
 	job.declined = job.declined && job.Next == was

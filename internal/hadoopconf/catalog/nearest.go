@@ -18,7 +18,7 @@ func Nearest(key string, within int) string {
 func nearestEntry(key string, within int) (nearest string, edits int) {
 	words := strings.Split(key, ".")
 	edits = within + 1
-	for _, topic := range Topics() {
+	for _, topic := range append([]Topic{{Entries: declared}}, Topics()...) {
 		for _, entry := range topic.Entries {
 			candidate, ok := entry.Pattern, true
 			if entry.matcher != nil {

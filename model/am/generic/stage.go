@@ -37,7 +37,7 @@ func (a *attempt) plan() []row {
 		key := groupKey{r.Stage, r.Label, a.sizeOf(r.Tasks), r.Execution, r.PlacementKey()}
 		r.group = groups[key]
 		if r.group == nil {
-			r.group = &group{ask: model.Ask{Priority: int32(len(a.groups) + 1), ExecutionType: am.ExecutionOf(r.Tasks), Size: key.size, Label: key.label}}
+			r.group = &group{ask: model.Ask{Priority: int32(len(a.groups) + 1), ExecutionType: am.ExecutionOf(r.Tasks), Size: key.size, Label: key.label, Stage: r.Stage}}
 			r.group.ask.Scheduling = a.master.SchedulingRequest(r.Tasks)
 			groups[key], a.groups = r.group, append(a.groups, r.group)
 		}

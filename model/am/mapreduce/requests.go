@@ -113,7 +113,7 @@ func (r *requests) isDue() bool { return r.totalIsDue() || len(r.touched) > 0 }
 
 func (r *requests) appendAsks(asks []model.Ask, shunned *blacklist) []model.Ask {
 	if r.totalIsDue() {
-		total := model.Ask{Priority: r.priority, ExecutionType: r.execution, Name: model.Anywhere, Count: r.anywhere.count, Size: r.phase.size, Label: r.phase.label}
+		total := model.Ask{Priority: r.priority, ExecutionType: r.execution, Name: model.Anywhere, Count: r.anywhere.count, Size: r.phase.size, Label: r.phase.label, Stage: r.phase.name}
 		if r.limit != noLimit && total.Count > r.limit {
 			total.Count, total.Label, total.ExecutionType = r.limit, "", model.Guaranteed // Hadoop's limited request has neither
 		}

@@ -166,7 +166,7 @@ func (t *requestTracker) appendAsks(asks []model.Ask) []model.Ask {
 	for _, s := range t.changed {
 		for _, l := range s.changed {
 			l.changed = false
-			asks = append(asks, model.Ask{Priority: s.priority, Name: l.place, Count: l.count, Size: s.vertex.size, Label: s.vertex.label()})
+			asks = append(asks, model.Ask{Priority: s.priority, Name: l.place, Count: l.count, Size: s.vertex.size, Label: s.vertex.label(), Stage: s.vertex.Name})
 		}
 		s.changed = s.changed[:0]
 	}

@@ -26,7 +26,7 @@ func NewRequests(m *am.Master) *Requests { return &Requests{master: m, asks: map
 func (r *Requests) Add(priority int, row *traces.Tasks, count int) {
 	if r.asks[int32(priority)] == nil {
 		r.asks[int32(priority)] = &request{Ask: model.Ask{Priority: int32(priority), Name: model.Anywhere,
-			Size: r.master.Env.Size(row), Label: row.Label, Scheduling: r.master.SchedulingRequest(row)}}
+			Size: r.master.Env.Size(row), Label: row.Label, Stage: row.Stage, Scheduling: r.master.SchedulingRequest(row)}}
 	}
 	r.change(r.asks[int32(priority)], count)
 }

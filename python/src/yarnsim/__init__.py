@@ -1,0 +1,23 @@
+"""Simulate a Hadoop YARN cluster, with DataFrames in and out. The manual is docs/python.md."""
+
+# A policy's program imports this package once for each run, so no module imports pandas or pyarrow at its top.
+from .commands import compare, explain, generate, run, sweep
+from .errors import UsageError, YarnsimError, YarnsimWarning
+from .results import Comparison, Explanation, Result, Run, Sweep, load
+
+__all__ = [
+    "Comparison",
+    "Explanation",
+    "Result",
+    "Run",
+    "Sweep",
+    "UsageError",
+    "YarnsimError",
+    "YarnsimWarning",
+    "compare",
+    "explain",
+    "generate",
+    "load",
+    "run",
+    "sweep",
+]

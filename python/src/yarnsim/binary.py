@@ -1,0 +1,80 @@
+"""Finds the binary and calls it."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .errors import UsageError, YarnsimError
+
+BUNDLED = Path(__file__).parent / "bin" / ("yarnsim.exe" if sys.platform == "win32" else "yarnsim")
+
+DONE, WRONG_USAGE, MISSED = 0, 2, 3
+
+
+class Reply(NamedTuple):
+    """What a command printed, if it gave an answer."""
+
+    output: str
+    warnings: list[str]
+    passed: bool
+
+
+def find() -> str:
+    """Returns the user's own binary if YARNSIM_BINARY names one, and otherwise the package's."""
+    return os.environ.get("YARNSIM_BINARY") or str(BUNDLED)
+
+
+def call(arguments: Sequence[str], environment: Mapping[str, str]) -> Reply:
+    """Runs the binary to its end, and raises its message if it fails."""
+    # The output goes to a file, so that the child never blocks on it while we follow its standard error.
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+        with subprocess.Popen(
+            [find(), *arguments],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        ) as child:
+            assert child.stderr
+            try:
+                warnings, message = _follow(child.stderr)
+            except BaseException:
+                _stop(child)
+                raise
+        if child.returncode not in (DONE, MISSED):
+            # A panic of Go has the status of wrong usage too, but no message.
+            error = UsageError if child.returncode == WRONG_USAGE and message else YarnsimError
+            raise error(message or f"{find()} ended with status {child.returncode}")
+        output.seek(0)
+        return Reply(output.read(), warnings, passed=child.returncode == DONE)
+
+
+def _follow(lines: Iterable[str]) -> tuple[list[str], str]:
+    """Returns the warnings and the closing message. All else, such as what a policy prints, is passed on at once."""
+    warnings, message = [], ""
+    for line in lines:
+        if line.startswith("yarnsim: "):
+            sys.stderr.write(message)  # Only the last such line begins the closing message.
+            message = line
+        elif line.startswith("Warning: "):
+            warnings.append(line.removeprefix("Warning: ").rstrip("\n"))
+        elif message:
+            message += line
+        else:
+            sys.stderr.write(line)
+    return warnings, message.removeprefix("yarnsim: ").rstrip("\n")
+
+
+def _stop(child: "subprocess.Popen[str]") -> None:
+    # Ctrl-C has usually reached the child too, and a second signal would end it before it has cleaned up.
+    try:
+        child.communicate(timeout=1)
+    except subprocess.TimeoutExpired:
+        child.terminate()
+        child.communicate()

@@ -1,0 +1,11 @@
+"""Turns a value of `scheduler` into what the command line takes."""
+
+from contextlib import ExitStack
+
+
+def scheduler_name(scheduler: object, stack: ExitStack, environment: dict[str, str]) -> str:
+    """Returns the value of --scheduler for one scheduler, whether it came alone, in a list or in `vary`.
+
+    `stack` stays open until the command has ended. `environment` is the command's, and may be added to.
+    """
+    return str(scheduler)

@@ -1,8 +1,9 @@
-// Package reference holds three policies from the literature, as baselines and as examples. They use
+// Package reference holds policies from the literature, as baselines and as examples. They use
 // nothing that a policy in another module could not. None of them preempts or reserves.
 //
 //   - shortest-work serves the application with the least work left. It is an oracle.
 //   - least-attained serves the one that has had the least so far, which favours the short ones without knowing them.
+//   - earliest-deadline serves the one whose deadline comes first, and those without one last.
 //   - packing gives a node to the request whose shape best matches the node's free room, in the manner of Tetris.
 package reference
 
@@ -20,8 +21,9 @@ var factories = map[string]schedulers.Factory{
 		Oracle: true,
 		Order:  func(a, b *simple.Job) int { return cmp.Compare(a.Remaining(), b.Remaining()) },
 	}.New,
-	"least-attained": simple.Policy{Order: lessAttained}.New,
-	"packing":        newPacking,
+	"least-attained":    simple.Policy{Order: lessAttained}.New,
+	"packing":           newPacking,
+	"earliest-deadline": simple.Policy{Decide: serveByDeadline}.New,
 }
 
 func init() {
@@ -36,4 +38,16 @@ func Names() []string { return slices.Sorted(maps.Keys(factories)) }
 // lessAttained breaks ties by what is held, since a grant adds nothing to the attained service until time passes.
 func lessAttained(a, b *simple.Job) int {
 	return cmp.Or(cmp.Compare(a.Attained(), b.Attained()), cmp.Compare(a.Attempt.Used.Memory, b.Attempt.Used.Memory))
+}
+
+// serveByDeadline lets a later job have the room that an earlier one cannot use.
+func serveByDeadline(turn *simple.Turn) {
+	jobs := turn.Waiting()
+	slices.SortStableFunc(jobs, func(a, b *simple.Job) int { return cmp.Compare(a.Deadline, b.Deadline) })
+	for _, job := range jobs {
+		if !turn.HasRoom() {
+			return
+		}
+		turn.Serve(job, simple.All)
+	}
 }

@@ -19,12 +19,13 @@ type generateFlags struct {
 	workload *workloadFlags
 	like     []string
 	out      string
-	cpuShare factor
+
+	cpuShare, estimates, deadlines factor
 }
 
 // modelFlags describe a made-up workload, so they have no meaning beside --like.
 var modelFlags = []string{"nodes", "node-memory", "utilisation", "containers", "mix", "queues", "users", "tail", "arrivals", "daily-swing", "peak",
-	"cpu-share", "shuffle", "memory-use"}
+	"cpu-share", "shuffle", "memory-use", "estimates", "deadlines"}
 
 func newGenerate() *cobra.Command {
 	f := &generateFlags{Options: generate.Defaults()}
@@ -36,6 +37,7 @@ arrivals, and gives their tasks the length that loads --nodes to --utilisation.
 With --like it resamples a trace of yours instead, and keeps that trace's daily shape.`,
 		Example: `  yarnsim generate --nodes 200 --mix mapreduce=1,spark=3 -o day.parquet
   yarnsim generate --cpu-share 80% --shuffle 256MiB --memory-use 60% -o busy.parquet
+  yarnsim generate --mix gang=1 --estimates 3 --deadlines 5 -o gangs.parquet
   yarnsim generate --like trace.parquet --duration 7d --load 1.2 -o week.parquet`,
 		Args: cobra.NoArgs,
 		RunE: f.run,
@@ -62,6 +64,8 @@ With --like it resamples a trace of yours instead, and keeps that trace's daily 
 	set.Var(&f.cpuShare, "cpu-share", "add cpu_ms: the mean `SHARE` of a task's time in which it computes")
 	set.Var((*config.Megabytes)(&f.ShuffleMB), "shuffle", "add shuffle_mb: the mean that a task of a later stage fetches")
 	set.Var((*factor)(&f.MemoryUse), "memory-use", "add peak_memory_mb: the mean `SHARE` of its memory that a task uses")
+	set.Var(&f.estimates, "estimates", "add estimate_ms: the critical path times a random factor from 1 to this `FACTOR`")
+	set.Var(&f.deadlines, "deadlines", "add deadline_ms: after submission, the critical path times a random factor from 1 to this `FACTOR`")
 	for name, text := range map[string]string{"duration": "24h", "peak": "14h", "node-memory": "64GiB", "mix": "mapreduce=5,spark=3,generic=2"} {
 		set.Lookup(name).DefValue = text
 	}
@@ -78,9 +82,13 @@ func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
 			return err
 		}
 	}
-	if cmd.Flags().Changed("cpu-share") { // 0 makes tasks that only wait
-		f.CPUShare = new(float64(f.cpuShare))
+	given := func(name string, value factor) *float64 { // 0 is not the same as none
+		if !cmd.Flags().Changed(name) {
+			return nil
+		}
+		return new(float64(value))
 	}
+	f.CPUShare, f.Estimates, f.Deadlines = given("cpu-share", f.cpuShare), given("estimates", f.estimates), given("deadlines", f.deadlines)
 	generated, err := commands.Generate(cmd.Context(), f.Options, f.workload.trace(f.like), f.out, newWatcher(cmd))
 	if err != nil {
 		return err

@@ -115,9 +115,9 @@ func numberColumn[T any, N int32 | int64](name string, least, most int64, field 
 
 // spanColumn is a length of time.
 func spanColumn[T any](name string, field func(*T) *int64) column[T] {
-	c := numberColumn(name, 0, maxSpanMs, field)
+	c := numberColumn(name, 0, MaxSpanMs, field)
 	c.read = func(r *reader, cell int, into *T) {
-		if value, ok := r.within((*table.Reader).Span, cell, 0, maxSpanMs); ok {
+		if value, ok := r.within((*table.Reader).Span, cell, 0, MaxSpanMs); ok {
 			assign(r, cell, field(into), value)
 		}
 	}

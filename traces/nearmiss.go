@@ -23,6 +23,7 @@ var otherNames = map[string][]string{
 	"after_apps":      {"dependsonapps"},
 	"parent_app":      {"parent", "parentappid", "parentid"},
 	"killed_ms":       {"kill"},
+	"estimate_ms":     {"requestedtime", "reqtime", "requestedwalltime", "userestimate", "runtimeestimate", "durationestimate", "estimatedruntime", "estimatedduration", "expectedruntime", "expectedduration"},
 	"after":           {"dependson", "depends", "deps", "dependencies", "afterstage"},
 	"stage":           {"stagename", "stageid", "phase"},
 	"count":           {"tasks", "taskcount", "containers", "containercount", "instances", "cnt", "countstar", "len"},
@@ -62,6 +63,7 @@ const timeWords = `(_?(time|ms|msec|millis|milliseconds|secs?|seconds|minutes|ho
 // These match a name whose words are joined by underscores. Its stem would not do, since that has lost the unit.
 var (
 	cpuTimeLike     = regexp.MustCompile(`^(task|executor|total)?_?cpu` + timeWords + `$`)
+	estimateLike    = regexp.MustCompile(`^estimated` + timeWords + `$`)
 	shuffleTimeOrID = regexp.MustCompile(`^(task|reduce)?_?shuffle(_?read)?(_?id|` + timeWords + `)$`)
 )
 
@@ -87,6 +89,8 @@ func meantColumn(spelling string) string {
 		return ""
 	case cpuTimeLike.MatchString(words):
 		return "cpu_ms"
+	case estimateLike.MatchString(words): // its stem is that of estimated
+		return "estimate_ms"
 	case confLike.MatchString(name):
 		return confPrefix + "<property>"
 	case resourceLike.MatchString(name):
@@ -109,7 +113,12 @@ func meantColumn(spelling string) string {
 		}
 	}
 	for _, column := range known {
-		if isSlip(letters, wordBreak.ReplaceAllString(column, "")) || isSlip(stem, stemOf(column)) {
+		if isSlip(letters, wordBreak.ReplaceAllString(column, "")) {
+			return column
+		}
+	}
+	for _, column := range known { // only now, since the unit tells estimate_ms from estimated
+		if isSlip(stem, stemOf(column)) {
 			return column
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	maxTasks      = 10_000_000_000
 	maxAmount     = 1_000_000_000 // of megabytes, vcores or any other resource
 	maxQueueDepth = 100
-	maxSpanMs     = epochFromMs - 1
+	MaxSpanMs     = epochFromMs - 1 // of a length of time, or of a time since the start
 	// epochFromMs tells epoch times from times since the start: it is March 1973, or 3.2 years.
 	epochFromMs = 100_000_000_000
 	// maxEpochMs is in the year 2286. Microseconds and nanoseconds lie beyond it.
@@ -135,8 +135,10 @@ func (a *App) check() (row int, err error) {
 		return 0, fmt.Errorf("its queue is nested more than %d deep, which is the limit; write a name with fewer dots", maxQueueDepth)
 	case a.AMMemoryMB < 0 || a.AMVCores < 0 || max(a.AMMemoryMB, a.AMVCores) > maxAmount:
 		return 0, fmt.Errorf("its AM asks for %d MB and %d vcores; write numbers from 1 to %d", a.AMMemoryMB, a.AMVCores, maxAmount)
-	case a.ThinkMs < 0 || a.ThinkMs > maxSpanMs:
-		return 0, fmt.Errorf("think_ms is %d; write a number from 0 to %d", a.ThinkMs, maxSpanMs)
+	case a.ThinkMs < 0 || a.ThinkMs > MaxSpanMs:
+		return 0, fmt.Errorf("think_ms is %d; write a number from 0 to %d", a.ThinkMs, MaxSpanMs)
+	case a.EstimateMs < 0 || a.EstimateMs > MaxSpanMs:
+		return 0, fmt.Errorf("estimate_ms is %d; write a number from 0 to %d", a.EstimateMs, MaxSpanMs)
 	case a.KilledMs != nil && *a.KilledMs < a.SubmitMs && len(a.AfterApps) == 0 && a.ParentApp == "":
 		return 0, fmt.Errorf("killed_ms (%d) is before submit_ms (%d); write the moment of the kill, not the time until it", *a.KilledMs, a.SubmitMs)
 	}
@@ -150,8 +152,8 @@ func (a *App) check() (row int, err error) {
 		case t.Count == 0:
 		case a.Type == MapReduce && t.Stage != "map" && t.Stage != "reduce":
 			return i, fmt.Errorf("stage is %.80q; a mapreduce application has only map and reduce", t.Stage)
-		case min(t.DurationMs, t.DelayMs) < 0 || max(t.DurationMs, t.DelayMs) > maxSpanMs:
-			return i, fmt.Errorf("duration_ms is %d and delay_ms %d; write numbers from 0 to %d", t.DurationMs, t.DelayMs, maxSpanMs)
+		case min(t.DurationMs, t.DelayMs) < 0 || max(t.DurationMs, t.DelayMs) > MaxSpanMs:
+			return i, fmt.Errorf("duration_ms is %d and delay_ms %d; write numbers from 0 to %d", t.DurationMs, t.DelayMs, MaxSpanMs)
 		case min(t.MemoryMB, t.VCores, t.PeakMemoryMB) < 0 || max(t.MemoryMB, t.VCores, t.PeakMemoryMB) > maxAmount:
 			return i, fmt.Errorf("a task asks for %d MB and %d vcores, and uses %d MB; write numbers from 1 to %d", t.MemoryMB, t.VCores, t.PeakMemoryMB, maxAmount)
 		default:

@@ -58,7 +58,7 @@ func (t *Tasks) Cores() (float64, bool) {
 
 // MostCPUMs returns the most that the row's CPUMs may be.
 func (t *Tasks) MostCPUMs() int64 {
-	return int64(min(maxSpanMs, float64(max(mostCores, t.VCores))*float64(t.DurationMs)))
+	return int64(min(MaxSpanMs, float64(max(mostCores, t.VCores))*float64(t.DurationMs)))
 }
 
 func (t *Tasks) checkUse() error {

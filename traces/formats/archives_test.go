@@ -37,6 +37,7 @@ func totalsOf(w *traces.Workload) totals {
 	for _, app := range w.Apps {
 		users[app.User] = true
 		sum["queue "+app.Queue]++
+		sum["estimate ms"] += app.EstimateMs
 		sum["app links"] += int64(len(app.AfterApps))
 		if r := app.Recorded; r != nil && r.FinishMs != nil {
 			sum[r.State]++
@@ -86,8 +87,8 @@ func TestArchivesMatchTheirFacts(t *testing.T) {
 		"dynoyarn/workload-example.json":     {"apps": 2, "first": 1607151674543, "last": 1607151674623, "tasks": 5, "task ms": 21197 + 15402 + 13262 + 2*13292, "stage links": 2, "users": 2},
 		"dynoyarn/simple-workload-spec.json": {"apps": 2, "last": 10_000, "tasks": 417, "task ms": 400*5000 + 17*15000, "queue default": 2, "largest mb": 2048},
 
-		"swf/nasa-ipsc-1993.swf.zip": {"apps": 18239, "first": nasaStart, "last": nasaStart + 7948936_000, "row ms": 13950781_000, "task ms": 474238015_000, "widest": 128, "instant rows": 173, "users": 69},
-		"swf/easy-medium.swf":        {"apps": 800, "first": 0, "last": 10759_739, "row ms": 121191_497, "task ms": 256361_954, "widest": 16, "instant rows": 0},
+		"swf/nasa-ipsc-1993.swf.zip": {"apps": 18239, "first": nasaStart, "last": nasaStart + 7948936_000, "row ms": 13950781_000, "task ms": 474238015_000, "widest": 128, "instant rows": 173, "users": 69, "estimate ms": 0},
+		"swf/easy-medium.swf":        {"apps": 800, "first": 0, "last": 10759_739, "row ms": 121191_497, "task ms": 256361_954, "widest": 16, "instant rows": 0, "estimate ms": 201091_000},
 
 		"alibaba/v2018-batch_task-sample.csv": {"apps": 2120, "rows": 55874 - 192, "tasks": 3131376}, // those that wait have no instances
 		"alibaba/v2017-batch_task.csv":        {"apps": 12951, "rows": 80553, "tasks": 11909321, "first": 0},

@@ -2,6 +2,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,6 +52,10 @@ type Options struct {
 	CPUShare  *float64 // of a task's time, in which it computes
 	ShuffleMB int64    // that a task of a later stage fetches
 	MemoryUse float64  // a task's peak, as a share of what it asks for
+
+	// These are the largest factors of an application's critical path. Nil leaves the column out.
+	Estimates *float64 // that its user expects it to run
+	Deadlines *float64 // from its submission until it is due
 }
 
 // Defaults returns a day on 100 nodes.
@@ -99,7 +104,7 @@ func (o Options) Check() error {
 	if !some {
 		return errors.New("--mix gives no framework a weight; write one such as mapreduce=2,spark=1")
 	}
-	return o.checkUse()
+	return cmp.Or(o.checkUse(), checkLeeway("--estimates", o.Estimates), checkLeeway("--deadlines", o.Deadlines))
 }
 
 func (o Options) containers() int64 {
@@ -139,6 +144,7 @@ func (o Options) Workload(ctx context.Context) (*traces.Workload, error) {
 		return nil, err
 	}
 	o.addUse(apps)
+	o.addExpectations(apps)
 	return traces.New(apps)
 }
 

@@ -278,6 +278,7 @@ func fillSubmission(app, from *traces.App) {
 	app.KilledMs = cmp.Or(app.KilledMs, from.KilledMs)
 	app.Reservation = cmp.Or(app.Reservation, from.Reservation)
 	app.LifetimeMs = cmp.Or(app.LifetimeMs, from.LifetimeMs)
+	app.EstimateMs = cmp.Or(app.EstimateMs, from.EstimateMs)
 	app.ModifyACL = cmp.Or(app.ModifyACL, from.ModifyACL)
 	app.SubmitHost = cmp.Or(app.SubmitHost, from.SubmitHost)
 	app.ParentApp = cmp.Or(app.ParentApp, from.ParentApp)

@@ -127,6 +127,7 @@ func parseDuration(text string) (change, error) {
 		for i := range app.Tasks {
 			scaleDuration(&app.Tasks[i], factor)
 		}
+		app.ScaleEstimate(factor)
 		return app, nil
 	}), nil
 }

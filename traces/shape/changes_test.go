@@ -120,3 +120,29 @@ func TestANightlyJobGrowsEveryNight(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEstimateFollowsTheLengthOfTheTasks(t *testing.T) {
+	w := workloadOf(t, "app_id,submit_ms,duration_ms,estimate_ms,after_apps\na,0,10000,30000,\nb,0,10000,,a\n")
+	for _, change := range []string{"duration=1.5x", "load=0.5"} { // a workflow keeps its steps, and these have one task each
+		apps := whatIf(t, w, "*: "+change).Apps
+		if length := apps[0].Tasks[0].DurationMs; length == 10_000 || apps[0].EstimateMs != 3*length || apps[1].EstimateMs != 0 {
+			t.Errorf("%s: a task of %d ms is estimated at %d, and one without an estimate at %d", change, length, apps[0].EstimateMs, apps[1].EstimateMs)
+		}
+	}
+}
+
+func TestADrawnDayKeepsItsEstimates(t *testing.T) {
+	w := weeks(t, 14, 0)
+	for i := range w.Apps {
+		w.Apps[i].EstimateMs = 2 * w.Apps[i].CriticalPathMs()
+	}
+	history, err := shape.NewHistory(w)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, app := range history.Draw(1)[0].Of(w).Apps {
+		if app.EstimateMs != 2*app.CriticalPathMs() {
+			t.Errorf("%s takes %d ms, and is estimated at %d", app.ID, app.CriticalPathMs(), app.EstimateMs)
+		}
+	}
+}

@@ -200,6 +200,7 @@ func thinned(app traces.App, portion float64) traces.App {
 	for i := range app.Tasks {
 		shorten(&app.Tasks[i], scale)
 	}
+	app.ScaleEstimate(scale)
 	return app
 }
 

@@ -45,7 +45,7 @@ func LoadBy(w *traces.Workload, factorOf func(*traces.App) float64) (*traces.Wor
 		kept := map[int]bool{}
 		for _, app := range scaled.Apps {
 			if i, isOriginal := positions[app.ID]; isOriginal {
-				grown.Apps[i].Tasks, kept[i] = app.Tasks, true
+				grown.Apps[i].Tasks, grown.Apps[i].EstimateMs, kept[i] = app.Tasks, app.EstimateMs, true
 			} else {
 				copies = append(copies, app)
 			}

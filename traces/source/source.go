@@ -56,6 +56,10 @@ func (s Spec) Open(ctx context.Context, progress func(done, total int64)) (*Open
 	}
 	opened := &Opened{Warnings: warnings, Spec: s}
 	opened.Spec.Digest, opened.Spec.Paths = w.Digest(), nil
+	if s.Digest != "" && s.Digest != opened.Spec.Digest { // release 1.0.0 read no estimates, from SWF or any other file
+		w = w.WithoutEstimates()
+		opened.Spec.Digest = w.Digest()
+	}
 	if s.Digest != "" && s.Digest != opened.Spec.Digest {
 		return nil, fmt.Errorf("%s has changed since that run; run it again", s.name())
 	}

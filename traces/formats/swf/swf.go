@@ -25,7 +25,7 @@ const (
 	_ // CPU time
 	usedMemory
 	askedProcessors
-	_ // time asked for
+	askedTime
 	askedMemory
 	status
 	user
@@ -125,6 +125,9 @@ func (r *reader) app(job []float64) traces.App {
 	app := traces.App{
 		ID: name("", number), Type: r.appType, SubmitMs: r.originMs + ms(job[submit]),
 		Name: name("program", executable), User: name("user", user), Queue: name("queue", queue),
+	}
+	if estimateMs := ms(job[askedTime]); estimateMs > 0 && estimateMs <= traces.MaxSpanMs { // years stand for no limit
+		app.EstimateMs = estimateMs
 	}
 	// Some writers put 0 for none.
 	if job[precedingJob] > 0 && job[precedingJob] != job[number] {

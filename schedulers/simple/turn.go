@@ -1,6 +1,7 @@
 package simple
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,6 +24,11 @@ func (t *Turn) Now() sim.Time { return t.of.cluster.Clock.Now() }
 
 // Waiting returns the jobs that ask for a container, whether or not it fits, in order of submission. The list is the caller's.
 func (t *Turn) Waiting() []*Job { return slices.Clone(t.of.asking) }
+
+// Nodes returns the cluster's in order of ID. The list is the caller's.
+func (t *Turn) Nodes() []*schedulers.Node {
+	return slices.SortedFunc(slices.Values(t.of.cluster.Nodes), func(a, b *schedulers.Node) int { return cmp.Compare(a.ID, b.ID) })
+}
 
 // JobOf returns the job of a container or a request, by its attempt; or nil if that has ended.
 func (t *Turn) JobOf(attempt *schedulers.Attempt) *Job { return t.of.jobs[attempt.App] }
@@ -95,9 +101,6 @@ func (t *Turn) Serve(job *Job, most int) (granted int) {
 func (t *Turn) Reserve(request *schedulers.Request, node *schedulers.Node) bool {
 	if !t.isOpen(request, node) || !t.of.cluster.Fits(request.Size, node.Total) {
 		return false
-	}
-	if t.Fits(request, node) {
-		t.of.schedule()
 	}
 	t.of.reserved = append(t.of.reserved, t.of.cluster.Reserve(node, request))
 	return true

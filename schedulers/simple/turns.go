@@ -140,12 +140,6 @@ func (t *turns) nodeFreed(node *schedulers.Node, c *schedulers.Container) {
 	}
 }
 
-func (t *turns) forgetReservation(reservation *schedulers.Container) {
-	i := slices.Index(t.reserved, reservation)
-	t.reserved = slices.Delete(t.reserved, i, i+1)
-	t.note(Change{Kind: NodeUnreserved, Node: reservation.Node})
-}
-
 func (t *turns) note(change Change) {
 	if t.acting {
 		return
@@ -171,10 +165,21 @@ func (t *turns) take() {
 	}
 	t.settleReservations()
 	t.cluster.Clock.Cancel(&t.timer) // this turn sees what that has changed
-	if len(t.asking) == 0 && !t.rang {
-		t.unseen = t.unseen[:0]
-		return
+	if len(t.asking) > 0 || t.rang {
+		t.decide()
 	}
+	for _, job := range t.unseen {
+		if job.Next != nil {
+			t.decline(job)
+		}
+	}
+	t.unseen = t.unseen[:0]
+	if slices.ContainsFunc(t.reserved, t.isRipe) {
+		t.schedule()
+	}
+}
+
+func (t *turns) decide() {
 	t.lastTurn, t.rang, t.misfits = t.cluster.Clock.Now(), false, t.misfits[:0]
 	t.acting = true
 	t.Decide(&Turn{t})
@@ -183,27 +188,4 @@ func (t *turns) take() {
 		t.cluster.Kill(victim)
 	}
 	t.victims = t.victims[:0]
-	for _, job := range t.unseen {
-		if job.Next != nil {
-			t.decline(job)
-		}
-	}
-	t.unseen = t.unseen[:0]
-}
-
-// settleReservations gives up those that are no longer wanted, and meets those that now fit.
-func (t *turns) settleReservations() {
-	for _, reservation := range slices.Clone(t.reserved) {
-		request, node := reservation.Request, reservation.Node
-		switch {
-		case request.Count == 0 || request.Size != reservation.Size || request.Attempt.Blacklisted(node):
-			t.cluster.Unreserve(reservation)
-			t.forgetReservation(reservation)
-		case t.usable(node) && t.fits(kindOf(request), node.Free):
-			t.forgetReservation(reservation)
-			t.cluster.Fulfil(reservation, request.LocalityOn(node))
-			t.count(reservation, 1)
-			t.noteStart(reservation)
-		}
-	}
 }

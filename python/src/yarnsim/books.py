@@ -19,7 +19,7 @@ class Books:
         self.seed: int = start["seed"]
         self.resources: list[str] = start["resources"]
         self.now = 0
-        self.nodes: dict[int, Node] = {}
+        self.nodes: dict[int, Node] = {}  # in order of id
         self.jobs: dict[int, Job] = {}  # in order of submission
         self.containers: dict[int, Container] = {}  # also those that have ended and still hold their node
         # What has happened since the last turn.
@@ -34,6 +34,7 @@ class Books:
         self._am_used = self._nothing
         self._am_limit: Amounts | None = None
         self._next_container = 0
+        self._nodes_are_in_order = True
         self._roomy: list[Node] = []  # usable, and with room for the smallest container; in order of id
         self._readers: dict[str, Callable[[Message], None]] = {
             "job": self._read_job,
@@ -64,6 +65,9 @@ class Books:
         self.arrived, self.ended, self.completed = [], [], []
         for change in message["changes"]:
             self._readers[change["change"]](change)
+        if not self._nodes_are_in_order:
+            self.nodes = dict(sorted(self.nodes.items()))
+            self._nodes_are_in_order = True
 
     def _read_job(self, change: Message) -> None:
         stages = (
@@ -86,10 +90,9 @@ class Books:
         job.avoid = frozenset(change.get("avoid", ()))
         for request in job.requests:
             request.count = 0
-        known = {request.id: request for request in job.requests}
         job.requests = []
         for new in change["requests"]:
-            request = known.get(new["id"]) or Request(new["id"], job, "", (), False, 0, {})
+            request = job.all_requests.setdefault(new["id"], Request(new["id"], job, "", (), False, 0, {}))
             request.stage, request.size, request.is_am = new.get("stage", ""), tuple(new["size"]), new["is_am"]
             request.count, request.places = new["count"], new.get("places", {})
             job.requests.append(request)
@@ -106,7 +109,9 @@ class Books:
         node = self.nodes.get(change["id"])
         if node is None:
             place = change["name"], change["rack"], change.get("data_centre", "")
-            node = self.nodes[change["id"]] = Node(change["id"], *place, total=self._nothing, free=self._nothing)
+            node = Node(change["id"], *place, total=self._nothing, free=self._nothing)
+            self._nodes_are_in_order &= node.id > next(reversed(self.nodes), -1)
+            self.nodes[node.id] = node
         node.usable = change["usable"]
         self._resize(node, tuple(change["total"]))
 
@@ -122,7 +127,12 @@ class Books:
         self._file(node)
 
     def _read_unreserved(self, change: Message) -> None:
-        self.nodes[change["id"]].reservation = None
+        self._end_reservation(self.nodes[change["id"]])
+
+    def _end_reservation(self, node: Node) -> None:
+        if node.reservation:
+            node.reservation.reservations -= 1
+            node.reservation = None
 
     def _read_container(self, change: Message) -> None:
         job, node = self.jobs[change["job"]], self.nodes[change["node"]]

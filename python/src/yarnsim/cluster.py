@@ -73,13 +73,14 @@ class Cluster(Books):
         if not (_is_open(request, node) and self._is_within(request.size, node.total)):
             return False
         node.reservation = request
+        request.reservations += 1
         self._act(do="reserve", job=request.job.id, request=request.id, node=node.id)
         return True
 
     def unreserve(self, node: Node) -> None:
         """Ends a node's reservation, if it has one."""
         if node.reservation:
-            node.reservation = None
+            self._end_reservation(node)
             self._misfits.clear()
             self._act(do="unreserve", node=node.id)
 

@@ -60,6 +60,7 @@ class Job:
     # Its tasks' memory-time up to any moment is served_at_zero plus task_mb times that moment.
     task_mb: int = 0
     served_at_zero: int = field(default=0, repr=False)
+    all_requests: dict[int, Request] = field(default_factory=dict, repr=False)  # by id, also those that want none now
 
     def attained(self, now: int) -> int:
         """Returns the megabyte-milliseconds that its task containers have held so far."""
@@ -81,6 +82,7 @@ class Request:
     is_am: bool
     count: int
     places: dict[str, int]  # how many it wants on each host and rack that it prefers
+    reservations: int = 0  # how many nodes are reserved for it
 
 
 @dataclass(slots=True, eq=False)

@@ -102,7 +102,7 @@ func (c *swarmCase) try(ctx context.Context, seed uint64, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(run.checkEnd(), run.checkWaits(), run.checkSpans(), run.checkUse()); err != nil {
+	if err := errors.Join(run.checkEnd(), run.checkWaits(), run.checkSpans(), run.checkUse(), run.checkTasks()); err != nil {
 		return err
 	}
 	if err := run.checkRepeats(ctx, resolved.Scenario); err != nil || seed%seedsBetweenFolders != 0 {

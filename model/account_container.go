@@ -13,6 +13,7 @@ type activity struct {
 	tasks         int32
 	isAM          bool
 	launching     bool
+	launched      bool
 	silent        bool
 }
 
@@ -48,6 +49,7 @@ func (c *Container) NoteLaunching(launching bool) {
 
 // NoteLaunched is called when its process begins to start.
 func (c *Container) NoteLaunched() {
+	c.activity.launched = true
 	h := c.activity.holder
 	if h == nil {
 		return

@@ -31,9 +31,10 @@ type Container struct {
 	Node       NodeID
 	Host, Rack ResourceName
 	RequestKey
-	Peak   Peak  // the ApplicationMaster sets it before the start
-	Fault  Fault // see Blame
-	Slowed bool  // some of its work began on a slow node
+	Peak   Peak   // the ApplicationMaster sets it before the start
+	Task   TaskID // likewise, if the container is for one task alone
+	Fault  Fault  // see Blame
+	Slowed bool   // some of its work began on a slow node
 	// Opportunistic is its type by the ResourceManager's word. The key has the type that was asked for.
 	Opportunistic bool
 	Size          Resource // as granted

@@ -127,10 +127,11 @@ type ContainerReport struct {
 	IsAM          bool
 	Locality      Locality
 	Exit          Exit
-	Fault         Fault // the failure that cost its work, if one did
-	Slowed        bool  // some of its work began on a slow node
-	Opportunistic bool  // it took no room in the scheduler's books
-	PeakMB        int32 // what its process really used, or 0 if unknown
+	Fault         Fault  // the failure that cost its work, if one did
+	Slowed        bool   // some of its work began on a slow node
+	Opportunistic bool   // it took no room in the scheduler's books
+	PeakMB        int32  // what its process really used, or 0 if unknown
+	Task          TaskID // zero unless it was launched for one task alone
 	Size          Resource
 	Allocated     sim.Time
 	Released      sim.Time // Never while it is held

@@ -31,6 +31,7 @@ func newContainerWriter(folder string, file *os.File, format table.Format, custo
 	for i, column := range columns {
 		columns[i].Full = column.Name != "released_ms" && column.Name != "exit" && column.Name != "locality" && column.Name != "fault"
 	}
+	columns = append(columns, text("stage"), whole("task"))
 	if hasPeaks {
 		columns = append(columns, whole("peak_memory_mb"))
 	}
@@ -61,6 +62,8 @@ func (cw *containerWriter) write(c *model.ContainerReport, app string, node *nod
 	for i := range cw.customTypes {
 		w.Int(c.Size.Amount(2 + i))
 	}
+	w.Text(c.Task.Stage)
+	w.IntIf(int64(c.Task.Number), c.Task.Stage != "")
 	if cw.hasPeaks {
 		w.IntIf(int64(c.PeakMB), c.PeakMB > 0)
 	}

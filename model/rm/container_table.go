@@ -104,7 +104,7 @@ func (t *containerTable) describe(c *container, exit model.Exit) *model.Containe
 	t.report = model.ContainerReport{
 		App: c.ID.App, Attempt: c.ID.Attempt, Number: c.ID.Number, Queue: c.Attempt.App.Queue.ID, Node: c.token().Node,
 		IsAM: c.IsAM(), Locality: c.Locality, Exit: exit, Slowed: c.token().Slowed, Opportunistic: c.Opportunistic,
-		PeakMB: c.token().Peak.MB, Size: c.Size, Allocated: c.Since, Released: sim.Never,
+		PeakMB: c.token().Peak.MB, Task: c.token().LaunchedTask(), Size: c.Size, Allocated: c.Since, Released: sim.Never,
 	}
 	if exit != model.NotExited {
 		t.report.Released = t.rm.clock.Now()

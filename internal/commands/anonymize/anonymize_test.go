@@ -26,15 +26,20 @@ import (
 	"yarnsim/traces/source"
 )
 
-// A history is a run without its names: applications, nodes and queues are positions.
-type history struct{ lines []string }
+// A history is a run without its names: applications, stages, nodes and queues are positions.
+type history struct{ lines, stages []string }
 
 func (*history) NodeChanged(sim.Time, *model.NodeReport)         {}
 func (*history) QueueDefined(sim.Time, *model.QueueReport)       {}
 func (*history) QueueUsed(sim.Time, model.QueueID, *model.Usage) {}
 func (*history) ContainerAllocated(*model.ContainerReport)       {}
 func (h *history) ContainerEnded(c *model.ContainerReport) {
-	h.lines = append(h.lines, fmt.Sprintf("container %+v", *c))
+	if !slices.Contains(h.stages, c.Task.Stage) {
+		h.stages = append(h.stages, c.Task.Stage)
+	}
+	nameless := *c
+	nameless.Task.Stage = fmt.Sprint(slices.Index(h.stages, c.Task.Stage))
+	h.lines = append(h.lines, fmt.Sprintf("container %+v", nameless))
 }
 
 func (h *history) AppEnded(a *model.AppReport) {

@@ -60,6 +60,18 @@ type role struct {
 	*gang
 	row      *traces.Tasks
 	priority int
+	// Its next member takes the number of one that is to be replaced, or else nextNumber.
+	nextNumber int32
+	toReplace  []int32
+}
+
+func (r *role) takeNumber() (number int32) {
+	if len(r.toReplace) > 0 {
+		number, r.toReplace = r.toReplace[0], r.toReplace[1:]
+		return number
+	}
+	r.nextNumber++
+	return r.nextNumber - 1
 }
 
 type member struct {
@@ -87,8 +99,10 @@ func (a *attempt) Abandon() {
 func (a *attempt) begin(stage int) {
 	g := &gang{attempt: a, stage: stage}
 	a.gangs = append(a.gangs, g)
+	var first int32
 	for _, row := range a.stages[stage].Rows {
-		r := &role{gang: g, row: row, priority: len(a.roles)}
+		r := &role{gang: g, row: row, priority: len(a.roles), nextNumber: first}
+		first += row.Count
 		a.roles = append(a.roles, r)
 		a.want(r, int(row.Count))
 	}
@@ -111,7 +125,7 @@ func (a *attempt) Answered(response *model.AllocateResponse) {
 		m := &member{role: a.roles[c.Priority], container: c}
 		work.InitTimer(&m.task.Done, a.master.Job.ID, m)
 		a.members.Set(c, m)
-		c.Peak = am.PeakOf(m.row)
+		c.Peak, c.Task = am.PeakOf(m.row), model.TaskID{Stage: m.row.Stage, Number: m.takeNumber()}
 		a.master.Start(c, m)
 	}
 	for _, status := range response.Completed {
@@ -129,6 +143,7 @@ func (a *attempt) replace(m *member, exit model.ExitStatus) {
 			a.master.GiveUp(model.FinalFailed, fmt.Sprintf("%d members of the gang failed%s", a.failures, m.container.MemoryAdvice("")))
 		}
 	}
+	m.toReplace = append(m.toReplace, m.container.Task.Number)
 	a.want(m.role, 1)
 }
 

@@ -21,22 +21,25 @@ func (framework) RunsUnmanaged()   {}
 
 func (framework) Prepare(job *am.Job) func(*am.Master) am.Attempt {
 	done := make([]int32, len(job.App.Tasks))
-	rows := &am.ByContainer[row]{}
+	rows, numberings := &am.ByContainer[row]{}, newNumberings(job.App)
 	resizer := newResizer(job.App)
-	return func(m *am.Master) am.Attempt { return &attempt{master: m, done: done, rows: rows, resizer: resizer} }
+	return func(m *am.Master) am.Attempt {
+		return &attempt{master: m, done: done, numberings: numberings, rows: rows, resizer: resizer}
+	}
 }
 
 // An attempt runs the tasks that no earlier one knew to be done.
 type attempt struct {
-	master   *am.Master
-	done     []int32              // by row
-	rows     *am.ByContainer[row] // of every attempt
-	resizer  *resizer             // nil unless some task is resized
-	profiles map[string]model.Resource
-	groups   []*group
-	touched  []*group // those with counts to send
-	ready    []*stage // those whose turn has come since the last heartbeat
-	open     int      // stages with tasks left
+	master     *am.Master
+	done       []int32              // by row
+	numberings []numbering          // by row
+	rows       *am.ByContainer[row] // of every attempt
+	resizer    *resizer             // nil unless some task is resized
+	profiles   map[string]model.Resource
+	groups     []*group
+	touched    []*group // those with counts to send
+	ready      []*stage // those whose turn has come since the last heartbeat
+	open       int      // stages with tasks left
 
 	typeChanges *typeChanges // nil until a container is to be promoted or demoted
 }
@@ -61,10 +64,14 @@ func (a *attempt) Registered(response *model.RegisterResponse) {
 		a.resizer.registered(a.master, response)
 	}
 	rows := a.plan()
+	for i := range a.numberings {
+		a.numberings[i].restart()
+	}
 	for _, c := range response.Kept {
 		if earlier := a.rows.Get(c); earlier != nil {
 			r := &rows[earlier.index]
 			a.rows.Set(c, r)
+			a.numberings[r.index].keep(c)
 			r.kept++
 			r.stage.resumed = true
 		}
@@ -117,7 +124,7 @@ func (a *attempt) granted(c *model.Container) {
 	}
 	a.count(r, -1)
 	a.rows.Set(c, r)
-	c.Peak = am.PeakOf(r.Tasks)
+	c.Peak, c.Task = am.PeakOf(r.Tasks), model.TaskID{Stage: r.Stage, Number: a.numberings[r.index].take()}
 	if r.Sizing.Resizes() {
 		a.master.Start(c, a.resizer.process(c, r.Tasks))
 		return
@@ -129,6 +136,7 @@ func (a *attempt) granted(c *model.Container) {
 }
 
 func (a *attempt) completed(r *row, status model.ContainerStatus) {
+	a.numberings[r.index].end(status)
 	switch status.Exit {
 	case model.ExitSuccess:
 		a.done[r.index]++

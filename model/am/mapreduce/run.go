@@ -55,7 +55,8 @@ func (r *run) start() {
 		j.master.TaskBegan()
 		return
 	}
-	r.container.Peak = am.PeakOf(r.attempt.task.row.Tasks)
+	t := r.attempt.task
+	r.container.Peak, r.container.Task = am.PeakOf(t.row.Tasks), model.TaskID{Stage: t.row.Stage, Number: t.index}
 	j.master.Start(r.container, r.attempt)
 }
 

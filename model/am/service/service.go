@@ -46,6 +46,7 @@ type component struct {
 	row             *traces.Tasks
 	stage, priority int
 	unstarted       int
+	nextNumber      int32       // of those, within the stage
 	instances       []*instance // that have been started, in that order
 	lost            []*instance // those of them that wait for a container
 }
@@ -54,6 +55,7 @@ type instance struct {
 	*component
 	service         *service
 	container       *model.Container // nil while it is lost
+	number          int32
 	endsAt          sim.Time
 	timer           sim.Timer
 	launched, ended bool
@@ -96,8 +98,10 @@ func (s *service) Abandon() {
 
 func (s *service) begin(stage int) {
 	s.left[stage] = s.stages[stage].Tasks
+	var first int32
 	for _, row := range s.stages[stage].Rows {
-		c := &component{row: row, stage: stage, priority: len(s.components), unstarted: int(row.Count)}
+		c := &component{row: row, stage: stage, priority: len(s.components), unstarted: int(row.Count), nextNumber: first}
+		first += row.Count
 		s.components = append(s.components, c)
 		s.want(c, c.unstarted)
 	}
@@ -134,14 +138,14 @@ func (s *service) start(c *component, container *model.Container) {
 	if len(c.lost) > 0 {
 		i, c.lost = c.lost[0], c.lost[1:]
 	} else {
-		i = &instance{component: c, service: s, endsAt: s.clock.Now() + s.master.Job.Timing.ContainerLaunch + sim.Time(c.row.DurationMs)}
-		c.unstarted, c.instances = c.unstarted-1, append(c.instances, i)
+		i = &instance{component: c, service: s, number: c.nextNumber, endsAt: s.clock.Now() + s.master.Job.Timing.ContainerLaunch + sim.Time(c.row.DurationMs)}
+		c.unstarted, c.nextNumber, c.instances = c.unstarted-1, c.nextNumber+1, append(c.instances, i)
 		work.InitTimer(&i.timer, s.master.Job.ID, sim.Func(i.end))
 		s.clock.Set(&i.timer, i.endsAt)
 	}
 	i.container = container
 	s.running.Set(container, i)
-	container.Peak = am.PeakOf(c.row)
+	container.Peak, container.Task = am.PeakOf(c.row), model.TaskID{Stage: c.row.Stage, Number: i.number}
 	i.launched = false
 	s.master.Start(container, i)
 }

@@ -16,7 +16,7 @@ import (
 // Comparison sets scenarios side by side, and says who gains and who loses against the first.
 func Comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
-	addSideBySide(p, c)
+	addSideBySide(p, c, metrics(hasGangs(c)))
 	addGains(p, c, losersInText)
 	addUpgrades(p, c)
 	if t := comparedCauses(c); len(t.Rows) > 0 {
@@ -36,7 +36,7 @@ func WholeComparison(c *results.Comparison) *Page { return served.comparison(c) 
 func (most bounds) comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
 	addGains(p, c, most.losers/max(1, len(c.Runs)-1))
-	addSideBySide(p, c)
+	addSideBySide(p, c, metrics(true))
 	addUpgrades(p, c)
 	if c.Runs[0].IsOverDays() {
 		p.Textf("The views below are of day %d.", c.Runs[0].Summaries[0].Day)
@@ -87,10 +87,14 @@ func comparisonHead(c *results.Comparison) *Page {
 	return p
 }
 
-func addSideBySide(p *Page, c *results.Comparison) {
+func hasGangs(c *results.Comparison) bool {
+	return slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Totals.HasGangs() })
+}
+
+func addSideBySide(p *Page, c *results.Comparison, shown []metric) {
 	base := &c.Runs[0]
 	p.Heading(sideBySideSection)
-	p.Table(sideBySide(c))
+	p.Table(sideBySide(c, shown))
 	if runs := len(base.Summaries); runs > 1 {
 		p.Textf("%s Changes are against %s, run by run; (=) is within chance, or under 1%%.", Intervals(runs, base.IsOverDays()), base.Name)
 	} else {
@@ -140,12 +144,12 @@ func runNames(c *results.Comparison) []string {
 	return names
 }
 
-func sideBySide(c *results.Comparison) page.Table {
+func sideBySide(c *results.Comparison, shown []metric) page.Table {
 	t := page.Table{Columns: []page.Column{{}}}
 	for _, name := range runNames(c) {
 		t.Columns = append(t.Columns, page.Col(name, page.Number))
 	}
-	for _, m := range metrics() {
+	for _, m := range shown {
 		base := c.Runs[0].Estimate(m.of)
 		row, known := []any{m.name, m.unit.Cell(base.Interval())}, base.N
 		for i := range c.Runs[1:] {

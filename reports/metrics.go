@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"yarnsim/internal/text/human"
 	"yarnsim/internal/web/page"
@@ -22,30 +23,34 @@ var (
 	incompleteApps = metric{"incomplete applications", page.Number, func(s *results.Summary) float64 { return float64(s.Totals.Incomplete()) }, -1}
 	meanDuration   = distributionMetric("duration", "mean")
 	slowStart      = distributionMetric("start", "p95")
+	meanBounded    = distributionMetric(results.BoundedSlowdown, "mean")
+	meanGangWait   = distributionMetric(results.GangWait, "mean")
 )
 
 func distributionMetric(measure results.Measure, statistic string) metric {
-	m := metric{name: string(measure) + " " + statistic, unit: page.Duration, better: -1}
-	if measure == results.Slowdown {
+	m := metric{name: strings.ReplaceAll(string(measure), "_", " ") + " " + statistic, unit: page.Duration, better: -1}
+	if measure.IsRatio() {
 		m.unit = page.Ratio
 	}
 	m.of = func(s *results.Summary) float64 {
-		t := &s.Totals
-		d := map[results.Measure]results.Distribution{results.Start: t.Start, results.Duration: t.Duration, results.Slowdown: t.Slowdown}[measure]
-		if d.Count == 0 {
-			return math.NaN()
+		if value, has := s.Totals.Figure(measure, statistic); has {
+			return value
 		}
-		return map[string]float64{"mean": d.Mean, "p50": d.P50, "p95": d.P95, "p99": d.P99}[statistic]
+		return math.NaN()
 	}
 	return m
 }
 
-func metrics() []metric {
+// metrics leaves out the measures of the literature on parallel jobs, unless inFull.
+func metrics(inFull bool) []metric {
 	all := []metric{incompleteApps, missedDeadlines, lostBookings, meanDuration}
 	for _, measure := range []results.Measure{results.Duration, results.Start, results.Slowdown} {
 		for _, statistic := range []string{"p50", "p95", "p99"} {
 			all = append(all, distributionMetric(measure, statistic))
 		}
+	}
+	if inFull {
+		all = append(all, meanBounded, distributionMetric(results.BoundedSlowdown, "p95"), meanGangWait, distributionMetric(results.GangWait, "p95"))
 	}
 	return append(all,
 		metric{"last finish", page.Duration, func(s *results.Summary) float64 {

@@ -77,6 +77,9 @@ func outcome(s *results.Summary) []page.Note {
 	if t.Late > 0 {
 		notes = append(notes, page.Note{Tone: page.Bad, Text: lateSentence(t)})
 	}
+	if t.GangWait.Count > 0 {
+		notes = append(notes, page.Note{Text: gangSentence(t)})
+	}
 	notes = append(notes, rangeNotes(s)...)
 	notes = append(notes, reservationNotes(s)...)
 	notes = append(notes, leadingTo(useSection, useNotes(s))...)
@@ -88,6 +91,15 @@ func outcome(s *results.Summary) []page.Note {
 func lateSentence(t *results.Stats) string {
 	return fmt.Sprintf("%s of %s with a deadline missed it, by up to %s.",
 		human.Count(t.Late), human.Plural(t.Lateness.Count+t.Lateness.Missing, "application"), human.Duration(t.Lateness.Max))
+}
+
+func gangSentence(t *results.Stats) string {
+	text := fmt.Sprintf("%s waited %s on average to be whole, and %s at the 95th percentile.",
+		human.Plural(t.GangWait.Count, "gang"), human.Duration(t.GangWait.Mean), human.Duration(t.GangWait.P95))
+	if t.BoundedSlowdown.Count == 0 {
+		return text
+	}
+	return text + " The mean bounded slowdown of all applications is " + results.BoundedSlowdown.Format(t.BoundedSlowdown.Mean) + "."
 }
 
 // busyQueues returns the leaves that had applications, in the order of the tree.

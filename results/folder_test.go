@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"yarnsim/sim"
 )
 
 func write(t *testing.T, dir, tables string) *Result {
@@ -54,7 +56,7 @@ func TestFoldersOfFormat1StayReadable(t *testing.T) {
 			t.Fatal(err)
 		}
 		late := got.Apps[1]
-		if late.Name != "=cmd()" || late.Finished != 100_000 || *late.Deadline != 90_000 || late.Waits[0].Limit != gib(2) ||
+		if late.Name != "=cmd()" || late.Finished != 100_000 || *late.Deadline != 90_000 || late.Waits[0].Limit != gib(2) || late.GangWait != sim.Never ||
 			got.Summary.Totals.Start.Max != 10_000 || got.Timeline.Queues[1].Columns["used_memory_mb_mean"][70] != 2048 || got.Timeline.Nodes[0].Utilisation[0] != 0.4 {
 			t.Errorf("%s was misread: %+v", specimen, got)
 		}

@@ -61,7 +61,7 @@ func NewRecorder(scenario *config.Scenario, workload *traces.Workload) *Recorder
 func newApp(a *traces.App) App {
 	return App{
 		ID: a.ID, Tags: a.Tags, Type: a.Type, User: a.User, SubmittedQueue: a.Queue, Conf: a.Conf, Priority: a.Priority, UnmanagedAM: a.UnmanagedAM,
-		State: "NEW", Submitted: sim.Never, Shifted: sim.Time(a.ShiftedMs), AMAllocated: sim.Never, Finished: sim.Never,
+		State: "NEW", Submitted: sim.Never, Shifted: sim.Time(a.ShiftedMs), AMAllocated: sim.Never, Finished: sim.Never, GangWait: sim.Never,
 		Deadline: (*sim.Time)(a.DeadlineMs), CriticalPath: sim.Time(a.CriticalPathMs()), After: a.AfterApps, Parent: a.ParentApp,
 	}
 }

@@ -154,6 +154,7 @@ type App struct {
 	Finished                   sim.Time
 	Deadline                   *sim.Time // nil without one
 	CriticalPath               sim.Time  // its longest chain of stages, each as long as its longest task
+	GangWait                   sim.Time  // from submission until its first gang was whole, or it was cancelled; Never for other types
 	After                      []string  // the applications that it follows in a workflow
 	Parent                     string    // the launcher that submits it
 	WaitedForChildren          sim.Time  // how long it stayed for its children alone, as a launcher

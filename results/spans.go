@@ -17,6 +17,7 @@ func (r *Recorder) closeStatements(statements []model.Statement, end sim.Time) {
 		a := &r.apps[i]
 		a.Holdings, a.Asks = statements[i].Holdings, statements[i].Asks
 		a.closeEpisodes(statements[i].Stages, end)
+		a.GangWait = gangWaitOf(a, &r.workload.Apps[i], statements[i].Stages)
 		a.Spans = splitWork(statements[i].Spans, &a.Use, statements[i].Running)
 	}
 }

@@ -12,10 +12,11 @@ import (
 
 	"yarnsim/model"
 	"yarnsim/sim"
+	"yarnsim/traces"
 	"yarnsim/traces/scope"
 )
 
-// A Measure is a figure that an application has. All but Slowdown are in milliseconds.
+// A Measure is a figure that an application has. All but the slowdowns are in milliseconds.
 type Measure string
 
 // The measures.
@@ -25,7 +26,16 @@ const (
 	Wait     Measure = "wait"     // the time with a request that was not met
 	Slowdown Measure = "slowdown" // duration over the critical path
 	Lateness Measure = "lateness" // finish minus deadline
+
+	BoundedSlowdown Measure = "bounded_slowdown" // Feitelson's, in which the shortest applications cannot dominate a mean
+	GangWait        Measure = "gang_wait"        // from submission until a gang is first whole
 )
+
+// slowdownBound is the least critical path that BoundedSlowdown divides by, as is usual in the literature.
+const slowdownBound = 10 * sim.Second
+
+// IsRatio reports whether the measure has no unit.
+func (m Measure) IsRatio() bool { return m == Slowdown || m == BoundedSlowdown }
 
 // appliesTo reports whether the application would have the measure, had it completed.
 func (m Measure) appliesTo(a *App) bool {
@@ -36,25 +46,33 @@ func (m Measure) appliesTo(a *App) bool {
 		return a.Deadline != nil
 	case m == Slowdown:
 		return a.CriticalPath > 0 && !a.Cancelled
+	case m == BoundedSlowdown:
+		return !a.Cancelled
+	case m == GangWait: // one that completes without a figure has no tasks, or is of a result of version 1.0.0
+		return a.Type == traces.Gang && (a.GangWait != sim.Never || !a.Completed())
 	default:
 		return true
 	}
 }
 
 // Of returns the application's figure, and whether it has one. One that its owner cancelled
-// counts up to that moment. One that failed or never finished has at most a start.
+// counts up to that moment. One that failed or never finished has at most a start and a gang wait.
 func (m Measure) Of(a *App) (float64, bool) {
 	switch {
 	case !m.appliesTo(a):
 		return 0, false
 	case m == Start && a.AMAllocated != sim.Never:
 		return float64(a.AMAllocated - a.Submitted), true
+	case m == GangWait && a.GangWait != sim.Never:
+		return float64(a.GangWait), true
 	case !a.Completed():
 		return 0, false
 	case m == Wait:
 		return float64(a.Waited()), true
 	case m == Slowdown:
 		return float64(a.Finished-a.Submitted) / float64(a.CriticalPath), true
+	case m == BoundedSlowdown:
+		return max(1, float64(a.Finished-a.Submitted)/float64(max(a.CriticalPath, slowdownBound))), true
 	case m == Lateness:
 		return float64(a.Finished - *a.Deadline), true
 	default:
@@ -152,6 +170,9 @@ type AppStats struct {
 	Wait     Distribution `json:"wait_ms"`
 	Slowdown Distribution `json:"slowdown"`
 	Lateness Distribution `json:"lateness_ms,omitzero"`
+	// These two are empty in a result of version 1.0.0.
+	BoundedSlowdown Distribution `json:"bounded_slowdown"`
+	GangWait        Distribution `json:"gang_wait_ms,omitzero"`
 	// Fairness is Jain's index of 1/slowdown: 1 when all are slowed alike, 1/n when one has all the luck.
 	Fairness float64 `json:"fairness"`
 	// Waits ranks the causes of waiting: those that can never end first, then by length.
@@ -245,7 +266,7 @@ func (r *Result) Find(text string) ([]*App, error) {
 func (r *Result) Describe(apps []*App) AppStats {
 	s := AppStats{
 		Apps: len(apps), Start: Start.Over(apps), Duration: Duration.Over(apps), Wait: Wait.Over(apps),
-		Slowdown: Slowdown.Over(apps), Lateness: Lateness.Over(apps),
+		Slowdown: Slowdown.Over(apps), Lateness: Lateness.Over(apps), BoundedSlowdown: BoundedSlowdown.Over(apps), GangWait: GangWait.Over(apps),
 		Fairness: jainsIndex(apps), Waits: rankWaits(apps, r.Summary.Stuck),
 	}
 	for _, a := range apps {

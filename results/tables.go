@@ -160,7 +160,21 @@ func appFields(types []string) []field[appRow] {
 	},
 		resourceFields("held_", types, func(a *appRow) *model.Resource { return &a.left.Held }),
 		resourceFields("pending_", types, func(a *appRow) *model.Resource { return &a.left.Pending }),
+		[]field[appRow]{
+			ratioField(Slowdown), ratioField(BoundedSlowdown),
+			momentField("gang_wait_ms", func(a *appRow) *sim.Time { return &a.GangWait }),
+		},
 		useFields)
+}
+
+func ratioField(m Measure) field[appRow] {
+	return field[appRow]{decimal(string(m)), func(w *table.Writer, a *appRow) {
+		if value, has := m.Of(&a.App); has {
+			w.Float(tidy(value))
+		} else {
+			w.Null()
+		}
+	}, nil}
 }
 
 // These columns are written only if some application has a value for them.

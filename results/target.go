@@ -109,12 +109,12 @@ func (t *Target) cutOdds() (rest string, err error) {
 
 func (t *Target) parseLimit(text string) (err error) {
 	switch t.measure {
-	case Start, Duration, Wait, Lateness:
+	case Start, Duration, Wait, Lateness, GangWait:
 		t.limit, err = parseSpan(text)
-	case Slowdown:
+	case Slowdown, BoundedSlowdown:
 		t.limit, err = strconv.ParseFloat(strings.TrimRight(text, "x×"), 64)
 		if err != nil || math.IsNaN(t.limit) || math.IsInf(t.limit, 0) {
-			return fmt.Errorf("slowdown is a ratio, such as 2.5, and %q is not", text)
+			return fmt.Errorf("%s is a ratio, such as 2.5, and %q is not", t.measure, text)
 		}
 	case "finish":
 		var clock int64
@@ -122,7 +122,7 @@ func (t *Target) parseLimit(text string) (err error) {
 		t.measure = Lateness
 		t.finishBy = new(sim.Time(clock))
 	default:
-		return fmt.Errorf("%q is not a measure; use start, duration, wait, slowdown, lateness or finish", string(t.measure))
+		return fmt.Errorf("%q is not a measure; use start, duration, wait, gang_wait, slowdown, bounded_slowdown, lateness or finish", string(t.measure))
 	}
 	return err
 }
@@ -169,7 +169,7 @@ func (a *App) subject(s *Summary) *scope.Subject {
 // MayCover reports whether the target can be about an application, before a run has shown its queue and its time.
 func (t Target) MayCover(w *traces.Workload, app *traces.App) bool {
 	needsDeadline := t.measure == Lateness && t.finishBy == nil
-	return (app.DeadlineMs != nil || !needsDeadline) && shape.InScope(t.scope.BeforeRun(), w, app)
+	return (app.DeadlineMs != nil || !needsDeadline) && (app.Type == traces.Gang || t.measure != GangWait) && shape.InScope(t.scope.BeforeRun(), w, app)
 }
 
 // judge applies the target to a result. It is an error if the target is about no application, but on a drawn day.
@@ -266,6 +266,8 @@ func (t Target) Stretches(r *Result) []Stretch {
 	for i, a := range missing {
 		if t.measure == Start && a.Completed() {
 			stretches[i].To = r.Summary.orEnd(a.AMAllocated)
+		} else if t.measure == GangWait && a.Completed() {
+			stretches[i].To = a.Submitted + a.GangWait
 		}
 	}
 	return stretches
@@ -280,6 +282,9 @@ func withDailyDeadline(a App, since, clock sim.Time, originMs int64) *App {
 func (t Target) hint(r *Result) string {
 	if t.measure == Lateness && t.finishBy == nil {
 		return " with a deadline_ms"
+	}
+	if t.measure == GangWait {
+		return " with a gang_wait_ms, which only the app_type gang has"
 	}
 	var busy []string
 	for _, a := range r.Select(nil) {
@@ -308,7 +313,7 @@ func (r *Result) Judge(targets []Target) ([]Verdict, error) {
 
 // Format writes a figure of this measure with its unit.
 func (m Measure) Format(value float64) string {
-	if m == Slowdown {
+	if m.IsRatio() {
 		return human.Number(value) + "×"
 	}
 	return human.Duration(value)

@@ -14,7 +14,7 @@ type Verdict struct {
 	CannotTell bool    `json:"cannot_tell,omitempty"`
 	Measure    Measure `json:"measure"`
 	// Value is the statistic over the applications that have a figure, or nil if none has.
-	// Like Limit it is in milliseconds, except for slowdown.
+	// Like Limit it is in milliseconds, except for the slowdowns.
 	Value *float64 `json:"value"`
 	Limit float64  `json:"limit"`
 	Apps  int      `json:"apps"`

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -81,9 +80,9 @@ func (t *Table) rangeColumns() (columns []column) {
 
 // timeColumns names each statistic of each measure.
 func timeColumns() (names []string) {
-	for _, measure := range measures {
-		for _, statistic := range statistics {
-			names = append(names, fmt.Sprintf(measure, statistic))
+	for _, measure := range results.Measures {
+		for _, statistic := range results.Statistics {
+			names = append(names, measure.Column(statistic))
 		}
 	}
 	return names

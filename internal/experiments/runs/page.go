@@ -32,7 +32,7 @@ func (t *Table) TargetFigures() (figures []Figure) {
 
 // UnitOf returns the unit of a measure's figures.
 func UnitOf(measure results.Measure) page.Unit {
-	if measure == results.Slowdown {
+	if measure.IsRatio() {
 		return page.Ratio
 	}
 	return page.Duration

@@ -45,34 +45,13 @@ func Nudged(in config.Inputs, repeat int) config.Inputs {
 }
 
 var (
-	counts     = []string{"cluster_nodes", "apps", "incomplete", "containers", "end_ms", "cluster_memory_mb", "cluster_vcores"}
-	shares     = []string{"memory_in_use", "idle_while_waiting", "fairness", "preempted_share", "node_local_share", "cost"}
-	statistics = []string{"mean", "p50", "p95", "p99", "max"}
-	measures   = []string{"start_%s_ms", "duration_%s_ms", "wait_%s_ms", "slowdown_%s", "lateness_%s_ms"}
+	counts = []string{"cluster_nodes", "apps", "incomplete", "containers", "end_ms", "cluster_memory_mb", "cluster_vcores"}
+	shares = []string{"memory_in_use", "idle_while_waiting", "fairness", "preempted_share", "node_local_share", "cost"}
 )
 
 // Of sums a run up.
 func Of(s *results.Summary, settings ...string) Row {
-	t := &s.Totals
-	row := Row{Settings: settings, Seed: s.Seed, Day: s.Day, Hadoop: s.Hadoop, Stuck: s.Stuck, Targets: s.Targets, Warnings: s.Warnings, Figures: map[string]float64{
-		"cluster_nodes": float64(s.Cluster.Nodes), "apps": float64(t.Apps), "incomplete": float64(t.Incomplete()),
-		"cluster_memory_mb": float64(s.Cluster.MemoryMB), "cluster_vcores": float64(s.Cluster.VCores),
-		"containers": float64(t.Containers), "end_ms": float64(s.End), "memory_in_use": t.Utilisation[s.Resources[0]],
-		"idle_while_waiting": t.IdleWhileWaiting, "fairness": t.Fairness, "preempted_share": t.Exits["preempted"].Share,
-	}}
-	if share, ok := t.NodeLocal(); ok {
-		row.Figures["node_local_share"] = share
-	}
-	if s.Cluster.Cost > 0 {
-		row.Figures["cost"] = s.Cluster.Cost
-	}
-	for i, d := range []results.Distribution{t.Start, t.Duration, t.Wait, t.Slowdown, t.Lateness} {
-		for j, value := range []float64{d.Mean, d.P50, d.P95, d.P99, d.Max} {
-			if d.Count > 0 {
-				row.Figures[fmt.Sprintf(measures[i], statistics[j])] = value
-			}
-		}
-	}
+	row := Row{Settings: settings, Seed: s.Seed, Day: s.Day, Hadoop: s.Hadoop, Stuck: s.Stuck, Targets: s.Targets, Warnings: s.Warnings, Figures: s.FiguresByColumn()}
 	for i, verdict := range s.Targets {
 		if verdict.Value != nil {
 			row.Figures[targetColumn(i)] = *verdict.Value
@@ -81,8 +60,8 @@ func Of(s *results.Summary, settings ...string) Row {
 	if bursty := s.AsBurstiest(); bursty != nil {
 		row.addRange(Of(bursty).Figures)
 	}
-	if len(t.Waits) > 0 {
-		row.Cause, row.Setting = t.Waits[0].Cause, t.Waits[0].Setting
+	if waits := s.Totals.Waits; len(waits) > 0 {
+		row.Cause, row.Setting = waits[0].Cause, waits[0].Setting
 	}
 	return row
 }

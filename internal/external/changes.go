@@ -39,9 +39,10 @@ func factsOf(job *simple.Job) jobFacts {
 type jobArrived struct {
 	kind
 	jobFacts
-	DataCentre string       `json:"data_centre,omitempty"`
-	Stages     []stageFacts `json:"stages"`
-	Work       *int64       `json:"work_mb_ms,omitempty"`
+	DataCentre   string       `json:"data_centre,omitempty"`
+	Stages       []stageFacts `json:"stages"`
+	Work         *int64       `json:"work_mb_ms,omitempty"`
+	CriticalPath *sim.Time    `json:"critical_path_ms,omitempty"`
 }
 
 type stageFacts struct {
@@ -62,7 +63,7 @@ func (p *program) arrivalOf(job *simple.Job) jobArrived {
 		arrival.Stages = append(arrival.Stages, facts)
 	}
 	if p.oracle {
-		arrival.Work = new(job.Work())
+		arrival.Work, arrival.CriticalPath = new(job.Work()), new(job.CriticalPath())
 	}
 	return arrival
 }

@@ -55,6 +55,12 @@ func (j *Job) Work() int64 {
 // or are lost count as attained, so it may reach 0 early. Only an Oracle may ask.
 func (j *Job) Remaining() int64 { return max(0, j.Work()-j.Attained()) }
 
+// CriticalPath returns its longest chain of stages, each as long as its longest task. Only an Oracle may ask.
+func (j *Job) CriticalPath() sim.Time {
+	j.requireOracle("an application's critical path")
+	return sim.Time(j.scheduler.workload.Apps[j.ID].CriticalPathMs())
+}
+
 // Duration returns how long one of its tasks works, on average. Only an Oracle may ask.
 func (s *Stage) Duration() sim.Time {
 	s.job.requireOracle("the duration of a stage's tasks")

@@ -50,6 +50,7 @@ class Job:
     estimate_ms: int | None
     stages: dict[str, Stage] = field(repr=False)
     work_mb_ms: int | None  # for an oracle
+    critical_path_ms: int | None  # for an oracle; what a slowdown divides by
     used: Amounts  # with its ApplicationMaster
     start_ms: int | None = None  # of its first container
     finish_ms: int | None = None

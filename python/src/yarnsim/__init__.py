@@ -1,6 +1,7 @@
 """Simulate a Hadoop YARN cluster, with DataFrames in and out. The manual is docs/python.md."""
 
 # A policy's program imports this package once for each run, so no module imports pandas or pyarrow at its top.
+from . import registration
 from .cluster import Cluster
 from .commands import compare, explain, generate, run, sweep
 from .errors import UsageError, YarnsimError, YarnsimWarning
@@ -33,3 +34,5 @@ __all__ = [
     "run",
     "sweep",
 ]
+
+registration.register()

@@ -34,6 +34,7 @@ var _ schedulers.Pacer = (*turns)(nil)
 func newTurns(s *scheduler) *turns {
 	t := &turns{scheduler: s, lastTurn: sim.Never, silent: map[*schedulers.Node]bool{}, lingering: map[*schedulers.Container]bool{}}
 	t.timer.Init(model.PolicyTurn, s.cluster.Rank(0), sim.Func(t.take))
+	t.timer.Background = true // a turn is no progress in itself
 	t.alarm = NewAlarm(s.cluster, func() {
 		t.rang = true
 		t.schedule()

@@ -41,7 +41,8 @@ func rescue(turn *simple.Turn, job *simple.Job) {
 			return
 		}
 		for _, c := range slices.Backward(node.Containers) {
-			isVictim := !c.Ended && !c.IsAM() && c.Attempt.App.Deadline > job.Deadline && job.Next.Size.FitsIn(c.Size)
+			isTask := !c.Ended && !c.IsAM() && !c.Opportunistic
+			isVictim := isTask && c.Attempt.App.Deadline > job.Deadline && job.Next.Size.FitsIn(c.Size)
 			if isVictim && !job.Next.ForAM && turn.Reserve(job.Next, node) {
 				turn.Kill(c)
 			}

@@ -2,12 +2,16 @@
 
 import datetime
 import os
+import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from . import tables
+from .errors import UsageError
+from .results import Result
 from .scheduler import scheduler_name
 
 
@@ -35,10 +39,28 @@ class Arguments:
         return words
 
     def operands(self, value: Any) -> list[str]:
-        """Returns the paths of traces or results. The keys of a dict name its DataFrames."""
+        """Returns the paths of traces or results. The keys of a dict name its DataFrames and results."""
+        if value is None:
+            return []
         if isinstance(value, Mapping):
-            return [word for name, trace in value.items() for word in self._words("trace", trace, str(name))]
-        return [] if value is None else self._words("trace", value)
+            paths = [self._named(item, str(name)) for name, item in value.items()]
+        else:
+            paths = self._words("trace", value)
+        if not paths:  # The binary could not tell this from no trace, and would run its built-in example.
+            raise UsageError("the list of traces is empty")
+        return paths
+
+    def _named(self, value: Any, name: str) -> str:
+        if not isinstance(value, Result):
+            return self._word("trace", value, name)
+        link = self._links / _file_name(name)
+        link.symlink_to(value.path, target_is_directory=True)
+        return str(link)
+
+    @cached_property
+    def _links(self) -> Path:
+        """A folder for links to results, since the binary calls each by the part of its path that differs."""
+        return Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="yarnsim-")))
 
     def _pair(self, flag: str, key: str, value: Any) -> str:
         if flag != "vary":
@@ -67,12 +89,12 @@ class Arguments:
             return str(value).lower()
         if isinstance(value, datetime.timedelta):
             return f"{round(value / datetime.timedelta(milliseconds=1))}ms"
-        if isinstance(value, datetime.date | datetime.time):
+        if isinstance(value, datetime.date):
             return value.isoformat()
         return str(value)
 
     def _write(self, table: Any, name: str) -> str:
-        name = name.replace("/", "-").replace("\\", "-")
+        name = _file_name(name)
         while name.lower() in self._written:  # Some file systems ignore case.
             name += "+"
         self._written.add(name.lower())
@@ -84,6 +106,10 @@ class Arguments:
 
 def _flag_name(keyword: str) -> str:
     return keyword.removesuffix("_").replace("_", "-")
+
+
+def _file_name(name: str) -> str:
+    return name.replace("/", "-").replace("\\", "-")
 
 
 def _is_table(value: object) -> bool:

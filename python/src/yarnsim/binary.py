@@ -12,7 +12,7 @@ from .errors import UsageError, YarnsimError
 
 BUNDLED = Path(__file__).parent / "bin" / ("yarnsim.exe" if sys.platform == "win32" else "yarnsim")
 
-DONE, WRONG_USAGE, MISSED = 0, 2, 3
+DONE, FAILED, WRONG_USAGE, MISSED = 0, 1, 2, 3
 
 
 class Reply(NamedTuple):
@@ -20,7 +20,8 @@ class Reply(NamedTuple):
 
     output: str
     warnings: list[str]
-    passed: bool
+    status: int
+    message: str
 
 
 def find() -> str:
@@ -29,7 +30,7 @@ def find() -> str:
 
 
 def call(arguments: Sequence[str], environment: Mapping[str, str]) -> Reply:
-    """Runs the binary to its end, and raises its message if it fails."""
+    """Runs the binary to its end, and raises its message if it fails without an answer."""
     # The output goes to a file, so that the child never blocks on it while we follow its standard error.
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         with subprocess.Popen(
@@ -47,12 +48,13 @@ def call(arguments: Sequence[str], environment: Mapping[str, str]) -> Reply:
             except BaseException:
                 _stop(child)
                 raise
-        if child.returncode not in (DONE, MISSED):
-            # A panic of Go has the status of wrong usage too, but no message.
-            error = UsageError if child.returncode == WRONG_USAGE and message else YarnsimError
-            raise error(message or f"{find()} ended with status {child.returncode}")
         output.seek(0)
-        return Reply(output.read(), warnings, passed=child.returncode == DONE)
+        reply = Reply(output.read(), warnings, child.returncode, message)
+    if reply.status in (DONE, MISSED) or (reply.status == FAILED and reply.output):
+        return reply
+    # A panic of Go has the status of wrong usage too, but no message.
+    error = UsageError if reply.status == WRONG_USAGE and message else YarnsimError
+    raise error(message or f"{find()} ended with status {reply.status}")
 
 
 def _follow(lines: Iterable[str]) -> tuple[list[str], str]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from . import binary, tables
 from .arguments import Arguments
-from .errors import YarnsimWarning
+from .errors import YarnsimError, YarnsimWarning
 from .results import Comparison, Explanation, Result, Run, Sweep, read_summary
 from .scratch import Scratch
 
@@ -33,7 +33,9 @@ def run(trace: Traces = None, *, out: Location | None = None, **options: Any) ->
 
 
 def compare(trace: Traces = None, *, out: Location | None = None, **options: Any) -> Comparison:
-    """Runs schedulers, configurations or releases side by side, or compares a list of results."""
+    """Runs schedulers, configurations or releases side by side, or compares a list or dict of results."""
+    if isinstance(trace, list | tuple) and all(isinstance(item, Result) for item in trace):
+        trace = {f"result-{number}": item for number, item in enumerate(trace, 1)}
     result = _answer(Comparison, "compare", trace, out, options)
     _warn(result.warnings)
     return result
@@ -46,11 +48,19 @@ def sweep(trace: Traces = None, *, out: Location | None = None, **options: Any) 
     return result
 
 
-def explain(result: Location, app: str | None = None, *, out: Location | None = None, **options: Any) -> Explanation:
-    """Says where the time went in a result, or in one application. With `try_=True` it tries what might help."""
+def explain(result: Traces, app: str | None = None, *, out: Location | None = None, **options: Any) -> Explanation:
+    """Says where the time went in a result, or in one application. With `try_=True` it tries what might help.
+
+    Given a trace and not a result, it first runs that, with all the options but `try_`, `seeds`, `from_` and `to`.
+    """
+    if not (isinstance(result, Result) or _is_stored_run(result)):
+        own = {name: options.pop(name, None) for name in ("try_", "seeds", "from_", "to")}
+        result, options = _answer(Run, "run", result, None, options), own
+        _warn(result.warnings)
     operands = [result] if app is None else [result, app]
     explanation = _answer(Explanation, "explain", operands, out, options, writes=bool(out or options.get("try_")))
-    _warn(explanation.warnings)
+    known = result.warnings if isinstance(result, Result) else []
+    _warn(warning for warning in explanation.warnings if warning not in known)
     return explanation
 
 
@@ -79,7 +89,20 @@ def _answer(
         summary = read_summary(folder)
         if not summary:  # A command that only reads results stores no JSON, and is quick to ask again.
             summary = json.loads(binary.call([command, *flags, "--format=json", *rest], arguments.environment).output)
-    return kind(folder, summary, reply, scratch)
+    result = kind(folder, summary, reply, scratch)
+    if reply.status == binary.FAILED:
+        raise _failure(reply.message, result)
+    return result
+
+
+def _failure(message: str, result: Result) -> YarnsimError:
+    error = YarnsimError(f"{message}\n\n{result.text}")  # The message only counts the failures; the text says why.
+    error.result = result
+    return error
+
+
+def _is_stored_run(value: object) -> bool:
+    return isinstance(value, str | os.PathLike) and Path(value, "summary.json").exists()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import tables
-from .binary import Reply
+from .binary import DONE, Reply
 from .errors import YarnsimError
 from .scratch import Scratch
 
@@ -38,7 +38,7 @@ class Result:
         self.summary = summary
         self.warnings = list(dict.fromkeys((summary.get("warnings") or []) + (reply.warnings if reply else [])))
         self.text = _without(self.warnings, reply.output) if reply else ""
-        self.passed = reply.passed if reply else None
+        self.passed = reply.status == DONE if reply else None
         self._scratch = scratch
 
     @property
@@ -81,7 +81,7 @@ class Result:
             return None
         # Without allow-same-origin the report cannot reach the notebook, nor the notebook's styles the report.
         return (
-            '<iframe title="yarnsim report" sandbox="allow-scripts allow-downloads" '
+            '<iframe title="yarnsim report" sandbox="allow-scripts allow-forms allow-downloads" '
             'style="width: 100%; height: 720px; border: 0" '
             f'srcdoc="{html.escape(report.read_text(encoding="utf-8"))}"></iframe>'
         )
@@ -108,17 +108,16 @@ class Comparison(Result):
     @cached_property
     def results(self) -> dict[str, Run]:
         """The run of each scenario under the first seed, by the scenario's name."""
-        folders = sorted((file.parent for file in self.path.glob("*-*/summary.json")), key=_place)
-        names = [scenario["name"] for scenario in self.summary["runs"]]
         return {
-            name: Run(folder, read_summary(folder), scratch=self._scratch)
-            for name, folder in zip(names, folders, strict=False)
+            scenario["name"]: Run(file.parent, read_summary(file.parent), scratch=self._scratch)
+            for place, scenario in enumerate(self.summary["runs"], 1)
+            for file in self.path.glob(f"{place}-*/summary.json")
         }
 
     def _records(self) -> dict[str, list[dict[str, Any]]]:
         runs = [
-            ({"scenario": scenario["name"], "seed": summary["seed"]}, summary)
-            for scenario in self.summary["runs"]
+            ({"scenario": scenario["name"]} | {key: summary[key] for key in ("seed", "day") if key in summary}, summary)
+            for scenario in self.summary.get("runs", [])
             for summary in scenario["summaries"]
         ]
         return {
@@ -142,16 +141,25 @@ class Explanation(Result):
         return {name: self.summary.get(name) or [] for name in names}
 
 
+SUMMARIES = ("summary.json", "comparison.json", "answer.json")
+KINDS: dict[str, type[Result]] = {
+    "summary.json": Run,
+    "comparison.json": Comparison,
+    "runs.parquet": Sweep,
+    "runs.csv": Sweep,
+}
+
+
 def load(folder: str | os.PathLike[str]) -> Result:
     """Opens a folder that was kept with `out=` or `--out`."""
     path = Path(folder).absolute()
     summary = read_summary(path)
     if not summary:
         raise YarnsimError(f"{os.fspath(folder)} is not a result: it has none of {', '.join(SUMMARIES)}")
-    return Result(path, summary)
-
-
-SUMMARIES = ("summary.json", "comparison.json", "answer.json")
+    if "trials" in summary:
+        return Explanation(path, summary)
+    kind = next((kind for name, kind in KINDS.items() if (path / name).exists()), Result)
+    return kind(path, summary)
 
 
 def read_summary(folder: Path) -> dict[str, Any]:
@@ -160,10 +168,6 @@ def read_summary(folder: Path) -> dict[str, Any]:
         if (folder / name).exists():
             return dict(json.loads((folder / name).read_bytes()))
     return {}
-
-
-def _place(folder: Path) -> int:
-    return int(folder.name.partition("-")[0])
 
 
 def _without(warnings: list[str], text: str) -> str:

@@ -22,7 +22,8 @@ PLATFORMS = {
 
 
 def call(*command: str | Path) -> str:
-    environment = os.environ | {"CGO_ENABLED": "0"}
+    # The last flag wins, so the builder's own GOFLAGS can overrule ours.
+    environment = os.environ | {"CGO_ENABLED": "0", "GOFLAGS": f"-trimpath {os.environ.get('GOFLAGS', '')}"}
     return subprocess.check_output(command, cwd=CHECKOUT, env=environment, text=True)
 
 
@@ -45,7 +46,7 @@ class BinaryHook(BuildHookInterface):  # type: ignore[type-arg]
             binaries = Path(self.root, "src/yarnsim/bin")
         else:
             build_data["force_include"][str(binaries)] = "yarnsim/bin"
-        call("go", "build", "-trimpath", "-ldflags=-s -w", "-o", f"{binaries}/", "./cmd/yarnsim")
+        call("go", "build", "-ldflags=-s -w", "-o", f"{binaries}/", "./cmd/yarnsim")
 
         call("bash", ".ci/licences", licences)
         for name in ("LICENSE", "NOTICE"):

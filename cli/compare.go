@@ -21,6 +21,7 @@ configurations or releases of Hadoop. Given result folders, it compares those. T
 one to beat, so only the others fail the command when they miss a --target.
 
 With --what-if and nothing else to compare, it sets the trace as it is against the changed one.
+Several traces run together as one workload, unless you add --each-trace.
 
 Between two releases, it reruns the trace to find the behaviours that are the reason.
 A scheduler that has no queue file gets the nearest equivalent of the one that has.`,
@@ -29,6 +30,7 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
   yarnsim compare trace.parquet --conf conf --nodes 200 --what-if 'name=backfill: drop'
   yarnsim compare trace.parquet --conf conf --hadoop-version 3.1 --hadoop-version 3.4
   yarnsim compare trace.parquet --nodes 200 --federation -D yarnsim.federation.subclusters=4
+  yarnsim compare monday.parquet tuesday.parquet friday.parquet --each-trace --nodes 200
   yarnsim compare before after`,
 	}
 	flags := addExperimentFlags(cmd, 1, "write report.html, comparison.json and each result to this `DIR`", "scheduler", "conf")
@@ -38,6 +40,9 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
 	confs := cmd.Flags().StringArray("conf", nil, "a `DIR` that holds Hadoop's XML; repeatable")
 	federation := cmd.Flags().Bool("federation", false, "set the nodes as one cluster against the same nodes in their sub-clusters")
 	worse := cmd.Flags().String("no-worse-than", "", "give exit status 3 if a queue gets slower by more than this `PERCENT` beyond chance, such as 10%; it makes 5 the default of --seeds")
+	eachTrace := cmd.Flags().Bool("each-trace", false, "run each TRACE on its own, and pair the scenarios trace by trace")
+	cmd.MarkFlagsMutuallyExclusive("each-trace", "seeds")
+	cmd.MarkFlagsMutuallyExclusive("each-trace", "days")
 	allowReleases(cmd, "a `RELEASE` of Hadoop; repeatable (default: as the configuration or the trace says, else 3.4.1)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -59,6 +64,7 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
 		if err != nil {
 			return err
 		}
+		setup.EachTrace = *eachTrace
 		contest := experiments.Contest{Schedulers: *schedulers, Confs: *confs, Federation: *federation, NoWorseThan: noWorseThan}
 		contest.Releases = takeReleases(&setup)
 		return format.answer(commands.Compare(cmd.Context(), setup, contest, newWatcher(cmd)))

@@ -16,12 +16,15 @@ import (
 // Comparison sets scenarios side by side, and says who gains and who loses against the first.
 func Comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
-	addSideBySide(p, c, metrics(hasGangs(c)))
+	addSideBySide(p, c, metrics(hasGangs(c) || c.Traces != nil))
 	addGains(p, c, losersInText)
 	addUpgrades(p, c)
 	if t := comparedCauses(c); len(t.Rows) > 0 {
 		p.Heading("Why work waited")
 		p.Table(t)
+		if c.Traces != nil {
+			p.Textf("These are of %s.", c.Traces[0])
+		}
 	}
 	addComparedAssumptions(p, c)
 	return p
@@ -40,6 +43,8 @@ func (most bounds) comparison(c *results.Comparison) *Page {
 	addUpgrades(p, c)
 	if c.Runs[0].IsOverDays() {
 		p.Textf("The views below are of day %d.", c.Runs[0].Summaries[0].Day)
+	} else if c.Traces != nil {
+		p.Textf("The views below are of %s.", c.Traces[0])
 	}
 	p.Append(most.explorer(c.Runs))
 	p.Heading("Inputs")
@@ -73,9 +78,11 @@ func comparisonHead(c *results.Comparison) *Page {
 	}
 	if base.IsOverDays() {
 		p.Subtitle = human.Plural(len(base.Summaries), "drawn day")
+	} else if c.Traces != nil {
+		p.Subtitle = human.Plural(len(c.Traces), "trace")
 	}
 	cluster := base.Summaries[0].Cluster
-	if !slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Cluster.MemoryMB != cluster.MemoryMB }) {
+	if !slices.ContainsFunc(c.ByTrace(), func(s *results.Summary) bool { return s.Cluster.MemoryMB != cluster.MemoryMB }) {
 		p.Subtitle += fmt.Sprintf(" on %s (%s)", human.Plural(cluster.Nodes, "node"), human.Memory(cluster.MemoryMB))
 	}
 	if c.SpansReleases() {
@@ -88,15 +95,15 @@ func comparisonHead(c *results.Comparison) *Page {
 }
 
 func hasGangs(c *results.Comparison) bool {
-	return slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Totals.HasGangs() })
+	return slices.ContainsFunc(c.ByTrace(), func(s *results.Summary) bool { return s.Totals.HasGangs() })
 }
 
 func addSideBySide(p *Page, c *results.Comparison, shown []metric) {
 	base := &c.Runs[0]
 	p.Heading(sideBySideSection)
 	p.Table(sideBySide(c, shown))
-	if runs := len(base.Summaries); runs > 1 {
-		p.Textf("%s Changes are against %s, run by run; (=) is within chance, or under 1%%.", Intervals(runs, base.IsOverDays()), base.Name)
+	if len(base.Summaries) > 1 {
+		p.Textf("%s Changes are against %s, run by run; (=) is within chance, or under 1%%.", intervalsOf(base), base.Name)
 	} else {
 		p.Textf("Changes are against %s; (=) is under 1%%. Each ran once, so a small difference may be chance: 'compare --seeds 5' tells.", base.Name)
 	}
@@ -106,12 +113,16 @@ func addSideBySide(p *Page, c *results.Comparison, shown []metric) {
 	if slices.ContainsFunc(c.Runs, func(r results.Runs) bool { return r.Summaries[0].Totals.Apps != base.Summaries[0].Totals.Apps }) {
 		p.Textf("Each column is of its own applications. Gains and losses are of those that both sides have.")
 	}
+	if c.Traces != nil {
+		addDifferences(p, c, shown)
+		addEachTrace(p, c)
+	}
 }
 
 func releasesCompared(c *results.Comparison) string {
 	var releases []config.ChosenRelease
-	for _, runs := range c.Runs {
-		releases = append(releases, runs.Summaries[0].Release())
+	for _, s := range c.ByTrace() {
+		releases = append(releases, s.Release())
 	}
 	return AsReleases(releases...)
 }
@@ -256,6 +267,17 @@ func acrossRuns(c *results.Comparison, lines func(*results.Summary) []string) (a
 	return all
 }
 
+// addComparedAssumptions keeps to the first of several traces, since the others would repeat each line with other numbers.
 func addComparedAssumptions(p *Page, c *results.Comparison) {
-	AddAssumptions(p, c.Attributed(func(s *results.Summary) []string { return s.Assumptions }))
+	firstPaths := c.Runs[0].Summaries[0].Inputs.Trace.Paths
+	assumptions := c.Attributed(func(s *results.Summary) []string {
+		if c.Traces != nil && !slices.Equal(s.Inputs.Trace.Paths, firstPaths) {
+			return nil
+		}
+		return s.Assumptions
+	})
+	AddAssumptions(p, assumptions)
+	if c.Traces != nil && len(assumptions) > 0 {
+		p.Textf("These are of %s; --json has those of each trace.", c.Traces[0])
+	}
 }

@@ -30,15 +30,20 @@ var (
 )
 
 // groupings leaves out users if there is but one, who would only repeat the totals. Over days, a name stands for its runs.
+// Over traces, a name need not mean the same in each.
 func groupings(runs *results.Runs) []grouping {
-	apps, narrowest := runs.Result.Apps, byApp
-	if runs.IsOverDays() {
-		narrowest = byJob
-	}
+	apps, wide := runs.Result.Apps, []grouping{byQueue}
 	if slices.ContainsFunc(apps, func(a results.App) bool { return a.User != apps[0].User }) {
-		return []grouping{byQueue, byUser, narrowest}
+		wide = append(wide, byUser)
 	}
-	return []grouping{byQueue, narrowest}
+	switch {
+	case runs.IsOverTraces():
+		return wide
+	case runs.IsOverDays():
+		return append(wide, byJob)
+	default:
+		return append(wide, byApp)
+	}
 }
 
 // affected returns the groups that gain and those that lose, each from the largest change down.

@@ -115,12 +115,16 @@ func (m metric) against(first, other *results.Runs) page.Note {
 	case !m.differs(first, other):
 		note.Text += " (=)"
 	default:
-		note.Tone = map[int]page.Tone{1: page.Good, -1: page.Bad}[m.better*cmp.Compare(e.Mean, base.Mean)]
+		note.Tone = m.toneOf(e.Mean - base.Mean)
 		if m.ofCompleted() && base.Mean > 0 {
 			note.Text += " (" + change(base.Mean, e.Mean) + ")"
 		}
 	}
 	return note
+}
+
+func (m metric) toneOf(difference float64) page.Tone {
+	return map[int]page.Tone{1: page.Good, -1: page.Bad}[m.better*cmp.Compare(difference, 0)]
 }
 
 func change(before, after float64) string {

@@ -21,6 +21,8 @@ type Comparison struct {
 	Basis
 	Notes []string `json:"notes"` // what a reader must know to trust it
 	Runs  []Runs   `json:"runs"`
+	// Traces names those on which each scenario ran in turn, if there are several.
+	Traces []string `json:"traces,omitempty"`
 	// Gate is nil unless the queues are held to the first scenario's.
 	Gate *Gate `json:"gate,omitempty"`
 	// Upgrades has one for each scenario that ran on another release of Hadoop than the first.
@@ -99,7 +101,7 @@ func readWritten(dir string) (*Comparison, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(c.Runs) == 0 || slices.ContainsFunc(c.Runs, func(r Runs) bool {
-		return len(r.Summaries) == 0 || slices.ContainsFunc(r.Summaries, func(s *Summary) bool { return s == nil || s.check() != nil })
+		return len(r.Summaries) == 0 || len(r.Summaries) != len(c.Runs[0].Summaries) || slices.ContainsFunc(r.Summaries, func(s *Summary) bool { return s == nil || s.check() != nil })
 	}) {
 		return nil, errors.New(path + ": it is damaged; run it again with --out")
 	}
@@ -120,8 +122,8 @@ func readWritten(dir string) (*Comparison, error) {
 // Judge adds verdicts on more targets. Only the first seed has the applications to judge them by.
 func (c *Comparison) Judge(targets []Target) error {
 	for _, runs := range c.Runs {
-		if runs.IsOverDays() && len(targets) > 0 {
-			return errors.New("of drawn days only the first is kept whole, so more targets cannot be judged; compare the trace again with them")
+		if runs.IsOverWorkloads() && len(targets) > 0 {
+			return errors.New("of several drawn days or traces only the first is kept whole, so more targets cannot be judged; compare again with them")
 		}
 		verdicts, err := runs.Result.Judge(targets)
 		if err != nil {

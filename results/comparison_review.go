@@ -14,6 +14,7 @@ func (c *Comparison) Review() {
 	c.noteResources()
 	c.Notes = distinct(c.Notes)
 	c.missWhereWorkIsLost()
+	c.pairByTrace()
 }
 
 // gatherBasis takes the most doubtful of the scenarios' workloads, which are usually the same one.
@@ -26,10 +27,10 @@ func (c *Comparison) gatherBasis() {
 	if !c.SpansReleases() {
 		c.Hadoop = c.Runs[0].Summaries[0].Hadoop
 	}
-	for _, runs := range c.Runs {
-		c.Estimated = larger(c.Estimated, runs.Summaries[0].Estimated)
-		c.StillRunning = larger(c.StillRunning, runs.Summaries[0].StillRunning)
-		if own := runs.Summaries[0].TotalsOnly; own != nil && (c.TotalsOnly == nil || own.Share > c.TotalsOnly.Share) {
+	for _, s := range c.ByTrace() {
+		c.Estimated = larger(c.Estimated, s.Estimated)
+		c.StillRunning = larger(c.StillRunning, s.StillRunning)
+		if own := s.TotalsOnly; own != nil && (c.TotalsOnly == nil || own.Share > c.TotalsOnly.Share) {
 			c.TotalsOnly = own
 		}
 	}
@@ -37,7 +38,7 @@ func (c *Comparison) gatherBasis() {
 
 // SpansReleases reports whether the scenarios are of more than one version of Hadoop.
 func (c *Comparison) SpansReleases() bool {
-	return slices.ContainsFunc(c.Runs, func(r Runs) bool { return r.Summaries[0].Release().Version != c.Runs[0].Summaries[0].Release().Version })
+	return slices.ContainsFunc(c.ByTrace(), func(s *Summary) bool { return s.Release().Version != c.Runs[0].Summaries[0].Release().Version })
 }
 
 // larger is nil, for unknown, unless one of the parts is known to be there or both are known.
@@ -115,7 +116,7 @@ func lostInBursts(first, other *Summary) int {
 	return max(0, other.Burstiest.Totals.Incomplete()-first.Burstiest.Totals.Incomplete())
 }
 
-// lostApps counts the applications that complete in the first scenario and not in the other, under one seed or on one day.
+// lostApps counts the applications that complete in the first scenario and not in the other, under one seed, or on one day or trace.
 func lostApps(first, other *Runs, seed int) (lost int) {
 	firstApps, before := first.repeat(seed)
 	otherApps, after := other.repeat(seed)

@@ -8,16 +8,18 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Runs is one scenario run under one or more seeds, or on several drawn days.
+// Runs is one scenario run under one or more seeds, on several drawn days, or on several traces.
 type Runs struct {
 	Name string `json:"name"`
 	// Result is the whole of the first run.
 	Result *Result `json:"-"`
-	// Summaries has one for each seed or day, starting with Result's.
+	// Summaries has one for each seed, day or trace, starting with Result's.
 	Summaries []*Summary `json:"summaries"`
-	// Repeats has the Durations under each seed after the first, and LaterDays the AppTimes of each day after the first.
+	// Repeats has the Durations under each seed after the first, and LaterApps the AppTimes of each day or trace after the first.
 	Repeats   [][]float64 `json:"-"`
-	LaterDays [][]AppTime `json:"-"`
+	LaterApps [][]AppTime `json:"-"`
+	// Paired is set in a comparison over traces. Its keys are those of Summary.FiguresByColumn.
+	Paired map[string]PairedFigure `json:"figures,omitempty"`
 }
 
 // IsOverDays reports whether the runs are of several drawn days.
@@ -77,8 +79,8 @@ func (e Estimate) Interval() (mean, margin float64) {
 	return e.Mean, e.Margin
 }
 
-// Difference estimates by how much a figure changes. Two scenarios meet the same luck under one seed or on
-// one day, so it goes by the difference within each pair. Lists of unlike length cannot be paired.
+// Difference estimates by how much a figure changes. Two scenarios meet the same luck under one seed, on
+// one day or on one trace, so it goes by the difference within each pair. Lists of unlike length cannot be paired.
 func Difference(before, after []float64) Estimate {
 	if len(before) != len(after) {
 		return EstimateOf(after).Minus(EstimateOf(before))

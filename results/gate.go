@@ -27,7 +27,7 @@ type Setback struct {
 
 // HoldQueues sets the Gate. A queue fails it by applications that no longer complete, or by a mean or a 95th percentile
 // of its durations that is over the first scenario's by more than a share and a second. Under seeds that must hold with
-// 95% confidence. Over drawn days the mean decides, since a harm on some days only is no chance.
+// 95% confidence. Over drawn days or traces the mean decides, since a harm on some of them only is no chance.
 func (c *Comparison) HoldQueues(share float64) error {
 	c.Gate = &Gate{Share: share, Setbacks: []Setback{}}
 	first := &c.Runs[0]
@@ -39,10 +39,10 @@ func (c *Comparison) HoldQueues(share float64) error {
 				return fmt.Errorf("%s and %s have run no application in common, so no queue can be held to the other's", first.Name, other.Name)
 			}
 			for _, queue := range queues {
-				c.Gate.hold(queue, Setback{Scenario: other.Name, Figure: figure}, first.IsOverDays())
+				c.Gate.hold(queue, Setback{Scenario: other.Name, Figure: figure}, first.IsOverWorkloads())
 			}
 			for _, queue := range pairInBursts(first, other, figure) {
-				c.Gate.hold(queue, Setback{Scenario: other.Name, Figure: figure, InBursts: true}, first.IsOverDays())
+				c.Gate.hold(queue, Setback{Scenario: other.Name, Figure: figure, InBursts: true}, first.IsOverWorkloads())
 			}
 		}
 	}
@@ -51,10 +51,10 @@ func (c *Comparison) HoldQueues(share float64) error {
 }
 
 // hold adds the setback if the queue has one.
-func (g *Gate) hold(queue *pairing, s Setback, isOverDays bool) {
+func (g *Gate) hold(queue *pairing, s Setback, meanDecides bool) {
 	excess, loses := queue.excess(g.Share), queue.Lost > 0 && s.Figure == "mean" // once is enough
 	if loses || excess.Mean > 0 {
-		s.Shift, s.Fails = queue.shift(), loses || isOverDays || excess.IsClear()
+		s.Shift, s.Fails = queue.shift(), loses || meanDecides || excess.IsClear()
 		g.Setbacks = append(g.Setbacks, s)
 	}
 }

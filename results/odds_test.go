@@ -60,7 +60,7 @@ func runsOf(overDays bool, seconds ...float64) (r Runs) {
 			r.Result = &Result{Apps: []App{{ID: "a", Queue: "root.q", State: Finished, Finished: sim.Time(1000 * duration)}}}
 		case overDays:
 			s.Day = i
-			r.LaterDays = append(r.LaterDays, []AppTime{{ID: "a", Queue: "root.q", Duration: 1000 * duration}})
+			r.LaterApps = append(r.LaterApps, []AppTime{{ID: "a", Queue: "root.q", Duration: 1000 * duration}})
 		default:
 			r.Repeats = append(r.Repeats, []float64{1000 * duration})
 		}

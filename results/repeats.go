@@ -9,7 +9,7 @@ import (
 	"yarnsim/sim"
 )
 
-// This file has what is kept of each application in the runs after the first: under further seeds, or on further days.
+// This file has what is kept of each application in the runs after the first: under further seeds, or on further days or traces.
 
 // Durations returns the duration of each application, or NaN for one that did not complete.
 func (r *Result) Durations() []float64 {
@@ -24,7 +24,7 @@ func (r *Result) Durations() []float64 {
 	return durations
 }
 
-// An AppTime is an application of a drawn day. Its Duration is NaN if it did not complete.
+// An AppTime is an application of a drawn day, or of one of several traces. Its Duration is NaN if it did not complete.
 type AppTime struct {
 	ID, Name, Queue, User string
 	Duration              float64
@@ -59,21 +59,21 @@ func (r *Result) earlierApps() (earlier []AppTime) {
 
 func (a AppTime) asApp() App { return App{ID: a.ID, Name: a.Name, Queue: a.Queue, User: a.User} }
 
-// A cohort is the same applications under one or more seeds. Each drawn day is one.
+// A cohort is the same applications under one or more seeds. Each drawn day or trace is one.
 type cohort struct {
 	apps      []App
 	durations [][]float64 // by seed
 	earlier   []AppTime
 }
 
-func (r *Runs) cohorts() int { return 1 + len(r.LaterDays) }
+func (r *Runs) cohorts() int { return 1 + len(r.LaterApps) }
 
 func (r *Runs) cohort(at int) cohort {
 	if at == 0 {
 		return cohort{r.Result.Apps, append([][]float64{r.Result.Durations()}, r.Repeats...), r.Result.earlierApps()}
 	}
 	c := cohort{durations: make([][]float64, 1)}
-	for _, a := range r.LaterDays[at-1] {
+	for _, a := range r.LaterApps[at-1] {
 		if a.IsEarlier {
 			c.earlier = append(c.earlier, a)
 		} else {
@@ -85,7 +85,7 @@ func (r *Runs) cohort(at int) cohort {
 
 // repeat returns the applications and durations of the run at a position, or of the last.
 func (r *Runs) repeat(at int) ([]App, []float64) {
-	c := r.cohort(min(at, len(r.LaterDays)))
+	c := r.cohort(min(at, len(r.LaterApps)))
 	return c.apps, c.durations[min(at, len(c.durations)-1)]
 }
 
@@ -94,6 +94,9 @@ const repeatsFile = "repeats.parquet"
 type repeatRow struct {
 	run, repeat, app int64 // positions
 	AppTime
+	// These name the run for a reader, who should not need the positions.
+	scenario, trace string
+	seed, day       int64
 }
 
 // repeatFields begin with the four that a comparison of version 1.0.0 has.
@@ -114,25 +117,36 @@ var repeatFields = []field[repeatRow]{
 	textField("queue", func(row *repeatRow) *string { return &row.Queue }),
 	textField("user", func(row *repeatRow) *string { return &row.User }),
 	flagField("warm_up", func(row *repeatRow) *bool { return &row.IsEarlier }),
+	textField("scenario", func(row *repeatRow) *string { return &row.scenario }),
+	textField("trace", func(row *repeatRow) *string { return &row.trace }),
+	wholeField("seed", func(row *repeatRow) *int64 { return &row.seed }),
+	{whole("day"), func(w *table.Writer, row *repeatRow) { w.IntIf(row.day, row.day > 0) }, nil},
 }
 
 func (c *Comparison) writeRepeats(dir string) error {
 	return writeTable(filepath.Join(dir, repeatsFile), repeatFields, func(yield func(*repeatRow)) {
 		for run, runs := range c.Runs {
-			for repeat, durations := range runs.Repeats {
-				for app, duration := range durations {
-					if a := &runs.Result.Apps[app]; !math.IsNaN(duration) {
-						yield(&repeatRow{int64(run), int64(repeat), int64(app), AppTime{a.ID, a.Name, a.Queue, a.User, duration, false}})
-					}
-				}
-			}
-			for repeat, times := range runs.LaterDays {
-				for app, time := range times {
-					yield(&repeatRow{int64(run), int64(repeat), int64(app), time})
+			for repeat, s := range runs.Summaries[1:] {
+				row := repeatRow{run: int64(run), repeat: int64(repeat), scenario: runs.Name, trace: runs.Trace(repeat + 1), seed: int64(s.Seed), day: int64(s.Day)}
+				for app, time := range runs.timesIn(repeat) {
+					row.app, row.AppTime = int64(app), time
+					yield(&row)
 				}
 			}
 		}
 	})
+}
+
+// timesIn returns the applications of a run after the first.
+func (r *Runs) timesIn(repeat int) (times []AppTime) {
+	if r.IsOverWorkloads() {
+		return r.LaterApps[repeat]
+	}
+	for i, duration := range r.Repeats[repeat] {
+		a := &r.Result.Apps[i]
+		times = append(times, AppTime{a.ID, a.Name, a.Queue, a.User, duration, a.WarmUp})
+	}
+	return times
 }
 
 // readRepeats comes after each scenario's first result has been read.
@@ -140,8 +154,8 @@ func (c *Comparison) readRepeats(dir string) error {
 	for i := range c.Runs {
 		runs := &c.Runs[i]
 		for range runs.Summaries[1:] {
-			if runs.IsOverDays() {
-				runs.LaterDays = append(runs.LaterDays, nil)
+			if runs.IsOverWorkloads() {
+				runs.LaterApps = append(runs.LaterApps, nil)
 			} else {
 				runs.Repeats = append(runs.Repeats, slices.Repeat([]float64{math.NaN()}, len(runs.Result.Apps)))
 			}
@@ -149,9 +163,9 @@ func (c *Comparison) readRepeats(dir string) error {
 	}
 	return readTable(filepath.Join(dir, repeatsFile), repeatFields, 4, func(reader *table.Reader, row *repeatRow) {
 		switch {
-		case has(c.Runs, row.run) && has(c.Runs[row.run].LaterDays, row.repeat):
-			day := &c.Runs[row.run].LaterDays[row.repeat]
-			*day = append(*day, row.AppTime)
+		case has(c.Runs, row.run) && has(c.Runs[row.run].LaterApps, row.repeat):
+			apps := &c.Runs[row.run].LaterApps[row.repeat]
+			*apps = append(*apps, row.AppTime)
 		case has(c.Runs, row.run) && has(c.Runs[row.run].Repeats, row.repeat) && has(c.Runs[row.run].Result.Apps, row.app):
 			c.Runs[row.run].Repeats[row.repeat][row.app] = row.Duration
 		default:

@@ -34,18 +34,20 @@ func Compare(ctx context.Context, s Setup, contest experiments.Contest, w Watche
 	if len(slices.Compact(slices.Sorted(slices.Values(contest.Releases)))) < len(contest.Releases) {
 		return nil, Usagef("--hadoop-version names a release twice")
 	}
-	trace, err := s.OpenTrace(ctx, w)
-	if err != nil {
+	runner := experiments.Runner{Seeds: s.Seeds, Progress: runsProgress(w)}
+	contest.Options = yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reports.HTML}
+	s.Inputs.AllowCommand = len(contest.Schedulers) > 0
+	if err := s.openForContest(ctx, &runner, &contest.Options, w); err != nil {
 		return nil, err
 	}
-	s.Inputs.AllowCommand = len(contest.Schedulers) > 0
 	contest.Inputs, contest.Report = s.Inputs, reports.ComparisonHTML
-	contest.Options = yarnsim.Options{Out: s.Out, Tables: s.Tables, Report: reports.HTML, Inputs: s.provenance(trace), Warnings: trace.Warnings}
-	runner := experiments.Runner{Workload: trace.Workload, Seeds: s.Seeds, Days: s.daysOf(trace), Progress: runsProgress(w)}
 	contest.Explain = func(c *results.Comparison) error {
 		return upgrade.ExplainAll(ctx, c, false, func(*results.Runs) (experiments.Runner, error) {
 			if runner.Days != nil {
 				return runner, errors.New("that would take many more runs of every day; leave out --days")
+			}
+			if runner.Traces != nil {
+				return runner, errors.New("that would take many more runs of every trace; leave out --each-trace")
 			}
 			return runner, nil
 		})
@@ -56,6 +58,21 @@ func Compare(ctx context.Context, s Setup, contest experiments.Contest, w Watche
 		return nil, err
 	}
 	return comparisonAnswer(comparison), nil
+}
+
+// openForContest gives the runner its workloads, and the options what a result keeps of a single one.
+func (s *Setup) openForContest(ctx context.Context, runner *experiments.Runner, options *yarnsim.Options, w Watcher) (err error) {
+	if s.EachTrace {
+		runner.Traces, err = s.openEachTrace(ctx, w)
+		return err
+	}
+	trace, err := s.OpenTrace(ctx, w)
+	if err != nil {
+		return err
+	}
+	runner.Workload, runner.Days = trace.Workload, s.daysOf(trace)
+	options.Inputs, options.Warnings = s.provenance(trace), trace.Warnings
+	return nil
 }
 
 // CompareResults compares result folders, and writes the report to the folder out if that is set.

@@ -26,6 +26,8 @@ type Setup struct {
 	// Days, if set, is how many drawn days judge each case instead.
 	Days          int
 	daysByDefault bool
+	// EachTrace has Compare run each of the trace's paths on its own, in place of seeds or days.
+	EachTrace bool
 
 	Out    string // the folder to write, if any
 	Tables string // the format of that folder's tables: "parquet", also if empty, or "csv"

@@ -52,7 +52,11 @@ func (contest Contest) HasSides() bool {
 // equivalent of the queues of one that it has.
 func (r Runner) Compare(ctx context.Context, contest Contest) (*results.Comparison, error) {
 	c := &results.Comparison{FormatVersion: results.FormatVersion, Notes: []string{}}
-	variants, err := r.contenders(ctx, contest, c)
+	contenders := r.contenders
+	if r.Traces != nil {
+		contenders = r.contendersOnEachTrace
+	}
+	variants, err := contenders(ctx, contest, c)
 	if err != nil {
 		return nil, err
 	}

@@ -29,9 +29,11 @@ type Runner struct {
 	Seeds int
 	// Days, if set, stand in for the seeds: each variant runs once on each, as drawn from its own workload.
 	Days []shape.Day
+	// Traces, if set, stand in for the workload and the seeds in Compare: each variant runs once on each.
+	Traces []Trace
 	// Parallel is how many runs go at once; 0 means one for each core.
 	Parallel int
-	// SummariesOnly drops Result, Repeats and LaterDays, whose applications take nearly all the memory.
+	// SummariesOnly drops Result, Repeats and LaterApps, whose applications take nearly all the memory.
 	SummariesOnly bool
 	// Progress, if set, is told how many of a call's runs are done, with fractions. Calls do not overlap.
 	Progress func(done float64, runs int)
@@ -51,6 +53,8 @@ type Variant struct {
 	Options yarnsim.Options
 	// NewWatch, if set, is called for each run.
 	NewWatch func() Watch
+
+	byTrace []Variant // the same scenario on each of the runner's Traces
 }
 
 // A Watch follows a run, and has it stopped with ErrDropped once it is of no more use.
@@ -71,7 +75,7 @@ type Outcome struct {
 // Run returns an outcome for each variant, in their order. One variant's failure does not stop
 // the others, so the only error is that of the context.
 func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) {
-	seeds := cmp.Or(len(r.Days), max(r.Seeds, 1))
+	seeds := cmp.Or(len(r.Traces), len(r.Days), max(r.Seeds, 1))
 	outcomes := make([]Outcome, len(variants))
 	errs := make([]error, len(variants)*seeds)
 	progress := &tally{report: r.Progress, shares: make([]float64, len(errs))}
@@ -81,8 +85,8 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 		variant.Workload = cmp.Or(variant.Workload, r.Workload)
 		outcome := &outcomes[i]
 		outcome.Name, outcome.Summaries = variant.Name, make([]*results.Summary, seeds)
-		if !r.SummariesOnly && r.Days != nil {
-			outcome.LaterDays = make([][]results.AppTime, seeds-1)
+		if !r.SummariesOnly && r.isOverWorkloads() {
+			outcome.LaterApps = make([][]results.AppTime, seeds-1)
 		} else if !r.SummariesOnly {
 			outcome.Repeats = make([][]float64, seeds-1)
 		}
@@ -91,10 +95,9 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 			group.Go(func() error {
 				at := i*seeds + repeat
 				defer progress.set(at, 1)
-				scenario, err := resolve()
-				var result *results.Result
-				if err == nil {
-					result, err = r.repeatOf(variant, repeat).run(ctx, *scenario, func(share float64) { progress.set(at, share) })
+				result, err := r.repeatOf(variant, repeat, resolve).run(ctx, func(share float64) { progress.set(at, share) })
+				if err != nil && r.Traces != nil {
+					err = onTrace(r.Traces[repeat].Inputs, err)
 				}
 				errs[at] = err
 				if err == nil {
@@ -116,14 +119,16 @@ func (r Runner) Run(ctx context.Context, variants []Variant) ([]Outcome, error) 
 	return outcomes, nil
 }
 
+func (r Runner) isOverWorkloads() bool { return r.Days != nil || r.Traces != nil }
+
 func (r Runner) keep(runs *results.Runs, repeat int, result *results.Result) {
 	runs.Summaries[repeat] = new(result.Summary)
 	switch {
 	case r.SummariesOnly:
 	case repeat == 0:
 		runs.Result = result
-	case r.Days != nil:
-		runs.LaterDays[repeat-1] = result.AppTimes()
+	case r.isOverWorkloads():
+		runs.LaterApps[repeat-1] = result.AppTimes()
 	default:
 		runs.Repeats[repeat-1] = result.Durations()
 	}
@@ -164,22 +169,34 @@ func (v Variant) resolve() (*config.Resolved, error) {
 // A repeat is one run of a variant.
 type repeat struct {
 	Variant
+	scenario  func() (*config.Resolved, error)
 	laterSeed uint64 // by how much its seed is after the variant's
 }
 
-func (r Runner) repeatOf(v Variant, at int) repeat {
-	if at > 0 {
-		v.Options.Out = ""
+// repeatOf takes the variant's scenario, which its seeds and days share.
+func (r Runner) repeatOf(v Variant, at int, scenario func() (*config.Resolved, error)) repeat {
+	own := repeat{Variant: v, scenario: scenario}
+	switch {
+	case r.Traces != nil:
+		own.Variant, own.scenario = v.byTrace[at], v.byTrace[at].resolve
+	case r.Days != nil:
+		own.Draw, own.Options.Inputs.Trace.Day = r.Days[at].Of, r.Days[at].Number
+	default:
+		own.laterSeed = uint64(at)
 	}
-	if r.Days == nil {
-		return repeat{v, uint64(at)}
+	own.Options.Out = ""
+	if at == 0 {
+		own.Options.Out = v.Options.Out
 	}
-	v.Draw, v.Options.Inputs.Trace.Day = r.Days[at].Of, r.Days[at].Number
-	return repeat{Variant: v}
+	return own
 }
 
-func (v repeat) run(ctx context.Context, scenario config.Resolved, progress func(share float64)) (*results.Result, error) {
-	options := v.Options
+func (v repeat) run(ctx context.Context, progress func(share float64)) (*results.Result, error) {
+	shared, err := v.scenario()
+	if err != nil {
+		return nil, err
+	}
+	scenario, options := *shared, v.Options
 	options.Inputs.Scenario = v.Inputs
 	if v.laterSeed > 0 {
 		scenario.Seed, scenario.Nudge = scenario.Seed+v.laterSeed, true

@@ -1,9 +1,11 @@
+import subprocess
 from datetime import timedelta
 
 import pandas as pd
 import pytest
 
 import yarnsim
+from yarnsim import binary
 
 
 def test_a_comparison_has_each_scenario_and_seed(trace):
@@ -16,6 +18,17 @@ def test_a_comparison_has_each_scenario_and_seed(trace):
         "fair": "fair",
     }
     assert "Who gains and who loses" in repr(comparison)
+
+
+def test_each_trace_has_its_own_rows(trace):
+    if b"--each-trace" not in subprocess.check_output([binary.find(), "compare", "--help"]):
+        pytest.skip("this binary has no --each-trace")
+    traces = {"whole": trace, "part": trace.head(2)}
+    comparison = yarnsim.compare(traces, each_trace=True, nodes=1, scheduler=["fifo", "fair"])
+
+    assert comparison.totals[["trace", "apps"]].to_numpy().tolist() == [["whole", 3], ["part", 2]] * 2
+    apps = comparison.figures.set_index(["scenario", "figure"]).loc["fair", "apps"]
+    assert (apps["mean"], apps["difference.mean"]) == (2.5, 0)
 
 
 def test_results_are_compared_under_readable_names(trace):

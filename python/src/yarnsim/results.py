@@ -115,16 +115,31 @@ class Comparison(Result):
         }
 
     def _records(self) -> dict[str, list[dict[str, Any]]]:
+        scenarios = self.summary["runs"]
         runs = [
-            ({"scenario": scenario["name"]} | {key: summary[key] for key in ("seed", "day") if key in summary}, summary)
-            for scenario in self.summary.get("runs", [])
-            for summary in scenario["summaries"]
+            ({"scenario": scenario["name"]} | self._repeat(place, summary), summary)
+            for scenario in scenarios
+            for place, summary in enumerate(scenario["summaries"])
         ]
-        return {
+        records = {
             "totals": [key | summary["totals"] for key, summary in runs],
             "queue_totals": [key | queue for key, summary in runs for queue in summary["queues"]],
             "targets": [key | target for key, summary in runs for target in summary.get("targets") or []],
         }
+        if "traces" in self.summary:
+            records["figures"] = [
+                {"scenario": scenario["name"], "figure": name} | figure
+                for scenario in scenarios
+                for name, figure in scenario["figures"].items()
+            ]
+        return records
+
+    def _repeat(self, place: int, summary: dict[str, Any]) -> dict[str, Any]:
+        """Returns the columns that tell one run of a scenario from its others."""
+        columns = {key: summary[key] for key in ("seed", "day") if key in summary}
+        if "traces" in self.summary:
+            columns["trace"] = _short_names(self.summary["traces"])[place]
+        return columns
 
 
 class Sweep(Result):
@@ -168,6 +183,11 @@ def read_summary(folder: Path) -> dict[str, Any]:
         if (folder / name).exists():
             return dict(json.loads((folder / name).read_bytes()))
     return {}
+
+
+def _short_names(paths: list[str]) -> list[str]:
+    names = [Path(path).stem for path in paths]
+    return names if len(set(names)) == len(names) else paths
 
 
 def _without(warnings: list[str], text: str) -> str:

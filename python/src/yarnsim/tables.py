@@ -41,13 +41,6 @@ def from_json(records: list[dict[str, Any]]) -> DataFrame:
     return _frame(table)
 
 
-def stack(frames: dict[str, DataFrame], column: str) -> DataFrame:
-    """Returns all the frames' rows, with each frame's key in a first column."""
-    import pandas
-
-    return pandas.concat(frames, names=[column]).reset_index(column).reset_index(drop=True)
-
-
 def _frame(table: Any) -> DataFrame:
     import pandas
     import pyarrow

@@ -136,7 +136,7 @@ class Comparison(Result):
 
     def _repeat(self, place: int, summary: dict[str, Any]) -> dict[str, Any]:
         """Returns the columns that tell one run of a scenario from its others."""
-        columns = {key: summary[key] for key in ("seed", "day") if key in summary}
+        columns: dict[str, Any] = {key: summary[key] for key in ("seed", "day") if key in summary}
         if "traces" in self.summary:
             columns["trace"] = _short_names(self.summary["traces"])[place]
         return columns

@@ -127,8 +127,8 @@ func TestAPolicyChoosesTheStage(t *testing.T) {
 
 func TestFillPrefersHostsAndThenRacks(t *testing.T) {
 	app := job("a", 20_000, 3, 8, 5000)
-	app.Tasks[0].Hosts = []string{"n4"}
-	_, tasks := runPolicy(t, simple.Policy{Decide: serveAll}, config.Inputs{Nodes: 4, Racks: 2}, job("earlier", 0, 0, 1, 0), app)
+	app.Tasks[0].Hosts, app.UnmanagedAM = []string{"n4"}, true
+	_, tasks := runPolicy(t, simple.Policy{Decide: serveAll}, config.Inputs{Nodes: 4, Racks: 2}, app)
 	slices.SortFunc(tasks, func(a, b model.ContainerReport) int { return int(a.Number - b.Number) })
 	if got := fmt.Sprint(tasks[0].Locality, tasks[1].Locality, tasks[2].Locality); got != "node rack off-switch" {
 		t.Errorf("the grants are %s", got)

@@ -36,9 +36,17 @@ func (t *Turn) HasRoom() bool { return len(t.of.roomy) > 0 }
 // AMLimit returns what ApplicationMasters may hold together, and false if there is no limit. One may always run.
 func (t *Turn) AMLimit() (model.Resource, bool) { return t.of.amLimit(), t.of.amShare < 1 }
 
+// Room returns what is free on a node, and not set aside.
+func (t *Turn) Room(node *schedulers.Node) model.Resource { return node.Free.Minus(t.of.aside[node]) }
+
+// SetAside keeps more of a node's room from all grants for the rest of the turn, as for containers that are yet to be asked for.
+func (t *Turn) SetAside(node *schedulers.Node, room model.Resource) {
+	t.of.aside[node] = t.of.aside[node].Plus(room.Max(model.Resource{}))
+}
+
 // Fits reports whether Grant would give a request a container on a node.
 func (t *Turn) Fits(request *schedulers.Request, node *schedulers.Node) bool {
-	return t.of.fits(kindOf(request), node.Free) && t.isOpen(request, node)
+	return t.of.fits(kindOf(request), t.Room(node)) && t.isOpen(request, node)
 }
 
 func (t *Turn) isOpen(request *schedulers.Request, node *schedulers.Node) bool {

@@ -25,6 +25,7 @@ type turns struct {
 	unseen    []*Job                         // their requests have changed since the last turn
 
 	// These last for one turn.
+	aside   map[*schedulers.Node]model.Resource
 	misfits []kind
 	victims []*schedulers.Container
 }
@@ -33,6 +34,7 @@ var _ schedulers.Pacer = (*turns)(nil)
 
 func newTurns(s *scheduler) *turns {
 	t := &turns{scheduler: s, lastTurn: sim.Never, silent: map[*schedulers.Node]bool{}, lingering: map[*schedulers.Container]bool{}}
+	t.aside = map[*schedulers.Node]model.Resource{}
 	t.timer.Init(model.PolicyTurn, s.cluster.Rank(0), sim.Func(t.take))
 	t.alarm = NewAlarm(s.cluster, func() {
 		t.rang = true
@@ -179,6 +181,7 @@ func (t *turns) take() {
 	t.acting = true
 	t.Decide(&Turn{t})
 	t.acting = false
+	clear(t.aside)
 	for _, victim := range t.victims {
 		t.cluster.Kill(victim)
 	}

@@ -1,9 +1,10 @@
 // Package reference holds policies from the literature, as baselines and as examples. They use
-// nothing that a policy in another module could not. None of them preempts or reserves.
+// nothing that a policy in another module could not. None of them reserves a node, and only easy ever preempts.
 //
 //   - shortest-work serves the application with the least work left. It is an oracle.
 //   - least-attained serves the one that has had the least so far, which favours the short ones without knowing them.
 //   - earliest-deadline serves the one whose deadline comes first, and those without one last.
+//   - easy serves in order of submission, and backfills: a later job may start if that does not delay the first.
 //   - packing gives a node to the request whose shape best matches the node's free room, in the manner of Tetris.
 package reference
 
@@ -22,6 +23,7 @@ var factories = map[string]schedulers.Factory{
 		Order:  func(a, b *simple.Job) int { return cmp.Compare(a.Remaining(), b.Remaining()) },
 	}.New,
 	"least-attained":    simple.Policy{Order: lessAttained}.New,
+	"easy":              newEasy,
 	"packing":           newPacking,
 	"earliest-deadline": simple.Policy{Decide: serveByDeadline}.New,
 }

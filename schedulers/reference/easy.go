@@ -15,7 +15,7 @@ const noEstimates = "the first applications have no estimate_ms, and without est
 	"a job passes the head of the queue only on room that the head will not need"
 
 // easy is EASY backfilling (Lifka 1995; Mu'alem and Feitelson 2001). This file follows the jobs and
-// serves those that have started, easy_backfill.go starts them, and easy_claim.go keeps a gang's room.
+// serves those that have started, easy_backfill.go starts them, easy_claim.go keeps a gang's room, and easy_room.go packs.
 type easy struct {
 	cluster     *schedulers.Cluster
 	nodes       []*schedulers.Node // by ID, which outlasts a restart of the ResourceManager; nil if it is out of service

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"yarnsim/model"
-	"yarnsim/schedulers"
 	"yarnsim/schedulers/simple"
 	"yarnsim/sim"
 )
@@ -14,8 +13,16 @@ const tooLarge = "easy passed over a job that was too large for the whole cluste
 
 // A reservation is the promise to the head of the queue. It is worked out anew in each turn.
 type reservation struct {
-	shadow sim.Time // when the head will fit at the latest, if the estimates hold
-	room   *room    // what will be free then
+	shadow  sim.Time         // when the head will fit at the latest, if the estimates hold
+	room    *room            // what will be free then
+	refused map[refusal]bool // since the last start
+}
+
+// A refusal is a kind of job that cannot pass the head. A backlog has many jobs, and few kinds.
+type refusal struct {
+	total  model.Resource
+	widest containers
+	onTime bool
 }
 
 // backfill starts jobs in order up to the first that does not fit, which is the head, and then those that do not delay it.
@@ -25,7 +32,7 @@ func (e *easy) backfill(turn *simple.Turn) {
 	var reserved *reservation
 	for i := 0; i < len(e.queue); i++ {
 		job := e.queue[i]
-		if head != nil && !e.cluster.Fits(job.total, free.total) || job.Next == nil { // an unmanaged AM may not have asked yet
+		if head != nil && !e.mayFit(&job.need, free) || job.Next == nil { // an unmanaged AM may not have asked yet
 			continue
 		}
 		var shares []share
@@ -55,28 +62,35 @@ func (e *easy) backfill(turn *simple.Turn) {
 
 // packBehind finds room for a job that either ends by the shadow time, or leaves the head its room then.
 func (e *easy) packBehind(head *batchJob, reserved *reservation, job *batchJob, free *room) []share {
-	if reserved.shadow != sim.EndOfTime && job.endIfStarted(e.cluster.Clock.Now()) <= reserved.shadow {
-		return e.pack(job, job.need, free)
+	onTime := reserved.shadow != sim.EndOfTime && job.endIfStarted(e.cluster.Clock.Now()) <= reserved.shadow
+	// An elastic job gets no extra room, since nothing bounds what it will take.
+	if !onTime && (!job.gang || !e.cluster.Fits(job.total.Plus(head.total), reserved.room.total)) {
+		return nil
 	}
-	// Nothing bounds what an elastic job will take.
-	if !job.gang || !e.cluster.Fits(job.total.Plus(head.total), reserved.room.total) {
+	kind := refusal{job.total, job.widest, onTime}
+	plain := len(job.lanes) <= 2 && !job.Attempt.HasBlacklist() // so that its kind says all about it
+	if plain && reserved.refused[kind] {
 		return nil
 	}
 	shares := e.pack(job, job.need, free)
-	if shares == nil {
-		return nil
+	if shares != nil && !onTime {
+		reserved.room.add(shares, -1)
+		if e.pack(head, head.need, reserved.room) == nil {
+			reserved.room.add(shares, 1)
+			shares = nil
+		}
 	}
-	reserved.room.add(shares, -1)
-	if e.pack(head, head.need, reserved.room) == nil {
-		reserved.room.add(shares, 1)
-		return nil
+	if shares != nil {
+		clear(reserved.refused)
+	} else if plain {
+		reserved.refused[kind] = true
 	}
 	return shares
 }
 
 // reserve lets the running jobs end, as their estimates say, until the head fits. One that has overrun is expected to end now.
 func (e *easy) reserve(turn *simple.Turn, head *batchJob) *reservation {
-	r := &reservation{shadow: turn.Now(), room: e.emptyRoom()}
+	r := &reservation{shadow: turn.Now(), room: e.emptyRoom(), refused: map[refusal]bool{}}
 	for _, job := range e.running {
 		r.room.add(job.holdings(), -1)
 	}
@@ -128,44 +142,4 @@ func (e *easy) fitsEmptyCluster(job *batchJob) bool {
 		}
 	}
 	return job.feasible
-}
-
-// A room is what each node has to give, by its ID.
-type room struct {
-	on    []model.Resource
-	total model.Resource // of what is above 0, to rule most jobs out without packing them
-}
-
-func (r *room) change(node model.NodeID, by model.Resource) {
-	was := r.on[node]
-	r.on[node] = was.Plus(by)
-	r.total = r.total.Plus(r.on[node].Max(model.Resource{})).Minus(was.Max(model.Resource{}))
-}
-
-func (r *room) add(shares []share, sign int) {
-	for _, s := range shares {
-		r.change(s.node, s.size.Times(sign*s.count))
-	}
-}
-
-func (e *easy) roomOf(amount func(*schedulers.Node) model.Resource) *room {
-	r := &room{on: make([]model.Resource, len(e.nodes))}
-	for _, node := range e.cluster.Nodes {
-		r.change(node.ID, amount(node))
-	}
-	return r
-}
-
-// emptyRoom counts silent nodes too, which keeps the order while they join or come back one by one.
-func (e *easy) emptyRoom() *room {
-	return e.roomOf(func(node *schedulers.Node) model.Resource { return node.Total })
-}
-
-func (e *easy) freeRoom(turn *simple.Turn) *room {
-	return e.roomOf(func(node *schedulers.Node) model.Resource {
-		if !turn.Usable(node) {
-			return model.Resource{}
-		}
-		return turn.Room(node)
-	})
 }

@@ -9,10 +9,17 @@ import (
 	"yarnsim/schedulers/simple"
 )
 
+// containers are a number of one size.
+type containers struct {
+	size  model.Resource
+	count int
+}
+
 // A need is the room that a job must have to start.
 type need struct {
-	total model.Resource
-	lanes []*lane // the largest containers first
+	total  model.Resource
+	widest containers // of the lane with the most memory
+	lanes  []*lane    // the largest containers first
 	// feasible says whether it fits on the empty cluster, as that was at a count of easy.nodeChanges.
 	feasible  bool
 	checkedAt int
@@ -20,8 +27,7 @@ type need struct {
 
 // A lane is room for some containers of one size: for the job's first, or for stages that follow each other.
 type lane struct {
-	size   model.Resource
-	count  int
+	containers
 	first  bool
 	stages []string
 }
@@ -38,10 +44,13 @@ func needOf(job *batchJob) (n need) {
 	if job.gang {
 		n.lanes = lanesOf(job.Stages())
 	}
-	n.lanes = append(n.lanes, &lane{size: job.Next.Size, count: 1, first: true})
+	n.lanes = append(n.lanes, &lane{containers: containers{job.Next.Size, 1}, first: true})
 	slices.SortStableFunc(n.lanes, func(a, b *lane) int { return cmp.Compare(b.size.Memory, a.size.Memory) })
 	for _, l := range n.lanes {
 		n.total = n.total.Plus(l.size.Times(l.count))
+		if l.size.Times(l.count).Memory > n.widest.size.Times(n.widest.count).Memory {
+			n.widest = l.containers
+		}
 	}
 	return n
 }
@@ -65,40 +74,6 @@ func lanesOf(stages []*simple.Stage) (lanes []*lane) {
 
 func (l *lane) serves(request *schedulers.Request) bool {
 	return request.ForAM == l.first && (l.first || slices.Contains(l.stages, request.Stage))
-}
-
-// pack finds nodes for all of a need by first fit decreasing, or returns nil. It leaves the room as it was.
-func (e *easy) pack(job *batchJob, n need, r *room) (shares []share) {
-	if !e.cluster.Fits(n.total, r.total) {
-		return nil
-	}
-	for _, l := range n.lanes {
-		left := l.count
-		for id := 0; id < len(e.nodes) && left > 0; id++ {
-			s := share{lane: l, node: model.NodeID(id), size: l.size}
-			for ; left > 0 && e.nodes[id] != nil && e.cluster.Fits(l.size, r.on[id]) && job.accepts(e.nodes[id], l); left-- {
-				r.change(s.node, l.size.Times(-1))
-				s.count++
-			}
-			if s.count > 0 {
-				shares = append(shares, s)
-			}
-		}
-		if left > 0 {
-			r.add(shares, 1)
-			return nil
-		}
-	}
-	r.add(shares, 1)
-	return shares
-}
-
-// accepts keeps only the ApplicationMaster off the nodes where an earlier one failed.
-func (j *batchJob) accepts(node *schedulers.Node, l *lane) bool {
-	if l.first {
-		return !j.Attempt.Blacklisted(node)
-	}
-	return j.DataCentre == "" || j.DataCentre == node.DataCentre
 }
 
 // grantClaimed gives a gang what it asks for, as far as some shares of its claim have room.

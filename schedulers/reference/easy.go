@@ -14,12 +14,16 @@ import (
 const noEstimates = "the first applications have no estimate_ms, and without estimates easy can backfill nothing on time: " +
 	"a job passes the head of the queue only on room that the head will not need"
 
+// After a restart of the ResourceManager, nodes return one by one. Any that is this long behind the first counts as lost.
+const nodesReturnWithin = sim.Minute
+
 // easy is EASY backfilling (Lifka 1995; Mu'alem and Feitelson 2001). This file follows the jobs and
 // serves those that have started, easy_backfill.go starts them, easy_claim.go keeps a gang's room, and easy_room.go packs.
 type easy struct {
 	cluster     *schedulers.Cluster
 	nodes       []*schedulers.Node // by ID, which outlasts a restart of the ResourceManager; nil if it is out of service
 	nodeChanges int
+	nodesDue    sim.Time // until when it waits for the nodes after a restart
 	jobs        map[*schedulers.App]*batchJob
 	queue       []*batchJob // in order of submission
 	running     []*batchJob // in order of start
@@ -75,6 +79,11 @@ func (e *easy) noteNode(node *schedulers.Node) {
 		e.nodes[node.ID] = nil
 	}
 	e.nodeChanges++
+	if len(e.cluster.Nodes) == 0 {
+		e.nodesDue = sim.EndOfTime
+	} else if e.nodesDue == sim.EndOfTime {
+		e.nodesDue = e.cluster.Clock.Now() + nodesReturnWithin
+	}
 }
 
 func (e *easy) noteAsking(job *batchJob) {
@@ -134,6 +143,10 @@ func (e *easy) remove(job *batchJob) {
 func (e *easy) decide(turn *simple.Turn) {
 	for _, job := range e.running {
 		e.grantClaimed(turn, job, job.claim)
+	}
+	if turn.Now() < e.nodesDue && len(e.cluster.Nodes) < len(e.nodes) { // or gangs would be evicted, and the head passed over
+		turn.WakeAt(e.nodesDue)
+		return
 	}
 	for _, job := range e.running {
 		e.setAside(turn, job.claim)

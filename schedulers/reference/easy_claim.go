@@ -113,9 +113,6 @@ func (j *batchJob) noteContainer(c *schedulers.Container) {
 // mend is for a gang that asks for more than its claim could give. What it has lost with a node is claimed elsewhere.
 // If there is no room for that it is evicted, since gangs that kept the rest while they waited could deadlock.
 func (e *easy) mend(turn *simple.Turn, job *batchJob) {
-	if !slices.ContainsFunc(e.cluster.Nodes, turn.Usable) { // after a restart, the nodes have yet to return
-		return
-	}
 	for i := 0; i < len(job.claim) && !job.evicted; i++ {
 		s := &job.claim[i]
 		if s.granted == s.count || !slices.ContainsFunc(job.Attempt.Requests, s.lane.serves) || e.willHaveRoom(turn, s) {

@@ -56,6 +56,8 @@ func sized(app traces.App, memoryMB int32) traces.App {
 func TestEasyStartsJobsByItsRules(t *testing.T) {
 	type apps = []traces.App
 	restart := machine(4, at(3, "rm-restart", "", "")).With("yarn.resourcemanager.recovery.enabled", "true")
+	restartWithoutNode := restart
+	restartWithoutNode.Timeline = []config.Step{at(2, "node-down", "n4", ""), at(3, "rm-restart", "", "")}
 	for _, c := range []struct {
 		rule string
 		in   config.Inputs
@@ -110,6 +112,9 @@ func TestEasyStartsJobsByItsRules(t *testing.T) {
 		{"an unmanaged AM waits in the queue", machine(4),
 			apps{gang("a", 0, 3, 10, 10), gang("head", 1, 4, 10, 10), unmanaged(gang("long", 2, 1, 1, 30)), unmanaged(gang("short", 3, 1, 1, 2))},
 			minutes{"a": 0, "head": 10, "long": 20, "short": 3}},
+		{"an unmanaged AM leaves alone a claim of the same turn", machine(4),
+			apps{gang("a", 0, 4, 10, 10), gang("b", 1, 3, 5, 5), unmanaged(gang("c", 2, 4, 30, 30))},
+			minutes{"a": 0, "b": 10, "c": 10}},
 		{"nobody passes a job that waits for the limit on AMs", machine(4).With("yarnsim.policy.max-am-share", "0.03"),
 			apps{gang("a", 0, 1, 10, 10), gang("b", 1, 1, 10, 10), unmanaged(gang("c", 2, 1, 1, 1))},
 			minutes{"a": 0, "b": 10, "c": 10}},
@@ -128,6 +133,12 @@ func TestEasyStartsJobsByItsRules(t *testing.T) {
 		{"a new attempt keeps its place, and its estimate counts anew", machine(4, at(5, "am-crash", "a", "")),
 			apps{gang("a", 0, 3, 10, 10), gang("head", 1, 4, 10, 10), gang("b", 7, 1, 7, 7)},
 			minutes{"a": 5, "head": 15, "b": 7}},
+		{"nobody passes the head while the nodes return from a restart", restart,
+			apps{gang("a", 0, 1, 10, 10), gang("head", 1, 4, 10, 10), gang("long", 2, 1, 30, 30)},
+			minutes{"a": 0, "head": 10, "long": 20}},
+		{"a node that stays away after a restart is awaited for a minute", restartWithoutNode,
+			apps{gang("a", 0, 1, 10, 10), gang("b", 4, 1, 1, 1)},
+			minutes{"a": 0, "b": 5}},
 		{"claims and the shadow time outlast a restart", restart,
 			apps{withStage(gang("a", 0, 1, 5, 10), 3, "one"), gang("head", 1, 4, 10, 10), gang("wide", 2, 2, 1, 1), gang("short", 4, 1, 1, 5)},
 			minutes{"a": 0, "head": 10, "wide": 20, "short": 4}},
@@ -144,6 +155,18 @@ func TestEasyWarnsOfNoEstimatesAndOfAGangThatIsTooLarge(t *testing.T) {
 		got := strings.Join(play(t, machine(2), c.app).Warnings, "\n")
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: the warnings are %q, want %q", c.app.ID, got, c.want)
+		}
+	}
+}
+
+// The ApplicationMaster may ask again before its nodes are back.
+func TestEasyEvictsNoGangForARestart(t *testing.T) {
+	for seconds := range config.Span(20) {
+		in := machine(4, config.Step{At: 1000 * (1 + seconds), Action: "rm-restart"}).With("yarn.resourcemanager.recovery.enabled", "true").
+			With("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "5000")
+		r := play(t, in, gang("a", 0, 4, 1, 1))
+		if len(r.ams["a"]) != 1 || r.states["a"] != "FINISHED" {
+			t.Errorf("with a restart at %d s it is %s, with AMs at %v", 1+seconds, r.states["a"], r.ams["a"])
 		}
 	}
 }

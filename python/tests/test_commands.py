@@ -1,11 +1,9 @@
-import subprocess
 from datetime import timedelta
 
 import pandas as pd
 import pytest
 
 import yarnsim
-from yarnsim import binary
 
 
 def test_a_comparison_has_each_scenario_and_seed(trace):
@@ -21,8 +19,6 @@ def test_a_comparison_has_each_scenario_and_seed(trace):
 
 
 def test_each_trace_has_its_own_rows(trace):
-    if b"--each-trace" not in subprocess.check_output([binary.find(), "compare", "--help"]):
-        pytest.skip("this binary has no --each-trace")
     traces = {"whole": trace, "part": trace.head(2)}
     comparison = yarnsim.compare(traces, each_trace=True, nodes=1, scheduler=["fifo", "fair"])
 

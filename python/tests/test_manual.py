@@ -21,8 +21,6 @@ def script_of(page):
 @pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
 def test_the_examples_run(page):
     script = script_of(page)
-    if not script and page == "README.md":
-        pytest.skip("it has no Python yet")
     assert "import yarnsim" in script
     shutil.copytree(CHECKOUT / "examples", "examples")
     Path("manual.py").write_text(script, encoding="utf-8")

@@ -122,3 +122,19 @@ def test_what_a_program_prints_is_no_answer(trace, capfd):
     result = yarnsim.run(trace, nodes=1, scheduler="exec:" + shlex.join([sys.executable, "chatty.py"]))
     assert (result.apps.state == "FINISHED").all()
     assert "thinking" in capfd.readouterr().err
+
+
+def test_room_that_is_set_aside_is_not_granted_in_that_turn():
+    grants = []
+
+    class Thrifty(yarnsim.Policy):
+        def decide(self, cluster):
+            if len(grants) == 1:  # The ApplicationMaster holds 1 GiB of the 8.
+                cluster.set_aside(cluster.nodes[0], (2048, 0))
+                cluster.set_aside(cluster.nodes[0], (3072, 0))
+            if granted := cluster.serve(cluster.waiting[0]):
+                grants.append(granted)
+
+    trace = pd.DataFrame({"app_id": ["a"], "submit_ms": 0, "count": 7, "duration_ms": 10_000})
+    yarnsim.run(trace, nodes=1, node_memory="8GiB", scheduler=Thrifty)
+    assert grants == [1, 2, 5]

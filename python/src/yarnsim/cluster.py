@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from operator import sub
+from operator import add, sub
 
 from .books import Books, Message
 from .records import Amounts, Container, Job, Node, Request
@@ -18,11 +18,21 @@ class Cluster(Books):
         self._actions: list[str] = []
         self._wake_at: int | None = None
         self._misfits: set[tuple[Amounts, bool]] = set()  # the kinds of request that no node has room for
+        self._aside: dict[Node, Amounts] = {}
 
     @property
     def has_room(self) -> bool:
         """Whether any usable node has room for the smallest container."""
         return bool(self._roomy)
+
+    def room(self, node: Node) -> Amounts:
+        """Returns what is free on a node, and not set aside."""
+        aside = self._aside.get(node)
+        return tuple(map(sub, node.free, aside)) if aside else node.free
+
+    def set_aside(self, node: Node, room: Amounts) -> None:
+        """Keeps more of a node's room from all grants for the rest of the turn, as for a gang that has yet to ask."""
+        self._aside[node] = tuple(map(add, self._aside.get(node, self._nothing), (max(0, part) for part in room)))
 
     def fits(self, request: Request, node: Node | None = None) -> bool:
         """Returns whether the request could be granted a container on a node, or else on any."""
@@ -101,6 +111,7 @@ class Cluster(Books):
         answer = f'{{"actions":[{",".join(self._actions)}]{wake}}}'
         self._actions.clear()
         self._misfits.clear()
+        self._aside.clear()
         self._wake_at = None
         return answer
 
@@ -116,7 +127,7 @@ class Cluster(Books):
         """Returns how many containers of a request could be granted on a node."""
         if not _is_open(request, node):
             return 0
-        count = self._times_within(request.size, node.free, request.count)
+        count = self._times_within(request.size, self.room(node), request.count)
         if count > 0 and request.is_am and self._am_limit and any(self._am_used):  # One may always run.
             return self._times_within(request.size, tuple(map(sub, self._am_limit, self._am_used)), count)
         return count

@@ -1,8 +1,10 @@
 package cli_test
 
 import (
+	"errors"
 	"flag"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -103,8 +105,51 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	t.Chdir(testfiles.Root())
 	docs, _ := filepath.Glob("docs/*.md")
 	others, _ := filepath.Glob("*/README.md")
+	checkLinks(t, slices.Concat([]string{"README.md", "CHANGELOG.md"}, docs, others))
+	for _, page := range docs {
+		if !strings.Contains(read(t, "README.md"), "("+filepath.ToSlash(page)+")") {
+			t.Errorf("the README does not link to %s", page)
+		}
+	}
+}
+
+func TestTheLinksInAReleaseArchiveLeadSomewhere(t *testing.T) {
+	root, archive := testfiles.Root(), t.TempDir()
+	testfiles.Tool(t, "git")
+	if _, err := os.Stat(filepath.Join(root, ".git")); err != nil {
+		t.Skip("needs a clone, since a release holds only files that git tracks")
+	}
+	script := filepath.Join(root, ".ci", "release-files")
+	read(t, script) // so that go test does not use its cache once the script has changed
+	list := exec.CommandContext(t.Context(), testfiles.Tool(t, "bash"), script)
+	list.Stderr = t.Output()
+	names, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(archive)
+	var pages []string
+	for name := range strings.SplitSeq(strings.TrimSpace(string(names)), "\n") {
+		text := []byte(read(t, filepath.Join(root, name)))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, text, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		if filepath.Ext(name) == ".md" {
+			pages = append(pages, name)
+		}
+	}
+	if !slices.Contains(pages, "README.md") {
+		t.Errorf("the README is not among %q", pages)
+	}
+	if checkLinks(t, pages); t.Failed() {
+		t.Log("an archive holds what .ci/release-files prints, so a new file needs 'git add'")
+	}
+}
+
+// checkLinks requires the file and the heading of each link that has no host.
+func checkLinks(t *testing.T, pages []string) {
 	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	for _, page := range slices.Concat([]string{"README.md"}, docs, others) {
+	for _, page := range pages {
 		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
 			target := page
 			if match[1] != "" {
@@ -115,11 +160,6 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			} else if match[2] != "" && !slices.Contains(anchors(read(t, target)), match[2]) {
 				t.Errorf("%s: %s has no heading #%s", page, target, match[2])
 			}
-		}
-	}
-	for _, page := range docs {
-		if !strings.Contains(read(t, "README.md"), "("+filepath.ToSlash(page)+")") {
-			t.Errorf("the README does not link to %s", page)
 		}
 	}
 }

@@ -68,7 +68,8 @@ func TestSparkGivesTheSameTable(t *testing.T) {
 		"eventLog.enabled=true", "eventLog.dir=" + logs} {
 		sweep.Args = append(sweep.Args, "--spark-arg=--conf=spark."+setting)
 	}
-	sweep.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "SPARK_SCALA_VERSION=2.12")
+	sweep.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "SPARK_SCALA_VERSION=2.12",
+		"JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC") // its JVMs do little but start
 	if got, printed := tableOf(t, sweep, remote); !bytes.Equal(got, want) {
 		t.Errorf("the tables differ. It printed:\n%s", printed)
 	}

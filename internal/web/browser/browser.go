@@ -60,6 +60,9 @@ func start(program string) (err error) {
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), // keeps the browser itself offline, but for a test's own server
 		chromedp.Flag("disable-smooth-scrolling", true),
 		chromedp.Flag("disable-back-forward-cache", true),
+		// The first two are chromedp's own. The others load the browser's toolbar and a spare process, for each window and to no use.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"+
+			"PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"),
 		chromedp.DisableGPU,
 	})
 	if chromium.downloads.dir, err = os.MkdirTemp("", "downloads"); err != nil {

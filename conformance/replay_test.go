@@ -13,6 +13,7 @@ import (
 
 // TestMain puts the test's own program on the path as yarnsim.
 func TestMain(m *testing.M) {
+	os.Unsetenv("GOGC") // .ci/run sets it, and commands must pace their own collector here, as they do for users
 	testscript.Main(m, map[string]func(){
 		"yarnsim": func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) },
 	})

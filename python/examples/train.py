@@ -18,6 +18,12 @@ WITHOUT_BRAKES = {
     "yarn.scheduler.capacity.maximum-am-resource-percent": 0.5,  # as for the agent, and not 0.1
     "yarn.scheduler.fair.assignmultiple": True,  # and not one container a heartbeat
 }
+# Weights that need no training. Features are logarithms, so their sum stands for a product.
+RULES: dict[str, dict[str, float]] = {
+    "untrained": {},
+    "rule-attained": {"attained": -1},  # like least-attained, to show what the environment's own freedoms are worth
+    "rule-estimate": {"estimate": -1, "tasks_left": -1, "memory": -1},
+}
 PAIRS, NOISE, LEARNING_RATE = 5, 0.3, 0.3
 
 
@@ -52,9 +58,13 @@ def train(env: ClusterEnv, seeds: range, random: np.random.Generator) -> Weights
 
 def judge(env: ClusterEnv, weights: Weights, seeds: range) -> None:
     traces = {f"seed-{seed}": env.trace(seed) for seed in seeds}
-    trained, untrained = env.policy(linear(weights), "trained"), env.policy(linear(0 * weights), "untrained")
+    trained = env.policy(linear(weights), "trained")
+    rules = [
+        env.policy(linear(np.array([rule.get(feature, 0.0) for feature in env.controls.features])), name)
+        for name, rule in RULES.items()
+    ]
     for title, define, others in [
-        ("Hadoop without its brakes", WITHOUT_BRAKES, [untrained, "least-attained", "shortest-work"]),
+        ("Hadoop without its brakes", WITHOUT_BRAKES, [*rules, "least-attained", "shortest-work"]),
         ("Hadoop's defaults", {}, []),
     ]:
         schedulers = [trained, "capacity", "fair", *others]

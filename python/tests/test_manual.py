@@ -18,7 +18,7 @@ def script_of(page):
     return script
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/learning.md", "README.md"])
 def test_the_examples_run(page):
     script = script_of(page)
     assert "import yarnsim" in script

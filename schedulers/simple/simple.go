@@ -28,7 +28,7 @@ type Policy struct {
 	Decide func(turn *Turn)
 	// Observe, which goes with Decide, is told at once of each change that is not Decide's own doing.
 	Observe func(change Change)
-	// Oracle lets the rules call [Job.Remaining] and [Stage.Duration].
+	// Oracle lets the rules call [Job.Remaining], [Job.CriticalPath] and [Stage.Duration].
 	Oracle bool
 }
 

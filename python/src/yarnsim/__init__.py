@@ -1,7 +1,8 @@
 """Simulate a Hadoop YARN cluster, with DataFrames in and out. The manual is docs/python.md."""
 
 # A policy's program imports this package once for each run, so no module imports pandas or pyarrow at its top.
-from . import registration
+from importlib.util import find_spec
+
 from .cluster import Cluster
 from .commands import compare, explain, generate, run, sweep
 from .errors import UsageError, YarnsimError, YarnsimWarning
@@ -35,4 +36,7 @@ __all__ = [
     "sweep",
 ]
 
-registration.register()
+if find_spec("gymnasium"):  # It is an extra.
+    import gymnasium
+
+    gymnasium.register("yarnsim/Cluster-v0", entry_point="yarnsim.learning:ClusterEnv")

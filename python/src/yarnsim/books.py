@@ -76,7 +76,10 @@ class Books:
         )
         job = Job(
             **{key: change[key] for key in ("id", "name", "app_type", "user", "queue", "priority", "submit_ms")},
-            **{key: change.get(key) for key in ("deadline_ms", "estimate_ms", "work_mb_ms", "critical_path_ms")},
+            deadline_ms=change.get("deadline_ms"),
+            estimate_ms=change.get("estimate_ms"),
+            work_mb_ms=change.get("work_mb_ms"),
+            critical_path_ms=change.get("critical_path_ms"),
             tags=change.get("tags", ""),
             data_centre=change.get("data_centre", ""),
             stages={stage.name: stage for stage in stages},

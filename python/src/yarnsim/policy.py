@@ -33,7 +33,7 @@ class Session:
             self._say(self.cluster._take_answer())
         message = self._hear()
         self.cluster._read(message)
-        self._answer_is_due = message["type"] == "turn"
+        self._answer_is_due = bool(message["type"] == "turn")
         return self._answer_is_due
 
     def _hear(self) -> Any:

@@ -89,3 +89,17 @@ def test_a_warning_is_given_once_at_the_callers_line(trace, capfd):
     assert result.warnings == [str(warning.message)]
     assert "notes" not in repr(result)
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_failed_run_leaves_the_inputs_of_a_kept_result_alone(trace):
+    kept = yarnsim.run(trace, nodes=1, out="today")
+    with pytest.raises(yarnsim.YarnsimError):
+        yarnsim.run(trace.drop(columns="submit_ms"), out="today")
+    assert len(yarnsim.explain(kept, try_=True).trials) > 0
+
+
+def test_a_result_does_not_show_the_tables_of_a_later_one(trace):
+    earlier = yarnsim.run(trace, nodes=1, out="today")
+    yarnsim.run(trace.head(1), nodes=1, out="today")
+    with pytest.raises(yarnsim.YarnsimError, match="has been replaced since"):
+        _ = earlier.apps

@@ -1,7 +1,9 @@
 """Turns Python's values into a command line. It knows no list of flags, and leaves all checks to the binary."""
 
 import datetime
+import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
@@ -56,6 +58,20 @@ class Arguments:
         link = self._links / _file_name(name)
         link.symlink_to(value.path, target_is_directory=True)
         return str(link)
+
+    def keep_inputs(self, home: Path, words: list[str]) -> list[str]:
+        """Copies the DataFrames' files below `home`, and returns the words with their new paths.
+
+        Their folder is named after their content, so nothing that an earlier result rests on is replaced.
+        """
+        if not self._written:
+            return words
+        digest = hashlib.sha256()
+        for file in sorted(self._inputs.iterdir()):
+            digest.update(os.fsencode(file.name) + file.read_bytes())
+        folder = home / digest.hexdigest()[:12]
+        shutil.copytree(self._inputs, folder, dirs_exist_ok=True)
+        return [word.replace(str(self._inputs), str(folder)) for word in words]
 
     @cached_property
     def _links(self) -> Path:

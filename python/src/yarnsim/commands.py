@@ -81,14 +81,14 @@ def _answer(
     scratch = Scratch()
     folder = Path(out or scratch.path / "result").absolute()
     with _removed_on_failure(scratch), ExitStack() as stack:
-        # `explain --try` reads a result's inputs again, so those that were DataFrames must last as long as it does.
-        arguments = Arguments(Path(f"{folder}.inputs"), stack)
-        flags = arguments.flags({**options, "out": folder if writes else None})
-        rest = ["--", *arguments.operands(operands)]
-        reply = binary.call([command, *flags, *rest], arguments.environment)
+        arguments = Arguments(scratch.path / "inputs", stack)
+        words = [*arguments.flags({**options, "out": folder if writes else None}), "--", *arguments.operands(operands)]
+        if out:  # `explain --try` reads a result's inputs again, so they must last as long as it does.
+            words = arguments.keep_inputs(Path(f"{folder}.inputs"), words)
+        reply = binary.call([command, *words], arguments.environment)
         summary = read_summary(folder)
         if not summary:  # A command that only reads results stores no JSON, and is quick to ask again.
-            summary = json.loads(binary.call([command, *flags, "--format=json", *rest], arguments.environment).output)
+            summary = json.loads(binary.call([command, "--format=json", *words], arguments.environment).output)
     result = kind(folder, summary, reply, scratch)
     if reply.status == binary.FAILED:
         raise _failure(reply.message, result)

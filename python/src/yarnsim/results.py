@@ -40,6 +40,7 @@ class Result:
         self.text = _without(self.warnings, reply.output) if reply else ""
         self.passed = reply.status == DONE if reply else None
         self._scratch = scratch
+        self._stamps = {file: file.stat().st_mtime_ns for file in path.glob("*")}
 
     @property
     def tables(self) -> list[str]:
@@ -59,11 +60,17 @@ class Result:
         if name in self._records():
             frame = tables.from_json(self._records()[name])
         elif name in self._files():
-            frame = tables.read(self._files()[name])
+            frame = tables.read(self._unchanged(self._files()[name]))
         else:
             raise AttributeError(f"this result has no {name!r}; its tables are: {', '.join(self.tables)}")
         setattr(self, name, frame)
         return frame
+
+    def _unchanged(self, file: Path) -> Path:
+        """Files are read late, and by then another command may have written to the same `out`."""
+        if file.stat().st_mtime_ns != self._stamps.get(file):
+            raise YarnsimError(f"{file} has been replaced since this result was made; open the new one with load")
+        return file
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *self.tables})
@@ -83,7 +90,7 @@ class Result:
         return (
             '<iframe title="yarnsim report" sandbox="allow-scripts allow-forms allow-downloads" '
             'style="width: 100%; height: 720px; border: 0" '
-            f'srcdoc="{html.escape(report.read_text(encoding="utf-8"))}"></iframe>'
+            f'srcdoc="{html.escape(self._unchanged(report).read_text(encoding="utf-8"))}"></iframe>'
         )
 
 
@@ -108,6 +115,7 @@ class Comparison(Result):
     @cached_property
     def results(self) -> dict[str, Run]:
         """The run of each scenario under the first seed, by the scenario's name."""
+        self._unchanged(self.path / "comparison.json")
         return {
             scenario["name"]: Run(file.parent, read_summary(file.parent), scratch=self._scratch)
             for place, scenario in enumerate(self.summary["runs"], 1)

@@ -31,7 +31,7 @@ from rescue import Rescue
 
 class Handler(socketserver.StreamRequestHandler):
     def handle(self):
-        Rescue().play(self.rfile, self.wfile)
+        Rescue().play(self.rfile.readline, self.request.sendall)
 
 with socketserver.UnixStreamServer(sys.argv[1], Handler) as server:
     print("listening", flush=True)

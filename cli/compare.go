@@ -41,14 +41,15 @@ A scheduler that has no queue file gets the nearest equivalent of the one that h
 	federation := cmd.Flags().Bool("federation", false, "set the nodes as one cluster against the same nodes in their sub-clusters")
 	worse := cmd.Flags().String("no-worse-than", "", "give exit status 3 if a queue gets slower by more than this `PERCENT` beyond chance, such as 10%; it makes 5 the default of --seeds")
 	eachTrace := cmd.Flags().Bool("each-trace", false, "run each TRACE on its own, and pair the scenarios trace by trace")
-	cmd.MarkFlagsMutuallyExclusive("each-trace", "seeds")
-	cmd.MarkFlagsMutuallyExclusive("each-trace", "days")
 	allowReleases(cmd, "a `RELEASE` of Hadoop; repeatable (default: as the configuration or the trace says, else 3.4.1)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		noWorseThan, err := parseWorse(*worse, cmd.Flags().Changed("no-worse-than"))
 		if err != nil {
 			return err
+		}
+		if *eachTrace && (cmd.Flags().Changed("seeds") || cmd.Flags().Changed("days")) {
+			return commands.Usagef("--each-trace pairs the scenarios by trace, so it takes neither --seeds nor --days; give more traces")
 		}
 		if noWorseThan != nil && !cmd.Flags().Changed("seeds") {
 			flags.seeds = gateSeeds

@@ -54,6 +54,9 @@ func (r *resolver) isTezDefaultInForce(key string, p model.Properties) bool {
 }
 
 func (r *resolver) isForOtherScheduler(key string) bool {
+	if strings.HasPrefix(key, catalog.ProgramPrefix) {
+		return !IsCommand(r.Scheduler)
+	}
 	return capacityconf.IsKey(key) && r.settingsOf != capacityScheduler || strings.HasPrefix(key, fairconf.Prefix) && r.settingsOf != fairScheduler
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"yarnsim/internal/hadoopconf/catalog"
+	"yarnsim/internal/hadoopconf/secret"
 )
 
 // A Setting is a policy's own property. Once it is declared, -D and --vary take it as they take Hadoop's,
@@ -21,6 +22,9 @@ func Declare[T int | float64 | bool | string](key string, fallback T, meaning st
 
 // In returns the setting's value in a run. Call it in a Factory: a value of the wrong type then keeps the run from starting.
 func (s Setting[T]) In(cluster *Cluster) T {
+	if cluster.Settings.String(s.Key, "") == secret.Hidden {
+		cluster.Settings.Refuse(s.Key, catalog.SecretRefusal)
+	}
 	var value any
 	switch fallback := any(s.Default).(type) {
 	case int:

@@ -38,7 +38,7 @@ var appColumns = append([]column[App]{
 	submitColumn(),
 	textColumn("app_type", func(a *App) *string { return &a.Type }),
 	textColumn("name", func(a *App) *string { return &a.Name }),
-	textColumn("tags", func(a *App) *string { return &a.Tags }),
+	tagsColumn(),
 	textColumn("queue", func(a *App) *string { return &a.Queue }),
 	textColumn("user", func(a *App) *string { return &a.User }),
 	priorityColumn(),
@@ -83,6 +83,13 @@ func textColumn[T any](name string, field func(*T) *string) column[T] {
 		write:  func(w *writer, from *T) { w.text(*field(from)) },
 		used:   func(of *T) bool { return *field(of) != "" },
 	}
+}
+
+// tagsColumn has commas between its items, as YARN has, since a tag may hold a blank.
+func tagsColumn() column[App] {
+	c := textColumn("tags", func(a *App) *string { return &a.Tags })
+	c.read = func(r *reader, cell int, into *App) { assign(r, cell, &into.Tags, r.intern(r.Joined(cell, ","))) }
+	return c
 }
 
 func listColumn[T any](name string, field func(*T) *[]string) column[T] {

@@ -23,7 +23,6 @@ var otherNames = map[string][]string{
 	"after_apps":      {"dependsonapps"},
 	"parent_app":      {"parent", "parentappid", "parentid"},
 	"killed_ms":       {"kill"},
-	"estimate_ms":     {"requestedtime", "reqtime", "requestedwalltime", "userestimate", "runtimeestimate", "durationestimate", "estimatedruntime", "estimatedduration", "expectedruntime", "expectedduration"},
 	"after":           {"dependson", "depends", "deps", "dependencies", "afterstage"},
 	"stage":           {"stagename", "stageid", "phase"},
 	"count":           {"tasks", "taskcount", "containers", "containercount", "instances", "cnt", "countstar", "len"},

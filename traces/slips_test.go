@@ -35,7 +35,7 @@ func TestANearMissOfAColumnIsRefused(t *testing.T) {
 		"user":            {"username"},
 		"app_type":        {"type", "applicationType", "framework"},
 		"deadline_ms":     {"deadline", "deadline_s"},
-		"estimate_ms":     {"estimate", "estimate_s", "estimated_ms", "estimatedTime", "estimte_ms", "requested_time", "runtime_estimate", "estimated_runtime_s"},
+		"estimate_ms":     {"estimate", "estimate_s", "estimated_ms", "estimatedTime", "estimte_ms"},
 		"after_apps":      {"after_app"},
 		"am_memory_mb":    {"am_memory", "am_mem_mb", "driver_memory"},
 		"after":           {"deps"},

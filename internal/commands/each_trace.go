@@ -2,8 +2,6 @@ package commands
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
 
 	"yarnsim/internal/experiments"
 )
@@ -14,6 +12,7 @@ func (s *Setup) openEachTrace(ctx context.Context, w Watcher) ([]experiments.Tra
 		return nil, err
 	}
 	var all []experiments.Trace
+	seen := map[string]string{}
 	for _, path := range s.Trace.Paths {
 		own := *s
 		own.Trace.Paths = []string{path}
@@ -21,6 +20,11 @@ func (s *Setup) openEachTrace(ctx context.Context, w Watcher) ([]experiments.Tra
 		if err != nil {
 			return nil, err
 		}
+		digest := opened.Workload.Digest()
+		if first, isRepeated := seen[digest]; isRepeated { // it would narrow the intervals for nothing
+			return nil, Usagef("--each-trace is given the same workload twice, as %s and as %s", first, path)
+		}
+		seen[digest] = path
 		all = append(all, experiments.Trace{Workload: opened.Workload, Inputs: own.provenance(opened), Warnings: opened.Warnings})
 	}
 	s.Inputs.WhatIf = nil // each trace has taken them over
@@ -33,13 +37,6 @@ func (s *Setup) checkEachTrace() error {
 	}
 	if s.Days > 0 {
 		return Usagef("--each-trace draws no days, so a target cannot have odds; it must be met on every trace")
-	}
-	var seen []string
-	for _, path := range s.Trace.Paths {
-		if slices.Contains(seen, filepath.Clean(path)) { // it would narrow the intervals for nothing
-			return Usagef("--each-trace is given %s twice", path)
-		}
-		seen = append(seen, filepath.Clean(path))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"yarnsim/config"
 	"yarnsim/internal/experiments"
 	"yarnsim/internal/experiments/trial"
 	"yarnsim/internal/text/human"
@@ -124,7 +125,7 @@ func Explain(subject Subject) (*Answer, error) {
 	} else {
 		answer.Page, answer.Data = reports.Story(evidence), story{summary.Basis, r.result.Describe(r.apps), evidence}
 	}
-	if summary.Inputs.QueuesFrom == "" {
+	if summary.Inputs.QueuesFrom == "" && !config.IsCommand(summary.Scheduler) {
 		answer.Page.Textf("To try changes: %s", subject.TryCommand())
 	}
 	return answer, nil
@@ -136,6 +137,9 @@ func Try(ctx context.Context, subject Subject, seeds int, out string, w Watcher)
 	r, err := subject.read()
 	if err != nil {
 		return nil, err
+	}
+	if config.IsCommand(r.result.Summary.Scheduler) {
+		return nil, errors.New("--try would run this result's policy again, and a file cannot name a command or a socket; try changes with sweep")
 	}
 	output, err := beginTrialOutput(out, subject.Result)
 	if err != nil {

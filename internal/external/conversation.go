@@ -17,18 +17,19 @@ import (
 )
 
 const (
-	timeoutKey    = "yarnsim.exec.timeout-ms"
-	longestAnswer = 32 << 20
+	timeoutKey      = "yarnsim.exec.timeout-ms"
+	longestAnswer   = 32 << 20
+	endlessPatience = 366 * 24 * time.Hour
 )
 
 // patienceOf gives a program behind a socket all the time that it likes: its user sees it, and may be stepping through it.
 func patienceOf(settings *model.Settings, isSocket bool) time.Duration {
-	const year = 366 * 24 * sim.Hour
+	const longest = sim.Time(endlessPatience / time.Millisecond)
 	usual := 30 * sim.Second
 	if isSocket {
-		usual = year
+		usual = longest
 	}
-	return time.Duration(min(settings.Millis(timeoutKey, usual, 1), year)) * time.Millisecond
+	return time.Duration(min(settings.Millis(timeoutKey, usual, 1), longest)) * time.Millisecond
 }
 
 // A line is the way to a program and back.

@@ -5,9 +5,11 @@ package external
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"yarnsim/internal/hadoopconf/catalog"
 	"yarnsim/internal/hadoopconf/secret"
 	"yarnsim/model"
 	"yarnsim/schedulers"
@@ -19,16 +21,15 @@ const (
 	version = 1
 
 	execPrefix, socketPrefix = "exec:", "socket:"
-	settingPrefix            = "yarnsim.program."
 )
 
 // Lookup is schedulers.Lookup that also takes "exec:COMMAND" and "socket:PATH". The factory then starts or calls the program.
-// Call stop when the run is over, however it ends: it returns once the program has done, with an error
+// Call stop when the run is over, and say whether it has failed: it returns once the program has done, with an error
 // if that had to be killed or has failed.
-func Lookup(ctx context.Context, name string) (factory schedulers.Factory, stop func() error, err error) {
+func Lookup(ctx context.Context, name string) (factory schedulers.Factory, stop func(failed bool) error, err error) {
 	if !IsProgram(name) {
 		factory, err = schedulers.Lookup(name)
-		return factory, func() error { return nil }, err
+		return factory, func(bool) error { return nil }, err
 	}
 	p := &program{ctx: ctx, name: name}
 	return p.start, p.stop, nil
@@ -78,13 +79,24 @@ type program struct {
 func (p *program) start(cluster *schedulers.Cluster) (_ schedulers.Scheduler, err error) {
 	p.cluster = cluster
 	simple.ReadRules(cluster)
-	if p.talk, err = p.connect(); err != nil {
+	path, isSocket := strings.CutPrefix(p.name, socketPrefix)
+	patience, hello := patienceOf(cluster.Settings, isSocket), p.hello()
+	if err := cluster.Settings.Err(); err != nil {
 		return nil, err
 	}
-	answer, err := p.greet()
+	if isSocket {
+		p.talk, err = callSocket(p.ctx, path)
+	} else {
+		p.talk, err = startProcess(p.ctx, strings.TrimPrefix(p.name, execPrefix), patience)
+	}
 	if err != nil {
 		return nil, p.blame(err)
 	}
+	answer, err := p.greet(hello)
+	if err != nil {
+		return nil, p.blame(err)
+	}
+	p.talk.patience = patience
 	p.oracle = answer.Oracle
 	if answer.Changes {
 		p.turns = newTurns(p)
@@ -93,50 +105,40 @@ func (p *program) start(cluster *schedulers.Cluster) (_ schedulers.Scheduler, er
 	return simple.Policy{Place: newOffers(p).place, Oracle: p.oracle}.New(cluster)
 }
 
-func (p *program) connect() (talk *conversation, err error) {
-	path, isSocket := strings.CutPrefix(p.name, socketPrefix)
-	patience := patienceOf(p.cluster.Settings, isSocket)
-	if err := p.cluster.Settings.Err(); err != nil {
-		return nil, err
-	}
-	if isSocket {
-		talk, err = callSocket(p.ctx, path, patience)
-	} else {
-		talk, err = startProcess(p.ctx, strings.TrimPrefix(p.name, execPrefix), patience)
-	}
-	if err != nil {
-		return nil, p.blame(err)
-	}
-	return talk, nil
-}
-
-func (p *program) greet() (answer greeting, err error) {
+func (p *program) hello() start {
 	c := p.cluster
 	hello := start{Type: "start", Protocol: version, Seed: c.Seed, Resources: append([]string{"memory_mb", "vcores"}, c.Config.ResourceTypes...),
 		MemoryOnly: c.Rules.MemoryOnly, Minimum: p.amounts(c.Round(model.Resource{}, c.Rules.Maximum)), Settings: map[string]string{}}
-	keys := c.Settings.Keys(settingPrefix)
-	for _, key := range keys {
-		hello.Settings[strings.TrimPrefix(key, settingPrefix)] = c.Settings.String(key, "")
+	for _, key := range c.Settings.Keys(catalog.ProgramPrefix) {
+		value := c.Settings.String(key, "")
+		if value == secret.Hidden {
+			c.Settings.Refuse(key, catalog.SecretRefusal)
+		}
+		hello.Settings[strings.TrimPrefix(key, catalog.ProgramPrefix)] = value
 	}
+	return hello
+}
+
+func (p *program) greet(hello start) (answer greeting, err error) {
 	if err := p.talk.ask(hello, &answer); err != nil {
 		return answer, err
 	}
 	if answer.Protocol != version {
 		return answer, fmt.Errorf(`speaks protocol %d; its first answer must be {"protocol": %d}`, answer.Protocol, version)
 	}
-	for _, key := range keys {
-		if !slices.Contains(answer.Settings, strings.TrimPrefix(key, settingPrefix)) {
-			c.Settings.Warn(key, "is not among the settings that the policy says it reads: %.200q", answer.Settings)
+	for _, name := range slices.Sorted(maps.Keys(hello.Settings)) {
+		if !slices.Contains(answer.Settings, name) {
+			p.cluster.Settings.Warn(catalog.ProgramPrefix+name, "is not among the settings that the policy says it reads: %.200q", answer.Settings)
 		}
 	}
 	return answer, nil
 }
 
-func (p *program) stop() error {
+func (p *program) stop(failed bool) error {
 	if p.talk == nil {
 		return nil
 	}
-	if p.turns != nil {
+	if p.turns != nil && !failed {
 		p.turns.end()
 	}
 	if err := p.talk.stop(); err != nil {

@@ -6,14 +6,14 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"time"
 )
 
 // socketFolderVariable lets a socket go by a short name, which is the same in every result.
 const socketFolderVariable = "YARNSIM_SOCKET_DIR"
 
-// callSocket reaches a program that is running already, and that listens on a Unix socket.
-func callSocket(ctx context.Context, path string, patience time.Duration) (*conversation, error) {
+// callSocket reaches a program that is running already, and that listens on a Unix socket. It may be busy with
+// other runs, so it has all the time that it likes for its greeting. Nobody waits for it after the run.
+func callSocket(ctx context.Context, path string) (*conversation, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(os.Getenv(socketFolderVariable), path)
 	}
@@ -23,5 +23,5 @@ func callSocket(ctx context.Context, path string, patience time.Duration) (*conv
 	}
 	cut := func() { _ = socket.Close() } // it may be closed already
 	wait := func() (string, error) { return "it has closed the socket", nil }
-	return newConversation(ctx, line{input: socket, output: socket, hangUp: socket.CloseWrite, cut: cut, wait: wait}, patience), nil
+	return newConversation(ctx, line{input: socket, output: socket, hangUp: socket.Close, cut: cut, wait: wait}, endlessPatience), nil
 }

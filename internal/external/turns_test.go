@@ -3,6 +3,9 @@
 package external_test
 
 import (
+	"fmt"
+	"io"
+	"net"
 	"os"
 	"regexp"
 	"strings"
@@ -41,7 +44,7 @@ func TestTheManualShowsTheRealTurns(t *testing.T) {
 func TestAnImpossibleActionEndsTheRun(t *testing.T) {
 	const grant, reserve = `{"do": "grant", "job": 0, "request": 1, "node": 0}`, `{"do": "reserve", "job": 0, "request": 1, "node": 0}`
 	for actions, want := range map[string]string{
-		`{"do": "give"}`:                                                 `"do" is "give"; write grant, reserve, unreserve or kill`,
+		`{"do": "give"}`: `"do" is "give"; write grant, reserve, unreserve or kill`,
 		`{"do": "grant", "request": 1, "node": 0}`:                       `cannot grant: the action lacks "job"`,
 		`{"do": "grant", "job": 0, "node": 0}`:                           `cannot grant: the action lacks "request"`,
 		`{"do": "grant", "job": 4, "request": 1, "node": 0}`:             `there is no job 4`,
@@ -78,5 +81,40 @@ func TestASocketAtWhichNobodyListens(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if _, err := run(t.Context(), t, config.Inputs{Scheduler: "socket:absent"}, ""); err == nil || !strings.Contains(err.Error(), `the policy "socket:absent" cannot be reached`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestASettingThatLooksLikeASecretIsRefused(t *testing.T) {
+	for _, name := range []string{"password", "api_key", "token"} {
+		_, err := run(t.Context(), t, config.Inputs{Scheduler: "exec:true"}.With("yarnsim.program."+name, "123456"), "")
+		if err == nil || !strings.Contains(err.Error(), "looks like a secret") || strings.Contains(err.Error(), "123456") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if _, err := run(t.Context(), t, config.Inputs{}.With("yarnsim.program.max_tokens", "7"), firstCome); err != nil || !strings.Contains(heard(t)[0], `"max_tokens":"7"`) {
+		t.Errorf("a count of tokens is not passed on: %v", err)
+	}
+}
+
+func TestAFailedRunHasNoEndAndDoesNotWaitForASocket(t *testing.T) {
+	t.Chdir(t.TempDir())
+	listener, err := net.Listen("unix", "policy")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	accepted := make(chan net.Conn, 1)
+	go func() {
+		socket, _ := listener.Accept()
+		fmt.Fprint(socket, `{"protocol": 1, "changes": true}`+"\n"+`{"actions": [{"do": "kill", "container": 9}]}`+"\n")
+		accepted <- socket
+	}()
+	if _, err := run(t.Context(), t, config.Inputs{Scheduler: "socket:policy"}, ""); err == nil || !strings.Contains(err.Error(), "there is no container 9") {
+		t.Fatalf("got %v", err)
+	}
+	socket := <-accepted
+	defer socket.Close()
+	if messages, _ := io.ReadAll(socket); !strings.Contains(string(messages), `"type":"turn"`) || strings.Contains(string(messages), `"type":"end"`) {
+		t.Errorf("it is told %s", messages)
 	}
 }

@@ -67,11 +67,11 @@ func Simulate(ctx context.Context, scenario *config.Scenario, workload *traces.W
 	if hooks.Transition != nil {
 		w.clock.Trace = func(t sim.Transition) { hooks.Transition(w.clock.Now(), t) }
 	}
-	var stopPolicy func() error
+	var stopPolicy func(failed bool) error
 	if w.policy, stopPolicy, err = external.Lookup(ctx, scenario.Scheduler); err != nil {
 		return outcome, err
 	}
-	defer func() { err = cmp.Or(err, stopPolicy()) }()
+	defer func() { err = cmp.Or(err, stopPolicy(err != nil)) }()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = w.broken(cause)

@@ -48,20 +48,34 @@ def test_several_dataframes_have_readable_names(trace):
     assert names({"3/1": trace, "3-1": later}) == ["3-1", "3-1+"]
 
 
+class Mine(yarnsim.Policy):
+    def decide(self, cluster):
+        for job in cluster.waiting:
+            cluster.serve(job)
+
+
+def test_a_sweep_varies_policies_and_its_rows_can_be_run_again(trace):
+    runs = yarnsim.sweep(trace, vary={"scheduler": [Mine, "fair"], "nodes": [1, 2]}).runs
+    assert set(runs.scheduler) == {"socket:Mine", "fair"}
+    assert yarnsim.run(trace, nodes=runs.nodes.max()).summary["cluster"]["nodes"] == 2
+
+
 @pytest.mark.parametrize(
-    ("command", "options"),
+    ("change", "message"),
     [
-        (yarnsim.run, {"scheduler": int}),
-        (yarnsim.compare, {"scheduler": [int, "fair"]}),
-        (yarnsim.sweep, {"vary": {"scheduler": [int, "fair"]}}),
+        (lambda trace: {"trace": trace.assign(notes=[1, "b", 2])}, "must be of one type.*notes"),
+        (lambda trace: {"trace": trace.to_dict("list")}, "make a DataFrame"),
+        (lambda trace: {"scheduler": {"mine": Mine}}, "a scheduler is a name"),
     ],
 )
-def test_every_scheduler_passes_one_hook_which_can_set_the_environment(trace, monkeypatch, command, options):
-    def hook(scheduler, stack, environment):
-        environment["YARNSIM_NODES"] = "7"
-        return "fifo" if scheduler is int else scheduler
+def test_what_cannot_be_handed_over_is_named(trace, change, message):
+    with pytest.raises(yarnsim.YarnsimError, match=message):
+        yarnsim.run(**change(trace))
 
-    monkeypatch.setattr(arguments, "scheduler_name", hook)
-    text = command(trace, **options).text
-    assert "fifo" in text.lower()
-    assert "7 nodes" in text or set(command(trace, **options).runs.cluster_nodes) == {7}
+
+def test_cells_as_pandas_makes_them(trace):
+    seconds = np.array([1.001, 16.1, 2])
+    trace = trace.assign(tags=[["nightly", "etl"], ["nightly"], []], duration_ms=seconds * 1000)
+    result = yarnsim.run(trace, target="tag=nightly: max(duration) < 1h")
+    assert result.targets.apps.tolist() == [2]
+    assert result.apps.critical_path_ms.tolist() == [1001, 16_100, 2000]

@@ -99,18 +99,30 @@ def test_a_function_is_paid_for_every_turn_between_steps():
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_deadlock_is_the_worst_outcome(name):
-    """Two gangs that each get a part wait for ever. They are so long that being stuck is over sooner."""
-    gangs = jobs(2, app_type="gang", count=3, memory_mb=15_360, duration_ms=10 * 3_600_000)
-    blocker = jobs(1, app_id=["blocker"], memory_mb=61_440)
-    trace = pd.concat([blocker.assign(app_type="generic", count=1), gangs.assign(submit_ms=10_000)])
+    """Two stages of a gang that each get a part wait for ever. They are so long that being stuck is over sooner."""
+    gang = jobs(1, app_type="gang", count=3, memory_mb=15_360, duration_ms=10 * 3_600_000)
+    trace = pd.concat([gang.assign(stage="left"), gang.assign(stage="right")])
 
     with ClusterEnv(trace, reward=name, limits=(1,), **NARROW) as env:
         one_by_one = play(env, first)
-        half_each = play(env, lambda seen, mask: np.where(mask, feature(env, seen, "held"), np.inf).argmin())
+        half_each = play(env, lambda seen, mask: np.where(mask, feature(env, seen, "count"), -np.inf).argmax())
     assert (one_by_one.iloc[-1].stuck, one_by_one.iloc[-1].incomplete) == (False, 0)
-    assert (half_each.iloc[-1].stuck, half_each.iloc[-1].incomplete, half_each.iloc[-1].terminated) == (True, 2, True)
+    assert (half_each.iloc[-1].stuck, half_each.iloc[-1].incomplete, half_each.iloc[-1].terminated) == (True, 1, True)
     assert half_each.time_ms.max() < one_by_one.time_ms.max()
     assert half_each.reward.sum() < one_by_one.reward.sum()
+
+
+@pytest.mark.parametrize("agent", [first, erratic])
+def test_gangs_do_not_deadlock_each_other(agent):
+    trace = jobs(20, app_type="gang", submit_ms=range(0, 20_000, 1000), count=[15, 15, 3, 8] * 5, memory_mb=1024)
+    with ClusterEnv(trace, nodes=1, limits=(1, None)) as env:
+        assert play(env, agent).iloc[-1].incomplete == 0
+
+
+@pytest.mark.parametrize("name", ["slowdown", "bounded_slowdown"])
+def test_a_job_that_its_owner_cancels_has_no_slowdown(name):
+    with ClusterEnv(jobs(2, killed_ms=[30_000, 10**8]), reward=name, **NARROW) as env:
+        assert -play(env, first).reward.sum() == pytest.approx(env.result.apps[name].sum(), rel=1e-5)
 
 
 def test_starving_a_job_until_it_is_killed_does_not_pay():

@@ -1,5 +1,6 @@
 import runpy
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -89,7 +90,7 @@ def test_a_sweep_reaches_its_settings(trace):
     sweep = yarnsim.sweep(trace, nodes=1, scheduler=Tuned, vary={"yarnsim.program.weight": [1, 2.5]})
     assert sorted(settings["weight"] for settings in heard) == [1.0, 2.5]
     assert not sweep.warnings
-    with pytest.raises(ValueError, match=r"yarnsim\.program\.eager takes a value like False, not 'maybe'"):
+    with pytest.raises(yarnsim.UsageError, match=r"yarnsim\.program\.eager takes a value like False, not 'maybe'"):
         yarnsim.run(trace, nodes=1, scheduler=Tuned, define={"yarnsim.program.eager": "maybe"})
 
 
@@ -138,3 +139,22 @@ def test_room_that_is_set_aside_is_not_granted_in_that_turn():
     trace = pd.DataFrame({"app_id": ["a"], "submit_ms": 0, "count": 7, "duration_ms": 10_000})
     yarnsim.run(trace, nodes=1, node_memory="8GiB", scheduler=Thrifty)
     assert grants == [1, 2, 5]
+
+
+def test_an_interrupt_stops_a_policy_that_never_decides(trace, temporary):
+    class Dithering(yarnsim.Policy):
+        def decide(self, cluster):
+            signal.signal(signal.SIGALRM, signal.default_int_handler)
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            while True:
+                pass
+
+    with pytest.raises(KeyboardInterrupt):
+        yarnsim.compare(trace, nodes=1, scheduler=["fair", Dithering], seeds=3, out="kept")
+    assert not list(temporary.iterdir())
+    assert not list(Path().iterdir())
+
+
+def test_a_name_that_is_too_long_for_a_socket(trace):
+    with pytest.raises(yarnsim.YarnsimError, match="shorten the policy's name"):
+        yarnsim.run(trace, scheduler=type("x" * 120, (FirstCome,), {}))

@@ -45,3 +45,8 @@ except KeyboardInterrupt:
     for process in (policy, simulator):
         with pytest.raises(ProcessLookupError):
             os.kill(process, 0)
+
+
+def test_a_forked_child_leaves_the_result_of_its_parent():
+    script = "import os, sys, yarnsim; result = yarnsim.run(); os.fork() or sys.exit(); os.wait(); result.apps"
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -9,7 +9,7 @@ import (
 	"yarnsim/sim"
 )
 
-const tooLarge = "easy passed over a job that was too large for the whole cluster; such a job waits until there are more nodes"
+const tooLarge = "easy passed over a job that was too large for the whole cluster, counting its ApplicationMaster; such a job waits until there are more nodes"
 
 // A reservation is the promise to the head of the queue. It is worked out anew in each turn.
 type reservation struct {

@@ -25,7 +25,7 @@ var factories = map[string]schedulers.Factory{
 	"least-attained":    simple.Policy{Order: lessAttained}.New,
 	"easy":              newEasy,
 	"packing":           newPacking,
-	"earliest-deadline": simple.Policy{Decide: serveByDeadline}.New,
+	"earliest-deadline": newEarliestDeadline,
 }
 
 func init() {
@@ -40,16 +40,4 @@ func Names() []string { return slices.Sorted(maps.Keys(factories)) }
 // lessAttained breaks ties by what is held, since a grant adds nothing to the attained service until time passes.
 func lessAttained(a, b *simple.Job) int {
 	return cmp.Or(cmp.Compare(a.Attained(), b.Attained()), cmp.Compare(a.Attempt.Used.Memory, b.Attempt.Used.Memory))
-}
-
-// serveByDeadline lets a later job have the room that an earlier one cannot use.
-func serveByDeadline(turn *simple.Turn) {
-	jobs := turn.Waiting()
-	slices.SortStableFunc(jobs, func(a, b *simple.Job) int { return cmp.Compare(a.Deadline, b.Deadline) })
-	for _, job := range jobs {
-		if !turn.HasRoom() {
-			return
-		}
-		turn.Serve(job, simple.All)
-	}
 }

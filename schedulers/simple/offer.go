@@ -61,7 +61,7 @@ func (s *offers) pick(node *schedulers.Node) *Job {
 	}
 	for _, job := range s.asking { // not jobs, which Place may have filtered where it lies
 		if !job.declined && takes(job) {
-			s.decline(job)
+			s.setDeclined(job, true)
 		}
 	}
 	return nil

@@ -123,7 +123,7 @@ func (t *Turn) Unreserve(node *schedulers.Node) {
 	}
 }
 
-// Kill preempts a container when the turn is over. Its room comes back when its node has stopped it, a heartbeat or two later.
+// Kill preempts a container when the turn is over. Its room comes back a heartbeat or two later.
 func (t *Turn) Kill(container *schedulers.Container) {
 	if container.Reserved {
 		panic(fmt.Errorf("the policy kills the reservation of node %s; Unreserve ends that", container.Node.Name))
@@ -131,5 +131,11 @@ func (t *Turn) Kill(container *schedulers.Container) {
 	t.of.victims = append(t.of.victims, container)
 }
 
-// WakeAt asks for a turn at a time, whether or not anything changes or waits. It replaces any such time that has yet to come.
-func (t *Turn) WakeAt(at sim.Time) { t.of.alarm.Set(at) }
+// WakeAt asks for a turn at a time, whether or not anything changes or waits. It replaces any such time that has yet to come,
+// and sim.EndOfTime is never.
+func (t *Turn) WakeAt(at sim.Time) {
+	if at <= t.Now() {
+		panic(fmt.Errorf("the policy asks for a turn at %d ms, which is not in the future; give a time of the run, not a delay", at))
+	}
+	t.of.alarm.Set(at)
+}

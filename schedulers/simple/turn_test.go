@@ -202,11 +202,40 @@ func TestAPolicyThatOnlySetsTimersIsStuck(t *testing.T) {
 	}
 }
 
+func TestATimerInThePastIsAnError(t *testing.T) {
+	_, _, err := tryPolicy(t, simple.Policy{Decide: func(turn *simple.Turn) { turn.WakeAt(60_000) }}, config.Inputs{}, job("a", 0, 1, 1, 1000))
+	if err == nil || !strings.Contains(err.Error(), "a turn at 60000 ms, which is not in the future") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPolicyThatKillsWhatItGrantsIsStuckSoon(t *testing.T) {
+	turns := 0
+	result, _ := runPolicy(t, simple.Policy{Decide: func(turn *simple.Turn) {
+		turns++
+		serveAll(turn)
+		for _, c := range turn.Nodes()[0].Containers[1:] {
+			turn.Kill(c)
+		}
+	}}, config.Inputs{}, job("a", 0, 1, 1, 1000))
+	if seconds := int(result.Summary.End / sim.Second); !result.Summary.Stuck || turns > 2*seconds {
+		t.Errorf("it has had %d turns in %d s", turns, seconds)
+	}
+}
+
 func TestADeadNodeGetsNothingBeforeItExpires(t *testing.T) {
 	in := config.Inputs{Nodes: 2, Timeline: []config.Step{{At: 5000, Action: "node-down", Target: "n1"}}}
 	result, tasks := runPolicy(t, simple.Policy{Decide: serveAll}, in, job("a", 10_000, 2, 1, 1000))
 	if len(tasks) != 2 || tasks[0].Node != 1 || result.Apps[0].Finished > 30_000 {
 		t.Errorf("it ends at %d ms, with %+v", result.Apps[0].Finished, tasks)
+	}
+}
+
+func TestAWaitForTheRoomOfADeadNodeIsNotThePolicysDoing(t *testing.T) {
+	in := config.Inputs{Nodes: 2, Timeline: []config.Step{{At: 5000, Action: "node-down", Target: "n1"}}}
+	result, _ := runPolicy(t, simple.Policy{Decide: serveAll}, in, job("a", 10_000, 3, 6, 60_000))
+	if waits := result.Apps[0].Waits; len(waits) != 1 || waits[0].Cause != model.Heartbeat || waits[0].Length < 120_000 {
+		t.Errorf("it waits %+v", waits)
 	}
 }
 

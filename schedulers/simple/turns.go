@@ -11,14 +11,16 @@ import (
 // turns is the scheduler of a Policy with Decide. It follows the changes, and says when a turn is due.
 type turns struct {
 	*scheduler
-	timer    sim.Timer
-	lastTurn sim.Time
-	alarm    *Alarm
-	rang     bool
-	acting   bool // what changes now is the policy's own doing
+	timer     sim.Timer
+	lastTurn  sim.Time
+	heartbeat sim.Time // the interval of a node's
+	alarm     *Alarm
+	rang      bool
+	acting    bool // what changes now is the policy's own doing
 
 	// A node is silent before its first heartbeat, and while those stay away. It gets no container then, as under any other scheduler.
 	silent    map[*schedulers.Node]bool
+	wasSilent bool // some node was, at the last turn
 	roomy     roomIndex
 	reserved  []*schedulers.Container        // oldest first
 	lingering map[*schedulers.Container]bool // they have ended, and hold their nodes
@@ -35,6 +37,7 @@ var _ schedulers.Pacer = (*turns)(nil)
 func newTurns(s *scheduler) *turns {
 	t := &turns{scheduler: s, lastTurn: sim.Never, silent: map[*schedulers.Node]bool{}, lingering: map[*schedulers.Container]bool{}}
 	t.aside = map[*schedulers.Node]model.Resource{}
+	t.heartbeat = model.NodeHeartbeatInterval(s.cluster.Settings)
 	t.timer.Init(model.PolicyTurn, s.cluster.Rank(0), sim.Func(t.take))
 	t.timer.Background = true // a turn is no progress in itself
 	t.alarm = NewAlarm(s.cluster, func() {
@@ -155,9 +158,10 @@ func (t *turns) note(change Change) {
 
 // schedule allows one turn in a millisecond, so that time passes whatever the policy does.
 func (t *turns) schedule() {
-	if !t.timer.IsSet() {
-		clock := t.cluster.Clock
-		clock.Set(&t.timer, max(clock.Now(), t.lastTurn+1, t.cluster.FrozenUntil))
+	clock := t.cluster.Clock
+	at := max(clock.Now(), t.lastTurn+1, t.cluster.FrozenUntil)
+	if !t.timer.IsSet() || at < t.timer.Time() {
+		clock.Set(&t.timer, at)
 	}
 }
 
@@ -171,15 +175,28 @@ func (t *turns) take() {
 	if len(t.asking) > 0 || t.rang {
 		t.decide()
 	}
-	for _, job := range t.unseen {
+	t.noteDeclined()
+	if !t.timer.IsSet() && slices.ContainsFunc(t.reserved, t.isRipe) {
+		t.schedule()
+	}
+}
+
+// noteDeclined blames the policy for the waits that it has seen, except where only silent nodes have room.
+func (t *turns) noteDeclined() {
+	jobs, fits := t.unseen, map[kind]bool{}
+	if len(t.silent) > 0 || t.wasSilent {
+		jobs = t.asking
+		for _, w := range t.wanted {
+			fits[w.kind] = slices.ContainsFunc(t.roomy, func(node *schedulers.Node) bool { return t.cluster.Fits(w.size, node.Free) })
+		}
+	}
+	t.wasSilent = len(t.silent) > 0
+	for _, job := range jobs {
 		if job.Next != nil {
-			t.decline(job)
+			t.setDeclined(job, !t.wasSilent || fits[job.filed])
 		}
 	}
 	t.unseen = t.unseen[:0]
-	if slices.ContainsFunc(t.reserved, t.isRipe) {
-		t.schedule()
-	}
 }
 
 func (t *turns) decide() {
@@ -192,4 +209,7 @@ func (t *turns) decide() {
 		t.cluster.Kill(victim)
 	}
 	t.victims = t.victims[:0]
+	if t.timer.IsSet() { // a container that has yet to launch ends at once, and a policy may grant and kill it for ever
+		t.cluster.Clock.Set(&t.timer, t.lastTurn+t.heartbeat)
+	}
 }

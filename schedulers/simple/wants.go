@@ -50,10 +50,10 @@ func (s *scheduler) anyFits(room model.Resource) bool {
 	return slices.ContainsFunc(s.wanted, func(w want) bool { return s.fits(w.kind, room) })
 }
 
-// decline has a job wait with that cause, whenever there is room for it.
-func (s *scheduler) decline(job *Job) {
-	if !job.declined {
-		job.declined = true
+// setDeclined says whether a job waits with that cause, whenever there is room for it.
+func (s *scheduler) setDeclined(job *Job, declined bool) {
+	if job.declined != declined {
+		job.declined = declined
 		s.cluster.Reconsider(job.Attempt)
 	}
 }

@@ -23,9 +23,16 @@ func (t *Table) columns() []column {
 		columns = append(columns, column{table.Column{Name: name, Type: kind}, write})
 	}
 	for i, key := range t.Keys {
-		if t.Numeric(i) {
+		isNotWhole := func(r Row) bool {
+			_, err := strconv.ParseInt(r.Settings[i], 10, 53)
+			return err != nil
+		}
+		switch {
+		case !slices.ContainsFunc(t.Rows, isNotWhole): // so that a row's value can be given to a flag again
+			add(key, table.Int, func(w *table.Writer, r *Row) { w.Int(int64(Number(r.Settings[i]))) })
+		case t.Numeric(i):
 			add(key, table.Float, func(w *table.Writer, r *Row) { w.Float(Number(r.Settings[i])) })
-		} else {
+		default:
 			add(key, table.Text, func(w *table.Writer, r *Row) { w.Text(r.Settings[i]) })
 		}
 	}

@@ -84,6 +84,14 @@ func (r *Reader) List(column int) []string {
 	return strings.Fields(c.String())
 }
 
+// Joined returns the items of a Parquet list with a separator between them, or the text of any other cell.
+func (r *Reader) Joined(column int, separator string) string {
+	if c := r.cell(column); c.kind == listCell {
+		return strings.Join(c.items, separator)
+	}
+	return r.Text(column)
+}
+
 // isMissing knows how R, Spark and databases spell an empty number.
 func isMissing(text string) bool {
 	switch text {
@@ -149,7 +157,7 @@ func (r *Reader) Float(column int) (value float64, ok bool) {
 }
 
 // Int returns a cell as a whole number; ok is false if it is empty or wrong.
-// It takes 3.0, which is how pandas writes integers beside nulls, but not 2.7.
+// It takes 3.0, which is how pandas writes integers beside nulls, and the 1000.9999999999999 of 1.001 times 1000; but not 2.7.
 func (r *Reader) Int(column int) (value int64, ok bool) {
 	switch c := r.cell(column); c.kind {
 	case emptyCell:
@@ -166,11 +174,11 @@ func (r *Reader) Int(column int) (value int64, ok bool) {
 	case math.Abs(number) > 1<<53:
 		r.Reject(column, "that is too large")
 		return 0, false
-	case number != math.Trunc(number):
+	case math.Abs(number-math.Round(number)) > 1e-6:
 		r.Reject(column, "write a whole number")
 		return 0, false
 	}
-	return int64(number), ok
+	return int64(math.Round(number)), ok
 }
 
 // IntOr is Int with a default for an empty cell.

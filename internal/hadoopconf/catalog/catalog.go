@@ -158,22 +158,7 @@ func Lookup(key string) (Entry, bool) {
 			return *entry, true
 		}
 	}
-	i := slices.IndexFunc(declared, func(entry Entry) bool { return entry.Pattern == key })
-	if i < 0 {
-		return Entry{}, false
-	}
-	return declared[i], true
-}
-
-// declared holds the settings of the policies that a program adds. They are in no Topic.
-var declared []Entry
-
-// Declare adds the setting of such a policy. Call it before any run starts.
-func Declare(key, fallback, meaning string) {
-	if _, known := Lookup(key); known {
-		panic(fmt.Sprintf("the setting %s exists already", key))
-	}
-	declared = append(declared, Entry{Pattern: key, Default: fallback, Status: Modelled, Note: meaning})
+	return lookupDeclared(key)
 }
 
 type index struct {

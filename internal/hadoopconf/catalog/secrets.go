@@ -9,6 +9,9 @@ import (
 // IsSecret is secret.Is, but spares the settings that a simulation reads and that only look like secrets,
 // as those of a queue called "tokens" do. A URL may still hold a login.
 func IsSecret(key, value string) bool {
+	if _, isDeclared := lookupDeclared(key); isDeclared || strings.HasPrefix(key, ProgramPrefix) {
+		return secret.IsOwn(key, value)
+	}
 	if !secret.Is(key, value) {
 		return false
 	}

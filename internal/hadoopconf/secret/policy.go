@@ -11,7 +11,10 @@ var (
 		`[\w.-]*(?:` + argumentWords + `)[\w.-]*=|` +
 		`\s--?[\w.-]*(?:` + argumentWords + `)[\w.-]*\s+` +
 		`)(?:"[^"]*"|'[^']*'|\S)+`)
-	loginInURL = regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`)
+	secretName = regexp.MustCompile(`(?i)` + argumentWords)
+	// countOfTokens is a setting such as max_tokens=7, or a sweep over one.
+	countOfTokens = regexp.MustCompile(`(?i)tokens[\w.-]*=[\d.,:;]*$`)
+	loginInURL    = regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`)
 )
 
 // Scheduler returns the name of a scheduler, with the secrets hidden if it is "exec:COMMAND".
@@ -20,6 +23,11 @@ func Scheduler(name string) string {
 		return name
 	}
 	return CommandLine(name)
+}
+
+// IsOwn is Is for a setting that a policy's author has named.
+func IsOwn(key, value string) bool {
+	return (Is(key, value) || secretName.MatchString(key)) && !countOfTokens.MatchString(key+"="+value)
 }
 
 // CommandLine hides the secrets among a program's arguments, as in "--token X", "PASSWORD=X" and a login in a URL.

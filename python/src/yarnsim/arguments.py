@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from . import tables
 from .errors import UsageError
 from .results import Result
-from .scheduler import scheduler_name
+from .serving import Host
 
 
 class Arguments:
@@ -22,6 +22,7 @@ class Arguments:
 
     def __init__(self, inputs: Path, stack: ExitStack) -> None:
         self.environment = dict(os.environ)
+        self.host = Host(stack, self.environment)
         self._inputs = inputs
         self._stack = stack
         self._written: set[str] = set()
@@ -34,7 +35,7 @@ class Arguments:
             flag = f"-{name}" if len(name) == 1 else f"--{name}"
             if value is True:
                 words.append(flag)
-            elif isinstance(value, Mapping):
+            elif isinstance(value, Mapping) and name != "scheduler":
                 words += [f"{flag}={self._pair(name, key, item)}" for key, item in value.items()]
             elif value is not None and value is not False:
                 words += [f"{flag}={word}" for word in self._words(name, value)]
@@ -53,6 +54,8 @@ class Arguments:
         return paths
 
     def _named(self, value: Any, name: str) -> str:
+        if _is_list(value):
+            raise UsageError("a dict names several traces; make a DataFrame of a dict of columns")
         if not isinstance(value, Result):
             return self._word("trace", value, name)
         link = self._links / _file_name(name)
@@ -70,6 +73,8 @@ class Arguments:
         for file in sorted(self._inputs.iterdir()):
             digest.update(os.fsencode(file.name) + file.read_bytes())
         folder = home / digest.hexdigest()[:12]
+        if not folder.exists():
+            self._stack.push(lambda failure, *_: _remove(folder) if failure else None)
         shutil.copytree(self._inputs, folder, dirs_exist_ok=True)
         return [word.replace(str(self._inputs), str(folder)) for word in words]
 
@@ -96,7 +101,7 @@ class Arguments:
 
     def _word(self, flag: str, value: Any, name: str) -> str:
         if flag == "scheduler":
-            return scheduler_name(value, self._stack, self.environment)
+            return self.host.name(value)
         if isinstance(value, os.PathLike):
             return os.fsdecode(value)
         if _is_table(value):
@@ -120,6 +125,13 @@ class Arguments:
         return str(path)
 
 
+def _remove(folder: Path) -> None:
+    """Takes its parent with it, unless that holds more."""
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        folder.parent.rmdir()
+
+
 def _flag_name(keyword: str) -> str:
     return keyword.removesuffix("_").replace("_", "-")
 
@@ -133,4 +145,4 @@ def _is_table(value: object) -> bool:
 
 
 def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str) and not _is_table(value)
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping) and not _is_table(value)

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from .background import in_background
 from .errors import UsageError, YarnsimError
+from .serving import Host
 
 BUNDLED = Path(__file__).parent / "bin" / ("yarnsim.exe" if sys.platform == "win32" else "yarnsim")
 
@@ -29,7 +31,7 @@ def find() -> str:
     return os.environ.get("YARNSIM_BINARY") or str(BUNDLED)
 
 
-def call(arguments: Sequence[str], environment: Mapping[str, str]) -> Reply:
+def call(arguments: Sequence[str], environment: Mapping[str, str], host: Host | None = None) -> Reply:
     """Runs the binary to its end, and raises its message if it fails without an answer."""
     # The output goes to a file, so that the child never blocks on it while we follow its standard error.
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
@@ -43,9 +45,14 @@ def call(arguments: Sequence[str], environment: Mapping[str, str]) -> Reply:
             errors="replace",
         ) as child:
             assert child.stderr
+            followed = in_background(_follow, child.stderr)
             try:
-                warnings, message = _follow(child.stderr)
+                if host:
+                    host.attend(followed)
+                warnings, message = followed.result()
             except BaseException:
+                if host:
+                    host.turn_away()
                 _stop(child)
                 raise
         output.seek(0)
@@ -76,7 +83,7 @@ def _follow(lines: Iterable[str]) -> tuple[list[str], str]:
 def _stop(child: "subprocess.Popen[str]") -> None:
     # Ctrl-C has usually reached the child too, and a second signal would end it before it has cleaned up.
     try:
-        child.communicate(timeout=1)
+        child.wait(timeout=1)
     except subprocess.TimeoutExpired:
         child.terminate()
-        child.communicate()
+        child.wait()

@@ -188,11 +188,12 @@ class Books:
         node.free = tuple(map(add, node.free, container.size))
         self._file(node)
 
-    def _is_within(self, size: Amounts, room: Amounts) -> bool:
+    def is_within(self, size: Amounts, room: Amounts) -> bool:
+        """Returns whether a size fits in some room, by the resources that this run counts."""
         return all(map(le, size[: self._counted], room))
 
     def _file(self, node: Node) -> None:
-        has_room = node.usable and self._is_within(self._minimum, node.free)
+        has_room = node.usable and self.is_within(self._minimum, node.free)
         if has_room == node.has_room:
             return
         node.has_room = has_room

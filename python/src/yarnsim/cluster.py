@@ -1,6 +1,7 @@
 """What a policy can do in its turn."""
 
 import json
+import math
 from collections.abc import Callable
 from operator import add, sub
 
@@ -8,6 +9,7 @@ from .books import Books, Message
 from .records import Amounts, Container, Job, Node, Request
 
 ALL = 1 << 30
+NEVER = 1 << 60
 
 
 class Cluster(Books):
@@ -36,7 +38,15 @@ class Cluster(Books):
 
     def fits(self, request: Request, node: Node | None = None) -> bool:
         """Returns whether the request could be granted a container on a node, or else on any."""
-        return any(self._room_for(request, candidate) for candidate in ([node] if node else self._roomy))
+        if node:
+            return self._room_for(request, node) > 0
+        if (request.size, request.is_am) in self._misfits:
+            return False
+        if any(self._room_for(request, candidate) for candidate in self._roomy):
+            return True
+        if request.count > 0:
+            self._note_misfit(request)
+        return False
 
     def grant(self, request: Request, node: Node, most: int = ALL) -> int:
         """Gives a request as many containers on a node as fit, up to `most`, and returns how many those were."""
@@ -58,8 +68,7 @@ class Cluster(Books):
 
     def fill(self, request: Request, most: int = ALL) -> int:
         """Grants on any nodes: first the hosts that the request prefers, then its racks, then the rest, each by id."""
-        kind = request.size, request.is_am
-        if kind in self._misfits:
+        if (request.size, request.is_am) in self._misfits:
             return 0
         most = min(int(most), request.count)
         granted = 0
@@ -67,8 +76,8 @@ class Cluster(Books):
             granted += self._fill_nodes(request, most, lambda node: request.places.get(node.name, 0))
             granted += self._fill_nodes(request, most - granted, lambda node: request.places.get(node.rack, 0))
         granted += self._fill_nodes(request, most - granted, None)
-        if granted < most and not request.job.avoid and not request.job.data_centre:
-            self._misfits.add(kind)  # so that a backlog does not search the nodes once for each job
+        if granted < most:
+            self._note_misfit(request)
         return granted
 
     def serve(self, job: Job, most: int = ALL) -> int:
@@ -80,7 +89,7 @@ class Cluster(Books):
 
     def reserve(self, request: Request, node: Node) -> bool:
         """Keeps a node for one container of a request, until that fits. Returns whether it could."""
-        if not (_is_open(request, node) and self._is_within(request.size, node.total)):
+        if not (_is_open(request, node) and self.is_within(request.size, node.total)):
             return False
         node.reservation = request
         request.reservations += 1
@@ -100,8 +109,15 @@ class Cluster(Books):
             self._act(do="kill", container=container.id)
 
     def wake_at(self, time_ms: float) -> None:
-        """Asks for a turn at a time, whether or not anything waits. It replaces any such time that has yet to come."""
-        self._wake_at = int(time_ms)
+        """Asks for a turn at a later time, whether or not anything waits, in place of any other. math.inf is never."""
+        if time_ms <= self.now:
+            raise ValueError(f"wake_at takes a time after cluster.now, which is {self.now}; not {time_ms}")
+        self._wake_at = math.ceil(min(time_ms, NEVER))
+
+    def _note_misfit(self, request: Request) -> None:
+        """Keeps a backlog from searching the nodes once for each job."""
+        if not request.job.avoid and not request.job.data_centre:
+            self._misfits.add((request.size, request.is_am))
 
     def _act(self, **action: str | int) -> None:
         self._actions.append(json.dumps(action))

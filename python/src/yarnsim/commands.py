@@ -85,7 +85,7 @@ def _answer(
         words = [*arguments.flags({**options, "out": folder if writes else None}), "--", *arguments.operands(operands)]
         if out:  # `explain --try` reads a result's inputs again, so they must last as long as it does.
             words = arguments.keep_inputs(Path(f"{folder}.inputs"), words)
-        reply = binary.call([command, *words], arguments.environment)
+        reply = binary.call([command, *words], arguments.environment, arguments.host)
         summary = read_summary(folder)
         if not summary:  # A command that only reads results stores no JSON, and is quick to ask again.
             summary = json.loads(binary.call([command, "--format=json", *words], arguments.environment).output)

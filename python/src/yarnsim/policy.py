@@ -2,14 +2,15 @@
 
 import json
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import redirect_stdout, suppress
-from io import BufferedIOBase
-from typing import IO, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from .cluster import Cluster
+from .errors import UsageError
 
-Stream: TypeAlias = IO[bytes] | BufferedIOBase
+ReadLine: TypeAlias = Callable[[], bytes]
+Write: TypeAlias = Callable[[bytes], object]
 
 
 class SimulatorGone(Exception):
@@ -19,8 +20,8 @@ class SimulatorGone(Exception):
 class Session:
     """One run, as its policy takes part in it."""
 
-    def __init__(self, reader: Stream, writer: Stream, *, oracle: bool, reads: Collection[str] = ()) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(self, read_line: ReadLine, write: Write, *, oracle: bool, reads: Collection[str] = ()) -> None:
+        self._read_line, self._write = read_line, write
         start = self._hear()
         self.settings: dict[str, str] = start["settings"]
         self.cluster = Cluster(start)
@@ -38,7 +39,7 @@ class Session:
 
     def _hear(self) -> Any:
         try:
-            line = self._reader.readline()
+            line = self._read_line()
         except ConnectionError:
             raise SimulatorGone from None
         if not line.endswith(b"\n"):
@@ -47,8 +48,7 @@ class Session:
 
     def _say(self, line: str) -> None:
         try:
-            self._writer.write(f"{line}\n".encode())
-            self._writer.flush()
+            self._write(f"{line}\n".encode())
         except ConnectionError:
             raise SimulatorGone from None
 
@@ -76,13 +76,18 @@ class Policy:
     def main(self) -> None:
         """Plays one run over standard input and output, for `--scheduler 'exec:python policy.py'`."""
         answers = sys.stdout.buffer
+
+        def write(answer: bytes) -> None:
+            answers.write(answer)
+            answers.flush()
+
         # What the policy prints is no answer. If the simulator hangs up, its own message says why.
         with redirect_stdout(sys.stderr), suppress(SimulatorGone):
-            self.play(sys.stdin.buffer, answers)
+            self.play(sys.stdin.buffer.readline, write)
 
-    def play(self, reader: Stream, writer: Stream) -> None:
-        """Plays one run over a pair of streams."""
-        session = Session(reader, writer, oracle=self.oracle, reads=self.settings)
+    def play(self, read_line: ReadLine, write: Write) -> None:
+        """Plays one run over any connection."""
+        session = Session(read_line, write, oracle=self.oracle, reads=self.settings)
         self.settings = {
             name: _read_setting(name, session.settings[name], default) if name in session.settings else default
             for name, default in self.settings.items()
@@ -101,5 +106,5 @@ def _read_setting(name: str, text: str, default: object) -> object:
         if isinstance(default, int | float):
             return type(default)(text)
     except (KeyError, ValueError):
-        raise ValueError(f"yarnsim.program.{name} takes a value like {default}, not {text!r}") from None
+        raise UsageError(f"yarnsim.program.{name} takes a value like {default}, not {text!r}") from None
     return text

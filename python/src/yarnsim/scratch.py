@@ -1,5 +1,6 @@
 """Temporary folders."""
 
+import os
 import shutil
 import tempfile
 import weakref
@@ -12,7 +13,12 @@ class Scratch:
 
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="yarnsim-"))
-        self.remove = weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+        self.remove = weakref.finalize(self, _remove, self.path, os.getpid())
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a copy of this result would outlive its temporary folder; copy its tables, or use load(out)")
+
+
+def _remove(path: Path, maker: int) -> None:
+    if os.getpid() == maker:  # A forked child has a copy of the object, and its parent may still need the folder.
+        shutil.rmtree(path, ignore_errors=True)

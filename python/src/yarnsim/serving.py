@@ -1,55 +1,89 @@
-"""Lets the binary reach a policy that lives in this process, such as one of a notebook."""
+"""Lets the binary reach policies that live in this process, such as those of a notebook."""
 
 import copy
 import re
-import socketserver
+import selectors
+import socket
 import tempfile
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from .errors import UsageError, YarnsimError
 from .policy import Policy, SimulatorGone
 
-SOCKET_FOLDER = "YARNSIM_SOCKET_DIR"
 
+class Host:
+    """The policies of one command. They play in the caller's thread, so that Ctrl-C and debuggers reach them."""
 
-def serve(policy: Policy, stack: ExitStack, environment: dict[str, str]) -> str:
-    """Returns the scheduler's name, which is good until the stack is closed."""
-    if SOCKET_FOLDER not in environment:
-        environment[SOCKET_FOLDER] = stack.enter_context(tempfile.TemporaryDirectory(prefix="yarnsim-"))
-    folder = Path(environment[SOCKET_FOLDER])
-    name = base = re.sub(r"[^\w.=-]", "_", policy.name or type(policy).__name__)
-    number = 1
-    while (folder / name).exists():
-        number += 1
-        name = f"{base}-{number}"
-    stack.enter_context(_listening(policy, folder / name))
-    return f"socket:{name}"
+    def __init__(self, stack: ExitStack, environment: dict[str, str]) -> None:
+        self._stack, self._environment = stack, environment
+        self._policies: dict[socket.socket, Policy] = {}
 
+    def name(self, scheduler: object) -> str:
+        """Returns the value of --scheduler for a name, a policy or the class of one."""
+        if isinstance(scheduler, type) and issubclass(scheduler, Policy):
+            scheduler = scheduler()
+        if isinstance(scheduler, Policy):
+            return f"socket:{self._listen_for(scheduler)}"
+        if not isinstance(scheduler, str):
+            raise UsageError(f"a scheduler is a name, a yarnsim.Policy or a list of those; not {scheduler!r}")
+        return scheduler
 
-@contextmanager
-def _listening(policy: Policy, path: Path) -> Iterator[None]:
-    failures: list[BaseException] = []
+    def attend(self, command: Future[Any]) -> None:
+        """Plays the runs that call, one at a time, until the command is done."""
+        if not self._policies:
+            return
+        done, alarm = socket.socketpair()
+        command.add_done_callback(lambda _: _hang_up(alarm))
+        with done, alarm, selectors.DefaultSelector() as selector:
+            for source in done, *self._policies:
+                selector.register(source, selectors.EVENT_READ, source)
+            while done not in (ready := [key.data for key, _ in selector.select()]):
+                self._play(ready[0])
 
-    class Handler(socketserver.StreamRequestHandler):
-        def handle(self) -> None:
+    def turn_away(self) -> None:
+        """Turns away the runs that wait."""
+        for listener in self._policies:
+            listener.close()
+
+    def _play(self, listener: socket.socket) -> None:
+        connection, _ = listener.accept()
+        # If the simulator hangs up, its own message says why.
+        with connection, connection.makefile("rb") as reader, suppress(SimulatorGone):
             try:
-                # If the simulator has hung up, its own message says why.
-                with suppress(SimulatorGone):
-                    copy.deepcopy(policy).play(self.rfile, self.wfile)  # No run sees what another has left.
-            except BaseException as failure:
-                failures.append(failure)
+                policy = copy.deepcopy(self._policies[listener])  # No run sees what another has left.
+                policy.play(reader.readline, connection.sendall)
+            finally:
+                _hang_up(connection)
 
-    class Server(socketserver.UnixStreamServer):
-        request_queue_size = 1024  # Runs wait for their turn, since Python would gain nothing from threads.
+    @cached_property
+    def _folder(self) -> Path:
+        folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="yarnsim-"))
+        self._environment["YARNSIM_SOCKET_DIR"] = folder
+        return Path(folder)
 
-    with Server(str(path), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    def _listen_for(self, policy: Policy) -> str:
+        name = base = re.sub(r"[^\w.=-]", "_", policy.name or type(policy).__name__)
+        number = 1
+        while (self._folder / name).exists():
+            number += 1
+            name = f"{base}-{number}"
+        listener = self._stack.enter_context(socket.socket(socket.AF_UNIX))
         try:
-            yield
-        finally:
-            server.shutdown()
-            path.unlink()
-            if failures:
-                raise failures[0] from None  # It says more than that the policy "ended without an answer".
+            listener.bind(str(self._folder / name))
+        except OSError as error:
+            raise YarnsimError(
+                f"cannot listen at {self._folder / name}: {error}; shorten the policy's name or TMPDIR"
+            ) from None
+        listener.listen(socket.SOMAXCONN)
+        self._policies[listener] = policy
+        return name
+
+
+def _hang_up(end: socket.socket) -> None:
+    """To close it would not do, since a forked child may have a copy. Either end may be closed already."""
+    with suppress(OSError):
+        end.shutdown(socket.SHUT_RDWR)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .errors import YarnsimError
+
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -15,7 +17,11 @@ NAMES = ("app_id", "name", "user", "queue", "node", "rack")
 def write(frame: Any, path: Path) -> None:
     import pyarrow.parquet
 
-    pyarrow.parquet.write_table(pyarrow.table(frame), path)
+    try:
+        pyarrow.parquet.write_table(pyarrow.table(frame), path)
+    except pyarrow.ArrowException as error:
+        reasons = "; ".join(map(str, error.args))
+        raise YarnsimError(f"the cells of a column must be of one type, so convert or drop it: {reasons}") from None
 
 
 def read(path: Path) -> DataFrame:

@@ -12,6 +12,7 @@ from ..cluster import ALL, Cluster
 from ..errors import UsageError
 from ..records import Request
 from . import observation
+from .gangs import Admission
 from .observation import BOUND, Observation
 
 Mask: TypeAlias = NDArray[np.bool_]
@@ -109,9 +110,11 @@ class Choices:
         """Returns whether any fits."""
         self._fitting, self._others = [], []
         if self._cluster.has_room:
+            admission = Admission(self._cluster)
             for job in self._cluster.jobs.values():
                 for request in job.requests:
-                    (self._fitting if self._cluster.fits(request) else self._others).append(request)
+                    fits = self._cluster.fits(request) and (not request.is_am or admission.admits(job, request.size))
+                    (self._fitting if fits else self._others).append(request)
         return bool(self._fitting)
 
     def _all_fit_together(self) -> bool:

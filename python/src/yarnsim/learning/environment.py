@@ -63,6 +63,8 @@ class ClusterEnv(gymnasium.Env[Observation, SupportsIndex]):
         """Begins the episode of a seed. `options` are flags of `run` for this episode alone."""
         super().reset(seed=seed)
         self._stop()
+        if {"trace", "scheduler"} & (options or {}).keys():
+            raise UsageError("options are flags of run; the seed chooses the trace, and the agent is the scheduler")
         if seed is None:
             seed = int(self.np_random.integers(*DRAWN_SEEDS))
         account = rewards.open_account(self._reward)

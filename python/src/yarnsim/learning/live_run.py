@@ -1,15 +1,17 @@
 """Turns `run` inside out: the caller asks for each turn, where a policy would be called."""
 
+import os
 import threading
 import weakref
 from collections.abc import Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from queue import SimpleQueue
 from typing import Any, NoReturn
 
 from .. import commands
+from ..background import in_background
 from ..errors import UsageError, YarnsimError
-from ..policy import Policy, Session, SimulatorGone, Stream
+from ..policy import Policy, ReadLine, Session, SimulatorGone, Write
 from ..results import Run
 
 
@@ -18,12 +20,12 @@ class LiveRun:
 
     def __init__(self, trace: commands.Traces, options: Mapping[str, Any], *, oracle: bool) -> None:
         relay = _Relay()
-        self._outcome: Future[Run] = Future()
         self.result: Run | None = None
+        self._maker = os.getpid()  # A forked child has this object, but not the thread.
         # The thread must not refer to this object, or that would never be collected.
-        self._thread = threading.Thread(target=_run, args=(trace, options, relay, self._outcome), daemon=True)
-        self._thread.start()
-        self._hang_up = weakref.finalize(self, _hang_up, relay, self._thread)
+        self._outcome = in_background(lambda: commands.run(trace, scheduler=relay, **options))
+        self._outcome.add_done_callback(lambda _: relay.streams.put(None))
+        self._hang_up = weakref.finalize(self, _hang_up, relay, self._outcome, self._maker)
         try:
             streams = relay.streams.get()
             if streams is None:
@@ -49,7 +51,8 @@ class LiveRun:
     def close(self) -> None:
         """Returns once the process has ended."""
         self._hang_up()
-        self._thread.join()
+        if os.getpid() == self._maker:
+            wait([self._outcome])
 
     def _fail(self) -> NoReturn:
         self.close()
@@ -64,33 +67,24 @@ class _Relay(Policy):
     name = "agent"
 
     def __init__(self) -> None:
-        self.streams: SimpleQueue[tuple[Stream, Stream] | None] = SimpleQueue()  # None once the command has ended
+        self.streams: SimpleQueue[tuple[ReadLine, Write] | None] = SimpleQueue()  # None once the command has ended
         self.returned = threading.Event()
         self._has_played = False
 
     def __deepcopy__(self, memo: object) -> "_Relay":
         return self
 
-    def play(self, reader: Stream, writer: Stream) -> None:
+    def play(self, read_line: ReadLine, write: Write) -> None:
         if self._has_played:
             raise UsageError("an episode is one run, but `days` and a trace with only totals make several")
         self._has_played = True
-        self.streams.put((reader, writer))
+        self.streams.put((read_line, write))
         self.returned.wait()
 
 
-def _run(trace: commands.Traces, options: Mapping[str, Any], relay: _Relay, outcome: Future[Run]) -> None:
-    try:
-        outcome.set_result(commands.run(trace, scheduler=relay, **options))
-    except BaseException as failure:
-        outcome.set_exception(failure)
-    finally:
-        relay.streams.put(None)
-
-
-def _hang_up(relay: _Relay, thread: threading.Thread) -> None:
+def _hang_up(relay: _Relay, outcome: Future[Run], maker: int) -> None:
     """A binary that gets no answer stops, and `run` then removes its files."""
     relay.returned.set()
-    # The garbage collector may call this in any thread, also in one that `thread` waits for.
-    if threading.current_thread() is threading.main_thread():
-        thread.join()
+    # The garbage collector may call this in any thread, also in the one that it would wait for.
+    if threading.current_thread() is threading.main_thread() and os.getpid() == maker:
+        wait([outcome])

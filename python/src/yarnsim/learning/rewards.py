@@ -38,12 +38,13 @@ class Cost(NamedTuple):
     of: Callable[[Times], float]
     combine: Callable[[Iterable[float]], float] = sum
     needs_oracle: bool = False
+    counts_cancelled: bool = True  # a job that its owner kills, up to that moment
 
 
 COSTS = {
     "duration": Cost(lambda job: (job.finish - job.submit) / SECOND),
-    "slowdown": Cost(_slowdown, needs_oracle=True),
-    "bounded_slowdown": Cost(_bounded_slowdown, needs_oracle=True),
+    "slowdown": Cost(_slowdown, needs_oracle=True, counts_cancelled=False),
+    "bounded_slowdown": Cost(_bounded_slowdown, needs_oracle=True, counts_cancelled=False),
     "tardiness": Cost(_tardiness),
     "makespan": Cost(lambda job: job.finish / SECOND, combine=max),
 }
@@ -119,6 +120,8 @@ class _CostAccount:
         rows = [row.values() for row in result.apps[columns].to_dict("records")]  # with None for an empty cell
         jobs, lost = [], {}
         for id, (state, cancelled, submit, finish, deadline, path) in enumerate(rows):
+            if cancelled and not self._cost.counts_cancelled:
+                continue
             if state == "FINISHED" or cancelled:
                 jobs.append(Times(finish if submit is None else submit, finish, deadline, path))
             elif state in ("FAILED", "KILLED") or not is_cut:

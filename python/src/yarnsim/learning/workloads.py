@@ -22,6 +22,8 @@ class Workloads:
     def __init__(self, source: Source, generate: Mapping[str, Any] | None, options: Mapping[str, Any]) -> None:
         if source is not None and generate is not None:
             raise UsageError("give either trace or generate, not both")
+        if isinstance(source, Mapping):
+            raise UsageError("give the traces as a list, of which each seed takes one")
         if isinstance(source, list | tuple) and not source:
             raise UsageError("the list of traces is empty")
         self._source, self._generate, self.options = source, dict(generate or {}), dict(options)

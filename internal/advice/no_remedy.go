@@ -11,7 +11,7 @@ var noRemedy = []struct{ pattern, reason string }{
 	{`^yarnsim\.autoscaling\.maximum-(core|on-demand)-capacity-units$`, "It says which kind of nodes to buy, which is for tune --autoscaling."},
 	{`^yarnsim\.(localization|am|container|rm|task|malleable|mapreduce|spark|tez|fair|conf|default|recorded|hadoop)\.|^yarnsim\.node-labels\.ignored$`,
 		"It tells the simulator how the cluster behaves, and changes nothing on a real one."},
-	{`scheduler\.class$|legacy-queue-mode|^yarnsim\.(policy\.memory-only|packing|exec|program)`, "It chooses or belongs to another scheduler, which is for compare and migrate."},
+	{`scheduler\.class$|legacy-queue-mode|^yarnsim\.(policy\.(memory-only|turn-interval-ms)|packing|exec|program)`, "It chooses or belongs to another scheduler, which is for compare and migrate."},
 	{`allocation\.file$|\.address(\.<rm-id>)?$|ha\.rm-ids$|^ipc\.<port>|tag-prefix$|group\.static\.mapping|aux-services\.manifest`, "It says where something is, or what it is called."},
 	{`<queue>\.queues$|allow-zero-capacity-sum$|mapping-rule-json|queue-expiration-time$|queue-auto-removal`, "It shapes the tree of queues, which follows the organisation."},
 	{`multi-node-sorting\.policy(\.names|\.<name>\.class)?$|skip\.node\.multiplier$`, "It tunes multi-node placement, which is tried as a whole."},

@@ -20,9 +20,10 @@ class EarliestDeadline(yarnsim.Policy):
         for job in cluster.ended:
             self.jobs.remove(job)
         for job in self.jobs:
-            if not cluster.has_room:
-                break
-            cluster.serve(job)
+            if job.requests:
+                if not cluster.has_room:
+                    break
+                cluster.serve(job)
 
 
 if __name__ == "__main__":

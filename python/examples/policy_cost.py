@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from earliest_deadline import EarliestDeadline
+
 import yarnsim
 
 IN_GO = "earliest-deadline"
@@ -37,20 +39,26 @@ def cost(trace: str, nodes: int, memory: str, scheduler: str) -> tuple[float, fl
     return ended - began, after.children_user + after.children_system - before.children_user - before.children_system
 
 
+def timed_call(trace: str, nodes: int, memory: str, scheduler: object) -> tuple[yarnsim.Run, float]:
+    began = time.perf_counter()
+    result = yarnsim.run(trace, nodes=nodes, node_memory=memory, scheduler=scheduler)
+    return result, time.perf_counter() - began
+
+
 def report(name: str, trace: str, nodes: int, memory: str) -> None:
-    go, python = (yarnsim.run(trace, nodes=nodes, node_memory=memory, scheduler=each) for each in (IN_GO, IN_PYTHON))
+    (go, go_call), (python, call) = (timed_call(trace, nodes, memory, each) for each in (IN_GO, EarliestDeadline))
     if not (go.apps.equals(python.apps) and go.containers.equals(python.containers)):
         sys.exit(f"{name}: the tables differ")
     trials = [cost(trace, nodes, memory, IN_GO) + cost(trace, nodes, memory, IN_PYTHON) for _ in range(TRIALS)]
     go_clock, go_cpu, clock, cpu = map(statistics.median, zip(*trials, strict=True))
     print(
         f"| {name}, {nodes} nodes | {len(go.containers):,} | {go_clock:.2f} s | {clock:.2f} s "
-        f"| {clock / go_clock:.1f} | {cpu / go_cpu:.1f} |"
+        f"| {clock / go_clock:.1f} | {cpu / go_cpu:.1f} | {call / go_call:.1f} |"
     )
 
 
 def main(swim_day: str) -> None:
-    print("| workload | containers | Go | Python | times as long | times the CPU |")
+    print("| workload | containers | Go | Python | times as long | times the CPU | as a class |")
     with tempfile.TemporaryDirectory() as folder:
         backlog = Path(folder, "backlog.csv")
         write_backlog(backlog)

@@ -23,8 +23,8 @@ type Policy struct {
 	// Place picks one of the jobs for a node, or nil to leave the room free until the node's next
 	// heartbeat. There is at least one job, and they come in Order. Without Place, the first is picked.
 	Place func(node *schedulers.Node, jobs []*Job) *Job
-	// Decide is called at the end of a millisecond in which something has changed, if any job asks
-	// for a container; and at the time that it has given to [Turn.WakeAt].
+	// Decide is called at the end of a millisecond in which something has changed, if any job asks for a container,
+	// but no sooner than yarnsim.policy.turn-interval-ms after its last call. It is also called at the time given to [Turn.WakeAt].
 	Decide func(turn *Turn)
 	// Observe, which goes with Decide, is told at once of each change that is not Decide's own doing.
 	Observe func(change Change)

@@ -202,6 +202,20 @@ func TestAPolicyThatOnlySetsTimersIsStuck(t *testing.T) {
 	}
 }
 
+func TestChangesShareATurnButATimerIsOnTime(t *testing.T) {
+	var times []sim.Time
+	runPolicy(t, simple.Policy{Decide: func(turn *simple.Turn) {
+		times = append(times, turn.Now())
+		if len(times) == 2 {
+			turn.WakeAt(260)
+		}
+		serveAll(turn)
+	}}, config.Inputs{}, job("a", 0, 0, 1, 0), job("b", 10, 0, 1, 0), job("c", 20, 0, 1, 0), job("d", 900, 0, 1, 0))
+	if want := []sim.Time{0, 250, 260, 900}; !slices.Equal(times, want) {
+		t.Errorf("its turns are at %v, want %v", times, want)
+	}
+}
+
 func TestATimerInThePastIsAnError(t *testing.T) {
 	_, _, err := tryPolicy(t, simple.Policy{Decide: func(turn *simple.Turn) { turn.WakeAt(60_000) }}, config.Inputs{}, job("a", 0, 1, 1, 1000))
 	if err == nil || !strings.Contains(err.Error(), "a turn at 60000 ms, which is not in the future") {

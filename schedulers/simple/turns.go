@@ -8,12 +8,15 @@ import (
 	"yarnsim/sim"
 )
 
+const spacingKey = "yarnsim.policy.turn-interval-ms"
+
 // turns is the scheduler of a Policy with Decide. It follows the changes, and says when a turn is due.
 type turns struct {
 	*scheduler
 	timer     sim.Timer
 	lastTurn  sim.Time
 	heartbeat sim.Time // the interval of a node's
+	spacing   sim.Time // the least between two turns
 	alarm     *Alarm
 	rang      bool
 	acting    bool // what changes now is the policy's own doing
@@ -35,14 +38,15 @@ type turns struct {
 var _ schedulers.Pacer = (*turns)(nil)
 
 func newTurns(s *scheduler) *turns {
-	t := &turns{scheduler: s, lastTurn: sim.Never, silent: map[*schedulers.Node]bool{}, lingering: map[*schedulers.Container]bool{}}
+	t := &turns{scheduler: s, lastTurn: -sim.EndOfTime, silent: map[*schedulers.Node]bool{}, lingering: map[*schedulers.Container]bool{}}
 	t.aside = map[*schedulers.Node]model.Resource{}
 	t.heartbeat = model.NodeHeartbeatInterval(s.cluster.Settings)
+	t.spacing = s.cluster.Settings.Millis(spacingKey, max(1, t.heartbeat/4), 1)
 	t.timer.Init(model.PolicyTurn, s.cluster.Rank(0), sim.Func(t.take))
 	t.timer.Background = true // a turn is no progress in itself
 	t.alarm = NewAlarm(s.cluster, func() {
 		t.rang = true
-		t.schedule()
+		t.scheduleAt(s.cluster.Clock.Now())
 	})
 	s.cluster.AddHooks(schedulers.Hooks{
 		RequestChanged: t.noteRequest, PlacesChanged: t.noteAsking, NodeFreed: t.nodeFreed, NodeFellSilent: t.silence,
@@ -156,10 +160,12 @@ func (t *turns) note(change Change) {
 	t.schedule()
 }
 
-// schedule allows one turn in a millisecond, so that time passes whatever the policy does.
-func (t *turns) schedule() {
+// schedule lets changes that come thick and fast share a turn.
+func (t *turns) schedule() { t.scheduleAt(t.lastTurn + t.spacing) }
+
+func (t *turns) scheduleAt(at sim.Time) {
 	clock := t.cluster.Clock
-	at := max(clock.Now(), t.lastTurn+1, t.cluster.FrozenUntil)
+	at = max(at, clock.Now(), t.cluster.FrozenUntil)
 	if !t.timer.IsSet() || at < t.timer.Time() {
 		clock.Set(&t.timer, at)
 	}
@@ -210,6 +216,6 @@ func (t *turns) decide() {
 	}
 	t.victims = t.victims[:0]
 	if t.timer.IsSet() { // a container that has yet to launch ends at once, and a policy may grant and kill it for ever
-		t.cluster.Clock.Set(&t.timer, t.lastTurn+t.heartbeat)
+		t.cluster.Clock.Set(&t.timer, t.lastTurn+max(t.heartbeat, t.spacing))
 	}
 }

@@ -2,11 +2,11 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from operator import add, sub
 
 from .books import Books, Message
-from .records import Amounts, Container, Job, Node, Request
+from .records import MEMORY, VCORES, Amounts, Container, Job, Node, Request
 
 ALL = 1 << 30
 NEVER = 1 << 60
@@ -42,7 +42,7 @@ class Cluster(Books):
             return self._room_for(request, node) > 0
         if (request.size, request.is_am) in self._misfits:
             return False
-        if any(self._room_for(request, candidate) for candidate in self._roomy):
+        if any(self._room_for(request, candidate) for candidate in self._candidates(request)):
             return True
         if request.count > 0:
             self._note_misfit(request)
@@ -132,12 +132,18 @@ class Cluster(Books):
         return answer
 
     def _fill_nodes(self, request: Request, most: int, allowance: Callable[[Node], int] | None) -> int:
-        granted, place, nodes = 0, 0, self._roomy
-        while granted < most and place < len(nodes):
-            node = nodes[place]
+        granted = 0
+        for node in self._candidates(request) if most > 0 else ():
             granted += self.grant(request, node, min(most - granted, allowance(node)) if allowance else most - granted)
-            place += node.has_room  # A node that is full has left the list.
+            if granted == most:
+                break
         return granted
+
+    def _candidates(self, request: Request) -> Iterator[Node]:
+        """Passes quickly over the many nodes of a busy cluster that have only a fragment free."""
+        memory = request.size[MEMORY]
+        vcores = request.size[VCORES] if self._counted > VCORES else -math.inf
+        return (node for node in self._roomy.copy() if node.free[MEMORY] >= memory and node.free[VCORES] >= vcores)
 
     def _room_for(self, request: Request, node: Node) -> int:
         """Returns how many containers of a request could be granted on a node."""

@@ -119,8 +119,12 @@ func (e *easy) mend(turn *simple.Turn, job *batchJob) {
 			continue
 		}
 		lost := *s.lane
-		lost.count, s.count = s.count-s.granted, s.granted
+		lost.count = s.count - s.granted
 		shares := e.pack(job, need{lanes: []*lane{&lost}}, e.freeRoom(turn))
+		if shares == nil && slices.ContainsFunc(e.running, func(other *batchJob) bool { return other.evicted }) {
+			return // the room of that one may be enough
+		}
+		s.count = s.granted
 		e.grantClaimed(turn, job, shares)
 		e.setAside(turn, shares)
 		job.claim, job.evicted = append(job.claim, shares...), shares == nil

@@ -121,8 +121,8 @@ func (e *easy) mend(turn *simple.Turn, job *batchJob) {
 		lost := *s.lane
 		lost.count = s.count - s.granted
 		shares := e.pack(job, need{lanes: []*lane{&lost}}, e.freeRoom(turn))
-		if shares == nil && slices.ContainsFunc(e.running, func(other *batchJob) bool { return other.evicted }) {
-			return // the room of that one may be enough
+		if shares == nil && slices.ContainsFunc(e.cluster.Nodes, isStoppingContainers) {
+			return // their room may be enough, as when another gang has just been evicted
 		}
 		s.count = s.granted
 		e.grantClaimed(turn, job, shares)
@@ -140,6 +140,9 @@ func (e *easy) mend(turn *simple.Turn, job *batchJob) {
 // willHaveRoom is false if a share's node has gone or shrunk, and true if it is only silent, or is still stopping a container.
 func (e *easy) willHaveRoom(turn *simple.Turn, s *share) bool {
 	node := e.nodes[s.node]
-	return node != nil && (!turn.Usable(node) || e.cluster.Fits(s.size, node.Free) ||
-		slices.ContainsFunc(node.Containers, func(c *schedulers.Container) bool { return c.Ended }))
+	return node != nil && (!turn.Usable(node) || e.cluster.Fits(s.size, node.Free) || isStoppingContainers(node))
+}
+
+func isStoppingContainers(node *schedulers.Node) bool {
+	return slices.ContainsFunc(node.Containers, func(c *schedulers.Container) bool { return c.Ended })
 }

@@ -78,7 +78,7 @@ func FuzzScenario(f *testing.F) {
 		if err != nil && !strings.HasPrefix(err.Error(), "run.yaml") {
 			t.Errorf("no file is named in: %v", err)
 		}
-		if in.AllowCommand || strings.HasPrefix(in.Scheduler, commandPrefix) || in.Nodes < 0 || in.Until < 0 {
+		if in.AllowCommand || IsCommand(in.Scheduler) || in.Nodes < 0 || in.Until < 0 {
 			t.Errorf("took %+v", in)
 		}
 	})

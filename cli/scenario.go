@@ -59,7 +59,9 @@ func fixedSettings(in *config.Inputs) *pflag.FlagSet {
 	return set
 }
 
-func schedulerChoices() string { return strings.Join(schedulers.Names(), ", ") + ", exec:COMMAND or socket:PATH" }
+func schedulerChoices() string {
+	return strings.Join(schedulers.Names(), ", ") + ", exec:COMMAND or socket:PATH"
+}
 
 // afterKey matches what follows a key, which may be a secret.
 var afterKey = regexp.MustCompile(`(?s)([^\w.-]).+`)

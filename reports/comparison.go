@@ -16,7 +16,7 @@ import (
 // Comparison sets scenarios side by side, and says who gains and who loses against the first.
 func Comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
-	addSideBySide(p, c, metrics(hasGangs(c) || c.Traces != nil))
+	addSideBySide(p, c, metrics(c))
 	addGains(p, c, losersInText)
 	addUpgrades(p, c)
 	if t := comparedCauses(c); len(t.Rows) > 0 {
@@ -39,7 +39,7 @@ func WholeComparison(c *results.Comparison) *Page { return served.comparison(c) 
 func (most bounds) comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
 	addGains(p, c, most.losers/max(1, len(c.Runs)-1))
-	addSideBySide(p, c, metrics(true))
+	addSideBySide(p, c, metrics(c))
 	addUpgrades(p, c)
 	if c.Runs[0].IsOverDays() {
 		p.Textf("The views below are of day %d.", c.Runs[0].Summaries[0].Day)

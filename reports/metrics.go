@@ -41,15 +41,15 @@ func distributionMetric(measure results.Measure, statistic string) metric {
 	return m
 }
 
-// metrics leaves out the measures of the literature on parallel jobs, unless inFull.
-func metrics(inFull bool) []metric {
+// metrics has the measures of the literature on parallel jobs only for gangs, or for several traces.
+func metrics(c *results.Comparison) []metric {
 	all := []metric{incompleteApps, missedDeadlines, lostBookings, meanDuration}
 	for _, measure := range []results.Measure{results.Duration, results.Start, results.Slowdown} {
 		for _, statistic := range []string{"p50", "p95", "p99"} {
 			all = append(all, distributionMetric(measure, statistic))
 		}
 	}
-	if inFull {
+	if hasGangs(c) || c.Traces != nil {
 		all = append(all, meanBounded, distributionMetric(results.BoundedSlowdown, "p95"), meanGangWait, distributionMetric(results.GangWait, "p95"))
 	}
 	return append(all,

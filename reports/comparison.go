@@ -16,7 +16,7 @@ import (
 // Comparison sets scenarios side by side, and says who gains and who loses against the first.
 func Comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
-	addSideBySide(p, c, metrics(c))
+	addSideBySide(p, c)
 	addGains(p, c, losersInText)
 	addUpgrades(p, c)
 	if t := comparedCauses(c); len(t.Rows) > 0 {
@@ -39,7 +39,7 @@ func WholeComparison(c *results.Comparison) *Page { return served.comparison(c) 
 func (most bounds) comparison(c *results.Comparison) *Page {
 	p := comparisonHead(c)
 	addGains(p, c, most.losers/max(1, len(c.Runs)-1))
-	addSideBySide(p, c, metrics(c))
+	addSideBySide(p, c)
 	addUpgrades(p, c)
 	if c.Runs[0].IsOverDays() {
 		p.Textf("The views below are of day %d.", c.Runs[0].Summaries[0].Day)
@@ -98,10 +98,10 @@ func hasGangs(c *results.Comparison) bool {
 	return slices.ContainsFunc(c.ByTrace(), func(s *results.Summary) bool { return s.Totals.HasGangs() })
 }
 
-func addSideBySide(p *Page, c *results.Comparison, shown []metric) {
+func addSideBySide(p *Page, c *results.Comparison) {
 	base := &c.Runs[0]
 	p.Heading(sideBySideSection)
-	p.Table(sideBySide(c, shown))
+	p.Table(sideBySide(c))
 	if len(base.Summaries) > 1 {
 		p.Textf("%s Changes are against %s, run by run; (=) is within chance, or under 1%%.", intervalsOf(base), base.Name)
 	} else {
@@ -114,7 +114,7 @@ func addSideBySide(p *Page, c *results.Comparison, shown []metric) {
 		p.Textf("Each column is of its own applications. Gains and losses are of those that both sides have.")
 	}
 	if c.Traces != nil {
-		addDifferences(p, c, shown)
+		addDifferences(p, c)
 		addEachTrace(p, c)
 	}
 }
@@ -155,12 +155,12 @@ func runNames(c *results.Comparison) []string {
 	return names
 }
 
-func sideBySide(c *results.Comparison, shown []metric) page.Table {
+func sideBySide(c *results.Comparison) page.Table {
 	t := page.Table{Columns: []page.Column{{}}}
 	for _, name := range runNames(c) {
 		t.Columns = append(t.Columns, page.Col(name, page.Number))
 	}
-	for _, m := range shown {
+	for _, m := range metrics(c) {
 		base := c.Runs[0].Estimate(m.of)
 		row, known := []any{m.name, m.unit.Cell(base.Interval())}, base.N
 		for i := range c.Runs[1:] {

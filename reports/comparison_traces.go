@@ -10,13 +10,13 @@ import (
 
 // This file has the sections of a comparison in which each scenario ran on several traces.
 
-func addDifferences(p *Page, c *results.Comparison, shown []metric) {
+func addDifferences(p *Page, c *results.Comparison) {
 	base, others := &c.Runs[0], c.Runs[1:]
 	t := page.Table{Columns: []page.Column{{}}}
 	for i := range others {
 		t.Columns = append(t.Columns, page.Col(others[i].Name, page.Number))
 	}
-	for _, m := range shown {
+	for _, m := range metrics(c) {
 		row := []any{m.name}
 		for i := range others {
 			row = append(row, m.difference(base, &others[i]))
